@@ -1,0 +1,37 @@
+"""The errors that bad input raises, all of them `ValueError`s."""
+
+from collections.abc import Iterable
+from textwrap import shorten
+
+
+class LazytreeError(ValueError):
+    """Bad input. The message names the cause and the place."""
+
+
+class LimitError(LazytreeError):
+    """A tree is too large or too deep for what was asked of it."""
+
+
+class IllegalMoveError(LazytreeError):
+    """What a game's `play` raises. The message lists the moves that would be right.
+
+    >>> print(IllegalMoveError("d6", ["f4", "b6"], "Black"))
+    "d6" is not legal for Black; legal: f4 b6
+    """
+
+    def __init__(self, move: object, legal: Iterable[object], player: str | None = None) -> None:
+        super().__init__(move, tuple(legal), player)
+
+    def __str__(self) -> str:
+        move, legal, player = self.args
+        if not legal:
+            return f'"{move}" is not legal: the game is over'
+        for_player = f" for {player}" if player else ""
+        listed = shorten(" ".join(map(str, legal)), width=200, placeholder=" ...")
+        return f'"{move}" is not legal{for_player}; legal: {listed}'
+
+
+def require_count(name: str, number: int) -> None:
+    """Refuse a setting that a countdown to zero would never reach."""
+    if not hasattr(number, "__index__") or number < 0:
+        raise LazytreeError(f"{name} must be a whole number, 0 or more, not {number!r}")

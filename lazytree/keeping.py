@@ -1,0 +1,72 @@
+"""Stages that make a tree keep its nodes: all of them now, or each once it is asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import count, islice
+from typing import TypeVar, overload
+
+from lazytree.currying import stage
+from lazytree.errors import LimitError, require_count
+from lazytree.stages import fold
+from lazytree.tree import Tree
+
+T = TypeVar("T")
+
+NODE_LIMIT = 1_000_000
+
+
+@overload
+def force(tree: Tree[T], /, *, limit: int = ...) -> Tree[T]: ...
+@overload
+def force(*, limit: int = ...) -> Callable[[Tree[T]], Tree[T]]: ...
+@stage  # type: ignore[misc]  # `stage` cannot tell mypy that a bare `force` works too
+def force(tree: Tree[T], *, limit: int = NODE_LIMIT) -> Tree[T]:
+    """Build the whole tree now and keep it: the eager tree. Past `limit` nodes, `LimitError`.
+
+    >>> from lazytree import pipe, unfold
+    >>> pipe(unfold(range, 20), force(limit=1000))
+    Traceback (most recent call last):
+    lazytree.errors.LimitError: force stopped at its limit of 1,000 nodes: prune the tree first, or raise the limit
+    """  # noqa: E501
+    require_count("limit", limit)
+    built = count(1)
+
+    def keep(value: T, children: Iterator[Tree[T]]) -> Tree[T]:
+        if next(built) > limit:
+            raise LimitError(
+                f"force stopped at its limit of {limit:,} nodes: "
+                "prune the tree first, or raise the limit"
+            )
+        return Tree(value, tuple(children).__iter__)
+
+    return fold(keep)(tree)
+
+
+def memoize(tree: Tree[T]) -> Tree[T]:
+    """Build each node when it is first asked for, and keep it. Readers may interleave.
+
+    >>> from lazytree import unfold
+    >>> tree = memoize(unfold(range, 3))
+    >>> next(tree.children()) is next(tree.children())
+    True
+    """
+    kept: list[Tree[T]] = []
+    unread: Iterator[Tree[T]] | None = None
+
+    def keep_one_more() -> bool:
+        nonlocal unread
+        # A generator that has raised looks finished, so only one that answered is put back.
+        source, unread = unread or islice(tree.children(), len(kept), None), None
+        if child := next(source, None):
+            kept.append(memoize(child))
+        unread = source
+        return child is not None
+
+    def children() -> Iterator[Tree[T]]:
+        position = 0
+        while position < len(kept) or keep_one_more():
+            yield kept[position]
+            position += 1
+
+    return Tree(tree.value, children)

@@ -1,0 +1,92 @@
+"""The lazy tree: ML's `iTree of 'a * (unit -> 'a itree seq)`, and the ways in and out of it."""
+
+from __future__ import annotations  # or every inner `def` would build its types anew
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from typing import Generic, Never, TypeVar
+
+from attrs import field, frozen
+
+T = TypeVar("T")
+
+
+@frozen(eq=False, init=False, weakref_slot=False)
+class Tree(Generic[T]):
+    """A value, and a way to make the subtrees.
+
+    Each call of `children` starts afresh, and builds a child only when it is asked for.
+    A tree keeps nothing, and `repr`, `==` and `hash` never expand it.
+
+    >>> Tree("root", lambda: (leaf(letter) for letter in "ab"))
+    Tree(value='root')
+    """
+
+    value: T
+    children: Callable[[], Iterator[Tree[T]]] = field(repr=False)
+
+    def __init__(self, value: T, children: Callable[[], Iterator[Tree[T]]]) -> None:
+        _set_value(self, value)
+        _set_children(self, children)
+
+
+# Every stage makes a Tree for every node, and a slot's own setter is the fastest way past `frozen`.
+_set_value, _set_children = vars(Tree)["value"].__set__, vars(Tree)["children"].__set__
+
+
+def leaf(value: T) -> Tree[T]:
+    """A tree with no children.
+
+    >>> list(leaf(7).children())
+    []
+    """
+    return Tree(value, _no_children)
+
+
+def _no_children() -> Iterator[Never]:
+    return iter(())
+
+
+def unfold(successors: Callable[[T], Iterable[T]], seed: T) -> Tree[T]:
+    """The tree that grows from `seed`. It may be infinitely deep and infinitely wide.
+
+    >>> binary = unfold(lambda n: (2 * n, 2 * n + 1), 1)
+    >>> [child.value for child in binary.children()]
+    [2, 3]
+    """
+
+    def children() -> Iterator[Tree[T]]:
+        for successor in successors(seed):
+            yield unfold(successors, successor)
+
+    return Tree(seed, children)
+
+
+def depth_first(tree: Tree[T]) -> Iterator[T]:
+    """The values, each before its descendants. Holds one path, of any length.
+
+    >>> list(depth_first(unfold(range, 3)))
+    [3, 0, 1, 0, 2, 0, 1, 0]
+    """
+    yield tree.value
+    path = [tree.children()]
+    while path:
+        if child := next(path[-1], None):
+            yield child.value
+            path.append(child.children())
+        else:
+            path.pop()
+
+
+def breadth_first(tree: Tree[T]) -> Iterator[T]:
+    """The values, level by level. Holds one level.
+
+    >>> list(breadth_first(unfold(range, 3)))
+    [3, 0, 1, 2, 0, 0, 1, 0]
+    """
+    yield tree.value
+    waiting = deque([tree])
+    while waiting:
+        for child in waiting.popleft().children():
+            yield child.value
+            waiting.append(child)
