@@ -1,0 +1,44 @@
+"""Reading a list of moves, for any game whose moves print in its usual notation."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from lazytree.errors import IllegalMoveError, LazytreeError
+from lazytree.game import MAX, MIN, S, State, Turn
+
+
+def replay(state: S, moves: str | Iterable[str], *, implied: object = None) -> S:
+    """The position after `moves`, each written as its `str`, in any letter case.
+
+    Text is split at spaces, commas and semicolons. An `implied` move, such as a pass, may be left
+    out wherever it is the only legal one.
+
+    >>> from games.tictactoe import Board
+    >>> replay(Board(), "4, 0, 8")
+    Board(cells='O...X...X')
+    """
+    words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else moves
+    for number, word in enumerate(words, start=1):
+        while list(state.moves()) == [implied] and word.lower() != str(implied).lower():
+            state = state.play(implied)
+        try:
+            state = state.play(_named_move(state, word))
+        except LazytreeError as error:
+            raise LazytreeError(f"move {number}: {error}") from None
+    return state
+
+
+def player_name(state: State, turn: Turn) -> str:
+    """What the game calls a side, if it has `players`; otherwise MAX or MIN."""
+    names = dict(zip((MAX, MIN), getattr(state, "players", ()), strict=False))
+    return str(names.get(turn, turn))
+
+
+def _named_move(state: State, word: str) -> Any:
+    legal = list(state.moves())
+    exact = [move for move in legal if str(move) == word]
+    matches = exact or [move for move in legal if str(move).lower() == word.lower()]
+    if len(matches) != 1:
+        raise IllegalMoveError(word, legal, player_name(state, state.turn))
+    return matches[0]

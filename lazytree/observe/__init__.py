@@ -1,0 +1,1 @@
+"""Ways to watch a search that never change its result."""

@@ -1,0 +1,1 @@
+"""Searches: each takes a game tree to a `Result`."""

@@ -1,0 +1,38 @@
+"""Minimax: the definition of a tree's value, as a fold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import Any
+
+from lazytree.currying import stage
+from lazytree.game import MAX, MIN, Node
+from lazytree.search.result import Found, Result, conclude, nobody_chooses
+from lazytree.search.scoring import Evaluator, score
+from lazytree.stages import fold
+from lazytree.tree import Tree
+
+
+@stage
+def minimax(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Result:
+    """Look at every leaf: MAX takes the greatest child, MIN the least, and the first wins a tie.
+
+    `evaluate` estimates the leaves where the game goes on. Without it, every leaf must end it.
+
+    >>> from lazytree import from_nested, pipe
+    >>> pipe([[3, 12], [2, 4]], from_nested, minimax())
+    Result(value=3, line=(0, 0), decided=True)
+    """
+
+    def back_up(node: Node[Any], children: Iterator[Found]) -> Found:
+        options = list(children)
+        if not options:
+            return score(node, evaluate), (node,)
+        if node.state.turn not in (MAX, MIN):
+            raise nobody_chooses(node)
+        choose = max if node.state.turn is MAX else min
+        best, path = choose(options, key=itemgetter(0))
+        return best, (node, *path)
+
+    return conclude(fold(back_up)(tree))

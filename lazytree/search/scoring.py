@@ -1,0 +1,55 @@
+"""How the leaves of a game tree rank, so that wins and estimates compare at any scale."""
+
+from collections.abc import Callable
+from math import inf
+from numbers import Real
+from typing import Any
+
+from lazytree.errors import LazytreeError
+from lazytree.game import Node
+from lazytree.nested import Nested
+
+Evaluator = Callable[[Any], float]
+"""Estimates an unfinished position, from MAX's side."""
+
+Score = tuple[float, float, int]
+"""Who won, by how much, and how soon. MAX prefers the greater tuple."""
+
+LOWEST: Score = (-inf, 0, 0)
+HIGHEST: Score = (inf, 0, 0)
+
+_NUMBER: Any = (int, float, Real)  # `Real` alone would do, but it is slow to test
+
+
+def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
+    """Rank a leaf: any win above every estimate, then the larger margin, then the sooner win.
+
+    A finished game scores `(sign, margin, -sign * ply)`, and any other `(0, estimate, 0)`.
+
+    >>> from games.tictactoe import Board
+    >>> score(Node(Board.parse("XXX/OO./..."), ply=5))
+    (1, 1, -5)
+    >>> score(Node(Board()), lambda board: 0.25)
+    (0, 0.25, 0)
+    """
+    state = node.state
+    outcome = state.outcome()
+    value: Any = evaluate(state) if outcome is None and evaluate is not None else outcome
+    if not isinstance(value, _NUMBER) or value != value:  # only NaN differs from itself
+        raise _not_a_number(value, node, evaluate)
+    if not outcome or isinstance(state, Nested):
+        return 0, value, 0
+    return (1, value, -node.ply) if value > 0 else (-1, value, node.ply)
+
+
+def _not_a_number(value: object, node: Node[Any], evaluate: Evaluator | None) -> LazytreeError:
+    if node.state.outcome() is not None:
+        return LazytreeError(f"the outcome is {value!r}, not a number, at {place(node)}")
+    if evaluate is not None:
+        return LazytreeError(f"the evaluator gave {value!r}, not a number, at {place(node)}")
+    return LazytreeError(f"the search needs an evaluator: the game goes on at {place(node)}")
+
+
+def place(node: Node[Any]) -> str:
+    """A node as an error message names it."""
+    return f"ply {node.ply}, position {node.state!r}"
