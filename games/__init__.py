@@ -1,0 +1,1 @@
+"""The games that ship with lazytree. They use only its public names."""

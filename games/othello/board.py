@@ -1,0 +1,97 @@
+"""The rules of Othello, as an immutable position."""
+
+from typing import ClassVar, Self
+
+from attrs import Factory, frozen
+from more_itertools import sliced
+
+from games.othello.bitboard import Grid
+from games.othello.notation import PASS, is_diagram, read_diagram, read_transcript
+from lazytree import MAX, MIN, IllegalMoveError, Turn, replay
+
+
+@frozen(repr=False)
+class Board:
+    """Othello: flip discs to own the most at the end.
+
+    `black` and `white` are bitboards. A move is a square's name, or `PASS`.
+
+    >>> Board().moves()
+    ('d3', 'c4', 'f5', 'e6')
+    """
+
+    grid: ClassVar[Grid] = Grid(8)
+    players: ClassVar[tuple[str, str]] = ("Black", "White")
+
+    black: int = Factory(lambda self: self.grid.black_start, takes_self=True)
+    white: int = Factory(lambda self: self.grid.white_start, takes_self=True)
+    turn: Turn = MAX
+
+    def moves(self) -> tuple[str, ...]:
+        """The squares that flip a disc, from a1 to h8; failing those, a pass if play goes on."""
+        own, other = (self.black, self.white) if self.turn is MAX else (self.white, self.black)
+        if squares := self.grid.playable(own, other):
+            return self.grid.names(squares)
+        return (PASS,) if self.grid.playable(other, own) else ()
+
+    def play(self, move: str) -> Self:
+        """Place a disc and flip every run that it closes, or pass."""
+        black, white, grid = self.black, self.white, self.grid
+        if square := grid.bit.get(move, 0) & (grid.all ^ black ^ white):
+            if self.turn is MAX:
+                if flipped := grid.flips(black, white, square):
+                    return type(self)(black | flipped | square, white ^ flipped, MIN)
+            elif flipped := grid.flips(white, black, square):
+                return type(self)(black ^ flipped, white | flipped | square, MAX)
+        elif move == PASS and self.moves() == (PASS,):
+            return type(self)(black, white, MIN if self.turn is MAX else MAX)
+        raise IllegalMoveError(move, self.moves(), self.players[self.turn is MIN])
+
+    def outcome(self) -> int | None:
+        """Black's final margin. The winner gets the empty squares."""
+        if self.grid.anyone_can_play(self.black, self.white):
+            return None
+        black, white = self.black.bit_count(), self.white.bit_count()
+        if black == white:
+            return 0
+        squares = self.grid.size**2
+        return squares - 2 * white if black > white else 2 * black - squares
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """Read a transcript, or a diagram followed by the side to move.
+
+        >>> Board.parse("f5d6") == Board.parse("1. F5 D6")
+        True
+        """
+        if is_diagram(text):
+            return cls(*read_diagram(text, cls.grid.size))
+        return replay(cls(), read_transcript(text), implied=PASS)
+
+    def __repr__(self) -> str:
+        side = "X" if self.turn is MAX else "O"
+        return f"{type(self).__name__}.parse('{'/'.join(self._rows())} {side}')"
+
+    def __str__(self) -> str:
+        columns = "  " + " ".join("abcdefgh"[: self.grid.size])
+        rows = (f"{number} {' '.join(row)}" for number, row in enumerate(self._rows(), start=1))
+        return "\n".join([columns, *rows, f"{self.players[self.turn is MIN]} to move"])
+
+    def _rows(self) -> list[str]:
+        black, white, bits = self.black, self.white, self.grid.bit.values()
+        cells = "".join("X" if black & bit else "O" if white & bit else "-" for bit in bits)
+        return list(sliced(cells, self.grid.size))
+
+
+class Board6(Board):
+    """Othello on a 6×6 board."""
+
+    __slots__ = ()
+    grid = Grid(6)
+
+
+class Board4(Board):
+    """Othello on a 4×4 board, small enough to solve at once."""
+
+    __slots__ = ()
+    grid = Grid(4)

@@ -1,0 +1,38 @@
+"""Estimates of an Othello position, each Black's count minus White's."""
+
+from games.othello.board import Board
+
+
+def weighted_discs(board: Board) -> int:
+    """A corner counts 4, any other edge square 2, and the rest 1.
+
+    >>> weighted_discs(Board.parse("f5"))
+    3
+    """
+    black, white, grid = board.black, board.white, board.grid
+    border, corners = grid.border, grid.corners
+    # Every disc counts 1; one on the border counts 1 more, and one in a corner 2 more again.
+    return (
+        (black.bit_count() - white.bit_count())
+        + ((black & border).bit_count() - (white & border).bit_count())
+        + ((black & corners).bit_count() - (white & corners).bit_count()) * 2
+    )
+
+
+def disc_count(board: Board) -> int:
+    """Every disc counts 1.
+
+    >>> disc_count(Board.parse("f5f6e6"))
+    3
+    """
+    return board.black.bit_count() - board.white.bit_count()
+
+
+def mobility(board: Board) -> int:
+    """Every square that a side could play counts 1, whoever is to move.
+
+    >>> mobility(Board.parse("f5f6"))
+    -1
+    """
+    black, white, playable = board.black, board.white, board.grid.playable
+    return playable(black, white).bit_count() - playable(white, black).bit_count()

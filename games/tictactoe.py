@@ -1,0 +1,59 @@
+"""Tic-tac-toe. Cells and moves are numbered 0 to 8 in reading order, and X is MAX."""
+
+import re
+
+from attrs import frozen
+
+from lazytree import MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay
+
+__all__ = ["Board"]
+
+LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
+
+
+@frozen
+class Board:
+    """Tic-tac-toe: three in a row wins."""
+
+    cells: str = "........."
+    players = ("X", "O")
+
+    @property
+    def turn(self) -> Turn:
+        return MAX if self.cells.count(".") % 2 else MIN
+
+    def moves(self) -> list[int]:
+        return [] if self.winners() else [i for i, cell in enumerate(self.cells) if cell == "."]
+
+    def play(self, move: int) -> "Board":
+        if move not in self.moves():
+            raise IllegalMoveError(move, self.moves())
+        mark = "X" if self.turn is MAX else "O"
+        return Board(self.cells[:move] + mark + self.cells[move + 1 :])
+
+    def outcome(self) -> int | None:
+        if winners := self.winners():
+            return 1 if "X" in winners else -1
+        return None if "." in self.cells else 0
+
+    def winners(self) -> set[str]:
+        cells = self.cells
+        return {cells[a] for a, b, c in LINES if cells[a] == cells[b] == cells[c] != "."}
+
+    def __str__(self) -> str:
+        return "\n".join(" ".join(self.cells[row : row + 3]) for row in (0, 3, 6))
+
+    @classmethod
+    def parse(cls, text: str) -> "Board":
+        """Read nine cells, as in `X.O/.X./...`, or the moves so far, as in `4 0 8`."""
+        marks = re.sub(r"[\s/|,;\ufeff]|TO MOVE", "", text.upper())
+        if re.fullmatch(r"\d*", marks):
+            return replay(cls(), list(marks))
+        marks = marks.translate(str.maketrans("-_0", "..O"))
+        if not re.fullmatch("[XO.]{9}[XO]?", marks):
+            raise LazytreeError(f'"{text}" is neither nine cells of X, O and . nor moves 0 to 8')
+        board, side = cls(marks[:9]), marks[9:]
+        mover = {0: "X", 1: "O"}.get(board.cells.count("X") - board.cells.count("O"))
+        if mover is None or mover in board.winners() or side not in ("", mover):
+            raise LazytreeError(f'"{text}" cannot arise: X starts, turns alternate, a line ends it')
+        return board
