@@ -1,0 +1,6 @@
+"""`python -m lazytree`."""
+
+from lazytree.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Finding games and evaluators: by entry point, as `module:name`, or as `file.py:name`."""
+
+import sys
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from importlib.metadata import entry_points
+from importlib.util import module_from_spec, spec_from_loader
+from operator import attrgetter
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from attrs import frozen
+
+from lazytree.errors import LazytreeError
+from lazytree.game import State
+from lazytree.notation import replay
+from lazytree.search.scoring import Evaluator
+from lazytree.validation import require_state
+
+
+def zero(state: State) -> int:
+    """The evaluator of a game that names none: only the end of the game counts."""
+    return 0
+
+
+@frozen
+class Game:
+    """A state class, and the `EVALUATORS` of its module. The first of those is the default."""
+
+    name: str
+    board: Any
+    evaluators: dict[str, Evaluator]
+
+    def position(self, text: str | None) -> State:
+        """The position that `text` gives. A game with no `parse` still reads a list of moves."""
+        parses = text is not None and hasattr(self.board, "parse")
+        state: State = self.board.parse(text) if parses else self.board()
+        require_state(state)
+        return state if parses else replay(state, text or "")
+
+    def evaluator(self, name: str | None) -> Evaluator:
+        if name is None:
+            return next(iter(self.evaluators.values()))
+        if name in self.evaluators:
+            return self.evaluators[name]
+        references = installed("evaluators")
+        if name not in references and ":" not in name:
+            known = ", ".join([*self.evaluators, *references])
+            raise LazytreeError(f'unknown evaluator "{name}"; use {known}, or file.py:function')
+        evaluate: Evaluator = _load(references.get(name, name))[1]
+        return evaluate
+
+
+def load_game(name: str) -> Game:
+    references = installed("games")
+    reference = references.get(name) or references.get(name.lower().replace("-", ""))
+    if not reference and ":" not in name:
+        raise LazytreeError(f'unknown game "{name}"; use {", ".join(references)}, or file.py:Class')
+    module, board = _load(reference or name)
+    evaluators = [*getattr(module, "EVALUATORS", ()), zero]
+    return Game(name, board, {evaluator_name(each): each for each in evaluators})
+
+
+def evaluator_name(evaluate: Evaluator) -> str:
+    return getattr(evaluate, "__name__", type(evaluate).__name__)
+
+
+def installed(kind: str) -> dict[str, str]:
+    """The entry points of one kind, as `module:name` by name."""
+    points = entry_points(group=f"lazytree.{kind}")
+    return dict(sorted((point.name, f"{point.module}:{point.attr}") for point in points))
+
+
+def _load(reference: str) -> tuple[ModuleType, Any]:
+    source, _, name = reference.rpartition(":")
+    is_file = source.lower().endswith(".py")
+    if not (is_file or all(part.isidentifier() for part in source.split("."))):
+        raise LazytreeError(f'"{reference}" is neither file.py:name nor module:name')
+    module = _import_file(Path(source).expanduser()) if is_file else _import_module(source)
+    try:
+        found = attrgetter(name)(module)
+    except AttributeError:
+        raise LazytreeError(f'{source} defines no "{name}"') from None
+    if not callable(found):
+        raise LazytreeError(f'"{name}" in {source} is not a class or a function')
+    return module, found
+
+
+def _import_module(name: str) -> ModuleType:
+    try:
+        return import_module(name)
+    except ModuleNotFoundError as error:
+        raise LazytreeError(f"cannot import {name}: {error}") from None
+
+
+def _import_file(path: Path) -> ModuleType:
+    if not path.is_file():
+        raise LazytreeError(f"there is no file {path}")
+    path = path.resolve()
+    # A file that holds both the game and the evaluator must run once, or its classes would differ.
+    for name in (path.stem, str(path)):
+        if name not in sys.modules:
+            break
+        if getattr(sys.modules[name], "__file__", None) == str(path):
+            return sys.modules[name]
+    loader = SourceFileLoader(name, str(path))
+    spec = spec_from_loader(name, loader)
+    assert spec is not None
+    sys.path.append(str(path.parent))  # so that it can import its neighbours
+    sys.modules[name] = module = module_from_spec(spec)
+    loader.exec_module(module)
+    return module

@@ -1,0 +1,45 @@
+"""The arguments and options that several commands share."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from lazytree.cli.loading import load_game
+
+Command = Callable[..., None]
+
+MAX_DEPTH = 200
+
+
+def read_depth(text: str) -> int:
+    if not re.fullmatch(r"\s*[0-9]{1,9}\s*", text):
+        raise click.BadParameter(f'a depth is a whole number, 0 or more, not "{text}"')
+    if int(text) > MAX_DEPTH:
+        raise click.BadParameter(f"{text} is past the limit of {MAX_DEPTH} plies")
+    return int(text)
+
+
+def read_depths(text: str) -> range:
+    ends = re.split(r"(?<=[0-9]) *(?:-|–|:|\.\.) *(?=[0-9])", text, maxsplit=1)
+    first, last = read_depth(ends[0]), read_depth(ends[-1])
+    if first > last:
+        raise click.BadParameter(f'"{text}" runs backwards; write {last}-{first}')
+    return range(first, last + 1)
+
+
+def depth_option(**settings: Any) -> Callable[[Command], Command]:
+    return click.option("--depth", type=read_depth, metavar="N", **settings)
+
+
+game_argument = click.argument("game", callback=lambda ctx, param, name: load_game(name))
+position_option = click.option(
+    "--position", metavar="TEXT", help="A position in the game's notation, or the moves so far."
+)
+evaluator_option = click.option(
+    "--evaluator",
+    metavar="NAME",
+    help="A name from `lazytree games`, or file.py:function. The default is the game's first.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
