@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import islice
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lazytree.currying import stage
 from lazytree.errors import require_count
@@ -69,7 +69,7 @@ def keep_first(tree: Tree[T], n: int) -> Tree[T]:
 
 
 @stage
-def keep_if(tree: Tree[T], test: Callable[[T], object]) -> Tree[T]:
+def keep_if(tree: Tree[T], test: Callable[[Any], object]) -> Tree[T]:
     """Keep the root, and below it the children whose values pass `test`.
 
     >>> from lazytree import depth_first, pipe, unfold

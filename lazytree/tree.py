@@ -9,10 +9,11 @@ from typing import Generic, Never, TypeVar
 from attrs import field, frozen
 
 T = TypeVar("T")
+T_co = TypeVar("T_co", covariant=True)
 
 
-@frozen(eq=False, init=False, weakref_slot=False)
-class Tree(Generic[T]):
+@frozen(eq=False, weakref_slot=False)
+class Tree(Generic[T_co]):
     """A value, and a way to make the subtrees.
 
     Each call of `children` starts afresh, and builds a child only when it is asked for.
@@ -22,10 +23,10 @@ class Tree(Generic[T]):
     Tree(value='root')
     """
 
-    value: T
-    children: Callable[[], Iterator[Tree[T]]] = field(repr=False)
+    value: T_co
+    children: Callable[[], Iterator[Tree[T_co]]] = field(repr=False)
 
-    def __init__(self, value: T, children: Callable[[], Iterator[Tree[T]]]) -> None:
+    def __init__(self, value: T_co, children: Callable[[], Iterator[Tree[T_co]]]) -> None:
         _set_value(self, value)
         _set_children(self, children)
 

@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def data():
+    """The folder of public game files that LAZYTREE_DATA names."""
+    folder = os.environ.get("LAZYTREE_DATA")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("LAZYTREE_DATA does not name a folder")
+    return Path(folder)

@@ -1,0 +1,80 @@
+import csv
+import sys
+from pathlib import Path
+
+import pytest
+
+NAMES = ["eager-minimax", "eager-alphabeta", "lazy-minimax", "lazy-alphabeta"]
+
+
+def column(rows, name):
+    return [row[name] for row in rows]
+
+
+def test_only_lazy_alphabeta_saves_both_boards_and_memory(run):
+    rows = run("compare othello --depth 6 --json").json
+    assert column(rows, "pipeline") == NAMES
+    assert column(rows, "value") == [-2] * 4
+    assert column(rows, "built") == [9_913, 9_913, 9_913, 1_458]
+    assert column(rows, "saving") == [1, 1, 1, 6.8]
+    whole, cut, whole_again, cut_again = column(rows, "evaluated")
+    assert 8_200 == whole == whole_again > cut == cut_again
+    peaks = column(rows, "peak_bytes")
+    assert min(peaks[:2]) > max(peaks[2:]) > 0
+    assert not any(column(rows, "peak_is_estimate"))
+
+
+@pytest.mark.parametrize("depths", ["0-2", "0..2", "0:2", "0 – 2"])
+def test_a_range_gives_every_depth_in_order(run, depths):
+    rows = run("compare othello --json --depth", depths).json
+    assert column(rows, "depth") == [0] * 4 + [1] * 4 + [2] * 4
+    assert column(rows, "built") == [1] * 4 + [5] * 4 + [17, 17, 17, 11]
+
+
+def test_csv_holds_the_same_rows(run):
+    rows = list(csv.DictReader(run("compare othello --depth 4 --csv").out.splitlines()))
+    assert column(rows, "built") == ["317", "317", "317", "137"]
+    assert column(rows, "value") == ["-2"] * 4
+
+
+def test_an_eager_tree_past_the_limit_is_refused_and_the_lazy_rows_stay(run):
+    assert column(run("compare othello --depth 4 --limit 317 --json").json, "refused") == [None] * 4
+    rows = run("compare othello --depth 4 --limit 316 --json").json
+    assert column(rows, "built") == [None, None, 317, 137]
+    assert column(rows, "refused")[:2] == ["the tree passes the limit of 316 boards"] * 2
+    table = run("compare othello --depth 4 --limit 316").out
+    assert "eager is refused from depth 4" in table
+    assert "2.3×" in table
+
+
+def test_a_hopeless_eager_tree_is_refused_without_being_built(run):
+    (row,) = run("compare othello --depth 30 --pipeline eager-alphabeta --json").json
+    assert "limit of 1,000,000 boards" in row["refused"]
+
+
+def test_lazy_minimax_is_left_out_where_it_would_never_finish(run):
+    rows = run("compare nim --position 60 --depth 60 --limit 1000 --json").json
+    assert "an estimate passes" in rows[2]["refused"]
+    assert (rows[3]["value"], rows[3]["move"]) == (1, "1:60")
+
+
+def test_memory_past_the_traced_boards_is_marked_as_an_estimate(run):
+    (row,) = run("compare othello --depth 7 --pipeline eager-alphabeta --json").json
+    assert (row["built"], row["peak_is_estimate"]) == (65_005, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "start"), [("chart.PNG", b"\x89PNG"), ("chart.svg", b"<?xml"), ("chart.pdf", b"%PDF")]
+)
+def test_a_plot_is_written_in_the_format_of_its_name(run, name, start):
+    pytest.importorskip("matplotlib")
+    assert len(run(f"compare othello --depth 1-3 --limit 20 --json --plot {name}").json) == 12
+    assert Path(name).read_bytes().startswith(start)
+    assert list(Path().iterdir()) == [Path(name)]
+
+
+def test_a_plot_without_matplotlib_names_the_extra_and_keeps_the_old_file(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "lazytree.observe.plot", None)
+    Path("chart.png").write_text("old")
+    assert '"plot" extra' in run("compare othello --plot chart.png").error
+    assert Path("chart.png").read_text() == "old"

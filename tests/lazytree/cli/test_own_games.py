@@ -1,0 +1,102 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+GAME = """\
+from __future__ import annotations
+from dataclasses import dataclass
+from fractions import Fraction
+from lazytree import MAX, MIN
+
+@dataclass(frozen=True)
+class Pile:
+    left: int = 6
+    turn: object = MAX
+    def moves(self): return ["=one[red]", "two", "three"][: self.left]
+    def play(self, move):
+        left = self.left - 1 - self.moves().index(move)
+        return type(self)(left, MIN if self.turn is MAX else MAX)
+    def outcome(self): return None if self.left else 1 if self.turn is MIN else -1
+
+class Endless(Pile):
+    def moves(self): return ["on"]
+    def outcome(self): return None
+
+def half(pile): return Fraction(1, 2) if isinstance(pile, Pile) else None
+def infinite(pile): return float("inf")
+def broken(pile): return 1 / 0
+def interrupted(pile):
+    if pile.left == 2 and pile.turn is MAX: raise KeyboardInterrupt
+    return 0
+"""
+
+
+@pytest.fixture(autouse=True)
+def _game_file(run):
+    Path("pile.py").write_text(GAME)
+
+
+def test_a_game_in_a_file_gets_every_command(run):
+    assert run("solve pile.py:Pile --json").json["move"] == "two"
+    assert run("search pile.py:Pile --depth 6 --json").json["value"] == 1
+    assert run("perft pile.py:Pile --depth 2 --json").json["nodes"] == 9
+    assert run("compare pile.py:Pile --depth 2 --json").json[0]["built"] == 13
+
+
+def test_a_game_without_parse_reads_a_list_of_moves(run):
+    assert run("solve pile.py:Pile --json --position", "THREE, two").json["line"] == ["=one[red]"]
+
+
+def test_a_game_and_an_evaluator_from_one_file_share_their_classes(run):
+    assert run("search pile.py:Pile --depth 1 --evaluator pile.py:half --json").json["value"] == 0.5
+
+
+def test_the_first_of_a_modules_evaluators_is_the_default(run):
+    Path("more.py").write_text("from pile import *\nEVALUATORS = [half, infinite]")
+    assert run("search more.py:Pile --depth 1 --json").json["value"] == 0.5
+    assert run("search more.py:Pile --depth 1 --evaluator infinite --json").json["value"] == "inf"
+
+
+def test_a_file_named_like_a_loaded_module_does_not_replace_it(run):
+    Path("json.py").write_text(GAME)
+    assert run("solve json.py:Pile --json").json["value"] == 1
+
+
+def test_another_package_adds_games_and_evaluators_by_entry_points(run, monkeypatch):
+    Path("pile-1.dist-info").mkdir()
+    Path("pile-1.dist-info/METADATA").write_text("Name: pile\nVersion: 1\n")
+    Path("pile-1.dist-info/entry_points.txt").write_text(
+        "[lazytree.games]\npile = pile:Pile\nlost = lost:Board\n"
+        "[lazytree.evaluators]\nhalf = pile:half\n"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    assert run("search pile --depth 1 --evaluator half --json").json["value"] == 0.5
+    listed = {game["name"]: game["description"] for game in run("games --json").json}
+    assert "pile" in listed
+    assert listed["lost"].startswith("does not load")
+
+
+def test_a_move_stays_text_in_the_table_and_in_csv(run):
+    assert "=one[red]" in run("compare pile.py:Pile --depth 1").out
+    rows = csv.DictReader(run("compare pile.py:Pile --depth 1 --csv").out.splitlines())
+    assert next(rows)["move"] == "'=one[red]"
+
+
+def test_a_fault_in_the_users_code_is_one_line_with_its_place(run):
+    error = run("search pile.py:Pile --depth 1 --evaluator pile.py:broken").error
+    assert error == "lazytree: ZeroDivisionError: division by zero (pile.py, line 22, in broken)"
+    Path("typo.py").write_text("\nclass Board")
+    assert "typo.py, line 2" in run("solve typo.py:Board").error
+
+
+def test_an_endless_game_names_the_limit(run):
+    assert "recursion limit of 1000" in run("solve pile.py:Endless").error
+    assert len(run("compare pile.py:Endless --depth 200 --json").json) == 4
+
+
+def test_an_interrupted_comparison_prints_the_rows_that_it_finished(run):
+    code, out, err = run("compare pile.py:Pile --depth 1-5 --evaluator pile.py:interrupted --json")
+    assert (code, err.strip()) == (130, "lazytree: interrupted")
+    assert [row["depth"] for row in json.loads(out)][:4] == [1] * 4

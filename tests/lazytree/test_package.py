@@ -1,0 +1,33 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import lazytree
+
+ROOT = Path(__file__).parents[2]
+
+
+def imports(package):
+    for path in (ROOT / package).rglob("*.py"):
+        for statement in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(statement, ast.ImportFrom):
+                yield from (f"{statement.module}.{alias.name}" for alias in statement.names)
+            elif isinstance(statement, ast.Import):
+                yield from (alias.name for alias in statement.names)
+
+
+def test_the_toolkit_imports_no_game():
+    assert [name for name in imports("lazytree") if name.startswith("games")] == []
+
+
+def test_games_import_only_public_names():
+    used = {name for name in imports("games") if name.startswith("lazytree")}
+    assert used <= {f"lazytree.{name}" for name in lazytree.__all__}
+
+
+def test_importing_the_library_loads_nothing_heavy():
+    program = "import sys, lazytree; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert "lazytree" in loaded
+    assert not {"click", "rich", "matplotlib", "numpy", "games"} & set(loaded)
