@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from enum import Enum
 from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
 
-from lazytree.tree import Tree
+from lazytree.tree import Tree, make
 from lazytree.validation import require_state
 
 
@@ -57,11 +57,8 @@ class Node(NamedTuple, Generic[S]):
         # `unfold` would do, but a bound method is a much cheaper thunk than a closure.
         state, _, ply = self
         for move in state.moves():
-            child = _make(Node, (state.play(move), move, ply + 1))
-            yield Tree(child, child._children)
-
-
-_make = tuple.__new__  # what `Node(...)` calls, in half the time
+            child = make(Node, (state.play(move), move, ply + 1))
+            yield make(Tree, (child, child._children))
 
 
 def game_tree(state: S) -> Tree[Node[S]]:

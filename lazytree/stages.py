@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from lazytree.currying import stage
 from lazytree.errors import require_count
-from lazytree.tree import Tree, leaf
+from lazytree.tree import Tree, leaf, make
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -32,7 +32,7 @@ def prune(tree: Tree[T], depth: int) -> Tree[T]:
             for child in tree.children():
                 yield pruned(child, depth - 1) if depth > 1 else leaf(child.value)
 
-        return Tree(tree.value, children)
+        return make(Tree, (tree.value, children))
 
     return pruned(tree, depth) if depth > 0 else leaf(tree.value)
 

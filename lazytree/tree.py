@@ -4,16 +4,13 @@ from __future__ import annotations  # or every inner `def` would build its types
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, Never, TypeVar
-
-from attrs import field, frozen
+from typing import Generic, NamedTuple, Never, TypeVar
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
-@frozen(eq=False, weakref_slot=False)
-class Tree(Generic[T_co]):
+class Tree(NamedTuple, Generic[T_co]):
     """A value, and a way to make the subtrees.
 
     Each call of `children` starts afresh, and builds a child only when it is asked for.
@@ -24,15 +21,18 @@ class Tree(Generic[T_co]):
     """
 
     value: T_co
-    children: Callable[[], Iterator[Tree[T_co]]] = field(repr=False)
+    children: Callable[[], Iterator[Tree[T_co]]]
 
-    def __init__(self, value: T_co, children: Callable[[], Iterator[Tree[T_co]]]) -> None:
-        _set_value(self, value)
-        _set_children(self, children)
+    def __repr__(self) -> str:
+        return f"Tree(value={self.value!r})"
+
+    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
 
 
-# Every stage makes a Tree for every node, and a slot's own setter is the fastest way past `frozen`.
-_set_value, _set_children = vars(Tree)["value"].__set__, vars(Tree)["children"].__set__
+# `make(Tree, (a, b))` is `Tree(a, b)` in half the time, for the lines that run at every board.
+make = tuple.__new__
+
+_no_children: Callable[[], Iterator[Never]] = iter(()).__iter__
 
 
 def leaf(value: T) -> Tree[T]:
@@ -41,11 +41,7 @@ def leaf(value: T) -> Tree[T]:
     >>> list(leaf(7).children())
     []
     """
-    return Tree(value, _no_children)
-
-
-def _no_children() -> Iterator[Never]:
-    return iter(())
+    return make(Tree, (value, _no_children))
 
 
 def unfold(successors: Callable[[T], Iterable[T]], seed: T) -> Tree[T]:

@@ -1,12 +1,18 @@
 """Othello's geometry on bitboards: a set of squares is an int, with a1, b1 ... from bit 0 up."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from itertools import accumulate, product
+from operator import or_
 from string import ascii_lowercase
+from typing import TypeVar
 
-from more_itertools import chunked
+from more_itertools import chunked, dotproduct
+
+T = TypeVar("T")
 
 Pair = tuple[int, int]
+Ray = list[tuple[int, int]]
+"""Outwards in one direction: each square that could close a run, with the run that it closes."""
 
 DIRECTIONS = [(right, down) for right in (-1, 0, 1) for down in (-1, 0, 1) if right or down]
 
@@ -17,21 +23,27 @@ class Grid:
     def __init__(self, size: int) -> None:
         self.size = size
         places = [(column, row) for row in range(size) for column in range(size)]
+        bits = [self._bits([place]) for place in places]
         names = [f"{ascii_lowercase[column]}{row + 1}" for column, row in places]
         rim, middle = (0, size - 1), size // 2
 
-        self.bit = {name: 1 << index for index, name in enumerate(names)}
+        self.bit = dict(zip(names, bits, strict=True))
         self.all = self._bits(places)
-        self.corners = self._bits(product(rim, rim))
-        self.border = self._bits(place for place in places if set(place) & set(rim))
         self.black_start = self._bits([(middle, middle - 1), (middle - 1, middle)])
         self.white_start = self._bits([(middle - 1, middle - 1), (middle, middle)])
 
         # A run that reached a side column would wrap round to the next row, so it may not.
         inner = self._bits((column, row) for column, row in places if column not in rim)
         self._axes = [(1, inner), (size - 1, inner), (size, self.all), (size + 1, inner)]
-        self._rays = dict(zip(self.bit.values(), map(self._rays_from, places), strict=True))
-        self._names_by_byte = [_subsets(eight) for eight in chunked(names, 8)]
+        self._rays = {self._bits([place]): _by_subset(self._rays_from(place)) for place in places}
+        self._rows = [_by_subset(row) for row in chunked(zip(bits, names, strict=True), size)]
+
+        # Four copies of a bitboard side by side, masked so that each disc shows as often as it weighs.
+        border = self._bits(place for place in places if set(place) & set(rim))
+        corners = self._bits(product(rim, rim))
+        copies = [1 << copy * size**2 for copy in range(4)]
+        self._copies = sum(copies)
+        self._weights = dotproduct(copies, [self.all, border, corners, corners])
 
     def playable(self, own: int, other: int) -> int:
         """The empty squares where `own` would close a run of `other`'s discs."""
@@ -52,41 +64,47 @@ class Grid:
 
     def anyone_can_play(self, black: int, white: int) -> bool:
         """Whether the game goes on."""
-        # Every leaf asks. Nearly always, two unlike discs in a column have a space at one end.
+        # Every leaf asks, and nearly always a single flip down a column settles it.
         step, empty = self.size, self.all ^ black ^ white
-        unlike = black & white >> step | white & black >> step
-        if unlike & (empty << step | empty >> 2 * step):
+        if (black << step & white) << step & empty or (white << step & black) << step & empty:
+            return True
+        if (black >> step & white) >> step & empty or (white >> step & black) >> step & empty:
             return True
         return bool(self.playable(black, white) or self.playable(white, black))
 
     def flips(self, own: int, other: int, square: int) -> int:
         """The discs of `other` that a disc of `own` on `square` would turn over."""
         flipped = 0
-        for run, beyond in self._rays[square]:
-            if run & other:
-                for bit in beyond:
-                    if not bit & other:
-                        if bit & own:
-                            flipped |= run
-                        break
-                    run |= bit
+        neighbours, rays_through = self._rays[square]
+        for ray in rays_through[other & neighbours]:
+            for end, run in ray:
+                if end & own:
+                    flipped |= run
+                    break
+                if not end & other:
+                    break
         return flipped
+
+    def weight_lead(self, black: int, white: int) -> int:
+        """Black's weight minus White's, where a corner weighs 4, an edge square 2, the rest 1."""
+        copies, weights = self._copies, self._weights
+        return (black * copies & weights).bit_count() - (white * copies & weights).bit_count()
 
     def names(self, squares: int) -> tuple[str, ...]:
         """The names of `squares`, in the order a1, b1 ... h8."""
         names: tuple[str, ...] = ()
-        for subsets in self._names_by_byte:
-            names += subsets[squares & 255]
-            squares >>= 8
+        for row, names_of in self._rows:
+            names += names_of[squares & row]
         return names
 
     def _bits(self, places: Iterable[Pair]) -> int:
         return sum(1 << row * self.size + column for column, row in places)
 
-    def _rays_from(self, place: Pair) -> list[tuple[int, list[int]]]:
-        """For each direction with room for a flip: the neighbour, and the squares beyond it."""
-        rays = (list(self._walk(place, direction)) for direction in DIRECTIONS)
-        return [(ray[0], ray[1:]) for ray in rays if len(ray) > 1]
+    def _rays_from(self, place: Pair) -> Iterator[tuple[int, Ray]]:
+        """The neighbour and the ray, in each direction that has room for a flip."""
+        for direction in DIRECTIONS:
+            if len(line := list(self._walk(place, direction))) > 1:
+                yield line[0], list(zip(line[1:], accumulate(line, or_), strict=False))
 
     def _walk(self, place: Pair, direction: Pair) -> Iterator[int]:
         (column, row), (right, down) = place, direction
@@ -94,9 +112,9 @@ class Grid:
             yield self._bits([(column, row)])
 
 
-def _subsets(names: list[str]) -> list[tuple[str, ...]]:
-    """Every subset of `names`, at the index whose bits select it."""
-    subsets: list[tuple[str, ...]] = [()]
-    for name in names:
-        subsets += [(*subset, name) for subset in subsets]
-    return subsets
+def _by_subset(items: Iterable[tuple[int, T]]) -> tuple[int, dict[int, tuple[T, ...]]]:
+    """For items on squares: those squares, and a table from every subset of them to its items."""
+    table: dict[int, tuple[T, ...]] = {0: ()}
+    for square, item in items:
+        table |= {subset | square: (*chosen, item) for subset, chosen in table.items()}
+    return max(table), table

@@ -37,7 +37,7 @@ class Board:
     def play(self, move: str) -> Self:
         """Place a disc and flip every run that it closes, or pass."""
         black, white, grid = self.black, self.white, self.grid
-        if square := grid.bit.get(move, 0) & (grid.all ^ black ^ white):
+        if (square := grid.bit.get(move)) and not square & (black | white):
             if self.turn is MAX:
                 if flipped := grid.flips(black, white, square):
                     return type(self)(black | flipped | square, white ^ flipped, MIN)

@@ -9,14 +9,7 @@ def weighted_discs(board: Board) -> int:
     >>> weighted_discs(Board.parse("f5"))
     3
     """
-    black, white, grid = board.black, board.white, board.grid
-    border, corners = grid.border, grid.corners
-    # Every disc counts 1; one on the border counts 1 more, and one in a corner 2 more again.
-    return (
-        (black.bit_count() - white.bit_count())
-        + ((black & border).bit_count() - (white & border).bit_count())
-        + ((black & corners).bit_count() - (white & corners).bit_count()) * 2
-    )
+    return board.grid.weight_lead(board.black, board.white)
 
 
 def disc_count(board: Board) -> int:

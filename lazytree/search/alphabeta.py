@@ -35,11 +35,13 @@ def alphabeta(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Resul
             if node.state.turn is MAX:
                 if best is None or reached > best:
                     best, path = reached, below
-                    alpha = max(alpha, best)
+                    if best > alpha:
+                        alpha = best
             elif node.state.turn is MIN:
                 if best is None or reached < best:
                     best, path = reached, below
-                    beta = min(beta, best)
+                    if best < beta:
+                        beta = best
             else:
                 raise nobody_chooses(node)
             if alpha >= beta:

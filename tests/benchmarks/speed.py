@@ -149,7 +149,7 @@ def openspiel(moves, depth):
 
 def easyai(moves, depth):
     from easyAI import Negamax
-    from easyAI.games import Reversi
+    from easyAI.games.Reversi import Reversi
 
     game = Reversi([None, None])
     for column, row in moves.split():
