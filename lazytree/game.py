@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from enum import Enum
-from typing import Any, Generic, NamedTuple, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeVar
 
-from lazytree.tree import Tree, make
+from lazytree.record import Record, make
+from lazytree.tree import Tree
 from lazytree.validation import require_state
 
 
@@ -46,7 +47,7 @@ class State(Protocol):
 S = TypeVar("S", bound=State)
 
 
-class Node(NamedTuple, Generic[S]):
+class Node(Record, Generic[S]):
     """A position in a game tree, with the move that led to it and its distance from the root."""
 
     state: S
@@ -55,9 +56,9 @@ class Node(NamedTuple, Generic[S]):
 
     def _children(self) -> Iterator[Tree[Node[S]]]:
         # `unfold` would do, but a bound method is a much cheaper thunk than a closure.
-        state, _, ply = self
+        state, ply = self.state, self.ply + 1
         for move in state.moves():
-            child = make(Node, (state.play(move), move, ply + 1))
+            child = make(Node, (state.play(move), move, ply))
             yield make(Tree, (child, child._children))
 
 

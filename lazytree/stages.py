@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from lazytree.currying import stage
 from lazytree.errors import require_count
-from lazytree.tree import Tree, leaf, make
+from lazytree.record import make
+from lazytree.tree import Tree, leaf
 
 T = TypeVar("T")
 U = TypeVar("U")

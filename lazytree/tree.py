@@ -4,13 +4,15 @@ from __future__ import annotations  # or every inner `def` would build its types
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, NamedTuple, Never, TypeVar
+from typing import Generic, Never, TypeVar
+
+from lazytree.record import Record, make
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
-class Tree(NamedTuple, Generic[T_co]):
+class Tree(Record, Generic[T_co]):
     """A value, and a way to make the subtrees.
 
     Each call of `children` starts afresh, and builds a child only when it is asked for.
@@ -28,9 +30,6 @@ class Tree(NamedTuple, Generic[T_co]):
 
     __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
 
-
-# `make(Tree, (a, b))` is `Tree(a, b)` in half the time, for the lines that run at every board.
-make = tuple.__new__
 
 _no_children: Callable[[], Iterator[Never]] = iter(()).__iter__
 

@@ -38,12 +38,12 @@ class Grid:
         self._rays = {self._bits([place]): _by_subset(self._rays_from(place)) for place in places}
         self._rows = [_by_subset(row) for row in chunked(zip(bits, names, strict=True), size)]
 
-        # Four copies of a bitboard side by side, masked so that each disc shows as often as it weighs.
+        # Four copies of a bitboard side by side, masked so that a disc shows as often as it weighs.
         border = self._bits(place for place in places if set(place) & set(rim))
         corners = self._bits(product(rim, rim))
         copies = [1 << copy * size**2 for copy in range(4)]
         self._copies = sum(copies)
-        self._weights = dotproduct(copies, [self.all, border, corners, corners])
+        self._weights: int = dotproduct(copies, [self.all, border, corners, corners])
 
     def playable(self, own: int, other: int) -> int:
         """The empty squares where `own` would close a run of `other`'s discs."""

@@ -35,13 +35,13 @@ def alphabeta(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Resul
             if node.state.turn is MAX:
                 if best is None or reached > best:
                     best, path = reached, below
-                    if best > alpha:
-                        alpha = best
+                if reached > alpha:
+                    alpha = reached
             elif node.state.turn is MIN:
                 if best is None or reached < best:
                     best, path = reached, below
-                    if best < beta:
-                        beta = best
+                if reached < beta:
+                    beta = reached
             else:
                 raise nobody_chooses(node)
             if alpha >= beta:

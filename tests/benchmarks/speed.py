@@ -19,14 +19,13 @@ from games.othello import PASS, Board, weighted_discs
 from lazytree import MAX, Counts, alphabeta, count_built, game_tree, pipe, prune
 
 MIDGAME_PLY = 24
-EASYAI_DEPTH = 3  # it is too slow for more, and only its rate is compared
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--positions", type=int, default=20)
     parser.add_argument("--depth", type=int, default=5)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
 
     contenders = {"pipeline": pipeline, "hand-written": hand_written}
@@ -157,7 +156,7 @@ def easyai(moves, depth):
         move = "ABCDEFGH"[int(row) - 1] + str(8 - "abcdefgh".index(column))
         assert move in game.possible_moves()
         game.play_move(move)
-    search = partial(Negamax(min(depth, EASYAI_DEPTH)), game)
+    search = partial(Negamax(depth), game)
     return search, 1 + calls(Reversi.make_move, search)
 
 

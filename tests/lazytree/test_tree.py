@@ -1,7 +1,6 @@
 from itertools import count
 
 import pytest
-from attrs.exceptions import FrozenInstanceError
 from more_itertools import nth, take
 
 from lazytree import Tree, breadth_first, depth_first, leaf, unfold
@@ -23,7 +22,7 @@ def test_repr_equality_and_hash_never_expand_a_tree():
 
 
 def test_a_tree_is_immutable():
-    with pytest.raises(FrozenInstanceError):
+    with pytest.raises(AttributeError):
         leaf(1).value = 2
 
 
