@@ -54,7 +54,7 @@ def _draw_bars(
 
 
 def _label(axes: Axes, heading: str, unit: str) -> None:
-    axes.set(title=heading, xlabel="depth", axisbelow=True)
+    axes.set(title=f"{heading} (log scale)", xlabel="depth", axisbelow=True)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     plain = FuncFormatter(lambda count, _: f"{count:,.0f}" if count >= 1 else "")
     axes.yaxis.set_major_formatter(EngFormatter(unit) if unit else plain)
