@@ -42,13 +42,17 @@ class Board:
             return None
         return 1 if self.turn is MIN else -1
 
-    @classmethod
-    def parse(cls, text: str) -> "Board":
+    @staticmethod
+    def parse(text: str) -> "Board":
         """Read the sizes of the heaps, as in `1 3 5 7`, or the moves so far, as in `1:2 3:1`."""
-        sizes = re.findall(r"[^\s,;()\[\]\ufeff]+", text)
-        if ":" in text or not sizes:
-            return replay(cls(), text)
-        for size in sizes:
-            if not re.fullmatch(r"[0-9]{1,4}", size):
-                raise LazytreeError(f'"{size}" is not a heap of 0 to 9999 stones')
-        return cls(tuple(map(int, sizes)))
+        return _read(text)
+
+
+def _read(text: str) -> Board:
+    sizes = re.findall(r"[^\s,;()\[\]\ufeff]+", text)
+    if ":" in text or not sizes:
+        return replay(Board(), text)
+    for size in sizes:
+        if not re.fullmatch(r"[0-9]{1,4}", size):
+            raise LazytreeError(f'"{size}" is not a heap of 0 to 9999 stones')
+    return Board(tuple(map(int, sizes)))

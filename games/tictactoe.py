@@ -43,17 +43,21 @@ class Board:
     def __str__(self) -> str:
         return "\n".join(" ".join(self.cells[row : row + 3]) for row in (0, 3, 6))
 
-    @classmethod
-    def parse(cls, text: str) -> "Board":
+    @staticmethod
+    def parse(text: str) -> "Board":
         """Read nine cells, as in `X.O/.X./...`, or the moves so far, as in `4 0 8`."""
-        marks = re.sub(r"[\s/|,;\ufeff]|TO MOVE", "", text.upper())
-        if re.fullmatch(r"\d*", marks):
-            return replay(cls(), list(marks))
-        marks = marks.translate(str.maketrans("-_0", "..O"))
-        if not re.fullmatch("[XO.]{9}[XO]?", marks):
-            raise LazytreeError(f'"{text}" is neither nine cells of X, O and . nor moves 0 to 8')
-        board, side = cls(marks[:9]), marks[9:]
-        mover = {0: "X", 1: "O"}.get(board.cells.count("X") - board.cells.count("O"))
-        if mover is None or mover in board.winners() or side not in ("", mover):
-            raise LazytreeError(f'"{text}" cannot arise: X starts, turns alternate, a line ends it')
-        return board
+        return _read(text)
+
+
+def _read(text: str) -> Board:
+    marks = re.sub(r"[\s/|,;\ufeff]|TO MOVE", "", text.upper())
+    if re.fullmatch(r"\d*", marks):
+        return replay(Board(), list(marks))
+    marks = marks.translate(str.maketrans("-_0", "..O"))
+    if not re.fullmatch("[XO.]{9}[XO]?", marks):
+        raise LazytreeError(f'"{text}" is neither nine cells of X, O and . nor moves 0 to 8')
+    board, side = Board(marks[:9]), marks[9:]
+    mover = {0: "X", 1: "O"}.get(board.cells.count("X") - board.cells.count("O"))
+    if mover is None or mover in board.winners() or side not in ("", mover):
+        raise LazytreeError(f'"{text}" cannot arise: X starts, turns alternate, a line ends it')
+    return board

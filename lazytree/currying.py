@@ -1,9 +1,11 @@
 """`@stage`: how a function of a tree and some settings becomes one step of a pipeline."""
 
 import sys
+from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from inspect import signature
+from traceback import walk_tb
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from attrs import frozen
@@ -14,6 +16,8 @@ from lazytree.tree import Tree
 In = TypeVar("In", bound=Tree[Any])
 Out = TypeVar("Out")
 Settings = ParamSpec("Settings")
+
+ORDER = "a pipeline goes state, game_tree, stages, search"
 
 
 def stage(
@@ -35,14 +39,20 @@ def stage(
     """
     parameters = signature(function)
 
+    def misfit(*args: Any, **kwargs: Any) -> str | None:
+        try:
+            parameters.bind(*args, **kwargs)
+        except TypeError as error:
+            return str(error)
+        return None
+
     @wraps(function)
     def curried(*args: Any, **kwargs: Any) -> Any:
-        if args and isinstance(args[0], Tree):  # a bare `force` in a pipe
+        # A bare `force` in a pipe is called with the tree at once.
+        if args and isinstance(args[0], Tree) and not misfit(*args, **kwargs):
             return _run(function, *args, **kwargs)
-        try:
-            parameters.bind("the tree", *args, **kwargs)
-        except TypeError as error:
-            raise TypeError(f"{function.__name__}() takes only its settings: {error}") from None
+        if fault := misfit("the tree", *args, **kwargs):
+            raise TypeError(f"{function.__name__}() has the wrong settings: {fault}; {ORDER}")
         return Stage(curried, args, tuple(kwargs.items()))
 
     return curried
@@ -58,10 +68,7 @@ class Stage:
 
     def __call__(self, tree: Tree[Any]) -> Any:
         if not isinstance(tree, Tree):
-            raise TypeError(
-                f"{self} needs a Tree, not a {type(tree).__name__}: "
-                "a pipeline goes state, game_tree, stages, search"
-            )
+            raise TypeError(f"{self} needs a Tree, not a {type(tree).__name__}; {ORDER}")
         return self.function(tree, *self.args, **dict(self.kwargs))
 
     def __repr__(self) -> str:
@@ -77,7 +84,11 @@ def _run(function: Callable[..., Out], /, *args: Any, **kwargs: Any) -> Out:
     # Raising Python's limit instead could crash the interpreter.
     try:
         return function(*args, **kwargs)
-    except RecursionError:
+    except RecursionError as error:
+        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
+        [(recursing, _)] = Counter(modules).most_common(1)
+        if recursing != function.__module__ and not recursing.startswith("lazytree."):
+            raise  # not the tree's depth, but a game or an evaluator that calls itself
         raise LimitError(
             "the tree is too deep: it reached Python's recursion limit "
             f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth"

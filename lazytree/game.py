@@ -8,7 +8,7 @@ from typing import Any, Generic, Protocol, Self, TypeVar
 
 from lazytree.record import Record, make
 from lazytree.tree import Tree
-from lazytree.validation import require_state
+from lazytree.validation import fingerprint, require_pure_play, require_state
 
 
 class Turn(Enum):
@@ -71,4 +71,11 @@ def game_tree(state: S) -> Tree[Node[S]]:
     """
     require_state(state)
     root = Node(state)
-    return Tree(root, root._children)
+
+    def children() -> Iterator[Tree[Node[S]]]:
+        before = fingerprint(state)
+        for child in root._children():
+            require_pure_play(state, before, child.value.state)
+            yield child
+
+    return Tree(root, children)

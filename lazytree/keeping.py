@@ -56,8 +56,8 @@ def memoize(tree: Tree[T]) -> Tree[T]:
 
     def keep_one_more() -> bool:
         nonlocal unread
-        # A generator that has raised looks finished, so only one that answered is put back.
-        source, unread = unread or islice(tree.children(), len(kept), None), None
+        source = unread or islice(tree.children(), len(kept), None)
+        unread = None  # if the source raises it will look finished, so the next reader starts anew
         if child := next(source, None):
             kept.append(memoize(child))
         unread = source

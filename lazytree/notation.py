@@ -8,8 +8,8 @@ from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import MAX, MIN, S, State, Turn
 
 
-def replay(state: S, moves: str | Iterable[str], *, implied: object = None) -> S:
-    """The position after `moves`, each written as its `str`, in any letter case.
+def replay(state: S, moves: str | Iterable[object], *, implied: object = None) -> S:
+    """The position after `moves`, each given as itself or as its `str`, in any letter case.
 
     Text is split at spaces, commas and semicolons. An `implied` move, such as a pass, may be left
     out wherever it is the only legal one.
@@ -18,7 +18,7 @@ def replay(state: S, moves: str | Iterable[str], *, implied: object = None) -> S
     >>> replay(Board(), "4, 0, 8")
     Board(cells='O...X...X')
     """
-    words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else moves
+    words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else map(str, moves)
     for number, word in enumerate(words, start=1):
         while list(state.moves()) == [implied] and word.lower() != str(implied).lower():
             state = state.play(implied)

@@ -15,3 +15,12 @@ R = TypeVar("R")
 
 make: Callable[[type[R], tuple[Any, ...]], R] = tuple.__new__  # type: ignore[assignment]
 """`make(Tree, (a, b))` is `Tree(a, b)` in half the time."""
+
+
+def opaque(record: type[R]) -> type[R]:
+    """Hide the tuple: compare by identity, and make `for child in tree` an error."""
+    for name in "__eq__", "__ne__", "__lt__", "__le__", "__gt__", "__ge__", "__hash__":
+        setattr(record, name, getattr(object, name))
+    for name, method in ("__iter__", None), ("__getnewargs__", lambda self: self[:]):
+        setattr(record, name, method)
+    return record

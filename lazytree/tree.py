@@ -6,12 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, Never, TypeVar
 
-from lazytree.record import Record, make
+from lazytree.record import Record, make, opaque
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
+@opaque
 class Tree(Record, Generic[T_co]):
     """A value, and a way to make the subtrees.
 
@@ -27,8 +28,6 @@ class Tree(Record, Generic[T_co]):
 
     def __repr__(self) -> str:
         return f"Tree(value={self.value!r})"
-
-    __eq__, __ne__, __hash__ = object.__eq__, object.__ne__, object.__hash__
 
 
 _no_children: Callable[[], Iterator[Never]] = iter(()).__iter__

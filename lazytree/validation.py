@@ -1,11 +1,12 @@
-"""Checks on a user's state, made once at the root so that a search pays nothing for them."""
+"""Checks on a user's state, made only at the root so that a search pays nothing for them."""
 
+from functools import cached_property
 from inspect import getmembers_static
 from types import MemberDescriptorType
 
 from lazytree.errors import LazytreeError
 
-MEMBERS = ("turn", "moves", "play", "outcome")
+METHODS = ("moves", "play", "outcome")
 
 
 def require_state(state: object) -> None:
@@ -13,8 +14,10 @@ def require_state(state: object) -> None:
     if isinstance(state, type):
         raise LazytreeError(f"a game tree starts from a position: write {state.__name__}()")
     name = type(state).__name__
-    if missing := [member for member in MEMBERS if not hasattr(state, member)]:
+    if missing := [member for member in ("turn", *METHODS) if not hasattr(state, member)]:
         raise LazytreeError(f"{name} is not a game state: it lacks {', '.join(missing)}")
+    if values := [method for method in METHODS if not callable(getattr(state, method))]:
+        raise LazytreeError(f"{name}.{values[0]} must be a method, not a property or a field")
     # A class with a working hash of its own may wrap whatever it likes.
     if _is_hashable(state) and type(state).__hash__ is not object.__hash__:
         return
@@ -26,6 +29,30 @@ def require_state(state: object) -> None:
             )
     if not _is_hashable(state):
         raise LazytreeError(f"a state must be immutable and hashable: make {name} a frozen class")
+
+
+def fingerprint(state: object) -> object:
+    """Something that changes if the state does."""
+    if type(state).__hash__ is not object.__hash__:
+        return hash(state)
+    # A private field or a cached property may be a harmless cache.
+    return {
+        field: value
+        for field, value in _fields(state).items()
+        if not field.startswith("_")
+        and not isinstance(getattr(type(state), field, 0), cached_property)
+    }
+
+
+def require_pure_play(state: object, before: object, played: object) -> None:
+    """Refuse a `play` that changed the state whose fingerprint was `before`, or gave no new one."""
+    name = type(state).__name__
+    if fingerprint(state) != before:
+        raise LazytreeError(
+            f"a state must be immutable, but {name}.play changed it: return a new one"
+        )
+    if played is None:
+        raise LazytreeError(f"{name}.play returned None: it must return the next state")
 
 
 def _is_hashable(value: object) -> bool:

@@ -12,22 +12,24 @@ CELLS = BLACK + WHITE + EMPTY
 SIDES = dict.fromkeys([*BLACK, "BLACK"], MAX) | dict.fromkeys([*WHITE, "WHITE"], MIN)
 
 SQUARE = re.compile(r"[A-H][1-8]")
+TAG_OR_COMMENT = re.compile(r'\[\w+ "[^"]*"\]|#.*')
 WORD = re.compile(r"(?!PASS)[A-Z]{3,}")
 TRANSCRIPT_TOKEN = re.compile(
     r"""(?P<pass>   PASS | PA | PS | -- )
-      | (?P<square> [A-Z][0-9] )
-      | (?P<number> [0-9]{1,3}[.):]+ | (?<!\S)[0-9]{1,3}(?=\s) )
+      | (?P<square> [A-Z][0-9] (?![0-9]+(?![0-9.):])) )  # only a move number may follow at once
+      | (?P<number> [0-9]{1,3}[.):]+ | ^[0-9]{1,3}(?=\s) )
       | (?P<gap>    [\s,;/-] )
       | (?P<stray>  [^\s,;]{1,12} )""",
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 DIAGRAM_DECORATION = re.compile(
     r"""\bA\ *B\ *C\ *D(\ *E\ *F(\ *G\ *H)?)?\b  # column letters
-      | ^[1-8][:)]? | [ |][1-8]$                 # row numbers
+      | ^[1-8]([:)]|\.\ )? | [ |][1-8]$          # row numbers
       | ^\+[-+]+$ | [|,]                         # a frame""",
     re.VERBOSE | re.MULTILINE,
 )
-SIDE_IN_WORDS = re.compile(r"\(?(BLACK|WHITE|[XOBW*](?= TO ))( TO (MOVE|PLAY))?[.)]?$")
+SIDE_IN_WORDS = re.compile(r"\(?(BLACK|WHITE|[XOBW*0](?= TO ))( TO (MOVE|PLAY))?[.)]?$")
+SIDE_IN_TITLE = re.compile(r"\b(BLACK|WHITE) TO (MOVE|PLAY)")
 
 
 def is_diagram(text: str) -> bool:
@@ -52,23 +54,31 @@ def read_transcript(text: str) -> Iterator[str]:
 def read_diagram(text: str, size: int) -> tuple[int, int, Turn]:
     """Black's bitboard, White's, and the side to move. As in OBF, a `;` ends the diagram."""
     drawing = DIAGRAM_DECORATION.sub("", _tidy(text).partition(";")[0]).strip()
-    cells, turn = _cells_and_turn(drawing, size)
-    black = sum(1 << index for index, cell in enumerate(cells) if cell in BLACK)
-    white = sum(1 << index for index, cell in enumerate(cells) if cell in WHITE)
-    return black, white, turn
-
-
-def _cells_and_turn(drawing: str, size: int) -> tuple[str, Turn]:
-    if in_words := SIDE_IN_WORDS.search(drawing):
-        drawing, side = drawing[: in_words.start()], in_words[1]
-    elif len(_marks(drawing)) == size**2 and drawing[-2:-1] in CELLS:
-        raise LazytreeError("the diagram must end with the side to move, X or O")
-    else:
-        drawing, side = drawing[:-1], drawing[-1:]
+    titled = SIDE_IN_TITLE.search(text.upper())
+    drawing, side = _split_off_side(drawing, size, titled[1] if titled else None)
     _check_cells(drawing, size)
     if side not in SIDES:
         raise LazytreeError(f'the side to move must be X or O, not "{side}"')
-    return _marks(drawing), SIDES[side]
+    if titled and SIDES[titled[1]] is not SIDES[side]:
+        raise LazytreeError(
+            f'the text says "{titled[0].lower()}", but the diagram ends in "{side}"'
+        )
+    cells = _marks(drawing)
+    black = sum(1 << index for index, cell in enumerate(cells) if cell in BLACK)
+    white = sum(1 << index for index, cell in enumerate(cells) if cell in WHITE)
+    return black, white, SIDES[side]
+
+
+def _split_off_side(drawing: str, size: int, titled: str | None) -> tuple[str, str]:
+    if in_words := SIDE_IN_WORDS.search(drawing):
+        return drawing[: in_words.start()], in_words[1]
+    if len(_marks(drawing)) != size**2:
+        return drawing[:-1], drawing[-1:]
+    if titled:
+        return drawing, titled
+    raise LazytreeError(
+        f"the diagram is one mark short: it needs {size**2} cells, then the side to move, X or O"
+    )
 
 
 def _check_cells(drawing: str, size: int) -> None:
@@ -102,5 +112,6 @@ def _tidy(text: str) -> str:
 
 def _is_title(line: str) -> bool:
     # Two letters that are no cells, so that a row with one slip is reported and not dropped.
-    has_words = any(len(set(word) - set(CELLS)) > 1 for word in WORD.findall(line))
-    return has_words and not SQUARE.search(line) and sum(mark in EMPTY for mark in line) < 8
+    has_words = any(len(re.sub(f"[{BLACK}{WHITE}]", "", word)) > 1 for word in WORD.findall(line))
+    is_position = SQUARE.search(line) or sum(mark in EMPTY for mark in line) >= 8
+    return bool(TAG_OR_COMMENT.fullmatch(line)) or (has_words and not is_position)

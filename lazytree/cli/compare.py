@@ -15,6 +15,7 @@ from lazytree.cli.options import (
     json_option,
     position_option,
     read_depths,
+    read_limit,
 )
 from lazytree.cli.output import print_csv, print_json
 from lazytree.cli.progress import progress
@@ -41,9 +42,9 @@ IMAGE_FORMATS = ("png", "svg", "pdf")
 )
 @click.option(
     "--limit",
-    type=click.IntRange(min=1),
+    type=read_limit,
     metavar="N",
-    default=NODE_LIMIT,
+    default=f"{NODE_LIMIT:,}",
     help="The most boards that an eager tree may hold.",
 )
 @json_option

@@ -27,7 +27,7 @@ lazy       builds a board only when the search asks for it
 value      what the position is worth to {player} if the move is played
 built      boards constructed
 evaluated  leaves scored
-saving     boards in the whole tree, divided by boards built
+saving     boards in the whole tree, if a row built it, over boards built
 memory     the most held at once; ~ is an estimate from the first boards"""
 
 

@@ -4,7 +4,7 @@ import sys
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
-from importlib.util import module_from_spec, spec_from_loader
+from importlib.util import find_spec, module_from_spec, spec_from_loader
 from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
@@ -55,6 +55,8 @@ class Game:
 def load_game(name: str) -> Game:
     references = installed("games")
     reference = references.get(name) or references.get(name.lower().replace("-", ""))
+    if not reference and name.lower().endswith(".py"):
+        raise LazytreeError(f"name the game's class too, as in {name}:Board")
     if not reference and ":" not in name:
         raise LazytreeError(f'unknown game "{name}"; use {", ".join(references)}, or file.py:Class')
     module, board = _load(reference or name)
@@ -98,16 +100,20 @@ def _import_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise LazytreeError(f"there is no file {path}")
     path = path.resolve()
+    sys.path.append(str(path.parent))  # so that it can import its neighbours
+    name = path.stem if _imports_as(path.stem, path) else str(path)
     # A file that holds both the game and the evaluator must run once, or its classes would differ.
-    for name in (path.stem, str(path)):
-        if name not in sys.modules:
-            break
-        if getattr(sys.modules[name], "__file__", None) == str(path):
-            return sys.modules[name]
+    if name in sys.modules:
+        return sys.modules[name]
     loader = SourceFileLoader(name, str(path))
     spec = spec_from_loader(name, loader)
     assert spec is not None
-    sys.path.append(str(path.parent))  # so that it can import its neighbours
     sys.modules[name] = module = module_from_spec(spec)
     loader.exec_module(module)
     return module
+
+
+def _imports_as(name: str, path: Path) -> bool:
+    """Whether `import name` means this file, and not, say, the standard library's `random`."""
+    spec = find_spec(name) if name.isidentifier() and name != "__main__" else None
+    return spec is not None and spec.origin == str(path)

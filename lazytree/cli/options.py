@@ -29,6 +29,12 @@ def read_depths(text: str) -> range:
     return range(first, last + 1)
 
 
+def read_limit(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,15}([,_ ][0-9]{3}){0,5}", text):
+        raise click.BadParameter(f'a limit is a whole number, 1 or more, not "{text}"')
+    return int(re.sub("[,_ ]", "", text))
+
+
 def depth_option(**settings: Any) -> Callable[[Command], Command]:
     return click.option("--depth", type=read_depth, metavar="N", **settings)
 

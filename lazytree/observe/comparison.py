@@ -1,7 +1,7 @@
 """Eager against lazy: four pipelines search one position, and each is measured."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Sequence
+from itertools import product
 from random import Random
 from time import perf_counter
 from typing import Any
@@ -12,7 +12,7 @@ from lazytree.game import Node, State, game_tree
 from lazytree.keeping import NODE_LIMIT, force
 from lazytree.observe.counts import Counts, count_built, count_visited
 from lazytree.observe.memory import peak_memory
-from lazytree.observe.size import Watch, estimate_size, is_larger, unwatched
+from lazytree.observe.size import Watch, deepest_within, estimate_size, unwatched
 from lazytree.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.minimax import minimax
@@ -81,16 +81,19 @@ class Comparison:
     patience: float = PATIENCE
     watch: Callable[[str], Watch] = lambda activity: unwatched
 
-    def rows(self, pipelines: Sequence[Pipeline], depths: Iterable[int]) -> Iterator[Row]:
+    def rows(self, pipelines: Sequence[Pipeline], depths: Sequence[int]) -> Iterator[Row]:
         """Each pipeline at each depth, as it finishes. The laziest, so the quickest, runs first."""
-        too_large = cache(self._too_large)
-        for depth in depths:
-            for pipeline in reversed(pipelines):
-                if pipeline.eager:
-                    reason = too_large(depth)
-                else:
-                    reason = self._too_slow(depth) if pipeline.builds_everything else None
-                yield Refused(pipeline, depth, reason) if reason else self._measure(pipeline, depth)
+        sized = max(depths) if any(pipeline.eager for pipeline in pipelines) else 0
+        deepest_eager = deepest_within(self.state, sized, self.limit, self.watch("sizing the tree"))
+        for depth, pipeline in product(depths, reversed(pipelines)):
+            if pipeline.eager and depth > deepest_eager:
+                yield Refused(
+                    pipeline, depth, f"the tree passes the limit of {self.limit:,} boards"
+                )
+            elif not pipeline.eager and pipeline.builds_everything and self._too_slow(depth):
+                yield Refused(pipeline, depth, f"an estimate passes {self.patience:,} boards")
+            else:
+                yield self._measure(pipeline, depth)
 
     def _measure(self, pipeline: Pipeline, depth: int) -> Measured:
         def run(watch: Watch, counts: Counts) -> Result:
@@ -110,12 +113,5 @@ class Comparison:
             peak = peak * counts.built // traced
         return Measured(pipeline, depth, result, counts, seconds, peak, traced < counts.built)
 
-    def _too_large(self, depth: int) -> str | None:
-        if is_larger(self.state, depth, self.limit, self.watch(f"sizing depth {depth}")):
-            return f"the tree passes the limit of {self.limit:,} boards"
-        return None
-
-    def _too_slow(self, depth: int) -> str | None:
-        if estimate_size(self.state, depth, Random(0)) > self.patience:
-            return f"an estimate passes {self.patience:,} boards"
-        return None
+    def _too_slow(self, depth: int) -> bool:
+        return estimate_size(self.state, depth, Random(0)) > self.patience

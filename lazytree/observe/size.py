@@ -1,7 +1,6 @@
 """How large a game's tree is, found without building its last and widest ply."""
 
 from collections.abc import Callable, Iterator
-from itertools import accumulate
 from random import Random
 from typing import Any
 
@@ -33,15 +32,26 @@ def perft(state: State, depth: int, watch: Watch = unwatched) -> int:
     return sum(ilen(node.state.moves()) for node in parents)
 
 
-def is_larger(state: State, depth: int, limit: int, watch: Watch = unwatched) -> bool:
-    """Whether the tree to `depth` has more than `limit` nodes. Exact, and stops once it knows.
+def deepest_within(state: State, depth: int, limit: int, watch: Watch = unwatched) -> int:
+    """The greatest depth, up to `depth`, at which the tree has at most `limit` nodes.
+
+    It is exact: each depth's size comes from the moves in the tree one ply shallower.
 
     >>> from games.othello import Board
-    >>> is_larger(Board(), 4, limit=316), is_larger(Board(), 4, limit=317)
-    (True, False)
+    >>> deepest_within(Board(), 60, limit=316), deepest_within(Board(), 60, limit=317)
+    (3, 4)
     """
-    children = (ilen(node.state.moves()) for node in _above(state, depth, watch))
-    return any(size > limit for size in accumulate(children, initial=1))
+    known = 1
+    for deeper in range(1, depth + 1):
+        size = 1
+        for node in _above(state, deeper, watch):
+            size += ilen(node.state.moves())
+            if size > limit:
+                return deeper - 1
+        if size == known:  # every game has ended
+            break
+        known = size
+    return depth
 
 
 def estimate_size(state: State, depth: int, random: Random, walks: int = 100) -> float:

@@ -26,13 +26,13 @@ def minimax(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Result:
     """
 
     def back_up(node: Node[Any], children: Iterator[Found]) -> Found:
-        options = list(children)
-        if not options:
+        choose = max if node.state.turn is MAX else min
+        chosen = choose(children, key=itemgetter(0), default=None)
+        if chosen is None:
             return score(node, evaluate), (node,)
         if node.state.turn not in (MAX, MIN):
             raise nobody_chooses(node)
-        choose = max if node.state.turn is MAX else min
-        best, path = choose(options, key=itemgetter(0))
+        best, path = chosen
         return best, (node, *path)
 
     return conclude(fold(back_up)(tree))

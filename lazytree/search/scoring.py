@@ -37,7 +37,7 @@ def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     value: Any = evaluate(state) if outcome is None and evaluate is not None else outcome
     if not isinstance(value, _NUMBER) or value != value:  # only NaN differs from itself
         raise _not_a_number(value, node, evaluate)
-    if not outcome or isinstance(state, Nested):
+    if not outcome or isinstance(state, Nested):  # a textbook's leaves are plain numbers
         return 0, value, 0
     return (1, value, -node.ply) if value > 0 else (-1, value, node.ply)
 
@@ -47,6 +47,8 @@ def _not_a_number(value: object, node: Node[Any], evaluate: Evaluator | None) ->
         return LazytreeError(f"the outcome is {value!r}, not a number, at {place(node)}")
     if evaluate is not None:
         return LazytreeError(f"the evaluator gave {value!r}, not a number, at {place(node)}")
+    if not list(node.state.moves()):
+        return LazytreeError(f"there are no moves, yet outcome() is None, at {place(node)}")
     return LazytreeError(f"the search needs an evaluator: the game goes on at {place(node)}")
 
 

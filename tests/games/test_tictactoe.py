@@ -23,7 +23,7 @@ def test_the_whole_tree_has_the_published_size_and_is_a_draw():
     assert (result.value, result.decided, len(result.line)) == (0, True, 9)
 
 
-def test_alphabeta_visits_the_published_number_of_nodes():
+def test_alphabeta_visits_the_reference_number_of_nodes_when_sooner_wins_count():
     counts = Counts()
     assert pipe(Board(), game_tree, count_visited(counts), alphabeta()).value == 0
     assert counts.visited == 20_866

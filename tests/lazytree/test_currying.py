@@ -4,7 +4,19 @@ import pytest
 import toolz
 
 from games.othello import Board, weighted_discs
-from lazytree import alphabeta, force, from_nested, game_tree, minimax, pipe, prune
+from lazytree import (
+    LimitError,
+    alphabeta,
+    force,
+    from_nested,
+    game_tree,
+    leaf,
+    minimax,
+    pipe,
+    prune,
+    stage,
+    unfold,
+)
 
 
 def test_a_stage_prints_as_it_was_written():
@@ -33,3 +45,23 @@ def test_a_stage_without_a_tree_says_what_order_is_right():
         pipe(Board(), prune(2))
     with pytest.raises(TypeError, match="not a Result"):
         pipe([1, 2], from_nested, minimax(), prune(2))
+
+
+def test_a_setting_may_itself_be_a_tree():
+    @stage
+    def pair(tree, other):
+        return tree.value, other.value
+
+    assert pipe(leaf(1), pair(leaf(2))) == (1, 2)
+
+
+def test_a_users_own_search_names_the_depth_limit():
+    @stage
+    def height(tree):
+        def below(tree):
+            return max((1 + below(child) for child in tree.children()), default=0)
+
+        return below(tree)
+
+    with pytest.raises(LimitError, match="too deep"):
+        pipe(unfold(lambda n: [n], 0), height())

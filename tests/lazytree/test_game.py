@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import pytest
@@ -48,7 +49,7 @@ def test_a_state_that_holds_a_list_is_refused_with_the_field_named(game):
         game_tree(game([0, 0]))
 
 
-def test_a_state_that_is_not_frozen_is_refused():
+def test_an_unhashable_state_is_refused():
     @define
     class Thawed(Rules):
         stones: int
@@ -71,3 +72,59 @@ def test_what_is_no_state_is_refused():
         game_tree("f5d6")
     with pytest.raises(LazytreeError, match=r"write Countdown\(\)"):
         game_tree(Countdown)
+
+
+class InPlace:
+    def __init__(self):
+        self.stones, self.turn = 2, MAX
+
+    def moves(self):
+        return [1] * self.stones
+
+    def play(self, move):
+        self.stones -= move
+        return self
+
+    def outcome(self):
+        return None if self.stones else 1
+
+
+class HashedInPlace(InPlace):
+    def __hash__(self):
+        return self.stones
+
+
+class Forgetful(InPlace):
+    def play(self, move):
+        pass
+
+
+class OutcomeProperty(InPlace):
+    outcome = property(InPlace.outcome)
+
+
+@pytest.mark.parametrize(
+    ("game", "message"),
+    [
+        (InPlace, "must be immutable, but InPlace.play changed it"),
+        (HashedInPlace, "HashedInPlace.play changed it"),
+        (Forgetful, "play returned None"),
+        (OutcomeProperty, "outcome must be a method"),
+    ],
+)
+def test_a_beginners_game_is_refused_with_the_rule_that_it_breaks(game, message):
+    with pytest.raises(LazytreeError, match=message):
+        list(depth_first(game_tree(game())))
+
+
+def test_a_plain_class_that_only_caches_is_a_state():
+    class Caching(InPlace):
+        @cached_property
+        def following(self):
+            return Countdown(0)
+
+        def play(self, move):
+            self._last = move
+            return self.following
+
+    assert [node.ply for node in depth_first(game_tree(Caching()))] == [0, 1, 1]

@@ -1,3 +1,4 @@
+from copy import copy
 from itertools import count
 
 import pytest
@@ -61,3 +62,9 @@ def test_a_walk_builds_only_what_it_yields(walk):
             yield child
 
     assert take(6, walk(unfold(successors, 1))) == [1, *built]
+
+
+def test_a_tree_is_no_sequence_of_its_children():
+    with pytest.raises(TypeError, match="not iterable"):
+        list(unfold(range, 3))
+    assert list(depth_first(copy(unfold(range, 1)))) == [1, 0]

@@ -26,7 +26,7 @@ CELLS = "".join(AFTER_F5)
         "f5-d6-c3",
         "\ufefff5\r\n\r\nd6\tc3\r\n",
         "Game 12, the Tiger\nf5d6c3",
-        '[Event "Club night"]\n[Result "36-28"]\n1. F5 D6\n2. C3',
+        '[Event "WOC2019"]\n[Result "36-28"]\n1. F5 D6\n2. C3',
     ],
 )
 def test_a_transcript_reads_as_people_type_it(text):
@@ -58,6 +58,9 @@ def test_a_pass_may_be_written_or_left_out(ending):
         CELLS.translate(str.maketrans("XO-", "*0.")) + " 0",
         CELLS.translate(str.maketrans("XO-", "BW_")) + " w",
         CELLS + " O; F6:+0; D6:+0;",
+        "White to move\n" + "\n".join(map(" ".join, AFTER_F5)),
+        "FFO 40\n" + CELLS + " 0 to move",
+        "".join(f"{n}. {row}\n" for n, row in enumerate(AFTER_F5, start=1)) + "O",
         "Problem 3\n" + "\n".join(AFTER_F5) + "\nO",
         "  A B C D E F G H\n"
         + "".join(f"{n} {' '.join(row)} {n}\n" for n, row in enumerate(AFTER_F5, start=1))
@@ -82,12 +85,15 @@ def test_a_small_board_reads_its_own_diagrams_and_transcripts():
         ("f5 d6 d6", 'move 3: "d6" is not legal for Black; legal: c3 c4 c5 c6 c7'),
         ("f5 z9", 'move 2: "z9" is not legal'),
         ("f5 d6 c", 'move 3: "c" is not a square or a pass'),
-        ("f5 d66", 'move 3: "6" is not a square'),
+        ("f5 d66", 'move 2: "d66" is not a square'),
         ("hello", 'move 1: "hello" is not a square'),
         ("f5f4c3c6c5d6f3c4c7 a1", 'move 10: "a1" is not legal: the game is over'),
-        (CELLS, "must end with the side to move"),
-        ("/".join(AFTER_F5), "must end with the side to move"),
-        (CELLS[1:] + " X", "has 63 cells before the side to move, but the 8×8 board has 64"),
+        ("f5 d6 33 c4", 'move 3: "33" is not a square'),
+        (CELLS, "one mark short: it needs 64 cells, then the side to move"),
+        ("\n".join(map(" ".join, AFTER_F5)), "one mark short"),
+        (CELLS[1:] + " X", "one mark short"),
+        ("Black to move\n" + CELLS + " O", 'says "black to move", but the diagram ends in "O"'),
+        (CELLS[2:] + " X", "has 62 cells before the side to move, but the 8×8 board has 64"),
         (CELLS + "- X", "has 65 cells"),
         (CELLS + " Q", 'must be X or O, not "Q"'),
         ("--?" + CELLS[3:] + " X", 'cell 3 of the diagram is "?"'),

@@ -52,6 +52,8 @@ def test_the_package_runs_as_a_module():
     [
         ("search otello", 'unknown game "otello"; use nim, othello,'),
         ("search missing.py:Board", "there is no file missing.py"),
+        ("search mine.py", "as in mine.py:Board"),
+        ("compare othello --limit 0", "1 or more"),
         ("search missing:Board", "cannot import missing"),
         ("search games.nim:Bord", 'games.nim defines no "Bord"'),
         ("search games.othello:PASS", "not a class or a function"),

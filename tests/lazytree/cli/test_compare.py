@@ -1,8 +1,11 @@
 import csv
 import sys
+from itertools import count
 from pathlib import Path
 
 import pytest
+
+from games.othello import Board
 
 NAMES = ["eager-minimax", "eager-alphabeta", "lazy-minimax", "lazy-alphabeta"]
 
@@ -47,13 +50,16 @@ def test_an_eager_tree_past_the_limit_is_refused_and_the_lazy_rows_stay(run):
     assert "2.3×" in table
 
 
-def test_a_hopeless_eager_tree_is_refused_without_being_built(run):
-    (row,) = run("compare othello --depth 30 --pipeline eager-alphabeta --json").json
-    assert "limit of 1,000,000 boards" in row["refused"]
+def test_a_hopeless_eager_tree_is_refused_after_far_fewer_boards_than_the_limit(run, monkeypatch):
+    played, play = count(), Board.play
+    monkeypatch.setattr(Board, "play", lambda *args: (next(played), play(*args))[1])
+    rows = run("compare othello --depth 9-60 --pipeline eager-alphabeta --json").json
+    assert set(column(rows, "refused")) == {"the tree passes the limit of 1,000,000 boards"}
+    assert next(played) < 250_000
 
 
 def test_lazy_minimax_is_left_out_where_it_would_never_finish(run):
-    rows = run("compare nim --position 60 --depth 60 --limit 1000 --json").json
+    rows = run("compare nim --position 60 --depth 60 --limit 1,000 --json").json
     assert "an estimate passes" in rows[2]["refused"]
     assert (rows[3]["value"], rows[3]["move"]) == (1, "1:60")
 

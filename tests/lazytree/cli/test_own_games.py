@@ -1,5 +1,6 @@
 import csv
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -62,6 +63,7 @@ def test_the_first_of_a_modules_evaluators_is_the_default(run):
 def test_a_file_named_like_a_loaded_module_does_not_replace_it(run):
     Path("json.py").write_text(GAME)
     assert run("solve json.py:Pile --json").json["value"] == 1
+    assert sys.modules["json"] is json
 
 
 def test_another_package_adds_games_and_evaluators_by_entry_points(run, monkeypatch):

@@ -2,10 +2,11 @@
 
 from fractions import Fraction
 from math import inf, nan
+from weakref import WeakSet
 
 import pytest
 
-from games import othello, tictactoe
+from games import nim, othello, tictactoe
 from lazytree import (
     CHANCE,
     MAX,
@@ -138,3 +139,29 @@ def test_chance_is_refused_and_not_taken_for_an_opponent(search):
 def test_a_turn_that_is_no_side_is_refused(search):
     with pytest.raises(LazytreeError, match=r"turn is 'X'.*must be MAX or MIN"):
         pipe(toy("X", 1, 2), game_tree, search())
+
+
+def test_a_lazy_search_lets_go_of_the_siblings_that_it_has_scored(search):
+    alive, most = WeakSet(), []
+
+    def evaluate(board):
+        alive.add(board)
+        most.append(len(alive))
+        return 0
+
+    pipe(nim.Board((50, 50)), game_tree, prune(1), search(evaluate))
+    assert len(most) == 100
+    assert max(most) <= 3  # the best so far, the last, and this one
+
+
+def test_an_evaluator_that_recurses_for_ever_is_not_blamed_on_the_tree(search):
+    def evaluate(state):
+        return evaluate(state)
+
+    with pytest.raises(RecursionError):
+        pipe(Countdown(9), game_tree, prune(1), search(evaluate))
+
+
+def test_a_line_replays_whatever_its_moves_are(search):
+    board = nim.Board((1, 2))
+    assert replay(board, pipe(board, game_tree, search()).line).outcome() == 1
