@@ -1,7 +1,6 @@
 """`lazytree compare`."""
 
 from collections.abc import Callable, Sequence
-from math import inf
 from pathlib import Path
 
 import click
@@ -21,7 +20,7 @@ from lazytree.cli.output import print_csv, print_json
 from lazytree.cli.progress import progress
 from lazytree.errors import LazytreeError
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparison import PATIENCE, PIPELINES, Comparison, Row
+from lazytree.observe.comparison import PIPELINES, Comparison, Row
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 
@@ -79,7 +78,7 @@ def compare(
     rows: list[Row] = []
     try:
         with progress() as watch:
-            comparison = Comparison(state, evaluate, limit, inf if names else PATIENCE, watch)
+            comparison = Comparison(state, evaluate, limit, patient=bool(names), watch=watch)
             rows.extend(comparison.rows(pipelines, depths))
     finally:  # after Ctrl-C too, so that no finished row is lost
         if rows and as_json:

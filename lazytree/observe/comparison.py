@@ -9,10 +9,10 @@ from typing import Any
 from attrs import frozen
 
 from lazytree.game import Node, State, game_tree
-from lazytree.keeping import NODE_LIMIT, force
+from lazytree.keeping import force
 from lazytree.observe.counts import Counts, count_built, count_visited
 from lazytree.observe.memory import peak_memory
-from lazytree.observe.size import Watch, deepest_within, estimate_size, unwatched
+from lazytree.observe.size import Watch, deepest_within, estimate_size
 from lazytree.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.minimax import minimax
@@ -77,9 +77,9 @@ class Comparison:
 
     state: State
     evaluate: Evaluator
-    limit: int = NODE_LIMIT
-    patience: float = PATIENCE
-    watch: Callable[[str], Watch] = lambda activity: unwatched
+    limit: int
+    patient: bool  # whether to run lazy minimax however long it takes
+    watch: Callable[[str], Watch]
 
     def rows(self, pipelines: Sequence[Pipeline], depths: Sequence[int]) -> Iterator[Row]:
         """Each pipeline at each depth, as it finishes. The laziest, so the quickest, runs first."""
@@ -91,7 +91,7 @@ class Comparison:
                     pipeline, depth, f"the tree passes the limit of {self.limit:,} boards"
                 )
             elif not pipeline.eager and pipeline.builds_everything and self._too_slow(depth):
-                yield Refused(pipeline, depth, f"an estimate passes {self.patience:,} boards")
+                yield Refused(pipeline, depth, f"an estimate passes {PATIENCE:,} boards")
             else:
                 yield self._measure(pipeline, depth)
 
@@ -114,4 +114,4 @@ class Comparison:
         return Measured(pipeline, depth, result, counts, seconds, peak, traced < counts.built)
 
     def _too_slow(self, depth: int) -> bool:
-        return estimate_size(self.state, depth, Random(0)) > self.patience
+        return not self.patient and estimate_size(self.state, depth, Random(0)) > PATIENCE

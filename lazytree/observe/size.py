@@ -75,5 +75,4 @@ def estimate_size(state: State, depth: int, random: Random, walks: int = 100) ->
 
 def _above(state: State, depth: int, watch: Watch) -> Iterator[Node[Any]]:
     """The nodes less than `depth` plies from the root."""
-    if depth > 0:
-        yield from pipe(state, game_tree, watch, prune(depth - 1), depth_first)
+    return pipe(state, game_tree, watch, prune(depth - 1), depth_first)
