@@ -1,7 +1,6 @@
 """`@stage`: how a function of a tree and some settings becomes one step of a pipeline."""
 
 import sys
-from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from inspect import signature
@@ -85,11 +84,16 @@ def _run(function: Callable[..., Out], /, *args: Any, **kwargs: Any) -> Out:
     try:
         return function(*args, **kwargs)
     except RecursionError as error:
-        modules = (frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__))
-        [(recursing, _)] = Counter(modules).most_common(1)
-        if recursing != function.__module__ and not recursing.startswith("lazytree."):
-            raise  # not the tree's depth, but a game or an evaluator that calls itself
+        if not _recursed_down_the_tree(error, function.__module__):
+            raise  # a game or an evaluator that calls itself
         raise LimitError(
             "the tree is too deep: it reached Python's recursion limit "
             f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth"
         ) from None
+
+
+def _recursed_down_the_tree(error: RecursionError, stage_module: str) -> bool:
+    """Whether stages fill a fair share of the stack. A user's callbacks may fill the rest."""
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
+    in_stages = sum(name == stage_module or name.startswith("lazytree.") for name in modules)
+    return in_stages > len(modules) / 10

@@ -85,3 +85,11 @@ def test_a_stray_stop_iteration_is_an_error_and_not_a_shorter_tree(make):
     tree = pipe(unfold(range, 3), make(lambda n: next(iter(range(n)))))
     with pytest.raises(RuntimeError):
         list(depth_first(tree))
+
+
+def test_a_deep_fold_names_the_limit_even_if_most_calls_are_the_users():
+    def total(sizes):
+        return sum(size for size in sizes)
+
+    with pytest.raises(LimitError, match="too deep"):
+        pipe(endless, fold(lambda path, sizes: 1 + total(sizes)))
