@@ -19,7 +19,8 @@ from collections.abc import Callable, Iterable, Iterator
 from operator import gt, lt
 from typing import Any, NamedTuple
 
-from more_itertools import last, peekable
+from more_itertools import peekable
+from toolz import last
 
 from lazytree import MAX, MIN, Node, Result, Tree, Turn, score, stage
 

@@ -42,6 +42,9 @@ class Board:
             return None
         return 1 if self.turn is MIN else -1
 
+    def canonical(self) -> "Board":
+        return Board(tuple(sorted(size for size in self.heaps if size)), self.turn)
+
     @staticmethod
     def parse(text: str) -> "Board":
         """Read the sizes of the heaps, as in `1 3 5 7`, or the moves so far, as in `1:2 3:1`."""

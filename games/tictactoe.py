@@ -3,10 +3,11 @@
 import re
 
 from attrs import frozen
+from more_itertools import iterate, take
 
 from lazytree import MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay
 
-__all__ = ["Board"]
+__all__ = ["Board", "open_lines"]
 
 LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6)]
 
@@ -40,6 +41,10 @@ class Board:
         cells = self.cells
         return {cells[a] for a, b, c in LINES if cells[a] == cells[b] == cells[c] != "."}
 
+    def canonical(self) -> "Board":
+        turned = take(4, iterate(_quarter_turn, self.cells))
+        return Board(min(*turned, *map(_upside_down, turned)))
+
     def __str__(self) -> str:
         return "\n".join(" ".join(self.cells[row : row + 3]) for row in (0, 3, 6))
 
@@ -47,6 +52,27 @@ class Board:
     def parse(text: str) -> "Board":
         """Read nine cells, as in `X.O/.X./...`, or the moves so far, as in `4 0 8`."""
         return _read(text)
+
+
+def open_lines(board: Board) -> int:
+    """The lines that X could still fill, minus those that O could.
+
+    >>> open_lines(Board.parse("4"))
+    4
+    """
+    lines = [{board.cells[cell] for cell in line} for line in LINES]
+    return sum("O" not in line for line in lines) - sum("X" not in line for line in lines)
+
+
+EVALUATORS = (open_lines,)
+
+
+def _quarter_turn(cells: str) -> str:
+    return cells[6::-3] + cells[7::-3] + cells[8::-3]
+
+
+def _upside_down(cells: str) -> str:
+    return cells[6:] + cells[3:6] + cells[:3]
 
 
 def _read(text: str) -> Board:

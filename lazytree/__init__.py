@@ -4,19 +4,36 @@ The names below are the public interface. To read the source, start with tree.py
 and game.py.
 """
 
-from lazytree.currying import stage
-from lazytree.errors import IllegalMoveError, LazytreeError, LimitError
+from lazytree.currying import preset, stage
+from lazytree.endgames.leaves import endgame_leaves
+from lazytree.endgames.retrograde import retrograde
+from lazytree.endgames.table import EndgameTable
+from lazytree.errors import BudgetError, IllegalMoveError, LazytreeError, LimitError, PipelineError
 from lazytree.game import CHANCE, MAX, MIN, Node, State, Turn, game_tree
+from lazytree.horizons import horizon, only_move, quiescence
 from lazytree.keeping import force, memoize
+from lazytree.limits import budget
 from lazytree.nested import from_nested
 from lazytree.notation import replay
 from lazytree.observe.counts import Counts, count_built, count_visited
+from lazytree.observe.measuring import compare
+from lazytree.ordering.children import keep_best, order_children
+from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
+from lazytree.ordering.static import ByKey, MoveStatistics
 from lazytree.piping import pipe
+from lazytree.presets import tuned
 from lazytree.search.alphabeta import alphabeta
+from lazytree.search.deepening import deepen
+from lazytree.search.drivers import Aspiration, MTDf
+from lazytree.search.layers import layer
 from lazytree.search.minimax import minimax
-from lazytree.search.result import Result
+from lazytree.search.pvs import pvs
+from lazytree.search.ranking import BestMoves
+from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.scoring import score
+from lazytree.search.table import transposition_table
 from lazytree.stages import fmap, fold, keep_first, keep_if, prune
+from lazytree.symmetry import drop_symmetric
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
 
 __all__ = [  # noqa: RUF022
@@ -24,6 +41,11 @@ __all__ = [  # noqa: RUF022
     "pipe", "stage", "prune", "fmap", "keep_first", "keep_if", "fold", "force", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
     "minimax", "alphabeta", "Result", "score",
-    "Counts", "count_built", "count_visited",
-    "LazytreeError", "IllegalMoveError", "LimitError",
+    "ByKey", "MoveStatistics", "TableMoves", "Killers", "History", "order_children",
+    "layer", "transposition_table", "pvs", "update_hints", "Aspiration", "MTDf", "BestMoves",
+    "horizon", "only_move", "quiescence", "STAND_PAT", "keep_best", "drop_symmetric",
+    "deepen", "budget", "preset", "tuned",
+    "retrograde", "EndgameTable", "endgame_leaves",
+    "Counts", "count_built", "count_visited", "compare",
+    "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
 ]  # fmt: skip

@@ -1,22 +1,26 @@
-"""`@stage`: how a function of a tree and some settings becomes one step of a pipeline."""
+"""How a function and some settings become one step of a pipeline, or a whole one."""
+
+from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import wraps
-from inspect import signature
 from traceback import walk_tb
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
-from attrs import frozen
+from toolz import pipe
 
-from lazytree.errors import LimitError
+from lazytree.composition import descended, lineage, require_sense
+from lazytree.errors import LimitError, PipelineError
+from lazytree.parts import ORDER, Part, deferred, misfit, require_settings
 from lazytree.tree import Tree
+
+if TYPE_CHECKING:
+    from lazytree.search.result import Result
 
 In = TypeVar("In", bound=Tree[Any])
 Out = TypeVar("Out")
 Settings = ParamSpec("Settings")
-
-ORDER = "a pipeline goes state, game_tree, stages, search"
 
 
 def stage(
@@ -36,60 +40,89 @@ def stage(
     >>> repeat_root(2)(leaf("a"))
     ['a', 'a']
     """
-    parameters = signature(function)
-
-    def misfit(*args: Any, **kwargs: Any) -> str | None:
-        try:
-            parameters.bind(*args, **kwargs)
-        except TypeError as error:
-            return str(error)
-        return None
 
     @wraps(function)
     def curried(*args: Any, **kwargs: Any) -> Any:
         # A bare `force` in a pipe is called with the tree at once.
-        if args and isinstance(args[0], Tree) and not misfit(*args, **kwargs):
-            return _run(function, *args, **kwargs)
-        if fault := misfit("the tree", *args, **kwargs):
-            raise TypeError(f"{function.__name__}() has the wrong settings: {fault}; {ORDER}")
+        if args and isinstance(args[0], Tree) and not misfit(function, *args, **kwargs):
+            return Stage(curried, args[1:], tuple(kwargs.items()))(args[0])
+        require_settings(function, "the tree", *args, **kwargs)
         return Stage(curried, args, tuple(kwargs.items()))
 
     return curried
 
 
-@frozen(repr=False)
-class Stage:
+class Stage(Part):
     """A function and its settings, waiting for a tree."""
-
-    function: Callable[..., Any]
-    args: tuple[Any, ...]
-    kwargs: tuple[tuple[str, Any], ...]
 
     def __call__(self, tree: Tree[Any]) -> Any:
         if not isinstance(tree, Tree):
-            raise TypeError(f"{self} needs a Tree, not a {type(tree).__name__}; {ORDER}")
-        return self.function(tree, *self.args, **dict(self.kwargs))
+            raise PipelineError(f"{self} needs a Tree, not a {type(tree).__name__}; {ORDER}")
+        module, name = self.function.__module__, self.function.__name__
+        is_ours = module.startswith("lazytree.")
+        if is_ours:
+            require_sense(tree, name)
+        try:
+            made = self.apply(tree)
+        except RecursionError as error:  # raising Python's limit could crash the interpreter
+            if not _recursed_down_the_tree(error, module):
+                raise  # a game or an evaluator that calls itself
+            raise LimitError(
+                "the tree is too deep: it reached Python's recursion limit "
+                f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth, "
+                "or solve a game with cycles by an endgame table"
+            ) from None
+        if isinstance(made, Tree):
+            return descended(made, *lineage(tree), name if is_ours else f"{module}.{name}")
+        return made
 
-    def __repr__(self) -> str:
-        named = (f"{name}={_as_written(setting)}" for name, setting in self.kwargs)
-        return f"{self.function.__name__}({', '.join([*map(_as_written, self.args), *named])})"
+
+def source(function: Callable[..., Out]) -> Callable[..., Any]:
+    """Let `function(state, **settings)` also take its settings now and its state later."""
+
+    @wraps(function)
+    def curried(*args: Any, **kwargs: Any) -> Any:
+        if args or "state" in kwargs:
+            return function(*args, **kwargs)
+        require_settings(function, "the state", **kwargs)
+        return Source(curried, (), tuple(kwargs.items()))
+
+    return curried
 
 
-def _as_written(setting: object) -> str:
-    return getattr(setting, "__name__", None) or repr(setting)
+class Source(Part):
+    """A function and its settings, waiting for a state."""
+
+    __call__ = Part.apply
 
 
-def _run(function: Callable[..., Out], /, *args: Any, **kwargs: Any) -> Out:
-    # Raising Python's limit instead could crash the interpreter.
-    try:
-        return function(*args, **kwargs)
-    except RecursionError as error:
-        if not _recursed_down_the_tree(error, function.__module__):
-            raise  # a game or an evaluator that calls itself
-        raise LimitError(
-            "the tree is too deep: it reached Python's recursion limit "
-            f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth"
-        ) from None
+def preset(function: Callable[Settings, Sequence[Any]]) -> Callable[Settings, Preset]:
+    """Let a function that lists a pipeline's steps give a search of a state.
+
+    The steps are made anew for each state, so no search leaves a trace in the next.
+
+    >>> from games.nim import Board
+    >>> from lazytree import alphabeta, game_tree, prune
+    >>> @preset
+    ... def glance(depth):
+    ...     return game_tree, prune(depth), alphabeta(lambda state: 0)
+    >>> glance(1)(Board((5,))).move
+    Take(heap=1, stones=5)
+    """
+    return deferred(function, Preset, subjects=0)
+
+
+class Preset(Part):
+    """A function that lists steps, and its settings, waiting for a state."""
+
+    def steps(self) -> list[Any]:
+        return list(self.apply())
+
+    def __call__(self, state: Any) -> Result:
+        if isinstance(state, Tree):
+            raise PipelineError(f"{self} makes its own tree: give it the state, without game_tree")
+        result: Result = pipe(state, *self.steps())
+        return result
 
 
 def _recursed_down_the_tree(error: RecursionError, stage_module: str) -> bool:

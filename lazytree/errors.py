@@ -1,6 +1,8 @@
 """The errors that bad input raises, all of them `ValueError`s."""
 
 from collections.abc import Iterable
+from math import inf
+from numbers import Real
 from textwrap import shorten
 
 
@@ -10,6 +12,14 @@ class LazytreeError(ValueError):
 
 class LimitError(LazytreeError):
     """A tree is too large or too deep for what was asked of it."""
+
+
+class BudgetError(LimitError):
+    """A search ran out of the nodes or the time that `budget` gave it."""
+
+
+class PipelineError(LazytreeError, TypeError):
+    """Parts are composed in a way that makes no sense. The message says what to do instead."""
 
 
 class IllegalMoveError(LazytreeError):
@@ -31,7 +41,12 @@ class IllegalMoveError(LazytreeError):
         return f'"{move}" is not legal{for_player}; legal: {listed}'
 
 
-def require_count(name: str, number: int) -> None:
+def require_count(name: str, number: int, least: int = 0) -> None:
     """Refuse a setting that a countdown to zero would never reach."""
-    if not hasattr(number, "__index__") or number < 0:
-        raise LazytreeError(f"{name} must be a whole number, 0 or more, not {number!r}")
+    if not hasattr(number, "__index__") or number < least:
+        raise LazytreeError(f"{name} must be a whole number, {least} or more, not {number!r}")
+
+
+def require_amount(name: str, number: float) -> None:
+    if not isinstance(number, Real) or not 0 <= number < inf:
+        raise LazytreeError(f"{name} must be a finite number, 0 or more, not {number!r}")

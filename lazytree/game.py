@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from typing import Any, Generic, Protocol, Self, TypeVar
+from types import MethodType
+from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
+from lazytree.composition import descended
+from lazytree.currying import source
+from lazytree.ordering.order import Orders, read_orders
 from lazytree.record import Record, make
 from lazytree.tree import Tree
-from lazytree.validation import fingerprint, require_pure_play, require_state
+from lazytree.validation import checked_children, require_state
 
 
 class Turn(Enum):
@@ -22,6 +26,7 @@ class Turn(Enum):
         return self.name
 
     __str__ = __repr__
+    __hash__ = object.__hash__  # Enum's own is slow, and a table hashes every state
 
 
 MAX, MIN, CHANCE = Turn.MAX, Turn.MIN, Turn.CHANCE
@@ -48,34 +53,49 @@ S = TypeVar("S", bound=State)
 
 
 class Node(Record, Generic[S]):
-    """A position in a game tree, with the move that led to it and its distance from the root."""
+    """A position in a game tree, with the move that led to it and its distance from the root.
+
+    Under an uneven `horizon`, `depth_left` says how far away that is.
+    """
 
     state: S
     move: Any = None
     ply: int = 0
-
-    def _children(self) -> Iterator[Tree[Node[S]]]:
-        # `unfold` would do, but a bound method is a much cheaper thunk than a closure.
-        state, ply = self.state, self.ply + 1
-        for move in state.moves():
-            child = make(Node, (state.play(move), move, ply))
-            yield make(Tree, (child, child._children))
+    depth_left: int | None = None
 
 
-def game_tree(state: S) -> Tree[Node[S]]:
+Watch = Callable[[Tree[Node[Any]]], Tree[Node[Any]]]
+"""A stage for straight after `game_tree`, such as one that counts or shows progress."""
+
+
+@overload
+def game_tree(state: S, *, order: Orders = ...) -> Tree[Node[S]]: ...
+@overload
+def game_tree(*, order: Orders) -> Callable[[S], Tree[Node[S]]]: ...
+@source
+def game_tree(state: S, *, order: Orders = ()) -> Tree[Node[S]]:
     """Every game that can follow `state`. A move is played only when its child is asked for.
+
+    Each `order` in turn may rearrange or drop a node's moves, which builds no board.
 
     >>> from games.tictactoe import Board
     >>> next(game_tree(Board()).children()).value
-    Node(state=Board(cells='X........'), move=0, ply=1)
+    Node(state=Board(cells='X........'), move=0, ply=1, depth_left=None)
+    >>> backwards = game_tree(order=lambda node, moves: moves[::-1])
+    >>> next(backwards(Board()).children()).value.move
+    8
     """
     require_state(state)
+    arrangers, marks = read_orders(order)
+
+    def children(node: Node[S]) -> Iterator[Tree[Node[S]]]:
+        state, ply = node.state, node.ply + 1
+        moves = list(state.moves()) if arrangers else state.moves()
+        for arrange in arrangers:
+            moves = arrange(node, moves)
+        for move in moves:
+            child = make(Node, (state.play(move), move, ply, None))
+            yield make(Tree, (child, MethodType(children, child)))  # the cheapest `partial`
+
     root = Node(state)
-
-    def children() -> Iterator[Tree[Node[S]]]:
-        before = fingerprint(state)
-        for child in root._children():
-            require_pure_play(state, before, child.value.state)
-            yield child
-
-    return Tree(root, children)
+    return descended(Tree(root, lambda: checked_children(state, children(root))), *marks)

@@ -43,6 +43,11 @@ def force(tree: Tree[T], *, limit: int = NODE_LIMIT) -> Tree[T]:
     return fold(keep)(tree)
 
 
+@overload
+def memoize(tree: Tree[T], /) -> Tree[T]: ...
+@overload
+def memoize() -> Callable[[Tree[T]], Tree[T]]: ...
+@stage  # type: ignore[misc]
 def memoize(tree: Tree[T]) -> Tree[T]:
     """Build each node when it is first asked for, and keep it. Readers may interleave.
 
@@ -51,6 +56,10 @@ def memoize(tree: Tree[T]) -> Tree[T]:
     >>> next(tree.children()) is next(tree.children())
     True
     """
+    return _memoized(tree)
+
+
+def _memoized(tree: Tree[T]) -> Tree[T]:
     kept: list[Tree[T]] = []
     unread: Iterator[Tree[T]] | None = None
 
@@ -59,7 +68,7 @@ def memoize(tree: Tree[T]) -> Tree[T]:
         source = unread or islice(tree.children(), len(kept), None)
         unread = None  # if the source raises it will look finished, so the next reader starts anew
         if child := next(source, None):
-            kept.append(memoize(child))
+            kept.append(_memoized(child))
         unread = source
         return child is not None
 

@@ -1,14 +1,16 @@
 """Reading a list of moves, for any game whose moves print in its usual notation."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import MAX, MIN, S, State, Turn
 
+Moves = str | Iterable[object]
 
-def replay(state: S, moves: str | Iterable[object], *, implied: object = None) -> S:
+
+def replay(state: S, moves: Moves, *, implied: object = None) -> S:
     """The position after `moves`, each given as itself or as its `str`, in any letter case.
 
     Text is split at spaces, commas and semicolons. An `implied` move, such as a pass, may be left
@@ -18,15 +20,23 @@ def replay(state: S, moves: str | Iterable[object], *, implied: object = None) -
     >>> replay(Board(), "4, 0, 8")
     Board(cells='O...X...X')
     """
+    played = list(walk(state, moves, implied=implied))
+    return played[-1][-1] if played else state
+
+
+def walk(state: S, moves: Moves, *, implied: object = None) -> Iterator[tuple[S, Any, S]]:
+    """Each move that `replay` reads, between the position before it and the one after."""
     words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else map(str, moves)
     for number, word in enumerate(words, start=1):
         while list(state.moves()) == [implied] and word.lower() != str(implied).lower():
             state = state.play(implied)
         try:
-            state = state.play(_named_move(state, word))
+            move = _named_move(state, word)
+            after = state.play(move)
         except LazytreeError as error:
             raise LazytreeError(f"move {number}: {error}") from None
-    return state
+        yield state, move, after
+        state = after
 
 
 def player_name(state: State, turn: Turn) -> str:

@@ -1,10 +1,14 @@
 """Checks on a user's state, made only at the root so that a search pays nothing for them."""
 
+from collections.abc import Iterator
 from functools import cached_property
 from inspect import getmembers_static
 from types import MemberDescriptorType
+from typing import Any
 
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, PipelineError
+from lazytree.parts import ORDER
+from lazytree.tree import Tree
 
 METHODS = ("moves", "play", "outcome")
 
@@ -13,6 +17,8 @@ def require_state(state: object) -> None:
     """Refuse what is not an immutable, hashable game state, and name the rule that it breaks."""
     if isinstance(state, type):
         raise LazytreeError(f"a game tree starts from a position: write {state.__name__}()")
+    if isinstance(state, Tree):
+        raise PipelineError(f"game_tree needs a state, not a Tree; {ORDER}")
     name = type(state).__name__
     if missing := [member for member in ("turn", *METHODS) if not hasattr(state, member)]:
         raise LazytreeError(f"{name} is not a game state: it lacks {', '.join(missing)}")
@@ -31,7 +37,20 @@ def require_state(state: object) -> None:
         raise LazytreeError(f"a state must be immutable and hashable: make {name} a frozen class")
 
 
-def fingerprint(state: object) -> object:
+def checked_children(state: object, children: Iterator[Tree[Any]]) -> Iterator[Tree[Any]]:
+    """The children of `state`, refusing a `play` that changes it or gives no new one."""
+    name, before = type(state).__name__, _fingerprint(state)
+    for child in children:
+        if _fingerprint(state) != before:
+            raise LazytreeError(
+                f"a state must be immutable, but {name}.play changed it: return a new one"
+            )
+        if child.value.state is None:
+            raise LazytreeError(f"{name}.play returned None: it must return the next state")
+        yield child
+
+
+def _fingerprint(state: object) -> object:
     """Something that changes if the state does."""
     if type(state).__hash__ is not object.__hash__:
         return hash(state)
@@ -42,17 +61,6 @@ def fingerprint(state: object) -> object:
         if not field.startswith("_")
         and not isinstance(getattr(type(state), field, 0), cached_property)
     }
-
-
-def require_pure_play(state: object, before: object, played: object) -> None:
-    """Refuse a `play` that changed the state whose fingerprint was `before`, or gave no new one."""
-    name = type(state).__name__
-    if fingerprint(state) != before:
-        raise LazytreeError(
-            f"a state must be immutable, but {name}.play changed it: return a new one"
-        )
-    if played is None:
-        raise LazytreeError(f"{name}.play returned None: it must return the next state")
 
 
 def _is_hashable(value: object) -> bool:

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from attrs import frozen
+from attrs import field, frozen
 from hypothesis import strategies as st
 
 from lazytree import MAX, MIN
@@ -59,6 +59,78 @@ toy_games = st.builds(_random_toy, st.builds(Random, st.integers()), st.integers
 nested_lists = st.recursive(
     st.integers(-3, 3), lambda items: st.lists(items, min_size=1, max_size=4), max_leaves=40
 )
+
+
+@frozen
+class Spot:
+    """A position in a graph of `(turn, number, edges)`. Its mirror image has the moves reversed."""
+
+    graph: tuple = field(eq=False, repr=False)
+    index: int = 0
+    mirrored: bool = False
+
+    def __hash__(self):
+        return self.index % 2  # so that a table which trusts hashes goes wrong
+
+    @property
+    def turn(self):
+        return self.graph[self.index][0]
+
+    @property
+    def number(self):
+        return self.graph[self.index][1]
+
+    @property
+    def options(self):
+        edges = self.graph[self.index][2][:: -1 if self.mirrored else 1]
+        return [Spot(self.graph, index, flips != self.mirrored) for index, flips in edges]
+
+    moves, play, outcome = Toy.moves, Toy.play, Toy.outcome
+
+    def canonical(self):
+        return Spot(self.graph, self.index)
+
+
+def random_graph(random, cycles):
+    """Near neighbours make transpositions, at equal and at different plies."""
+    size, numbers = random.randint(2, 14), random.choice([[-2, -1, 0, 1, 2], [-1.5, -0.25, 0, 0.5]])
+
+    def position(index):
+        targets = range(max(0, index - 2) if cycles else index + 1, min(size, index + 5))
+        width = random.choice([0, 1, 2, 3, 3] if index else [1, 3, 4]) if targets else 0
+        edges = tuple((random.choice(targets), random.random() < 0.3) for _ in range(width))
+        return random.choice([MAX, MIN]), random.choice(numbers), edges
+
+    return Spot(tuple(map(position, range(size))))
+
+
+randoms = st.builds(Random, st.integers())
+finite_graphs = st.builds(random_graph, randoms, st.just(False))
+graphs = st.builds(random_graph, randoms, st.booleans())
+
+
+def estimate(toy):
+    return toy.number
+
+
+def worth(toy, depth, ply=0):
+    """Minimax by brute force, with the ranking of leaves squeezed into one number."""
+    if not (options := toy.options):
+        sign = (toy.number > 0) - (toy.number < 0)
+        return sign * (100_000 - ply) + 1000 * toy.number
+    if ply == depth:
+        return estimate(toy)
+    return (max if toy.turn is MAX else min)(worth(each, depth, ply + 1) for each in options)
+
+
+def assert_best_play(result, toy, depth, ply=0):
+    """Every move of the line keeps the minimax value, and the line goes all the way to it."""
+    best = worth(toy, depth, ply)
+    for move in result.line[ply:]:
+        toy, ply = toy.play(move), ply + 1
+        assert worth(toy, depth, ply) == best
+    assert ply == depth or not toy.options
+    assert (result.value, result.decided) == (toy.number, not toy.options)
 
 
 def random_game(state, random):

@@ -40,7 +40,7 @@ class Grid:
 
         # Four copies of a bitboard side by side, masked so that a disc shows as often as it weighs.
         border = self._bits(place for place in places if set(place) & set(rim))
-        corners = self._bits(product(rim, rim))
+        self.corners = corners = self._bits(product(rim, rim))
         copies = [1 << copy * size**2 for copy in range(4)]
         self._copies = sum(copies)
         self._weights: int = dotproduct(copies, [self.all, border, corners, corners])
@@ -89,6 +89,15 @@ class Grid:
         """Black's weight minus White's, where a corner weighs 4, an edge square 2, the rest 1."""
         copies, weights = self._copies, self._weights
         return (black * copies & weights).bit_count() - (white * copies & weights).bit_count()
+
+    def images(self, squares: int) -> Iterator[int]:
+        """`squares` under each of the board's eight symmetries."""
+        size, cells = self.size, f"{squares:0{self.size**2}b}"
+        columns = [cells[start::size] for start in range(size)]
+        rows = [cells[start : start + size] for start in range(0, size**2, size)]
+        for lines in rows, rows[::-1], columns, columns[::-1]:
+            image = "".join(lines)
+            yield from (int(image, 2), int(image[::-1], 2))
 
     def names(self, squares: int) -> tuple[str, ...]:
         """The names of `squares`, in the order a1, b1 ... h8."""

@@ -57,6 +57,12 @@ class Board:
         squares = self.grid.size**2
         return squares - 2 * white if black > white else 2 * black - squares
 
+    def canonical(self) -> Self:
+        """The same one of this position's eight turns and reflections, whichever it is."""
+        images = self.grid.images
+        black, white = min(zip(images(self.black), images(self.white), strict=True))
+        return type(self)(black, white, self.turn)
+
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read a transcript, or a diagram followed by the side to move.

@@ -1,4 +1,4 @@
-"""Estimates of an Othello position, each Black's count minus White's."""
+"""Estimates of an Othello position, each Black's count minus White's, and what upsets them."""
 
 from games.othello.board import Board
 
@@ -29,3 +29,12 @@ def mobility(board: Board) -> int:
     """
     black, white, playable = board.black, board.white, board.grid.playable
     return playable(black, white).bit_count() - playable(white, black).bit_count()
+
+
+def takes_corner(board: Board, move: str) -> bool:
+    """Whether a move is noisy, for `quiescence`.
+
+    >>> takes_corner(Board(), "a1"), takes_corner(Board(), "d3")
+    (True, False)
+    """
+    return bool(board.grid.bit.get(move, 0) & board.grid.corners)

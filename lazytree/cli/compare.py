@@ -1,12 +1,11 @@
 """`lazytree compare`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from lazytree.cli import compare_report
-from lazytree.cli.files import require_writable, write_atomically
+from lazytree.cli.compare_report import Report
 from lazytree.cli.loading import Game, evaluator_name
 from lazytree.cli.options import (
     evaluator_option,
@@ -19,8 +18,10 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_csv, print_json
 from lazytree.cli.progress import progress
 from lazytree.errors import LazytreeError
+from lazytree.files import require_writable, write_atomically
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparison import PIPELINES, Comparison, Row
+from lazytree.observe.comparison import Comparison, Row
+from lazytree.observe.lineups import LADDER, PIPELINES
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 
@@ -39,6 +40,7 @@ IMAGE_FORMATS = ("png", "svg", "pdf")
     multiple=True,
     help="Run only this one, however long it takes. May be repeated.",
 )
+@click.option("--ladder", is_flag=True, help="Add the parts of tuned one at a time.")
 @click.option(
     "--limit",
     type=read_limit,
@@ -61,6 +63,7 @@ def compare(
     position: str | None,
     evaluator: str | None,
     names: tuple[str, ...],
+    ladder: bool,
     limit: int,
     as_json: bool,
     as_csv: bool,
@@ -69,29 +72,33 @@ def compare(
     """Search eagerly and lazily, and show what laziness saves."""
     if as_json and as_csv:
         raise click.UsageError("--json and --csv both print the table; choose one")
+    if ladder and names:
+        raise click.UsageError("--ladder and --pipeline both choose the rows; choose one")
     state, evaluate = game.position(position), game.evaluator(evaluator)
     save_plot = _plotter(plot_path) if plot_path else None
     start = "a given position" if position else "the start"
     title = f"{game.name} from {start}, evaluated by {evaluator_name(evaluate)}"
-    pipelines = [pipeline for pipeline in PIPELINES if pipeline.name in names or not names]
+    lineup = LADDER if ladder else PIPELINES
+    pipelines = [pipeline for pipeline in lineup if pipeline.name in names or not names]
 
     rows: list[Row] = []
+    report = Report(rows, lineup)
     try:
         with progress() as watch:
             comparison = Comparison(state, evaluate, limit, patient=bool(names), watch=watch)
             rows.extend(comparison.rows(pipelines, depths))
     finally:  # after Ctrl-C too, so that no finished row is lost
         if rows and as_json:
-            print_json(compare_report.records(rows))
+            print_json(report.records())
         elif rows and as_csv:
-            print_csv(compare_report.records(rows))
+            print_csv(report.records())
         elif rows:
-            compare_report.print_table(rows, title, state)
+            report.print(title, state)
     if save_plot:
-        save_plot(rows, title)
+        save_plot(rows, {pipeline: report.label(pipeline) for pipeline in pipelines}, title)
 
 
-def _plotter(path: Path) -> Callable[[Sequence[Row], str], None]:
+def _plotter(path: Path) -> Callable[..., None]:
     """Check all that could stop the chart, before the long work, and return what saves it."""
     image_format = path.suffix.lower().removeprefix(".")
     require_writable(path)
@@ -103,4 +110,4 @@ def _plotter(path: Path) -> Callable[[Sequence[Row], str], None]:
         raise LazytreeError(
             '--plot needs matplotlib, the "plot" extra: in the checkout, pip install ".[plot]"'
         ) from None
-    return lambda rows, title: write_atomically(path, plot(rows, title, image_format))
+    return lambda rows, key, title: write_atomically(path, plot(rows, key, title, image_format))

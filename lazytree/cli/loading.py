@@ -15,13 +15,8 @@ from attrs import frozen
 from lazytree.errors import LazytreeError
 from lazytree.game import State
 from lazytree.notation import replay
-from lazytree.search.scoring import Evaluator
+from lazytree.search.scoring import Evaluator, zero
 from lazytree.validation import require_state
-
-
-def zero(state: State) -> int:
-    """The evaluator of a game that names none: only the end of the game counts."""
-    return 0
 
 
 @frozen

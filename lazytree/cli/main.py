@@ -14,13 +14,13 @@ from more_itertools import last
 from lazytree.cli.compare import compare
 from lazytree.cli.games import games
 from lazytree.cli.perft import perft
-from lazytree.cli.search import search
-from lazytree.cli.solve import solve
+from lazytree.cli.search import search, solve
+from lazytree.cli.table import table
 from lazytree.errors import LazytreeError
 
 
 @click.group(
-    commands=[compare, games, perft, search, solve],
+    commands=[compare, games, perft, search, solve, table],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="lazytree")

@@ -31,8 +31,14 @@ def read_depths(text: str) -> range:
 
 def read_limit(text: str) -> int:
     if not re.fullmatch(r"[1-9][0-9]{0,15}([,_ ][0-9]{3}){0,5}", text):
-        raise click.BadParameter(f'a limit is a whole number, 1 or more, not "{text}"')
+        raise click.BadParameter(f'it must be a whole number, 1 or more, not "{text}"')
     return int(re.sub("[,_ ]", "", text))
+
+
+def read_seconds(text: str) -> float:
+    if not re.fullmatch(r"\s*([0-9]{1,9}\.?[0-9]*|\.[0-9]+)([eE]-?[0-9])?\s*s?\s*", text):
+        raise click.BadParameter(f'a time is a number of seconds, such as 0.5, not "{text}"')
+    return float(text.strip().removesuffix("s"))
 
 
 def depth_option(**settings: Any) -> Callable[[Command], Command]:

@@ -1,18 +1,19 @@
-"""Printing results as JSON, CSV or plain lines."""
+"""Printing results as JSON, CSV or a table."""
 
 import csv
 import json
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from math import isfinite
 from numbers import Integral
 from typing import Any
 
 import click
+from rich import box
+from rich.console import Console
+from rich.table import Column, Table
 from toolz import valmap
 
-from lazytree.game import MAX, MIN, State
-from lazytree.notation import player_name
 from lazytree.search.result import Result
 
 
@@ -26,26 +27,37 @@ def print_csv(records: Sequence[Mapping[str, object]]) -> None:
     writer.writerows(valmap(_never_a_formula, record) for record in records)
 
 
+def print_table(
+    headings: Sequence[str], sections: Sequence[Sequence[Sequence[str]]], right: Collection[str]
+) -> None:
+    """Sections of rows of cells. The columns named in `right` are aligned to the right."""
+    columns = (Column(name, justify="right" if name in right else "left") for name in headings)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    for rows in sections:
+        for cells in rows:
+            table.add_row(*cells)
+        table.add_section()
+    # So wide that rich never shortens a number to fit.
+    console = Console(markup=False, emoji=False, highlight=False, width=10_000)
+    with console.capture() as drawn:
+        console.print(table)
+    click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
 def result_fields(result: Result) -> dict[str, Any]:
     """A result as plain data, with its moves in the game's notation."""
     line = [str(move) for move in result.line]
     move = line[0] if line else None
-    return {"value": _plain(result.value), "move": move, "line": line, "decided": result.decided}
-
-
-def print_result(state: State, result: Result, built: int, estimate: str = "") -> None:
-    """The position, and below it the result in words. `estimate` names the source of one."""
-    meaning = _ending(state, result) if result.decided else estimate
-    fields = result_fields(result)
-    click.echo(f"{state}\n")
-    click.echo(f"value  {format_value(result.value)} for {player_name(state, MAX)} ({meaning})")
-    click.echo(f"move   {fields['move'] or 'none'}")
-    click.echo(f"line   {' '.join(fields['line']) or 'none'}")
-    click.echo(f"built  {plural(built, 'board')}")
+    return {
+        "value": plain_number(result.value),
+        "move": move,
+        "line": line,
+        "decided": result.decided,
+    }
 
 
 def format_value(value: float) -> str:
-    plain = _plain(value)
+    plain = plain_number(value)
     return f"{plain:.6g}" if isinstance(plain, float) else str(plain)
 
 
@@ -53,13 +65,7 @@ def plural(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
-def _ending(state: State, result: Result) -> str:
-    if result.value == 0:
-        return "the line ends in a draw"
-    return f"{player_name(state, MAX if result.value > 0 else MIN)} wins"
-
-
-def _plain(value: float) -> float | str:
+def plain_number(value: float) -> float | str:
     # An evaluator may give a Fraction, a numpy number or an infinity, and JSON has none of them.
     if isinstance(value, Integral):
         return int(value)

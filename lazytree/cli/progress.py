@@ -9,9 +9,9 @@ from typing import Any
 from rich.console import Console
 from rich.live import Live
 from rich.text import Text
+from toolz import identity
 
-from lazytree.game import Node
-from lazytree.observe.size import Watch, unwatched
+from lazytree.game import Node, Watch
 from lazytree.stages import fmap
 
 SECONDS_BETWEEN_UPDATES = 0.2
@@ -22,7 +22,7 @@ def progress() -> Iterator[Callable[[str], Watch]]:
     """Give a function from the name of an activity to a stage that reports on it."""
     console = Console(stderr=True)
     if not console.is_terminal:
-        yield lambda activity: unwatched
+        yield lambda activity: identity
         return
     # The stage draws, not a thread, whose allocations would pass for a search's peak memory.
     with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:

@@ -1,36 +1,102 @@
-"""`lazytree search`."""
+"""`lazytree search`, and `lazytree solve`, which is a search without limits."""
+
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import Any
 
 import click
+from toolz import compose, compose_left, identity
 
-from lazytree import Counts, alphabeta, count_built, game_tree, pipe, prune
+from lazytree import BestMoves, Counts, EndgameTable, count_built, endgame_leaves, tuned
 from lazytree.cli.loading import Game, evaluator_name
 from lazytree.cli.options import (
+    Command,
     depth_option,
     evaluator_option,
     game_argument,
     json_option,
     position_option,
+    read_limit,
+    read_seconds,
 )
-from lazytree.cli.output import print_json, print_result, result_fields
+from lazytree.cli.output import print_json, result_fields
 from lazytree.cli.progress import progress
+from lazytree.cli.search_report import print_result
+from lazytree.search.scoring import Evaluator
+
+DEFAULT_DEPTH = 6
+
+shared_options: Callable[[Command], Command] = compose(
+    game_argument,
+    position_option,
+    click.option("--moves", is_flag=True, help="Score every move exactly, each with its line."),
+    click.option("--best", type=read_limit, metavar="K", help="Like --moves, for the best K only."),
+    click.option("--seed", type=int, metavar="S", help="Choose at random among equal moves."),
+    click.option("--table", type=Path, metavar="FILE", help="Use a file from `lazytree table`."),
+    json_option,
+)
 
 
 @click.command()
-@game_argument
-@depth_option(default="6", help="How many plies to look ahead.")
-@position_option
+@depth_option(help=f"Stop at this many plies. With no limit given, it is {DEFAULT_DEPTH}.")
+@click.option("--seconds", type=read_seconds, metavar="S", help="Stop after this long.")
+@click.option("--nodes", type=read_limit, metavar="N", help="Stop after this many boards.")
 @evaluator_option
-@json_option
+@shared_options
 def search(
-    game: Game, depth: int, position: str | None, evaluator: str | None, as_json: bool
+    game: Game,
+    depth: int | None,
+    seconds: float | None,
+    nodes: int | None,
+    evaluator: str | None,
+    **options: Any,
 ) -> None:
-    """Find the best move by lazy alpha-beta to a fixed depth."""
-    state, evaluate, counts = game.position(position), game.evaluator(evaluator), Counts()
-    with progress() as watch:
-        tree = pipe(state, game_tree, count_built(counts), watch(f"searching to depth {depth}"))
-        result = pipe(tree, prune(depth), alphabeta(evaluate))
-    if as_json:
-        print_json({**result_fields(result), "depth": depth, "built": counts.built})
-    else:
-        estimate = f"estimated by {evaluator_name(evaluate)} at depth {depth}"
-        print_result(state, result, counts.built, estimate)
+    """Find the best move, searching deeper until the first limit."""
+    if depth is None and seconds is None and nodes is None:
+        depth = DEFAULT_DEPTH
+    limits = {"depth": depth, "seconds": seconds, "nodes": nodes}
+    _run(game, game.evaluator(evaluator), limits, **options)
+
+
+@click.command()
+@shared_options
+def solve(game: Game, **options: Any) -> None:
+    """Find the exact outcome under best play.
+
+    It searches to the end of the game, so it suits small games and endgames.
+    """
+    _run(game, None, {}, **options)
+
+
+def _run(
+    game: Game,
+    evaluate: Evaluator | None,
+    limits: dict[str, Any],
+    *,
+    position: str | None,
+    moves: bool,
+    best: int | None,
+    seed: int | None,
+    table: Path | None,
+    as_json: bool,
+) -> None:
+    state, counts, ranks = game.position(position), Counts(), moves or best is not None
+    endgames = endgame_leaves(EndgameTable.load(table)) if table else identity
+    driver = BestMoves(best if ranks else 1, seed) if ranks or seed is not None else None
+    with progress() as reporting:
+        reporter = reporting("solving" if evaluate is None else "searching")
+        watch = compose_left(count_built(counts), reporter, endgames)
+        start = perf_counter()
+        result = tuned(evaluate, **limits, driver=driver, watch=watch)(state)
+        seconds = perf_counter() - start
+
+    if not as_json:
+        print_result(state, result, counts.built, evaluate and evaluator_name(evaluate), ranks)
+        return
+    fields = result_fields(result) | {"built": counts.built, "seconds": round(seconds, 6)}
+    if evaluate is not None:
+        fields |= {"depth": result.depth, "solved": result.solved}
+    if ranks:
+        fields |= {"moves": [result_fields(each) for each in result.ranking]}
+    print_json(fields)

@@ -1,49 +1,24 @@
-"""Eager against lazy: four pipelines search one position, and each is measured."""
+"""Several pipelines search one position at each depth, and each is measured or refused."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 from random import Random
-from time import perf_counter
-from typing import Any
 
 from attrs import frozen
 
-from lazytree.game import Node, State, game_tree
-from lazytree.keeping import force
-from lazytree.observe.counts import Counts, count_built, count_visited
+from lazytree.game import State, Watch
+from lazytree.observe.counts import Counts
+from lazytree.observe.lineups import Pipeline
+from lazytree.observe.measuring import Steps, measure
 from lazytree.observe.memory import peak_memory
-from lazytree.observe.size import Watch, deepest_within, estimate_size
-from lazytree.piping import pipe
-from lazytree.search.alphabeta import alphabeta
-from lazytree.search.minimax import minimax
+from lazytree.observe.size import deepest_within, estimate_size
+from lazytree.search.cache import TABLE_SIZE
+from lazytree.search.deepening import DEEPEST
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
-from lazytree.stages import prune
-from lazytree.tree import Tree
 
 PATIENCE = 50_000_000
 """Lazy minimax never fills the memory, but past this many boards it takes too long to wait for."""
-
-
-@frozen
-class Pipeline:
-    """`prune`, then `force` if it is eager, then a search."""
-
-    name: str
-    eager: bool
-    search: Callable[[Evaluator], Callable[[Tree[Node[Any]]], Result]]
-
-    @property
-    def builds_everything(self) -> bool:
-        return self.eager or self.search is minimax
-
-
-PIPELINES = (
-    Pipeline("eager-minimax", eager=True, search=minimax),
-    Pipeline("eager-alphabeta", eager=True, search=alphabeta),
-    Pipeline("lazy-minimax", eager=False, search=minimax),
-    Pipeline("lazy-alphabeta", eager=False, search=alphabeta),
-)
 
 
 @frozen
@@ -78,40 +53,45 @@ class Comparison:
     state: State
     evaluate: Evaluator
     limit: int
-    patient: bool  # whether to run lazy minimax however long it takes
+    patient: bool  # whether to run a pipeline that is likely never to finish
     watch: Callable[[str], Watch]
 
     def rows(self, pipelines: Sequence[Pipeline], depths: Sequence[int]) -> Iterator[Row]:
-        """Each pipeline at each depth, as it finishes. The laziest, so the quickest, runs first."""
+        """Each pipeline at each depth, as it finishes. The last, the quickest, runs first."""
         sized = max(depths) if any(pipeline.eager for pipeline in pipelines) else 0
         deepest_eager = deepest_within(self.state, sized, self.limit, self.watch("sizing the tree"))
         for depth, pipeline in product(depths, reversed(pipelines)):
-            if pipeline.eager and depth > deepest_eager:
-                yield Refused(
-                    pipeline, depth, f"the tree passes the limit of {self.limit:,} boards"
-                )
-            elif not pipeline.eager and pipeline.builds_everything and self._too_slow(depth):
-                yield Refused(pipeline, depth, f"an estimate passes {PATIENCE:,} boards")
-            else:
-                yield self._measure(pipeline, depth)
+            reason = self._objection(pipeline, depth, deepest_eager)
+            yield Refused(pipeline, depth, reason) if reason else self._measure(pipeline, depth)
+
+    def _objection(self, pipeline: Pipeline, depth: int, deepest_eager: int) -> str | None:
+        if pipeline.eager:
+            too_large = depth > deepest_eager
+            return f"the tree passes the limit of {self.limit:,} boards" if too_large else None
+        if self.patient:
+            return None
+        if pipeline.has_table and depth > DEEPEST:
+            return f"its layers are sure of only {DEEPEST} plies"
+        if pipeline.builds_everything and estimate_size(self.state, depth, Random(0)) > PATIENCE:
+            return f"an estimate passes {PATIENCE:,} boards"
+        return None
 
     def _measure(self, pipeline: Pipeline, depth: int) -> Measured:
-        def run(watch: Watch, counts: Counts) -> Result:
-            tree = pipe(self.state, game_tree, count_built(counts), watch, prune(depth))
-            if pipeline.eager:
-                tree = force(tree, limit=self.limit)
-            return pipe(tree, count_visited(counts), pipeline.search(self.evaluate))
+        def steps() -> Steps:
+            return pipeline.steps(self.evaluate, depth, self.limit)
 
-        counts, watch = Counts(), self.watch(f"{pipeline.name}, depth {depth}")
-        start = perf_counter()
-        result = run(watch, counts)
-        seconds = perf_counter() - start
+        watch = self.watch(f"{pipeline.name}, depth {depth}")
+        result, counts, seconds = measure(self.state, steps(), watch)
 
         # A second run, since tracing memory would spoil the time.
-        peak, traced = peak_memory(lambda cut_short: run(cut_short, Counts()))
-        if pipeline.eager:
-            peak = peak * counts.built // traced
+        peak, traced = peak_memory(lambda cut_short: measure(self.state, steps(), cut_short))
+        peak = peak * max(traced, _boards_until_peak(pipeline, counts)) // traced
         return Measured(pipeline, depth, result, counts, seconds, peak, traced < counts.built)
 
-    def _too_slow(self, depth: int) -> bool:
-        return not self.patient and estimate_size(self.state, depth, Random(0)) > PATIENCE
+
+def _boards_until_peak(pipeline: Pipeline, counts: Counts) -> int:
+    """For how many boards the pipeline's memory goes on growing."""
+    entries = counts.visited - counts.evaluated
+    if pipeline.has_table and entries > TABLE_SIZE:
+        return counts.built * TABLE_SIZE // entries
+    return counts.built if pipeline.eager or pipeline.has_table else 0

@@ -6,8 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from lazytree.game import Node
-from lazytree.observe.size import Watch
+from lazytree.game import Node, Watch
 from lazytree.stages import fmap
 
 TRACED_BOARDS = 20_000

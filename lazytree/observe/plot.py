@@ -1,17 +1,23 @@
 """A comparison as bar charts. This module needs matplotlib, the `plot` extra."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from io import BytesIO
+from typing import Any
 
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator, NullFormatter
 
-from lazytree.observe.comparison import PIPELINES, Measured, Pipeline, Row
+from lazytree.observe.comparison import Measured, Row
+from lazytree.observe.lineups import LADDER, PIPELINES, Pipeline
 
-# Warm for eager and cool for lazy, in colours that survive colour blindness.
-COLOURS = dict(zip(PIPELINES, ["#d55e00", "#f0b44c", "#8ecbf0", "#005a8d"], strict=True))
+# Warm for eager, cool for lazy and green for tuned, in colours that survive colour blindness.
+COLOURS: dict[Pipeline, Any] = {
+    **dict(zip(LADDER[1:-1], colormaps["YlOrBr"].resampled(8)(range(1, 7)), strict=True)),
+    **dict(zip(PIPELINES, ["#d55e00", "#f0b44c", "#8ecbf0", "#005a8d", "#009e73"], strict=True)),
+}
 
 PANELS: list[tuple[str, str, Callable[[Measured], float]]] = [
     ("Boards built", "", lambda row: row.counts.built),
@@ -21,16 +27,20 @@ PANELS: list[tuple[str, str, Callable[[Measured], float]]] = [
 ]
 
 
-def plot(rows: Sequence[Row], title: str, image_format: str) -> bytes:
+def plot(
+    rows: Sequence[Row], labels: Mapping[Pipeline, str], title: str, image_format: str
+) -> bytes:
     """An image of what each pipeline cost at each depth, on logarithmic scales."""
-    pipelines = [each for each in PIPELINES if any(row.pipeline == each for row in rows)]
+    pipelines = list(labels)
     figure = Figure(figsize=(11, 7), layout="constrained")
     figure.suptitle(title, fontsize="x-large", parse_math=False)
     for axes, (heading, unit, measure) in zip(figure.subplots(2, 2).flat, PANELS, strict=True):
         _draw_bars(axes, rows, pipelines, measure)
         _label(axes, heading, unit)
-    key = [Patch(color=COLOURS[pipeline], label=pipeline.name) for pipeline in pipelines]
-    figure.legend(handles=key, loc="outside lower center", ncols=len(key), frameon=False)
+    key = [Patch(color=COLOURS[pipeline], label=label) for pipeline, label in labels.items()]
+    figure.legend(
+        handles=key, loc="outside lower center", ncols=len(key), frameon=False, columnspacing=1
+    )
     image = BytesIO()
     figure.savefig(image, format=image_format, dpi=120)
     return image.getvalue()

@@ -1,25 +1,19 @@
 """How large a game's tree is, found without building its last and widest ply."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from random import Random
 from typing import Any
 
 from more_itertools import ilen
+from toolz import identity
 
-from lazytree.game import Node, State, game_tree
+from lazytree.game import Node, State, Watch, game_tree
 from lazytree.piping import pipe
 from lazytree.stages import prune
-from lazytree.tree import Tree, depth_first
-
-Watch = Callable[[Tree[Node[Any]]], Tree[Node[Any]]]
-"""A stage that changes nothing, such as one that shows progress."""
+from lazytree.tree import depth_first
 
 
-def unwatched(tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
-    return tree
-
-
-def perft(state: State, depth: int, watch: Watch = unwatched) -> int:
+def perft(state: State, depth: int, watch: Watch = identity) -> int:
     """The number of lines exactly `depth` plies long.
 
     >>> from games.othello import Board
@@ -32,7 +26,7 @@ def perft(state: State, depth: int, watch: Watch = unwatched) -> int:
     return sum(ilen(node.state.moves()) for node in parents)
 
 
-def deepest_within(state: State, depth: int, limit: int, watch: Watch = unwatched) -> int:
+def deepest_within(state: State, depth: int, limit: int, watch: Watch = identity) -> int:
     """The greatest depth, up to `depth`, at which the tree has at most `limit` nodes.
 
     It is exact: each depth's size comes from the moves in the tree one ply shallower.

@@ -2,31 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from lazytree.currying import stage
 from lazytree.game import MAX, MIN, Node
-from lazytree.search.result import Found, Path, Result, conclude, nobody_chooses
-from lazytree.search.scoring import HIGHEST, LOWEST, Evaluator, Score, score
+from lazytree.search.drivers import Driver, read_driver
+from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
+from lazytree.search.result import Found, Path, Result, nobody_chooses
+from lazytree.search.scoring import Evaluator, Score, score
 from lazytree.tree import Tree
 
 
-@stage
-def alphabeta(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Result:
-    """Return what `minimax` returns, without building any child past a cut.
+def alphabeta_step(evaluate: Evaluator | None) -> Step:
+    """The loop at one node. It fails soft, cuts at alpha >= beta, and keeps the first best move."""
 
-    It fails soft, cuts at alpha >= beta, and keeps the first of equally good moves.
-
-    >>> from lazytree import from_nested, pipe
-    >>> pipe([[3, 12], [2, 4]], from_nested, alphabeta())
-    Result(value=3, line=(0, 0), decided=True)
-    """
-
-    # With v the minimax score of the tree, and s the score returned:
-    #     s <= alpha         means  v <= s
-    #     alpha < s < beta   means  v == s
-    #     beta <= s          means  s <= v
-    def search(tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    def step(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
         best: Score | None = None
         path: Path = ()
@@ -50,4 +41,26 @@ def alphabeta(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Resul
             return score(node, evaluate), (node,)
         return best, (node, *path)
 
-    return conclude(search(tree, LOWEST, HIGHEST))
+    return step
+
+
+@stage
+def alphabeta(
+    tree: Tree[Node[Any]],
+    evaluate: Evaluator | None = None,
+    layers: Layer | Sequence[Layer] = (),
+    driver: Driver | None = None,
+) -> Result:
+    """Return the value that `minimax` returns, without building any child past a cut.
+
+    Each of the `layers` wraps the ones before it, and the `driver` chooses the root's windows.
+
+    >>> from lazytree import from_nested, pipe
+    >>> pipe([[3, 12], [2, 4]], from_nested, alphabeta())
+    Result(value=3, line=(0, 0), decided=True)
+    """
+    layers, step = read_layers(layers), alphabeta_step(evaluate)
+    for layer in layers:
+        step = layer.apply(step)
+    with recursion(step) as search:
+        return read_driver(driver, layers).drive(search, tree)

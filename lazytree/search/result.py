@@ -1,11 +1,13 @@
 """What a search returns."""
 
+from collections.abc import Callable
+from enum import Enum
 from typing import Any
 
 from attrs import frozen
 
 from lazytree.errors import LazytreeError
-from lazytree.game import CHANCE, Node
+from lazytree.game import CHANCE, Node, State
 from lazytree.search.scoring import Score, place
 
 Path = tuple[Node[Any], ...]
@@ -15,11 +17,24 @@ Found = tuple[Score, Path]
 """What a search backs up from a subtree: the best leaf's score, and the way there."""
 
 
-@frozen
+class _Pat(Enum):
+    STAND_PAT = "STAND_PAT"
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+STAND_PAT = _Pat.STAND_PAT
+"""The move of a leaf that takes its parent's position as it stands. No line holds it."""
+
+
+@frozen(repr=False)
 class Result:
     """The value of a tree from MAX's side, and the line of best play that reaches it.
 
     `decided` says that the line ends the game, so `value` is an outcome and not an estimate.
+    `deepen` adds its `depth`, and whether it used no estimate at all: `solved`.
+    `BestMoves` adds a `ranking` of the root's moves.
 
     >>> Result(value=3, line=("d3", "c3")).move
     'd3'
@@ -28,18 +43,33 @@ class Result:
     value: float
     line: tuple[Any, ...]
     decided: bool = False
+    depth: int | None = None
+    solved: bool | None = None
+    ranking: tuple["Result", ...] = ()
 
     @property
     def move(self) -> Any:
         """The best move, or None if the root is a leaf."""
         return self.line[0] if self.line else None
 
+    def __repr__(self) -> str:
+        shown = ["value", "line", "decided"]
+        shown += ["depth", "solved"] if self.depth is not None else []
+        shown += ["ranking"] if self.ranking else []
+        return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
+
 
 def conclude(found: Found) -> Result:
     """Turn what reached the root into a `Result`."""
     (_, value, _), path = found
-    line = tuple(node.move for node in path[1:])
+    line = tuple(node.move for node in path[1:] if node.move is not STAND_PAT)
     return Result(value, line, decided=path[-1].state.outcome() is not None)
+
+
+def game_order(state: State) -> Callable[[Node[Any]], int]:
+    """A sort key that puts the children of `state` back in the order of its moves."""
+    places = {str(move): place for place, move in enumerate(state.moves())}
+    return lambda child: places.get(str(child.move), -1)
 
 
 def nobody_chooses(node: Node[Any]) -> LazytreeError:

@@ -42,6 +42,29 @@ def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     return (1, value, -node.ply) if value > 0 else (-1, value, node.ply)
 
 
+def estimated(value: float) -> Score:
+    """The score of an unfinished position that is rated `value`."""
+    if not isinstance(value, _NUMBER) or value != value:
+        raise LazytreeError(f"a guess must be a number, not {value!r}")
+    return 0, value, 0
+
+
+def just_above(score: Score) -> Score:
+    """The next score. None lies between the two, at any scale, so they make a null window."""
+    sign, value, tempo = score
+    return sign, value, tempo + 1
+
+
+def just_below(score: Score) -> Score:
+    sign, value, tempo = score
+    return sign, value, tempo - 1
+
+
+def zero(state: object) -> int:
+    """The evaluator for want of any other: only the end of the game counts."""
+    return 0
+
+
 def _not_a_number(value: object, node: Node[Any], evaluate: Evaluator | None) -> LazytreeError:
     if node.state.outcome() is not None:
         return LazytreeError(f"the outcome is {value!r}, not a number, at {place(node)}")

@@ -15,6 +15,13 @@ assert_type(pipe(start, game_tree, prune(4), force, minimax()), Result)
 assert_type(pipe(start, game_tree, force(limit=9), memoize), Tree[Node[Board]])
 assert_type(pipe(start, game_tree, count_built(Counts()), fmap(str)), Tree[str])
 assert_type(pipe(start, game_tree, keep_if(lambda node: node.ply < 3)), Tree[Node[Board]])
+hint = History()
+search = alphabeta(ev, [pvs(), update_hints(hint), transposition_table()], MTDf())
+assert_type(pipe(start, game_tree(order=[hint]), budget(nodes=9), deepen(search), next), Result)
+assert_type(pipe(start, game_tree, horizon(2, extend=only_move), search), Result)
+assert_type(pipe(start, tuned(ev, depth=4)), Result)
+alphabeta(ev, [prune(4)])  # wrong
+tuned(ev, deep=4)  # wrong
 pipe(start, game_tree, alphabeta(ev), prune(4))  # wrong
 pipe(start, prune(4), alphabeta(ev))  # wrong
 pipe(start, game_tree, fmap(str), alphabeta(ev))  # wrong

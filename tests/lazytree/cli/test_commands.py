@@ -17,8 +17,9 @@ def test_perft_leaves_out_games_that_end_sooner(run):
 
 def test_search_reports_the_value_the_line_and_the_work(run):
     found = run("search othello --depth 8 --json").json
-    assert (found["value"], found["depth"], found["built"]) == (-2, 8, 14_539)
-    assert (found["move"], len(found["line"]), found["decided"]) == ("d3", 8, False)
+    assert (found["value"], found["depth"], found["solved"]) == (-2, 8, False)
+    assert (found["move"], len(found["line"]), found["decided"]) == (found["line"][0], 8, False)
+    assert 0 < found["built"] < 14_539  # plain alpha-beta's count
 
 
 def test_search_takes_a_position_and_an_evaluator(run):
@@ -33,7 +34,7 @@ def test_solve_finds_the_known_outcome(run, game, value):
 
 def test_every_listed_game_can_be_searched(run):
     names = [game["name"] for game in run("games --json").json]
-    assert names == ["nim", "othello", "othello4", "othello6", "tictactoe"]
+    assert names == ["connect4", "nim", "othello", "othello4", "othello6", "tictactoe"]
     for name in names:
         assert len(run(f"search {name} --depth 2 --json").json["line"]) == 2
 
@@ -50,7 +51,7 @@ def test_the_package_runs_as_a_module():
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("search otello", 'unknown game "otello"; use nim, othello,'),
+        ("search otello", 'unknown game "otello"; use connect4, nim, othello,'),
         ("search missing.py:Board", "there is no file missing.py"),
         ("search mine.py", "as in mine.py:Board"),
         ("compare othello --limit 0", "1 or more"),
@@ -70,6 +71,11 @@ def test_the_package_runs_as_a_module():
         ("compare othello --depth 5-3", "runs backwards"),
         ("compare othello --json --csv", "choose one"),
         ("compare othello --plot missing/chart.png", "cannot write missing/chart.png: No such"),
+        ("compare othello --ladder --pipeline tuned", "choose one"),
+        ("search othello --seconds -1", 'number of seconds, such as 0.5, not "-1"'),
+        ("search othello --seconds nan", 'not "nan"'),
+        ("search othello --best 0", "1 or more"),
+        ("search othello --nodes few", 'not "few"'),
         ("compare othello --plot .", "it is a folder"),
         ("compare othello --plot chart.doc", "must end in .png, .svg or .pdf"),
     ],

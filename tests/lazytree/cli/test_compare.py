@@ -1,11 +1,12 @@
 import csv
 import sys
-from itertools import count
+from itertools import count, pairwise
 from pathlib import Path
 
 import pytest
 
-from games.othello import Board
+from games.othello import Board, weighted_discs
+from lazytree.observe.lineups import LADDER
 
 NAMES = ["eager-minimax", "eager-alphabeta", "lazy-minimax", "lazy-alphabeta"]
 
@@ -15,7 +16,7 @@ def column(rows, name):
 
 
 def test_only_lazy_alphabeta_saves_both_boards_and_memory(run):
-    rows = run("compare othello --depth 6 --json").json
+    *rows, _ = run("compare othello --depth 6 --json").json
     assert column(rows, "pipeline") == NAMES
     assert column(rows, "value") == [-2] * 4
     assert column(rows, "built") == [9_913, 9_913, 9_913, 1_458]
@@ -27,23 +28,58 @@ def test_only_lazy_alphabeta_saves_both_boards_and_memory(run):
     assert not any(column(rows, "peak_is_estimate"))
 
 
+def test_tuned_has_the_last_row_and_builds_the_least(run):
+    *others, tuned = run("compare othello --depth 6 --json").json
+    assert (tuned["pipeline"], tuned["value"]) == ("tuned", -2)
+    assert 0 < tuned["evaluated"] < tuned["built"] < min(column(others, "built"))
+    assert tuned["built"] == run("search othello --depth 6 --json").json["built"]
+
+
+def test_the_ladder_climbs_from_plain_alphabeta_to_tuned_with_one_value(run):
+    rows = run("compare connect4 --depth 6 --ladder --json").json
+    assert column(rows, "pipeline") == [
+        "lazy-alphabeta", "history", "killers", "priority", "table", "deepening", "table-moves",
+        "tuned",
+    ]  # fmt: skip
+    assert len(set(column(rows, "value"))) == 1
+    built = column(rows, "built")
+    assert built[-1] < built[0]
+    assert column(rows, "saving") == [round(built[0] / each, 2) for each in built]
+    assert column(rows, "gain") == [None, *(round(a / b, 2) for a, b in pairwise(built))]
+
+
+def test_the_rung_below_tuned_lacks_only_pvs():
+    def written(pipeline):
+        steps = pipeline.steps(weighted_discs, 7, 0)
+        return [repr(step) for step in (steps[0].steps() if len(steps) == 1 else steps)]
+
+    (tree, search, _, _), (tuned_tree, *_, tuned_search, _, _) = map(written, LADDER[-2:])
+    assert (tree, search) == (tuned_tree, tuned_search.replace("pvs(), ", "").replace(", None", ""))
+
+
+def test_the_ladder_can_be_drawn(run):
+    pytest.importorskip("matplotlib")
+    assert "+ pvs = tuned" in run("compare othello --depth 2-3 --ladder --plot ladder.png").out
+    assert Path("ladder.png").read_bytes().startswith(b"\x89PNG")
+
+
 @pytest.mark.parametrize("depths", ["0-2", "0..2", "0:2", "0 – 2"])
 def test_a_range_gives_every_depth_in_order(run, depths):
     rows = run("compare othello --json --depth", depths).json
-    assert column(rows, "depth") == [0] * 4 + [1] * 4 + [2] * 4
-    assert column(rows, "built") == [1] * 4 + [5] * 4 + [17, 17, 17, 11]
+    assert column(rows, "depth") == [0] * 5 + [1] * 5 + [2] * 5
+    assert column(rows, "built")[:-1] == [1] * 5 + [5] * 5 + [17, 17, 17, 11]
 
 
 def test_csv_holds_the_same_rows(run):
     rows = list(csv.DictReader(run("compare othello --depth 4 --csv").out.splitlines()))
-    assert column(rows, "built") == ["317", "317", "317", "137"]
-    assert column(rows, "value") == ["-2"] * 4
+    assert column(rows, "built")[:4] == ["317", "317", "317", "137"]
+    assert column(rows, "value") == ["-2"] * 5
 
 
 def test_an_eager_tree_past_the_limit_is_refused_and_the_lazy_rows_stay(run):
-    assert column(run("compare othello --depth 4 --limit 317 --json").json, "refused") == [None] * 4
+    assert column(run("compare othello --depth 4 --limit 317 --json").json, "refused") == [None] * 5
     rows = run("compare othello --depth 4 --limit 316 --json").json
-    assert column(rows, "built") == [None, None, 317, 137]
+    assert column(rows, "built")[:4] == [None, None, 317, 137]
     assert column(rows, "refused")[:2] == ["the tree passes the limit of 316 boards"] * 2
     table = run("compare othello --depth 4 --limit 316").out
     assert "eager is refused from depth 4" in table
@@ -74,7 +110,7 @@ def test_memory_past_the_traced_boards_is_marked_as_an_estimate(run):
 )
 def test_a_plot_is_written_in_the_format_of_its_name(run, name, start):
     pytest.importorskip("matplotlib")
-    assert len(run(f"compare othello --depth 1-3 --limit 20 --json --plot {name}").json) == 12
+    assert len(run(f"compare othello --depth 1-3 --limit 20 --json --plot {name}").json) == 15
     assert Path(name).read_bytes().startswith(start)
     assert list(Path().iterdir()) == [Path(name)]
 

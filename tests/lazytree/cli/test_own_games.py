@@ -95,7 +95,9 @@ def test_a_fault_in_the_users_code_is_one_line_with_its_place(run):
 
 def test_an_endless_game_names_the_limit(run):
     assert "recursion limit of 1000" in run("solve pile.py:Endless").error
-    assert len(run("compare pile.py:Endless --depth 200 --json").json) == 4
+    refusals = [row["refused"] for row in run("compare pile.py:Endless --depth 200 --json").json]
+    assert refusals == [None] * 4 + ["its layers are sure of only 150 plies"]
+    assert run("search pile.py:Endless --seconds 60 --json").json["depth"] == 150
 
 
 def test_an_interrupted_comparison_prints_the_rows_that_it_finished(run):

@@ -22,23 +22,9 @@ from lazytree import (
     pipe,
     prune,
 )
-from tests.toys import nested_lists, toy_games
+from tests.toys import estimate, nested_lists, toy_games, worth
 
 every_search = pytest.mark.parametrize("search", [minimax, alphabeta, hughes])
-
-
-def estimate(toy):
-    return toy.number
-
-
-def worth(toy, depth, ply=0):
-    """Minimax by brute force, with the ranking of leaves squeezed into one number."""
-    if not toy.options:
-        sign = (toy.number > 0) - (toy.number < 0)
-        return sign * (10_000 - ply) + 100 * toy.number
-    if ply == depth:
-        return estimate(toy)
-    return (max if toy.turn is MAX else min)(worth(each, depth, ply + 1) for each in toy.options)
 
 
 @every_search

@@ -11,6 +11,7 @@ from lazytree import (
     CHANCE,
     MAX,
     MIN,
+    History,
     LazytreeError,
     LimitError,
     Result,
@@ -24,10 +25,17 @@ from lazytree import (
     pipe,
     prune,
     replay,
+    transposition_table,
+    update_hints,
 )
 from tests.toys import Countdown, toy
 
-pytestmark = pytest.mark.parametrize("search", [minimax, alphabeta])
+
+def layered(evaluate=None):
+    return alphabeta(evaluate, [update_hints(History()), transposition_table()])
+
+
+pytestmark = pytest.mark.parametrize("search", [minimax, alphabeta, layered])
 
 
 def test_the_turn_is_not_inferred_from_depth(search):

@@ -1,0 +1,82 @@
+"""Move lists and diagrams, as people type them."""
+
+import re
+from typing import NamedTuple
+
+from games.connect4.bitboard import grid
+from lazytree import LazytreeError
+
+SIZE = re.compile(r"\A([0-9]{1,9}) ?[X×] ?([0-9]{1,9})\b:?")
+SIDE = re.compile(r"\b([XO]) TO (?:MOVE|PLAY)\b\.?")
+TITLE = re.compile(r"#.*|.*[A-NP-WYZ]{2}.*")
+MOVE_NUMBER = re.compile(r"\b[0-9]+[.)]")
+WITH_SCORE = re.compile(r"([0-9]{3,})[\s,;]+([-+−]?[0-9]{1,2})")
+
+
+class Reading(NamedTuple):
+    """A board's size and stones, and the moves to play on it."""
+
+    columns: int
+    rows: int
+    x: int
+    o: int
+    moves: list[str]
+
+
+def read(text: str) -> Reading:
+    text = text.replace("\ufeff", "").upper()
+    side = SIDE.search(text)
+    body = _without_titles(SIDE.sub("", text))
+    size = SIZE.search(body)
+    columns, rows = (int(size[1]), int(size[2])) if size else (7, 6)
+    body = SIZE.sub("", body).strip()
+    if re.search(r"[XO]|[._-] ?[._-]|\A[._]", body):
+        reading = _read_diagram(body)
+    else:
+        reading = Reading(columns, rows, 0, 0, _read_moves(body, columns))
+    if size and (columns, rows) != (reading.columns, reading.rows):
+        raise LazytreeError(
+            f"the diagram is {reading.columns}x{reading.rows}, not {columns}x{rows}"
+        )
+    mover = "XO"[((reading.x | reading.o).bit_count() + len(reading.moves)) % 2]
+    if side and side[1] != mover:
+        raise LazytreeError(f"the text has {side[1]} to move, but it is {mover}'s turn")
+    return reading
+
+
+def _without_titles(text: str) -> str:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    body = (index for index, line in enumerate(lines) if not TITLE.fullmatch(line))
+    return "\n".join(lines[next(body, 0) :])
+
+
+def _read_moves(text: str, columns: int) -> list[str]:
+    if columns > 9:  # a column may have two digits, so only a gap ends one
+        return re.findall(r"[^\s,;]+", MOVE_NUMBER.sub(" ", text))
+    if scored := WITH_SCORE.fullmatch(text):
+        raise LazytreeError(
+            f'"{scored[2]}" could be a score or more moves: leave it out, or join it to the moves'
+        )
+    return re.findall(r"[0-9]|[^\s,;0-9-]+", MOVE_NUMBER.sub(" ", text))
+
+
+def _read_diagram(text: str) -> Reading:
+    lines = (re.sub(r"[\s|,;]", "", line) for line in re.split(r"[\n/]", text))
+    rows = [line for line in lines if line and not re.fullmatch(r"1[0-9]*|\+[-+]+", line)]
+    width = len(rows[0]) if rows else 0
+    cells, stones = grid(width, len(rows)), {"X": 0, "O": 0}
+    for number, row in enumerate(rows, start=1):
+        if len(row) != width:
+            raise LazytreeError(f"row {number} of the diagram has {len(row)} cells, not {width}")
+        for column, mark in enumerate(row.replace("0", "O"), start=1):
+            place = f"row {number}, column {column} of the diagram"
+            if mark in "._-":
+                continue
+            if mark not in stones:
+                raise LazytreeError(f'{place} is "{mark}", not X, O or .')
+            if any(below[column - 1 :].startswith((".", "_", "-")) for below in rows[number:]):
+                raise LazytreeError(f"{place} has a stone above an empty cell")
+            stones[mark] |= cells.cell(column, len(rows) - number)
+    if stones["X"].bit_count() - stones["O"].bit_count() not in (0, 1):
+        raise LazytreeError("the diagram cannot arise: X starts, and turns alternate")
+    return Reading(width, len(rows), stones["X"], stones["O"], [])

@@ -1,0 +1,47 @@
+"""A search's result in words."""
+
+import click
+
+from lazytree.cli.output import format_value, plural, print_table
+from lazytree.game import MAX, MIN, State
+from lazytree.notation import player_name
+from lazytree.search.result import Result
+
+
+def print_result(
+    state: State, result: Result, built: int, evaluator: str | None, with_ranking: bool
+) -> None:
+    """The position, and below it the result."""
+    meaning = _ending(state, result) if result.decided else f"estimated by {evaluator}"
+    click.echo(f"{state}\n")
+    click.echo(f"value  {format_value(result.value)} for {player_name(state, MAX)} ({meaning})")
+    click.echo(f"move   {result.move if result.line else 'none'}")
+    click.echo(f"line   {_line(result) or 'none'}")
+    if result.depth is not None:
+        click.echo(f"depth  {result.depth}{_depth_note(result)}")
+    click.echo(f"built  {plural(built, 'board')}")
+    if with_ranking and result.ranking:
+        click.echo()
+        rows = [_ranked_row(state, each) for each in result.ranking]
+        print_table(["move", "value", "line"], [rows], right={"value"})
+
+
+def _ranked_row(state: State, result: Result) -> list[str]:
+    ending = f" ({_ending(state, result)})" if result.decided else ""
+    return [str(result.move), format_value(result.value), _line(result) + ending]
+
+
+def _line(result: Result) -> str:
+    return " ".join(map(str, result.line))
+
+
+def _ending(state: State, result: Result) -> str:
+    if result.value == 0:
+        return "the line ends in a draw"
+    return f"{player_name(state, MAX if result.value > 0 else MIN)} wins"
+
+
+def _depth_note(result: Result) -> str:
+    if result.depth == 0 and result.line:
+        return " (no search finished, so this is only the first legal move)"
+    return " (solved)" if result.solved else ""

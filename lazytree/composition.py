@@ -1,0 +1,70 @@
+"""Which stages make no sense after which. A root remembers the stages that made it."""
+
+from typing import Any, TypeVar
+
+from lazytree.errors import PipelineError
+from lazytree.tree import Tree
+
+T = TypeVar("T")
+
+HINTS = "an order that learns"
+CUTS = {"prune", "horizon"}
+CHOICES = {"order_children", "keep_best", "drop_symmetric", "horizon", "quiescence"}
+NEED_NODES = {"minimax", "alphabeta", "deepen", "endgame_leaves", *CHOICES}
+
+# An earlier stage, a later one, and what to do instead.
+CONFLICTS = [
+    ({HINTS}, {"force", "memoize"}, "a kept tree would freeze the order; leave one of them out"),
+    (
+        {HINTS},
+        {"keep_first"},
+        "which moves it kept would change during the search; use keep_best, or order=ByKey(key)",
+    ),
+    (CUTS, {"deepen"}, "it cuts the tree itself; write deepen(search, depth, horizon=...)"),
+    (CUTS, {"horizon"}, "there is nothing left to extend; cut the tree with horizon alone"),
+    (
+        CUTS,
+        {"quiescence"},
+        "there is nothing left to extend; write horizon(depth, beyond=quiescence(noisy))",
+    ),
+    (
+        {"quiescence"},
+        {"horizon", "deepen"},
+        "the quiet moves are gone; write horizon(depth, beyond=quiescence(noisy))",
+    ),
+    (CHOICES, {"count_built"}, "it would miscount; put it straight after game_tree"),
+    ({"force"}, {"budget"}, "the boards are built already; put it straight after game_tree"),
+    (
+        {"count_visited"},
+        {"deepen"},
+        "no leaf would be counted; write deepen(compose_left(count_visited(counts), search))",
+    ),
+]
+
+
+def require_sense(tree: Tree[Any], name: str) -> None:
+    """Refuse the toolkit's stage of this name where it could not do its job."""
+    if name in NEED_NODES and not hasattr(tree.value, "ply"):
+        raise PipelineError(
+            f"{name} needs a tree of Nodes, not of {type(tree.value).__name__}: "
+            "start from game_tree, and give the search its evaluator and no fmap"
+        )
+    for step in lineage(tree):
+        for earlier, later, advice in CONFLICTS:
+            if name in later and step in earlier:
+                raise PipelineError(f"{name} cannot follow {step}: {advice}")
+
+
+class _Root(Tree[T]):
+    """A tree with room for a `lineage`."""
+
+
+def descended(tree: Tree[T], *steps: str) -> Tree[T]:
+    """The same tree, as the product of `steps`."""
+    root = _Root(tree.value, tree.children)
+    vars(root)["lineage"] = steps
+    return root
+
+
+def lineage(tree: Tree[Any]) -> tuple[str, ...]:
+    return getattr(tree, "lineage", ())

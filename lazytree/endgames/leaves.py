@@ -1,0 +1,62 @@
+"""The stage that lets a search use an endgame table."""
+
+from __future__ import annotations
+
+from typing import Any, NoReturn
+
+from attrs import frozen
+
+from lazytree.currying import stage
+from lazytree.endgames.table import EndgameTable, Verdict
+from lazytree.errors import IllegalMoveError, PipelineError
+from lazytree.game import Node, State, Turn
+from lazytree.tree import Tree, leaf
+
+
+@stage
+def endgame_leaves(tree: Tree[Node[Any]], table: EndgameTable) -> Tree[Node[Any]]:
+    """Make a leaf of each position below the root that the table knows.
+
+    The leaf is a finished game, at the ply where best play would end it, so it ranks as the whole
+    subtree would. The root keeps its children, so that there is a move.
+
+    >>> from games.nim import Board
+    >>> from lazytree import alphabeta, game_tree, pipe, retrograde
+    >>> pipe(Board(), game_tree, endgame_leaves(retrograde(Board())), alphabeta())
+    Result(value=1, line=(Take(heap=1, stones=2),), decided=True)
+    """
+    if not isinstance(table, EndgameTable):
+        raise PipelineError("endgame_leaves needs a table: EndgameTable.load(path) reads a file")
+    table.require_game(tree.value.state)
+
+    def expanded(tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
+        return Tree(tree.value, lambda: (looked_up(child) for child in tree.children()))
+
+    def looked_up(tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
+        node = tree.value
+        if isinstance(node.state, Known) or (verdict := table.get(node.state)) is None:
+            return expanded(tree)
+        return leaf(Node(Known(node.state, verdict), node.move, node.ply + (verdict.distance or 0)))
+
+    return expanded(tree)
+
+
+@frozen
+class Known:
+    """A position whose end is known, and which therefore counts as over."""
+
+    position: State
+    verdict: Verdict
+
+    @property
+    def turn(self) -> Turn:
+        return self.position.turn
+
+    def moves(self) -> tuple[()]:
+        return ()
+
+    def play(self, move: object) -> NoReturn:
+        raise IllegalMoveError(move, ())
+
+    def outcome(self) -> float:
+        return self.verdict.outcome

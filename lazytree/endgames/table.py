@@ -1,0 +1,95 @@
+"""What is known of each position of a solved game."""
+
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from attrs import frozen
+from more_itertools import first
+
+from lazytree.endgames import storage
+from lazytree.endgames.naming import game_name, is_same_game, position_name
+from lazytree.errors import LazytreeError
+from lazytree.game import MAX, MIN, State, Turn
+from lazytree.symmetry import canonical
+
+
+class Verdict(NamedTuple):
+    """MAX's payoff under best play, and the plies until it is paid. A draw has no distance."""
+
+    outcome: float
+    distance: int | None
+
+    @property
+    def winner(self) -> Turn | None:
+        return MAX if self.outcome > 0 else MIN if self.outcome < 0 else None
+
+
+DRAW = Verdict(0, None)
+
+
+@frozen(repr=False)
+class EndgameTable:
+    """A `Verdict` for each position, looked up by state. `retrograde` makes one.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import retrograde
+    >>> table = retrograde(Board())
+    >>> len(table), table[Board.parse("4 1")]
+    (765, Verdict(outcome=1, distance=5))
+    """
+
+    game: str
+    _verdicts: Mapping[str, Verdict]
+
+    @classmethod
+    def of(cls, verdicts: Mapping[State, Verdict]) -> Self:
+        """The table of canonical states of one game."""
+        named = {position_name(state): verdict for state, verdict in verdicts.items()}
+        game = game_name(first(verdicts))
+        if len(named) != len(verdicts):
+            raise LazytreeError(
+                f"different positions of {game} look alike: give it a repr that shows all of one"
+            )
+        return cls(game, named)
+
+    def get(self, state: State) -> Verdict | None:
+        return self._verdicts.get(position_name(canonical(state)))
+
+    def __getitem__(self, state: State) -> Verdict:
+        self.require_game(state)
+        if (verdict := self.get(state)) is None:
+            raise KeyError(state)
+        return verdict
+
+    def __contains__(self, state: State) -> bool:
+        return self.get(state) is not None
+
+    def __len__(self) -> int:
+        return len(self._verdicts)
+
+    __iter__ = None  # it holds the names of positions, from which no state can be made
+
+    def verdicts(self) -> Iterator[Verdict]:
+        return iter(self._verdicts.values())
+
+    def require_game(self, state: State) -> None:
+        if not is_same_game(self.game, game_name(state)):
+            raise LazytreeError(
+                f"the table is for {self.game}, not {game_name(state)}: "
+                "use it with that game, or make one for this"
+            )
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the table as JSON, whole or not at all."""
+        storage.write(Path(path), self.game, self._verdicts)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read what `save` wrote. A damaged or foreign file is refused."""
+        game, verdicts = storage.read(Path(path))
+        return cls(game, {name: Verdict(*verdict) for name, verdict in verdicts.items()})
+
+    def __repr__(self) -> str:
+        return f"<EndgameTable of {len(self):,} positions of {self.game}>"

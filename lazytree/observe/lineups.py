@@ -1,0 +1,80 @@
+"""The pipelines that `lazytree compare` runs: eager against lazy, and the ladder up to `tuned`."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Any
+
+from attrs import frozen
+from toolz import last
+
+from lazytree.game import game_tree
+from lazytree.keeping import force
+from lazytree.observe.measuring import Steps
+from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
+from lazytree.ordering.static import ByKey
+from lazytree.presets import tuned
+from lazytree.search.alphabeta import alphabeta
+from lazytree.search.deepening import deepen
+from lazytree.search.minimax import minimax
+from lazytree.search.scoring import Evaluator
+from lazytree.search.table import transposition_table
+from lazytree.stages import prune
+
+
+@frozen
+class Pipeline:
+    """A name, and steps to be made afresh from an evaluator, a depth and a limit on eager trees."""
+
+    name: str
+    steps: Callable[[Evaluator, int, int], Steps]
+    eager: bool = False
+    builds_everything: bool = False
+    has_table: bool = False
+
+
+def _eager(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    return game_tree, prune(depth), force(limit=limit), search(evaluate)
+
+
+def _lazy(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    return game_tree, prune(depth), search(evaluate)
+
+
+def _tuned(evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    return [tuned(evaluate, depth=depth)]
+
+
+def _partly_tuned(parts: Collection[str], evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    def chosen(**candidates: Any) -> list[Any]:
+        return [part for name, part in candidates.items() if name.replace("_", "-") in parts]
+
+    history, killers, table_moves = History(), Killers(), TableMoves()
+    hints = chosen(history=history, killers=killers, table_moves=table_moves)
+    order = chosen(history=history, killers=killers, priority=ByKey(), table_moves=table_moves)
+    search = alphabeta(evaluate, [update_hints(*hints), *chosen(table=transposition_table())])
+    if "deepening" in parts:
+        return game_tree(order=order), deepen(search, depth, step=2), list, last
+    return game_tree(order=order), prune(depth), search
+
+
+PLAIN = Pipeline("lazy-alphabeta", partial(_lazy, alphabeta))
+TUNED = Pipeline("tuned", _tuned, has_table=True)
+
+PIPELINES = (
+    Pipeline("eager-minimax", partial(_eager, minimax), eager=True, builds_everything=True),
+    Pipeline("eager-alphabeta", partial(_eager, alphabeta), eager=True, builds_everything=True),
+    Pipeline("lazy-minimax", partial(_lazy, minimax), builds_everything=True),
+    PLAIN,
+    TUNED,
+)
+
+_RUNGS = ("history", "killers", "priority", "table", "deepening", "table-moves")
+
+LADDER = (
+    PLAIN,
+    *(
+        Pipeline(name, partial(_partly_tuned, _RUNGS[:n]), has_table="table" in _RUNGS[:n])
+        for n, name in enumerate(_RUNGS, start=1)
+    ),
+    TUNED,  # its last part is `pvs`
+)

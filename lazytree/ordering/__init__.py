@@ -1,0 +1,1 @@
+"""What to try first. Ordering moves builds no board; ordering children builds every sibling."""

@@ -1,0 +1,67 @@
+"""Move orders that stay the same throughout a search."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+from attrs import frozen
+
+from lazytree.errors import LazytreeError
+from lazytree.game import Node, State
+from lazytree.notation import Moves, walk
+from lazytree.ordering.order import Order
+from lazytree.parts import as_written
+
+
+@frozen(repr=False)
+class ByKey(Order):
+    """The greatest `key(state, move)` first. The default is the game's `priority`, if it has one.
+
+    >>> from games.connect4 import Board
+    >>> ByKey().arrange(Node(Board()), [1, 2, 3, 4, 5, 6, 7])
+    [4, 3, 5, 2, 6, 1, 7]
+    """
+
+    key: Callable[[Any, Any], Any] | None = None
+
+    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+        key = partial(self.key, node.state) if self.key else getattr(node.state, "priority", None)
+        return sorted(moves, key=key, reverse=True) if callable(key) else moves
+
+    def __repr__(self) -> str:
+        return f"ByKey({as_written(self.key) if self.key else ''})"
+
+
+class MoveStatistics(Order):
+    """First the moves that earlier games chose most often, of the times that they could have.
+
+    Each game is the moves from `start`, as `replay` reads them.
+
+    >>> from games.tictactoe import Board
+    >>> statistics = MoveStatistics(Board(), ["4 0 8", "4 2 6", "0 4 8"])
+    >>> statistics.arrange(Node(Board()), [0, 1, 4])
+    [4, 0, 1]
+    """
+
+    def __init__(self, start: State, games: Iterable[Moves], *, implied: object = None) -> None:
+        self._offered: Counter[object] = Counter()
+        self._chosen: Counter[object] = Counter()
+        for number, game in enumerate(games, start=1):
+            try:
+                for state, chosen, _ in walk(start, game, implied=implied):
+                    self._offered.update((state.turn, str(move)) for move in state.moves())
+                    self._chosen[state.turn, str(chosen)] += 1
+            except LazytreeError as error:
+                raise LazytreeError(f"game {number}, {error}") from None
+
+    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+        def share(move: Any) -> float:
+            # One imagined choice at random, so that a move seen once or never is no extreme.
+            seen = node.state.turn, str(move)
+            return (self._chosen[seen] + 1 / len(moves)) / (self._offered[seen] + 1)
+
+        return sorted(moves, key=share, reverse=True)
+
+    def __repr__(self) -> str:
+        return f"MoveStatistics(<{self._chosen.total():,} moves>)"

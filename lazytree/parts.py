@@ -1,0 +1,61 @@
+"""A function whose settings are given now and whose subject comes later."""
+
+from collections.abc import Callable
+from functools import wraps
+from inspect import signature
+from typing import Any, TypeVar
+
+from attrs import frozen
+
+from lazytree.errors import PipelineError
+
+ORDER = "a pipeline goes state, game_tree, stages, search"
+
+P = TypeVar("P", bound="Part")
+
+
+@frozen(repr=False)
+class Part:
+    """A function and its settings. It prints as it was written, and pickles."""
+
+    function: Any  # the decorated one, which pickle finds by name
+    args: tuple[Any, ...]
+    kwargs: tuple[tuple[str, Any], ...]
+
+    def apply(self, *subject: Any) -> Any:
+        return self.function.__wrapped__(*subject, *self.args, **dict(self.kwargs))
+
+    def __repr__(self) -> str:
+        named = (f"{name}={as_written(setting)}" for name, setting in self.kwargs)
+        return f"{self.function.__name__}({', '.join([*map(as_written, self.args), *named])})"
+
+
+def deferred(function: Callable[..., Any], kind: type[P], subjects: int = 1) -> Callable[..., P]:
+    """Make `function(*subjects, *settings)` take only its settings, and give a part of `kind`."""
+
+    @wraps(function)
+    def curried(*args: Any, **kwargs: Any) -> P:
+        require_settings(function, *[None] * subjects, *args, **kwargs)
+        return kind(curried, args, tuple(kwargs.items()))
+
+    return curried
+
+
+def require_settings(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
+    if fault := misfit(function, *args, **kwargs):
+        raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {ORDER}")
+
+
+def misfit(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> str | None:
+    """Why the arguments do not fit the function's signature, if they do not."""
+    try:
+        signature(function).bind(*args, **kwargs)
+    except TypeError as error:
+        return str(error)
+    return None
+
+
+def as_written(setting: object) -> str:
+    if type(setting) in (list, tuple):
+        return f"[{', '.join(map(as_written, setting))}]"  # type: ignore[call-overload]
+    return getattr(setting, "__name__", None) or repr(setting)

@@ -1,0 +1,49 @@
+"""Whole pipelines, each a short composition of the public parts."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from toolz import identity, last
+
+from lazytree.currying import preset
+from lazytree.game import Watch, game_tree
+from lazytree.limits import budget
+from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
+from lazytree.ordering.static import ByKey
+from lazytree.search.alphabeta import alphabeta
+from lazytree.search.deepening import deepen
+from lazytree.search.drivers import Driver
+from lazytree.search.pvs import pvs
+from lazytree.search.scoring import Evaluator, zero
+from lazytree.search.table import transposition_table
+
+
+@preset
+def tuned(
+    evaluate: Evaluator | None = None,
+    *,
+    depth: int | None = None,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    driver: Driver | None = None,
+    watch: Watch = identity,
+) -> Sequence[Any]:
+    """Search a state with every part that pays, until the first limit or the end of the game.
+
+    The value is plain alpha-beta's at the depth reached. `watch` is a stage for after `game_tree`.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> tuned(weighted_discs, depth=8)(Board()).value
+    -2
+    """
+    history, killers, table_moves = hints = History(), Killers(), TableMoves()
+    tree = game_tree(order=[history, killers, ByKey(), table_moves])
+    layers = pvs(), update_hints(*hints), transposition_table()
+
+    if (evaluate, depth, nodes, seconds) == (None, None, None, None):
+        return tree, watch, alphabeta(None, layers, driver)  # shallow searches would teach nothing
+
+    # Every second depth is enough to learn the order, but under a budget any may be the last.
+    step = 2 if nodes is None and seconds is None else 1
+    results = deepen(alphabeta(evaluate or zero, layers, driver), depth, step=step)
+    return tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last

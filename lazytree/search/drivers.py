@@ -1,0 +1,100 @@
+"""Drivers: which windows to search the root with."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from lazytree.errors import PipelineError, require_amount
+from lazytree.game import Node
+from lazytree.parts import as_written
+from lazytree.search.layers import Layer, Search
+from lazytree.search.result import Result, conclude
+from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, just_above, just_below
+from lazytree.tree import Tree
+
+
+class Driver(ABC):
+    """What turns a windowed search into a `Result`."""
+
+    @abstractmethod
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result: ...
+
+    def __call__(self, *misplaced: object) -> NoReturn:
+        raise PipelineError(f"{self} is a driver: write alphabeta(evaluate, driver={self})")
+
+
+class FullWindow(Driver):
+    """One search, with nothing assumed."""
+
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+        return conclude(search(tree, LOWEST, HIGHEST))
+
+
+class Aspiration(Driver):
+    """Search within `width` of a guess, and again on the far side if the value is not there.
+
+    Each value becomes the next guess, so under `deepen` each depth starts from the last.
+
+    >>> from lazytree import alphabeta, from_nested, pipe
+    >>> pipe([[3, 12], [2, 4]], from_nested, alphabeta(driver=Aspiration(1, guess=9))).value
+    3
+    """
+
+    def __init__(self, width: float, guess: float = 0) -> None:
+        require_amount("width", width)
+        self._width, self._guess = width, estimated(guess)
+
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+        sign, value, tempo = self._guess
+        alpha = just_below((sign, value - self._width, tempo))
+        beta = just_above((sign, value + self._width, tempo))
+        reached, _ = found = search(tree, alpha, beta)
+        if reached <= alpha:
+            found = search(tree, LOWEST, just_above(reached))
+        elif reached >= beta:
+            found = search(tree, just_below(reached), HIGHEST)
+        self._guess = found[0]
+        return conclude(found)
+
+    def __repr__(self) -> str:
+        return f"Aspiration({self._width!r})"
+
+
+class MTDf(Driver):
+    """Close two bounds on the value by null-window searches from a guess. It needs a table.
+
+    Each value becomes the next guess. An evaluator with few distinct values needs few passes.
+
+    >>> from lazytree import alphabeta, from_nested, pipe, transposition_table
+    >>> search = alphabeta(layers=[transposition_table()], driver=MTDf())
+    >>> pipe([[3, 12], [2, 4]], from_nested, search)
+    Result(value=3, line=(0, 0), decided=True)
+    """
+
+    def __init__(self, guess: float = 0) -> None:
+        self._guess: Score = estimated(guess)
+
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+        lower, guess, upper = LOWEST, self._guess, HIGHEST
+        while lower < upper:
+            beta = max(guess, just_above(lower))
+            guess, _ = search(tree, just_below(beta), beta)
+            lower, upper = (lower, guess) if guess < beta else (guess, upper)
+        self._guess = guess
+        # Two bounds that meet give the value, but only a window around it gives the line.
+        return conclude(search(tree, just_below(guess), just_above(guess)))
+
+    def __repr__(self) -> str:
+        return "MTDf()"
+
+
+def read_driver(driver: Driver | None, layers: Sequence[Layer]) -> Driver:
+    if not isinstance(driver, Driver | None):
+        raise PipelineError(
+            f"{as_written(driver)} is not a driver: use Aspiration(width), MTDf() or BestMoves(k)"
+        )
+    if isinstance(driver, MTDf) and not any("table" in each.function.__name__ for each in layers):
+        raise PipelineError(
+            "MTDf() would repeat all its work at every pass: add layers=[transposition_table()]"
+        )
+    return driver or FullWindow()

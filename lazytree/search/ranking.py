@@ -1,0 +1,64 @@
+"""Exact scores for several root moves."""
+
+from operator import itemgetter
+from random import Random
+from typing import Any
+
+from attrs import evolve, frozen
+
+from lazytree.errors import require_count
+from lazytree.game import MAX, Node
+from lazytree.search.drivers import Driver
+from lazytree.search.layers import Search
+from lazytree.search.result import Found, Result, conclude, game_order
+from lazytree.search.scoring import HIGHEST, LOWEST, just_above, just_below
+from lazytree.tree import Tree
+
+
+@frozen
+class BestMoves(Driver):
+    """Give the result a `ranking` of the best `k` root moves, or of all, each with its line.
+
+    Equal moves come in the game's order, or shuffled by `seed`. A bound is never taken for a tie.
+
+    >>> from lazytree import alphabeta, from_nested, pipe
+    >>> result = pipe([[5, -9], [5, 7], [6, 1]], from_nested, alphabeta(driver=BestMoves(2)))
+    >>> [(each.move, each.value) for each in result.ranking]
+    [(1, 5), (2, 1)]
+    """
+
+    k: int | None = None
+    seed: int | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if self.k is not None:
+            require_count("k", self.k, least=1)
+
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+        root, best = tree.value, search(tree, LOWEST, HIGHEST)
+        if len(best[1]) == 1:
+            return conclude(best)
+        place = game_order(root.state)
+        contenders = sorted(self._contenders(search, tree, best), key=lambda f: place(f[1][1]))
+        if self.seed is not None:
+            Random(self.seed).shuffle(contenders)
+        ranking = tuple(map(conclude, self._best_of(contenders, root)))
+        return evolve(ranking[0], ranking=ranking)
+
+    def _contenders(self, search: Search, tree: Tree[Node[Any]], best: Found) -> list[Found]:
+        """The exact result of every move that was at least as good as the k-th best so far."""
+        root, (top, (_, chosen, *_)), exact = tree.value, best, [best]
+        for child in tree.children():
+            if child.value.move == chosen.move:
+                continue
+            alpha, beta = LOWEST, HIGHEST
+            if self.k and len(exact) >= self.k:
+                last, _ = self._best_of(exact, root)[-1]
+                alpha, beta = just_below(min(top, last)), just_above(max(top, last))
+            reached, path = search(child, alpha, beta)
+            if alpha < reached < beta:
+                exact.append((reached, (root, *path)))
+        return exact
+
+    def _best_of(self, results: list[Found], root: Node[Any]) -> list[Found]:
+        return sorted(results, key=itemgetter(0), reverse=root.state.turn is MAX)[: self.k]

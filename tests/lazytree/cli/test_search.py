@@ -1,0 +1,72 @@
+from pathlib import Path
+
+import pytest
+
+OPENINGS = {"d3", "c4", "f5", "e6"}
+
+
+@pytest.mark.parametrize("limit", ["--seconds 0", "--seconds 0.05s", "--nodes 1", "--nodes 1,000"])
+def test_any_limit_gives_a_legal_move_from_a_finished_depth(run, limit):
+    found = run(f"search othello {limit} --json").json
+    assert found["move"] in OPENINGS
+    assert len(found["line"]) == max(1, found["depth"])
+
+
+def test_the_first_limit_ends_the_search(run):
+    assert run("search othello --seconds 1000 --depth 3 --json").json["depth"] == 3
+    assert run("search othello --nodes 500 --depth 30 --json").json["built"] == 500
+
+
+def test_a_move_from_no_search_says_so(run):
+    assert "only the first legal move" in run("search othello --seconds 0").out
+
+
+def test_a_solved_game_does_not_use_up_the_time(run):
+    found = run("search tictactoe --seconds 1000 --json").json
+    assert (found["value"], found["depth"], found["solved"]) == (0, 9, True)
+
+
+def test_moves_scores_every_move_best_first(run):
+    rows = "-OXXXXXX/OOOOXX-X/OOOOOOXX/OXXXXXOX/OXXOOOXX/OXOXXXXX/OOOOXXXX/OXXXXXX- X"
+    for command in "search", "solve":
+        found = run(f"{command} othello --moves --json --position", rows).json
+        assert [(each["move"], each["value"]) for each in found["moves"]] == [("g2", 6), ("a1", -4)]
+        assert found["moves"][0]["line"] == found["line"]
+
+
+def test_best_keeps_the_first_k(run):
+    found = run("search tictactoe --depth 2 --best 3 --json").json["moves"]
+    assert [(each["move"], each["value"]) for each in found] == [("4", 1), ("0", -1), ("2", -1)]
+
+
+def test_a_seed_picks_among_equal_moves_and_repeats(run):
+    def moves():
+        return [run(f"search othello --depth 2 --seed {n} --json").json["move"] for n in range(20)]
+
+    assert set(moves()) == OPENINGS
+    assert moves() == moves()
+
+
+def test_a_table_is_made_saved_and_used(run):
+    made = run("table tictactoe --output all.json --json").json
+    assert (made["value"], made["distance"], made["positions"]) == (0, None, 765)
+    assert made["wins"] + made["draws"] + made["losses"] == 765
+    for command in "solve", "search":
+        found = run(f"{command} tictactoe --position 41 --table all.json --json").json
+        assert (found["value"], found["decided"], found["built"]) == (1, True, 8)
+
+
+def test_a_refused_table_leaves_the_old_file(run):
+    Path("table.json").write_text("old")
+    assert "raise the limit" in run("table othello --limit 1000 --output table.json").error
+    assert "not a lazytree endgame table" in run("solve nim --table table.json").error
+    assert Path("table.json").read_text() == "old"
+
+
+def test_a_table_for_another_game_is_refused(run):
+    assert run("table nim --output nim.json").code == 0
+    assert "the table is for games.nim.Board" in run("solve tictactoe --table nim.json").error
+
+
+def test_a_place_that_cannot_be_written_is_refused_before_the_work(run):
+    assert "cannot write missing/all.json" in run("table othello --output missing/all.json").error

@@ -1,0 +1,61 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games import tictactoe
+from lazytree import (
+    CHANCE,
+    MAX,
+    MIN,
+    ByKey,
+    Counts,
+    count_built,
+    drop_symmetric,
+    game_tree,
+    keep_best,
+    minimax,
+    order_children,
+    pipe,
+    prune,
+)
+from tests.toys import estimate, graphs, toy, worth
+
+
+def moves_of(tree):
+    return [child.value.move for child in tree.children()]
+
+
+@given(graphs, st.integers(0, 3))
+def test_children_come_best_first_for_whoever_moves(game, lookahead):
+    tree = pipe(game, game_tree, order_children(estimate, lookahead=lookahead))
+    worths = [worth(child.value.state, 1 + lookahead, ply=1) for child in tree.children()]
+    assert worths == sorted(worths, reverse=game.turn is MAX)
+    assert sorted(moves_of(tree)) == list(game.moves())
+
+
+def test_ordering_children_builds_every_sibling_but_only_in_the_top_plies():
+    counts = Counts()
+    ordered = order_children(tictactoe.open_lines, plies=1)
+    centre = next(pipe(tictactoe.Board(), game_tree, count_built(counts), ordered).children())
+    next(centre.children())
+    assert dict(counts.built_by_ply) == {0: 1, 1: 9, 2: 1}
+
+
+def test_type_b_can_miss_the_best_move():
+    tree = pipe(toy(MAX, 1, toy(MIN, 9)), game_tree, prune(2))
+    assert pipe(tree, minimax(estimate)).value == 9
+    assert pipe(tree, keep_best(1, estimate), minimax(estimate)).value == 1
+
+
+@given(graphs, st.integers(1, 3))
+def test_type_b_keeps_the_k_most_plausible_whatever_the_order_of_moves(game, k):
+    plausible = sorted(
+        game.moves(), key=lambda m: worth(game.play(m), 1, 1), reverse=game.turn is MAX
+    )
+    for order in (), ByKey(lambda state, move: move):
+        assert moves_of(pipe(game, game_tree(order=order), keep_best(k, estimate))) == plausible[:k]
+
+
+def test_nobody_chooses_among_the_outcomes_of_chance():
+    tree = game_tree(toy(CHANCE, 1, 1, 2))
+    for choice in keep_best(1, estimate), order_children(estimate), drop_symmetric():
+        assert moves_of(choice(tree)) == [0, 1, 2]

@@ -1,0 +1,199 @@
+"""What each layer and driver saves, and the traps of a table."""
+
+import gc
+from weakref import WeakSet
+
+import pytest
+from attrs import frozen
+
+from games import nim, othello, tictactoe
+from lazytree import (
+    MAX,
+    MIN,
+    Aspiration,
+    Counts,
+    LazytreeError,
+    MTDf,
+    alphabeta,
+    count_built,
+    fmap,
+    from_nested,
+    game_tree,
+    layer,
+    minimax,
+    pipe,
+    prune,
+    pvs,
+    quiescence,
+    transposition_table,
+)
+from tests.toys import Spot, estimate, toy
+
+TABLED = alphabeta(layers=[transposition_table()])
+
+
+def built(state, *steps):
+    counts = Counts()
+    pipe(state, game_tree, count_built(counts), *steps)
+    return counts.built
+
+
+def leaves_built(lists, search):
+    outcomes = []
+    pipe(
+        lists, from_nested, fmap(lambda node: outcomes.append(node.state.outcome()) or node), search
+    )
+    return [outcome for outcome in outcomes if outcome is not None]
+
+
+def root_windows(lists, driver):
+    windows = []
+
+    @layer
+    def noting(step):
+        def noted(search, tree, alpha, beta):
+            if tree.value.ply == 0:
+                windows.append((alpha[1], beta[1]))
+            return step(search, tree, alpha, beta)
+
+        return noted
+
+    pipe(lists, from_nested, alphabeta(layers=[transposition_table(), noting()], driver=driver))
+    return windows
+
+
+def test_a_table_saves_boards_and_a_symmetric_one_saves_more():
+    mirrored = alphabeta(layers=[transposition_table(symmetric=True)])
+    plain, tabled, symmetric = (
+        built(tictactoe.Board(), s) for s in (alphabeta(), TABLED, mirrored)
+    )
+    assert plain == 20_866 > 3 * tabled > 9 * symmetric
+
+
+def test_pvs_asks_of_a_later_child_only_whether_it_is_better():
+    # To see that the second move is not better, the 4 and the 1 are enough: 4 already beats 3.
+    lists = [3, [[4, 5, 6], 1]]
+    plain, scouted = (leaves_built(lists, alphabeta(layers=layers)) for layers in ([], [pvs()]))
+    assert (plain, scouted) == ([3, 4, 5, 6, 1], [3, 4, 1])
+
+
+def test_pvs_searches_a_better_child_again_for_its_value():
+    assert leaves_built([3, [[4, 5], 9]], alphabeta(layers=[pvs()])) == [3, 4, 9, 4, 5, 9]
+
+
+def test_a_bound_is_not_used_as_a_value():
+    shared = toy(MAX, 4, 9)
+    assert pipe(toy(MAX, toy(MIN, 3, shared), toy(MIN, shared, 8)), game_tree, TABLED).value == 8
+
+
+def test_one_state_at_two_plies_has_two_entries():
+    shared = toy(MAX, toy(MAX, 1))
+    assert pipe(toy(MAX, toy(MAX, shared), shared), game_tree, TABLED).line == (1, 0, 0)
+
+
+def test_a_hit_gets_the_move_that_led_to_it_this_time():
+    shared = toy(MAX, 5)
+    game = toy(MAX, toy(MIN, shared, 1), toy(MIN, 9, shared))
+    assert pipe(game, game_tree, TABLED).line == (1, 1, 0)
+
+
+def test_states_with_equal_hashes_stay_apart():
+    assert hash(toy(MAX, -2)) == hash(toy(MAX, -1))
+    assert pipe(toy(MAX, toy(MAX, -2), toy(MAX, -1)), game_tree, TABLED).value == -1
+
+
+def test_standing_pat_does_not_take_its_parents_entry():
+    # Position 1 is searched first for a bound, and then again in full.
+    graph = (
+        (MAX, 0, ((1, False),)),
+        (MAX, 1, ((2, False), (3, False))),
+        (MIN, 2, ((2, False),)),
+        (MIN, 3, ((3, False),)),
+    )
+    search = alphabeta(estimate, [transposition_table()], Aspiration(0, guess=9))
+    result = pipe(Spot(graph), game_tree, quiescence(lambda *_: True, limit=2), search)
+    assert (result.value, result.line) == (3, (0, 1))
+
+
+@frozen
+class Shuffle:
+    """Step along a ring. A repeated place is a draw, so the places seen are part of the state."""
+
+    place: int = 0
+    seen: frozenset = frozenset()
+    turn: object = MAX
+
+    def moves(self):
+        return [1, 2, 4] if self.outcome() is None else []
+
+    def play(self, move):
+        return Shuffle((self.place + move) % 9, self.seen | {self.place}, self.other())
+
+    def other(self):
+        return MIN if self.turn is MAX else MAX
+
+    def outcome(self):
+        return 0 if self.place in self.seen else {7: 1, 8: -1}.get(self.place)
+
+
+@pytest.mark.parametrize("place", range(7))
+def test_a_draw_by_repetition_is_not_reused_on_another_path(place):
+    tree = game_tree(Shuffle(place))
+    assert TABLED(tree) == minimax()(tree)
+
+
+@pytest.mark.parametrize("size", [10, 100])
+def test_a_table_holds_no_more_than_its_size_and_nothing_afterwards(size):
+    alive, most = WeakSet(), []
+
+    @frozen(eq=False)
+    class Tag:
+        pass
+
+    def tagged(node):
+        alive.add(tag := Tag())
+        most.append(len(alive))
+        return node._replace(move=tag)
+
+    gc.disable()
+    try:
+        search = alphabeta(othello.weighted_discs, [transposition_table(size)])
+        pipe(othello.Board(), game_tree, prune(7), fmap(tagged), search)
+        assert size <= max(most) <= 8 * (size + 8)  # each entry, and each open node, has a line
+        assert len(alive) <= 8
+    finally:
+        gc.enable()
+
+
+def test_aspiration_searches_again_only_after_a_miss():
+    lists, driver = [[3, 12], [2, 4]], Aspiration(1, guess=9)
+    assert root_windows(lists, driver) == [(8, 10), (0, 3)]  # LOWEST has 0 in its middle
+    assert root_windows(lists, driver) == [(2, 4)]
+
+
+def test_mtdf_uses_only_null_windows_and_starts_from_its_last_value():
+    lists, driver = [[3, 12, 8], [2, 4, 6], [14, 5, 2]], MTDf(guess=20)
+    first, second = root_windows(lists, driver), root_windows(lists, driver)
+    assert all(alpha == beta for alpha, beta in first)
+    assert (first[0], second) == ((20, 20), [(3, 3)] * 3)
+
+
+@pytest.mark.parametrize("driver", [Aspiration(1), MTDf()], ids=repr)
+@pytest.mark.parametrize("extreme", [float("inf"), -float("inf"), 10**400])
+def test_a_driver_survives_an_extreme_guess(driver, extreme):
+    search = alphabeta(lambda board: extreme, [transposition_table()], driver)
+    for _ in range(2):
+        assert pipe(nim.Board(), game_tree, prune(2), search).value == extreme
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: Aspiration(-1), "width must be a finite number"),
+        (lambda: MTDf(float("nan")), "guess must be a number"),
+        (lambda: alphabeta(from_nested([1]), layers=transposition_table(0)), "size must be"),
+    ],
+)
+def test_a_bad_setting_is_named(make, cause):
+    with pytest.raises(LazytreeError, match=cause):
+        make()

@@ -1,0 +1,137 @@
+from functools import partial
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from games import othello
+from lazytree import (
+    MAX,
+    MIN,
+    STAND_PAT,
+    ByKey,
+    Counts,
+    alphabeta,
+    count_built,
+    count_visited,
+    deepen,
+    depth_first,
+    game_tree,
+    horizon,
+    minimax,
+    only_move,
+    pipe,
+    prune,
+    quiescence,
+)
+from tests.toys import Countdown, Toy, estimate, graphs, toy, worth
+
+
+def odd(state, move):
+    return move % 2
+
+
+def is_one(state):
+    return state.number == 1
+
+
+def moves_of(tree):
+    return [child.value.move for child in tree.children()]
+
+
+def textbook_quiescence(game, depth, limit, ply=0):
+    """The usual recursion, with the horizon inside the search."""
+    here = worth(game, ply, ply)
+    if not game.options or ply == depth + limit:
+        return here
+    is_free = ply >= depth and not is_one(game)
+    moves = [move for move in game.moves() if not is_free or odd(game, move)]
+    values = [textbook_quiescence(game.play(move), depth, limit, ply + 1) for move in moves]
+    return (max if game.turn is MAX else min)(values + [here] * is_free)
+
+
+@given(graphs, st.integers(0, 3), st.integers(0, 3))
+def test_quiescence_agrees_with_the_textbook_recursion(game, depth, limit):
+    quiet = horizon(depth, beyond=quiescence(odd, forced=is_one, limit=limit))
+    result = pipe(game, game_tree, quiet, alphabeta(estimate))
+    end = game
+    for move in result.line:
+        end = end.play(move)
+    ply = len(result.line)
+    assert worth(end, ply, ply) == textbook_quiescence(game, depth, limit)
+    assert result.value == end.number
+
+
+def test_quiescence_sees_the_recapture_that_a_fixed_depth_misses():
+    grab = Toy(MIN, (toy(MAX, 0), Toy(MAX, (toy(MIN, 0),), number=-2)), number=3)
+    game = Toy(MAX, (Toy(MIN, (toy(MAX, 0),), number=1), grab))
+    assert pipe(game, game_tree, prune(1), alphabeta(estimate)).move == 1
+    quiet = pipe(game, game_tree, horizon(1, beyond=quiescence(odd)), alphabeta(estimate))
+    assert (quiet.move, quiet.value) == (0, 1)
+
+
+def test_standing_pat_is_a_leaf_that_is_neither_built_nor_in_the_line():
+    game, counts = Toy(MAX, (toy(MIN, 0), toy(MIN, 0)), number=2), Counts()
+    tree = pipe(game, game_tree(order=ByKey(odd)), count_built(counts), quiescence(odd))
+    result = pipe(tree, count_visited(counts), minimax(estimate))
+    assert (result.value, result.line) == (2, ())
+    assert (counts.built, counts.visited, counts.evaluated) == (2, 3, 2)
+    pat = next(tree.children())
+    assert (pat.value.move, pat.value.state, pat.value.ply, moves_of(pat)) == (
+        STAND_PAT,
+        game,
+        0,
+        [],
+    )
+
+
+def test_there_is_no_standing_pat_where_a_reply_is_forced():
+    tree = pipe(Toy(MAX, toy(MAX, 5, 6, 7).options, 1), game_tree, quiescence(odd, forced=is_one))
+    assert moves_of(tree) == [0, 1, 2]
+
+
+def test_with_the_noisy_moves_first_no_quiet_board_is_built():
+    def work(order):
+        counts = Counts()
+        board = othello.Board.parse("f5f6e6f4g7")
+        quiet = horizon(2, beyond=quiescence(othello.takes_corner))
+        nodes = pipe(board, game_tree(order=order), count_built(counts), quiet, depth_first)
+        return sum(node.move is not STAND_PAT for node in nodes), counts.built
+
+    (needed, built_in_order), (needed_too, built) = work(ByKey(othello.takes_corner)), work(())
+    assert needed == needed_too == built_in_order < built
+
+
+@given(graphs, st.integers(0, 4))
+def test_a_plain_horizon_is_prune_with_the_depth_left(game, depth):
+    nodes, pruned = (
+        pipe(game, game_tree, cut(depth), depth_first, list) for cut in (horizon, prune)
+    )
+    assert nodes == [node._replace(depth_left=depth - node.ply) for node in pruned]
+
+
+def test_a_forced_move_costs_no_depth():
+    game = toy(MAX, toy(MIN, toy(MAX, toy(MIN, 1, 2), toy(MIN, 3, 4))), -1)
+    assert pipe(game, game_tree, prune(3), alphabeta(estimate)).value == 0
+    extended = pipe(game, game_tree, horizon(3, extend=only_move), alphabeta(estimate))
+    assert (extended.value, extended.line) == (3, (0, 0, 1, 0))
+
+
+@pytest.mark.parametrize("extend", [only_move, lambda node: node.move == othello.PASS])
+def test_a_pass_costs_no_depth(extend):
+    tree = game_tree(othello.Board.parse("f5f6d3g5h5h4f7"))
+    for cut, plies in (horizon(2), 2), (horizon(2, extend=extend), 3):
+        (after_h6,) = (child for child in cut(tree).children() if child.value.move == "h6")
+        assert moves_of(after_h6) == [othello.PASS]
+        assert max(node.ply for node in depth_first(after_h6)) == plies
+
+
+def test_endless_extensions_and_endless_noise_are_cut_off():
+    endless = horizon(3, extend=only_move, beyond=quiescence(odd))
+    nodes = pipe(Countdown(5001), game_tree, endless, depth_first)
+    assert max(node.ply for node in nodes) == 2 * 3 + 16
+
+
+def test_deepening_takes_any_horizon():
+    search = deepen(alphabeta(lambda state: 0), horizon=partial(horizon, extend=only_move))
+    assert [len(result.line) for result in pipe(Countdown(7), game_tree, search)] == [2, 4, 6, 7]
