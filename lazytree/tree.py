@@ -30,7 +30,7 @@ class Tree(Record, Generic[T_co]):
         return f"Tree(value={self.value!r})"
 
 
-_no_children: Callable[[], Iterator[Never]] = iter(()).__iter__
+no_children: Callable[[], Iterator[Never]] = iter(()).__iter__
 
 
 def leaf(value: T) -> Tree[T]:
@@ -39,7 +39,7 @@ def leaf(value: T) -> Tree[T]:
     >>> list(leaf(7).children())
     []
     """
-    return make(Tree, (value, _no_children))
+    return make(Tree, (value, no_children))
 
 
 def unfold(successors: Callable[[T], Iterable[T]], seed: T) -> Tree[T]:

@@ -1,5 +1,6 @@
 """Othello's geometry on bitboards: a set of squares is an int, with a1, b1 ... from bit 0 up."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, product
 from operator import or_
@@ -44,6 +45,7 @@ class Grid:
         copies = [1 << copy * size**2 for copy in range(4)]
         self._copies = sum(copies)
         self._weights: int = dotproduct(copies, [self.all, border, corners, corners])
+        self.weight = Counter({name: self.weight_lead(bit, 0) for name, bit in self.bit.items()})
 
     def playable(self, own: int, other: int) -> int:
         """The empty squares where `own` would close a run of `other`'s discs."""

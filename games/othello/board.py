@@ -1,5 +1,6 @@
 """The rules of Othello, as an immutable position."""
 
+from collections.abc import Callable
 from typing import ClassVar, Self
 
 from attrs import Factory, frozen
@@ -56,6 +57,11 @@ class Board:
             return 0
         squares = self.grid.size**2
         return squares - 2 * white if black > white else 2 * black - squares
+
+    @property
+    def priority(self) -> Callable[[str], int]:
+        """Corners are tried first, and then the other edge squares."""
+        return self.grid.weight.__getitem__  # thrice as fast as a method, at every move of a node
 
     def canonical(self) -> Self:
         """The same one of this position's eight turns and reflections, whichever it is."""

@@ -33,7 +33,7 @@ def compare(
     >>> plain = [game_tree, prune(6), alphabeta(weighted_discs)]
     >>> rows = compare(Board(), {"plain": plain, "tuned": tuned(weighted_discs, depth=6)})
     >>> [(row["pipeline"], row["value"], row["built"]) for row in rows]
-    [('plain', -2, 1458), ('tuned', -2, 815)]
+    [('plain', -2, 1458), ('tuned', -2, 862)]
     """
     if not isinstance(pipelines, Mapping):
         raise PipelineError('name the pipelines: compare(state, {"mine": [game_tree, ...]})')

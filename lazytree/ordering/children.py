@@ -37,7 +37,7 @@ def order_children(
     def promise(child: Tree[Node[S]]) -> Score:
         if lookahead == 0:
             return score(child.value, evaluate)
-        with recursion(step) as search:
+        with recursion(step, (), evaluate) as search:
             return search(shallow(child), LOWEST, HIGHEST)[0]
 
     def ordered(node: Node[S], children: Siblings[S]) -> Siblings[S]:

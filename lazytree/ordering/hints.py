@@ -11,23 +11,23 @@ from lazytree.game import MAX, Node, Turn
 from lazytree.ordering.order import Hint
 from lazytree.parts import as_written
 from lazytree.search.cache import TABLE_SIZE, Cache
-from lazytree.search.layers import Search, Step, layer
+from lazytree.search.layers import Search, Step, inner_layer
 from lazytree.search.result import STAND_PAT, Found
 from lazytree.search.scoring import Score
 from lazytree.tree import Tree
 
 
-@layer
+@inner_layer
 def update_hints(step: Step, *hints: Hint) -> Step:
     """Tell the hints of each move that was best, or made a cut. Give `game_tree` the same ones.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import alphabeta, game_tree, pipe
     >>> best = TableMoves()
-    >>> board = Board.parse("OO./.../.XX")
+    >>> board = Board.parse("O../.../.XX")
     >>> _ = pipe(board, game_tree(order=best), alphabeta(layers=[update_hints(best)]))
     >>> best.arrange(Node(board), board.moves())
-    [6, 2, 3, 4, 5]
+    [6, 1, 2, 3, 4, 5]
     """
     if strays := [each for each in hints if not isinstance(each, Hint)]:
         raise PipelineError(
@@ -59,7 +59,8 @@ class TableMoves(Hint):
         return _promoted(best, moves) if best else moves
 
     def update(self, node: Node[Any], move: Any, depth: int) -> None:
-        self._best.put(node, (move,))
+        if depth > 1:  # most nodes are this shallow, and their moves are not worth the room
+            self._best.put(node, (move,))
 
     def __repr__(self) -> str:
         return "TableMoves()"

@@ -59,8 +59,6 @@ def alphabeta(
     >>> pipe([[3, 12], [2, 4]], from_nested, alphabeta())
     Result(value=3, line=(0, 0), decided=True)
     """
-    layers, step = read_layers(layers), alphabeta_step(evaluate)
-    for layer in layers:
-        step = layer.apply(step)
-    with recursion(step) as search:
+    layers = read_layers(layers)
+    with recursion(alphabeta_step(evaluate), layers, evaluate) as search:
         return read_driver(driver, layers).drive(search, tree)

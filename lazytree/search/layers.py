@@ -1,5 +1,7 @@
 """Open recursion: how a layer wraps every call that alpha-beta makes of itself."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Concatenate, NoReturn, ParamSpec
@@ -10,8 +12,8 @@ from lazytree.errors import PipelineError
 from lazytree.game import Node
 from lazytree.parts import Part, as_written, deferred
 from lazytree.search.result import Found
-from lazytree.search.scoring import Score
-from lazytree.tree import Tree
+from lazytree.search.scoring import Evaluator, Score, score
+from lazytree.tree import Tree, no_children
 
 Settings = ParamSpec("Settings")
 
@@ -28,10 +30,16 @@ Step = Callable[[Search, Tree[Node[Any]], Score, Score], Found]
 
 
 @contextmanager
-def recursion(step: Step) -> Iterator[Search]:
-    """Tie the knot: the search that takes a `step` at every node."""
+def recursion(step: Step, layers: Sequence[Layer], evaluate: Evaluator | None) -> Iterator[Search]:
+    """Wrap `step` in the layers, and tie the knot: the search that takes it at every node."""
+    for each in layers:
+        step = each.apply(step)
+    # Most nodes are leaves of a horizon. Unless a layer wants them, they can skip the step.
+    skipped = no_children if all(isinstance(each, _InnerLayer) for each in layers) else None
 
     def search(tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        if tree.children is skipped:
+            return score(node := tree.value, evaluate), (node,)
         return step(search, tree, alpha, beta)  # noqa: F821
 
     try:
@@ -40,7 +48,7 @@ def recursion(step: Step) -> Iterator[Search]:
         del search  # or it would hold itself, and so a table, until the collector came
 
 
-def layer(function: Callable[Concatenate[Step, Settings], Step]) -> Callable[Settings, "Layer"]:
+def layer(function: Callable[Concatenate[Step, Settings], Step]) -> Callable[Settings, Layer]:
     """Let `function(step, *settings)`, which gives a new step, go in `alphabeta`'s `layers`.
 
     It is called once a search, so whatever it makes lives for that search alone.
@@ -60,11 +68,20 @@ def layer(function: Callable[Concatenate[Step, Settings], Step]) -> Callable[Set
     return deferred(function, Layer)
 
 
+def inner_layer(function: Callable[Concatenate[Step, Settings], Step]) -> Callable[Settings, Layer]:
+    """A `layer` that has nothing to do at a leaf, and so may not be shown one."""
+    return deferred(function, _InnerLayer)
+
+
 class Layer(Part):
     """A function and its settings, waiting for a step."""
 
     def __call__(self, *misplaced: object) -> NoReturn:
         raise PipelineError(f"{self} is a layer: write alphabeta(evaluate, layers=[{self}])")
+
+
+class _InnerLayer(Layer):
+    pass
 
 
 def read_layers(layers: Layer | Sequence[Layer]) -> list[Layer]:

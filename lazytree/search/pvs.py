@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from lazytree.game import MAX, Node, Turn
-from lazytree.search.layers import Search, Step, layer
+from lazytree.search.layers import Search, Step, inner_layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, just_above, just_below
 from lazytree.tree import Tree
 
 
-@layer
+@inner_layer
 def pvs(step: Step) -> Step:
     """Search a node's first child in full, and ask of each other only whether it is better.
 
@@ -38,8 +38,8 @@ def _scout(search: Search, turn: Turn) -> Search:
         nonlocal is_first
         if not is_first:
             null_window = (alpha, just_above(alpha)) if turn is MAX else (just_below(beta), beta)
-            reached, path = found = search(child, *null_window)
-            if not alpha < reached < beta or len(path) == 1:  # a leaf's score is always exact
+            reached, _ = found = search(child, *null_window)
+            if not alpha < reached < beta:
                 return found
         is_first = False
         return search(child, alpha, beta)

@@ -8,17 +8,17 @@ from typing import Any
 
 from lazytree.game import Node
 from lazytree.search.cache import TABLE_SIZE, Cache
-from lazytree.search.layers import Search, Step, layer
-from lazytree.search.result import STAND_PAT, Found
+from lazytree.search.layers import Search, Step, inner_layer
+from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score
 from lazytree.symmetry import canonical
 from lazytree.tree import Tree
 
-Entry = tuple[Found, Score, Score]
-"""What a search found, and the window that it had."""
+Entry = tuple[Score, Score, Score, Path]
+"""A score, the window that it was found in, and its path if it is exact and no mere bound."""
 
 
-@layer
+@inner_layer
 def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool = False) -> Step:
     """Reuse what was found in the same state, at the same ply, with the same depth left.
 
@@ -35,29 +35,20 @@ def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool =
 
     def tabled(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
-        if (entry := entries.get(node)) and _answers(entry, node, alpha, beta):
-            (reached, path), _, _ = entry
-            return reached, (node, *path[1:])  # another move led to the stored node
-        _, path = found = step(search, tree, alpha, beta)
+        if (entry := entries.get(node)) and node.move is not STAND_PAT:  # it has its parent's key
+            reached, old_alpha, old_beta, path = entry
+            if (beta <= reached and old_alpha < reached) or (
+                reached <= alpha and reached < old_beta
+            ):
+                return reached, (node,)
+            if path and path[0].state == node.state:  # a mirror image has another line
+                return reached, (node, *path[1:])
+        reached, path = found = step(search, tree, alpha, beta)
         if len(path) > 1:  # a leaf is cheaper to score again
-            entries.put(node, (found, alpha, beta))
+            entries.put(node, (reached, alpha, beta, path if alpha < reached < beta else ()))
         return found
 
     return tabled
-
-
-def _answers(entry: Entry, node: Node[Any], alpha: Score, beta: Score) -> bool:
-    """Whether an entry is a right answer for the window from alpha to beta."""
-    (reached, path), old_alpha, old_beta = entry
-    if node.move is STAND_PAT:  # it has its parent's key, but not its subtree
-        return False
-    is_lower_bound, is_upper_bound = reached > old_alpha, reached < old_beta
-    if reached >= beta:
-        return is_lower_bound
-    if reached <= alpha:
-        return is_upper_bound
-    # Inside the window the line counts too, and a mirror image has another one.
-    return is_lower_bound and is_upper_bound and path[0].state == node.state
 
 
 def _symmetric_key(node: Node[Any]) -> Hashable:

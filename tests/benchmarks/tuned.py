@@ -10,6 +10,7 @@ from collections import Counter
 from math import inf
 from pathlib import Path
 from random import Random
+from statistics import median
 from time import perf_counter
 
 from speed import opening, report
@@ -50,7 +51,7 @@ def climb_the_ladder(boards, depth):
         savings.append(rows[0]["built"] / rows[-1]["built"])
     for name, count in built.items():
         print(f"{name:16}{count:12,} boards{built['lazy-alphabeta'] / count:7.1f} times fewer")
-    print(f"by position, from {min(savings):.1f} to {max(savings):.1f} times fewer")
+    print(f"by position: {min(savings):.1f} to {max(savings):.1f}, median {median(savings):.1f}")
     report("times fewer boards", built["lazy-alphabeta"] / built["tuned"], at_least=6)
 
 

@@ -40,9 +40,9 @@ def test_lists_and_compositions_get_the_published_counts():
 def test_a_presets_boards_and_leaves_are_counted_as_they_happen(monkeypatch):
     played, scored, play = [], [], Board.play
     monkeypatch.setattr(Board, "play", lambda *args: (played.append(1), play(*args))[1])
-    preset = tuned(lambda board: (scored.append(1), weighted_discs(board))[1], depth=6)
+    preset = tuned(lambda board: (scored.append(board), weighted_discs(board))[1], depth=6)
     (row,) = compare(Board(), {"tuned": preset})
-    assert (row["built"], row["evaluated"]) == (len(played) + 1, len(scored))
+    assert (row["built"], row["evaluated"]) == (len(played) + 1, len(set(map(id, scored))))
 
 
 def test_no_row_learns_from_another():

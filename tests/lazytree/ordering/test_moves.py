@@ -52,6 +52,8 @@ def test_an_order_may_drop_moves():
 
 def test_by_key_uses_the_games_priority_if_it_has_one():
     assert moves_of(game_tree(connect4.Board(), order=ByKey())) == [4, 3, 5, 2, 6, 1, 7]
+    squares = ["pass", "b2", "h5", "a8"]
+    assert ByKey().arrange(Node(othello.Board()), squares) == squares[::-1]
     assert moves_of(game_tree(tictactoe.Board(), order=ByKey())) == list(range(9))
 
 
@@ -96,7 +98,7 @@ def test_history_weighs_depth_squared_and_keeps_the_sides_apart():
 
 
 def test_a_move_that_failed_low_is_no_hint():
-    best, refuted = TableMoves(), toy(MAX, 1, 2)
+    best, refuted = Killers(), toy(MAX, 1, 2)
     game = toy(MAX, 5, toy(MIN, refuted))
     pipe(game, game_tree, alphabeta(layers=update_hints(best)))
     assert best.arrange(Node(refuted, ply=2), [0, 1]) == [0, 1]
@@ -106,7 +108,7 @@ def test_table_moves_forget_the_most_crowded_ply_first():
     best, root = TableMoves(size=5), Node(toy(MAX, 0))
     leaves = [Node(toy(MAX, n), ply=3) for n in range(50)]
     for node in root, *leaves:
-        best.update(node, "b", depth=1)
+        best.update(node, "b", depth=2)
     known = [node for node in [root, *leaves] if best.arrange(node, ["a", "b"])[0] == "b"]
     assert (known[0], known[-1]) == (root, leaves[-1])
     assert len(known) <= 5

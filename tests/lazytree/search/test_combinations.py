@@ -212,3 +212,5 @@ def test_each_layer_wraps_those_before_it():
 
     pipe(7, from_nested, alphabeta(layers=[noting("inner"), noting("outer")]))
     assert entered == ["outer", "inner"]
+    pipe([7, 8], from_nested, prune(1), alphabeta(layers=[pvs(), noting("every node")]))
+    assert entered.count("every node") == 1 + 2 + 1  # `pvs` searches the better leaf again

@@ -1,7 +1,7 @@
 """What each layer and driver saves, and the traps of a table."""
 
 import gc
-from weakref import WeakSet
+from weakref import WeakValueDictionary
 
 import pytest
 from attrs import frozen
@@ -142,25 +142,21 @@ def test_a_draw_by_repetition_is_not_reused_on_another_path(place):
     assert TABLED(tree) == minimax()(tree)
 
 
-@pytest.mark.parametrize("size", [10, 100])
-def test_a_table_holds_no_more_than_its_size_and_nothing_afterwards(size):
-    alive, most = WeakSet(), []
+@pytest.mark.parametrize("size", [100, 400])
+def test_a_table_fills_up_to_its_size_and_holds_nothing_afterwards(size):
+    alive, most = WeakValueDictionary(), []
 
-    @frozen(eq=False)
-    class Tag:
-        pass
-
-    def tagged(node):
-        alive.add(tag := Tag())
+    def noted(node):
+        alive[id(node.state)] = node.state
         most.append(len(alive))
-        return node._replace(move=tag)
+        return node
 
     gc.disable()
     try:
         search = alphabeta(othello.weighted_discs, [transposition_table(size)])
-        pipe(othello.Board(), game_tree, prune(7), fmap(tagged), search)
-        assert size <= max(most) <= 8 * (size + 8)  # each entry, and each open node, has a line
-        assert len(alive) <= 8
+        pipe(othello.Board(), game_tree, prune(8), fmap(noted), search)
+        assert size <= max(most) < 2 * size  # exact entries and open nodes hold their lines too
+        assert len(alive) <= 1
     finally:
         gc.enable()
 
