@@ -25,6 +25,7 @@ class Board:
 
     heaps: tuple[int, ...] = (3, 4, 5)
     turn: Turn = MAX
+    sooner_is_better = True
 
     def moves(self) -> Iterator[Take]:
         for heap, size in enumerate(self.heaps, start=1):

@@ -18,6 +18,7 @@ class Board:
 
     cells: str = "........."
     players = ("X", "O")
+    sooner_is_better = True
 
     @property
     def turn(self) -> Turn:

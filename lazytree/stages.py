@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from lazytree.currying import stage
 from lazytree.errors import require_count
 from lazytree.record import make
-from lazytree.tree import Tree, leaf
+from lazytree.tree import Tree, leaf, no_children
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -31,7 +31,10 @@ def prune(tree: Tree[T], depth: int) -> Tree[T]:
     def pruned(tree: Tree[T], depth: int) -> Tree[T]:
         def children() -> Iterator[Tree[T]]:
             for child in tree.children():
-                yield pruned(child, depth - 1) if depth > 1 else leaf(child.value)
+                if depth > 1:
+                    yield pruned(child, depth - 1)
+                else:
+                    yield make(Tree, (child.value, no_children))  # `leaf`, without the call
 
         return make(Tree, (tree.value, children))
 

@@ -23,6 +23,7 @@ class Board:
     """
 
     players: ClassVar[tuple[str, str]] = ("X", "O")
+    sooner_is_better: ClassVar[bool] = True
 
     columns: int = 7
     rows: int = 6

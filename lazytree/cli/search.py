@@ -6,6 +6,7 @@ from time import perf_counter
 from typing import Any
 
 import click
+from attrs import evolve
 from toolz import compose, compose_left, identity
 
 from lazytree import BestMoves, Counts, EndgameTable, count_built, endgame_leaves, tuned
@@ -23,7 +24,9 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_json, result_fields
 from lazytree.cli.progress import progress
 from lazytree.cli.search_report import print_result
-from lazytree.search.scoring import Evaluator
+from lazytree.game import State, Watch
+from lazytree.search.result import Result
+from lazytree.search.scoring import Evaluator, zero
 
 DEFAULT_DEPTH = 6
 
@@ -88,7 +91,10 @@ def _run(
         reporter = reporting("solving" if evaluate is None else "searching")
         watch = compose_left(count_built(counts), reporter, endgames)
         start = perf_counter()
-        result = tuned(evaluate, **limits, driver=driver, watch=watch)(state)
+        if evaluate is None:
+            result = _solved(state, driver, watch)
+        else:
+            result = tuned(evaluate, **limits, driver=driver, watch=watch)(state)
         seconds = perf_counter() - start
 
     if not as_json:
@@ -100,3 +106,12 @@ def _run(
     if ranks:
         fields |= {"moves": [result_fields(each) for each in result.ranking]}
     print_json(fields)
+
+
+def _solved(state: State, driver: BestMoves | None, watch: Watch) -> Result:
+    # Where the first win found is final, deepening finds a quick one without playing games out.
+    if getattr(state, "sooner_is_better", False):
+        result = tuned(zero, driver=driver, watch=watch)(state)
+        if result.solved:
+            return evolve(result, depth=None)
+    return tuned(driver=driver, watch=watch)(state)

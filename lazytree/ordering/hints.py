@@ -100,8 +100,11 @@ class History(Hint):
             return moves
 
     def update(self, node: Node[Any], move: Any, depth: int) -> None:
+        credit = self._credit[node.state.turn]
+        if len(credit) > TABLE_SIZE:  # moves that never recur must not fill the memory
+            credit.clear()
         try:
-            self._credit[node.state.turn][move] += depth * depth
+            credit[move] += depth * depth
         except TypeError:
             return
 
@@ -111,7 +114,8 @@ class History(Hint):
 
 def _promoted(favourites: tuple[Any, ...], moves: list[Any]) -> list[Any]:
     """The moves, with each favourite that is among them brought to the front in turn."""
+    promoted = list(moves)
     for favourite in favourites:
-        if favourite in moves and (place := moves.index(favourite)):
-            moves = [moves[place], *moves[:place], *moves[place + 1 :]]
-    return moves
+        if favourite in promoted:
+            promoted.insert(0, promoted.pop(promoted.index(favourite)))
+    return promoted

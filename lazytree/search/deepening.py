@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import Any
 
 from attrs import evolve
 
 from lazytree.currying import stage
 from lazytree.errors import BudgetError, PipelineError, require_count
-from lazytree.game import Node, game_tree
+from lazytree.game import Node, State, game_tree
 from lazytree.piping import pipe
 from lazytree.search.result import Result
 from lazytree.stages import keep_first, prune
@@ -57,8 +58,10 @@ def deepen(
                     first_move = pipe(tree.value.state, game_tree, keep_first(1), prune(1), search)
                     yield evolve(first_move, depth=0, solved=not first_move.line)
                 return
+            if horizon is prune and _is_won_for_good(tree.value.state, result):
+                result = evolve(result, solved=True)
             yield evolve(result, depth=reach)
-            if result.solved:  # not merely won: a deeper search might find a larger margin
+            if result.solved:
                 return
 
     return results()
@@ -81,7 +84,17 @@ def _searched(tree: GameTree, search: Callable[[GameTree], Result]) -> Result:
 
     result = search(watched(tree))
     if not isinstance(result, Result):
-        raise PipelineError(
-            f"deepen needs a search, as in deepen(alphabeta(evaluate)), not {search}"
-        )
+        raise PipelineError(f"{search} is no search: write deepen(alphabeta(evaluate))")
     return evolve(result, solved=solved)
+
+
+def _is_won_for_good(state: State, result: Result) -> bool:
+    """A win is not final, since a later one may be larger, unless the game rules that out."""
+
+    def ends_in_a_win(line: tuple[Any, ...]) -> bool:
+        # Not `decided`: a line may stop at an endgame table, whose win can lie past the horizon.
+        return bool(reduce(lambda before, move: before.play(move), line, state).outcome())
+
+    if not getattr(state, "sooner_is_better", False) or not result.decided:
+        return False
+    return all(ends_in_a_win(each.line) for each in result.ranking or [result])

@@ -11,7 +11,7 @@ from lazytree.game import MAX, Node
 from lazytree.search.drivers import Driver
 from lazytree.search.layers import Search
 from lazytree.search.result import Found, Result, conclude, game_order
-from lazytree.search.scoring import HIGHEST, LOWEST, just_above, just_below
+from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above, just_below
 from lazytree.tree import Tree
 
 
@@ -35,26 +35,26 @@ class BestMoves(Driver):
             require_count("k", self.k, least=1)
 
     def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
-        root, best = tree.value, search(tree, LOWEST, HIGHEST)
-        if len(best[1]) == 1:
+        # A search of the root itself bounds every move, and lets the hints put the best one first.
+        top, path = best = search(tree, LOWEST, HIGHEST)
+        if len(path) == 1:
             return conclude(best)
-        place = game_order(root.state)
-        contenders = sorted(self._contenders(search, tree, best), key=lambda f: place(f[1][1]))
+        place = game_order(tree.value.state)
+        contenders = sorted(self._contenders(search, tree, top), key=lambda f: place(f[1][1]))
         if self.seed is not None:
             Random(self.seed).shuffle(contenders)
-        ranking = tuple(map(conclude, self._best_of(contenders, root)))
+        ranking = tuple(map(conclude, self._best_of(contenders, tree.value)))
         return evolve(ranking[0], ranking=ranking)
 
-    def _contenders(self, search: Search, tree: Tree[Node[Any]], best: Found) -> list[Found]:
+    def _contenders(self, search: Search, tree: Tree[Node[Any]], top: Score) -> list[Found]:
         """The exact result of every move that was at least as good as the k-th best so far."""
-        root, (top, (_, chosen, *_)), exact = tree.value, best, [best]
+        root = tree.value
+        exact: list[Found] = []
         for child in tree.children():
-            if child.value.move == chosen.move:
-                continue
             alpha, beta = LOWEST, HIGHEST
             if self.k and len(exact) >= self.k:
-                last, _ = self._best_of(exact, root)[-1]
-                alpha, beta = just_below(min(top, last)), just_above(max(top, last))
+                kth, _ = self._best_of(exact, root)[-1]
+                alpha, beta = just_below(min(top, kth)), just_above(max(top, kth))
             reached, path = search(child, alpha, beta)
             if alpha < reached < beta:
                 exact.append((reached, (root, *path)))

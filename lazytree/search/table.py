@@ -37,9 +37,8 @@ def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool =
         node = tree.value
         if (entry := entries.get(node)) and node.move is not STAND_PAT:  # it has its parent's key
             reached, old_alpha, old_beta, path = entry
-            if (beta <= reached and old_alpha < reached) or (
-                reached <= alpha and reached < old_beta
-            ):
+            is_lower_bound, is_upper_bound = reached > old_alpha, reached < old_beta
+            if (is_lower_bound and reached >= beta) or (is_upper_bound and reached <= alpha):
                 return reached, (node,)
             if path and path[0].state == node.state:  # a mirror image has another line
                 return reached, (node, *path[1:])

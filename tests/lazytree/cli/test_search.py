@@ -26,6 +26,18 @@ def test_a_solved_game_does_not_use_up_the_time(run):
     assert (found["value"], found["depth"], found["solved"]) == (0, 9, True)
 
 
+def test_solve_finds_a_quick_win_in_a_large_game(run):
+    found = run("solve connect4 --position 4455 --json").json
+    assert (found["value"], len(found["line"])) == (18, 3)
+
+
+def test_solve_gives_connect_fours_published_scores(run, data):
+    for line in (data / "connect4" / "Test_L3_R1").read_text().splitlines()[1::50]:
+        moves, score = line.split()
+        value = run(f"solve connect4 --position {moves} --json").json["value"]
+        assert value == int(score) * (-1) ** len(moves)
+
+
 def test_moves_scores_every_move_best_first(run):
     rows = "-OXXXXXX/OOOOXX-X/OOOOOOXX/OXXXXXOX/OXXOOOXX/OXOXXXXX/OOOOXXXX/OXXXXXX- X"
     for command in "search", "solve":

@@ -5,6 +5,7 @@ from games import connect4, othello, tictactoe
 from lazytree import (
     MAX,
     MIN,
+    BestMoves,
     ByKey,
     Counts,
     History,
@@ -140,6 +141,22 @@ class Listed:
 
     def outcome(self):
         return None if self.left else 1 if self.turn is MIN else -1
+
+
+class Unequal(list):
+    __eq__, __hash__ = object.__eq__, object.__hash__
+
+
+class Fresh(Listed):
+    """A game whose moves never equal one another."""
+
+    def moves(self):
+        return [Unequal(move) for move in super().moves()]
+
+
+def test_moves_need_not_compare_equal():
+    ranking = tuned(driver=BestMoves())(Fresh()).ranking
+    assert [each.move[0] for each in ranking] == [2, 1, 3]
 
 
 def test_moves_need_not_be_hashable():

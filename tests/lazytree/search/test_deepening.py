@@ -1,14 +1,17 @@
 from itertools import count
+from random import Random
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from more_itertools import take
+from more_itertools import nth, take
 
-from games import tictactoe
+from games import connect4, tictactoe
 from games.othello import Board, weighted_discs
 from lazytree import (
     MAX,
+    MIN,
+    BestMoves,
     BudgetError,
     Counts,
     LazytreeError,
@@ -17,13 +20,24 @@ from lazytree import (
     budget,
     count_built,
     deepen,
+    endgame_leaves,
     from_nested,
     game_tree,
     minimax,
     pipe,
+    retrograde,
     tuned,
 )
-from tests.toys import Countdown, assert_best_play, estimate, finite_graphs, graphs, toy
+from tests.toys import (
+    Countdown,
+    Toy,
+    assert_best_play,
+    estimate,
+    finite_graphs,
+    graphs,
+    random_game,
+    toy,
+)
 
 VALUES = [3, 0, 3, -2, 3, -2, 5, -2]  # published, for depths 1 to 8
 
@@ -66,6 +80,32 @@ def test_it_goes_on_past_a_win_whose_margin_may_grow():
         (1, True, False),
         (5, True, True),
     ]
+
+
+@pytest.mark.parametrize("driver", [None, BestMoves(2), BestMoves()])
+def test_where_sooner_is_better_the_first_win_is_final(driver):
+    for seed in range(30):
+        board = nth(random_game(tictactoe.Board(), Random(seed)), 3 + seed % 2)
+        early = tuned(tictactoe.open_lines, nodes=10**6, driver=driver)(board)
+        full = pipe(board, game_tree, alphabeta(driver=driver))
+        assert early.solved
+        for ours, theirs in zip([early, *early.ranking], [full, *full.ranking], strict=True):
+            assert (ours.value, len(ours.line)) == (theirs.value, len(theirs.line))
+
+
+def test_a_quick_win_in_a_large_game_ends_the_stream():
+    result = tuned(connect4.open_lines, nodes=10**6)(connect4.Board.parse("4455"))
+    assert (result.value, result.depth, result.solved) == (18, 3, True)
+
+
+def test_a_distant_win_from_an_endgame_table_is_not_taken_as_final():
+    class Quick(Toy):
+        sooner_is_better = True
+
+    slow = Quick(MAX, (Quick(MAX, (Quick(MAX, (Quick(MAX, number=1),)),)),))
+    game = Quick(MAX, (slow, Quick(MIN, (Quick(MIN, number=1),))))
+    result = tuned(estimate, nodes=100, watch=endgame_leaves(retrograde(slow)))(game)
+    assert (result.line, result.depth) == ((1, 0), 2)
 
 
 def test_tic_tac_toe_is_solved_at_nine_plies():
