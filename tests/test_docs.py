@@ -27,8 +27,8 @@ def python(*args, cwd):
 
 
 def steady_words(output):
-    """The words of an output, less the memory and time columns and the rule above them."""
-    return re.sub(r"[\d.]+ [kM]B +[\d.]+|─+", "", output).split()
+    """The words of an output, less what it says of memory and time, and any rule."""
+    return re.sub(r'[\d.]+ [kM]B +[\d.]+|"seconds": [\d.e-]+|─+', "", output).split()
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])

@@ -1,7 +1,6 @@
 """Exact scores for several root moves."""
 
 from operator import itemgetter
-from random import Random
 from typing import Any
 
 from attrs import evolve, frozen
@@ -39,10 +38,8 @@ class BestMoves(Driver):
         top, path = best = search(tree, LOWEST, HIGHEST)
         if len(path) == 1:
             return conclude(best)
-        place = game_order(tree.value.state)
+        place = game_order(tree.value.state, self.seed)
         contenders = sorted(self._contenders(search, tree, top), key=lambda f: place(f[1][1]))
-        if self.seed is not None:
-            Random(self.seed).shuffle(contenders)
         ranking = tuple(map(conclude, self._best_of(contenders, tree.value)))
         return evolve(ranking[0], ranking=ranking)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum
+from random import Random
 from typing import Any
 
 from attrs import frozen
@@ -66,9 +67,12 @@ def conclude(found: Found) -> Result:
     return Result(value, line, decided=path[-1].state.outcome() is not None)
 
 
-def game_order(state: State) -> Callable[[Node[Any]], int]:
-    """A sort key that puts the children of `state` back in the order of its moves."""
-    places = {str(move): place for place, move in enumerate(state.moves())}
+def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], int]:
+    """A sort key for the children of `state` that no hint sways: by its moves, or by a seed."""
+    names = [str(move) for move in state.moves()]
+    if seed is not None:
+        Random(seed).shuffle(names)
+    places = {name: place for place, name in enumerate(names)}
     return lambda child: places.get(str(child.move), -1)
 
 

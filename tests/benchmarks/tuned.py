@@ -21,7 +21,7 @@ from lazytree import MAX, alphabeta, compare, game_tree, pipe, prune, tuned
 from lazytree.observe.lineups import LADDER
 from lazytree.search.cache import TABLE_SIZE
 
-STATED_BYTES_AN_ENTRY = 1500
+STATED_BYTES_AN_ENTRY = 1000
 
 
 def main():
