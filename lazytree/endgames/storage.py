@@ -31,15 +31,15 @@ def write(path: Path, game: str, positions: Positions) -> None:
 
 def read(path: Path) -> tuple[str, Positions]:
     stored = _parse(path)
-    if (version := stored.get("version")) != VERSION:
+    version, game, positions = (stored.get(key) for key in ("version", "game", "positions"))
+    if isinstance(version, int) and version > VERSION:
         raise LazytreeError(
-            f"{path} has format version {version!r:.20}, and this lazytree reads {VERSION}: "
+            f"{path} has format version {version}, and this lazytree reads {VERSION}: "
             f"upgrade lazytree, or {REMEDY}"
         )
-    game, positions = stored.get("game"), stored.get("positions")
-    is_whole = isinstance(game, str) and isinstance(positions, dict)
-    if not (is_whole and all(map(_is_verdict, positions.values()))):
-        raise LazytreeError(f"{path} is damaged: its game or a position is malformed; {REMEDY}")
+    has_header = version == VERSION and isinstance(game, str) and isinstance(positions, dict)
+    if not (has_header and all(map(_is_verdict, positions.values()))):
+        raise LazytreeError(f"{path} is damaged: its header or a position is malformed; {REMEDY}")
     if stored.get("sha256") != _checksum(game, positions):
         raise LazytreeError(f"{path} is damaged: its checksum does not match; {REMEDY}")
     return game, positions

@@ -19,6 +19,7 @@ from lazytree import (
     fmap,
     from_nested,
     game_tree,
+    horizon,
     layer,
     minimax,
     pipe,
@@ -27,7 +28,7 @@ from lazytree import (
     quiescence,
     transposition_table,
 )
-from tests.toys import Spot, estimate, toy
+from tests.toys import Toy, estimate, toy
 
 TABLED = alphabeta(layers=[transposition_table()])
 
@@ -102,17 +103,29 @@ def test_states_with_equal_hashes_stay_apart():
     assert pipe(toy(MAX, toy(MAX, -2), toy(MAX, -1)), game_tree, TABLED).value == -1
 
 
+@pytest.mark.parametrize("symmetric", [False, True])
+def test_one_state_with_two_depths_left_has_two_entries(symmetric):
+    shared = toy(MAX, Toy(MAX, (Toy(MAX, (toy(MAX, 0),), number=9),), number=1))
+    uneven = horizon(2, extend=lambda node: (node.ply, node.move) == (1, 1))
+    search = alphabeta(estimate, [transposition_table(symmetric=symmetric)])
+    assert pipe(toy(MAX, shared, shared), game_tree, uneven, search).value == 9
+
+
 def test_standing_pat_does_not_take_its_parents_entry():
-    # Position 1 is searched first for a bound, and then again in full.
-    graph = (
-        (MAX, 0, ((1, False),)),
-        (MAX, 1, ((2, False), (3, False))),
-        (MIN, 2, ((2, False),)),
-        (MIN, 3, ((3, False),)),
-    )
-    search = alphabeta(estimate, [transposition_table()], Aspiration(0, guess=9))
-    result = pipe(Spot(graph), game_tree, quiescence(lambda *_: True, limit=2), search)
-    assert (result.value, result.line) == (3, (0, 1))
+    @layer
+    def first_child_afterwards(step):
+        def again(search, tree, alpha, beta):
+            found = step(search, tree, alpha, beta)
+            if tree.value.move is None:
+                scores.extend([found[0][1], search(next(tree.children()), alpha, beta)[0][1]])
+            return found
+
+        return again
+
+    scores, game = [], Toy(MAX, (Toy(MIN, (toy(MAX, 0),), number=3),), number=1)
+    search = alphabeta(estimate, [transposition_table(), first_child_afterwards()])
+    pipe(game, game_tree, quiescence(lambda state, move: True, limit=1), search)
+    assert scores == [3, 1]
 
 
 @frozen
