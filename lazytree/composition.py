@@ -8,6 +8,8 @@ from lazytree.tree import Tree
 T = TypeVar("T")
 
 HINTS = "an order that learns"
+HINTED_MIRRORS = "drop_symmetric under an order that learns"
+SYMMETRIC_TABLE = "a symmetric table"
 CUTS = {"prune", "horizon"}
 CHOICES = {"order_children", "keep_best", "drop_symmetric", "horizon", "quiescence"}
 NEED_NODES = {"minimax", "alphabeta", "deepen", "endgame_leaves", *CHOICES}
@@ -20,6 +22,21 @@ CONFLICTS = [
         {"keep_first"},
         "which moves it kept would change during the search; use keep_best, or order=ByKey(key)",
     ),
+    (
+        {HINTED_MIRRORS},
+        {"keep_best"},
+        "which moves it kept would change during the search; put drop_symmetric after it",
+    ),
+    (
+        {"keep_best", "keep_first"},
+        {SYMMETRIC_TABLE},
+        "mirror images may keep different moves; leave out symmetric=True",
+    ),
+    (
+        {"deepen"},
+        {"prune"},
+        "it cuts the tree itself; write deepen(alphabeta(evaluate)), with a depth if you wish",
+    ),
     (CUTS, {"deepen"}, "it cuts the tree itself; write deepen(search, depth, horizon=...)"),
     (CUTS, {"horizon"}, "there is nothing left to extend; cut the tree with horizon alone"),
     (
@@ -29,7 +46,7 @@ CONFLICTS = [
     ),
     (
         {"quiescence"},
-        {"horizon", "deepen"},
+        {"deepen", *CUTS},
         "the quiet moves are gone; write horizon(depth, beyond=quiescence(noisy))",
     ),
     (CHOICES, {"count_built"}, "it would miscount; put it straight after game_tree"),
@@ -43,13 +60,16 @@ CONFLICTS = [
 
 
 def require_sense(tree: Tree[Any], name: str) -> None:
-    """Refuse the toolkit's stage of this name where it could not do its job."""
+    """Refuse the part of this name where it could not do its job."""
     if name in NEED_NODES and not hasattr(tree.value, "ply"):
         raise PipelineError(
             f"{name} needs a tree of Nodes, not of {type(tree.value).__name__}: "
             "start from game_tree, and give the search its evaluator and no fmap"
         )
-    for step in lineage(tree):
+    steps = lineage(tree)
+    if HINTS in steps and "drop_symmetric" in steps:
+        steps += (HINTED_MIRRORS,)
+    for step in steps:
         for earlier, later, advice in CONFLICTS:
             if name in later and step in earlier:
                 raise PipelineError(f"{name} cannot follow {step}: {advice}")

@@ -8,11 +8,12 @@ from functools import wraps
 from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
+from attrs import frozen
 from toolz import pipe
 
 from lazytree.composition import descended, lineage, require_sense
-from lazytree.errors import LimitError, PipelineError
-from lazytree.parts import ORDER, Part, deferred, misfit, require_settings
+from lazytree.errors import PipelineError, TooDeepError
+from lazytree.parts import ORDER, Part, deferred, misfit, require_function, require_settings
 from lazytree.tree import Tree
 
 if TYPE_CHECKING:
@@ -58,23 +59,18 @@ class Stage(Part):
     def __call__(self, tree: Tree[Any]) -> Any:
         if not isinstance(tree, Tree):
             raise PipelineError(f"{self} needs a Tree, not a {type(tree).__name__}; {ORDER}")
-        module, name = self.function.__module__, self.function.__name__
-        is_ours = module.startswith("lazytree.")
-        if is_ours:
-            require_sense(tree, name)
+        require_sense(tree, self.name)
         try:
             made = self.apply(tree)
         except RecursionError as error:  # raising Python's limit could crash the interpreter
-            if not _recursed_down_the_tree(error, module):
+            if not _recursed_down_the_tree(error, self.function.__module__):
                 raise  # a game or an evaluator that calls itself
-            raise LimitError(
+            raise TooDeepError(
                 "the tree is too deep: it reached Python's recursion limit "
                 f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth, "
                 "or solve a game with cycles by an endgame table"
             ) from None
-        if isinstance(made, Tree):
-            return descended(made, *lineage(tree), name if is_ours else f"{module}.{name}")
-        return made
+        return descended(made, *lineage(tree), self.name) if isinstance(made, Tree) else made
 
 
 def source(function: Callable[..., Out]) -> Callable[..., Any]:
@@ -112,11 +108,24 @@ def preset(function: Callable[Settings, Sequence[Any]]) -> Callable[Settings, Pr
     return deferred(function, Preset, subjects=0)
 
 
+@frozen(repr=False)
 class Preset(Part):
     """A function that lists steps, and its settings, waiting for a state."""
 
+    def __attrs_post_init__(self) -> None:
+        if self.args and all(hasattr(self.args[0], member) for member in ("moves", "play")):
+            name = self.function.__name__
+            raise PipelineError(f"{name} takes its settings first: write {name}(...)(state)")
+
     def steps(self) -> list[Any]:
-        return list(self.apply())
+        steps = list(self.apply())
+        for step in steps:
+            require_function(
+                step,
+                f"a step for {self.function.__name__}",
+                "join stages with toolz.compose_left, and use a table as endgame_leaves(table)",
+            )
+        return steps
 
     def __call__(self, state: Any) -> Result:
         if isinstance(state, Tree):

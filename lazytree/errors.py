@@ -18,6 +18,10 @@ class BudgetError(LimitError):
     """A search ran out of the nodes or the time that `budget` gave it."""
 
 
+class TooDeepError(LimitError):
+    """A search reached Python's recursion limit."""
+
+
 class PipelineError(LazytreeError, TypeError):
     """Parts are composed in a way that makes no sense. The message says what to do instead."""
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from more_itertools import ilen
 
+from lazytree.composition import descended, lineage
 from lazytree.currying import stage
 from lazytree.errors import PipelineError, require_count
 from lazytree.game import CHANCE, Node, S
@@ -35,12 +36,19 @@ def horizon(
     [(0, 1), (1, 1), (2, 0), (1, 1), (2, 0)]
     """
     require_count("depth", depth)
+    earlier_stages = lineage(tree)
+
+    def past_the_horizon(tree: Tree[Node[S]]) -> Tree[Node[S]]:
+        shaped = beyond(descended(tree, *earlier_stages)) if beyond else leaf(tree.value)
+        if not isinstance(shaped, Tree):
+            raise PipelineError("beyond needs a stage with its settings: beyond=quiescence(noisy)")
+        return shaped
 
     def cut(tree: Tree[Node[S]], left: int, spare: int) -> Tree[Node[S]]:
         if spare and extend and tree.value.state.outcome() is None and extend(tree.value):
             left, spare = left + 1, spare - 1
         if left == 0:
-            tree, spare = beyond(tree) if beyond else leaf(tree.value), 0
+            tree, spare = past_the_horizon(tree), 0
         node = tree.value
         if node.depth_left is not None:  # a table could no longer tell two subtrees apart
             raise PipelineError("a horizon cannot hold another: use prune or quiescence beyond it")

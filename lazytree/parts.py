@@ -10,6 +10,7 @@ from attrs import frozen
 from lazytree.errors import PipelineError
 
 ORDER = "a pipeline goes state, game_tree, stages, search"
+LIMITS = "limits are a stage of their own: put budget(nodes=, seconds=) straight after game_tree"
 
 P = TypeVar("P", bound="Part")
 
@@ -21,6 +22,12 @@ class Part:
     function: Any  # the decorated one, which pickle finds by name
     args: tuple[Any, ...]
     kwargs: tuple[tuple[str, Any], ...]
+
+    @property
+    def name(self) -> str:
+        """The function's name, with its module unless it is the toolkit's own."""
+        module, name = self.function.__module__, self.function.__name__
+        return str(name) if module.startswith("lazytree.") else f"{module}.{name}"
 
     def apply(self, *subject: Any) -> Any:
         return self.function.__wrapped__(*subject, *self.args, **dict(self.kwargs))
@@ -43,7 +50,13 @@ def deferred(function: Callable[..., Any], kind: type[P], subjects: int = 1) -> 
 
 def require_settings(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
     if fault := misfit(function, *args, **kwargs):
-        raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {ORDER}")
+        advice = LIMITS if fault.endswith(("'nodes'", "'seconds'")) else ORDER
+        raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {advice}")
+
+
+def require_function(setting: object, role: str, advice: str) -> None:
+    if not callable(setting):
+        raise PipelineError(f"{as_written(setting)} is not {role}: {advice}")
 
 
 def misfit(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> str | None:

@@ -41,9 +41,11 @@ def tuned(
     layers = pvs(), update_hints(*hints), transposition_table()
 
     if (evaluate, depth, nodes, seconds) == (None, None, None, None):
-        return tree, watch, alphabeta(None, layers, driver)  # shallow searches would teach nothing
+        # Without an evaluator, a shallow search learns nothing: go straight to the end.
+        return tree, watch, alphabeta(None, layers, driver)
 
     # Every second depth is enough to learn the order, but under a budget any may be the last.
     step = 2 if nodes is None and seconds is None else 1
     results = deepen(alphabeta(evaluate or zero, layers, driver), depth, step=step)
+    # Given a generator, `last` would add a TypeError of its own to every traceback.
     return tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last

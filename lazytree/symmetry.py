@@ -3,6 +3,7 @@
 from more_itertools import unique_everseen
 
 from lazytree.currying import stage
+from lazytree.errors import LazytreeError
 from lazytree.game import Node, S
 from lazytree.ordering.children import Siblings, choosing
 from lazytree.tree import Tree
@@ -12,7 +13,7 @@ from lazytree.tree import Tree
 def drop_symmetric(tree: Tree[Node[S]], *, plies: int | None = None) -> Tree[Node[S]]:
     """Drop each child that mirrors an earlier sibling, everywhere or in the top `plies` plies.
 
-    The value stays if the evaluator rates mirror images alike.
+    The value stays if the evaluator and the other stages treat mirror images alike.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import game_tree, pipe
@@ -31,5 +32,11 @@ def drop_symmetric(tree: Tree[Node[S]], *, plies: int | None = None) -> Tree[Nod
 
 def canonical(state: S) -> S:
     """The game's canonical form of `state`. In a game that offers none, it is `state` itself."""
-    form: S = state.canonical() if hasattr(state, "canonical") else state
+    if not hasattr(state, "canonical"):
+        return state
+    form: S = state.canonical()
+    if getattr(form, "turn", None) is not state.turn:
+        raise LazytreeError(
+            f"canonical() must give a state with the same turn, but {state!r} gave {form!r}"
+        )
     return form

@@ -11,6 +11,7 @@ from lazytree.game import game_tree
 from lazytree.keeping import force
 from lazytree.observe.measuring import Steps
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
+from lazytree.ordering.order import Hint
 from lazytree.ordering.static import ByKey
 from lazytree.presets import tuned
 from lazytree.search.alphabeta import alphabeta
@@ -45,13 +46,16 @@ def _tuned(evaluate: Evaluator, depth: int, limit: int) -> Steps:
 
 
 def _partly_tuned(parts: Collection[str], evaluate: Evaluator, depth: int, limit: int) -> Steps:
-    def chosen(**candidates: Any) -> list[Any]:
-        return [part for name, part in candidates.items() if name.replace("_", "-") in parts]
-
-    history, killers, table_moves = History(), Killers(), TableMoves()
-    hints = chosen(history=history, killers=killers, table_moves=table_moves)
-    order = chosen(history=history, killers=killers, priority=ByKey(), table_moves=table_moves)
-    search = alphabeta(evaluate, [update_hints(*hints), *chosen(table=transposition_table())])
+    orders = {
+        "history": History(),
+        "killers": Killers(),
+        "priority": ByKey(),
+        "table-moves": TableMoves(),
+    }
+    order = [each for name, each in orders.items() if name in parts]
+    hints = [each for each in order if isinstance(each, Hint)]
+    table = [transposition_table()] if "table" in parts else []
+    search = alphabeta(evaluate, [update_hints(*hints), *table])
     if "deepening" in parts:
         return game_tree(order=order), deepen(search, depth, step=2), list, last
     return game_tree(order=order), prune(depth), search

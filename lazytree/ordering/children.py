@@ -60,8 +60,8 @@ def keep_best(tree: Tree[Node[S]], k: int, evaluate: Evaluator) -> Tree[Node[S]]
 
     def plausible(node: Node[S], children: Siblings[S]) -> Siblings[S]:
         # The game's order breaks ties, so that no hint can change which children there are.
-        place = game_order(node.state)
-        ranked = sorted(children, key=lambda child: place(child.value))
+        tie_break = game_order(node.state)
+        ranked = sorted(children, key=lambda child: tie_break(child.value))
         ranked.sort(key=lambda child: score(child.value, evaluate), reverse=node.state.turn is MAX)
         return ranked[:k]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -52,6 +53,7 @@ class TableMoves(Hint):
     """First the move that was last best in this position at this ply. Holds `size` positions."""
 
     def __init__(self, size: int = TABLE_SIZE) -> None:
+        self._size = size
         self._best: Cache[tuple[Any]] = Cache(size, key=attrgetter("state"))
 
     def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
@@ -63,7 +65,7 @@ class TableMoves(Hint):
             self._best.put(node, (move,))
 
     def __repr__(self) -> str:
-        return "TableMoves()"
+        return "TableMoves()" if self._size == TABLE_SIZE else f"TableMoves({self._size})"
 
 
 class Killers(Hint):
@@ -91,7 +93,7 @@ class History(Hint):
     """
 
     def __init__(self) -> None:
-        self._credit: dict[Turn, dict[Any, int]] = {turn: defaultdict(int) for turn in Turn}
+        self._credit: dict[Turn, dict[Any, int]] = defaultdict(partial(defaultdict, int))
 
     def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
         try:

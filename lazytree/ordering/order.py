@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from more_itertools import always_iterable
@@ -42,12 +42,42 @@ Orders = Arrange | Order | Sequence[Arrange | Order]
 
 def read_orders(order: Orders) -> tuple[list[Arrange], list[str]]:
     """The functions to apply, and what the tree's lineage should say of them."""
-    orders: list[Any] = list(always_iterable(order))
-    for each in orders:
-        if isinstance(each, Part) or not callable(each) or misfit(each, "node", "moves"):
+    arrangers: list[Arrange] = []
+    learns = False
+    each: Any
+    for each in always_iterable(order):
+        arrangers.append(each.arrange if isinstance(each, Order) else _checked(each, learns))
+        learns = learns or isinstance(each, Hint)
+    return arrangers, [HINTS] if learns else []
+
+
+def _checked(function: Arrange, follows_a_hint: bool) -> Arrange:
+    """A user's own order, held to what a search relies on."""
+    if isinstance(function, Part) or not callable(function) or misfit(function, "node", "moves"):
+        raise _no_order(function)
+
+    def arrange(node: Node[Any], moves: list[Any]) -> list[Any]:
+        offered = len(moves)
+        try:
+            returned = function(node, moves)
+        except AttributeError as error:
+            if error.obj is node:  # a key would take the node for a state
+                raise _no_order(function) from error
+            raise
+        if not isinstance(returned, Iterable):
+            raise _no_order(function)
+        if len(kept := list(returned)) < offered and follows_a_hint:
             raise PipelineError(
-                f"{as_written(each)} is not a move order: give order= a function of a node and "
-                "its moves, or an object such as ByKey(key) or History()"
+                f"{as_written(function)} drops moves, so it cannot follow {HINTS}: "
+                "which moves it kept could change during the search; put it before the hints"
             )
-    learns = any(isinstance(each, Hint) for each in orders)
-    return [getattr(each, "arrange", each) for each in orders], [HINTS] if learns else []
+        return kept
+
+    return arrange
+
+
+def _no_order(setting: object) -> PipelineError:
+    return PipelineError(
+        f"{as_written(setting)} is not a move order: give order= a function of a node and "
+        "its moves that returns moves, or an object such as ByKey(key) or History()"
+    )

@@ -10,7 +10,7 @@ from lazytree.game import MAX, MIN, Node
 from lazytree.search.drivers import Driver, read_driver
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
 from lazytree.search.result import Found, Path, Result, nobody_chooses
-from lazytree.search.scoring import Evaluator, Score, score
+from lazytree.search.scoring import Evaluator, Score, require_evaluator, score
 from lazytree.tree import Tree
 
 
@@ -59,6 +59,7 @@ def alphabeta(
     >>> pipe([[3, 12], [2, 4]], from_nested, alphabeta())
     Result(value=3, line=(0, 0), decided=True)
     """
-    layers = read_layers(layers)
+    require_evaluator(evaluate)
+    layers = read_layers(layers, tree)
     with recursion(alphabeta_step(evaluate), layers, evaluate) as search:
         return read_driver(driver, layers).drive(search, tree)

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
-from typing import Any
+from itertools import islice
 
 from attrs import evolve
 
 from lazytree.currying import stage
-from lazytree.errors import BudgetError, PipelineError, require_count
-from lazytree.game import Node, State, game_tree
-from lazytree.piping import pipe
+from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
+from lazytree.parts import Part, as_written
 from lazytree.search.result import Result
-from lazytree.stages import keep_first, prune
-from lazytree.tree import Tree
-
-GameTree = Tree[Node[Any]]
+from lazytree.search.solving import GameTree, is_won_for_good, noting_estimates
+from lazytree.stages import prune
+from lazytree.tree import leaf
 
 DEEPEST = 150
 """As deep as a search with three layers can go on Python's default stack."""
@@ -38,63 +35,60 @@ def deepen(
     empty: if no search finishes, it has one result of depth 0, with the game's first move.
 
     >>> from games.tictactoe import Board, open_lines
-    >>> from lazytree import alphabeta
+    >>> from lazytree import alphabeta, game_tree, pipe
     >>> for result in pipe(Board(), game_tree, deepen(alphabeta(open_lines), 2)):
     ...     print(result.depth, result.move, result.value)
     1 4 4
     2 4 1
     """
-    depth = DEEPEST if depth is None else depth
-    require_count("depth", depth)
-    require_count("step", step, least=1)
-    depths = range(depth, 0, -step)[::-1] or range(1)
+    depths = _depths(DEEPEST if depth is None else depth, step)
+    if isinstance(horizon, Part):
+        raise PipelineError(
+            f"{horizon} has no depth left to set: give deepen a function of a depth, "
+            "as in horizon=partial(horizon, beyond=quiescence(noisy))"
+        )
+
+    def searched(reach: int) -> Result:
+        cut, met_an_estimate = noting_estimates(horizon(reach)(tree))
+        result = _run(search, cut)
+        is_exact = result.decided and not met_an_estimate()
+        # Past an uneven horizon, a shorter win may hide behind the one that was found.
+        is_won = horizon is prune and is_won_for_good(tree.value.state, result)
+        return evolve(result, depth=reach, solved=is_exact or is_won)
+
+    def unsearched() -> Result:
+        result, moves = _run(search, leaf(tree.value)), tree.value.state.moves()
+        return evolve(result, line=tuple(islice(moves, 1)), depth=0, solved=result.decided)
 
     def results() -> Iterator[Result]:
-        for reach in depths:
-            try:
-                result = _searched(horizon(reach)(tree), search)
-            except BudgetError:
-                if reach == depths[0]:
-                    first_move = pipe(tree.value.state, game_tree, keep_first(1), prune(1), search)
-                    yield evolve(first_move, depth=0, solved=not first_move.line)
-                return
-            if horizon is prune and _is_won_for_good(tree.value.state, result):
-                result = evolve(result, solved=True)
-            yield evolve(result, depth=reach)
-            if result.solved:
-                return
+        result = None
+        try:
+            for reach in depths:
+                yield (result := searched(reach))
+                if result.solved:
+                    return
+        except BudgetError:
+            if result is None:
+                yield unsearched()
+        except TooDeepError:  # the stack is one more budget, unless a depth was asked for
+            if result is None or depth is not None:
+                raise
 
     return results()
 
 
-def _searched(tree: GameTree, search: Callable[[GameTree], Result]) -> Result:
-    """Run the search, and note whether every leaf that it met was a finished game."""
-    solved = True
-
-    def watched(tree: GameTree) -> GameTree:
-        def children() -> Iterator[GameTree]:
-            nonlocal solved
-            child = None
-            for child in tree.children():
-                yield watched(child) if solved else child  # one estimate settles it
-            if child is None and tree.value.state.outcome() is None:
-                solved = False
-
-        return Tree(tree.value, children)
-
-    result = search(watched(tree))
-    if not isinstance(result, Result):
-        raise PipelineError(f"{search} is no search: write deepen(alphabeta(evaluate))")
-    return evolve(result, solved=solved)
+def _depths(last: int, step: int) -> range:
+    """Counted back from the last, so that it is among them."""
+    require_count("depth", last)
+    require_count("step", step, least=1)
+    return range(last, 0, -step)[::-1] or range(1)
 
 
-def _is_won_for_good(state: State, result: Result) -> bool:
-    """A win is not final, since a later one may be larger, unless the game rules that out."""
-
-    def ends_in_a_win(line: tuple[Any, ...]) -> bool:
-        # Not `decided`: a line may stop at an endgame table, whose win can lie past the horizon.
-        return bool(reduce(lambda before, move: before.play(move), line, state).outcome())
-
-    if not getattr(state, "sooner_is_better", False) or not result.decided:
-        return False
-    return all(ends_in_a_win(each.line) for each in result.ranking or [result])
+def _run(search: Callable[[GameTree], Result], tree: GameTree) -> Result:
+    try:
+        if callable(search) and isinstance(result := search(tree), Result):
+            return result
+    except AttributeError as error:
+        if error.obj is not tree:  # an evaluator would take the tree for a state
+            raise
+    raise PipelineError(f"{as_written(search)} is no search: write deepen(alphabeta(evaluate))")

@@ -57,7 +57,8 @@ class Aspiration(Driver):
         return conclude(found)
 
     def __repr__(self) -> str:
-        return f"Aspiration({self._width!r})"
+        _, guess, _ = self._guess
+        return f"Aspiration({self._width!r}{f', {guess=}' if guess else ''})"
 
 
 class MTDf(Driver):
@@ -85,7 +86,8 @@ class MTDf(Driver):
         return conclude(search(tree, just_below(guess), just_above(guess)))
 
     def __repr__(self) -> str:
-        return "MTDf()"
+        _, guess, _ = self._guess
+        return f"MTDf({guess=})" if guess else "MTDf()"
 
 
 def read_driver(driver: Driver | None, layers: Sequence[Layer]) -> Driver:
@@ -93,7 +95,8 @@ def read_driver(driver: Driver | None, layers: Sequence[Layer]) -> Driver:
         raise PipelineError(
             f"{as_written(driver)} is not a driver: use Aspiration(width), MTDf() or BestMoves(k)"
         )
-    if isinstance(driver, MTDf) and not any("table" in each.function.__name__ for each in layers):
+    # A layer of the user's own may be a table.
+    if isinstance(driver, MTDf) and all(each.name in ("pvs", "update_hints") for each in layers):
         raise PipelineError(
             "MTDf() would repeat all its work at every pass: add layers=[transposition_table()]"
         )

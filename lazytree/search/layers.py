@@ -8,6 +8,7 @@ from typing import Any, Concatenate, NoReturn, ParamSpec
 
 from more_itertools import always_iterable
 
+from lazytree.composition import SYMMETRIC_TABLE, require_sense
 from lazytree.errors import PipelineError
 from lazytree.game import Node
 from lazytree.parts import Part, as_written, deferred
@@ -84,7 +85,7 @@ class _InnerLayer(Layer):
     pass
 
 
-def read_layers(layers: Layer | Sequence[Layer]) -> list[Layer]:
+def read_layers(layers: Layer | Sequence[Layer], tree: Tree[Any]) -> list[Layer]:
     listed = list(always_iterable(layers))
     if strays := [each for each in listed if not isinstance(each, Layer)]:
         raise PipelineError(
@@ -92,4 +93,7 @@ def read_layers(layers: Layer | Sequence[Layer]) -> list[Layer]:
             "made by @layer. A stage goes before the search, an order in game_tree(order=...), "
             "and a driver in driver=..."
         )
+    tables = [each for each in listed if each.name == "transposition_table"]
+    if any(dict(each.kwargs).get("symmetric") for each in tables):
+        require_sense(tree, SYMMETRIC_TABLE)
     return listed

@@ -9,7 +9,7 @@ from typing import Any
 from lazytree.currying import stage
 from lazytree.game import MAX, MIN, Node
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
-from lazytree.search.scoring import Evaluator, score
+from lazytree.search.scoring import Evaluator, require_evaluator, score
 from lazytree.stages import fold
 from lazytree.tree import Tree
 
@@ -24,6 +24,7 @@ def minimax(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Result:
     >>> pipe([[3, 12], [2, 4]], from_nested, minimax())
     Result(value=3, line=(0, 0), decided=True)
     """
+    require_evaluator(evaluate)
 
     def back_up(node: Node[Any], children: Iterator[Found]) -> Found:
         choose = max if node.state.turn is MAX else min

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from lazytree.errors import require_count
+from lazytree.errors import LazytreeError, require_count
 from lazytree.game import MAX, Node
 from lazytree.search.drivers import Driver
 from lazytree.search.layers import Search
@@ -32,14 +32,21 @@ class BestMoves(Driver):
     def __attrs_post_init__(self) -> None:
         if self.k is not None:
             require_count("k", self.k, least=1)
+        if not isinstance(self.seed, int | None):
+            raise LazytreeError(f"seed must be an int, not {self.seed!r}")
 
     def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
         # A search of the root itself bounds every move, and lets the hints put the best one first.
         top, path = best = search(tree, LOWEST, HIGHEST)
         if len(path) == 1:
             return conclude(best)
-        place = game_order(tree.value.state, self.seed)
-        contenders = sorted(self._contenders(search, tree, top), key=lambda f: place(f[1][1]))
+        tie_break = game_order(tree.value.state, self.seed)
+
+        def by_first_move(found: Found) -> int:
+            _, (_root, child, *_) = found
+            return tie_break(child)
+
+        contenders = sorted(self._contenders(search, tree, top), key=by_first_move)
         ranking = tuple(map(conclude, self._best_of(contenders, tree.value)))
         return evolve(ranking[0], ranking=ranking)
 

@@ -34,7 +34,7 @@ class Result:
     """The value of a tree from MAX's side, and the line of best play that reaches it.
 
     `decided` says that the line ends the game, so `value` is an outcome and not an estimate.
-    `deepen` adds its `depth`, and whether it used no estimate at all: `solved`.
+    `deepen` adds its `depth`, and whether it is `solved`, so that no deeper search could change it.
     `BestMoves` adds a `ranking` of the root's moves.
 
     >>> Result(value=3, line=("d3", "c3")).move
@@ -72,8 +72,8 @@ def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], i
     names = [str(move) for move in state.moves()]
     if seed is not None:
         Random(seed).shuffle(names)
-    places = {name: place for place, name in enumerate(names)}
-    return lambda child: places.get(str(child.move), -1)
+    ranks = {name: rank for rank, name in enumerate(names)}
+    return lambda child: ranks.get(str(child.move), -1)
 
 
 def nobody_chooses(node: Node[Any]) -> LazytreeError:

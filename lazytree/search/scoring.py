@@ -8,6 +8,7 @@ from typing import Any
 from lazytree.errors import LazytreeError
 from lazytree.game import Node
 from lazytree.nested import Nested
+from lazytree.parts import require_function
 
 Evaluator = Callable[[Any], float]
 """Estimates an unfinished position, from MAX's side."""
@@ -63,6 +64,12 @@ def just_below(score: Score) -> Score:
 def zero(state: object) -> int:
     """The evaluator for want of any other: only the end of the game counts."""
     return 0
+
+
+def require_evaluator(evaluate: object) -> None:
+    if evaluate is not None:
+        advice = "the first setting is a function of a state; name the others, as depth= or layers="
+        require_function(evaluate, "an evaluator", advice)
 
 
 def _not_a_number(value: object, node: Node[Any], evaluate: Evaluator | None) -> LazytreeError:

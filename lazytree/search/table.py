@@ -23,7 +23,7 @@ def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool =
     """Reuse what was found in the same state, at the same ply, with the same depth left.
 
     It holds at most `size` entries, and for one search only. If it is `symmetric`, mirror images
-    share their bounds, so the evaluator must rate them alike.
+    share their bounds, so the evaluator and the stages must treat them alike.
 
     >>> from games.nim import Board
     >>> from lazytree import alphabeta, game_tree, pipe

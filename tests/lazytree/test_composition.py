@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from toolz import last
+from toolz import compose_left, last
 
 from games.othello import Board, takes_corner, weighted_discs
 from lazytree import (
@@ -15,6 +15,7 @@ from lazytree import (
     Killers,
     MTDf,
     PipelineError,
+    TableMoves,
     alphabeta,
     budget,
     count_built,
@@ -45,6 +46,15 @@ from lazytree import (
 ev = weighted_discs
 search, quiet, hinted = alphabeta(ev), quiescence(takes_corner), game_tree(order=Killers())
 two_plies = [game_tree, prune(2)]
+mirrored = alphabeta(ev, [transposition_table(symmetric=True)])
+
+
+def first_two(node, moves):
+    return moves[:2]
+
+
+def type_b(depth):
+    return compose_left(keep_best(2, ev), prune(depth))
 
 
 @pytest.mark.parametrize(
@@ -53,6 +63,26 @@ two_plies = [game_tree, prune(2)]
         ([hinted, memoize], "memoize cannot follow an order that learns: .*leave one of them out"),
         ([hinted, prune(2), force], "would freeze the order"),
         ([hinted, keep_first(2)], "use keep_best"),
+        ([hinted, horizon(1, beyond=keep_first(2)), search], "use keep_best"),
+        ([hinted, drop_symmetric(), keep_best(2, ev)], "put drop_symmetric after it"),
+        ([game_tree(order=[Killers(), first_two]), prune(1), search], "put it before the hints"),
+        ([game_tree, type_b(2), mirrored], "leave out symmetric=True"),
+        ([*two_plies, keep_first(2), mirrored], "leave out symmetric=True"),
+        ([game_tree, deepen(mirrored, horizon=type_b), last], "leave out symmetric=True"),
+        ([game_tree, deepen(compose_left(prune(1), search)), last], "it cuts the tree itself"),
+        ([game_tree, deepen(search, horizon=prune(3))], "a function of a depth"),
+        ([game_tree, deepen(search, horizon=quiet)], r"horizon=partial\(horizon, beyond="),
+        ([game_tree, deepen(ev, 3), last], r"weighted_discs is no search: write deepen\(alphabeta"),
+        ([game_tree, deepen(3), last], "3 is no search"),
+        ([game_tree, quiet, prune(2)], r"write horizon\(depth, beyond=quiescence"),
+        ([game_tree, horizon(1, beyond=quiescence), search], r"beyond=quiescence\(noisy\)"),
+        ([game_tree, alphabeta([pvs()])], r"\[pvs\(\)\] is not an evaluator: .*layers="),
+        ([game_tree, minimax(3)], "3 is not an evaluator"),
+        ([tuned(3)], "3 is not an evaluator: .*depth="),
+        ([tuned], r"write tuned\(...\)\(state\)"),
+        ([tuned(ev, depth=1, watch=[prune(1)])], "join stages with toolz.compose_left"),
+        ([game_tree(order=takes_corner), prune(1), search], r"such as ByKey\(key\)"),
+        ([game_tree(order=lambda node, moves: moves.sort()), search], "that returns moves"),
         ([*two_plies, deepen(search)], r"deepen cannot follow prune: .*deepen\(search, depth"),
         ([*two_plies, quiet], r"write horizon\(depth, beyond=quiescence"),
         ([*two_plies, horizon(2, extend=only_move)], "with horizon alone"),
@@ -94,12 +124,37 @@ def test_a_senseless_order_is_refused_with_advice(steps, advice):
     "steps",
     [
         [game_tree(order=ByKey()), keep_first(9), prune(2), force, search],
+        [
+            game_tree(order=[first_two, Killers(), lambda _, moves: reversed(moves)]),
+            prune(2),
+            search,
+        ],
+        [game_tree, drop_symmetric(), keep_best(9, ev), prune(2), search],
+        [hinted, keep_best(9, ev), drop_symmetric(), prune(2), search],
+        [hinted, drop_symmetric(), prune(2), mirrored],
         [game_tree, memoize, deepen(search, 2), last],
         [hinted, keep_best(9, ev), horizon(2, beyond=quiet), prune(9), search],
     ],
 )
 def test_the_neighbouring_sensible_orders_run(steps):
     assert pipe(Board(), *steps).value == 0
+
+
+def test_a_limit_given_to_a_search_points_to_budget():
+    with pytest.raises(PipelineError, match=r"'seconds'.*budget\(nodes=, seconds=\)"):
+        deepen(search, seconds=1)
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [game_tree, deepen(alphabeta(lambda board: board.typo)), last],
+        [game_tree(order=lambda node, moves: node.state.typo), search],
+    ],
+)
+def test_a_users_own_slip_is_not_taken_for_a_misplaced_part(steps):
+    with pytest.raises(AttributeError, match="typo"):
+        pipe(Board(), *steps)
 
 
 def test_a_users_stage_is_not_taken_for_one_of_the_same_name():
@@ -124,11 +179,13 @@ def test_the_history_of_a_tree_passes_through_a_users_stage():
     [
         "game_tree(order=[ByKey(takes_corner), History(), Killers()])",
         "alphabeta(weighted_discs, [update_hints(History()), transposition_table(9)], MTDf())",
+        "alphabeta(layers=[update_hints(TableMoves(5))], driver=Aspiration(2, guess=-1))",
+        "MTDf(guess=0.5)",
         "horizon(4, extend=only_move, beyond=quiescence(takes_corner, limit=3))",
         "deepen(alphabeta(weighted_discs, driver=Aspiration(2)), 5, step=2)",
         "tuned(weighted_discs, seconds=0.5, driver=BestMoves(k=3, seed=None))",
     ],
 )
 def test_a_part_prints_as_it_was_written_before_and_after_pickling(written):
-    part = eval(written, globals() | {"BestMoves": BestMoves})
+    part = eval(written, globals() | {"BestMoves": BestMoves, "TableMoves": TableMoves})
     assert repr(part) == repr(pickle.loads(pickle.dumps(part))) == written

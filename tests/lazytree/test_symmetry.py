@@ -3,8 +3,17 @@ from random import Random
 import pytest
 
 from games import connect4, nim, othello, tictactoe
-from lazytree import depth_first, drop_symmetric, game_tree, minimax, pipe, prune
-from tests.toys import random_game, toy
+from lazytree import (
+    LazytreeError,
+    depth_first,
+    drop_symmetric,
+    game_tree,
+    minimax,
+    pipe,
+    prune,
+    retrograde,
+)
+from tests.toys import Countdown, random_game, toy
 
 
 def moves_of(tree):
@@ -24,6 +33,13 @@ def moves_of(tree):
 )
 def test_one_of_each_set_of_mirror_images_stays(start, distinct):
     assert moves_of(pipe(start, game_tree, drop_symmetric())) == distinct
+
+
+@pytest.mark.parametrize("form", [lambda state: Countdown(state.stones), lambda state: "text"])
+def test_a_canonical_form_that_loses_the_turn_is_refused(form, monkeypatch):
+    monkeypatch.setattr(Countdown, "canonical", form, raising=False)
+    with pytest.raises(LazytreeError, match=r"canonical\(\) must give a state with the same turn"):
+        retrograde(Countdown(3))
 
 
 def test_it_can_be_kept_to_the_top_plies():

@@ -161,3 +161,8 @@ def test_moves_need_not_compare_equal():
 
 def test_moves_need_not_be_hashable():
     assert tuned()(Listed()).move == [2]
+
+
+def test_a_bad_turn_is_named_under_hints_too():
+    with pytest.raises(LazytreeError, match="turn is 'X' at ply 0"):
+        tuned()(toy("X", 1, 2))

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import count
 from random import Random
 
@@ -21,11 +22,17 @@ from lazytree import (
     count_built,
     deepen,
     endgame_leaves,
+    fmap,
     from_nested,
     game_tree,
+    horizon,
+    leaf,
     minimax,
     pipe,
+    pvs,
+    quiescence,
     retrograde,
+    transposition_table,
     tuned,
 )
 from tests.toys import (
@@ -98,14 +105,30 @@ def test_a_quick_win_in_a_large_game_ends_the_stream():
     assert (result.value, result.depth, result.solved) == (18, 3, True)
 
 
-def test_a_distant_win_from_an_endgame_table_is_not_taken_as_final():
-    class Quick(Toy):
-        sooner_is_better = True
+class Quick(Toy):
+    sooner_is_better = True
 
-    slow = Quick(MAX, (Quick(MAX, (Quick(MAX, (Quick(MAX, number=1),)),)),))
-    game = Quick(MAX, (slow, Quick(MIN, (Quick(MIN, number=1),))))
-    result = tuned(estimate, nodes=100, watch=endgame_leaves(retrograde(slow)))(game)
+
+SLOW_WIN = Quick(MAX, (Quick(MAX, (Quick(MAX, (Quick(MAX, number=1),)),)),))
+TWO_WINS = Quick(MAX, (SLOW_WIN, Quick(MIN, (Quick(MIN, number=1),))))
+
+
+def test_a_distant_win_from_an_endgame_table_is_not_taken_as_final():
+    result = tuned(estimate, nodes=100, watch=endgame_leaves(retrograde(SLOW_WIN)))(TWO_WINS)
     assert (result.line, result.depth) == ((1, 0), 2)
+
+
+def test_a_win_past_an_uneven_horizon_is_not_taken_as_final():
+    uneven = partial(horizon, beyond=quiescence(lambda state, move: state.turn is MAX))
+    results = pipe(TWO_WINS, game_tree, deepen(alphabeta(estimate), horizon=uneven))
+    assert [each.line for each in results][:2] == [(0, 0, 0, 0), (1, 0)]
+
+
+def test_a_search_that_stops_short_by_itself_is_not_solved():
+    def stay(tree):
+        return alphabeta(estimate)(leaf(tree.value))
+
+    assert not any(each.solved for each in pipe(TWO_WINS, game_tree, deepen(stay, 3)))
 
 
 def test_tic_tac_toe_is_solved_at_nine_plies():
@@ -117,6 +140,20 @@ def test_the_stated_150_plies_are_within_reach_and_end_the_stream():
     assert tuned()(Countdown(150)).value == -1
     result = tuned(nodes=10**6)(Countdown(5001))
     assert (result.depth, result.solved) == (150, False)
+
+
+def test_a_full_stack_ends_the_stream_unless_a_depth_was_asked_for():
+    search = alphabeta(lambda state: 0, [pvs()] + [transposition_table()] * 20)
+    *_, result = pipe(Countdown(), game_tree, deepen(search))
+    assert 20 < result.depth == len(result.line) < 150
+    with pytest.raises(LimitError, match="too deep"):
+        pipe(Countdown(), game_tree, deepen(search, 150), list)
+
+
+def test_a_full_stack_at_the_first_depth_is_an_error():
+    endless = partial(horizon, beyond=fmap(lambda node: node))
+    with pytest.raises(LimitError, match="too deep"):
+        pipe(Countdown(), game_tree, deepen(alphabeta(lambda state: 0), horizon=endless), list)
 
 
 @given(graphs, st.integers(1, 200))
@@ -147,6 +184,11 @@ def test_no_board_is_built_after_the_deadline():
 def test_no_time_still_gives_a_legal_move(limit):
     result = tuned(weighted_discs, **limit)(Board())
     assert (result.move, result.depth, result.solved) == ("d3", 0, False)
+
+
+def test_no_time_claims_no_ending_even_if_the_first_move_ends_the_game():
+    result = tuned(estimate, nodes=0)(Toy(MAX, toy(MAX, -5, 9).options, number=2))
+    assert (result.value, result.line, result.decided) == (2, (0,), False)
 
 
 def test_no_time_in_a_finished_game_gives_its_outcome():

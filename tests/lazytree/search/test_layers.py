@@ -1,6 +1,8 @@
 """What each layer and driver saves, and the traps of a table."""
 
 import gc
+from math import inf
+from random import Random
 from weakref import WeakValueDictionary
 
 import pytest
@@ -11,6 +13,7 @@ from lazytree import (
     MAX,
     MIN,
     Aspiration,
+    BestMoves,
     Counts,
     LazytreeError,
     MTDf,
@@ -54,7 +57,7 @@ def root_windows(lists, driver):
     def noting(step):
         def noted(search, tree, alpha, beta):
             if tree.value.ply == 0:
-                windows.append((alpha[1], beta[1]))
+                windows.append((alpha, beta))
             return step(search, tree, alpha, beta)
 
         return noted
@@ -176,15 +179,26 @@ def test_a_table_fills_up_to_its_size_and_holds_nothing_afterwards(size):
 
 def test_aspiration_searches_again_only_after_a_miss():
     lists, driver = [[3, 12], [2, 4]], Aspiration(1, guess=9)
-    assert root_windows(lists, driver) == [(8, 10), (0, 3)]  # LOWEST has 0 in its middle
-    assert root_windows(lists, driver) == [(2, 4)]
+    assert root_windows(lists, driver) == [((0, 8, -1), (0, 10, 1)), ((-inf, 0, 0), (0, 3, 1))]
+    assert root_windows(lists, driver) == [((0, 2, -1), (0, 4, 1))]
 
 
-def test_mtdf_uses_only_null_windows_and_starts_from_its_last_value():
+def test_mtdf_uses_null_windows_then_one_for_the_line_and_starts_from_its_last_value():
     lists, driver = [[3, 12, 8], [2, 4, 6], [14, 5, 2]], MTDf(guess=20)
-    first, second = root_windows(lists, driver), root_windows(lists, driver)
-    assert all(alpha == beta for alpha, beta in first)
-    assert (first[0], second) == ((20, 20), [(3, 3)] * 3)
+    *closing_in, for_the_line = root_windows(lists, driver)
+    assert closing_in[0][1] == (0, 20, 0)
+    assert all(beta == (sign, value, tempo + 1) for (sign, value, tempo), beta in closing_in)
+    below, three, above = (0, 3, -1), (0, 3, 0), (0, 3, 1)
+    assert for_the_line == (below, above)
+    assert root_windows(lists, driver) == [(below, three), (three, above), (below, above)]
+
+
+def test_mtdf_takes_a_users_layer_for_a_table():
+    @layer
+    def memory(step):
+        return step
+
+    assert pipe([[3, 12], [2, 4]], from_nested, alphabeta(None, memory(), MTDf())).value == 3
 
 
 @pytest.mark.parametrize("driver", [Aspiration(1), MTDf()], ids=repr)
@@ -199,6 +213,7 @@ def test_a_driver_survives_an_extreme_guess(driver, extreme):
     ("make", "cause"),
     [
         (lambda: Aspiration(-1), "width must be a finite number"),
+        (lambda: BestMoves(seed=Random(1)), "seed must be an int"),
         (lambda: MTDf(float("nan")), "guess must be a number"),
         (lambda: alphabeta(from_nested([1]), layers=transposition_table(0)), "size must be"),
     ],

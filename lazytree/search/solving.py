@@ -1,0 +1,44 @@
+"""When a result is final, so that no deeper search could change it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import Any
+
+from lazytree.composition import descended, lineage
+from lazytree.game import Node, State
+from lazytree.search.result import Result
+from lazytree.tree import Tree
+
+GameTree = Tree[Node[Any]]
+
+
+def noting_estimates(tree: GameTree) -> tuple[GameTree, Callable[[], bool]]:
+    """The same tree, and a test of whether its reader has met a leaf where the game goes on."""
+    met_one = False
+
+    def watched(tree: GameTree) -> GameTree:
+        def children() -> Iterator[GameTree]:
+            nonlocal met_one
+            child = None
+            for child in tree.children():
+                yield child if met_one else watched(child)
+            if child is None and tree.value.state.outcome() is None:
+                met_one = True
+
+        return Tree(tree.value, children)
+
+    return descended(watched(tree), *lineage(tree), "deepen"), lambda: met_one
+
+
+def is_won_for_good(state: State, result: Result) -> bool:
+    """A win is not final, since a later one may be larger, unless the game rules that out."""
+
+    def ends_in_a_win(line: tuple[Any, ...]) -> bool:
+        # Not `decided`: a line may stop at an endgame table, whose win can lie past the horizon.
+        return bool(reduce(lambda before, move: before.play(move), line, state).outcome())
+
+    if not getattr(state, "sooner_is_better", False) or not result.decided:
+        return False
+    return all(ends_in_a_win(each.line) for each in result.ranking or [result])
