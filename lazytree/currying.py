@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
+from inspect import signature
 from traceback import walk_tb
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
@@ -41,13 +42,14 @@ def stage(
     >>> repeat_root(2)(leaf("a"))
     ['a', 'a']
     """
+    parameters = signature(function)
 
     @wraps(function)
     def curried(*args: Any, **kwargs: Any) -> Any:
         # A bare `force` in a pipe is called with the tree at once.
-        if args and isinstance(args[0], Tree) and not misfit(function, *args, **kwargs):
+        if args and isinstance(args[0], Tree) and not misfit(parameters, *args, **kwargs):
             return Stage(curried, args[1:], tuple(kwargs.items()))(args[0])
-        require_settings(function, "the tree", *args, **kwargs)
+        require_settings(function, parameters, "the tree", *args, **kwargs)
         return Stage(curried, args, tuple(kwargs.items()))
 
     return curried
@@ -75,12 +77,13 @@ class Stage(Part):
 
 def source(function: Callable[..., Out]) -> Callable[..., Any]:
     """Let `function(state, **settings)` also take its settings now and its state later."""
+    parameters = signature(function)
 
     @wraps(function)
     def curried(*args: Any, **kwargs: Any) -> Any:
         if args or "state" in kwargs:
             return function(*args, **kwargs)
-        require_settings(function, "the state", **kwargs)
+        require_settings(function, parameters, "the state", **kwargs)
         return Source(curried, (), tuple(kwargs.items()))
 
     return curried

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import signature
+from inspect import Signature, signature
 from typing import Any, TypeVar
 
 from attrs import frozen
@@ -39,17 +39,18 @@ class Part:
 
 def deferred(function: Callable[..., Any], kind: type[P], subjects: int = 1) -> Callable[..., P]:
     """Make `function(*subjects, *settings)` take only its settings, and give a part of `kind`."""
+    parameters = signature(function)
 
     @wraps(function)
     def curried(*args: Any, **kwargs: Any) -> P:
-        require_settings(function, *[None] * subjects, *args, **kwargs)
+        require_settings(function, parameters, *[None] * subjects, *args, **kwargs)
         return kind(curried, args, tuple(kwargs.items()))
 
     return curried
 
 
-def require_settings(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> None:
-    if fault := misfit(function, *args, **kwargs):
+def require_settings(function: Any, parameters: Signature, /, *args: Any, **kwargs: Any) -> None:
+    if fault := misfit(parameters, *args, **kwargs):
         advice = LIMITS if fault.endswith(("'nodes'", "'seconds'")) else ORDER
         raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {advice}")
 
@@ -59,10 +60,10 @@ def require_function(setting: object, role: str, advice: str) -> None:
         raise PipelineError(f"{as_written(setting)} is not {role}: {advice}")
 
 
-def misfit(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> str | None:
-    """Why the arguments do not fit the function's signature, if they do not."""
+def misfit(parameters: Signature, /, *args: Any, **kwargs: Any) -> str | None:
+    """Why the arguments do not fit the parameters, if they do not."""
     try:
-        signature(function).bind(*args, **kwargs)
+        parameters.bind(*args, **kwargs)
     except TypeError as error:
         return str(error)
     return None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from inspect import signature
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from more_itertools import always_iterable
@@ -53,7 +54,8 @@ def read_orders(order: Orders) -> tuple[list[Arrange], list[str]]:
 
 def _checked(function: Arrange, follows_a_hint: bool) -> Arrange:
     """A user's own order, held to what a search relies on."""
-    if isinstance(function, Part) or not callable(function) or misfit(function, "node", "moves"):
+    is_function = callable(function) and not isinstance(function, Part)
+    if not is_function or misfit(signature(function), "node", "moves"):
         raise _no_order(function)
 
     def arrange(node: Node[Any], moves: list[Any]) -> list[Any]:
