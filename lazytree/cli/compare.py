@@ -11,9 +11,9 @@ from lazytree.cli.options import (
     evaluator_option,
     game_argument,
     json_option,
+    limit_option,
     position_option,
     read_depths,
-    read_limit,
 )
 from lazytree.cli.output import print_csv, print_json
 from lazytree.cli.progress import progress
@@ -41,13 +41,7 @@ IMAGE_FORMATS = ("png", "svg", "pdf")
     help="Run only this one, however long it takes. May be repeated.",
 )
 @click.option("--ladder", is_flag=True, help="Add the parts of tuned one at a time.")
-@click.option(
-    "--limit",
-    type=read_limit,
-    metavar="N",
-    default=f"{NODE_LIMIT:,}",
-    help="The most boards that an eager tree may hold.",
-)
+@limit_option(NODE_LIMIT, help="The most boards that an eager tree may hold.")
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 @click.option(

@@ -45,6 +45,10 @@ def depth_option(**settings: Any) -> Callable[[Command], Command]:
     return click.option("--depth", type=read_depth, metavar="N", **settings)
 
 
+def limit_option(default: int, **settings: Any) -> Callable[[Command], Command]:
+    return click.option("--limit", type=read_limit, metavar="N", default=f"{default:,}", **settings)
+
+
 game_argument = click.argument("game", callback=lambda ctx, param, name: load_game(name))
 position_option = click.option(
     "--position", metavar="TEXT", help="A position in the game's notation, or the moves so far."

@@ -61,8 +61,8 @@ def format_value(value: float) -> str:
     return f"{plain:.6g}" if isinstance(plain, float) else str(plain)
 
 
-def plural(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
+def plural(count: int, thing: str, things: str | None = None) -> str:
+    return f"{count:,} {thing if count == 1 else things or f'{thing}s'}"
 
 
 def plain_number(value: float) -> float | str:

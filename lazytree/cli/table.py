@@ -7,8 +7,8 @@ import click
 
 from lazytree import MAX, MIN, retrograde
 from lazytree.cli.loading import Game
-from lazytree.cli.options import game_argument, json_option, position_option, read_limit
-from lazytree.cli.output import format_value, plain_number, print_json
+from lazytree.cli.options import game_argument, json_option, limit_option, position_option
+from lazytree.cli.output import format_value, plain_number, plural, print_json
 from lazytree.cli.progress import progress
 from lazytree.endgames.retrograde import POSITION_LIMIT
 from lazytree.files import require_writable
@@ -19,13 +19,7 @@ from lazytree.notation import player_name
 @game_argument
 @position_option
 @click.option("--output", type=Path, metavar="FILE", help="Save it, for --table in a search.")
-@click.option(
-    "--limit",
-    type=read_limit,
-    metavar="N",
-    default=f"{POSITION_LIMIT:,}",
-    help="The most positions that the table may hold.",
-)
+@limit_option(POSITION_LIMIT, help="The most positions that the table may hold.")
 @json_option
 def table(game: Game, position: str | None, output: Path | None, limit: int, as_json: bool) -> None:
     """Solve every position of a small game, cycles included."""
@@ -59,4 +53,4 @@ def table(game: Game, position: str | None, output: Path | None, limit: int, as_
 
 
 def _plies(count: int) -> str:
-    return "1 ply" if count == 1 else f"{count:,} plies"
+    return plural(count, "ply", "plies")
