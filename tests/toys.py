@@ -1,11 +1,11 @@
-"""Small games and trees that several test files share."""
+"""Small games, trees and helpers that several test files share."""
 
 from random import Random
 
 from attrs import field, frozen
 from hypothesis import strategies as st
 
-from lazytree import MAX, MIN
+from lazytree import MAX, MIN, fmap, from_nested, pipe
 
 
 @frozen
@@ -139,3 +139,18 @@ def random_game(state, random):
     while moves := list(state.moves()):
         state = state.play(random.choice(moves))
         yield state
+
+
+def moves_of(tree):
+    return [child.value.move for child in tree.children()]
+
+
+def leaves_built(lists, search):
+    outcomes = []
+
+    def note(node):
+        outcomes.append(node.state.outcome())
+        return node
+
+    result = pipe(lists, from_nested, fmap(note), search)
+    return result.value, [outcome for outcome in outcomes if outcome is not None]

@@ -24,7 +24,7 @@ from lazytree import (
     prune,
     quiescence,
 )
-from tests.toys import Countdown, Toy, estimate, graphs, toy, worth
+from tests.toys import Countdown, Toy, estimate, graphs, moves_of, toy, worth
 
 
 def odd(state, move):
@@ -33,10 +33,6 @@ def odd(state, move):
 
 def is_one(state):
     return state.number == 1
-
-
-def moves_of(tree):
-    return [child.value.move for child in tree.children()]
 
 
 def textbook_quiescence(game, depth, limit, ply=0):

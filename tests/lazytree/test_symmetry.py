@@ -13,11 +13,7 @@ from lazytree import (
     prune,
     retrograde,
 )
-from tests.toys import Countdown, random_game, toy
-
-
-def moves_of(tree):
-    return [child.value.move for child in tree.children()]
+from tests.toys import Countdown, moves_of, random_game, toy
 
 
 @pytest.mark.parametrize(

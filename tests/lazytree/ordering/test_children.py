@@ -17,11 +17,7 @@ from lazytree import (
     pipe,
     prune,
 )
-from tests.toys import estimate, graphs, toy, worth
-
-
-def moves_of(tree):
-    return [child.value.move for child in tree.children()]
+from tests.toys import estimate, graphs, moves_of, toy, worth
 
 
 @given(graphs, st.integers(0, 3))

@@ -25,13 +25,9 @@ from lazytree import (
     tuned,
     update_hints,
 )
-from tests.toys import toy
+from tests.toys import moves_of, toy
 
 MIDGAME = othello.Board.parse("f5d6c3d3c4f4f6f3e6e7d7g6")
-
-
-def moves_of(tree):
-    return [child.value.move for child in tree.children()]
 
 
 def work(order, *hints):

@@ -3,18 +3,8 @@
 import pytest
 
 from docs.hughes import hughes
-from lazytree import Counts, alphabeta, count_visited, fmap, from_nested, pipe
-
-
-def leaves_built(lists, search):
-    outcomes = []
-
-    def note(node):
-        outcomes.append(node.state.outcome())
-        return node
-
-    result = pipe(lists, from_nested, fmap(note), search)
-    return result.value, [outcome for outcome in outcomes if outcome is not None]
+from lazytree import Counts, alphabeta, count_visited, from_nested, pipe
+from tests.toys import leaves_built
 
 
 @pytest.mark.parametrize(

@@ -31,7 +31,7 @@ from lazytree import (
     quiescence,
     transposition_table,
 )
-from tests.toys import Toy, estimate, toy
+from tests.toys import Toy, estimate, leaves_built, toy
 
 TABLED = alphabeta(layers=[transposition_table()])
 
@@ -40,14 +40,6 @@ def built(state, *steps):
     counts = Counts()
     pipe(state, game_tree, count_built(counts), *steps)
     return counts.built
-
-
-def leaves_built(lists, search):
-    outcomes = []
-    pipe(
-        lists, from_nested, fmap(lambda node: outcomes.append(node.state.outcome()) or node), search
-    )
-    return [outcome for outcome in outcomes if outcome is not None]
 
 
 def root_windows(lists, driver):
@@ -77,12 +69,12 @@ def test_a_table_saves_boards_and_a_symmetric_one_saves_more():
 def test_pvs_asks_of_a_later_child_only_whether_it_is_better():
     # To see that the second move is not better, the 4 and the 1 are enough: 4 already beats 3.
     lists = [3, [[4, 5, 6], 1]]
-    plain, scouted = (leaves_built(lists, alphabeta(layers=layers)) for layers in ([], [pvs()]))
+    plain, scouted = (leaves_built(lists, alphabeta(layers=layers))[1] for layers in ([], [pvs()]))
     assert (plain, scouted) == ([3, 4, 5, 6, 1], [3, 4, 1])
 
 
 def test_pvs_searches_a_better_child_again_for_its_value():
-    assert leaves_built([3, [[4, 5], 9]], alphabeta(layers=[pvs()])) == [3, 4, 9, 4, 5, 9]
+    assert leaves_built([3, [[4, 5], 9]], alphabeta(layers=[pvs()]))[1] == [3, 4, 9, 4, 5, 9]
 
 
 def test_a_bound_is_not_used_as_a_value():
