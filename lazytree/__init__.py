@@ -25,6 +25,7 @@ from lazytree.presets import tuned
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Aspiration, MTDf
+from lazytree.search.expectimax import expectimax
 from lazytree.search.layers import layer
 from lazytree.search.minimax import minimax
 from lazytree.search.pvs import pvs
@@ -40,7 +41,7 @@ __all__ = [  # noqa: RUF022
     "Tree", "leaf", "unfold", "depth_first", "breadth_first",
     "pipe", "stage", "prune", "fmap", "keep_first", "keep_if", "fold", "force", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
-    "minimax", "alphabeta", "Result", "score",
+    "minimax", "alphabeta", "expectimax", "Result", "score",
     "ByKey", "MoveStatistics", "TableMoves", "Killers", "History", "order_children",
     "layer", "transposition_table", "pvs", "update_hints", "Aspiration", "MTDf", "BestMoves",
     "horizon", "only_move", "quiescence", "STAND_PAT", "keep_best", "drop_symmetric",

@@ -12,7 +12,7 @@ HINTED_MIRRORS = "drop_symmetric under an order that learns"
 SYMMETRIC_TABLE = "a symmetric table"
 CUTS = {"prune", "horizon"}
 CHOICES = {"order_children", "keep_best", "drop_symmetric", "horizon", "quiescence"}
-NEED_NODES = {"minimax", "alphabeta", "deepen", "endgame_leaves", *CHOICES}
+NEED_NODES = {"minimax", "alphabeta", "expectimax", "deepen", "endgame_leaves", *CHOICES}
 
 # An earlier stage, a later one, and what to do instead.
 CONFLICTS = [

@@ -10,6 +10,7 @@ from lazytree.currying import stage
 from lazytree.errors import LimitError, require_count
 from lazytree.stages import fold
 from lazytree.tree import Tree
+from lazytree.twin import watching
 
 T = TypeVar("T")
 
@@ -78,4 +79,4 @@ def _memoized(tree: Tree[T]) -> Tree[T]:
             yield kept[position]
             position += 1
 
-    return Tree(tree.value, children)
+    return watching(tree, children)

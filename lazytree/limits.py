@@ -9,8 +9,8 @@ from typing import TypeVar
 
 from lazytree.currying import stage
 from lazytree.errors import BudgetError, require_amount, require_count
-from lazytree.record import make
 from lazytree.tree import Tree
+from lazytree.twin import watching
 
 T = TypeVar("T")
 
@@ -48,6 +48,6 @@ def budget(tree: Tree[T], *, nodes: int | None = None, seconds: float | None = N
                 "under deepen, a search keeps its last result"
             )
 
-        return make(Tree, (tree.value, children))
+        return watching(tree, children)
 
     return limited(tree)

@@ -1,35 +1,39 @@
-"""Textbook trees, written as nested lists of numbers."""
+"""Textbook trees, written as nested lists of numbers or typed as text."""
 
+from fractions import Fraction
 from numbers import Real
 from typing import Any
 
 from attrs import field, frozen
 
 from lazytree.errors import IllegalMoveError, LazytreeError, LimitError
-from lazytree.game import MAX, MIN, Node, Turn, game_tree
+from lazytree.game import CHANCE, MAX, MIN, Node, Turn, game_tree
 from lazytree.tree import Tree
-
-MAX_NESTING = 200
+from lazytree.typed import MAX_NESTING, Branch, parse_tree
 
 
 def from_nested(nested: Any) -> Tree[Node["Nested"]]:
     """The game tree of nested lists: MAX at the root, turns alternating, moves numbered from 0.
 
-    Its leaves are plain numbers, so a search makes the cuts that the textbooks show.
+    Its leaves are plain numbers, so a search makes the cuts that the textbooks show. Given as
+    text, a node may also name its turn, as `MAX(...)`, `MIN(...)` or `CHANCE(...)`.
 
     >>> from lazytree import alphabeta, pipe
     >>> pipe([[3, 12, 8], [2, 4, 6], [14, 5, 2]], from_nested, alphabeta())
     Result(value=3, line=(0, 0), decided=True)
+    >>> pipe("MAX(MAX(1, 9), MIN(4, 6))", from_nested, alphabeta()).value
+    9
     """
-    return game_tree(Nested(_freeze(nested, path=())))
+    return game_tree(read_nested(nested))
 
 
-@frozen(repr=False)
+@frozen(repr=False, cache_hash=True)
 class Nested:
-    """The game of walking down nested tuples until a number is reached."""
+    """The game of walking down a written tree until a number is reached."""
 
-    below: Any
+    below: Any  # a number, or a tuple of positions
     turn: Turn = MAX
+    odds: tuple[Fraction, ...] = ()
     path: tuple[int, ...] = field(default=(), eq=False)
 
     def moves(self) -> range:
@@ -38,23 +42,54 @@ class Nested:
     def play(self, move: int) -> "Nested":
         if move not in self.moves():
             raise IllegalMoveError(move, self.moves())
-        return Nested(self.below[move], MIN if self.turn is MAX else MAX, (*self.path, move))
+        child: Nested = self.below[move]
+        return child
 
     def outcome(self) -> float | None:
         return None if isinstance(self.below, tuple) else self.below
+
+    def probability(self, move: int) -> Fraction:
+        return self.odds[move]
+
+    def typed(self, unnamed: Turn = MAX) -> str:
+        """The text that reads back as this tree. A node names its turn only where it must.
+
+        >>> read_nested("MAX(MIN(1, 2), MAX(3))").typed()
+        '[[1, 2], MAX(3)]'
+        """
+        if not self.moves():
+            return str(self.below)
+        items = [child.typed(_next_turn(self.turn, unnamed)) for child in self.below]
+        if len(set(self.odds)) > 1:
+            items = [f"{odds}: {item}" for odds, item in zip(self.odds, items, strict=True)]
+        listed = ", ".join(items)
+        return f"[{listed}]" if self.turn is unnamed else f"{self.turn}({listed})"
 
     def __repr__(self) -> str:
         return f"<{_place(self.path)}>"
 
 
-def _freeze(nested: Any, path: tuple[int, ...]) -> Any:
+def read_nested(nested: Any) -> Nested:
+    return _freeze(parse_tree(nested) if isinstance(nested, str) else nested, MAX, path=())
+
+
+def _freeze(nested: Any, unnamed: Turn, path: tuple[int, ...]) -> Nested:
     if len(path) > MAX_NESTING:
         raise LimitError(f"the lists are nested deeper than the limit of {MAX_NESTING}")
     if isinstance(nested, Real):
-        return nested
+        return Nested(nested, unnamed, path=path)
     if not (isinstance(nested, list | tuple) and nested):
         raise LazytreeError(f"{_place(path)} is {nested!r}, not a number or a list with items")
-    return tuple(_freeze(item, (*path, move)) for move, item in enumerate(nested))
+    named, items, odds = nested if isinstance(nested, Branch) else (None, nested, ())
+    turn = named or unnamed
+    following = _next_turn(turn, unnamed)
+    children = [_freeze(item, following, (*path, move)) for move, item in enumerate(items)]
+    return Nested(tuple(children), turn, odds, path)
+
+
+def _next_turn(turn: Turn, unnamed: Turn) -> Turn:
+    """Who moves below a node, unless the text says otherwise. Dice take nobody's turn."""
+    return {MAX: MIN, MIN: MAX, CHANCE: unnamed}[turn]
 
 
 def _place(path: tuple[int, ...]) -> str:

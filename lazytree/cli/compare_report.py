@@ -8,11 +8,12 @@ from attrs import frozen
 from rich.filesize import decimal
 from toolz import groupby
 
-from lazytree.cli.output import format_value, print_table, result_fields
+from lazytree.cli.output import print_table, result_fields
 from lazytree.game import MAX, State
 from lazytree.notation import player_name
 from lazytree.observe.comparison import Measured, Refused, Row
 from lazytree.observe.lineups import LADDER, PLAIN, TUNED, Pipeline
+from lazytree.wording import format_value
 
 FIELDS = [
     "pipeline", "depth", "value", "move", "built", "visited", "evaluated",

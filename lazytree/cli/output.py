@@ -4,8 +4,6 @@ import csv
 import json
 import sys
 from collections.abc import Collection, Mapping, Sequence
-from math import isfinite
-from numbers import Integral
 from typing import Any
 
 import click
@@ -15,6 +13,7 @@ from rich.table import Column, Table
 from toolz import valmap
 
 from lazytree.search.result import Result
+from lazytree.wording import plain_number
 
 
 def print_json(value: object) -> None:
@@ -54,22 +53,6 @@ def result_fields(result: Result) -> dict[str, Any]:
         "line": line,
         "decided": result.decided,
     }
-
-
-def format_value(value: float) -> str:
-    plain = plain_number(value)
-    return f"{plain:.6g}" if isinstance(plain, float) else str(plain)
-
-
-def plural(count: int, thing: str, things: str | None = None) -> str:
-    return f"{count:,} {thing if count == 1 else things or f'{thing}s'}"
-
-
-def plain_number(value: float) -> float | str:
-    # An evaluator may give a Fraction, a numpy number or an infinity, and JSON has none of them.
-    if isinstance(value, Integral):
-        return int(value)
-    return float(value) if isfinite(value) else str(float(value))
 
 
 def _never_a_formula(cell: object) -> object:

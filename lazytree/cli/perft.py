@@ -4,9 +4,10 @@ import click
 
 from lazytree.cli.loading import Game
 from lazytree.cli.options import depth_option, game_argument, json_option, position_option
-from lazytree.cli.output import plural, print_json
+from lazytree.cli.output import print_json
 from lazytree.cli.progress import progress
 from lazytree.observe import size
+from lazytree.wording import plural
 
 
 @click.command()

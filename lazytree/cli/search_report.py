@@ -2,10 +2,11 @@
 
 import click
 
-from lazytree.cli.output import format_value, plural, print_table
+from lazytree.cli.output import print_table
 from lazytree.game import MAX, MIN, State
 from lazytree.notation import player_name
 from lazytree.search.result import Result
+from lazytree.wording import format_value, plural
 
 
 def print_result(

@@ -8,11 +8,12 @@ import click
 from lazytree import MAX, MIN, retrograde
 from lazytree.cli.loading import Game
 from lazytree.cli.options import game_argument, json_option, limit_option, position_option
-from lazytree.cli.output import format_value, plain_number, plural, print_json
+from lazytree.cli.output import print_json
 from lazytree.cli.progress import progress
 from lazytree.endgames.retrograde import POSITION_LIMIT
 from lazytree.files import require_writable
 from lazytree.notation import player_name
+from lazytree.wording import format_value, plain_number, plural
 
 
 @click.command()

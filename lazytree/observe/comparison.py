@@ -8,8 +8,9 @@ from attrs import frozen
 
 from lazytree.game import State, Watch
 from lazytree.observe.counts import Counts
+from lazytree.observe.instrumenting import Steps
 from lazytree.observe.lineups import Pipeline
-from lazytree.observe.measuring import Steps, measure
+from lazytree.observe.measuring import measure
 from lazytree.observe.memory import peak_memory
 from lazytree.observe.size import deepest_within, estimate_size
 from lazytree.search.cache import TABLE_SIZE

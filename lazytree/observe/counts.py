@@ -10,6 +10,7 @@ from attrs import field, frozen
 
 from lazytree.currying import stage
 from lazytree.tree import Tree
+from lazytree.twin import watching
 
 T = TypeVar("T")
 
@@ -61,7 +62,7 @@ def count_built(tree: Tree[T], counts: Counts) -> Tree[T]:
 
     def counted(tree: Tree[T], ply: int) -> Tree[T]:
         counts.built_by_ply[ply] += 1
-        return Tree(tree.value, lambda: (counted(child, ply + 1) for child in tree.children()))
+        return watching(tree, lambda: (counted(child, ply + 1) for child in tree.children()))
 
     return counted(tree, 0)
 
@@ -90,6 +91,6 @@ def count_visited(tree: Tree[T], counts: Counts) -> Tree[T]:
                 known = True
                 counts.evaluated_by_ply[ply] += 1
 
-        return Tree(tree.value, children)
+        return watching(tree, children)
 
     return counted(tree, 0)

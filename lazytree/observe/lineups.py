@@ -9,7 +9,7 @@ from toolz import last
 
 from lazytree.game import game_tree
 from lazytree.keeping import force
-from lazytree.observe.measuring import Steps
+from lazytree.observe.instrumenting import Steps
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.order import Hint
 from lazytree.ordering.static import ByKey

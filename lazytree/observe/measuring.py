@@ -1,23 +1,18 @@
 """Running any pipeline with the counting stages in their places."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from copy import deepcopy
+from functools import partial
 from time import perf_counter
 from typing import Any
 
-from attrs import evolve
-from more_itertools import first, flatten, locate
 from toolz import compose_left, identity, pipe
-from toolz.functoolz import Compose
 
-from lazytree.currying import Preset, Stage
 from lazytree.errors import PipelineError
 from lazytree.game import Watch
 from lazytree.observe.counts import Counts, count_built, count_visited
-from lazytree.search.deepening import deepen
+from lazytree.observe.instrumenting import Steps, instrumented
 from lazytree.search.result import Result
-
-Steps = Sequence[Callable[[Any], Any]]
 
 
 def compare(
@@ -46,7 +41,8 @@ def compare(
 def measure(state: object, pipeline: Any, watch: Watch = identity) -> tuple[Result, Counts, float]:
     """What a pipeline finds, its counts, and its seconds. `watch` goes after its first step."""
     counts = Counts()
-    steps = _counted(_flattened(pipeline), counts, watch)
+    after_the_source = compose_left(count_built(counts), watch)
+    steps = instrumented(pipeline, after_the_source, partial(compose_left, count_visited(counts)))
     start = perf_counter()
     result = pipe(state, *steps)
     seconds = perf_counter() - start
@@ -56,38 +52,6 @@ def measure(state: object, pipeline: Any, watch: Watch = identity) -> tuple[Resu
             "end it with a search, or with deepen and last"
         )
     return result, counts, seconds
-
-
-def _flattened(pipeline: Any) -> Steps:
-    match pipeline:
-        case Preset():
-            return _flattened(pipeline.steps())
-        case Compose():
-            return _flattened([pipeline.first, *pipeline.funcs])
-        case list() | tuple():
-            return list(flatten(map(_flattened, pipeline)))
-    return [pipeline]
-
-
-def _counted(steps: Steps, counts: Counts, watch: Watch) -> Steps:
-    if len(steps) < 2:
-        raise PipelineError(
-            "counting needs to see a pipeline's steps: give a list, "
-            "as in [game_tree, prune(4), alphabeta(evaluate)], or a preset"
-        )
-    source, *rest = steps
-    at = first(locate(rest, _is_deepening), default=len(rest) - 1)
-    search: Any = rest[at]
-    if _is_deepening(search):  # it cuts the tree itself, so the leaves are only to be seen inside
-        inner, *settings = search.args
-        rest[at] = evolve(search, args=(compose_left(count_visited(counts), inner), *settings))
-    else:
-        rest[at] = compose_left(count_visited(counts), search)
-    return [source, count_built(counts), watch, *rest]
-
-
-def _is_deepening(step: object) -> bool:
-    return isinstance(step, Stage) and step.function is deepen
 
 
 def _fields(result: Result, counts: Counts, seconds: float) -> dict[str, Any]:

@@ -79,5 +79,5 @@ def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], i
 def nobody_chooses(node: Node[Any]) -> LazytreeError:
     """The error for a branching node where neither MAX nor MIN is to move."""
     turn = node.state.turn
-    why = "chance needs a search that averages" if turn is CHANCE else "it must be MAX or MIN"
+    why = "chance needs expectimax, which averages" if turn is CHANCE else "it must be MAX or MIN"
     return LazytreeError(f"turn is {turn!r} at {place(node)}: {why}")

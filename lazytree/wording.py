@@ -1,0 +1,34 @@
+"""Numbers and users' text, as output shows them."""
+
+from math import isfinite
+from numbers import Integral
+
+
+def format_value(value: float) -> str:
+    plain = plain_number(value)
+    return f"{plain:.6g}" if isinstance(plain, float) else str(plain)
+
+
+def plural(count: int, thing: str, things: str | None = None) -> str:
+    return f"{count:,} {thing if count == 1 else things or f'{thing}s'}"
+
+
+def plain_number(value: float) -> float | str:
+    # An evaluator may give a Fraction, a numpy number or an infinity, and JSON has none of them.
+    if isinstance(value, Integral):
+        return int(value)
+    return float(value) if isfinite(value) else str(float(value))
+
+
+def one_line(thing: object, width: int = 200) -> str:
+    """The text of `thing`, cut to `width`, with nothing that a terminal or XML would act on.
+
+    >>> one_line("two\\nlines", 7)
+    'two li…'
+    """
+    text = " ".join(str(thing).split())
+    return printable(text if len(text) <= width else f"{text[: width - 1]}…")
+
+
+def printable(line: str) -> str:
+    return "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in line)
