@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from attrs import frozen
 
-from lazytree import MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay
+from lazytree import MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Turn, replay
 
 __all__ = ["Board", "Take"]
 
@@ -45,6 +45,17 @@ class Board:
 
     def canonical(self) -> "Board":
         return Board(tuple(sorted(size for size in self.heaps if size)), self.turn)
+
+    def diagram(self) -> Diagram:
+        return Diagram(
+            (str(size) if size > 10 else "X" * size for size in self.heaps), look="stones"
+        )
+
+    def __str__(self) -> str:
+        return f"heaps {' '.join(map(str, self.heaps))}\n{self.turn} to move"
+
+    def _repr_svg_(self) -> str:
+        return self.diagram().svg()
 
     @staticmethod
     def parse(text: str) -> "Board":

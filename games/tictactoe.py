@@ -3,9 +3,9 @@
 import re
 
 from attrs import frozen
-from more_itertools import iterate, take
+from more_itertools import iterate, sliced, take
 
-from lazytree import MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay
+from lazytree import MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Turn, replay
 
 __all__ = ["Board", "open_lines"]
 
@@ -46,8 +46,14 @@ class Board:
         turned = take(4, iterate(_quarter_turn, self.cells))
         return Board(min(*turned, *map(_upside_down, turned)))
 
+    def diagram(self) -> Diagram:
+        return Diagram(sliced(self.cells, 3))
+
     def __str__(self) -> str:
-        return "\n".join(" ".join(self.cells[row : row + 3]) for row in (0, 3, 6))
+        return "\n".join(map(" ".join, self.diagram().rows))
+
+    def _repr_svg_(self) -> str:
+        return self.diagram().svg()
 
     @staticmethod
     def parse(text: str) -> "Board":

@@ -17,6 +17,11 @@ from lazytree.nested import from_nested
 from lazytree.notation import replay
 from lazytree.observe.counts import Counts, count_built, count_visited
 from lazytree.observe.measuring import compare
+from lazytree.observe.page.page import step_through
+from lazytree.observe.pictures.diagram import Diagram
+from lazytree.observe.pictures.picture import draw
+from lazytree.observe.tracing import events
+from lazytree.observe.tracing.trace import trace
 from lazytree.ordering.children import keep_best, order_children
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey, MoveStatistics
@@ -48,5 +53,6 @@ __all__ = [  # noqa: RUF022
     "deepen", "budget", "preset", "tuned",
     "retrograde", "EndgameTable", "endgame_leaves",
     "Counts", "count_built", "count_visited", "compare",
+    "trace", "events", "draw", "step_through", "Diagram",
     "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
 ]  # fmt: skip

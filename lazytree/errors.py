@@ -26,6 +26,17 @@ class PipelineError(LazytreeError, TypeError):
     """Parts are composed in a way that makes no sense. The message says what to do instead."""
 
 
+class CheckError(LazytreeError, AssertionError):
+    """A check found a fault. The message gives the `rule` that is broken, and the `example`."""
+
+    def __init__(self, rule: str, detail: str, example: object) -> None:
+        super().__init__(rule, detail, example)
+        self.rule, self.detail, self.example = rule, detail, example
+
+    def __str__(self) -> str:
+        return f"{self.rule}\n\n{self.detail}"
+
+
 class IllegalMoveError(LazytreeError):
     """What a game's `play` raises. The message lists the moves that would be right.
 

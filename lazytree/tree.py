@@ -29,6 +29,12 @@ class Tree(Record, Generic[T_co]):
     def __repr__(self) -> str:
         return f"Tree(value={self.value!r})"
 
+    def _repr_svg_(self) -> str:
+        """The top of the tree, for a notebook."""
+        from lazytree import draw
+
+        return draw(self, shown=40).svg()
+
 
 no_children: Callable[[], Iterator[Never]] = iter(()).__iter__
 

@@ -11,7 +11,7 @@ from lazytree.tree import Tree
 
 T = TypeVar("T")
 
-# A counting stage may lie under any number of others, so only the reader can tell it to stand aside.
+# A counting stage may lie under any others, so only the reader can tell it to stand aside.
 _reader_is_a_twin = ContextVar("reader_is_a_twin", default=False)
 
 

@@ -25,15 +25,15 @@ def require_state(state: object) -> None:
     if values := [method for method in METHODS if not callable(getattr(state, method))]:
         raise LazytreeError(f"{name}.{values[0]} must be a method, not a property or a field")
     # A class with a working hash of its own may wrap whatever it likes.
-    if _is_hashable(state) and type(state).__hash__ is not object.__hash__:
+    if is_hashable(state) and type(state).__hash__ is not object.__hash__:
         return
-    for field, value in _fields(state).items():
-        if not _is_hashable(value):
+    for field, value in fields_of(state).items():
+        if not is_hashable(value):
             raise LazytreeError(
                 f"a state must be immutable and hashable, but {name}.{field} holds a mutable "
                 f"{type(value).__name__}: use tuples, frozensets, strings and numbers"
             )
-    if not _is_hashable(state):
+    if not is_hashable(state):
         raise LazytreeError(f"a state must be immutable and hashable: make {name} a frozen class")
 
 
@@ -57,13 +57,13 @@ def _fingerprint(state: object) -> object:
     # A private field or a cached property may be a harmless cache.
     return {
         field: value
-        for field, value in _fields(state).items()
+        for field, value in fields_of(state).items()
         if not field.startswith("_")
         and not isinstance(getattr(type(state), field, 0), cached_property)
     }
 
 
-def _is_hashable(value: object) -> bool:
+def is_hashable(value: object) -> bool:
     try:
         hash(value)
     except TypeError:
@@ -71,7 +71,7 @@ def _is_hashable(value: object) -> bool:
     return True
 
 
-def _fields(state: object) -> dict[str, object]:
+def fields_of(state: object) -> dict[str, object]:
     members = getmembers_static(type(state))
     slots = [name for name, member in members if isinstance(member, MemberDescriptorType)]
     names = [*getattr(state, "_fields", ()), *getattr(state, "__dict__", ()), *slots]

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from games.connect4.bitboard import grid
 from games.connect4.notation import read
-from lazytree import MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay
+from lazytree import MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Turn, replay
 
 
 @frozen(repr=False)
@@ -71,13 +71,20 @@ class Board:
             raise LazytreeError("the diagram cannot arise: play went on after a line of four")
         return replay(board, moves)
 
+    def diagram(self) -> Diagram:
+        numbers = "".join(str(column % 10) for column in range(1, self.columns + 1))
+        return Diagram(self._rows(), look="slots", files=numbers)
+
     def __repr__(self) -> str:
         return f"Board.parse('{'/'.join(self._rows())}')"
 
     def __str__(self) -> str:
-        numbers = [str(column % 10) for column in range(1, self.columns + 1)]
-        lines = [" ".join(row) for row in [*self._rows(), numbers]]
+        diagram = self.diagram()
+        lines = map(" ".join, [*diagram.rows, diagram.files])
         return "\n".join([*lines, f"{self.players[self.turn is MIN]} to move"])
+
+    def _repr_svg_(self) -> str:
+        return self.diagram().svg()
 
     def _is_won(self) -> bool:
         return grid(self.columns, self.rows).has_four(self.x if self.turn is MIN else self.o)

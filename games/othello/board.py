@@ -8,7 +8,7 @@ from more_itertools import sliced
 
 from games.othello.bitboard import Grid
 from games.othello.notation import PASS, is_diagram, read_diagram, read_transcript
-from lazytree import MAX, MIN, IllegalMoveError, Turn, replay
+from lazytree import MAX, MIN, Diagram, IllegalMoveError, Turn, replay
 
 
 @frozen(repr=False)
@@ -80,6 +80,10 @@ class Board:
             return cls(*read_diagram(text, cls.grid.size))
         return replay(cls(), read_transcript(text), implied=PASS)
 
+    def diagram(self) -> Diagram:
+        size = self.grid.size
+        return Diagram(self._rows(), look="discs", files="abcdefgh"[:size], ranks="12345678"[:size])
+
     def __repr__(self) -> str:
         side = "X" if self.turn is MAX else "O"
         return f"{type(self).__name__}.parse('{'/'.join(self._rows())} {side}')"
@@ -88,6 +92,9 @@ class Board:
         columns = "  " + " ".join("abcdefgh"[: self.grid.size])
         rows = (f"{number} {' '.join(row)}" for number, row in enumerate(self._rows(), start=1))
         return "\n".join([columns, *rows, f"{self.players[self.turn is MIN]} to move"])
+
+    def _repr_svg_(self) -> str:
+        return self.diagram().svg()
 
     def _rows(self) -> list[str]:
         black, white, bits = self.black, self.white, self.grid.bit.values()

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from attrs import field, frozen
 
 from lazytree.currying import stage
+from lazytree.observe.tracing.events import Build, Evaluate, Event, Visit
 from lazytree.tree import Tree
 from lazytree.twin import watching
 
@@ -32,6 +33,20 @@ class Counts:
     built_by_ply: Counter[int] = field(factory=Counter, init=False)
     visited_by_ply: Counter[int] = field(factory=Counter, init=False)
     evaluated_by_ply: Counter[int] = field(factory=Counter, init=False)
+
+    @classmethod
+    def of(cls, events: Iterable[Event]) -> Counts:
+        """The counts of a `trace`, which are those that the two stages would give."""
+        counts = cls()
+        tallies = {
+            Build: counts.built_by_ply,
+            Visit: counts.visited_by_ply,
+            Evaluate: counts.evaluated_by_ply,
+        }
+        for event in events:
+            if type(event) in tallies:
+                tallies[type(event)][len(event.path)] += 1
+        return counts
 
     @property
     def built(self) -> int:

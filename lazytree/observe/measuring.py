@@ -12,6 +12,7 @@ from lazytree.errors import PipelineError
 from lazytree.game import Watch
 from lazytree.observe.counts import Counts, count_built, count_visited
 from lazytree.observe.instrumenting import Steps, instrumented
+from lazytree.observe.pictures.notebook import comparison_html
 from lazytree.search.result import Result
 
 
@@ -32,10 +33,16 @@ def compare(
     """
     if not isinstance(pipelines, Mapping):
         raise PipelineError('name the pipelines: compare(state, {"mine": [game_tree, ...]})')
-    return [
+    return Rows(
         {"pipeline": name} | _fields(*measure(state, deepcopy(pipeline)))
         for name, pipeline in pipelines.items()
-    ]
+    )
+
+
+class Rows(list[dict[str, Any]]):
+    """A list that a notebook shows as a table."""
+
+    _repr_html_ = comparison_html
 
 
 def measure(state: object, pipeline: Any, watch: Watch = identity) -> tuple[Result, Counts, float]:

@@ -32,7 +32,7 @@ def expectimax(
 ) -> Result:
     """Return the expected value under best play. The line stops where chance takes over.
 
-    Values are averaged, so a win counts as its `outcome()` alone, and `evaluate` must estimate that.
+    Values are averaged, so a win counts as its `outcome()` alone, which `evaluate` must estimate.
 
     >>> from lazytree import from_nested, pipe
     >>> pipe("MAX(5, CHANCE(½ MIN(4, −10), ½ MIN(8, 9)))", from_nested, expectimax())
@@ -50,11 +50,8 @@ def averaging(step: Step) -> Step:
 
     def averaged(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
-        if node.state.turn is CHANCE and (
-            rolls := [
-                (each.value.move, search(each, LOWEST, HIGHEST)[0]) for each in tree.children()
-            ]
-        ):
+        outcomes = tree.children() if node.state.turn is CHANCE else ()
+        if rolls := [(each.value.move, search(each, LOWEST, HIGHEST)[0]) for each in outcomes]:
             return average(node, rolls), (node,)
         (_, value, _), path = step(search, tree, alpha, beta)
         return estimated(value), path

@@ -59,6 +59,11 @@ class Result:
         shown += ["ranking"] if self.ranking else []
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
+    def _repr_html_(self) -> str:
+        from lazytree.observe.pictures.notebook import result_html
+
+        return result_html(self)
+
 
 def conclude(found: Found) -> Result:
     """Turn what reached the root into a `Result`."""

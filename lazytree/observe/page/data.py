@@ -1,0 +1,157 @@
+"""All that the page knows, as plain data. Its script only shows it, and searches nothing."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Any
+
+from toolz import concat, last, valfilter
+
+from lazytree.observe.pictures.diagram import Diagram
+from lazytree.observe.pictures.figures import GAP, SMALL_LETTER, board_size, shape_size
+from lazytree.observe.pictures.layout import Span, layout
+from lazytree.observe.pictures.markup import as_xml
+from lazytree.observe.pictures.sketch import Sketch, sketch
+from lazytree.observe.tracing.knowledge import Findings, Place
+from lazytree.observe.tracing.labels import (
+    interval_text,
+    keys_for,
+    node_name,
+    score_text,
+    short_interval,
+    window_text,
+)
+from lazytree.observe.tracing.narration import Moment, narrate
+from lazytree.observe.tracing.recording import EAGER_LIMIT, Recording
+from lazytree.observe.tracing.sentences import conclusion
+from lazytree.search.result import Result
+from lazytree.wording import one_line
+
+UNFOLDED = 600
+"""A tree of more nodes than this is shown only along the path to the current node."""
+
+Change = tuple[int, str, str, str]
+"""A step, and from then on a node's state, value and window."""
+
+
+def page_data(recording: Recording, built_eagerly: int | None) -> dict[str, Any]:
+    root, steps, histories = _timeline(recording)
+    line = recording.result.line if isinstance(recording.result, Result) else None
+    top = sketch(recording.tree, UNFOLDED, root, line, all_searched=True)
+    numbers = {node: number for number, node in enumerate(top)}
+    by_place = {node.place: number for node, number in numbers.items()}
+    fragments: dict[str, int] = {}
+    nodes = {node: _node(node, numbers, histories, fragments) for node in numbers}
+
+    def span(node: Sketch) -> Span:
+        return -nodes[node]["room"] / 2, nodes[node]["room"] / 2
+
+    xs, width = layout(top, span)
+    for step in steps:  # a board that a stage built and dropped is shown by its nearest ancestor
+        step["node"] = next(by_place[p] for p in step["node"].up_to_the_root() if p in by_place)
+    labels = "".join(value + window for _, _, value, window in concat(histories.values()))
+    return {
+        "nodes": [fields | {"x": round(xs[node], 1)} for node, fields in nodes.items()],
+        "steps": steps,
+        "fragments": list(fragments),
+        "width": width,
+        "unfolded": UNFOLDED,
+        "eager": {"isTraced": recording.is_eager, "built": built_eagerly, "limit": EAGER_LIMIT},
+        "notes": keys_for(labels),
+    }
+
+
+def _timeline(recording: Recording) -> tuple[Place, list[Any], dict[Place | None, list[Change]]]:
+    """The root, the steps that are told, and how each node looks from step to step."""
+    steps: list[dict[str, Any]] = []
+    histories: dict[Place | None, list[Change]] = defaultdict(list)
+    counts: Counter[str] = Counter()
+
+    def note(places: Iterable[Any], step: int) -> None:
+        for place in places:
+            now, history = place.now, histories[place]
+            look = _state(now), short_interval(now.known), window_text(now.window)
+            if not history or history[-1][1:] != look:
+                history.append((step, *look))
+
+    for moment in narrate(recording.events):
+        place, kind = moment.place, moment.event.kind
+        counts[kind] += 1
+        if moment.why:
+            steps.append(_step(moment, counts))
+        is_restart = kind == "visit" and place.parent is None
+        # An untold event shows with the step that it finishes, or else with the next.
+        is_finish = steps[-1]["node"] is place and steps[-1]["kind"] in ("build", "evaluate")
+        step = len(steps) - 1 if moment.why or is_finish else len(steps)
+        note(list(histories) if is_restart else place.up_to_the_root(), step)
+
+    root = last(place.up_to_the_root())
+    ending = {"node": root, "kind": "result", "why": conclusion(recording.result), "name": "root"}
+    known = {"window": None, "known": interval_text(root.now.known)}
+    return root, [*steps, ending | known | _counted(counts)], histories
+
+
+def _step(moment: Moment, counts: Counter[str]) -> dict[str, Any]:
+    return {
+        "node": moment.place,
+        "kind": moment.event.kind,
+        "why": moment.why,
+        "name": node_name(moment.event.path, moment.event.node),
+        "window": moment.window and [score_text(each) for each in moment.window],
+        "known": interval_text(moment.known),
+    } | _counted(counts)
+
+
+def _counted(counts: Counter[str]) -> dict[str, Any]:
+    return {"built": counts["build"], "visited": counts["visit"], "evaluated": counts["evaluate"]}
+
+
+def _state(now: Findings) -> str:
+    states = {
+        "leaf": now.is_leaf,
+        "stopped": now.stopped,
+        "done": now.returned,
+        "open": now.visited,
+        "built": now.built,
+    }
+    return next(filter(states.get, states), "unbuilt")
+
+
+def _node(
+    node: Sketch,
+    numbers: dict[Sketch, int],
+    histories: dict[Place | None, list[Change]],
+    fragments: dict[str, int],
+) -> dict[str, Any]:
+    history = histories.get(node.place, [])
+    given = node.given if node.in_game or node.small_diagram else one_line(node.subject, 20)
+    labels = [given, *(value for _, _, value, _ in history)]
+    width, height = max(shape_size(node.shape, label) for label in labels)
+    small_board = board_size(node.small_diagram) if node.small_diagram else None
+    room = max(width, len(node.edge) * SMALL_LETTER, small_board[0] if small_board else 0) + GAP
+    extras = {
+        "edge": node.edge,
+        "given": given,
+        "isBest": node.is_best,
+        "isFolded": node.folded,
+        "smallBoard": small_board,
+        "board": node.diagram and _board(node.diagram, fragments),
+        "text": "" if node.diagram else "\n".join(node.lines),
+    }
+    return {
+        "parent": numbers[node.parent] if node.parent else None,
+        "shape": node.shape,
+        "size": [round(width), height],
+        "room": round(room),
+        "history": history,
+        **valfilter(bool, extras),
+    }
+
+
+def _board(diagram: Diagram, fragments: dict[str, int]) -> dict[str, Any]:
+    """Boards have most of their SVG in common, so each piece of it is stored once."""
+    *layers, coordinates = (
+        fragments.setdefault(as_xml(element), len(fragments))
+        for element in [*diagram.layers(), diagram.coordinates()]
+    )
+    margin = 7 if diagram.files or diagram.ranks else 1
+    return {"cells": diagram.size, "margin": margin, "layers": layers, "coordinates": coordinates}

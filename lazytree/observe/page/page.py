@@ -1,0 +1,64 @@
+"""A search as one HTML file that steps through it, and needs nothing else."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from os import PathLike
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from attrs import frozen
+
+from lazytree.files import write_atomically
+from lazytree.observe.page.data import page_data
+from lazytree.observe.pictures.picture import written
+from lazytree.observe.tracing.recording import TRACE_LIMIT, built_eagerly, record_search
+from lazytree.wording import one_line
+
+SCRIPTS = ("model.js", "tree.js", "overview.js", "player.js")
+
+
+@frozen(repr=False)
+class Page:
+    """What `step_through` gives. A notebook shows it in a frame."""
+
+    html: str
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_atomically(Path(path), self.html.encode())
+
+    def __repr__(self) -> str:
+        return f"<a page of {len(self.html):,} characters: save it, or show it in a notebook>"
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts" style="width:100%;height:620px;border:0"'
+        return f'<div><iframe {frame} srcdoc="{escape(self.html)}"></iframe></div>'
+
+
+def step_through(
+    start: Any, *steps: Any, title: str | None = None, limit: int = TRACE_LIMIT
+) -> Page:
+    """The page of the search `pipe(start, *steps)`. One of more than `limit` boards is refused.
+
+    >>> from lazytree import alphabeta, from_nested
+    >>> "never built" in step_through([3, [2, 4]], from_nested, alphabeta()).html
+    True
+    """
+    recording = record_search(start, steps, limit)
+    eager = None if recording.is_eager else built_eagerly(start, steps)
+    script = "\n".join(map(_asset, SCRIPTS))
+    data = json.dumps(page_data(recording, eager), ensure_ascii=False, separators=(",", ":"))
+    html = Template(_asset("page.html")).substitute(
+        title=escape(one_line(written(steps) if title is None else title)),
+        style=_asset("page.css"),
+        script=script,
+        script_hash=b64encode(sha256(script.encode()).digest()).decode(),  # no other script may run
+        data=data.replace("<", "\\u003c"),  # or a `</script>` in a move would end the data
+    )
+    return Page(html)
+
+
+def _asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")

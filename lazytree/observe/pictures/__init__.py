@@ -1,0 +1,1 @@
+"""Trees, boards and searches as text, SVG and DOT."""

@@ -1,0 +1,127 @@
+"""A board as rows of characters, drawn as SVG."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from attrs import field, frozen
+
+from lazytree.errors import LazytreeError
+from lazytree.observe.pictures.markup import SANS, Element, as_xml, svg_document, tag
+
+CELL = 10
+
+
+class Look(NamedTuple):
+    ground: str
+    lines: str | None
+    x: str
+    o: str
+
+
+LOOKS = {
+    "marks": Look(ground="#ffffff", lines="#9aa5b1", x="#1d4ed8", o="#c2410c"),
+    "discs": Look(ground="#2f8f5b", lines="#1d5e3a", x="#111111", o="#ffffff"),
+    "slots": Look(ground="#2563c9", lines=None, x="#9f1212", o="#fbbf24"),
+    "squares": Look(ground="#f3e3c3", lines=None, x="#111111", o="#ffffff"),
+    "stones": Look(ground="#f1f3f6", lines=None, x="#3e4c59", o="#ffffff"),
+}
+
+
+def _as_rows(rows: Iterable[str]) -> tuple[str, ...]:
+    return tuple(rows.splitlines() if isinstance(rows, str) else rows)
+
+
+@frozen
+class Diagram:
+    """What a game's `diagram()` gives, so that pictures and notebooks can draw its boards.
+
+    In `rows`, `X` is MAX's piece, `O` is MIN's, and `.`, `-` or a space is empty. Any other
+    character stands for itself. `files` and `ranks` have a character for each column and row.
+
+    >>> Diagram(["X.O", ".X.", "..."], look="marks").svg()[:4]
+    '<svg'
+    """
+
+    rows: tuple[str, ...] = field(converter=_as_rows)
+    look: str = field(default="marks", kw_only=True)
+    files: str = field(default="", kw_only=True)
+    ranks: str = field(default="", kw_only=True)
+
+    def __attrs_post_init__(self) -> None:
+        if self.look not in LOOKS:
+            raise LazytreeError(f"a diagram's look is one of {', '.join(LOOKS)}, not {self.look!r}")
+        if not all(isinstance(row, str) for row in self.rows):
+            raise LazytreeError("a diagram's rows must be strings, with a character for each cell")
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """The number of columns and of rows, at least one of each."""
+        return max([1, *map(len, self.rows)]), max(1, len(self.rows))
+
+    def svg(self) -> str:
+        """The board alone, with its files and ranks."""
+        columns, rows = self.size
+        left, below = 7 if self.ranks else 1, 7 if self.files else 1
+        board = tag("g", *self.layers(), self.coordinates(), transform=f"translate({left} 1)")
+        width, height = left + columns * CELL + 1, rows * CELL + below + 1
+        return as_xml(svg_document(width, height, board, scale=3.2))
+
+    _repr_svg_ = svg
+
+    def layers(self) -> list[Element]:
+        """The board at the origin, from the ground up, CELL units to a cell."""
+        look, (columns, rows) = LOOKS[self.look], self.size
+        colours = {"fill": look.ground, "stroke": look.lines, "stroke_width": 0.5}
+        ground = tag("rect", width=columns * CELL, height=rows * CELL, rx=1.5, **colours)
+        paths = [each for each in (*self._ruling(), *self._pieces()) if each.get("d")]
+        glyphs = [(mark, x, y) for x, y, mark in self._cells() if mark not in "XO.- "]
+        return [ground, *paths, *([_lettering(glyphs, 9, "#111111")] if glyphs else [])]
+
+    def coordinates(self) -> Element:
+        files = [(name, i * CELL + 5, self.size[1] * CELL + 4) for i, name in enumerate(self.files)]
+        ranks = [(name, -4, i * CELL + 5) for i, name in enumerate(self.ranks)]
+        return _lettering(files + ranks, 4.5, "#7b8794")  # legible on light and on dark
+
+    def _ruling(self) -> Iterator[Element]:
+        look, (columns, rows) = LOOKS[self.look], self.size
+        if look.lines:
+            across = (f"M0 {y * CELL}h{columns * CELL}" for y in range(1, rows))
+            down = (f"M{x * CELL} 0v{rows * CELL}" for x in range(1, columns))
+            yield tag("path", d="".join([*across, *down]), stroke=look.lines, stroke_width=0.5)
+        if self.look == "squares":
+            dark = (f"M{x - 5} {y}h10" for x, y, _ in self._cells() if (x + y) // CELL % 2 == 0)
+            yield tag("path", d="".join(dark), stroke="#c69c6d", stroke_width=CELL)
+        if self.look == "slots":
+            yield self._dots("XO.- ", "#f5f7fa", 8.2)
+
+    def _pieces(self) -> list[Element]:
+        look = LOOKS[self.look]
+        if self.look == "marks":
+            crosses = (
+                f"M{x - 2.5} {y - 2.5}l5 5m0-5l-5 5" for x, y, m in self._cells() if m == "X"
+            )
+            cross = tag("path", d="".join(crosses), stroke=look.x, stroke_width=1.5)
+            return [cross, self._dots("O", look.o, 6.8), self._dots("O", look.ground, 4)]
+        pieces = [self._dots("X", look.x, 8), self._dots("O", look.o, 8)]
+        return [*pieces, self._dots("O", "#7a4a00", 2.4)] if self.look == "slots" else pieces
+
+    def _dots(self, marks: str, colour: str, diameter: float) -> Element:
+        # A round cap on a line of no length is the shortest way to write a disc.
+        centres = "".join(f"M{x} {y}h0" for x, y, mark in self._cells() if mark in marks)
+        return tag("path", d=centres, stroke=colour, stroke_width=diameter, stroke_linecap="round")
+
+    def _cells(self) -> Iterator[tuple[int, int, str]]:
+        """Each character, after the centre of its cell."""
+        for y, row in enumerate(self.rows):
+            yield from ((x * CELL + 5, y * CELL + 5, mark) for x, mark in enumerate(row))
+
+
+def diagram_of(thing: object) -> Diagram | None:
+    """The diagram that `thing` is, or that its `diagram()` gives."""
+    drawn = method() if callable(method := getattr(thing, "diagram", None)) else thing
+    return drawn if isinstance(drawn, Diagram) else None
+
+
+def _lettering(glyphs: Iterable[tuple[str, int, int]], size: float, colour: str) -> Element:
+    texts = (tag("text", glyph, x=x, y=y, dy=".35em") for glyph, x, y in glyphs)
+    return tag("g", *texts, font_family=SANS, font_size=size, fill=colour, text_anchor="middle")

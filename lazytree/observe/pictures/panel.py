@@ -1,0 +1,42 @@
+"""One tree of a picture, with its captions, and the key to a picture's signs."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from lazytree.observe.pictures.sketch import Sketch
+from lazytree.observe.tracing.labels import keys_for
+
+MEANINGS = {
+    "max": "MAX",
+    "min": "MIN",
+    "chance": "chance",
+    "best": "best line",
+    "cut": "cut",
+    "idle": "built, never searched",
+    "ghost": "never built",
+    "folded": "more, not shown",
+}
+
+
+@frozen
+class Panel:
+    title: str
+    summary: str
+    top: Sketch
+
+
+def signs(panels: Sequence[Panel]) -> dict[str, str]:
+    """The meanings of those signs that the panels use."""
+    used: set[str] = set()
+    for node in (node for panel in panels for node in panel.top):
+        flags = {"best": node.is_best, "cut": node.is_cut_off, "folded": node.folded}
+        used |= {node.shape, node.fate, *filter(flags.get, flags)}
+    return {sign: meaning for sign, meaning in MEANINGS.items() if sign in used}
+
+
+def notes(panels: Sequence[Panel]) -> list[str]:
+    """What the labels in the panels need explained."""
+    nodes = [node for panel in panels for node in panel.top]
+    windows = ["(α, β): the window on entry"] if any(node.window for node in nodes) else []
+    return windows + keys_for("".join(node.value + node.window for node in nodes))

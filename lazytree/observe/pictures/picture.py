@@ -1,0 +1,105 @@
+"""Drawing a tree, or the search of one."""
+
+from __future__ import annotations
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from attrs import frozen
+from more_itertools import consume, padded
+from toolz import identity
+
+from lazytree.errors import LazytreeError, require_count
+from lazytree.files import write_atomically
+from lazytree.observe.counts import Counts
+from lazytree.observe.instrumenting import Steps, flattened
+from lazytree.observe.pictures.dot import as_dot
+from lazytree.observe.pictures.panel import Panel
+from lazytree.observe.pictures.sketch import sketch
+from lazytree.observe.pictures.svg import as_svg
+from lazytree.observe.pictures.text import as_text
+from lazytree.observe.tracing.knowledge import Place
+from lazytree.observe.tracing.labels import number_text
+from lazytree.observe.tracing.recording import TRACE_LIMIT, Recording, record
+from lazytree.parts import as_written
+from lazytree.search.result import Result
+from lazytree.tree import Tree
+from lazytree.twin import twin
+from lazytree.wording import one_line
+
+SHOWN = 200
+
+
+def draw(
+    start: Any, *steps: Any, title: str | None = None, shown: int = SHOWN, limit: int = TRACE_LIMIT
+) -> Picture:
+    """Draw the tree that `pipe(start, *steps)` gives, or if the steps end in a search, that search.
+
+    What the search never built is drawn as ghosts. Past `shown` nodes, subtrees are folded, so the
+    tree may be infinite. A search of more than `limit` boards is refused. No `Counts` changes.
+
+    >>> from lazytree import alphabeta, from_nested
+    >>> print(draw([3, [2, 4]], from_nested, alphabeta()))
+    from_nested, alphabeta()
+    value 3, 4 built, 2 evaluated
+    ▲ 3 (−∞, ∞)
+    ┝━━ 0: □ 3
+    └── 1: ▼ ≤2 (3, ∞)
+        ├── 0: □ 2
+        └╳┄ 1: □ 4
+    <BLANKLINE>
+    ▲ MAX   ▼ MIN   ━━ best line   ╳ cut   ┄┄ never built
+    (α, β): the window on entry
+    """
+    require_count("shown", shown, least=1)
+    title = one_line(written(steps) if title is None else title)
+    # A tree alone has no search to watch, but `identity` may stand in its place.
+    enough = padded(flattened(steps), identity, n=1 if isinstance(start, Tree) else 2)
+    recording = record(start, list(enough), limit)
+    if isinstance(recording.result, Tree):
+        return Picture((Panel(title, "", sketch(twin(recording.result), shown)),))
+    return Picture((search_panel(recording, title, shown),))
+
+
+@frozen(repr=False)
+class Picture:
+    """What `draw` gives. It prints as text, and shows as SVG in a notebook."""
+
+    panels: tuple[Panel, ...]
+
+    def beside(self, other: Picture) -> Picture:
+        return Picture(self.panels + other.panels)
+
+    def text(self) -> str:
+        return as_text(self.panels)
+
+    def svg(self) -> str:
+        return as_svg(self.panels)
+
+    def dot(self) -> str:
+        return as_dot(self.panels)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the form that the name's ending asks for: `.svg`, `.dot`, `.gv` or `.txt`."""
+        forms = {".svg": self.svg, ".dot": self.dot, ".gv": self.dot, ".txt": self.text}
+        if (form := forms.get(Path(path).suffix.lower())) is None:
+            raise LazytreeError(f"cannot draw {path}: its name must end in {', '.join(forms)}")
+        write_atomically(Path(path), form().encode())
+
+    __repr__ = text
+    _repr_svg_ = svg
+
+
+def search_panel(recording: Recording, title: str, shown: int) -> Panel:
+    root, counts, result = Place(), Counts.of(recording.events), recording.result
+    consume(map(root.learn, recording.last_events))
+    work = f"{counts.built:,} built, {counts.evaluated:,} evaluated"
+    if not isinstance(result, Result):
+        return Panel(title, work, sketch(recording.tree, shown, root))
+    top = sketch(recording.tree, shown, root, result.line)
+    return Panel(title, f"value {number_text(result.value)}, {work}", top)
+
+
+def written(steps: Steps) -> str:
+    return ", ".join(map(as_written, steps))

@@ -1,0 +1,1 @@
+"""A search as a stream of events, and what those events prove."""

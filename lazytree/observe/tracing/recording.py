@@ -1,0 +1,92 @@
+"""A whole search, kept for printing and drawing."""
+
+from copy import deepcopy
+from typing import Any
+
+from attrs import frozen
+from toolz import compose_left, identity, pipe
+
+from lazytree.composition import descended, lineage
+from lazytree.errors import BudgetError, LimitError, require_count
+from lazytree.keeping import force
+from lazytree.limits import budget
+from lazytree.observe.counts import Counts, count_built
+from lazytree.observe.instrumenting import Function, Steps, instrumented
+from lazytree.observe.tracing.events import Build, Event, Visit
+from lazytree.observe.tracing.trace import require_searched, run_reporting
+from lazytree.tree import Tree
+from lazytree.twin import twin
+
+TRACE_LIMIT = 20_000
+EAGER_LIMIT = 200_000
+
+
+@frozen(eq=False)
+class Recording:
+    """The events of a pipeline, and its result.
+
+    `deepen` searches several trees. `tree` is a twin of the last whose search finished, and
+    `last_events` are those of that tree.
+    """
+
+    events: tuple[Event, ...]
+    result: Any
+    tree: Tree[Any]
+    last_events: tuple[Event, ...]
+    is_eager: bool
+
+
+def record(start: Any, steps: Steps, limit: int = TRACE_LIMIT) -> Recording:
+    """Run a copy of the pipeline, so that no count or hint of the caller's changes."""
+    require_count("limit", limit, least=1)
+    events: list[Event] = []
+    searches: list[tuple[Tree[Any], slice]] = []
+    room = {Build: limit, Visit: 2 * limit}  # standing pat is visited, but not built
+
+    def keep(event: Event) -> None:
+        if type(event) in room:
+            room[type(event)] -= 1
+            if room[type(event)] < 0:
+                raise LimitError(
+                    f"the search passes the limit of {limit:,} boards for a trace or a picture: "
+                    "make it shallower, or raise the limit"
+                )
+        events.append(event)
+
+    def noting(search: Function) -> Function:
+        def noted(tree: Tree[Any]) -> Any:
+            first = len(events) if searches else 0  # `force` builds before the search begins
+            result = search(tree)
+            searches.append((tree, slice(first, len(events))))
+            return result
+
+        return noted
+
+    result = run_reporting(uncounted(start), deepcopy(steps), keep, noting)
+    tree, last = searches[-1]
+    is_eager = "force" in lineage(tree)
+    return Recording(tuple(events), result, twin(tree), tuple(events[last]), is_eager)
+
+
+def record_search(start: Any, steps: Steps, limit: int = TRACE_LIMIT) -> Recording:
+    recording = record(start, steps, limit)
+    require_searched(recording.result)
+    return recording
+
+
+def built_eagerly(start: Any, steps: Steps) -> int | None:
+    """The boards built with `force` before the search, or None if that passes EAGER_LIMIT."""
+    counts = Counts()
+    watch = compose_left(descended, count_built(counts), budget(nodes=EAGER_LIMIT + 1))
+    steps = [identity, *steps] if isinstance(start, Tree) else steps
+    # `descended` forgets the earlier stages: hints may freeze here, as only the size is wanted.
+    eager = instrumented(deepcopy(steps), watch, lambda end: compose_left(descended, force, end))
+    try:
+        pipe(uncounted(start), *eager)
+    except (BudgetError, LimitError):
+        return None
+    return counts.built if counts.built <= EAGER_LIMIT else None
+
+
+def uncounted(start: Any) -> Any:
+    return descended(twin(start), *lineage(start)) if isinstance(start, Tree) else start

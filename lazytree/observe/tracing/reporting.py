@@ -1,0 +1,142 @@
+"""The two stages and the two layers that report a search's events. They decide nothing."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from lazytree.currying import stage
+from lazytree.game import MAX, MIN, Node
+from lazytree.observe.tracing.events import (
+    Bound,
+    Bounds,
+    Build,
+    Cut,
+    Enter,
+    Evaluate,
+    Event,
+    Hit,
+    Return,
+    Visit,
+)
+from lazytree.search.layers import Search, Step, layer
+from lazytree.search.result import Found
+from lazytree.search.scoring import Score
+from lazytree.tree import Tree
+from lazytree.twin import watching
+
+Emit = Callable[[Event], object]
+Moves = tuple[Any, ...]
+
+MOST_MOVES = 100_000
+"""A node with more moves than this is taken to have infinitely many."""
+
+
+@stage
+def report_builds(tree: Tree[Any], emit: Emit) -> Tree[Any]:
+    """Report what `count_built` counts, from the same place."""
+
+    def reported(path: Moves, tree: Tree[Any]) -> Tree[Any]:
+        emit(Build(path, tree.value))
+        return watching(tree, lambda: (reported((*path, m), child) for m, child in branches(tree)))
+
+    return reported((), tree)
+
+
+@stage
+def report_visits(
+    tree: Tree[Any], emit: Emit, rank: Callable[[Any], Score | None], *, returns: bool
+) -> Tree[Any]:
+    """Report what `count_visited` counts. If it `returns`, a node does so once it is read out."""
+
+    def reported(path: Moves, tree: Tree[Any]) -> Tree[Any]:
+        emit(Visit(path, tree.value))
+        known = False  # whether it is a leaf: a search may ask twice
+
+        def children() -> Iterator[Tree[Any]]:
+            nonlocal known
+            for move, child in branches(tree):
+                known = True
+                yield reported((*path, move), child)
+            if not known:
+                known = True
+                emit(Evaluate(path, tree.value, rank(tree.value)))
+            if returns:
+                emit(Return(path, tree.value, None))
+
+        return watching(tree, children)
+
+    return reported((), tree)
+
+
+class Call:
+    """A search of one node that has not yet returned."""
+
+    def __init__(self, path: Moves, node: Node[Any]) -> None:
+        self.path, self.node, self.reached_the_loop = path, node, False
+
+
+@layer
+def report_calls(step: Step, emit: Emit, stack: list[Call]) -> Step:
+    """The outermost layer. It sees each node's window and answer, as the parent does."""
+
+    def reported(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        node, caller = tree.value, stack[-1]
+        path = caller.path if node is caller.node else (*caller.path, node.move)
+        emit(Enter(path, node, Bounds(alpha, beta)))
+        stack.append(call := Call(path, node))
+        reached, _ = found = step(search, tree, alpha, beta)
+        stack.pop()
+        if not call.reached_the_loop:
+            emit(Hit(path, node, reached))
+        emit(Return(path, node, reached))
+        return found
+
+    return reported
+
+
+@layer
+def report_loop(step: Step, emit: Emit, stack: list[Call]) -> Step:
+    """The innermost layer. It sees what each child tells the loop, and where the loop stops."""
+
+    def reported(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        call, window, searched = stack[-1], Bounds(alpha, beta), set()
+        call.reached_the_loop, path, node = True, call.path, call.node
+
+        def search_child(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+            nonlocal window
+            reached, _ = found = search(child, alpha, beta)
+            searched.add(str(child.value.move))
+            if node.state.turn is MAX and reached > alpha:
+                emit(Bound(path, node, window := Bounds(reached, beta)))
+            if node.state.turn is MIN and reached < beta:
+                emit(Bound(path, node, window := Bounds(alpha, reached)))
+            return found
+
+        found = step(search_child, tree, alpha, beta)
+        if window.low >= window.high:
+            # From the moves, since asking the tree would build what the cut saved.
+            skipped = tuple(move for move in legal_moves(node) if str(move) not in searched)
+            if skipped:
+                emit(Cut(path, node, window, skipped))
+        return found
+
+    return reported
+
+
+def branches(tree: Tree[Any]) -> Iterator[tuple[Any, Tree[Any]]]:
+    """Each child after its move. Outside a game, the move is the child's text, made unique."""
+    seen: Counter[str] = Counter()
+    for child in tree.children():
+        if isinstance(child.value, Node):
+            yield child.value.move, child
+        else:
+            text = str(child.value)
+            yield text + "'" * seen[text], child
+            seen[text] += 1
+
+
+def legal_moves(node: Node[Any]) -> Iterator[Any]:
+    return islice(node.state.moves(), MOST_MOVES)

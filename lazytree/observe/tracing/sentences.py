@@ -1,0 +1,162 @@
+"""One plain sentence on why each event happens."""
+
+from typing import Any
+
+from lazytree.game import CHANCE, MAX, MIN, Node, Turn
+from lazytree.notation import player_name
+from lazytree.observe.tracing import events
+from lazytree.observe.tracing.events import Bounds, Event
+from lazytree.observe.tracing.knowledge import UNKNOWN, Place
+from lazytree.observe.tracing.labels import is_textbook, move_text, number_text, score_text
+from lazytree.search.result import STAND_PAT, Result
+from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above
+from lazytree.wording import one_line
+
+NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]
+
+
+def why(event: Event, place: Place, following: Event | None) -> str:
+    """The reason for an event that `place` has just learned."""
+    match event:
+        case events.Build():
+            is_wanted = isinstance(following, events.Visit) and following.path == event.path
+            return _building(place, is_wanted)
+        case events.Enter():
+            return _entering(place, event.bounds)
+        case events.Evaluate():
+            return f"{_leaf(place, event.score)}{_no_gain(place, event.score)}."
+        case events.Bound():
+            side = "α rises to" if place.turn is MAX else "β falls to"
+            bound = event.bounds.low if place.turn is MAX else event.bounds.high
+            return f"{_can_get(place, bound)}, so {side} {score_text(bound)}."
+        case events.Cut():
+            return _cutting(place, event)
+        case events.Hit():
+            worth = _worth(place.now.told)
+            return f"The table knows this position to be {worth}, so it is not searched again."
+        case events.Return():
+            return f"{_returning(place)}{_no_gain(place, event.score)}."
+    return "The search takes this node from the tree."
+
+
+def conclusion(result: Any) -> str:
+    if not isinstance(result, Result):
+        return f"The search is over, and gives {one_line(result, 80)}."
+    line = f", and the best line is {' '.join(map(move_text, result.line))}" if result.line else ""
+    return f"The search is over: the value is {number_text(result.value)}{line}."
+
+
+def _building(place: Place, is_wanted: bool) -> str:
+    if place.parent is None:
+        return "The tree starts as its root alone."
+    if not is_wanted:
+        return "A stage builds this node, though the search has not asked for it."
+    if place.parent.turn not in (MAX, MIN):
+        return "The search asks for the next child, so it is built now."
+    return f"{_name(place.parent)} tries move {move_text(place.move)}, so that node is built now."
+
+
+def _entering(place: Place, window: Bounds) -> str:
+    if place.turn is CHANCE:
+        return "Chance moves here, so every outcome counts and none can be cut."
+    if place.now.known != UNKNOWN:
+        opening = "This node is searched again"
+    elif place.is_reborn and place.parent is None:
+        opening = "The search starts afresh on a deeper tree"
+    else:
+        opening = f"{_name(place)} is to move"
+    alpha, beta = map(score_text, window)
+    if window == UNKNOWN:
+        return f"{opening}, and any value matters."
+    if just_above(window.low) == window.high:
+        test = f"reaches {beta}" if alpha.endswith("⁻") else f"is above {alpha}"
+        return f"{opening}, only to ask whether its value {test}."
+    if window.high == HIGHEST:
+        reason, wanted = _secured(place, MAX, window.low), f"above {alpha}"
+    elif window.low == LOWEST:
+        reason, wanted = _secured(place, MIN, window.high), f"below {beta}"
+    else:
+        reason, wanted = None, f"between {alpha} and {beta}"
+    return f"{opening}, and {f'since {reason}, ' if reason else ''}only a value {wanted} matters."
+
+
+def _leaf(place: Place, score: Score | None) -> str:
+    if score is None:
+        return "This node has no children"
+    if is_textbook(place.node):
+        return f"This leaf is worth {score_text(score)}"
+    if place.move is STAND_PAT:
+        return f"{_name(place)} may stand pat and keep {score_text(score)}"
+    if (outcome := place.node.state.outcome()) is None:
+        return f"The tree ends here, and the evaluator says {score_text(score)}"
+    winner = _name(place, MAX if outcome > 0 else MIN)
+    ending = f"{winner} has won" if outcome else "The game is drawn"
+    return f"{ending}, which scores {score_text(score)}"
+
+
+def _cutting(place: Place, cut: events.Cut) -> str:
+    alpha, beta = cut.bounds
+    if place.turn is MAX:
+        found, known = _can_get(place, alpha), _secured(place, MIN, beta)
+        enough = f"only a value below {score_text(beta)} matters"
+    else:
+        found, known = _can_get(place, beta), _secured(place, MAX, alpha)
+        enough = f"only a value above {score_text(alpha)} matters"
+    count = len(cut.skipped)
+    many = NUMBERS[count - 2] if 2 <= count <= 9 else f"{count:,}"
+    moves = "the other move is" if count == 1 else f"the other {many} moves are"
+    others = (place.children.get(str(move)) for move in cut.skipped)
+    fate = "never searched" if any(each and each.now.built for each in others) else "never built"
+    return f"{found}, and {known or enough}, so {moves} {fate}."
+
+
+def _returning(place: Place) -> str:
+    known, window = place.now.known, place.now.window
+    if known == UNKNOWN:
+        return "The search has seen every child of this node"
+    if place.turn is CHANCE and not place.now.stopped:
+        return f"The outcomes, weighed by their chances, average {score_text(known.low)}"
+    if window and window.low >= window.high and not place.now.stopped:
+        return f"No move was left to cut, and this node returns as {_worth(known)}"
+    return f"This node returns as {_worth(known)}"
+
+
+def _no_gain(place: Place, score: Score | None) -> str:
+    """Why no bound is about to change."""
+    if not (score and (parent := place.parent) and (window := parent.now.window)):
+        return ""
+    if parent.turn is MAX and score <= window.low:
+        return f", which is no gain for {_name(parent)}, so α stays {score_text(window.low)}"
+    if parent.turn is MIN and score >= window.high:
+        return f", which is no gain for {_name(parent)}, so β stays {score_text(window.high)}"
+    return ""
+
+
+def _secured(place: Place, side: Turn, bound: Score) -> str | None:
+    """That `side` has `bound` in hand further up. A null window's bound is only a question."""
+    for each in place.up_to_the_root():
+        if each.turn is side is MAX and each.now.known.low >= bound:
+            return f"{_name(each)} already has {score_text(bound)}"
+        if each.turn is side is MIN and each.now.known.high <= bound:
+            return f"{_name(each)} can already hold {_name(each, MAX)} to {score_text(bound)}"
+    return None
+
+
+def _can_get(place: Place, bound: Score) -> str:
+    if place.turn is MAX:
+        return f"{_name(place)} can get at least {score_text(bound)} here"
+    return f"{_name(place)} can hold this to {score_text(bound)}"
+
+
+def _worth(known: Bounds) -> str:
+    low, high = map(score_text, known)
+    if known.low == known.high:
+        return f"worth exactly {low}"
+    if known.high == HIGHEST:
+        return f"worth at least {low}"
+    return f"worth at most {high}" if known.low == LOWEST else f"worth between {low} and {high}"
+
+
+def _name(place: Place, turn: Turn | None = None) -> str:
+    node: Node[Any] = place.node
+    return one_line(player_name(node.state, turn or place.turn), 24)

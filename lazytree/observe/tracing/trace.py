@@ -1,0 +1,119 @@
+"""Running any pipeline with the reporting stages and layers in their places."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
+from inspect import signature
+from typing import Any
+
+from attrs import evolve
+from more_itertools import always_iterable
+from toolz import compose_left, identity, pipe
+
+from lazytree.composition import descended, lineage
+from lazytree.currying import Stage
+from lazytree.errors import PipelineError
+from lazytree.game import Node
+from lazytree.keeping import force
+from lazytree.observe.instrumenting import Function, Steps, instrumented
+from lazytree.observe.tracing.events import Event
+from lazytree.observe.tracing.reporting import (
+    Call,
+    Emit,
+    report_builds,
+    report_calls,
+    report_loop,
+    report_visits,
+)
+from lazytree.observe.tracing.streaming import streamed
+from lazytree.search.alphabeta import alphabeta
+from lazytree.search.expectimax import expectimax
+from lazytree.search.scoring import Evaluator, Score, estimated, score
+from lazytree.tree import Tree
+
+
+def trace(start: Any, *steps: Any) -> Iterator[Event]:
+    """Run `pipe(start, *steps)`, and give its events in place of its result.
+
+    The stream is lazy: the search goes only as far as the events that are read.
+
+    >>> from lazytree import alphabeta, from_nested
+    >>> events = trace([[7, 9], [6, 8, 1]], from_nested, alphabeta())
+    >>> [event for event in events if event.kind == "cut"]
+    [Cut(path=(1,), window=(7, 6), skipped=(1, 2))]
+    """
+    return streamed(lambda emit: require_searched(run_reporting(start, steps, emit)))
+
+
+def run_reporting(
+    start: Any, steps: Steps, emit: Emit, around: Callable[[Function], Function] = identity
+) -> Any:
+    """The result of the pipeline, whose events go to `emit`. `around` wraps its search."""
+    if isinstance(start, Tree):  # its own source; a forced one has all its builds behind it
+        forced = [_forced_again] if "force" in lineage(start) else []
+        steps = [identity, *forced, *steps]
+    watch = compose_left(_required_tree, report_builds(emit))
+    watched = instrumented(steps, watch, lambda search: around(_reporting(search, emit)))
+    if isinstance(result := pipe(start, *watched), Iterator):
+        raise PipelineError("the pipeline ends in a stream, so nothing ran: add list, or last")
+    return result
+
+
+def require_searched(result: object) -> None:
+    if isinstance(result, Tree):
+        raise PipelineError("the steps end in a tree, so nothing happens: end them with a search")
+
+
+def setting(search: object, name: str) -> Any:
+    """What a stage was given for its parameter `name`, or None."""
+    return _settings(search).arguments.get(name) if isinstance(search, Stage) else None
+
+
+def with_setting(search: Stage, name: str, value: object) -> Stage:
+    settings = _settings(search)
+    settings.arguments[name] = value
+    return evolve(search, args=settings.args[1:], kwargs=tuple(settings.kwargs.items()))
+
+
+def _reporting(search: Any, emit: Emit) -> Function:
+    if search in (alphabeta, expectimax):  # bare, as a pipe allows
+        search = search()
+    if callable(evaluate := setting(search, "evaluate")):
+        evaluate = lru_cache(maxsize=1)(evaluate)  # the report and the search share one call
+        search = with_setting(search, "evaluate", evaluate)
+    function = getattr(search, "function", None)
+    rank = partial(_rank, evaluate=evaluate, averaged=function is expectimax)
+    if function not in (alphabeta, expectimax):
+        return compose_left(report_visits(emit, rank, returns=True), search)  # type: ignore[no-any-return]
+
+    def layered(tree: Tree[Any]) -> Any:
+        stack, own = [Call((), tree.value)], always_iterable(setting(search, "layers"))
+        layers = report_loop(emit, stack), *own, report_calls(emit, stack)
+        visited = report_visits(emit, rank, returns=False)(tree)
+        return with_setting(search, "layers", layers)(visited)
+
+    return layered
+
+
+def _rank(node: object, evaluate: Evaluator | None, averaged: bool) -> Score | None:
+    """A leaf's score, where it can be known from outside the search."""
+    if not isinstance(node, Node) or (node.state.outcome() is None and not callable(evaluate)):
+        return None
+    _, value, _ = ranked = score(node, evaluate)
+    return estimated(value) if averaged else ranked
+
+
+def _settings(search: Stage) -> Any:
+    return signature(search.function).bind("the tree", *search.args, **dict(search.kwargs))
+
+
+def _required_tree(made: object) -> Tree[Any]:
+    if not isinstance(made, Tree):
+        raise PipelineError(
+            f"the first step must make a tree, not a {type(made).__name__}: list the steps as "
+            "for pipe, as in (state, game_tree, prune(2), alphabeta(evaluate))"
+        )
+    return made
+
+
+def _forced_again(tree: Tree[Any]) -> Tree[Any]:
+    return descended(force(descended(tree)), *lineage(tree))
