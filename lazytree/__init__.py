@@ -4,11 +4,21 @@ The names below are the public interface. To read the source, start with tree.py
 and game.py.
 """
 
+from lazytree.checks.game import check_evaluator, check_game
+from lazytree.checks.search import check_search
+from lazytree.checks.tree import check_tree
 from lazytree.currying import preset, stage
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.endgames.retrograde import retrograde
 from lazytree.endgames.table import EndgameTable
-from lazytree.errors import BudgetError, IllegalMoveError, LazytreeError, LimitError, PipelineError
+from lazytree.errors import (
+    BudgetError,
+    CheckError,
+    IllegalMoveError,
+    LazytreeError,
+    LimitError,
+    PipelineError,
+)
 from lazytree.game import CHANCE, MAX, MIN, Node, State, Turn, game_tree
 from lazytree.horizons import horizon, only_move, quiescence
 from lazytree.keeping import force, memoize
@@ -54,5 +64,6 @@ __all__ = [  # noqa: RUF022
     "retrograde", "EndgameTable", "endgame_leaves",
     "Counts", "count_built", "count_visited", "compare",
     "trace", "events", "draw", "step_through", "Diagram",
+    "check_game", "check_evaluator", "check_tree", "check_search", "CheckError",
     "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
 ]  # fmt: skip

@@ -51,6 +51,10 @@ class Nested:
     def probability(self, move: int) -> Fraction:
         return self.odds[move]
 
+    def has_chance(self) -> bool:
+        below = self.below if self.moves() else ()
+        return self.turn is CHANCE or any(child.has_chance() for child in below)
+
     def typed(self, unnamed: Turn = MAX) -> str:
         """The text that reads back as this tree. A node names its turn only where it must.
 

@@ -1,7 +1,7 @@
 """Checks on a user's state, made only at the root so that a search pays nothing for them."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from inspect import getmembers_static
 from types import MemberDescriptorType
 from typing import Any
@@ -27,7 +27,7 @@ def require_state(state: object) -> None:
     # A class with a working hash of its own may wrap whatever it likes.
     if is_hashable(state) and type(state).__hash__ is not object.__hash__:
         return
-    for field, value in fields_of(state).items():
+    for field, value in _fields(state).items():
         if not is_hashable(value):
             raise LazytreeError(
                 f"a state must be immutable and hashable, but {name}.{field} holds a mutable "
@@ -54,10 +54,14 @@ def _fingerprint(state: object) -> object:
     """Something that changes if the state does."""
     if type(state).__hash__ is not object.__hash__:
         return hash(state)
-    # A private field or a cached property may be a harmless cache.
+    return public_fields(state)
+
+
+def public_fields(state: object) -> dict[str, object]:
+    """The fields, less the private ones and cached properties, which may be harmless caches."""
     return {
         field: value
-        for field, value in fields_of(state).items()
+        for field, value in _fields(state).items()
         if not field.startswith("_")
         and not isinstance(getattr(type(state), field, 0), cached_property)
     }
@@ -71,8 +75,13 @@ def is_hashable(value: object) -> bool:
     return True
 
 
-def fields_of(state: object) -> dict[str, object]:
-    members = getmembers_static(type(state))
-    slots = [name for name, member in members if isinstance(member, MemberDescriptorType)]
-    names = [*getattr(state, "_fields", ()), *getattr(state, "__dict__", ()), *slots]
+def _fields(state: object) -> dict[str, object]:
+    kind: Any = type(state)
+    names = [*getattr(state, "_fields", ()), *getattr(state, "__dict__", ()), *_slots(kind)]
     return {name: getattr(state, name, None) for name in names}
+
+
+@lru_cache(maxsize=32)
+def _slots(kind: Any) -> list[str]:
+    members = getmembers_static(kind)
+    return [name for name, member in members if isinstance(member, MemberDescriptorType)]

@@ -30,5 +30,9 @@ def one_line(thing: object, width: int = 200) -> str:
     return printable(text if len(text) <= width else f"{text[: width - 1]}…")
 
 
+def indented(thing: object) -> str:
+    return "\n".join(f"    {printable(line)}".rstrip() for line in str(thing).splitlines())
+
+
 def printable(line: str) -> str:
     return "".join(each if each.isprintable() else "\N{REPLACEMENT CHARACTER}" for each in line)

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from lazytree.cli.compare_report import Report
-from lazytree.cli.loading import Game, evaluator_name
+from lazytree.cli.loading import Game
 from lazytree.cli.options import (
     evaluator_option,
     game_argument,
@@ -70,8 +70,7 @@ def compare(
         raise click.UsageError("--ladder and --pipeline both choose the rows; choose one")
     state, evaluate = game.position(position), game.evaluator(evaluator)
     save_plot = _plotter(plot_path) if plot_path else None
-    start = "a given position" if position else "the start"
-    title = f"{game.name} from {start}, evaluated by {evaluator_name(evaluate)}"
+    title = game.title(position, evaluate)
     lineup = LADDER if ladder else PIPELINES
     pipelines = [pipeline for pipeline in lineup if pipeline.name in names or not names]
 

@@ -34,6 +34,10 @@ class Game:
         require_state(state)
         return state if parses else replay(state, text or "")
 
+    def title(self, position: str | None, evaluate: Evaluator) -> str:
+        start = "a given position" if position else "the start"
+        return f"{self.name} from {start}, evaluated by {evaluator_name(evaluate)}"
+
     def evaluator(self, name: str | None) -> Evaluator:
         if name is None:
             return next(iter(self.evaluators.values()))
@@ -43,7 +47,7 @@ class Game:
         if name not in references and ":" not in name:
             known = ", ".join([*self.evaluators, *references])
             raise LazytreeError(f'unknown evaluator "{name}"; use {known}, or file.py:function')
-        evaluate: Evaluator = _load(references.get(name, name))[1]
+        evaluate: Evaluator = _load_callable(references.get(name, name))[1]
         return evaluate
 
 
@@ -54,7 +58,7 @@ def load_game(name: str) -> Game:
         raise LazytreeError(f"name the game's class too, as in {name}:Board")
     if not reference and ":" not in name:
         raise LazytreeError(f'unknown game "{name}"; use {", ".join(references)}, or file.py:Class')
-    module, board = _load(reference or name)
+    module, board = _load_callable(reference or name)
     evaluators = [*getattr(module, "EVALUATORS", ()), zero]
     return Game(name, board, {evaluator_name(each): each for each in evaluators})
 
@@ -69,6 +73,19 @@ def installed(kind: str) -> dict[str, str]:
     return dict(sorted((point.name, f"{point.module}:{point.attr}") for point in points))
 
 
+def load(reference: str) -> Any:
+    """Whatever `file.py:name` or `module:name` names."""
+    return _load(reference)[1]
+
+
+def _load_callable(reference: str) -> tuple[ModuleType, Any]:
+    module, found = _load(reference)
+    if not callable(found):
+        source, _, name = reference.rpartition(":")
+        raise LazytreeError(f'"{name}" in {source} is not a class or a function')
+    return module, found
+
+
 def _load(reference: str) -> tuple[ModuleType, Any]:
     source, _, name = reference.rpartition(":")
     is_file = source.lower().endswith(".py")
@@ -79,8 +96,6 @@ def _load(reference: str) -> tuple[ModuleType, Any]:
         found = attrgetter(name)(module)
     except AttributeError:
         raise LazytreeError(f'{source} defines no "{name}"') from None
-    if not callable(found):
-        raise LazytreeError(f'"{name}" in {source} is not a class or a function')
     return module, found
 
 

@@ -1,26 +1,25 @@
 """The `lazytree` command, which turns every failure into one line and an exit code."""
 
-import os
 import sys
 from collections.abc import Sequence
-from pathlib import Path
-from sysconfig import get_path
-from traceback import extract_tb
+from io import TextIOWrapper
 from typing import NoReturn
 
 import click
-from more_itertools import last
 
+from lazytree.blame import describe
+from lazytree.cli.check import check
 from lazytree.cli.compare import compare
 from lazytree.cli.games import games
 from lazytree.cli.perft import perft
 from lazytree.cli.search import search, solve
 from lazytree.cli.table import table
+from lazytree.cli.trace import trace
 from lazytree.errors import LazytreeError
 
 
 @click.group(
-    commands=[compare, games, perft, search, solve, table],
+    commands=[check, compare, games, perft, search, solve, table, trace],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="lazytree")
@@ -33,6 +32,8 @@ def lazytree() -> None:
 
 
 def main(args: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper) and not _can_write("α∞▲", sys.stdout.encoding):
+        sys.stdout.reconfigure(encoding="utf-8")  # as a pipe on Windows cannot
     try:
         lazytree.main(args, prog_name="lazytree", standalone_mode=False)
     except click.exceptions.NoArgsIsHelpError as error:
@@ -44,22 +45,11 @@ def main(args: Sequence[str] | None = None) -> None:
     except LazytreeError as error:
         _exit(str(error), 1)
     except Exception as error:  # most likely a fault in a user's game or evaluator
-        _exit(f"{type(error).__name__}: {error}{_where(error)}", 1)
+        _exit(describe(error), 1)
 
 
-def _where(error: Exception) -> str:
-    """The last line that ran in the user's own files, or else the last line of all."""
-    if isinstance(error, SyntaxError):  # its message has the place already
-        return ""
-    libraries = (
-        "<",
-        get_path("stdlib"),
-        get_path("purelib"),
-        f"{Path(__file__).parents[1]}{os.sep}",
-    )
-    frames = extract_tb(error.__traceback__)
-    frame = last((each for each in frames if not each.filename.startswith(libraries)), frames[-1])
-    return f" ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})"
+def _can_write(text: str, encoding: str) -> bool:
+    return b"?" not in text.encode(encoding, errors="replace")
 
 
 def _exit(message: str, code: int) -> NoReturn:

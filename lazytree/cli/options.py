@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from lazytree.cli.loading import load_game
 
@@ -39,6 +40,15 @@ def read_seconds(text: str) -> float:
     if not re.fullmatch(r"\s*([0-9]{1,9}\.?[0-9]*|\.[0-9]+)([eE]-?[0-9])?\s*s?\s*", text):
         raise click.BadParameter(f'a time is a number of seconds, such as 0.5, not "{text}"')
     return float(text.strip().removesuffix("s"))
+
+
+def refuse_options(subject: str, *names: str) -> None:
+    """Say so if one of these options was given, rather than ignore it."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name in names and source is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"{option.opts[0]} does not go with {subject}")
 
 
 def depth_option(**settings: Any) -> Callable[[Command], Command]:

@@ -117,8 +117,8 @@ def _returning(place: Place) -> str:
     if place.turn is CHANCE and not place.now.stopped:
         return f"The outcomes, weighed by their chances, average {score_text(known.low)}"
     if window and window.low >= window.high and not place.now.stopped:
-        return f"No move was left to cut, and this node returns as {_worth(known)}"
-    return f"This node returns as {_worth(known)}"
+        return f"With no move left to cut, this node is {_worth(known)}"
+    return f"This node is done, and is {_worth(known)}"
 
 
 def _no_gain(place: Place, score: Score | None) -> str:

@@ -1,0 +1,27 @@
+"""An exception from a user's code as one line, which names the place in that code."""
+
+import os
+from pathlib import Path
+from sysconfig import get_path
+from traceback import extract_tb
+
+from more_itertools import last
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}{_where(error)}"
+
+
+def _where(error: Exception) -> str:
+    """The last line that ran in the user's own files, or else the last line of all."""
+    if isinstance(error, SyntaxError):  # its message has the place already
+        return ""
+    libraries = (
+        "<",
+        get_path("stdlib"),
+        get_path("purelib"),
+        f"{Path(__file__).parent}{os.sep}",
+    )
+    frames = extract_tb(error.__traceback__)
+    frame = last((each for each in frames if not each.filename.startswith(libraries)), frames[-1])
+    return f" ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})"

@@ -1,0 +1,1 @@
+"""Checks on a user's game, evaluator, tree or search, each with the smallest counterexample."""

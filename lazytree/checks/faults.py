@@ -1,0 +1,52 @@
+"""A broken rule, and how any failure of a user's code becomes one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
+from io import StringIO
+from typing import Any, NamedTuple, TypeVar
+
+from lazytree.blame import describe
+
+T = TypeVar("T")
+
+
+class Fault(NamedTuple):
+    """A rule, and what was seen to break it."""
+
+    rule: str
+    evidence: str
+
+
+class Broken(Exception):  # noqa: N818  # it never leaves a check
+    """Carries a `Fault` out of a rule."""
+
+
+def require(holds: object, rule: str, evidence: Callable[[], str]) -> None:
+    if not holds:
+        raise Broken(Fault(rule, evidence()))
+
+
+def attempt(rule: str, name: str, call: Callable[..., T], *args: Any) -> T:
+    """What the user's code gives. If it raises, that breaks `rule`."""
+    try:
+        return call(*args)
+    except Broken:
+        raise
+    except Exception as error:
+        raise Broken(Fault(rule, f"{name} raised {describe(error)}")) from None
+
+
+def fault_of(inspect: Callable[..., object], *args: Any) -> Fault | None:
+    try:
+        inspect(*args)
+    except Broken as broken:
+        fault: Fault = broken.args[0]
+        return fault
+    return None
+
+
+@contextmanager
+def hushed() -> Iterator[None]:
+    """A `print` in the user's code would run thousands of times, and bury the report."""
+    with redirect_stdout(StringIO()):
+        yield

@@ -1,0 +1,117 @@
+"""What a search must do on one tree: be right, build no more than it needs, and bear a shock."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from math import isclose
+from typing import Any
+
+from more_itertools import first
+
+from lazytree.checks.faults import Broken, Fault, attempt, fault_of, require
+from lazytree.checks.probing import Probe
+from lazytree.checks.rules import is_number
+from lazytree.game import CHANCE, MAX, MIN, Node, game_tree
+from lazytree.nested import Nested
+from lazytree.observe.tracing.events import Cut
+from lazytree.observe.tracing.narration import narrate
+from lazytree.observe.tracing.recording import record
+from lazytree.search.expectimax import expectimax
+from lazytree.search.layers import Search, Step, layer
+from lazytree.search.minimax import minimax
+from lazytree.search.result import Found, Result
+from lazytree.search.scoring import Score, estimated, just_above, just_below
+from lazytree.tree import Tree
+from lazytree.wording import one_line, plural
+
+Student = Callable[[Any], Any]
+
+ANSWER = "A search takes a Tree, and gives a number, a pair (value, move), or a Result."
+VALUE = "A search gives the minimax value, from MAX's side."
+MOVE = "A search gives a move that keeps the minimax value."
+LAZY = "A search builds no child that cannot matter."
+SHOCK = "An error in the game reaches the caller, and leaves no mark on the next search."
+
+
+def require_right(search: Student, root: Nested) -> None:
+    _require_right(search, Probe(root))
+
+
+def require_lazy(search: Student, root: Nested) -> None:
+    mine, lenient = Probe(root), Probe(root)
+    attempt(ANSWER, "It", mine.run, search)
+    lenient.run(expectimax(layers=leniently()))
+    if needless := first((path for path in mine.built if path not in lenient.built), None):
+        moments = narrate(record(root, [game_tree, expectimax()]).events)
+        cuts = (each for each in moments if isinstance(each.event, Cut))
+        why = first(cut.why for cut in cuts if needless[: len(cut.event.path)] == cut.event.path)
+        name = ".".join(map(str, needless))
+        raise Broken(Fault(LAZY, f"It built node {name}, which alpha-beta skips: {why}"))
+
+
+def require_unshaken(search: Student, root: Nested) -> None:
+    counted = Probe(root)
+    attempt(ANSWER, "It", counted.run, search)
+    for builds in sorted({2, len(counted.built) - 1} & set(range(len(counted.built)))):
+        probe = Probe(root)
+        if not fault_of(attempt, SHOCK, "It", probe.run, search, builds):
+            raise Broken(Fault(SHOCK, "play raised a TypeError, but the search swallowed it."))
+        if fault := fault_of(_require_right, search, probe):
+            shock = f"An error stopped it after {plural(builds, 'board')}, and then it ran again."
+            raise Broken(Fault(SHOCK, f"{shock} {fault.evidence}"))
+
+
+@layer
+def leniently(step: Step) -> Step:
+    """Cut only at α > β, and fail hard: of all the courses' variants, this one builds the most."""
+
+    def lenient(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        turn = tree.value.state.turn
+
+        def search_with_no_ties(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+            reached, path = search(child, alpha, beta)
+            return {MAX: just_below, MIN: just_above}.get(turn, lambda same: same)(reached), path
+
+        reached, path = step(search_with_no_ties, tree, alpha, beta)
+        _, value, _ = min(max(reached, alpha), beta) if len(path) > 1 else reached
+        return estimated(value), path
+
+    return lenient
+
+
+def _require_right(search: Student, probe: Probe) -> None:
+    line: tuple[Any, ...] | None
+    match answer := attempt(ANSWER, "It", probe.run, search):
+        case Result(value, line):
+            pass
+        case (value, move):
+            line = () if move is None else (move,)
+        case value:
+            line = None
+    require(is_number(value), ANSWER, lambda: f"It gave {one_line(repr(answer))}.")
+    right = _worth(probe.root)
+    require(isclose(value, right, abs_tol=1e-6), VALUE, lambda: f"It gave {value}, not {right}.")
+    if line is not None:
+        _require_best(line, probe.root)
+
+
+def _require_best(line: tuple[Any, ...], state: Nested) -> None:
+    if not line and state.moves() and state.turn is not CHANCE:
+        raise Broken(Fault(MOVE, "It gave no move, though there is one to make."))
+    for move in line:
+        if state.turn is CHANCE:
+            return
+        if isinstance(move, bool) or move not in state.moves():
+            raise Broken(
+                Fault(MOVE, f"It gave {one_line(repr(move))}, which is no move at {state}.")
+            )
+        right, got = _worth(state), _worth(state.play(move))
+        if not isclose(got, right, abs_tol=1e-6):
+            evidence = f"At {state} it chose move {move}, which is worth {got}, not {right}."
+            raise Broken(Fault(MOVE, evidence))
+        state = state.play(move)
+
+
+@lru_cache(maxsize=10_000)
+def _worth(state: Nested) -> float:
+    """By minimax itself, unless there are dice."""
+    return (expectimax if state.has_chance() else minimax)()(game_tree(state)).value
