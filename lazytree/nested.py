@@ -55,22 +55,28 @@ class Nested:
         below = self.below if self.moves() else ()
         return self.turn is CHANCE or any(child.has_chance() for child in below)
 
-    def typed(self, unnamed: Turn = MAX) -> str:
-        """The text that reads back as this tree. A node names its turn only where it must.
+    def typed(self) -> str:
+        """The text that reads back as this tree: plain lists, if they can say it.
 
-        >>> read_nested("MAX(MIN(1, 2), MAX(3))").typed()
-        '[[1, 2], MAX(3)]'
+        >>> read_nested("MAX(MIN(1, 2), 3)").typed(), read_nested("[[1, 2], MAX(3)]").typed()
+        ('[[1, 2], 3]', 'MAX(MIN(1, 2), MAX(3))')
         """
+        return self._spelled(names_turns=not self._alternates(MAX))
+
+    def _alternates(self, turn: Turn) -> bool:
+        below = self.below if self.moves() else ()
+        return all(self.turn is turn and each._alternates(_next_turn(turn, turn)) for each in below)
+
+    def _spelled(self, names_turns: bool) -> str:
         if not self.moves():
             return str(self.below)
-        items = [child.typed(_next_turn(self.turn, unnamed)) for child in self.below]
+        items = [child._spelled(names_turns) for child in self.below]
         if len(set(self.odds)) > 1:
             items = [f"{odds}: {item}" for odds, item in zip(self.odds, items, strict=True)]
-        listed = ", ".join(items)
-        return f"[{listed}]" if self.turn is unnamed else f"{self.turn}({listed})"
+        return f"{self.turn}({', '.join(items)})" if names_turns else f"[{', '.join(items)}]"
 
     def __repr__(self) -> str:
-        return f"<{_place(self.path)}>"
+        return f"<{place_of(self.path)}>"
 
 
 def read_nested(nested: Any) -> Nested:
@@ -83,7 +89,7 @@ def _freeze(nested: Any, unnamed: Turn, path: tuple[int, ...]) -> Nested:
     if isinstance(nested, Real):
         return Nested(nested, unnamed, path=path)
     if not (isinstance(nested, list | tuple) and nested):
-        raise LazytreeError(f"{_place(path)} is {nested!r}, not a number or a list with items")
+        raise LazytreeError(f"{place_of(path)} is {nested!r}, not a number or a list with items")
     named, items, odds = nested if isinstance(nested, Branch) else (None, nested, ())
     turn = named or unnamed
     following = _next_turn(turn, unnamed)
@@ -96,5 +102,5 @@ def _next_turn(turn: Turn, unnamed: Turn) -> Turn:
     return {MAX: MIN, MIN: MAX, CHANCE: unnamed}[turn]
 
 
-def _place(path: tuple[int, ...]) -> str:
+def place_of(path: tuple[int, ...]) -> str:
     return f"node {'.'.join(map(str, path))}" if path else "the root"

@@ -5,7 +5,7 @@ from random import Random
 from attrs import field, frozen
 from hypothesis import strategies as st
 
-from lazytree import MAX, MIN, fmap, from_nested, pipe
+from lazytree import CHANCE, MAX, MIN, fmap, from_nested, pipe
 
 
 @frozen
@@ -153,4 +153,56 @@ def leaves_built(lists, search):
         return node
 
     result = pipe(lists, from_nested, fmap(note), search)
-    return result.value, [outcome for outcome in outcomes if outcome is not None]
+    value = getattr(result, "value", result)  # a student's search gives a plain number
+    return value, [outcome for outcome in outcomes if outcome is not None]
+
+
+def _typed_tree(random, depth):
+    if depth == 0 or random.random() < 0.15:
+        return str(random.randint(-3, 3))
+    turn = random.choice(["MAX", "MIN", "CHANCE"])
+    items = [_typed_tree(random, depth - 1) for _ in range(random.randint(1, 3))]
+    if turn == "CHANCE":
+        weights = [random.randint(1, 3) for _ in items]
+        items = [f"{w}/{sum(weights)}: {item}" for w, item in zip(weights, items, strict=True)]
+    return f"{turn}({', '.join(items)})"
+
+
+typed_trees = st.builds(_typed_tree, randoms, st.integers(0, 5))
+
+
+def expectation(state):
+    """Expectimax by brute force."""
+    values = [expectation(state.play(move)) for move in state.moves()]
+    if values and state.turn is CHANCE:
+        return sum(
+            state.probability(move) * v for move, v in zip(state.moves(), values, strict=True)
+        )
+    return (max if state.turn is MAX else min)(values, default=state.outcome())
+
+
+MARKUP = ["<script>window.ran=1</script>", "\"a\" & 'b' \\N &amp;", "]]><!--\x00\x1b$title"]
+
+
+@frozen
+class Sneaky:
+    """A game whose moves, boards and players are all written to break out of a page."""
+
+    played: tuple = ()
+    players = tuple(MARKUP[:2])
+
+    @property
+    def turn(self):
+        return MIN if len(self.played) % 2 else MAX
+
+    def moves(self):
+        return MARKUP if len(self.played) < 2 else []
+
+    def play(self, move):
+        return Sneaky((*self.played, MARKUP.index(move)))
+
+    def outcome(self):
+        return None if self.moves() else -sum(self.played)
+
+    def __str__(self):
+        return '</script><b>&"'

@@ -1,21 +1,22 @@
 """Checking a game against the protocol, and an evaluator on that game's positions."""
 
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Callable
+from functools import partial
+from itertools import islice, repeat
 from math import isclose
 from typing import Any
 
-from toolz import first, valmap
-
-from lazytree.checks.exploring import Line, explore, written
-from lazytree.checks.faults import attempt, hushed, require
+from lazytree.checks.exploring import Explorer, Following, Line, written
+from lazytree.checks.faults import Broken, Fault, attempt, hushed, require
 from lazytree.checks.rules import (
     ALIKE,
-    LEGAL,
+    STRANGERS,
     Behaviour,
     behaviour,
+    glance_at,
     inspect_state,
     is_number,
+    played,
     require_same,
 )
 from lazytree.errors import require_count
@@ -24,7 +25,12 @@ from lazytree.search.scoring import Evaluator, require_evaluator
 from lazytree.validation import require_state
 from lazytree.wording import indented, plural
 
+Pair = tuple[Any, Any]
+"""A state, and the same one in the model if there is a model."""
+
 PLAYOUTS = 100
+QUICK_PLAYOUTS = 10
+"""For each thorough playout."""
 
 MODEL = "The game has the same turns, moves and outcomes as the model."
 NUMBER = "An evaluator gives a number for every unfinished position, and always the same one."
@@ -47,28 +53,15 @@ def check_game(
     require_count("playouts", playouts)
     if like is not None:
         require_state(like)
-    met: dict[Any, tuple[Behaviour, Line]] = {}
-    moves_met: dict[str, Any] = {}
-
-    def inspect(pair: Sequence[Any], line: Line) -> dict[str, Any]:
-        state, model = pair
-        children = inspect_state(state, strangers=_in_turn(moves_met))
-        seen = behaviour(state)
-        earlier, way = met.setdefault(state, (seen, line))
-        elsewhere = f"in the equal state {f'after {written(way)}' if way else 'at the start'}"
-        require_same(ALIKE, seen, earlier, "Here", elsewhere)
-        moves_met.update(valmap(first, children))
-        if model is None:
-            return {name: (child, None) for name, (_, child) in children.items()}
-        require_same(MODEL, seen, behaviour(model), "Here", "in the model")
-        pairs = zip(children.items(), model.moves(), strict=True)
-        return {name: (child, model.play(move)) for (name, (_, child)), move in pairs}
-
+    thorough = Explorer((start, like), _thorough_inspection(), _board)
+    # A rare ending, such as an early one in Othello, needs more games than can be done thoroughly.
+    quick = Explorer((start, like), _glance, _board, patience=400_000)
     with hushed():
-        positions = explore((start, like), inspect, playouts, seed, lambda pair: indented(pair[0]))
-    return f"{plural(positions, 'position keeps', 'positions keep')} every rule of a game" + (
-        "" if like is None else ", and agree with the model"
-    )
+        thorough.try_the_nearest()
+        quick.try_playouts(QUICK_PLAYOUTS * playouts, seed)
+        thorough.try_playouts(playouts, seed)
+    positions = plural(len(thorough.positions), "position keeps", "positions keep")
+    return f"{positions} every rule of a game" + ", and agree with the model" * (like is not None)
 
 
 def check_evaluator(
@@ -91,25 +84,61 @@ def check_evaluator(
     require_evaluator(like)
     require_count("playouts", playouts)
 
-    def inspect(state: Any, line: Line) -> dict[str, Any]:
+    def inspect(state: Any, line: Line) -> Following:
         if state.outcome() is None:
-            value, again = (attempt(NUMBER, "It", evaluate, state) for _ in range(2))
-            require(is_number(value), NUMBER, lambda: f"It gave {value!r}.")
-            require(value == again, NUMBER, lambda: f"It gave {value}, and then {again}.")
-            wanted = like(state) if like else value
-            is_close = value == wanted or isclose(value, wanted, abs_tol=1e-12)
-            advice = " Every value is from MAX's side, whoever is to move." * (value == -wanted)
-            require(is_close, MODEL_NUMBER, lambda: f"It gave {value}, not {wanted}.{advice}")
-        return {str(move): attempt(LEGAL, "play", state.play, move) for move in state.moves()}
+            _require_estimate(state, evaluate, like)
+        return {str(move): partial(played, state, move) for move in state.moves()}
 
+    explorer = Explorer(start, inspect, indented)
     with hushed():
-        positions = explore(start, inspect, playouts, seed, indented)
+        explorer.try_the_nearest()
+        explorer.try_playouts(playouts, seed)
     verdict = "is sound" if like is None else "agrees with the model"
-    return f"the evaluator {verdict} in games through {plural(positions, 'position')}"
+    return f"the evaluator {verdict} in games through {plural(len(explorer.positions), 'position')}"
 
 
-def _in_turn(moves: dict[str, Any]) -> dict[str, Any]:
-    """The moves, after sending the first few to the back, so that all get tried."""
-    for name in list(islice(moves, 3)):
-        moves[name] = moves.pop(name)
-    return moves
+def _glance(pair: Pair, line: Line) -> Following:
+    """The rules that need no move to be played."""
+    state, model = pair
+    moves, seen = glance_at(state)
+    if model is not None:
+        require_same(MODEL, seen, behaviour(model), "Here", "in the model")
+    models = repeat(None) if model is None else model.moves()
+
+    def following(move: Any, model_move: Any) -> Pair:
+        return played(state, move), None if model is None else model.play(model_move)
+
+    named = zip(seen.moves, moves, models, strict=False)
+    return {name: partial(following, *both) for name, *both in named}
+
+
+def _thorough_inspection() -> Callable[[Pair, Line], Following]:
+    """Every rule, with a memory of the states and the moves that were met elsewhere."""
+    met: dict[Any, tuple[Behaviour, Line]] = {}
+    strangers: dict[str, Any] = {}
+
+    def inspect(pair: Pair, line: Line) -> Following:
+        state, _ = pair
+        moves, seen = inspect_state(state, strangers)
+        earlier, way = met.setdefault(state, (seen, line))
+        elsewhere = f'after "{written(way)}"' if way else "at the start"
+        require_same(ALIKE, seen, earlier, "Here", f"in the equal state {elsewhere}")
+        strangers.update(zip(seen.moves, moves, strict=True))
+        for name in list(islice(strangers, STRANGERS)):  # to the back, so that all get their turn
+            strangers[name] = strangers.pop(name)
+        return _glance(pair, line)
+
+    return inspect
+
+
+def _require_estimate(state: Any, evaluate: Evaluator, like: Evaluator | None) -> None:
+    value, again = (attempt(NUMBER, "It", evaluate, state) for _ in range(2))
+    require(is_number(value), NUMBER, lambda: f"It gave {value!r}.")
+    require(value == again, NUMBER, lambda: f"It gave {value}, and then {again}.")
+    if like and not isclose(value, wanted := like(state), abs_tol=1e-12):
+        advice = " Every value is from MAX's side, whoever is to move." * (value == -wanted)
+        raise Broken(Fault(MODEL_NUMBER, f"It gave {value}, not {wanted}.{advice}"))
+
+
+def _board(pair: Pair) -> str:
+    return indented(pair[0])

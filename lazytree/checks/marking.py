@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from math import isclose
+from math import inf, isclose
+from numbers import Integral
 from typing import Any
 
 from more_itertools import first
@@ -11,10 +12,11 @@ from lazytree.checks.faults import Broken, Fault, attempt, fault_of, require
 from lazytree.checks.probing import Probe
 from lazytree.checks.rules import is_number
 from lazytree.game import CHANCE, MAX, MIN, Node, game_tree
-from lazytree.nested import Nested
+from lazytree.nested import Nested, place_of
 from lazytree.observe.tracing.events import Cut
 from lazytree.observe.tracing.narration import narrate
 from lazytree.observe.tracing.recording import record
+from lazytree.piping import pipe
 from lazytree.search.expectimax import expectimax
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.minimax import minimax
@@ -39,13 +41,17 @@ def require_right(search: Student, root: Nested) -> None:
 def require_lazy(search: Student, root: Nested) -> None:
     mine, lenient = Probe(root), Probe(root)
     attempt(ANSWER, "It", mine.run, search)
-    lenient.run(expectimax(layers=leniently()))
+
+    def as_it_tried_them(node: Node[Nested], moves: list[int]) -> list[int]:
+        return sorted(moves, key=lambda move: mine.built.get((*node.state.path, move), inf))
+
+    in_its_order = game_tree(order=as_it_tried_them)
+    lenient.run(lambda tree: pipe(tree.value.state, in_its_order, expectimax(layers=leniently())))
     if needless := first((path for path in mine.built if path not in lenient.built), None):
-        moments = narrate(record(root, [game_tree, expectimax()]).events)
+        moments = narrate(record(root, [in_its_order, expectimax()]).events)
         cuts = (each for each in moments if isinstance(each.event, Cut))
         why = first(cut.why for cut in cuts if needless[: len(cut.event.path)] == cut.event.path)
-        name = ".".join(map(str, needless))
-        raise Broken(Fault(LAZY, f"It built node {name}, which alpha-beta skips: {why}"))
+        raise Broken(Fault(LAZY, f"It built {place_of(needless)}, which alpha-beta skips: {why}"))
 
 
 def require_unshaken(search: Student, root: Nested) -> None:
@@ -100,15 +106,13 @@ def _require_best(line: tuple[Any, ...], state: Nested) -> None:
     for move in line:
         if state.turn is CHANCE:
             return
-        if isinstance(move, bool) or move not in state.moves():
-            raise Broken(
-                Fault(MOVE, f"It gave {one_line(repr(move))}, which is no move at {state}.")
-            )
-        right, got = _worth(state), _worth(state.play(move))
+        choice = f"At {place_of(state.path)} it chose move {one_line(repr(move))}"
+        if not isinstance(move, Integral) or move not in state.moves():
+            raise Broken(Fault(MOVE, f"{choice}, but the moves are {[*state.moves()]}."))
+        right, got = _worth(state), _worth(state.play(int(move)))
         if not isclose(got, right, abs_tol=1e-6):
-            evidence = f"At {state} it chose move {move}, which is worth {got}, not {right}."
-            raise Broken(Fault(MOVE, evidence))
-        state = state.play(move)
+            raise Broken(Fault(MOVE, f"{choice}, which is worth {got}, not {right}."))
+        state = state.play(int(move))
 
 
 @lru_cache(maxsize=10_000)

@@ -21,7 +21,7 @@ class Probe:
     """Runs searches on one tree. Its states equal no other probe's, so no table spans two trees."""
 
     root: Nested
-    built: dict[tuple[int, ...], None] = field(factory=dict)  # a set that keeps its order
+    built: dict[tuple[int, ...], int] = field(factory=dict)  # each path, and its place in line
     builds_left: int = MOST_BUILDS
 
     def run(self, search: Callable[[Any], Any], builds: int = MOST_BUILDS) -> Any:
@@ -34,7 +34,7 @@ class Probe:
         self.builds_left -= 1
         if self.builds_left < 0:
             raise InterruptionError("the check stopped the search here")
-        self.built[path] = None
+        self.built.setdefault(path, len(self.built))
 
 
 @frozen(repr=False)

@@ -18,7 +18,7 @@ from lazytree.wording import one_line
 PROTOCOL = "A state is immutable and hashable, with turn, moves, play and outcome."
 IMMUTABLE = "A state never changes: play returns a new one."
 TURN = "turn is MAX, MIN or CHANCE."
-MOVES = "moves() gives the same moves in the same order, every time."
+STEADY = "A state gives the same outcome, and the same list of moves in order, every time."
 NAMES = "Different moves have different names."
 OUTCOME = "outcome() is None or a number."
 END = "There are no moves exactly when the game is over."
@@ -29,6 +29,9 @@ ODDS = "The probabilities of a chance node are not negative, and sum to 1."
 ALIKE = "Equal states have the same turn, moves and outcome."
 MIRROR = "canonical() gives a state with the same turn and outcome, which is its own canonical()."
 
+STRANGERS = 3
+"""How many illegal moves are tried in each position."""
+
 
 class Behaviour(NamedTuple):
     """All that a search can see of a state."""
@@ -38,43 +41,50 @@ class Behaviour(NamedTuple):
     outcome: Any
 
 
-def inspect_state(state: Any, strangers: dict[str, Any]) -> dict[str, tuple[Any, Any]]:
-    """Hold one state to the rules, and give each move and the state after it, by the move's name.
-
-    `strangers` are moves of other positions, of which the illegal ones must be refused here.
-    """
-    _require_protocol(state)
-    fields = _snapshot(state)
-    moves, seen = _legal(state), behaviour(state)
-    _require_steady(state, moves, seen)
+def glance_at(state: Any) -> tuple[list[Any], Behaviour]:
+    """Hold a state to the rules that cost little, and give its moves and its behaviour."""
+    moves, seen = _observed(state)
     _require_ending(seen)
     if seen.turn is CHANCE and moves:
         odds = attempt(ODDS, "probability", lambda: [state.probability(move) for move in moves])
         require(all(map(is_number, odds)), ODDS, lambda: f"The probabilities are {odds}.")
         require(not odds_fault(odds), ODDS, lambda: f"Here {odds_fault(odds)}.")
+    return moves, seen
+
+
+def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Behaviour]:
+    """Like `glance_at`, with every rule. `strangers` are other positions' moves, by name."""
+    _require_protocol(state)
+    fields, before = _snapshot(state), behaviour(state)
+    require_same(STEADY, before, behaviour(state), "At one call", "at the next")
+    twice = first(duplicates_everseen(before.moves), None)
+    require(twice is None, NAMES, lambda: f'moves() offers "{one_line(twice)}" twice.')
+    moves, seen = glance_at(state)
     if hasattr(state, "canonical"):
         form = attempt(MIRROR, "canonical()", canonical, state)
         is_alike = attempt(MIRROR, "canonical()", lambda: form.outcome() == seen.outcome)
         require(is_alike and canonical(form) == form, MIRROR, lambda: f"It gave {one_line(form)}.")
-    children = {str(move): (move, _played(state, move, fields)) for move in moves}
-    for name, move in islice(((n, m) for n, m in strangers.items() if n not in children), 3):
-        _require_refusal(state, name, move)
-    require_same(IMMUTABLE, seen, behaviour(state), "Before its moves were played", "afterwards")
-    return children
+    for move in moves:
+        _require_pure(state, move, fields)
+    require_same(IMMUTABLE, seen, behaviour(state), "Before play", "afterwards")
+    for name in islice((name for name in strangers if name not in seen.moves), STRANGERS):
+        _require_refusal(state, name, strangers[name])
+    return moves, seen
 
 
 def behaviour(state: Any) -> Behaviour:
-    turn = attempt(TURN, "turn", getattr, state, "turn")
-    outcome = attempt(OUTCOME, "outcome()", state.outcome)
-    return Behaviour(turn, [str(move) for move in _legal(state)], outcome)
+    return _observed(state)[1]
+
+
+def played(state: Any, move: Any) -> Any:
+    return attempt(LEGAL, "play", state.play, move)
 
 
 def require_same(rule: str, one: Behaviour, other: Behaviour, this: str, that: str) -> None:
     for member, mine, theirs in zip(("turn", "moves()", "outcome()"), one, other, strict=True):
-        if mine != theirs:
-            raise Broken(
-                Fault(rule, f"{this} {member} is {_shown(mine)}; {that}, {_shown(theirs)}.")
-            )
+        if mine != theirs and repr(mine) != repr(theirs):  # NaN is another rule's business
+            evidence = f"{this} {member} is {_shown(mine)}, but {that} it is {_shown(theirs)}."
+            raise Broken(Fault(rule, evidence))
 
 
 def is_number(value: object) -> bool:
@@ -94,17 +104,6 @@ def _require_protocol(state: Any) -> None:
             )
 
 
-def _require_steady(state: Any, moves: list[Any], seen: Behaviour) -> None:
-    names = [str(move) for move in moves]
-    require(
-        names == seen.moves == behaviour(state).moves,
-        MOVES,
-        lambda: f"One call gave {_shown(names)}, and a later one {_shown(behaviour(state).moves)}.",
-    )
-    twice = first(duplicates_everseen(names), None)
-    require(twice is None, NAMES, lambda: f'moves() offers "{one_line(twice)}" twice.')
-
-
 def _require_ending(seen: Behaviour) -> None:
     turn, moves, outcome = seen
     require(turn in (MAX, MIN, CHANCE), TURN, lambda: f"It is {turn!r}: import them from lazytree.")
@@ -118,21 +117,18 @@ def _require_ending(seen: Behaviour) -> None:
     )
 
 
-def _played(state: Any, move: Any, fields: dict[str, Any]) -> Any:
+def _require_pure(state: Any, move: Any, fields: dict[str, str]) -> None:
     call = f"play({one_line(repr(move))})"
-    child = attempt(LEGAL, call, state.play, move)
-    now = _snapshot(state)
-    if changed := first((name for name in fields if fields[name] != now.get(name)), None):
-        raise Broken(
-            Fault(IMMUTABLE, f"{call} changed the {changed} of the state that it came from.")
-        )
+    child, now = attempt(LEGAL, call, state.play, move), _snapshot(state)
+    if name := first((name for name in fields if fields[name] != now.get(name)), None):
+        change = f"from {one_line(fields[name])} to {one_line(now.get(name))}"
+        raise Broken(Fault(IMMUTABLE, f"{call} changed this state's {name} {change}."))
     require(child is not None, IMMUTABLE, lambda: f"{call} returned None.")
     again = attempt(LEGAL, f"A second {call}", state.play, move)
-    advice = "Define == by value, as attrs.frozen does, and leave dice to CHANCE."
-    require(child == again, VALUE, lambda: f"{call}, twice, gave unequal states. {advice}")
     if is_hashable(child):  # or else the child's own inspection names the field
+        advice = "Define == by value, as attrs.frozen does, and leave dice to CHANCE."
+        require(child == again, VALUE, lambda: f"{call}, twice, gave unequal states. {advice}")
         require(hash(child) == hash(again), VALUE, lambda: f"{call}, twice, gave unequal hashes.")
-    return child
 
 
 def _require_refusal(state: Any, name: str, move: Any) -> None:
@@ -144,10 +140,12 @@ def _require_refusal(state: Any, name: str, move: Any) -> None:
     raise Broken(Fault(ILLEGAL, f'play took "{one_line(name)}", though moves() offers {offered}.'))
 
 
-def _legal(state: Any) -> list[Any]:
-    moves = attempt(MOVES, "moves()", lambda: list(islice(state.moves(), MOST_MOVES)))
-    require(len(moves) < MOST_MOVES, MOVES, lambda: f"It gave {MOST_MOVES:,} moves, and went on.")
-    return moves
+def _observed(state: Any) -> tuple[list[Any], Behaviour]:
+    turn = attempt(TURN, "turn", getattr, state, "turn")
+    outcome = attempt(OUTCOME, "outcome()", lambda: state.outcome())
+    moves = attempt(STEADY, "moves()", lambda: list(islice(state.moves(), MOST_MOVES)))
+    require(len(moves) < MOST_MOVES, STEADY, lambda: f"It gave {MOST_MOVES:,} moves, and went on.")
+    return moves, Behaviour(turn, list(map(str, moves)), outcome)
 
 
 def _snapshot(state: Any) -> dict[str, str]:
@@ -155,4 +153,4 @@ def _snapshot(state: Any) -> dict[str, str]:
 
 
 def _shown(value: Any) -> str:
-    return (one_line(" ".join(value), 80) or "nothing") if isinstance(value, list) else repr(value)
+    return f"[{one_line(', '.join(value), 80)}]" if isinstance(value, list) else repr(value)

@@ -1,12 +1,13 @@
 """Checking that a tree reads the same every time, and like a model."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from more_itertools import interleave_longest
 
-from lazytree.checks.exploring import Line, explore
+from lazytree.checks.exploring import Explorer, Following, Line
 from lazytree.checks.faults import Broken, Fault, attempt, hushed, require
 from lazytree.errors import PipelineError, require_count
 from lazytree.game import Node
@@ -44,19 +45,21 @@ def check_tree(
     def pair_at(line: Line) -> Any:
         return sound[line[:-1]][line[-1]] if line else (tree, like)
 
-    def inspect(line: Line, _: Line) -> dict[str, Line]:
+    def inspect(line: Line, _: Line) -> Following:
         if line not in sound:
             sound[line] = _paired_children(*pair_at(line))
-        return {name: (*line, name) for name in sound[line] if len(line) < DEEPEST}
+        return {name: partial(tuple, (*line, name)) for name in sound[line] if len(line) < DEEPEST}
 
     def show(line: Line) -> str:
         value = pair_at(line)[0].value
         return indented(value.state if isinstance(value, Node) else repr(value))
 
+    explorer = Explorer((), inspect, show)
     with hushed():
-        nodes = explore((), inspect, playouts, seed, show)
+        explorer.try_the_nearest()
+        explorer.try_playouts(playouts, seed)
     agreement = "" if like is None else ", and agree with the model"
-    return f"{plural(nodes, 'node reads', 'nodes read')} the same every time{agreement}"
+    return f"{plural(len(sound), 'node reads', 'nodes read')} the same every time{agreement}"
 
 
 def _paired_children(tree: Tree[Any], model: Tree[Any] | None) -> dict[str, Any]:

@@ -9,7 +9,13 @@ from lazytree.observe.counts import Counts
 from lazytree.observe.pictures.picture import Picture
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, plain
-from lazytree.observe.tracing.labels import interval_text, node_name, number_text, window_text
+from lazytree.observe.tracing.labels import (
+    interval_text,
+    keys_for,
+    node_name,
+    number_text,
+    window_text,
+)
 from lazytree.observe.tracing.narration import Moment, narrate
 from lazytree.observe.tracing.recording import Recording
 from lazytree.observe.tracing.sentences import conclusion
@@ -33,7 +39,8 @@ def print_steps(recording: Recording) -> None:
         "  ".join([step.rjust(steps), *map(str.ljust, cells, [*widths, 0])])
         for step, *cells in rows
     )
-    click.echo("\n".join(["", *lines, "", conclusion(recording.result)]))
+    keys = keys_for("".join(window + known for *_, window, known, _ in rows))
+    click.echo("\n".join(["", *lines, *keys, "", conclusion(recording.result)]))
 
 
 def print_quiz(tree: Picture, recording: Recording | None) -> None:

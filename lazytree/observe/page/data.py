@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any
 
 from toolz import concat, last, valfilter
 
-from lazytree.observe.pictures.diagram import Diagram
+from lazytree.observe.pictures.diagram import Diagram, coordinates
 from lazytree.observe.pictures.figures import GAP, SMALL_LETTER, board_size, shape_size
 from lazytree.observe.pictures.layout import Span, layout
 from lazytree.observe.pictures.markup import as_xml
@@ -64,14 +65,15 @@ def _timeline(recording: Recording) -> tuple[Place, list[Any], dict[Place | None
     """The root, the steps that are told, and how each node looks from step to step."""
     steps: list[dict[str, Any]] = []
     histories: dict[Place | None, list[Change]] = defaultdict(list)
+    looks: dict[Place, object] = {}
     counts: Counter[str] = Counter()
 
     def note(places: Iterable[Any], step: int) -> None:
         for place in places:
-            now, history = place.now, histories[place]
-            look = _state(now), short_interval(now.known), window_text(now.window)
-            if not history or history[-1][1:] != look:
-                history.append((step, *look))
+            look = state, known, window = _state(place.now), place.now.known, place.now.window
+            if looks.get(place) != look:
+                looks[place] = look
+                histories[place].append((step, state, short_interval(known), window_text(window)))
 
     for moment in narrate(recording.events):
         place, kind = moment.place, moment.event.kind
@@ -149,9 +151,15 @@ def _node(
 
 def _board(diagram: Diagram, fragments: dict[str, int]) -> dict[str, Any]:
     """Boards have most of their SVG in common, so each piece of it is stored once."""
-    *layers, coordinates = (
-        fragments.setdefault(as_xml(element), len(fragments))
-        for element in [*diagram.layers(), diagram.coordinates()]
-    )
+    pieces = [
+        *map(as_xml, diagram.layers()),
+        _coordinates(diagram.files, diagram.ranks, diagram.size[1]),
+    ]
+    *layers, names = (fragments.setdefault(piece, len(fragments)) for piece in pieces)
     margin = 7 if diagram.files or diagram.ranks else 1
-    return {"cells": diagram.size, "margin": margin, "layers": layers, "coordinates": coordinates}
+    return {"cells": diagram.size, "margin": margin, "layers": layers, "coordinates": names}
+
+
+@lru_cache(maxsize=1)
+def _coordinates(files: str, ranks: str, rows: int) -> str:
+    return as_xml(coordinates(files, ranks, rows))

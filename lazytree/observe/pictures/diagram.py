@@ -62,7 +62,8 @@ class Diagram:
         """The board alone, with its files and ranks."""
         columns, rows = self.size
         left, below = 7 if self.ranks else 1, 7 if self.files else 1
-        board = tag("g", *self.layers(), self.coordinates(), transform=f"translate({left} 1)")
+        names = coordinates(self.files, self.ranks, rows)
+        board = tag("g", *self.layers(), names, transform=f"translate({left} 1)")
         width, height = left + columns * CELL + 1, rows * CELL + below + 1
         return as_xml(svg_document(width, height, board, scale=3.2))
 
@@ -76,11 +77,6 @@ class Diagram:
         paths = [each for each in (*self._ruling(), *self._pieces()) if each.get("d")]
         glyphs = [(mark, x, y) for x, y, mark in self._cells() if mark not in "XO.- "]
         return [ground, *paths, *([_lettering(glyphs, 9, "#111111")] if glyphs else [])]
-
-    def coordinates(self) -> Element:
-        files = [(name, i * CELL + 5, self.size[1] * CELL + 4) for i, name in enumerate(self.files)]
-        ranks = [(name, -4, i * CELL + 5) for i, name in enumerate(self.ranks)]
-        return _lettering(files + ranks, 4.5, "#7b8794")  # legible on light and on dark
 
     def _ruling(self) -> Iterator[Element]:
         look, (columns, rows) = LOOKS[self.look], self.size
@@ -120,6 +116,12 @@ def diagram_of(thing: object) -> Diagram | None:
     """The diagram that `thing` is, or that its `diagram()` gives."""
     drawn = method() if callable(method := getattr(thing, "diagram", None)) else thing
     return drawn if isinstance(drawn, Diagram) else None
+
+
+def coordinates(files: str, ranks: str, rows: int) -> Element:
+    below = [(name, i * CELL + 5, rows * CELL + 4) for i, name in enumerate(files)]
+    beside = [(name, -4, i * CELL + 5) for i, name in enumerate(ranks)]
+    return _lettering(below + beside, 4.5, "#7b8794")  # legible on light and on dark
 
 
 def _lettering(glyphs: Iterable[tuple[str, int, int]], size: float, colour: str) -> Element:

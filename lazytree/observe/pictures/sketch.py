@@ -101,8 +101,10 @@ class Sketch:
 
     @property
     def window(self) -> str:
-        is_choice = self.shape in ("max", "min")
-        return window_text(self.place.now.entered) if self.place and is_choice else ""
+        """The window on entry, and whether the table answered."""
+        if not (self.place and self.shape in ("max", "min")):
+            return ""
+        return window_text(self.place.now.entered) + " table hit" * self.place.now.is_hit
 
     @property
     def is_cut_off(self) -> bool:
@@ -152,24 +154,32 @@ def sketch(
     waiting = [((False, False, 0, next(arrivals)), top)]
     while waiting:
         (_, unsearched, depth, _), node = heappop(waiting)
+        best_move = [str(move) for move in (line or ())[depth : depth + 1] if node.is_best]
         if all_searched and not unsearched:
-            node.children, node.folded = _children(node)
+            _unfold(node, best_move, room=None)
         elif room > 0 and not (unsearched and depth >= DEEPEST_UNSEARCHED):
-            children, is_cut_short = _children(node)
-            if len(children) <= room or node is top:
-                node.children = children[:room]
-            node.folded = is_cut_short or len(children) > len(node.children)
+            _unfold(node, best_move, room)
         else:
             node.folded = ilen(islice(node.tree.children(), 1)) > 0
         room -= len(node.children)
-        best_move = [str(move) for move in (line or ())[depth : depth + 1] if node.is_best]
         for child in node.children:
-            child.is_best = str(child.move) in best_move
             is_unsearched = not (child.place and child.place.ever_visited)
-            heappush(
-                waiting, ((not child.is_best, is_unsearched, depth + 1, next(arrivals)), child)
-            )
+            urgency = not child.is_best, is_unsearched, depth + 1, next(arrivals)
+            heappush(waiting, (urgency, child))
     return top
+
+
+def _unfold(node: Sketch, best_move: list[str], room: int | None) -> None:
+    """Give a node all its children or none; but the root and the best line take what fits."""
+    children, is_cut_short = _children(node)
+    for child in children:
+        child.is_best = str(child.move) in best_move
+    if room is None or len(children) <= room:
+        node.children = children
+    elif node.is_best or node.parent is None:
+        kept = set(sorted(children, key=lambda child: not child.is_best)[:room])
+        node.children = [child for child in children if child in kept]
+    node.folded = is_cut_short or len(children) > len(node.children)
 
 
 def _children(node: Sketch) -> tuple[list[Sketch], bool]:

@@ -42,5 +42,11 @@ def _label(node: Sketch) -> str:
     else:
         figure, board = board, ""
     figure = f"[{figure}]" if node.fate == "idle" else figure
-    parts = [node.edge and f"{node.edge}:", figure, node.window, board, "…" * node.folded]
+    parts = [
+        node.edge and f"{node.edge}:",
+        figure,
+        node.window,
+        board and f" {board}",
+        "…" * node.folded,
+    ]
     return " ".join(filter(None, parts))

@@ -28,6 +28,7 @@ class Findings:
     seen: set[str] = field(factory=set)  # the moves of its visited children
     read_out: bool = False  # it has no child that the search has not seen
     stopped: bool = False  # by a cut or the table, since it was last entered
+    is_hit: bool = False
     returned: bool = False
     entered: Bounds | None = None
     window: Bounds | None = None
@@ -79,7 +80,7 @@ class Place:
         self.node, now = event.node, self.now
         match event:
             case events.Build():
-                now.built = True
+                now.built, now.window = True, None
             case events.Visit():
                 if self.parent and not now.visited:  # siblings stand in the order of their visits
                     name, siblings = str(self.move), self.parent.children
@@ -88,7 +89,7 @@ class Place:
                 now.built = now.visited = self.ever_visited = True
             case events.Enter():
                 now.entered = now.window = event.bounds
-                now.stopped = now.returned = False
+                now.stopped = now.is_hit = now.returned = False
             case events.Bound():
                 now.window = event.bounds
             case events.Cut():
@@ -97,7 +98,7 @@ class Place:
                 now.is_leaf = True
                 now.told = Bounds(event.score, event.score) if event.score else UNKNOWN
             case events.Hit() if event.score and now.entered:
-                now.stopped = True
+                now.stopped = now.is_hit = True
                 now.told = _both(now.told, _failing_soft(event.score, now.entered))
             case events.Return():
                 now.returned, now.read_out = True, now.read_out or not now.stopped

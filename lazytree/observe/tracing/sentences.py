@@ -51,6 +51,8 @@ def _building(place: Place, is_wanted: bool) -> str:
         return "The tree starts as its root alone."
     if not is_wanted:
         return "A stage builds this node, though the search has not asked for it."
+    if place.now.visited:
+        return "A lazy tree keeps nothing, so this node is built again."
     if place.parent.turn not in (MAX, MIN):
         return "The search asks for the next child, so it is built now."
     return f"{_name(place.parent)} tries move {move_text(place.move)}, so that node is built now."
