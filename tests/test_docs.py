@@ -1,5 +1,6 @@
-"""The manual's shell sessions and scripts run as printed. Its Python examples run as doctests."""
+"""The manual's examples run as printed, and its pictures are those that they draw."""
 
+import doctest
 import os
 import re
 import shlex
@@ -11,19 +12,20 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "tutorial"
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+CHAPTERS = sorted(TUTORIAL.glob("[0-9]*.md"))
 
-SESSIONS = [
-    example
-    for page in PAGES
-    for block in re.findall(r"```console\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    for example in re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", block, re.MULTILINE)
-]
+
+def sessions(page):
+    blocks = re.findall(r"```console\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    return re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", "".join(blocks), re.MULTILINE)
 
 
 def python(*args, cwd):
     env = {**os.environ, "COLUMNS": "100", "PYTHONUTF8": "1"}
-    return subprocess.check_output([sys.executable, *args], cwd=cwd, env=env, encoding="utf-8")
+    command = [sys.executable, *args]
+    return subprocess.run(command, cwd=cwd, env=env, encoding="utf-8", stdout=subprocess.PIPE)
 
 
 def steady_words(output):
@@ -31,19 +33,56 @@ def steady_words(output):
     return re.sub(r'[\d.]+ [kM]B +[\d.]+|"seconds": [\d.e-]+|─+', "", output).split()
 
 
-@pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[command for command, _ in SESSIONS])
-def test_a_command_prints_what_the_manual_shows(command, shown, tmp_path):
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_python_examples_print_and_draw_what_the_manual_shows(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = page.read_text(encoding="utf-8")
+    failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, tried > 0) == (0, ">>>" in text)
+    for name in re.findall(r"\]\(pictures/(.*?)\)", text):
+        shown = page.parent / "pictures" / name
+        assert Path(name).read_text(encoding="utf-8") == shown.read_text(encoding="utf-8"), name
+
+
+@pytest.mark.parametrize(
+    ("page", "command", "shown"),
+    [pytest.param(page, *each, id=each[0]) for page in PAGES for each in sessions(page)],
+)
+def test_a_command_prints_what_the_manual_shows(page, command, shown, tmp_path):
     if "--plot" in command:
         pytest.importorskip("matplotlib")
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
-    assert steady_words(python("-m", *shlex.split(command), cwd=tmp_path)) == steady_words(shown)
+    folder = tmp_path / "docs" / "tutorial" if page in CHAPTERS else tmp_path
+    done = python("-m", *shlex.split(command), cwd=folder)
+    assert steady_words(done.stdout) == steady_words(shown)
+    assert done.returncode == ("breaks a rule" in shown)
+
+
+@pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda page: page.stem)
+def test_a_chapter_has_a_picture_and_an_exercise_that_fails_until_it_is_answered(chapter):
+    command, shown = sessions(chapter)[-1]
+    answered = python("-m", *shlex.split(command.replace("exercises/", "answers/")), cwd=TUTORIAL)
+    assert "breaks a rule" in shown
+    assert (answered.returncode, "passes" in answered.stdout) == (0, True)
+    assert "](pictures/" in chapter.read_text(encoding="utf-8")
+
+
+def test_the_notebook_runs_and_everything_in_it_draws_itself(tmp_path):
+    nbclient, nbformat = pytest.importorskip("nbclient"), pytest.importorskip("nbformat")
+    notebook = nbformat.read(TUTORIAL / "tour.ipynb", as_version=4)
+    nbclient.NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    forms = [sorted(output["data"])[0] for output in outputs]
+    svg, html, plain = "image/svg+xml", "text/html", "text/plain"
+    assert forms == [svg, svg, html, svg, svg, html, html, plain]
 
 
 def test_the_hughes_example_runs_as_a_script():
-    assert python("docs/hughes.py", cwd=ROOT).startswith("Result(value=-2,")
+    assert python("docs/hughes.py", cwd=ROOT).stdout.startswith("Result(value=-2,")
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_to_a_file(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8"))
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    targets = re.findall(r"\]\(([^)#]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []

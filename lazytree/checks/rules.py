@@ -92,16 +92,16 @@ def is_number(value: object) -> bool:
 
 
 def _require_protocol(state: Any) -> None:
-    try:
-        require_state(state)
-    except LazytreeError as error:
-        raise Broken(Fault(PROTOCOL, f"{error}.")) from None
     for name, value in public_fields(state).items():
         if isinstance(value, list | dict | set | bytearray):
             holding = f"{type(state).__name__}.{name} holds a mutable {type(value).__name__}"
             raise Broken(
                 Fault(PROTOCOL, f"{holding}: use tuples, frozensets, strings and numbers.")
             )
+    try:
+        require_state(state)
+    except LazytreeError as error:
+        raise Broken(Fault(PROTOCOL, f"{str(error)[:1].upper()}{str(error)[1:]}.")) from None
 
 
 def _require_ending(seen: Behaviour) -> None:

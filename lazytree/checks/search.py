@@ -81,6 +81,8 @@ def _smallest_failure(
 def _error(tree: Written, fault: Fault) -> CheckError:
     root = read_nested(tree)
     picture, *_ = draw(root, game_tree, title="").text().split("\n\n")  # without its key
-    advice = "\nIf it is not meant to prune, check it with no pruning." * (fault.rule == LAZY)
+    advice = "\nIf it is not meant to prune, give --no-pruning, or in Python pruning=False." * (
+        fault.rule == LAZY
+    )
     detail = f"The smallest tree found: {root.typed()}\n\n{indented(picture)}\n\n{fault.evidence}"
     return CheckError(fault.rule, detail + advice, example=root.typed())

@@ -75,7 +75,7 @@ def _paired_children(tree: Tree[Any], model: Tree[Any] | None) -> dict[str, Any]
     )
     models = list(_read(model)) if model else [None] * len(children)
     if model:
-        _require_values(MODEL, children, models, "Its children are {}; in the model, {}.")
+        _require_values(MODEL, children, models, "Its children are {}.\nIn the model they are {}.")
     names = [move_text(each.value.move) for each in children if isinstance(each.value, Node)]
     if len(set(names)) < len(children):
         names = [str(number) for number in range(len(children))]

@@ -2,6 +2,7 @@
 
 import sys
 from inspect import signature
+from textwrap import fill
 from typing import Any
 
 import click
@@ -34,6 +35,7 @@ def check(subject: str, as_json: bool, **options: Any) -> None:
     SUBJECT is a game, or file.py:name for a Tree or for a function that searches one. A fault comes
     with the smallest example found, and exit code 1.
     """
+    name = options["evaluator"] or subject
     try:
         verdicts = _verdicts(subject, **options)
     except CheckError as error:
@@ -41,12 +43,13 @@ def check(subject: str, as_json: bool, **options: Any) -> None:
             fault = {"rule": error.rule, "example": error.example, "detail": error.detail}
             print_json({"passed": False, **fault})
         else:
-            click.echo(f"{subject} breaks a rule: {error}")
+            report = f"{name} breaks a rule: {error}"
+            click.echo("\n".join(map(_wrapped, report.splitlines())))
         sys.exit(1)
     if as_json:
         print_json({"passed": True, "checked": verdicts})
     else:
-        click.echo(f"{subject} passes: {'; '.join(verdicts)}.")
+        click.echo(f"{name} passes: {'; '.join(verdicts)}.")
 
 
 def _verdicts(
@@ -92,6 +95,15 @@ def _of_a_game(
         except CheckError as error:
             raise CheckError(error.rule, f"This is {name}. {error.detail}", error.example) from None
     return [verdict, *[f"its evaluators give numbers ({', '.join(names)})"] * bool(names)]
+
+
+def _wrapped(line: str) -> str:
+    """Prose is wrapped. A board or a tree, which is indented, is not."""
+    return (
+        line
+        if line.startswith(" ")
+        else fill(line, 100, break_on_hyphens=False, break_long_words=False)
+    )
 
 
 def _is_a_search(found: Any) -> bool:

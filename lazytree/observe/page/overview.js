@@ -20,10 +20,12 @@ function drawOverview(step) {
   pen.fillStyle = colour("--page");
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.fillStyle = colour("--edge");
+  const filledTo = Array(deepest + 1).fill(0); // most nodes share their pixel with a neighbour
   for (const node of nodes) {
-    if (changeAt(node, step).state === "unbuilt") continue;
-    const width = node.breadth * unit;
-    pen.fillRect(node.start * unit, node.depth * row, width > 4 ? width - 1 : width, row * 0.85);
+    const [left, right] = [node.start * unit, Math.ceil((node.start + node.breadth) * unit)];
+    if (right <= filledTo[node.depth] || changeAt(node, step).state === "unbuilt") continue;
+    filledTo[node.depth] = right;
+    pen.fillRect(left, node.depth * row, right - left - (right - left > 4), row * 0.85);
   }
   if (step === lastStep) return;
   const current = nodes[steps[step].node];

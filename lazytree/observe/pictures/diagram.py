@@ -1,11 +1,14 @@
 """A board as rows of characters, drawn as SVG."""
 
 from collections.abc import Iterable, Iterator
+from os import PathLike
+from pathlib import Path
 from typing import NamedTuple
 
 from attrs import field, frozen
 
 from lazytree.errors import LazytreeError
+from lazytree.files import write_atomically
 from lazytree.observe.pictures.markup import SANS, Element, as_xml, svg_document, tag
 
 CELL = 10
@@ -68,6 +71,9 @@ class Diagram:
         return as_xml(svg_document(width, height, board, scale=3.2))
 
     _repr_svg_ = svg
+
+    def save(self, path: str | PathLike[str]) -> None:
+        write_atomically(Path(path), self.svg().encode())
 
     def layers(self) -> list[Element]:
         """The board at the origin, from the ground up, CELL units to a cell."""

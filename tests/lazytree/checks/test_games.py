@@ -143,7 +143,7 @@ def shared_cursor(n):
     [
         (one_shot(3), "One reader got 0, 1, 2; the next got none"),
         (shared_cursor(3), "One reader got 0, 1, 2; the next got 0,"),
-        (late_binding(3), "Its children are 2, 2, 2; in the model, 0, 1, 2"),
+        (late_binding(3), "Its children are 2, 2, 2.\nIn the model they are 0, 1, 2"),
         (Tree(3, lambda: [leaf(0)]), "It gave a list"),
         (Tree(3, lambda: iter([0])), "A child is 0"),
         (unfold(range, 2), "The root is 2; in the model, 3"),

@@ -132,7 +132,9 @@ def test_check_passes_a_sound_game_and_its_evaluators(run):
 def test_check_reports_a_broken_game_and_fails(run):
     code, out, err = run(f"check {BROKEN}:PlaysOnAfterAWin")
     assert (code, err) == (1, "")
-    assert "breaks a rule: There are no moves exactly when the game is over." in out
+    assert "breaks a rule: There are no moves exactly when the game is over." in " ".join(
+        out.split()
+    )
     assert "After 5 moves" in out
 
 

@@ -1,0 +1,1 @@
+"""Model answers to the tutorial's exercises."""

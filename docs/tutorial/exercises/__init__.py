@@ -1,0 +1,1 @@
+"""The tutorial's exercises. Each fails `lazytree check` until it is done."""

@@ -1,0 +1,27 @@
+"""Exercise 2. A player who cannot take must pass. Mend `moves`, so that it offers `PASS` then."""
+
+from attrs import frozen
+
+from lazytree import MAX, MIN, IllegalMoveError, Turn
+
+TAKES = {MAX: (2, 3), MIN: (1, 4)}
+PASS = 0
+
+
+@frozen
+class Unfair:
+    """MAX takes 2 or 3 stones, and MIN 1 or 4. The last stone wins."""
+
+    left: int = 10
+    turn: Turn = MAX
+
+    def moves(self) -> list[int]:
+        return [take for take in TAKES[self.turn] if take <= self.left]
+
+    def play(self, move: int) -> "Unfair":
+        if move not in self.moves():
+            raise IllegalMoveError(move, self.moves())
+        return Unfair(self.left - move, MIN if self.turn is MAX else MAX)
+
+    def outcome(self) -> int | None:
+        return None if self.left else 1 if self.turn is MIN else -1
