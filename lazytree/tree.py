@@ -33,7 +33,7 @@ class Tree(Record, Generic[T_co]):
         """The top of the tree, for a notebook."""
         from lazytree import draw
 
-        return draw(self, shown=40).svg()
+        return draw(self, shown=40)._repr_svg_()
 
 
 no_children: Callable[[], Iterator[Never]] = iter(()).__iter__

@@ -15,7 +15,7 @@ from lazytree import Counts, alphabeta, game_tree, prune, step_through, trace
 sys.path.append(str(Path(__file__).parents[2]))
 from tests.browser import launch
 
-SEARCHES = [("", 4), ("f5d6c3d3c4f4f6", 5), ("", 8)]
+SEARCHES = [("", 4), ("f5d6c3d3c4f4f6f3e6", 5), ("", 8)]
 
 # Each frame sets the slider as a user would. The time between frames takes in layout and paint.
 FRAMES = """async ([frames, stride]) => {

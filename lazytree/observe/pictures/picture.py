@@ -29,6 +29,7 @@ from lazytree.twin import twin
 from lazytree.wording import one_line
 
 SHOWN = 200
+NOTEBOOK_WIDTH = 900
 
 
 def draw(
@@ -88,7 +89,9 @@ class Picture:
         write_atomically(Path(path), form().encode())
 
     __repr__ = text
-    _repr_svg_ = svg
+
+    def _repr_svg_(self) -> str:
+        return as_svg(self.panels, widest=NOTEBOOK_WIDTH)
 
 
 def search_panel(recording: Recording, title: str, shown: int) -> Panel:

@@ -10,6 +10,7 @@ from typing import Any, Literal
 
 from attrs import define, field
 from more_itertools import ilen
+from toolz import dissoc
 
 from lazytree.game import CHANCE, Node
 from lazytree.observe.pictures.diagram import Diagram, diagram_of
@@ -23,6 +24,7 @@ from lazytree.observe.tracing.labels import (
 )
 from lazytree.observe.tracing.reporting import branches
 from lazytree.tree import Tree, leaf
+from lazytree.validation import public_fields
 from lazytree.wording import one_line, printable
 
 WIDEST = 40
@@ -128,13 +130,14 @@ class Sketch:
 
     @property
     def small_text(self) -> list[str]:
-        """The lines, if they fit in a node. Outside a game they are cut to fit."""
-        fitting = [
-            line if len(line) <= 20 else f"{line[:19]}…" for line in self.lines[:SMALL_BOARD]
-        ]
-        if self.in_game:
-            return fitting if fitting == self.lines else []
-        return fitting or [" "]
+        """A board's text if it fits in a node. Outside a game, as much of the value's as fits."""
+        if not self.in_game:
+            return _fitted(self.lines) or [" "]
+        lines = self.lines
+        if lines and str(self.subject) == repr(self.subject):  # its fields alone are shorter
+            fields = dissoc(public_fields(self.subject), "turn")
+            lines = [one_line(f"{name}={value}") for name, value in fields.items()]
+        return lines if _fitted(lines) == lines else []
 
 
 def sketch(
@@ -204,3 +207,7 @@ def _fate(place: Place | None) -> Fate:
     if place is None or not place.now.built:
         return "ghost"
     return "searched" if place.now.visited else "idle"
+
+
+def _fitted(lines: list[str]) -> list[str]:
+    return [line if len(line) <= 20 else f"{line[:19]}…" for line in lines[:SMALL_BOARD]]

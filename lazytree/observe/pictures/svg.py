@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 from toolz import groupby
@@ -34,7 +35,8 @@ class Block(NamedTuple):
     height: float
 
 
-def as_svg(panels: Sequence[Panel]) -> str:
+def as_svg(panels: Sequence[Panel], widest: float = inf) -> str:
+    """A picture that is wider than `widest` shrinks, but to no less than half its size."""
     trees = _row([_column([*_captions(each), _tree(each.top)]) for each in panels], gap=40)
     keys = [_row([_sign(*each) for each in signs(panels).items()], gap=14)]
     whole = _column([trees, *keys, *map(_note, notes(panels))])
@@ -43,7 +45,8 @@ def as_svg(panels: Sequence[Panel]) -> str:
     paper = tag("rect", width=width, height=height, rx=8, fill=palette.PAPER)
     style = {"font_family": SANS, "font_size": 14, "text_anchor": "middle", "fill": palette.INK}
     content = tag("g", _at(whole, MARGIN, MARGIN), **style)
-    return as_xml(svg_document(width, height, title, paper, content)) + "\n"
+    scale = min(1, max(0.5, widest / width))
+    return as_xml(svg_document(width, height, title, paper, content, scale=scale)) + "\n"
 
 
 def _tree(top: Sketch) -> Block:

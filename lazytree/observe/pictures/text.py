@@ -35,7 +35,7 @@ def _lines(node: Sketch, branch: str = "", indent: str = "") -> Iterator[str]:
 
 
 def _label(node: Sketch) -> str:
-    board = one_line("/".join(node.diagram.rows if node.diagram else node.lines), 80)
+    board = one_line("/".join(node.diagram.rows if node.diagram else node.small_text), 80)
     if node.in_game:
         figure = f"{SHAPES.get(node.shape, '?')} {node.value}".strip()
         board = board if len(board) <= SHORT_BOARD else ""

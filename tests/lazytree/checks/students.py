@@ -7,21 +7,34 @@ from more_itertools import peekable
 from lazytree import CHANCE, MAX, MIN
 
 
-def textbook(*, strict=False, hard=False):
+def is_closed(state, alpha, beta):
+    return alpha >= beta
+
+
+def loop(search, tree, alpha, beta, children=lambda tree: tree.children(), cuts=is_closed):
+    """One node of a textbook's fail-soft alpha-beta."""
+    state = tree.value.state
+    if state.outcome() is not None:
+        return state.outcome()
+    best = -inf if state.turn is MAX else inf
+    for child in children(tree):
+        value = search(child, alpha, beta)
+        if state.turn is MAX:
+            best, alpha = max(best, value), max(alpha, value)
+        else:
+            best, beta = min(best, value), min(beta, value)
+        if cuts(state, alpha, beta):
+            break
+    return best
+
+
+def textbook(*, strict=False, hard=False, **changes):
+    if strict:
+        changes["cuts"] = lambda state, alpha, beta: alpha > beta
+
     def search(tree, alpha=-inf, beta=inf):
-        state = tree.value.state
-        if state.outcome() is not None:
-            return state.outcome()
-        low, high, best = alpha, beta, -inf if state.turn is MAX else inf
-        for child in tree.children():
-            value = search(child, alpha, beta)
-            if state.turn is MAX:
-                best, alpha = max(best, value), max(alpha, value)
-            else:
-                best, beta = min(best, value), min(beta, value)
-            if alpha > beta or (alpha == beta and not strict):
-                break
-        return min(max(best, low), high) if hard else best
+        best = loop(search, tree, alpha, beta, **changes)
+        return min(max(best, alpha), beta) if hard and tree.value.state.moves() else best
 
     return search
 
@@ -43,14 +56,6 @@ def by_the_rules(tree):
         return choose([worth(state.play(move)) for move in state.moves()], default=state.outcome())
 
     return worth(tree.value.state)
-
-
-def expectimax(tree):
-    state = tree.value.state
-    if state.turn is CHANCE and state.outcome() is None:
-        return sum(state.probability(c.value.move) * expectimax(c) for c in tree.children())
-    choose = max if state.turn is MAX else min
-    return choose(map(expectimax, tree.children()), default=state.outcome())
 
 
 def turn_from_depth(tree):
@@ -101,28 +106,16 @@ def a_bound_taken_for_a_tie(tree):
     return best, move
 
 
-def _tabled(key, keeps_bounds, table_for):
+def _tabled(key, keeps_bounds):
     def search(tree):
-        table = table_for()
+        table = {}
 
         def worth(tree, alpha, beta):
-            state = tree.value.state
-            if key(state) in table:
-                return table[key(state)]
-            if state.outcome() is not None:
-                table[key(state)] = state.outcome()
-                return state.outcome()
-            low, high, best = alpha, beta, -inf if state.turn is MAX else inf
-            for child in tree.children():
-                value = worth(child, alpha, beta)
-                if state.turn is MAX:
-                    best, alpha = max(best, value), max(alpha, value)
-                else:
-                    best, beta = min(best, value), min(beta, value)
-                if alpha >= beta:
-                    break
-            if keeps_bounds or low < best < high:
-                table[key(state)] = best
+            if (name := key(tree.value.state)) in table:
+                return table[name]
+            best = loop(worth, tree, alpha, beta)
+            if keeps_bounds or alpha < best < beta:
+                table[name] = best
             return best
 
         return worth(tree, -inf, inf)
@@ -130,9 +123,9 @@ def _tabled(key, keeps_bounds, table_for):
     return search
 
 
-sound_table = _tabled(lambda state: state, False, dict)
-a_bound_used_as_a_value = _tabled(lambda state: state, True, dict)
-a_hash_used_as_identity = _tabled(hash, False, dict)
+sound_table = _tabled(lambda state: state, False)
+a_bound_used_as_a_value = _tabled(lambda state: state, True)
+a_hash_used_as_identity = _tabled(hash, False)
 
 
 def poisoned_by_an_interruption(tree, best_so_far={}):  # noqa: B006
@@ -155,39 +148,10 @@ def swallows_a_type_error(tree):
 
 def cuts_through_chance(tree, alpha=-inf, beta=inf):
     state = tree.value.state
-    if state.outcome() is not None:
-        return state.outcome()
+    if state.turn is not CHANCE or state.outcome() is not None:
+        return loop(cuts_through_chance, tree, alpha, beta)
     values = (cuts_through_chance(child, alpha, beta) for child in tree.children())
-    if state.turn is CHANCE:
-        return sum(state.probability(move) * value for move, value in enumerate(values))
-    best = -inf if state.turn is MAX else inf
-    for value in values:
-        if state.turn is MAX:
-            best, alpha = max(best, value), max(alpha, value)
-        else:
-            best, beta = min(best, value), min(beta, value)
-        if alpha >= beta:
-            break
-    return best
-
-
-def _looping(children, cuts=(MAX, MIN)):
-    def search(tree, alpha=-inf, beta=inf):
-        state = tree.value.state
-        if state.outcome() is not None:
-            return state.outcome()
-        best = -inf if state.turn is MAX else inf
-        for child in children(tree):
-            value = search(child, alpha, beta)
-            if state.turn is MAX:
-                best, alpha = max(best, value), max(alpha, value)
-            else:
-                best, beta = min(best, value), min(beta, value)
-            if alpha >= beta and state.turn in cuts:
-                break
-        return best
-
-    return search
+    return sum(state.probability(move) * value for move, value in enumerate(values))
 
 
 def _one_ahead(tree):
@@ -197,6 +161,6 @@ def _one_ahead(tree):
         yield child
 
 
-lists_its_children = _looping(lambda tree: list(tree.children()))
-looks_one_child_ahead = _looping(_one_ahead)
-cuts_only_for_min = _looping(lambda tree: tree.children(), cuts=[MIN])
+lists_its_children = textbook(children=lambda tree: list(tree.children()))
+looks_one_child_ahead = textbook(children=_one_ahead)
+cuts_only_for_min = textbook(cuts=lambda state, alpha, beta: state.turn is MIN and alpha >= beta)
