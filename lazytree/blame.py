@@ -8,11 +8,11 @@ from traceback import extract_tb
 from more_itertools import last
 
 
-def describe(error: Exception) -> str:
+def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{_where(error)}"
 
 
-def _where(error: Exception) -> str:
+def _where(error: BaseException) -> str:
     """The last line that ran in the user's own files, or else the last line of all."""
     if isinstance(error, SyntaxError):  # its message has the place already
         return ""

@@ -8,6 +8,7 @@ from lazytree.tree import Tree
 T = TypeVar("T")
 
 HINTS = "an order that learns"
+OWN_ORDER = "an order that may drop moves"
 HINTED_MIRRORS = "drop_symmetric under an order that learns"
 SYMMETRIC_TABLE = "a symmetric table"
 CUTS = {"prune", "horizon"}

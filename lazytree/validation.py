@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from inspect import getmembers_static
+from itertools import islice
 from types import MemberDescriptorType
 from typing import Any
 
@@ -35,6 +36,14 @@ def require_state(state: object) -> None:
             )
     if not is_hashable(state):
         raise LazytreeError(f"a state must be immutable and hashable: make {name} a frozen class")
+
+
+def naming_fault(state: Any) -> str | None:
+    """Whether moves print as their addresses, which differ from one call of `moves` to the next."""
+    for move in islice(state.moves(), 1):
+        if str(move) == object.__repr__(move):
+            return f"{type(move).__name__} has no __str__, so a move has no name: give it one"
+    return None
 
 
 def checked_children(state: object, children: Iterator[Tree[Any]]) -> Iterator[Tree[Any]]:

@@ -32,7 +32,7 @@ def attempt(rule: str, name: str, call: Callable[..., T], *args: Any) -> T:
         return call(*args)
     except Broken:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise Broken(Fault(rule, f"{name} raised {describe(error)}")) from None
 
 

@@ -61,7 +61,8 @@ def check_game(
         quick.try_playouts(QUICK_PLAYOUTS * playouts, seed)
         thorough.try_playouts(playouts, seed)
     positions = plural(len(thorough.positions), "position keeps", "positions keep")
-    return f"{positions} every rule of a game" + ", and agree with the model" * (like is not None)
+    agreement = "" if like is None else ", and agree with the model"
+    return f"{positions} every rule of a game{agreement}"
 
 
 def check_evaluator(
@@ -136,9 +137,11 @@ def _require_estimate(state: Any, evaluate: Evaluator, like: Evaluator | None) -
     require(is_number(value), NUMBER, lambda: f"It gave {value!r}.")
     require(value == again, NUMBER, lambda: f"It gave {value}, and then {again}.")
     if like and not isclose(value, wanted := like(state), abs_tol=1e-12):
-        advice = " Every value is from MAX's side, whoever is to move." * (value == -wanted)
+        advice = " Every value is from MAX's side, whoever is to move." if value == -wanted else ""
         raise Broken(Fault(MODEL_NUMBER, f"It gave {value}, not {wanted}.{advice}"))
 
 
 def _board(pair: Pair) -> str:
-    return indented(pair[0])
+    state, _ = pair
+    is_nameless = str(state) == object.__repr__(state) and hasattr(state, "__dict__")
+    return indented(f"{type(state).__name__} with {vars(state)}" if is_nameless else state)

@@ -27,7 +27,7 @@ from lazytree.wording import one_line, plural
 
 Student = Callable[[Any], Any]
 
-ANSWER = "A search takes a Tree, and gives a number, a pair (value, move), or a Result."
+ANSWER = "A search takes a Tree, and gives a number, (value, move), (value, line), or a Result."
 VALUE = "A search gives the minimax value, from MAX's side."
 MOVE = "A search gives a move that keeps the minimax value."
 LAZY = "A search builds no child that cannot matter."
@@ -59,7 +59,8 @@ def require_unshaken(search: Student, root: Nested) -> None:
     attempt(ANSWER, "It", counted.run, search)
     for builds in sorted({2, len(counted.built) - 1} & set(range(len(counted.built)))):
         probe = Probe(root)
-        if not fault_of(attempt, SHOCK, "It", probe.run, search, builds):
+        raised = fault_of(attempt, SHOCK, "It", probe.run, search, builds)
+        if probe.builds_left < 0 and not raised:
             raise Broken(Fault(SHOCK, "play raised a TypeError, but the search swallowed it."))
         if fault := fault_of(_require_right, search, probe):
             shock = f"An error stopped it after {plural(builds, 'board')}, and then it ran again."
@@ -89,6 +90,8 @@ def _require_right(search: Student, probe: Probe) -> None:
     match answer := attempt(ANSWER, "It", probe.run, search):
         case Result(value, line):
             pass
+        case (value, [*moves]):
+            line = tuple(moves)
         case (value, move):
             line = () if move is None else (move,)
         case value:

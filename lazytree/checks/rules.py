@@ -12,7 +12,7 @@ from lazytree.game import CHANCE, MAX, MIN
 from lazytree.observe.tracing.reporting import MOST_MOVES
 from lazytree.search.expectimax import odds_fault
 from lazytree.symmetry import canonical
-from lazytree.validation import is_hashable, public_fields, require_state
+from lazytree.validation import is_hashable, naming_fault, public_fields, require_state
 from lazytree.wording import one_line
 
 PROTOCOL = "A state is immutable and hashable, with turn, moves, play and outcome."
@@ -56,6 +56,7 @@ def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Beh
     """Like `glance_at`, with every rule. `strangers` are other positions' moves, by name."""
     _require_protocol(state)
     fields, before = _snapshot(state), behaviour(state)
+    require(not (fault := naming_fault(state)), NAMES, lambda: f"{fault}.")
     require_same(STEADY, before, behaviour(state), "At one call", "at the next")
     twice = first(duplicates_everseen(before.moves), None)
     require(twice is None, NAMES, lambda: f'moves() offers "{one_line(twice)}" twice.')
@@ -65,8 +66,7 @@ def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Beh
         is_alike = attempt(MIRROR, "canonical()", lambda: form.outcome() == seen.outcome)
         require(is_alike and canonical(form) == form, MIRROR, lambda: f"It gave {one_line(form)}.")
     for move in moves:
-        _require_pure(state, move, fields)
-    require_same(IMMUTABLE, seen, behaviour(state), "Before play", "afterwards")
+        _require_pure(state, move, fields, seen)
     for name in islice((name for name in strangers if name not in seen.moves), STRANGERS):
         _require_refusal(state, name, strangers[name])
     return moves, seen
@@ -95,9 +95,8 @@ def _require_protocol(state: Any) -> None:
     for name, value in public_fields(state).items():
         if isinstance(value, list | dict | set | bytearray):
             holding = f"{type(state).__name__}.{name} holds a mutable {type(value).__name__}"
-            raise Broken(
-                Fault(PROTOCOL, f"{holding}: use tuples, frozensets, strings and numbers.")
-            )
+            advice = "use tuples, frozensets, strings and numbers"
+            raise Broken(Fault(PROTOCOL, f"{holding}: {advice}."))
     try:
         require_state(state)
     except LazytreeError as error:
@@ -117,12 +116,13 @@ def _require_ending(seen: Behaviour) -> None:
     )
 
 
-def _require_pure(state: Any, move: Any, fields: dict[str, str]) -> None:
+def _require_pure(state: Any, move: Any, fields: dict[str, str], seen: Behaviour) -> None:
     call = f"play({one_line(repr(move))})"
     child, now = attempt(LEGAL, call, state.play, move), _snapshot(state)
     if name := first((name for name in fields if fields[name] != now.get(name)), None):
         change = f"from {one_line(fields[name])} to {one_line(now.get(name))}"
         raise Broken(Fault(IMMUTABLE, f"{call} changed this state's {name} {change}."))
+    require_same(IMMUTABLE, seen, behaviour(state), f"Before {call}", "afterwards")
     require(child is not None, IMMUTABLE, lambda: f"{call} returned None.")
     again = attempt(LEGAL, f"A second {call}", state.play, move)
     if is_hashable(child):  # or else the child's own inspection names the field
@@ -149,7 +149,9 @@ def _observed(state: Any) -> tuple[list[Any], Behaviour]:
 
 
 def _snapshot(state: Any) -> dict[str, str]:
-    return {name: repr(value) for name, value in public_fields(state).items()}
+    """The public fields as text, and the hash, which may show a change in the private ones."""
+    fields = public_fields(state) | {"hash": hash(state) if is_hashable(state) else None}
+    return {name: repr(value) for name, value in fields.items()}
 
 
 def _shown(value: Any) -> str:

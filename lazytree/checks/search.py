@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from inspect import signature
 from random import Random
 
 from more_itertools import first, take
@@ -9,11 +10,11 @@ from more_itertools import first, take
 from lazytree.checks.faults import Fault, fault_of, hushed
 from lazytree.checks.marking import LAZY, Student, require_lazy, require_right, require_unshaken
 from lazytree.checks.small_trees import Written, every_tree, random_tree, simpler, weight
-from lazytree.errors import CheckError, require_count
+from lazytree.errors import CheckError, PipelineError, require_count
 from lazytree.game import CHANCE, MAX, MIN, game_tree
 from lazytree.nested import Nested, read_nested
 from lazytree.observe.pictures.picture import draw
-from lazytree.parts import require_function
+from lazytree.parts import as_written, misfit, require_function
 from lazytree.wording import indented
 
 TREES = 500
@@ -44,17 +45,23 @@ def check_search(
     """
     __tracebackhide__ = True  # pytest shows the user's test, and not this
     require_function(search, "a search", "give a function from a Tree to its value")
+    if fault := misfit(signature(search), "the tree"):
+        raise PipelineError(
+            f"a search takes just a tree, but {as_written(search)} does not ({fault}): "
+            "check one that does, such as lambda tree: mine(tree, depth=99)"
+        )
     require_count("trees", trees)
-    turns, random = [MAX, MIN, *[CHANCE] * chance], Random(seed)
+    turns, random = [MAX, MIN, CHANCE] if chance else [MAX, MIN], Random(seed)
     tiny = [tree for size in range(1, EXHAUSTIVE + 1) for tree in every_tree(size, turns)]
     tiny.sort(key=weight)
     larger = [random_tree(random, turns) for _ in range(trees)]
-    demands = [require_right, *[require_lazy] * pruning, require_unshaken]
+    demands = [require_right, *([require_lazy] if pruning else []), require_unshaken]
     with hushed():
         for demand in demands:
             if found := _smallest_failure(partial(_trial, demand, search), tiny, larger):
                 raise _error(*found)
-    return f"right on {len(tiny) + trees:,} trees" + ", and it builds no needless child" * pruning
+    verdict = f"right on {len(tiny) + trees:,} trees"
+    return f"{verdict}, and it builds no needless child" if pruning else verdict
 
 
 def _trial(
@@ -81,8 +88,7 @@ def _smallest_failure(
 def _error(tree: Written, fault: Fault) -> CheckError:
     root = read_nested(tree)
     picture, *_ = draw(root, game_tree, title="").text().split("\n\n")  # without its key
-    advice = "\nIf it is not meant to prune, give --no-pruning, or in Python pruning=False." * (
-        fault.rule == LAZY
-    )
     detail = f"The smallest tree found: {root.typed()}\n\n{indented(picture)}\n\n{fault.evidence}"
-    return CheckError(fault.rule, detail + advice, example=root.typed())
+    if fault.rule == LAZY:
+        detail += "\nIf it is not meant to prune, give --no-pruning, or in Python pruning=False."
+    return CheckError(fault.rule, detail, example=root.typed())

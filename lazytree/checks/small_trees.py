@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from more_itertools import partitions
+from more_itertools import all_equal, partition, partitions, quantify
 
 from lazytree.game import CHANCE, MAX, MIN, Turn
 from lazytree.typed import Branch
@@ -46,7 +46,8 @@ def random_tree(random: Random, turns: Sequence[Turn]) -> Written:
             grown(random.choice(choices), depth - 1) for _ in range(random.choice([1, 2, 2, 3]))
         ]
         tree = branch(turn, items, [random.randint(1, 3) for _ in items])
-        made.extend([tree] * (size(tree) < 8))
+        if size(tree) < 8:
+            made.append(tree)
         return tree
 
     return grown(random.choice([MAX, MAX, MIN]), random.randint(2, 5))
@@ -61,19 +62,20 @@ def simpler(tree: Written) -> list[Written]:
 
 
 def weight(tree: Written) -> tuple[int, int, float]:
-    """How hard a tree is to read: by its size, its unexpected turns, and its numbers."""
-    parts = list(_subtrees(tree))
-    branches = [part for part in parts if isinstance(part, Branch)]
-    repeats = sum(
-        getattr(item, "turn", None) is each.turn for each in branches for item in each.items
-    )
-    surprises = repeats + sum(len(set(each.odds)) > 1 for each in branches)
-    numbers = (
-        abs(part) + (part <= 0) + 9 * (part % 1 > 0)
-        for part in parts
-        if not isinstance(part, Branch)
-    )
-    return len(parts), surprises + (getattr(tree, "turn", MAX) is not MAX), sum(numbers)
+    """How hard a tree is to read: by its size, then its surprises, then its numbers."""
+    leaves, branches = partition(lambda part: isinstance(part, Branch), _subtrees(tree))
+    starts_oddly = getattr(tree, "turn", MAX) is not MAX
+    return size(tree), starts_oddly + sum(map(_surprises, branches)), sum(map(_ugliness, leaves))
+
+
+def _surprises(node: Branch) -> int:
+    """Its extra turns, and loaded dice."""
+    extra_turns = quantify(getattr(item, "turn", None) is node.turn for item in node.items)
+    return extra_turns + (0 if all_equal(node.odds) else 1)
+
+
+def _ugliness(number: float) -> float:
+    return (number if number > 0 else 1 - number) + (0 if number == int(number) else 9)
 
 
 def size(tree: Written) -> int:

@@ -84,8 +84,8 @@ def _paired_children(tree: Tree[Any], model: Tree[Any] | None) -> dict[str, Any]
 
 def _read(tree: Tree[Any]) -> Iterator[Tree[Any]]:
     children: Any = tree.children()
-    kind = type(children).__name__
-    require(isinstance(children, Iterator), SHAPE, lambda: f"It gave a {kind}: try iter or yield.")
+    kind, advice = type(children).__name__, "A generator would build them one at a time."
+    require(isinstance(children, Iterator), SHAPE, lambda: f"It gave a {kind}. {advice}")
     for child in islice(children, WIDEST):
         if not isinstance(child, Tree):
             raise Broken(Fault(SHAPE, f"A child is {one_line(repr(child))}."))

@@ -94,7 +94,7 @@ def _of_a_game(
             check_evaluator(game.evaluators[name], start, **playouts)
         except CheckError as error:
             raise CheckError(error.rule, f"This is {name}. {error.detail}", error.example) from None
-    return [verdict, *[f"its evaluators give numbers ({', '.join(names)})"] * bool(names)]
+    return [verdict, f"its evaluators give numbers ({', '.join(names)})"] if names else [verdict]
 
 
 def _wrapped(line: str) -> str:
@@ -108,4 +108,9 @@ def _wrapped(line: str) -> str:
 
 def _is_a_search(found: Any) -> bool:
     """A game is a class, or something else that gives the start when it is called with nothing."""
-    return callable(found) and not isinstance(found, type) and bool(misfit(signature(found)))
+    if isinstance(found, type) or not callable(found):
+        return False
+    is_decorated = any(
+        each.kind is each.VAR_POSITIONAL for each in signature(found).parameters.values()
+    )
+    return is_decorated or bool(misfit(signature(found)))

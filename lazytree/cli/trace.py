@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from rich.console import Console
 
 from lazytree.cli.loading import load_game
 from lazytree.cli.options import (
@@ -89,7 +90,8 @@ def trace(
     if html:
         title = subject.title if pipeline == PLAIN.name else f"{pipeline}: {subject.title}"
         steps = subject.steps(pipeline, layers)
-        step_through(subject.start, *steps, title=title, limit=limit).save(html)
+        with Console(stderr=True).status("writing the page"):
+            step_through(subject.start, *steps, title=title, limit=limit).save(html)
     if svg:
         write_atomically(svg, picture.svg().encode())
     if dot:

@@ -16,7 +16,7 @@ from lazytree.twin import watching
 T = TypeVar("T")
 
 
-@frozen(eq=False, repr=False)
+@frozen(repr=False)
 class Counts:
     """The tally that `count_built` and `count_visited` add to. The root is ply 0.
 

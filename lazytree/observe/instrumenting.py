@@ -8,9 +8,12 @@ from more_itertools import first, flatten, locate
 from toolz import compose_left
 from toolz.functoolz import Compose
 
-from lazytree.currying import Preset, Stage
+from lazytree.currying import Preset
 from lazytree.errors import PipelineError
+from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
+from lazytree.search.expectimax import expectimax
+from lazytree.search.minimax import minimax
 
 Function = Callable[[Any], Any]
 Steps = Sequence[Function]
@@ -41,14 +44,16 @@ def flattened(pipeline: Any) -> Steps:
 
 
 def _around_the_search(steps: Steps, around: Callable[[Any], Function]) -> Steps:
-    at = first(locate(steps, _is_deepening), default=len(steps) - 1)
+    at = first(locate(steps, _is_a_search), default=len(steps) - 1)
     search: Any = steps[at]
-    if _is_deepening(search):  # it cuts the tree itself, so the leaves are only to be seen inside
+    if getattr(search, "function", None) is deepen:
+        # It cuts the tree itself, so the leaves are only to be seen inside.
         inner, *settings = search.args
         inner = compose_left(*_around_the_search(flattened(inner), around))
         return [*steps[:at], evolve(search, args=(inner, *settings)), *steps[at + 1 :]]
-    return [*steps[:at], around(search)]
+    return [*steps[:at], around(search), *steps[at + 1 :]]
 
 
-def _is_deepening(step: object) -> bool:
-    return isinstance(step, Stage) and step.function is deepen
+def _is_a_search(step: object) -> bool:
+    """A search of the user's own is not known by sight, so it must come last."""
+    return getattr(step, "function", step) in (deepen, minimax, alphabeta, expectimax)

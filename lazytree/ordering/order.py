@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from more_itertools import always_iterable
 
-from lazytree.composition import HINTS
+from lazytree.composition import HINTS, OWN_ORDER
 from lazytree.errors import PipelineError
 from lazytree.parts import Part, as_written, misfit
 
@@ -44,12 +44,16 @@ Orders = Arrange | Order | Sequence[Arrange | Order]
 def read_orders(order: Orders) -> tuple[list[Arrange], list[str]]:
     """The functions to apply, and what the tree's lineage should say of them."""
     arrangers: list[Arrange] = []
-    learns = False
+    marks: list[str] = []
     each: Any
     for each in always_iterable(order):
-        arrangers.append(each.arrange if isinstance(each, Order) else _checked(each, learns))
-        learns = learns or isinstance(each, Hint)
-    return arrangers, [HINTS] if learns else []
+        if isinstance(each, Order):
+            arrangers.append(each.arrange)
+            marks += [HINTS] if isinstance(each, Hint) else []
+        else:
+            arrangers.append(_checked(each, follows_a_hint=HINTS in marks))
+            marks += [OWN_ORDER]
+    return arrangers, marks
 
 
 def _checked(function: Arrange, follows_a_hint: bool) -> Arrange:

@@ -1,9 +1,9 @@
 """Exercise 9. This `itmap` is lazy, but its tree can be read only once. Mend it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from lazytree import Tree, unfold
+from lazytree import Tree, keep_first, pipe, unfold
 
 
 def itmap(function: Callable[[Any], Any], tree: Tree[Any]) -> Tree[Any]:
@@ -11,4 +11,10 @@ def itmap(function: Callable[[Any], Any], tree: Tree[Any]) -> Tree[Any]:
     return Tree(function(tree.value), lambda: children)
 
 
-tree = itmap(hex, unfold(lambda n: (2 * n, 2 * n + 1), 1))
+def multiples(n: int) -> Iterator[int]:
+    """So many that it is an error to ask for them all."""
+    yield from range(2 * n, 1000 * n, n)
+    raise OverflowError("all the children were built at once, and not one at a time")
+
+
+tree = pipe(itmap(hex, unfold(multiples, 1)), keep_first(3))

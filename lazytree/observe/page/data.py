@@ -7,10 +7,12 @@ from typing import Any
 
 from toolz import concat, last, valfilter
 
+from lazytree.observe.page.tallies import EAGER_LIMIT, Tally
 from lazytree.observe.pictures.diagram import Diagram, coordinates
 from lazytree.observe.pictures.figures import GAP, SMALL_LETTER, board_size, shape_size
 from lazytree.observe.pictures.layout import Span, layout
 from lazytree.observe.pictures.markup import as_xml
+from lazytree.observe.pictures.panel import players
 from lazytree.observe.pictures.sketch import Sketch, sketch
 from lazytree.observe.tracing.knowledge import Findings, Place
 from lazytree.observe.tracing.labels import (
@@ -22,7 +24,7 @@ from lazytree.observe.tracing.labels import (
     window_text,
 )
 from lazytree.observe.tracing.narration import Moment, narrate
-from lazytree.observe.tracing.recording import EAGER_LIMIT, Recording
+from lazytree.observe.tracing.recording import Recording
 from lazytree.observe.tracing.sentences import conclusion
 from lazytree.search.result import Result
 from lazytree.wording import one_line
@@ -34,7 +36,7 @@ Change = tuple[int, str, str, str]
 """A step, and from then on a node's state, value and window."""
 
 
-def page_data(recording: Recording, built_eagerly: int | None) -> dict[str, Any]:
+def page_data(recording: Recording, tally: Tally) -> dict[str, Any]:
     root, steps, histories = _timeline(recording)
     line = recording.result.line if isinstance(recording.result, Result) else None
     top = sketch(recording.tree, UNFOLDED, root, line, all_searched=True)
@@ -49,6 +51,7 @@ def page_data(recording: Recording, built_eagerly: int | None) -> dict[str, Any]
     xs, width = layout(top, span)
     for step in steps:  # a board that a stage built and dropped is shown by its nearest ancestor
         step["node"] = next(by_place[p] for p in step["node"].up_to_the_root() if p in by_place)
+        step["eager"], step["lazy"] = tally(step.pop("built"), step["visited"])
     labels = "".join(value + window for _, _, value, window in concat(histories.values()))
     return {
         "nodes": [fields | {"x": round(xs[node], 1)} for node, fields in nodes.items()],
@@ -56,7 +59,8 @@ def page_data(recording: Recording, built_eagerly: int | None) -> dict[str, Any]
         "fragments": list(fragments),
         "width": width,
         "unfolded": UNFOLDED,
-        "eager": {"isTraced": recording.is_eager, "built": built_eagerly, "limit": EAGER_LIMIT},
+        "eagerLimit": EAGER_LIMIT,
+        "players": players(top),
         "notes": keys_for(labels),
     }
 

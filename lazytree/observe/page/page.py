@@ -13,8 +13,9 @@ from attrs import frozen
 
 from lazytree.files import write_atomically
 from lazytree.observe.page.data import page_data
+from lazytree.observe.page.tallies import tally
 from lazytree.observe.pictures.picture import written
-from lazytree.observe.tracing.recording import TRACE_LIMIT, built_eagerly, record_search
+from lazytree.observe.tracing.recording import TRACE_LIMIT, record_search
 from lazytree.wording import one_line
 
 SCRIPTS = ("model.js", "tree.js", "overview.js", "player.js")
@@ -47,9 +48,9 @@ def step_through(
     True
     """
     recording = record_search(start, steps, limit)
-    eager = None if recording.is_eager else built_eagerly(start, steps)
     script = "\n".join(map(_asset, SCRIPTS))
-    data = json.dumps(page_data(recording, eager), ensure_ascii=False, separators=(",", ":"))
+    fields = page_data(recording, tally(recording, start, steps, limit))
+    data = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
     html = Template(_asset("page.html")).substitute(
         title=escape(one_line(written(steps) if title is None else title)),
         style=_asset("page.css"),

@@ -5,6 +5,9 @@ const counted = (number) => number.toLocaleString("en");
 const isPressed = (id) => byId(id).getAttribute("aria-pressed") === "true";
 const press = (id, on) => byId(id).setAttribute("aria-pressed", on);
 
+// A search that never asks a leaf for its children has no evaluations to count.
+const work = steps[lastStep].evaluated ? "evaluated" : "visited";
+
 let current = 0;
 let timer = null;
 let choseFolding = false;
@@ -46,15 +49,15 @@ function showBoard({ board, text }) {
   byId("board").replaceChildren(content);
 }
 
-/** An eager search builds everything first, and then evaluates the same leaves as a lazy one. */
-function showCounts({ built, visited, evaluated }) {
-  const { isTraced, limit } = data.eager;
-  const [eager, lazy] = isTraced ? [built, visited] : [data.eager.built, built];
-  const most = Math.max(eager ?? limit, steps[lastStep].built);
-  for (const [name, boards] of Object.entries({ eager, lazy })) {
-    write(byId(`${name}-built`), boards === null ? `>${counted(limit)}` : counted(boards));
-    write(byId(`${name}-evaluated`), counted(evaluated));
-    byId(`${name}-bar`).style.width = `${(100 * (boards ?? limit)) / most}%`;
+/** Eager and lazy look at the same nodes. They differ only in what they build. */
+function showCounts(step) {
+  const last = steps[lastStep];
+  const most = Math.max(last.eager ?? data.eagerLimit, last.lazy);
+  for (const name of ["eager", "lazy"]) {
+    const boards = step[name] ?? data.eagerLimit;
+    write(byId(`${name}-built`), `${step[name] === null ? ">" : ""}${counted(boards)}`);
+    write(byId(`${name}-evaluated`), counted(step[work]));
+    byId(`${name}-bar`).style.width = `${(100 * boards) / most}%`;
   }
 }
 
@@ -127,7 +130,12 @@ const keys = {
   c: actions["next-cut"],
 };
 
-for (const [id, action] of Object.entries(actions)) byId(id).addEventListener("click", action);
+for (const [id, action] of Object.entries(actions)) {
+  byId(id).addEventListener("click", (event) => {
+    action();
+    if (event.detail) byId(id).blur(); // after a click of the mouse, Space still means play
+  });
+}
 addEventListener("keydown", (event) => {
   const action = keys[event.key] ?? keys[event.key.toLowerCase()];
   const isForTheControl = event.key === " " && event.target.matches?.("button, select");
@@ -147,8 +155,10 @@ write(
     ? `This tree has over ${counted(data.unfolded)} nodes, so subtrees off the current path are folded (…).`
     : "Subtrees off the current path are folded (…). Fold switches to the whole tree.",
 );
+write(byId("work"), work);
+for (const [side, name] of Object.entries(data.players)) write(byId(`key-${side}`), name);
 byId("key-chance").hidden = !nodes.some((node) => node.shape === "chance");
-byId("key-idle").hidden = !nodes.some((node) => fateAt(node, lastStep) === "idle") && !data.eager.isTraced;
+byId("key-idle").hidden = !nodes.some((node) => [1, lastStep].some((step) => fateAt(node, step) === "idle"));
 for (const note of data.notes) byId("key").appendChild(document.createElement("li")).textContent = note;
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

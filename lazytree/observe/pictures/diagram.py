@@ -99,13 +99,20 @@ class Diagram:
     def _pieces(self) -> list[Element]:
         look = LOOKS[self.look]
         if self.look == "marks":
-            crosses = (
-                f"M{x - 2.5} {y - 2.5}l5 5m0-5l-5 5" for x, y, m in self._cells() if m == "X"
-            )
-            cross = tag("path", d="".join(crosses), stroke=look.x, stroke_width=1.5)
-            return [cross, self._dots("O", look.o, 6.8), self._dots("O", look.ground, 4)]
-        pieces = [self._dots("X", look.x, 8), self._dots("O", look.o, 8)]
-        return [*pieces, self._dots("O", "#7a4a00", 2.4)] if self.look == "slots" else pieces
+            return self._marks(look.x, look.o, look.ground, size=5)
+        discs = [self._dots("X", look.x, 8), self._dots("O", look.o, 8)]
+        if self.look == "slots":  # red and yellow say nothing of X and O
+            return discs + self._marks("#ffffff", "#7a4a00", look.o, size=3)
+        return discs
+
+    def _marks(self, cross: str, ring: str, hole: str, size: int) -> list[Element]:
+        strokes = f"m{-size / 2} {-size / 2}l{size} {size}m0-{size}l-{size} {size}"
+        crosses = "".join(f"M{x} {y}{strokes}" for x, y, mark in self._cells() if mark == "X")
+        return [
+            tag("path", d=crosses, stroke=cross, stroke_width=0.3 * size),
+            self._dots("O", ring, 1.4 * size),
+            self._dots("O", hole, 0.8 * size),
+        ]
 
     def _dots(self, marks: str, colour: str, diameter: float) -> Element:
         # A round cap on a line of no length is the shortest way to write a disc.

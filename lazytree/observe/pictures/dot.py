@@ -37,7 +37,7 @@ def _node(node: Sketch) -> dict[str, str]:
     board = node.small_diagram.rows if node.small_diagram else node.small_text
     # A triangle around a board would be huge, so there the shape is a sign in a box.
     sign = SIGNS.get(node.shape, "") if board and node.shape != "leaf" else ""
-    value = " ".join(filter(None, [sign, node.value, "…" * node.folded]))
+    value = " ".join(filter(None, [sign, node.value, "…" if node.folded else ""]))
     return {
         "shape": "box" if board else SHAPES.get(node.shape, "box"),
         "label": _quoted(*board, value),
@@ -50,7 +50,7 @@ def _node(node: Sketch) -> dict[str, str]:
 
 def _edge(node: Sketch) -> dict[str, str]:
     return {
-        "label": _quoted(f" {node.edge}{' (cut)' * node.is_cut_off}"),
+        "label": _quoted(f" {node.edge} (cut)" if node.is_cut_off else f" {node.edge}"),
         "color": f'"{edge_colour(node)}"',
         "fontcolor": f'"{CUT if node.is_cut_off else FAINT}"',
         "style": "dashed" if node.fate == "ghost" else "solid",

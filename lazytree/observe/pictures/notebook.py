@@ -13,9 +13,8 @@ BAR = "display:inline-block;height:.9em;background:#3b82f6;border-radius:2px"
 
 def result_html(result: Result) -> str:
     """A row for the result, or one for each move of its ranking."""
-    depth = (
-        "" if result.depth is None else f"depth {result.depth}{', solved' * bool(result.solved)}"
-    )
+    depth = "" if result.depth is None else f"depth {result.depth}"
+    caption = f"{depth}, solved" if result.solved else depth
     rows = [
         [
             tag("td", tag("b", number_text(each.value))),
@@ -24,7 +23,7 @@ def result_html(result: Result) -> str:
         ]
         for each in result.ranking or [result]
     ]
-    return _table(["value for MAX", "kind", "line"], rows, depth)
+    return _table(["value for MAX", "kind", "line"], rows, caption)
 
 
 def comparison_html(rows: Sequence[Mapping[str, Any]]) -> str:

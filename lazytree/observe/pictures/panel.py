@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from attrs import frozen
 
+from lazytree.game import MAX, MIN
+from lazytree.notation import player_name
 from lazytree.observe.pictures.sketch import Sketch
 from lazytree.observe.tracing.labels import keys_for
+from lazytree.wording import one_line
 
 MEANINGS = {
     "max": "MAX",
@@ -32,7 +35,17 @@ def signs(panels: Sequence[Panel]) -> dict[str, str]:
     for node in (node for panel in panels for node in panel.top):
         flags = {"best": node.is_best, "cut": node.is_cut_off, "folded": node.folded}
         used |= {node.shape, node.fate, *filter(flags.get, flags)}
-    return {sign: meaning for sign, meaning in MEANINGS.items() if sign in used}
+    meanings = MEANINGS | players(panels[0].top)
+    return {sign: meaning for sign, meaning in meanings.items() if sign in used}
+
+
+def players(top: Sketch) -> dict[str, str]:
+    """What the two triangles stand for, with the game's own names if it has them."""
+    names = {side: one_line(player_name(top.subject, side), 24) for side in (MAX, MIN)}
+    return {
+        side.name.lower(): name if name == side.name else f"{side} ({name})"
+        for side, name in names.items()
+    }
 
 
 def notes(panels: Sequence[Panel]) -> list[str]:

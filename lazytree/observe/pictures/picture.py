@@ -97,7 +97,11 @@ class Picture:
 def search_panel(recording: Recording, title: str, shown: int) -> Panel:
     root, counts, result = Place(), Counts.of(recording.events), recording.result
     consume(map(root.learn, recording.last_events))
-    work = f"{counts.built:,} built, {counts.evaluated:,} evaluated"
+    # A search that never asks a leaf for its children has no evaluations to count.
+    seen = f"{counts.evaluated:,} evaluated" if counts.evaluated else f"{counts.visited:,} visited"
+    work = f"{counts.built:,} built, {seen}"
+    if isinstance(result, int | float) and not isinstance(result, bool) and root.turn:
+        result = Result(result, line=())
     if not isinstance(result, Result):
         return Panel(title, work, sketch(recording.tree, shown, root))
     top = sketch(recording.tree, shown, root, result.line)

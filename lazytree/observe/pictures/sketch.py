@@ -106,7 +106,8 @@ class Sketch:
         """The window on entry, and whether the table answered."""
         if not (self.place and self.shape in ("max", "min")):
             return ""
-        return window_text(self.place.now.entered) + " table hit" * self.place.now.is_hit
+        window = window_text(self.place.now.entered)
+        return f"{window} table hit" if self.place.now.is_hit else window
 
     @property
     def is_cut_off(self) -> bool:

@@ -47,6 +47,6 @@ def _label(node: Sketch) -> str:
         figure,
         node.window,
         board and f" {board}",
-        "…" * node.folded,
+        "…" if node.folded else "",
     ]
     return " ".join(filter(None, parts))

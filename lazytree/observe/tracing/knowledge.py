@@ -13,7 +13,7 @@ from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
 from lazytree.observe.tracing.reporting import legal_moves
 from lazytree.search.expectimax import average
-from lazytree.search.scoring import HIGHEST, LOWEST, Score
+from lazytree.search.scoring import HIGHEST, LOWEST, Score, score
 
 UNKNOWN = Bounds(LOWEST, HIGHEST)
 
@@ -54,6 +54,10 @@ class Place:
             self._forget()  # a new tree, which has kept nothing of the last
         place = self.follow(event.path)
         place._note(event)
+        if isinstance(event, events.Visit) and not self.now.entered and is_finished(event.node):
+            # A search of the user's own may read an outcome, and never ask for the children.
+            place.now.told = Bounds(final := score(place.node), final)
+            place._narrow(UNKNOWN)
         if isinstance(event, events.Scored):
             place._narrow(UNKNOWN)
         return place
@@ -136,6 +140,10 @@ class Place:
         self.now, self.is_reborn = Findings(built=self.parent is None), True
         for child in self.children.values():
             child._forget()
+
+
+def is_finished(node: object) -> bool:
+    return isinstance(node, Node) and node.state.outcome() is not None
 
 
 def _failing_soft(reached: Score, window: Bounds) -> Bounds:

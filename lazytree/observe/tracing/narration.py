@@ -1,15 +1,14 @@
 """A search told step by step, as a lecturer would tell it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from attrs import frozen
 from more_itertools import triplewise
 
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
-from lazytree.observe.tracing.knowledge import Place
-from lazytree.observe.tracing.sentences import why
+from lazytree.observe.tracing.knowledge import Place, is_finished
+from lazytree.observe.tracing.sentences import Context, why
 
 
 @frozen
@@ -34,23 +33,40 @@ def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
     >>> [moment.why for moment in moments if moment.event.kind == "cut"]
     ['MIN can hold this to 2, and MAX already has 3, so the other two moves are never built.']
     """
+    happened = list(stream)
+    last_builds = {
+        _names(each.path): at for at, each in enumerate(happened) if each.kind == "build"
+    }
     root = Place()
-    for before, event, after in triplewise(chain([None], stream, [None])):
+    for at, (before, event, after) in enumerate(triplewise([None, *happened, None])):
         assert event is not None
         place = root.learn(event)
-        reason = None if _goes_without_saying(before, event, after) else why(event, place, after)
+        skipped = (_names((*event.path, move)) for move in getattr(event, "skipped", ()))
+        context = Context(
+            is_on_demand=_at(event, after, events.Visit) and not isinstance(before, events.Build),
+            is_put_off=any(last_builds.get(path, at) > at for path in skipped),
+        )
+        reason = None if _is_told_next_door(before, event, after) else why(event, place, context)
         yield Moment(event, place, place.now.window, place.now.known, reason)
 
 
-def _goes_without_saying(before: Event | None, event: Event, after: Event | None) -> bool:
-    def here(other: Event | None, *kinds: type[Event]) -> bool:
-        return other is not None and isinstance(other, kinds) and other.path == event.path
-
+def _is_told_next_door(before: Event | None, event: Event, after: Event | None) -> bool:
     match event:
-        case events.Visit():
-            return here(before, events.Build) or here(after, events.Enter, events.Evaluate)
+        case events.Visit() if _at(event, after, events.Enter, events.Evaluate):
+            return True
+        case events.Visit():  # a finished game has an outcome to tell
+            return _at(event, before, events.Build) and not is_finished(event.node)
         case events.Enter():
-            return here(after, events.Evaluate)
+            return _at(event, after, events.Evaluate)
         case events.Return():
-            return here(before, events.Evaluate)
+            return _at(event, before, events.Evaluate)
     return False
+
+
+def _at(event: Event, other: Event | None, *kinds: type[Event]) -> bool:
+    """Whether `other` is one of these kinds of event, at the same node."""
+    return other is not None and isinstance(other, kinds) and other.path == event.path
+
+
+def _names(path: tuple[object, ...]) -> tuple[str, ...]:
+    return tuple(map(str, path))

@@ -4,21 +4,16 @@ from copy import deepcopy
 from typing import Any
 
 from attrs import frozen
-from toolz import compose_left, identity, pipe
 
 from lazytree.composition import descended, lineage
-from lazytree.errors import BudgetError, LimitError, require_count
-from lazytree.keeping import force
-from lazytree.limits import budget
-from lazytree.observe.counts import Counts, count_built
-from lazytree.observe.instrumenting import Function, Steps, instrumented
+from lazytree.errors import LimitError, require_count
+from lazytree.observe.instrumenting import Function, Steps
 from lazytree.observe.tracing.events import Build, Event, Visit
 from lazytree.observe.tracing.trace import require_searched, run_reporting
 from lazytree.tree import Tree
 from lazytree.twin import twin
 
 TRACE_LIMIT = 20_000
-EAGER_LIMIT = 200_000
 
 
 @frozen(eq=False)
@@ -72,20 +67,6 @@ def record_search(start: Any, steps: Steps, limit: int = TRACE_LIMIT) -> Recordi
     recording = record(start, steps, limit)
     require_searched(recording.result)
     return recording
-
-
-def built_eagerly(start: Any, steps: Steps) -> int | None:
-    """The boards built with `force` before the search, or None if that passes EAGER_LIMIT."""
-    counts = Counts()
-    watch = compose_left(descended, count_built(counts), budget(nodes=EAGER_LIMIT + 1))
-    steps = [identity, *steps] if isinstance(start, Tree) else steps
-    # `descended` forgets the earlier stages: hints may freeze here, as only the size is wanted.
-    eager = instrumented(deepcopy(steps), watch, lambda end: compose_left(descended, force, end))
-    try:
-        pipe(uncounted(start), *eager)
-    except (BudgetError, LimitError):
-        return None
-    return counts.built if counts.built <= EAGER_LIMIT else None
 
 
 def uncounted(start: Any) -> Any:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
+from lazytree.composition import HINTS, lineage
 from lazytree.currying import stage
 from lazytree.game import MAX, MIN, Node
 from lazytree.observe.tracing.events import (
@@ -25,10 +26,17 @@ from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score
 from lazytree.tree import Tree
-from lazytree.twin import watching
+from lazytree.twin import twin, watching
 
 Emit = Callable[[Event], object]
 Moves = tuple[Any, ...]
+MovesOf = Callable[[Tree[Node[Any]]], Iterator[Any]]
+
+KEEP_EVERY_MOVE = {
+    HINTS, "prune", "deepen", "force", "memoize", "budget", "order_children", "endgame_leaves",
+    "count_built", "count_visited", "report_builds",
+}  # fmt: skip
+"""The stages under which a node that is no leaf has a child for each legal move."""
 
 MOST_MOVES = 100_000
 """A node with more moves than this is taken to have infinitely many."""
@@ -98,7 +106,7 @@ def report_calls(step: Step, emit: Emit, stack: list[Call]) -> Step:
 
 
 @layer
-def report_loop(step: Step, emit: Emit, stack: list[Call]) -> Step:
+def report_loop(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) -> Step:
     """The innermost layer. It sees what each child tells the loop, and where the loop stops."""
 
     def reported(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
@@ -117,8 +125,7 @@ def report_loop(step: Step, emit: Emit, stack: list[Call]) -> Step:
 
         found = step(search_child, tree, alpha, beta)
         if window.low >= window.high:
-            # From the moves, since asking the tree would build what the cut saved.
-            skipped = tuple(move for move in legal_moves(node) if str(move) not in searched)
+            skipped = tuple(move for move in moves_of(tree) if str(move) not in searched)
             if skipped:
                 emit(Cut(path, node, window, skipped))
         return found
@@ -136,6 +143,13 @@ def branches(tree: Tree[Any]) -> Iterator[tuple[Any, Tree[Any]]]:
             text = str(child.value)
             yield text + "'" * seen[text], child
             seen[text] += 1
+
+
+def move_lister(root: Tree[Any]) -> MovesOf:
+    """How to list the moves to a node's children: by the rules if possible, which builds none."""
+    if "report_builds" in lineage(root) and KEEP_EVERY_MOVE.issuperset(lineage(root)):
+        return lambda tree: legal_moves(tree.value)
+    return lambda tree: (move for move, _ in islice(branches(twin(tree)), MOST_MOVES))
 
 
 def legal_moves(node: Node[Any]) -> Iterator[Any]:

@@ -1,12 +1,12 @@
 """One plain sentence on why each event happens."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from lazytree.game import CHANCE, MAX, MIN, Node, Turn
 from lazytree.notation import player_name
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
-from lazytree.observe.tracing.knowledge import UNKNOWN, Place
+from lazytree.observe.tracing.knowledge import UNKNOWN, Place, is_finished
 from lazytree.observe.tracing.labels import is_textbook, move_text, number_text, score_text
 from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above
@@ -15,12 +15,20 @@ from lazytree.wording import one_line
 NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
-def why(event: Event, place: Place, following: Event | None) -> str:
+class Context(NamedTuple):
+    """What the events around one say about it."""
+
+    is_on_demand: bool  # a build that the search itself is waiting for
+    is_put_off: bool  # a cut whose moves a later search builds after all
+
+
+def why(event: Event, place: Place, context: Context) -> str:
     """The reason for an event that `place` has just learned."""
     match event:
         case events.Build():
-            is_wanted = isinstance(following, events.Visit) and following.path == event.path
-            return _building(place, is_wanted)
+            return _building(place, context.is_on_demand)
+        case events.Visit() if is_finished(event.node):
+            return f"{_leaf(place, place.now.known.low)}."
         case events.Enter():
             return _entering(place, event.bounds)
         case events.Evaluate():
@@ -30,7 +38,7 @@ def why(event: Event, place: Place, following: Event | None) -> str:
             bound = event.bounds.low if place.turn is MAX else event.bounds.high
             return f"{_can_get(place, bound)}, so {side} {score_text(bound)}."
         case events.Cut():
-            return _cutting(place, event)
+            return _cutting(place, event, context.is_put_off)
         case events.Hit():
             worth = _worth(place.now.told)
             return f"The table knows this position to be {worth}, so it is not searched again."
@@ -46,11 +54,11 @@ def conclusion(result: Any) -> str:
     return f"The search is over: the value is {number_text(result.value)}{line}."
 
 
-def _building(place: Place, is_wanted: bool) -> str:
+def _building(place: Place, is_on_demand: bool) -> str:
     if place.parent is None:
         return "The tree starts as its root alone."
-    if not is_wanted:
-        return "A stage builds this node, though the search has not asked for it."
+    if not is_on_demand:
+        return "A stage asks for this node, so it is built ahead of the search."
     if place.now.visited:
         return "A lazy tree keeps nothing, so this node is built again."
     if place.parent.turn not in (MAX, MIN):
@@ -71,7 +79,7 @@ def _entering(place: Place, window: Bounds) -> str:
     if window == UNKNOWN:
         return f"{opening}, and any value matters."
     if just_above(window.low) == window.high:
-        test = f"reaches {beta}" if alpha.endswith("⁻") else f"is above {alpha}"
+        test = f"reaches {beta}" if _is_a_value(window.high) else f"is above {alpha}"
         return f"{opening}, only to ask whether its value {test}."
     if window.high == HIGHEST:
         reason, wanted = _secured(place, MAX, window.low), f"above {alpha}"
@@ -93,10 +101,10 @@ def _leaf(place: Place, score: Score | None) -> str:
         return f"The tree ends here, and the evaluator says {score_text(score)}"
     winner = _name(place, MAX if outcome > 0 else MIN)
     ending = f"{winner} has won" if outcome else "The game is drawn"
-    return f"{ending}, which scores {score_text(score)}"
+    return f"{ending}, for a score of {score_text(score)}"
 
 
-def _cutting(place: Place, cut: events.Cut) -> str:
+def _cutting(place: Place, cut: events.Cut, is_put_off: bool) -> str:
     alpha, beta = cut.bounds
     if place.turn is MAX:
         found, known = _can_get(place, alpha), _secured(place, MIN, beta)
@@ -109,7 +117,9 @@ def _cutting(place: Place, cut: events.Cut) -> str:
     moves = "the other move is" if count == 1 else f"the other {many} moves are"
     others = (place.children.get(str(move)) for move in cut.skipped)
     fate = "never searched" if any(each and each.now.built for each in others) else "never built"
-    return f"{found}, and {known or enough}, so {moves} {fate}."
+    return (
+        f"{found}, and {known or enough}, so {moves} {'skipped for now' if is_put_off else fate}."
+    )
 
 
 def _returning(place: Place) -> str:
@@ -136,12 +146,19 @@ def _no_gain(place: Place, score: Score | None) -> str:
 
 def _secured(place: Place, side: Turn, bound: Score) -> str | None:
     """That `side` has `bound` in hand further up. A null window's bound is only a question."""
-    for each in place.up_to_the_root():
-        if each.turn is side is MAX and each.now.known.low >= bound:
-            return f"{_name(each)} already has {score_text(bound)}"
-        if each.turn is side is MIN and each.now.known.high <= bound:
-            return f"{_name(each)} can already hold {_name(each, MAX)} to {score_text(bound)}"
+    knowns = [each.now.known for each in place.up_to_the_root() if each.turn is side]
+    name, value = _name(place, side), score_text(bound)
+    if side is MAX and any(known.low == bound for known in knowns):
+        return f"{name} already has {value}"
+    if side is MIN and any(known.high == bound for known in knowns):
+        return f"{name} can already hold {_name(place, MAX)} to {value}"
     return None
+
+
+def _is_a_value(score: Score) -> bool:
+    """Whether a leaf could have this score, unlike one that is just above or below an estimate."""
+    sign, _, tempo = score
+    return abs(sign) == 1 or tempo == 0
 
 
 def _can_get(place: Place, bound: Score) -> str:

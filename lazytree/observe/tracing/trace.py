@@ -11,7 +11,7 @@ from toolz import compose_left, identity, pipe
 
 from lazytree.composition import descended, lineage
 from lazytree.currying import Stage
-from lazytree.errors import PipelineError
+from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import Node
 from lazytree.keeping import force
 from lazytree.observe.instrumenting import Function, Steps, instrumented
@@ -19,6 +19,7 @@ from lazytree.observe.tracing.events import Event
 from lazytree.observe.tracing.reporting import (
     Call,
     Emit,
+    move_lister,
     report_builds,
     report_calls,
     report_loop,
@@ -29,6 +30,7 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.scoring import Evaluator, Score, estimated, score
 from lazytree.tree import Tree
+from lazytree.validation import naming_fault
 
 
 def trace(start: Any, *steps: Any) -> Iterator[Event]:
@@ -63,12 +65,12 @@ def require_searched(result: object) -> None:
         raise PipelineError("the steps end in a tree, so nothing happens: end them with a search")
 
 
-def setting(search: object, name: str) -> Any:
+def _setting(search: object, name: str) -> Any:
     """What a stage was given for its parameter `name`, or None."""
     return _settings(search).arguments.get(name) if isinstance(search, Stage) else None
 
 
-def with_setting(search: Stage, name: str, value: object) -> Stage:
+def _with_setting(search: Stage, name: str, value: object) -> Stage:
     settings = _settings(search)
     settings.arguments[name] = value
     return evolve(search, args=settings.args[1:], kwargs=tuple(settings.kwargs.items()))
@@ -77,19 +79,19 @@ def with_setting(search: Stage, name: str, value: object) -> Stage:
 def _reporting(search: Any, emit: Emit) -> Function:
     if search in (alphabeta, expectimax):  # bare, as a pipe allows
         search = search()
-    if callable(evaluate := setting(search, "evaluate")):
+    if callable(evaluate := _setting(search, "evaluate")):
         evaluate = lru_cache(maxsize=1)(evaluate)  # the report and the search share one call
-        search = with_setting(search, "evaluate", evaluate)
+        search = _with_setting(search, "evaluate", evaluate)
     function = getattr(search, "function", None)
     rank = partial(_rank, evaluate=evaluate, averaged=function is expectimax)
     if function not in (alphabeta, expectimax):
-        return compose_left(report_visits(emit, rank, returns=True), search)  # type: ignore[no-any-return]
+        return lambda tree: search(report_visits(emit, rank, returns=True)(_required_tree(tree)))
 
     def layered(tree: Tree[Any]) -> Any:
-        stack, own = [Call((), tree.value)], always_iterable(setting(search, "layers"))
-        layers = report_loop(emit, stack), *own, report_calls(emit, stack)
+        stack, own = [Call((), tree.value)], always_iterable(_setting(search, "layers"))
+        layers = report_loop(emit, stack, move_lister(tree)), *own, report_calls(emit, stack)
         visited = report_visits(emit, rank, returns=False)(tree)
-        return with_setting(search, "layers", layers)(visited)
+        return _with_setting(search, "layers", layers)(visited)
 
     return layered
 
@@ -109,9 +111,11 @@ def _settings(search: Stage) -> Any:
 def _required_tree(made: object) -> Tree[Any]:
     if not isinstance(made, Tree):
         raise PipelineError(
-            f"the first step must make a tree, not a {type(made).__name__}: list the steps as "
-            "for pipe, as in (state, game_tree, prune(2), alphabeta(evaluate))"
+            f"each step before the search must make a tree, not a {type(made).__name__}: "
+            "list them as in (state, game_tree, prune(2), alphabeta(evaluate))"
         )
+    if isinstance(made.value, Node) and (fault := naming_fault(made.value.state)):
+        raise LazytreeError(fault)
     return made
 
 

@@ -178,3 +178,35 @@ class Race:
 class DropsARollWithNoPlay(Race):
     def moves(self):
         return [roll for roll in super().moves() if self.at + roll <= 8]
+
+
+class ChangesAPrivateList:
+    turn = MAX
+
+    def __init__(self, heaps=(2, 2)):
+        self._heaps = list(heaps)
+
+    def __eq__(self, other):
+        return self._heaps == other._heaps
+
+    def __hash__(self):
+        return hash(tuple(self._heaps))
+
+    def moves(self):
+        return [heap for heap, size in enumerate(self._heaps) if size]
+
+    def play(self, move):
+        self._heaps[move] -= 1
+        return ChangesAPrivateList(self._heaps)
+
+    def outcome(self):
+        return None if self.moves() else 1
+
+
+class Take:
+    pass
+
+
+class MovesWithoutNames(Variant):
+    def moves(self):
+        return [Take()]

@@ -47,6 +47,8 @@ def test_sound_games_pass_with_dice_and_cycles_too(start):
     [
         (broken.HoldsAList, 0, "HoldsAList.heaps holds a mutable list"),
         (broken.ChangesItselfNearTheEnd, 1, "play(3) changed this state's left from 3 to 0"),
+        (broken.ChangesAPrivateList, 0, "A state never changes"),
+        (broken.MovesWithoutNames, 0, "Take has no __str__"),
         (broken.HasNoEquality, 0, "gave unequal states"),
         (broken.RollsInPlay, 0, "leave dice to CHANCE"),
         (broken.OneShotMoves, 0, "moves() is [1, 2, 3], but at the next it is []"),

@@ -1,3 +1,6 @@
+import sys
+from random import Random
+
 import pytest
 
 from docs.hughes import hughes
@@ -5,11 +8,13 @@ from lazytree import (
     MAX,
     MIN,
     CheckError,
+    PipelineError,
     alphabeta,
     check_search,
     depth_first,
     expectimax,
     from_nested,
+    game_tree,
     minimax,
     tuned,
 )
@@ -49,6 +54,24 @@ def test_a_search_that_is_right_passes_when_it_need_not_prune(search):
     assert check_search(search, pruning=False, trees=150).startswith("right on")
 
 
+def test_a_search_may_shuffle_its_moves_and_give_its_line():
+    random = Random(0)
+
+    def search(tree):
+        shuffled = game_tree(
+            tree.value.state, order=lambda _, moves: random.sample(moves, len(moves))
+        )
+        result = alphabeta()(shuffled)
+        return result.value, list(result.line)
+
+    assert "builds no needless child" in check_search(search, trees=100)
+
+
+def test_a_search_of_another_shape_gets_advice():
+    with pytest.raises(PipelineError, match="lambda tree: mine"):
+        check_search(lambda tree, depth: 0)
+
+
 def test_our_expectimax_passes_with_dice():
     assert check_search(expectimax(), chance=True, pruning=False, trees=50).startswith("right on")
 
@@ -80,6 +103,7 @@ def test_a_wrong_value_comes_with_a_tiny_tree_that_shows_it(search, nodes):
         (students.a_bound_taken_for_a_tie, "[1, [1, 0]]", "chose move 1, which is worth 0, not 1"),
         (students.poisoned_by_an_interruption, "[0, 1]", "then it ran again. It gave 0, not 1"),
         (students.swallows_a_type_error, "[1]", "the search swallowed it"),
+        (lambda tree: sys.exit(0), "1", "It raised SystemExit"),
         (lambda tree: None, "1", "It gave None"),
         (lambda state: state.outcome(), "1", "A search takes a Tree"),
         (lambda tree: (students.minimax(tree), 7), "1", "chose move 7, but the moves are []"),

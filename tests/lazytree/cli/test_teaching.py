@@ -111,6 +111,7 @@ def test_a_quiz_depends_on_its_seed_alone_and_can_hide_its_answer(run):
         ("trace othello --svg a --dot a", "a file of their own"),
         ("trace othello --pipeline tuned --side-by-side", "no eager form"),
         ("trace othello --pipeline lazy-minimax --layer table", "needs an alphabeta pipeline"),
+        (f"trace {BROKEN}:MovesWithoutNames", "Take has no __str__"),
         ("check chequers", 'unknown game "chequers"'),
         ("check missing.py:search", "there is no file"),
         ("check nim --chance", "--chance does not go with a game"),

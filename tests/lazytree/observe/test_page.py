@@ -7,7 +7,9 @@ from games.othello import Board, weighted_discs
 from lazytree import (
     LimitError,
     alphabeta,
+    compare,
     depth_first,
+    drop_symmetric,
     expectimax,
     force,
     from_nested,
@@ -19,6 +21,7 @@ from lazytree import (
     unfold,
 )
 from tests.browser import find_chromium, launch
+from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky
 
 TEXTBOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]], from_nested, alphabeta()
@@ -97,8 +100,9 @@ def test_play_runs_to_the_end_and_can_be_paused(show):
     page = show(*TEXTBOOK)
     page.clock.install()
     page.clock.pause_at("2999-01-01")
+    page.click("#forward")
     page.keyboard.press("Space")
-    page.clock.run_for(3000)
+    page.clock.run_for(2000)
     page.click("#play")
     page.clock.run_for(3000)
     assert (step(page), *read(page, "play")) == (3, "Play")
@@ -137,6 +141,18 @@ def test_an_eager_search_builds_everything_before_it_looks(show):
     assert (seen(page, ".idle"), *read(page, "eager-built", "lazy-built")) == (13, "13", "0")
     page.keyboard.press("End")
     assert (seen(page, ".idle"), *read(page, "eager-built", "lazy-built")) == (2, "13", "11")
+
+
+@pytest.mark.parametrize("forced", [[], [force]], ids=["lazy", "eager"])
+def test_the_counts_are_those_of_the_two_real_pipelines(show, forced):
+    stages, search = [game_tree, drop_symmetric(), prune(2)], alphabeta(tictactoe.open_lines)
+    rows = compare(
+        tictactoe.Board(), {"eager": [*stages, force, search], "lazy": [*stages, search]}
+    )
+    page = show(tictactoe.Board(), *stages, *forced, search)
+    page.keyboard.press("End")
+    assert read(page, "eager-built", "lazy-built") == [str(row["built"]) for row in rows]
+    assert read(page, "key-max", "key-min") == ["MAX (X)", "MIN (O)"]
 
 
 def test_the_board_is_the_current_nodes(show):
@@ -217,13 +233,14 @@ def test_a_search_past_the_limit_is_refused():
     "search",
     [
         (5, from_nested, alphabeta()),
+        (*TEXTBOOK[:2], students.alphabeta),
         ("MAX(5, CHANCE(MIN(4, −10), MAX(8, 9)))", from_nested, expectimax()),
         (tictactoe.Board.parse("XO./.X./..O"), game_tree, minimax()),
         (tictactoe.Board.parse("XO./.X./..O"), tuned(tictactoe.open_lines, depth=4)),
         (Board(), tuned(weighted_discs, nodes=30)),
         (unfold(range, 4), lambda tree: 1 in depth_first(tree)),
     ],
-    ids=["leaf", "chance", "minimax", "deepening", "budget", "no game"],
+    ids=["leaf", "student", "chance", "minimax", "deepening", "budget", "no game"],
 )
 def test_every_step_of_any_search_shows_whole_and_folded(show, search):
     page = show(*search)

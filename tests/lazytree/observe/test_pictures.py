@@ -42,6 +42,7 @@ from lazytree import (
 )
 from lazytree.observe.pictures.figures import Figure
 from lazytree.observe.pictures.layout import layout
+from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky, estimate, toy_games, typed_trees
 
 TEXTBOOK = [[3, 12, 8], [2, 4, 6], [14, 5, 2]]
@@ -103,6 +104,17 @@ def test_solid_nodes_are_those_built_and_the_best_line_is_the_results(start, dep
     assert tuple(node.move for node in drawn[1:] if node.is_best) == result.line
 
 
+def test_a_students_own_search_shows_what_it_has_seen():
+    assert draw([[3, 12], [2, 4]], from_nested, students.alphabeta).text().splitlines()[1:7] == [
+        "value 3, 6 built, 6 visited",
+        "▲ 3",
+        "├── 0: ▼ 3",
+        "│   ├── 0: □ 3",
+        "│   └── 1: □ 12",
+        "└── 1: ▼ ≤2",
+    ]
+
+
 def test_minimax_shows_nilssons_values():
     steps = game_tree, drop_symmetric(), prune(2), minimax(tictactoe.open_lines)
     root, *_ = nodes(draw(tictactoe.Board(), *steps))
@@ -119,7 +131,9 @@ def test_no_two_nodes_of_a_row_overlap(text):
         assert all(left <= right + 1e-6 for left, right in pairwise(edges))
 
 
-@pytest.mark.parametrize("keeping", [[], [memoize], [budget(nodes=138)]], ids=str)
+@pytest.mark.parametrize(
+    "keeping", [[], [memoize], [budget(nodes=138)]], ids=["", "memo", "budget"]
+)
 def test_drawing_never_changes_the_counts(keeping):
     counts, search = Counts(), alphabeta(weighted_discs)
     steps = game_tree, count_built(counts), *keeping, prune(4), count_visited(counts)

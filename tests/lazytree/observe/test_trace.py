@@ -19,6 +19,7 @@ from lazytree import (
     History,
     MTDf,
     PipelineError,
+    Tree,
     alphabeta,
     count_built,
     count_visited,
@@ -26,11 +27,11 @@ from lazytree import (
     drop_symmetric,
     events,
     expectimax,
-    fmap,
     force,
     from_nested,
     game_tree,
     horizon,
+    keep_first,
     layer,
     memoize,
     minimax,
@@ -169,20 +170,16 @@ def pipelines(depth):
     ]
 
 
-def by_ply(counts):
-    return counts.built_by_ply, counts.visited_by_ply, counts.evaluated_by_ply
-
-
 @given(graphs, st.integers(0, 4))
 def test_the_counts_of_any_trace_are_those_of_the_counting_stages(start, depth):
     for traced, counted in zip(pipelines(depth), pipelines(depth), strict=True):
-        assert by_ply(Counts.of(trace(start, *traced))) == by_ply(measure(start, counted)[1])
+        assert Counts.of(trace(start, *traced)) == measure(start, counted)[1]
 
 
 def test_counting_stages_inside_a_trace_agree_with_it():
     counts = Counts()
     steps = count_built(counts), prune(4), count_visited(counts), alphabeta(weighted_discs)
-    assert by_ply(Counts.of(trace(Board(), game_tree, *steps))) == by_ply(counts)
+    assert Counts.of(trace(Board(), game_tree, *steps)) == counts != Counts()
     assert counts.built == 137
 
 
@@ -243,6 +240,33 @@ def test_a_cut_is_explained_for_either_side_and_for_an_eager_tree():
     ]
 
 
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [game_tree, keep_first(2)],
+        [game_tree, lambda tree: keep_first(2)(Tree(tree.value, tree.children))],
+        [game_tree(order=lambda node, moves: moves[:2])],
+    ],
+    ids=["stage", "function", "order"],
+)
+def test_a_cut_skips_only_children_that_the_tree_has(steps):
+    def skipped(lists):
+        stream = trace(from_nested(lists).value.state, *steps, alphabeta())
+        return [event.skipped for event in stream if event.kind == "cut"]
+
+    assert skipped([3, [2, 9, 9]]) == [(1,)]
+    assert skipped([3, [9, 2, 9]]) == []
+
+
+def test_a_move_that_is_built_later_is_not_said_to_be_never_built():
+    (sentence,) = cut_sentences([1, [[2, 3]]], from_nested, alphabeta(layers=pvs()))
+    assert sentence.endswith("so the other move is skipped for now.")
+
+
+def test_steps_may_follow_the_search():
+    assert Counts.of(trace([[7, 9], [6, 8]], from_nested, alphabeta(), str)).built == 6
+
+
 def test_a_guess_is_not_told_as_something_in_hand():
     search = alphabeta(driver=Aspiration(1, guess=9))
     assert "already" not in cut_sentences([[2, 4]], from_nested, search)[0]
@@ -255,9 +279,13 @@ def test_a_trace_builds_nothing_past_a_cut_and_evaluates_each_leaf_once():
         rated.append(board)
         return weighted_discs(board)
 
-    note = fmap(lambda node: built.append(node) or node)
-    list(trace(Board(), compose_left(game_tree, prune(4)), note, alphabeta(evaluate)))
-    assert (len(built), len(rated)) == (137, 90)
+    class Noted(Board):
+        def play(self, move):
+            built.append(move)
+            return super().play(move)
+
+    list(trace(Noted(), compose_left(game_tree, prune(4)), alphabeta(evaluate)))
+    assert (len(built), len(rated)) == (137 - 1, 90)
 
 
 def test_the_stream_is_lazy_and_an_abandoned_search_ends():
