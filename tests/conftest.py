@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -6,6 +7,11 @@ from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """`compare` collects garbage before each row; spare it a walk through the whole suite."""
+    gc.freeze()
 
 
 @pytest.fixture
