@@ -1,7 +1,7 @@
 """`lazytree trace`."""
 
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -23,8 +23,8 @@ from lazytree.cli.trace_report import print_quiz, print_steps, trace_fields
 from lazytree.cli.trace_subject import LAYERS, Subject, of_game, of_tree
 from lazytree.files import require_writable, write_atomically
 from lazytree.observe.lineups import PIPELINES, PLAIN
-from lazytree.observe.page.page import step_through
-from lazytree.observe.pictures.picture import SHOWN, Picture
+from lazytree.observe.page.page import page_of
+from lazytree.observe.pictures.picture import SHOWN, Picture, search_panel
 from lazytree.observe.tracing.quiz import quiz_tree
 from lazytree.observe.tracing.recording import TRACE_LIMIT, record
 
@@ -81,17 +81,16 @@ def trace(
         refuse_options("--unsolved", "pipeline", "layers", "side_by_side", "html", "as_json")
         recording, picture = None, subject.unsolved(shown)
     else:
-        recording = record(subject.start, subject.steps(pipeline, layers), limit)
+        recorded = cache(lambda name: record(subject.start, subject.steps(name, layers), limit))
+        recording = recorded(pipeline)
         names = _eager_and_lazy(pipeline) if side_by_side else [pipeline]
-        picture = reduce(
-            Picture.beside, (subject.solved(each, layers, shown, limit) for each in names)
-        )
+        panels = (search_panel(recorded(name), subject.caption(name), shown) for name in names)
+        picture = Picture(tuple(panels))
 
-    if html:
+    if html and recording:
         title = subject.title if pipeline == PLAIN.name else f"{pipeline}: {subject.title}"
-        steps = subject.steps(pipeline, layers)
         with Console(stderr=True).status("writing the page"):
-            step_through(subject.start, *steps, title=title, limit=limit).save(html)
+            page_of(recording, title).save(html)
     if svg:
         write_atomically(svg, picture.svg().encode())
     if dot:
@@ -102,7 +101,7 @@ def trace(
         return
     click.echo(subject.title)
     if what["quiz"] is not None:
-        print_quiz(subject.unsolved(shown), recording)
+        print_quiz(picture if unsolved else subject.unsolved(shown), recording)
     if files:
         click.echo("".join(f"\nsaved {path}" for path in files))
     elif recording:

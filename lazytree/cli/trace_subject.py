@@ -46,11 +46,8 @@ class Subject:
         wanted = [layer for name, layer in LAYERS.items() if name in layers]
         return [*stages, (expectimax if self.has_chance else alphabeta)(self.evaluate, wanted)]
 
-    def solved(self, pipeline: str, layers: Sequence[str], shown: int, limit: int) -> Picture:
-        title = pipeline.replace("alphabeta", "expectimax") if self.has_chance else pipeline
-        return draw(
-            self.start, *self.steps(pipeline, layers), title=title, shown=shown, limit=limit
-        )
+    def caption(self, pipeline: str) -> str:
+        return pipeline.replace("alphabeta", "expectimax") if self.has_chance else pipeline
 
     def unsolved(self, shown: int) -> Picture:
         return draw(self.start, game_tree, prune(self.depth), title="", shown=shown)
@@ -64,5 +61,6 @@ def of_game(game: Game, position: str | None, depth: int, evaluator: str | None)
 
 def of_tree(written: Any, name: str) -> Subject:
     root = read_nested(written)
-    title = f"{name}: {one_line(root.typed(), 2000)}"
-    return Subject(title, root, MAX_NESTING, zero, root.has_chance(), {"tree": root.typed()})
+    text = root.typed()
+    title = f"{name}: {one_line(text, 2000)}"
+    return Subject(title, root, MAX_NESTING, zero, root.has_chance(), {"tree": text})

@@ -15,7 +15,8 @@ from lazytree.files import write_atomically
 from lazytree.observe.page.data import page_data
 from lazytree.observe.page.tallies import tally
 from lazytree.observe.pictures.picture import written
-from lazytree.observe.tracing.recording import TRACE_LIMIT, record_search
+from lazytree.observe.tracing.recording import TRACE_LIMIT, Recording, record
+from lazytree.observe.tracing.trace import require_searched
 from lazytree.wording import one_line
 
 SCRIPTS = ("model.js", "tree.js", "overview.js", "player.js")
@@ -47,12 +48,16 @@ def step_through(
     >>> "never built" in step_through([3, [2, 4]], from_nested, alphabeta()).html
     True
     """
-    recording = record_search(start, steps, limit)
+    return page_of(record(start, steps, limit), written(steps) if title is None else title)
+
+
+def page_of(recording: Recording, title: str) -> Page:
+    require_searched(recording.result)
     script = "\n".join(map(_asset, SCRIPTS))
-    fields = page_data(recording, tally(recording, start, steps, limit))
+    fields = page_data(recording, tally(recording))
     data = json.dumps(fields, ensure_ascii=False, separators=(",", ":"))
     html = Template(_asset("page.html")).substitute(
-        title=escape(one_line(written(steps) if title is None else title)),
+        title=escape(one_line(title)),
         style=_asset("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),  # no other script may run

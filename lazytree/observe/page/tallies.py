@@ -23,12 +23,12 @@ Tally = Callable[[int, int], tuple[int | None, int]]
 """From the boards built and the nodes visited so far, to the eager and the lazy count."""
 
 
-def tally(recording: Recording, start: Any, steps: Steps, limit: int) -> Tally:
+def tally(recording: Recording) -> Tally:
     """The recorded search gives one of the counts, and a run of its other form gives the other."""
     if recording.is_eager:
-        lazily = _built_lazily(start, steps, limit)
+        lazily = _built_lazily(recording.start, recording.steps, recording.limit)
         return lambda built, visited: (built, lazily[min(visited, len(lazily) - 1)])
-    eagerly = _built_eagerly(start, steps)
+    eagerly = _built_eagerly(recording.start, recording.steps)
     return lambda built, visited: (eagerly, built)
 
 

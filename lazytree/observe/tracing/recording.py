@@ -9,7 +9,7 @@ from lazytree.composition import descended, lineage
 from lazytree.errors import LimitError, require_count
 from lazytree.observe.instrumenting import Function, Steps
 from lazytree.observe.tracing.events import Build, Event, Visit
-from lazytree.observe.tracing.trace import require_searched, run_reporting
+from lazytree.observe.tracing.trace import run_reporting
 from lazytree.tree import Tree
 from lazytree.twin import twin
 
@@ -18,12 +18,15 @@ TRACE_LIMIT = 20_000
 
 @frozen(eq=False)
 class Recording:
-    """The events of a pipeline, and its result.
+    """A pipeline as it was given, its events, and its result.
 
     `deepen` searches several trees. `tree` is a twin of the last whose search finished, and
     `last_events` are those of that tree.
     """
 
+    start: Any
+    steps: Steps
+    limit: int
     events: tuple[Event, ...]
     result: Any
     tree: Tree[Any]
@@ -60,13 +63,9 @@ def record(start: Any, steps: Steps, limit: int = TRACE_LIMIT) -> Recording:
     result = run_reporting(uncounted(start), deepcopy(steps), keep, noting)
     tree, last = searches[-1]
     is_eager = "force" in lineage(tree)
-    return Recording(tuple(events), result, twin(tree), tuple(events[last]), is_eager)
-
-
-def record_search(start: Any, steps: Steps, limit: int = TRACE_LIMIT) -> Recording:
-    recording = record(start, steps, limit)
-    require_searched(recording.result)
-    return recording
+    return Recording(
+        start, steps, limit, tuple(events), result, twin(tree), tuple(events[last]), is_eager
+    )
 
 
 def uncounted(start: Any) -> Any:
