@@ -41,9 +41,13 @@ def require_state(state: object) -> None:
 def naming_fault(state: Any) -> str | None:
     """Whether moves print as their addresses, which differ from one call of `moves` to the next."""
     for move in islice(state.moves(), 1):
-        if str(move) == object.__repr__(move):
+        if is_nameless(move):
             return f"{type(move).__name__} has no __str__, so a move has no name: give it one"
     return None
+
+
+def is_nameless(thing: object) -> bool:
+    return str(thing) == object.__repr__(thing)
 
 
 def checked_children(state: object, children: Iterator[Tree[Any]]) -> Iterator[Tree[Any]]:

@@ -26,8 +26,11 @@ def one_line(thing: object, width: int = 200) -> str:
     >>> one_line("two\\nlines", 7)
     'two li…'
     """
-    text = " ".join(str(thing).split())
-    return printable(text if len(text) <= width else f"{text[: width - 1]}…")
+    return printable(clipped(" ".join(str(thing).split()), width))
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else f"{text[: width - 1]}…"
 
 
 def indented(thing: object) -> str:

@@ -22,7 +22,7 @@ from lazytree.checks.rules import (
 from lazytree.errors import require_count
 from lazytree.game import State
 from lazytree.search.scoring import Evaluator, require_evaluator
-from lazytree.validation import require_state
+from lazytree.validation import is_nameless, require_state
 from lazytree.wording import indented, plural
 
 Pair = tuple[Any, Any]
@@ -143,5 +143,5 @@ def _require_estimate(state: Any, evaluate: Evaluator, like: Evaluator | None) -
 
 def _board(pair: Pair) -> str:
     state, _ = pair
-    is_nameless = str(state) == object.__repr__(state) and hasattr(state, "__dict__")
-    return indented(f"{type(state).__name__} with {vars(state)}" if is_nameless else state)
+    by_its_fields = is_nameless(state) and hasattr(state, "__dict__")
+    return indented(f"{type(state).__name__} with {vars(state)}" if by_its_fields else state)

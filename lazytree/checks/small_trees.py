@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import Any
 
-from more_itertools import all_equal, partition, partitions, quantify
+from more_itertools import all_equal, ilen, partition, partitions, quantify
 
 from lazytree.game import CHANCE, MAX, MIN, Turn
 from lazytree.typed import Branch
@@ -79,7 +79,7 @@ def _ugliness(number: float) -> float:
 
 
 def size(tree: Written) -> int:
-    return sum(1 for _ in _subtrees(tree))
+    return ilen(_subtrees(tree))
 
 
 def branch(turn: Turn, items: Sequence[Written], weights: Sequence[int] = ()) -> Branch:

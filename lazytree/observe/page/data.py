@@ -19,7 +19,6 @@ from lazytree.observe.tracing.labels import (
     interval_text,
     keys_for,
     node_name,
-    score_text,
     short_interval,
     window_text,
 )
@@ -92,7 +91,7 @@ def _timeline(recording: Recording) -> tuple[Place, list[Any], dict[Place | None
 
     root = last(place.up_to_the_root())
     ending = {"node": root, "kind": "result", "why": conclusion(recording.result), "name": "root"}
-    known = {"window": None, "known": interval_text(root.now.known)}
+    known = {"window": "", "known": interval_text(root.now.known)}
     return root, [*steps, ending | known | _counted(counts)], histories
 
 
@@ -102,7 +101,7 @@ def _step(moment: Moment, counts: Counter[str]) -> dict[str, Any]:
         "kind": moment.event.kind,
         "why": moment.why,
         "name": node_name(moment.event.path, moment.event.node),
-        "window": moment.window and [score_text(each) for each in moment.window],
+        "window": window_text(moment.window),
         "known": interval_text(moment.known),
     } | _counted(counts)
 

@@ -19,7 +19,7 @@ function show(step) {
   write(byId("kind"), KINDS[kind] ?? kind);
   write(byId("why"), why);
   write(byId("name"), name);
-  write(byId("window"), window ? `(${window.join(", ")})` : "—");
+  write(byId("window"), window || "—");
   write(byId("known"), known);
   write(byId("position"), `${counted(current + 1)} / ${counted(steps.length)}`);
   byId("slider").value = current;

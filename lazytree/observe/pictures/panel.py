@@ -5,10 +5,8 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from lazytree.game import MAX, MIN
-from lazytree.notation import player_name
 from lazytree.observe.pictures.sketch import Sketch
-from lazytree.observe.tracing.labels import keys_for
-from lazytree.wording import one_line
+from lazytree.observe.tracing.labels import keys_for, player_text
 
 MEANINGS = {
     "max": "MAX",
@@ -41,7 +39,7 @@ def signs(panels: Sequence[Panel]) -> dict[str, str]:
 
 def players(top: Sketch) -> dict[str, str]:
     """What the two triangles stand for, with the game's own names if it has them."""
-    names = {side: one_line(player_name(top.subject, side), 24) for side in (MAX, MIN)}
+    names = {side: player_text(top.subject, side) for side in (MAX, MIN)}
     return {
         side.name.lower(): name if name == side.name else f"{side} ({name})"
         for side, name in names.items()

@@ -25,7 +25,7 @@ from lazytree.observe.tracing.labels import (
 from lazytree.observe.tracing.reporting import branches
 from lazytree.tree import Tree, leaf
 from lazytree.validation import public_fields
-from lazytree.wording import one_line, printable
+from lazytree.wording import clipped, one_line, printable
 
 WIDEST = 40
 """A node with more unsearched children than this shows only the first few."""
@@ -211,4 +211,4 @@ def _fate(place: Place | None) -> Fate:
 
 
 def _fitted(lines: list[str]) -> list[str]:
-    return [line if len(line) <= 20 else f"{line[:19]}…" for line in lines[:SMALL_BOARD]]
+    return [clipped(line, 20) for line in lines[:SMALL_BOARD]]

@@ -3,8 +3,9 @@
 from math import isinf
 from typing import Any
 
-from lazytree.game import Node
+from lazytree.game import Node, State, Turn
 from lazytree.nested import Nested
+from lazytree.notation import player_name
 from lazytree.observe.tracing.events import Bounds, plain
 from lazytree.search.result import STAND_PAT
 from lazytree.search.scoring import HIGHEST, LOWEST, Score
@@ -62,6 +63,10 @@ def keys_for(text: str) -> list[str]:
 
 def move_text(move: object) -> str:
     return "stand pat" if move is STAND_PAT else one_line(move, 24)
+
+
+def player_text(state: State, side: Turn) -> str:
+    return one_line(player_name(state, side), 24)
 
 
 def node_name(path: tuple[Any, ...], node: object) -> str:

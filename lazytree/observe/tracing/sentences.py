@@ -3,11 +3,16 @@
 from typing import Any, NamedTuple
 
 from lazytree.game import CHANCE, MAX, MIN, Node, Turn
-from lazytree.notation import player_name
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
 from lazytree.observe.tracing.knowledge import UNKNOWN, Place, is_finished
-from lazytree.observe.tracing.labels import is_textbook, move_text, number_text, score_text
+from lazytree.observe.tracing.labels import (
+    is_textbook,
+    move_text,
+    number_text,
+    player_text,
+    score_text,
+)
 from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above
 from lazytree.wording import one_line
@@ -178,4 +183,4 @@ def _worth(known: Bounds) -> str:
 
 def _name(place: Place, turn: Turn | None = None) -> str:
     node: Node[Any] = place.node
-    return one_line(player_name(node.state, turn or place.turn), 24)
+    return player_text(node.state, turn or place.turn)
