@@ -4,9 +4,9 @@ The names below are the public interface. To read the source, start with tree.py
 and game.py.
 """
 
-from lazytree.checks.game import check_evaluator, check_game
-from lazytree.checks.search import check_search
-from lazytree.checks.tree import check_tree
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from lazytree.currying import preset, stage
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.endgames.retrograde import retrograde
@@ -27,11 +27,8 @@ from lazytree.nested import from_nested
 from lazytree.notation import replay
 from lazytree.observe.counts import Counts, count_built, count_visited
 from lazytree.observe.measuring import compare
-from lazytree.observe.page.page import step_through
 from lazytree.observe.pictures.diagram import Diagram
-from lazytree.observe.pictures.picture import draw
 from lazytree.observe.tracing import events
-from lazytree.observe.tracing.trace import trace
 from lazytree.ordering.children import keep_best, order_children
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey, MoveStatistics
@@ -51,6 +48,34 @@ from lazytree.search.table import transposition_table
 from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.symmetry import drop_symmetric
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
+
+if TYPE_CHECKING:
+    from lazytree.checks.game import check_evaluator, check_game
+    from lazytree.checks.search import check_search
+    from lazytree.checks.tree import check_tree
+    from lazytree.observe.page.page import step_through
+    from lazytree.observe.pictures.picture import draw
+    from lazytree.observe.tracing.trace import trace
+else:
+    # These are slow to import, and a search needs none of them.
+    _ON_DEMAND = {
+        "check_evaluator": "checks.game",
+        "check_game": "checks.game",
+        "check_search": "checks.search",
+        "check_tree": "checks.tree",
+        "step_through": "observe.page.page",
+        "draw": "observe.pictures.picture",
+        "trace": "observe.tracing.trace",
+    }
+
+    def __getattr__(name: str) -> object:
+        if name not in _ON_DEMAND:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"lazytree.{_ON_DEMAND[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*globals(), *_ON_DEMAND]
+
 
 __all__ = [  # noqa: RUF022
     "Tree", "leaf", "unfold", "depth_first", "breadth_first",

@@ -31,3 +31,10 @@ def test_importing_the_library_loads_nothing_heavy():
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert "lazytree" in loaded
     assert not {"click", "rich", "matplotlib", "numpy", "games"} & set(loaded)
+    assert not {"lazytree.checks", "lazytree.observe.page"} & set(loaded)
+
+
+def test_every_public_name_is_there_and_listed_and_no_other_is_made_up():
+    assert [name for name in lazytree.__all__ if not hasattr(lazytree, name)] == []
+    assert set(lazytree.__all__) <= set(dir(lazytree))
+    assert not hasattr(lazytree, "alpha_beta")
