@@ -60,6 +60,10 @@ class Board:
         """Read nine cells, as in `X.O/.X./...`, or the moves so far, as in `4 0 8`."""
         return _read(text)
 
+    @staticmethod
+    def split_moves(text: str) -> list[str]:
+        return re.findall(r"[^\s,;]", text)
+
 
 def open_lines(board: Board) -> int:
     """The lines that X could still fill, minus those that O could.

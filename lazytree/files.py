@@ -1,11 +1,30 @@
-"""Writing a file whole or not at all."""
+"""Reading the lines of a file, and writing one whole or not at all."""
 
+import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
+from io import TextIOWrapper
 from pathlib import Path
 
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, LimitError
+
+LONGEST_LINE = 10_000_000
+
+
+def read_lines(path: Path) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, after its number, and with its line break if it has one."""
+    try:
+        with path.open("rb") as file:
+            text = TextIOWrapper(file, json.detect_encoding(file.peek()[:4]), errors="replace")
+            for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), start=1):
+                if len(line) == LONGEST_LINE:
+                    raise LimitError(f"{path}, line {number}: it passes {LONGEST_LINE:,} letters")
+                if line.strip():
+                    yield number, line
+    except OSError as error:
+        raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
 
 
 def require_writable(path: Path) -> None:
@@ -14,9 +33,10 @@ def require_writable(path: Path) -> None:
         draft.touch()
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     with _draft_of(path) as draft:
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+            file.writelines([content] if isinstance(content, bytes) else content)
         draft.replace(path.resolve())
 
 

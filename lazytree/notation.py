@@ -9,6 +9,8 @@ from lazytree.game import MAX, MIN, S, State, Turn
 
 Moves = str | Iterable[object]
 
+PASS = "pass"
+
 
 def replay(state: S, moves: Moves, *, implied: object = None) -> S:
     """The position after `moves`, each given as itself or as its `str`, in any letter case.
@@ -25,11 +27,11 @@ def replay(state: S, moves: Moves, *, implied: object = None) -> S:
 
 
 def walk(state: S, moves: Moves, *, implied: object = None) -> Iterator[tuple[S, Any, S]]:
-    """Each move that `replay` reads, between the position before it and the one after."""
+    """Each move that `replay` plays, between the position before it and the one after."""
     words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else map(str, moves)
     for number, word in enumerate(words, start=1):
         while list(state.moves()) == [implied] and word.lower() != str(implied).lower():
-            state = state.play(implied)
+            yield state, implied, (state := state.play(implied))
         try:
             move = _named_move(state, word)
             after = state.play(move)
@@ -37,6 +39,24 @@ def walk(state: S, moves: Moves, *, implied: object = None) -> Iterator[tuple[S,
             raise LazytreeError(f"move {number}: {error}") from None
         yield state, move, after
         state = after
+
+
+def read_moves(state: S, moves: Moves) -> list[tuple[S, Any, S]]:
+    """`walk` through moves as people write them: a game may offer `split_moves(text)`.
+
+    >>> from games.othello import Board
+    >>> [move for _, move, _ in read_moves(Board(), "1. F5D6")]
+    ['f5', 'd6']
+    """
+    if isinstance(moves, str) and hasattr(state, "split_moves"):
+        moves = state.split_moves(moves)
+    return list(walk(state, moves, implied=PASS))
+
+
+def read_position(state: S, text: str) -> S:
+    """The position that `text` gives. A game with no `parse` reads the moves from `state`."""
+    parsed: S = state.parse(text) if hasattr(state, "parse") else replay(state, text)
+    return parsed
 
 
 def player_name(state: State, turn: Turn) -> str:

@@ -6,6 +6,7 @@ from inspect import Signature, signature
 from typing import Any, TypeVar
 
 from attrs import frozen
+from toolz.functoolz import Compose
 
 from lazytree.errors import PipelineError
 
@@ -46,6 +47,7 @@ def deferred(function: Callable[..., Any], kind: type[P], subjects: int = 1) -> 
         require_settings(function, parameters, *[None] * subjects, *args, **kwargs)
         return kind(curried, args, tuple(kwargs.items()))
 
+    vars(curried)["makes"] = kind
     return curried
 
 
@@ -72,4 +74,6 @@ def misfit(parameters: Signature, /, *args: Any, **kwargs: Any) -> str | None:
 def as_written(setting: object) -> str:
     if type(setting) in (list, tuple):
         return f"[{', '.join(map(as_written, setting))}]"  # type: ignore[call-overload]
+    if isinstance(setting, Compose):
+        return f"compose_left({as_written([setting.first, *setting.funcs])[1:-1]})"
     return getattr(setting, "__name__", None) or repr(setting)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from attrs import frozen
 
 from games.connect4.bitboard import grid
-from games.connect4.notation import read
+from games.connect4.notation import read, read_moves
 from lazytree import MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Turn, replay
 
 
@@ -70,6 +70,9 @@ class Board:
         if grid(columns, rows).has_four(x if board.turn is MAX else o):
             raise LazytreeError("the diagram cannot arise: play went on after a line of four")
         return replay(board, moves)
+
+    def split_moves(self, text: str) -> list[str]:
+        return read_moves(text, self.columns)
 
     def diagram(self) -> Diagram:
         numbers = "".join(str(column % 10) for column in range(1, self.columns + 1))

@@ -33,7 +33,7 @@ def read(text: str) -> Reading:
     if re.search(r"[XO]|[._-] ?[._-]|\A[._]", body):
         reading = _read_diagram(body)
     else:
-        reading = Reading(columns, rows, 0, 0, _read_moves(body, columns))
+        reading = Reading(columns, rows, 0, 0, read_moves(body, columns))
     if size and (columns, rows) != (reading.columns, reading.rows):
         raise LazytreeError(
             f"the diagram is {reading.columns}x{reading.rows}, not {columns}x{rows}"
@@ -50,7 +50,7 @@ def _without_titles(text: str) -> str:
     return "\n".join(lines[next(body, 0) :])
 
 
-def _read_moves(text: str, columns: int) -> list[str]:
+def read_moves(text: str, columns: int) -> list[str]:
     if columns > 9:  # a column may have two digits, so only a gap ends one
         return re.findall(r"[^\s,;]+", MOVE_NUMBER.sub(" ", text))
     if scored := WITH_SCORE.fullmatch(text):

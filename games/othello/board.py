@@ -80,6 +80,8 @@ class Board:
             return cls(*read_diagram(text, cls.grid.size))
         return replay(cls(), read_transcript(text), implied=PASS)
 
+    split_moves = staticmethod(read_transcript)
+
     def diagram(self) -> Diagram:
         size = self.grid.size
         return Diagram(self._rows(), look="discs", files="abcdefgh"[:size], ranks="12345678"[:size])

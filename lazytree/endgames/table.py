@@ -1,17 +1,19 @@
 """What is known of each position of a solved game."""
 
 from collections.abc import Iterator, Mapping
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
 
 from attrs import frozen
 from more_itertools import first
+from toolz import valmap
 
-from lazytree.endgames import storage
-from lazytree.endgames.naming import game_name, is_same_game, position_name
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, State, Turn
+from lazytree.naming import game_name, position_name, require_game
+from lazytree.storage import Format
 from lazytree.symmetry import canonical
 
 
@@ -27,6 +29,16 @@ class Verdict(NamedTuple):
 
 
 DRAW = Verdict(0, None)
+
+
+def _is_verdict(entry: object) -> bool:
+    match entry:
+        case [int() | float(), int() | None]:
+            return True
+    return False
+
+
+FILE = Format("lazytree endgame table", 1, "lazytree table", _is_verdict)
 
 
 @frozen(repr=False)
@@ -75,21 +87,24 @@ class EndgameTable:
         return iter(self._verdicts.values())
 
     def require_game(self, state: State) -> None:
-        if not is_same_game(self.game, game_name(state)):
-            raise LazytreeError(
-                f"the table is for {self.game}, not {game_name(state)}: "
-                "use it with that game, or make one for this"
-            )
+        require_game("the table", self.game, state)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the table as JSON, whole or not at all."""
-        storage.write(Path(path), self.game, self._verdicts)
+        plain = {
+            name: (int(outcome) if isinstance(outcome, Integral) else float(outcome), distance)
+            for name, (outcome, distance) in self._verdicts.items()
+        }
+        FILE.write(Path(path), self.game, plain)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read what `save` wrote. A damaged or foreign file is refused."""
-        game, verdicts = storage.read(Path(path))
-        return cls(game, {name: Verdict(*verdict) for name, verdict in verdicts.items()})
+        stored = FILE.read(Path(path))
+        return cls(stored["game"], valmap(Verdict._make, stored["positions"]))
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it is large, and never changes
 
     def __repr__(self) -> str:
         return f"<EndgameTable of {len(self):,} positions of {self.game}>"

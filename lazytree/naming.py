@@ -31,7 +31,7 @@ def position_name(value: object) -> str:
         return f"({','.join(map(position_name, value))})"
     if type(value).__repr__ is object.__repr__:
         raise LazytreeError(
-            f"a table cannot name a {kind.__name__}: "
+            f"a table, a book or a record cannot name a {kind.__name__}: "
             "make it a frozen attrs class or dataclass, or give it a repr that shows all of it"
         )
     return repr(value)
@@ -45,9 +45,14 @@ def game_name(state: object) -> str:
     return f"{module}.{type(state).__qualname__}"
 
 
-def is_same_game(name: str, other: str) -> bool:
-    """`stones.Stones` is `docs.stones.Stones`, imported from another folder."""
-    return all(a == b for a, b in zip(name.split(".")[::-1], other.split(".")[::-1], strict=False))
+def require_game(holder: object, game: str, state: object) -> None:
+    """Refuse what was made for another game. `stones.Stones` is `docs.stones.Stones` too."""
+    parts = zip(game.split(".")[::-1], game_name(state).split(".")[::-1], strict=False)
+    if any(theirs != ours for theirs, ours in parts):
+        raise LazytreeError(
+            f"{holder} is for {game}, not {game_name(state)}: "
+            "use it with that game, or make one for this"
+        )
 
 
 @cache
