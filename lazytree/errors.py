@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from math import inf
 from numbers import Real
 from textwrap import shorten
+from typing import Any
 
 
 class LazytreeError(ValueError):
@@ -35,6 +36,17 @@ class CheckError(LazytreeError, AssertionError):
 
     def __str__(self) -> str:
         return f"{self.rule}\n\n{self.detail}"
+
+
+class ForfeitError(LazytreeError):
+    """The player whose `turn` it was has lost the game, for a `reason` that is its own fault."""
+
+    def __init__(self, turn: Any, reason: str) -> None:
+        super().__init__(turn, reason)
+        self.turn, self.reason = turn, reason
+
+    def __str__(self) -> str:
+        return f"{self.turn} forfeits: it {self.reason}"
 
 
 class IllegalMoveError(LazytreeError):

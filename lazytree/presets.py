@@ -1,12 +1,13 @@
 """Whole pipelines, each a short composition of the public parts."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from attrs import evolve
 from toolz import identity, last
 
-from lazytree.currying import preset
-from lazytree.game import Watch, game_tree
+from lazytree.currying import Preset, preset
+from lazytree.game import State, Watch, game_tree
 from lazytree.limits import budget
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
@@ -14,6 +15,7 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Driver
 from lazytree.search.pvs import pvs
+from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 
@@ -49,3 +51,15 @@ def tuned(
     results = deepen(alphabeta(evaluate or zero, layers, driver), depth, step=step)
     # Given a generator, `last` would add a TypeError of its own to every traceback.
     return tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
+
+
+def solution(
+    state: State, spread: Callable[[Preset], Callable[[State], Result]] = identity, **settings: Any
+) -> Result:
+    """The exact outcome under best play, by the quicker of `tuned`'s two ways to it."""
+    # Where the first win found is final, deepening finds a quick one without playing games out.
+    if getattr(state, "sooner_is_better", False):
+        result = spread(tuned(zero, **settings))(state)
+        if result.solved:
+            return evolve(result, depth=None)
+    return spread(tuned(**settings))(state)

@@ -74,6 +74,22 @@ def require_known_version(path: Path, version: object, newest: int) -> None:
         )
 
 
+def require_same_settings(
+    path: Path, stored: Mapping[str, object], given: Mapping[str, object]
+) -> None:
+    """Refuse to resume the work in a file with other settings, and name each difference."""
+    differences = [
+        f"{key} is {json.dumps(stored.get(key))} there and {json.dumps(given.get(key))} here"
+        for key in {**given, **stored}
+        if stored.get(key) != given.get(key)
+    ]
+    if differences:
+        raise LazytreeError(
+            f"{path} was begun with other settings: {'; '.join(differences)}. "
+            "Resume it with those, or name another file"
+        )
+
+
 def checksum(*content: object) -> str:
     """Of the content, not of the bytes, so that an editor may lay the file out anew."""
     return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

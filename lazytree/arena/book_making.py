@@ -1,0 +1,186 @@
+"""Making an opening book from games, or from search."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager
+from copy import deepcopy
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from random import Random
+from time import monotonic
+
+from attrs import define
+from toolz import identity
+
+from lazytree.arena.book import Book, Entry, Page, key
+from lazytree.arena.players import Player, Seat, described, is_close, require_player
+from lazytree.arena.playing import advance
+from lazytree.arena.records import GameRecord, record_of
+from lazytree.arena.workers import completed
+from lazytree.errors import ForfeitError, LazytreeError, LimitError, require_amount, require_count
+from lazytree.files import require_writable
+from lazytree.game import CHANCE, MAX, MIN, State, Turn
+from lazytree.naming import game_name, require_game
+from lazytree.notation import Moves, replay
+from lazytree.storage import require_same_settings
+from lazytree.validation import require_state
+
+POSITION_LIMIT = 100_000
+SECONDS_BETWEEN_SAVES = 5
+
+Line = tuple[str, ...]
+
+
+def book_from_games(
+    state: State, games: Iterable[GameRecord | Moves], *, plies: int = 12, min_games: int = 1
+) -> Book:
+    """The first `plies` moves of the games, each weighted by the points that it earned.
+
+    A game with no result counts as a draw, so a plain list of openings makes a book too.
+
+    >>> from games.othello import Board
+    >>> book = book_from_games(Board(), ["f5d6", "f5d6", "f5f6"])
+    >>> [(each.move, round(each.share, 2)) for each in book.moves(Board.parse("c4"))]
+    [('e3', 0.67), ('c3', 0.33)]
+    """
+    require_count("plies", plies)
+    require_count("min_games", min_games, least=1)
+    histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
+    for number, game in enumerate(games, start=1):
+        try:
+            record = record_of(state, game)
+            steps = record.replayed(state, plies)
+        except LazytreeError as error:
+            raise LazytreeError(f"game {number}, {error}") from None
+        for before, _, after in steps:
+            if before.turn is not CHANCE:
+                histories[key(before)][key(after)].add(record, before.turn)
+
+    def page(moves: dict[str, History]) -> Page:
+        tried = (each for each in moves.items() if each[1].games >= min_games)
+        return {result: history.entry() for result, history in tried if history.points}
+
+    pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
+    return Book(game_name(state), pages, {"from": "games", "plies": plies, "min_games": min_games})
+
+
+@define
+class History:
+    """How one move has fared."""
+
+    games: int = 0
+    points: float = 0
+    outcomes: int = 0
+    total_outcome: float = 0
+
+    def add(self, record: GameRecord, mover: Turn) -> None:
+        self.games += 1
+        # A forfeit says nothing of the opening.
+        self.points += 0.5 if record.outcome is None else record.points_of(mover)
+        self.outcomes += record.outcome is not None
+        self.total_outcome += record.outcome or 0
+
+    def entry(self) -> Entry:
+        mean = round(self.total_outcome / self.outcomes, 6) if self.outcomes else None
+        return Entry(self.points, self.games, mean)
+
+
+def book_from_search(
+    state: State,
+    search: Player,
+    *,
+    plies: int = 4,
+    slack: float = 0,
+    executor: Executor | None = None,
+    path: str | PathLike[str] | None = None,
+    watch: Callable[[Iterator[tuple[str, Page]]], Iterable[tuple[str, Page]]] = identity,
+) -> Book:
+    """The search's move for either side, against every reply, in the first `plies` plies.
+
+    A search with a `ranking` gives every move within `slack` of its best. The book is saved at
+    `path` as it grows, and resumed from there.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import tuned
+    >>> book_from_search(Board(), tuned(), plies=2).moves(Board.parse("8"))
+    [BookMove(move=4, share=1.0, games=0, value=0.0)]
+    """
+    require_state(state)
+    require_player(search)
+    require_count("plies", plies)
+    require_amount("slack", slack)
+    settings = {"from": described(search), "start": key(state), "slack": slack}
+    pages: dict[str, Page] = {}
+    book = Book(game_name(state), pages, settings)
+    if path is not None and Path(path).exists():
+        earlier = Book.load(path)
+        require_game(path, earlier.game, state)
+        require_same_settings(Path(path), earlier.settings, settings)
+        pages |= earlier.pages
+
+    def grown() -> Iterator[tuple[str, Page]]:
+        level: Level = {(key(state), side): (state, ()) for side in (MAX, MIN)}
+        for _ in range(plies):
+            due = (line for (name, side), (at, line) in level.items() if is_due(name, side, at))
+            yield from completed(partial(_searched, state, search, slack), list(due), executor)
+            level = _next_level(level, book)
+
+    def is_due(name: str, side: Turn, at: State) -> bool:
+        return at.turn is side and name not in pages
+
+    with _saving(book, path) as save_now_and_then, closing(grown()) as new_pages:  # type: ignore[type-var]
+        for name, page in watch(new_pages):
+            pages[name] = page
+            save_now_and_then()
+    return book
+
+
+Level = dict[tuple[str, Turn], tuple[State, Line]]
+"""The positions at one ply and a way to each, by their key and the side that keeps to the book."""
+
+
+def _next_level(level: Level, book: Book) -> Level:
+    below: Level = {}
+    for (_, side), (state, line) in level.items():
+        moves = [each.move for each in book.moves(state)] if state.turn is side else state.moves()
+        for move in moves:
+            if (after := state.play(move)).outcome() is None:
+                below.setdefault((key(after), side), (after, (*line, str(move))))
+        if len(below) > POSITION_LIMIT:
+            raise LimitError(f"the book passes {POSITION_LIMIT:,} positions a ply: use fewer plies")
+    return below
+
+
+def _searched(start: State, search: Player, slack: float, line: Line) -> tuple[str, Page]:
+    state = replay(start, line)
+    try:
+        chosen = advance(state, deepcopy(search), Seat(Random(key(state))))
+    except ForfeitError as error:
+        raise LazytreeError(f"the search {error.reason}, at {state!r}") from error
+    if (best := chosen.result) is None or not best.ranking:
+        return key(state), {key(chosen.state): Entry(1, 0, float(best.value) if best else None)}
+    close = (each for each in best.ranking if is_close(each, best, slack))
+    return key(state), {key(state.play(r.move)): Entry(1, 0, float(r.value)) for r in close}
+
+
+@contextmanager
+def _saving(book: Book, path: str | PathLike[str] | None) -> Iterator[Callable[[], None]]:
+    if path is None:
+        yield lambda: None
+        return
+    require_writable(Path(path))
+    saved = monotonic()
+
+    def save_if_due() -> None:
+        nonlocal saved
+        if monotonic() > saved + SECONDS_BETWEEN_SAVES:
+            book.save(path)
+            saved = monotonic()
+
+    try:
+        yield save_if_due
+    finally:
+        if book.pages:
+            book.save(path)

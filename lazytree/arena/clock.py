@@ -1,0 +1,44 @@
+"""A time limit on any call, even one that never looks at the clock."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from threading import TIMEOUT_MAX, Thread
+from time import monotonic
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class OutOfTimeError(Exception):
+    pass
+
+
+def within(seconds: float | None, work: Callable[[], T]) -> T:
+    """The result of `work()`, or `OutOfTimeError`. An alarm would need Unix and the main thread."""
+    if seconds is None:
+        return work()
+    answer: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            answer.set_result(work())
+        except BaseException as error:
+            answer.set_exception(error)
+
+    thread, deadline = Thread(target=run, daemon=True), monotonic() + seconds
+    thread.start()
+    try:
+        thread.join(min(seconds, TIMEOUT_MAX))
+        if not answer.done() or monotonic() > deadline:
+            raise OutOfTimeError
+        return answer.result()
+    finally:
+        if not answer.done():
+            _stop(thread)
+
+
+def _stop(thread: Thread) -> None:
+    """End the thread at its next line of Python, or it would slow every later game."""
+    from ctypes import c_ulong, py_object, pythonapi
+
+    pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread.ident or 0), py_object(SystemExit))

@@ -1,0 +1,46 @@
+"""Elo ratings, and how far to trust a score."""
+
+from bisect import bisect_left
+from collections import Counter
+from math import inf, log10
+
+Z = 1.959964  # standard errors either side, for 95%
+STEPS = 10**12
+
+
+def elo(score: float) -> float:
+    """The lead in rating at which a player is expected to take this share of the points.
+
+    >>> round(elo(0.75)), elo(1)
+    (191, inf)
+    """
+    return -inf if score == 0 else inf if score == 1 else 400 * log10(score / (1 - score))
+
+
+def interval(scores: Counter[float]) -> tuple[float, float]:
+    """A 95% interval for the true mean of independent scores between 0 and 1.
+
+    Like Wilson's, to which it reduces when every score is 0 or 1, it judges each candidate by the
+    variance that the candidate implies. So it stays wide where the sample has none, as at 100%.
+
+    >>> [round(end, 3) for end in interval(Counter({1: 10}))]
+    [0.722, 1.0]
+    """
+    mirrored = Counter({1 - score: times for score, times in scores.items()})
+    return _lowest_mean(scores), 1 - _lowest_mean(mirrored)
+
+
+def _lowest_mean(scores: Counter[float]) -> float:
+    n = scores.total()
+    mean = sum(score * times for score, times in scores.items()) / n
+
+    def is_plausible(guess: float) -> bool:
+        # The likeliest distribution with the mean `guess` divides each score's frequency by
+        # 1 + tilt * (score - guess), and has the variance (mean - guess) / tilt. At this tilt
+        # the sample is just Z standard errors away, so: is it enough to bring the mean down?
+        tilt = Z**2 / (n * (mean - guess))
+        gaps = ((score - guess, times) for score, times in scores.items())
+        return tilt * guess >= 1 or sum(times * gap / (1 + tilt * gap) for gap, times in gaps) <= 0
+
+    guesses = range(int(mean * STEPS))
+    return bisect_left(guesses, True, key=lambda step: is_plausible(step / STEPS)) / STEPS

@@ -1,0 +1,148 @@
+"""A file of games, in JSON Lines: a header, and then a game a line."""
+
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from itertools import chain
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from more_itertools import first
+
+from lazytree.arena.records import GameRecord
+from lazytree.errors import LazytreeError
+from lazytree.files import read_lines, require_writable, write_atomically
+from lazytree.game import State
+from lazytree.naming import game_name, position_name, require_game
+from lazytree.storage import require_known_version, require_same_settings
+
+FORMAT, VERSION = "lazytree games", 1
+
+Settings = Mapping[str, object]
+
+
+def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
+    """The games of a file, lazily and by number. A last line that was cut short is left out."""
+    header(Path(path))
+    order, lines = InOrder(), read_lines(Path(path))
+    next(lines)
+    for number, line in lines:
+        try:
+            record = GameRecord.parse(line)
+        except (ValueError, RecursionError) as error:
+            if not line.endswith("\n"):
+                break
+            raise LazytreeError(
+                f"{path}, line {number} is damaged: {error}; "
+                "without that line, a resumed run plays its game again"
+            ) from None
+        yield from order.add(record)
+    yield from order.rest()
+
+
+def write_records(
+    path: Path, start: State, settings: Settings, records: Iterable[GameRecord]
+) -> None:
+    lines = (_line(record.fields()) for record in records)
+    write_atomically(path, chain([_header_line(start, settings)], lines))
+
+
+@contextmanager
+def journal(path: Path, start: State, settings: Settings) -> Iterator[Callable[[GameRecord], None]]:
+    """Begin the file, or resume one with these settings, and give the function that appends."""
+
+    def tidy() -> None:
+        """Put the games in order, so that the file depends on the seed alone, and end it whole."""
+        write_records(path, start, settings, [] if is_new() else read_records(path))
+
+    def is_new() -> bool:
+        whole = _header_line(start, settings)
+        return path.stat().st_size < len(whole) and whole.startswith(path.read_bytes().strip())
+
+    def append(record: GameRecord) -> None:
+        try:
+            file.write(_line(record.fields()))
+            file.flush()
+        except OSError as error:
+            raise LazytreeError(f"cannot write {path}: {error.strerror}") from None
+
+    require_writable(path)
+    with _alone_in(path):
+        if not is_new():
+            require_same_settings(path, read_settings(path, start), settings)
+        tidy()
+    with _alone_in(path) as file:  # `tidy` made it a new file
+        yield append
+        tidy()
+
+
+def read_settings(path: Path, start: State) -> dict[str, Any]:
+    """The settings that the games were played with, if they are games from `start`."""
+    stored = header(path)
+    require_game(path, stored["game"], start)
+    if stored["start"] != position_name(start):
+        raise LazytreeError(
+            f"{path} has games from the position {stored['start']}, not {position_name(start)}"
+        )
+    settings: dict[str, Any] = stored["settings"]
+    return settings
+
+
+def header(path: Path) -> dict[str, Any]:
+    _, line = first(read_lines(path), (0, ""))
+    try:
+        stored = json.loads(line)
+    except (ValueError, RecursionError):
+        stored = None
+    match stored:
+        case {"format": str(name), "version": int(version)} if name == FORMAT:
+            require_known_version(path, version, VERSION)
+            match stored:
+                case {"game": str(), "start": str(), "settings": dict()}:
+                    return dict(stored)
+    raise LazytreeError(f"{path} is not a file of lazytree games: its first line is no header")
+
+
+class InOrder:
+    """Takes records in any order, and gives them by number. It holds only those that came early."""
+
+    def __init__(self) -> None:
+        self._due = 1
+        self._early: dict[int, GameRecord] = {}
+
+    def __contains__(self, number: int) -> bool:
+        return number < self._due or number in self._early
+
+    def add(self, record: GameRecord) -> Iterator[GameRecord]:
+        if record.number not in self:
+            self._early[record.number] = record
+        while self._due in self._early:
+            self._due += 1
+            yield self._early.pop(self._due - 1)
+
+    def rest(self) -> list[GameRecord]:
+        return [self._early[number] for number in sorted(self._early)]
+
+
+@contextmanager
+def _alone_in(path: Path) -> Iterator[BinaryIO]:
+    with path.open("ab") as file:
+        if sys.platform != "win32":
+            from fcntl import LOCK_EX, LOCK_NB, flock
+
+            try:
+                flock(file, LOCK_EX | LOCK_NB)
+            except BlockingIOError:
+                raise LazytreeError(f"another run is writing {path}") from None
+        yield file
+
+
+def _header_line(start: State, settings: Settings) -> bytes:
+    game = {"game": game_name(start), "start": position_name(start)}
+    return _line({"format": FORMAT, "version": VERSION} | game | {"settings": settings})
+
+
+def _line(fields: Mapping[str, object]) -> bytes:
+    return f"{json.dumps(fields, separators=(',', ':'))}\n".encode()

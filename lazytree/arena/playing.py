@@ -1,0 +1,68 @@
+"""A game as a lazy stream of positions."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+from typing import Any, NamedTuple
+
+from lazytree.arena.clock import OutOfTimeError, within
+from lazytree.arena.players import Player, Seat, at_random, require_player
+from lazytree.blame import describe
+from lazytree.errors import ForfeitError, LazytreeError
+from lazytree.game import CHANCE, MAX, MIN, State
+from lazytree.search.result import Result
+from lazytree.validation import require_state
+from lazytree.wording import one_line
+
+
+class Position(NamedTuple):
+    """A state, the move that led to it, and the `Result` behind that move, if it had one."""
+
+    state: Any
+    move: Any = None
+    result: Result | None = None
+
+
+def play(
+    state: State, first: Player, second: Player, *, seed: object = 0, timeout: float | None = None
+) -> Iterator[Position]:
+    """The game from `state` on, with `first` as MAX. A move is chosen only when it is asked for.
+
+    A player that raises, moves illegally or passes `timeout` seconds ends it with `ForfeitError`.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import tuned
+    >>> *_, end = play(Board(), tuned(), at_random())
+    >>> end.state.outcome()
+    1
+    """
+    require_state(state)
+    require_player(first)
+    require_player(second)
+    players = {MAX: first, MIN: second, CHANCE: at_random()}
+    position = Position(state)
+    for ply in count():
+        yield position
+        if (state := position.state).outcome() is not None:
+            return
+        position = advance(state, players[state.turn], Seat(Random(f"{seed} {ply}")), timeout)
+
+
+def advance(state: State, player: Player, seat: Seat, timeout: float | None = None) -> Position:
+    """Ask for one move, and play it. A search that looked at no move takes the first."""
+    if not (legal := list(state.moves())):
+        raise LazytreeError(f"there are no moves, yet outcome() is None, at {state!r}")
+    try:
+        choice = within(timeout, lambda: seat.ask(player, state))
+        result = choice if isinstance(choice, Result) else None
+        move = choice if result is None else (result.line or legal)[0]
+        is_legal = move in legal
+    except OutOfTimeError:
+        raise ForfeitError(state.turn, f"took more than {timeout:g} s over a move") from None
+    except (Exception, SystemExit) as error:
+        raise ForfeitError(state.turn, f"raised {one_line(describe(error), 400)}") from error
+    if not is_legal:
+        reason = f"made the illegal move {one_line(repr(move), 60)}; legal: {one_line(legal)}"
+        raise ForfeitError(state.turn, reason)
+    move = legal[legal.index(move)]  # the game's own, where the player gave an equal one
+    return Position(state.play(move), move, result)

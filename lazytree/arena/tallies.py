@@ -1,0 +1,118 @@
+"""Adding game records up, round by round."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import accumulate, groupby
+from operator import attrgetter
+from statistics import fmean
+from typing import Any
+
+from attrs import astuple, field, frozen
+from toolz import last, valmap
+
+from lazytree.arena.elo import elo, interval
+from lazytree.arena.records import GameRecord
+from lazytree.game import MAX, MIN, Turn
+
+
+@frozen(repr=False)
+class Tally:
+    """One side's games. The intervals are for 95%, and take each round as one observation.
+
+    Games from one opening are not independent: a lopsided one gives a win and a loss to anybody.
+    """
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    forfeits: int = 0
+    _outcomes: int = 0
+    _total_margin: float = 0
+    _round_scores: Counter[float] = field(factory=Counter, hash=False)
+
+    @classmethod
+    def of_round(cls, games: list[tuple[GameRecord, Turn]]) -> Tally:
+        """The tally of one opening's games, each seen from the side that comes with it."""
+        points = [game.points_of(side) for game, side in games]
+        margins = [
+            game.outcome if side is MAX else -game.outcome
+            for game, side in games
+            if game.outcome is not None
+        ]
+        forfeits = sum(game.forfeiter is side for game, side in games)
+        results = map(points.count, (1, 0.5, 0))
+        return cls(*results, forfeits, len(margins), sum(margins), Counter([fmean(points)]))  # type: ignore[call-arg, arg-type]
+
+    def __add__(self, other: Tally) -> Tally:
+        mine, theirs = astuple(self, recurse=False), astuple(other, recurse=False)
+        return Tally(*(a + b for a, b in zip(mine, theirs, strict=True)))
+
+    @property
+    def games(self) -> int:
+        return self.wins + self.draws + self.losses
+
+    @property
+    def score(self) -> float:
+        """The share of the points, with a draw as half a win."""
+        return (self.wins + self.draws / 2) / self.games
+
+    @property
+    def margin(self) -> float | None:
+        """The mean outcome, from this side, of the games that ended on the board."""
+        return self._total_margin / self._outcomes if self._outcomes else None
+
+    @property
+    def elo(self) -> float:
+        return elo(self.score)
+
+    @property
+    def score_interval(self) -> tuple[float, float]:
+        return interval(self._round_scores)
+
+    @property
+    def elo_interval(self) -> tuple[float, float]:
+        low, high = self.score_interval
+        return elo(low), elo(high)
+
+    def __repr__(self) -> str:
+        return f"Tally(wins={self.wins}, draws={self.draws}, losses={self.losses})"
+
+
+Tallies = dict[Any, Tally]
+Headings = Callable[[GameRecord], Iterable[tuple[Hashable, Turn]]]
+"""Under which headings a game counts, and from which side under each."""
+
+
+def standings(records: Iterable[GameRecord]) -> Tallies:
+    """A `Tally` under each player's name, and one under each `(name, opponent)`.
+
+    >>> pairings = [("Ann", "Bob"), ("Cy", "Ann")]
+    >>> table = standings(GameRecord(players=each, points=1) for each in pairings)
+    >>> table["Ann"], table["Ann", "Cy"]
+    (Tally(wins=1, draws=0, losses=1), Tally(wins=0, draws=0, losses=1))
+    """
+    return last(running_tallies(records, by_player))  # type: ignore[no-any-return]
+
+
+def by_player(game: GameRecord) -> list[tuple[Hashable, Turn]]:
+    first, second = game.players
+    return [(first, MAX), (second, MIN), ((first, second), MAX), ((second, first), MIN)]
+
+
+def running_tallies(records: Iterable[GameRecord], headings: Headings) -> Iterator[Tallies]:
+    """The tallies before the first round and after each. It holds one round's games."""
+
+    def tallied(games: Iterable[GameRecord]) -> Tallies:
+        filed = defaultdict(list)
+        for game in games:
+            for heading, side in headings(game) if game.points is not None else ():
+                filed[heading].append((game, side))
+        return valmap(Tally.of_round, filed)  # type: ignore[no-any-return]
+
+    def added(totals: Tallies, more: Tallies) -> Tallies:
+        return totals | {key: totals.get(key, Tally()) + tally for key, tally in more.items()}
+
+    rounds = (tallied(games) for _, games in groupby(records, attrgetter("round")))
+    return accumulate(rounds, added, initial={})
