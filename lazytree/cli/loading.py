@@ -14,7 +14,7 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import State
-from lazytree.notation import replay
+from lazytree.notation import read_position
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.validation import require_state
 
@@ -29,10 +29,10 @@ class Game:
 
     def position(self, text: str | None) -> State:
         """The position that `text` gives. A game with no `parse` still reads a list of moves."""
-        parses = text is not None and hasattr(self.board, "parse")
-        state: State = self.board.parse(text) if parses else self.board()
-        require_state(state)
-        return state if parses else replay(state, text or "")
+        require_state(state := self.board())
+        if text is not None:
+            require_state(state := read_position(state, text))
+        return state  # type: ignore[no-any-return]
 
     def title(self, position: str | None, evaluate: Evaluator) -> str:
         start = "a given position" if position else "the start"
@@ -78,6 +78,16 @@ def load(reference: str) -> Any:
     return _load(reference)[1]
 
 
+def users_files() -> list[ModuleType]:
+    """The modules that were loaded as `file.py`."""
+    modules = list(sys.modules.values())
+    return [each for each in modules if isinstance(getattr(each, "__loader__", None), _UsersFile)]
+
+
+class _UsersFile(SourceFileLoader):
+    pass
+
+
 def _load_callable(reference: str) -> tuple[ModuleType, Any]:
     module, found = _load(reference)
     if not callable(found):
@@ -115,7 +125,7 @@ def _import_file(path: Path) -> ModuleType:
     # A file that holds both the game and the evaluator must run once, or its classes would differ.
     if name in sys.modules:
         return sys.modules[name]
-    loader = SourceFileLoader(name, str(path))
+    loader = _UsersFile(name, str(path))
     spec = spec_from_loader(name, loader)
     assert spec is not None
     sys.modules[name] = module = module_from_spec(spec)

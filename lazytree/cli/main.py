@@ -8,10 +8,15 @@ from typing import NoReturn
 import click
 
 from lazytree.blame import describe
+from lazytree.cli.analyse import analyse
+from lazytree.cli.book import book
 from lazytree.cli.check import check
 from lazytree.cli.compare import compare
+from lazytree.cli.depths import depths
 from lazytree.cli.games import games
+from lazytree.cli.match import match, tournament
 from lazytree.cli.perft import perft
+from lazytree.cli.play import play
 from lazytree.cli.search import search, solve
 from lazytree.cli.table import table
 from lazytree.cli.trace import trace
@@ -19,7 +24,10 @@ from lazytree.errors import LazytreeError
 
 
 @click.group(
-    commands=[check, compare, games, perft, search, solve, table, trace],
+    commands=[
+        *(games, perft, compare, search, solve, table, trace, check),
+        *(play, match, tournament, book, depths, analyse),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="lazytree")

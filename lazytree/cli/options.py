@@ -11,7 +11,7 @@ from lazytree.cli.loading import load_game
 
 Command = Callable[..., None]
 
-MAX_DEPTH = 200
+DEFAULT_DEPTH, MAX_DEPTH = 6, 200
 
 
 def read_depth(text: str) -> int:
@@ -51,6 +51,11 @@ def refuse_options(subject: str, *names: str) -> None:
             raise click.UsageError(f"{option.opts[0]} does not go with {subject}")
 
 
+def require_one_form(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("--json and --csv both print the table; choose one")
+
+
 def depth_option(**settings: Any) -> Callable[[Command], Command]:
     return click.option("--depth", type=read_depth, metavar="N", **settings)
 
@@ -69,3 +74,4 @@ evaluator_option = click.option(
     help="A name from `lazytree games`, or file.py:function. The default is the game's first.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")

@@ -10,10 +10,11 @@ import click
 from rich import box
 from rich.console import Console
 from rich.table import Column, Table
+from rich.text import Text
 from toolz import valmap
 
 from lazytree.search.result import Result
-from lazytree.wording import plain_number
+from lazytree.wording import one_line, plain_number
 
 
 def print_json(value: object) -> None:
@@ -27,7 +28,9 @@ def print_csv(records: Sequence[Mapping[str, object]]) -> None:
 
 
 def print_table(
-    headings: Sequence[str], sections: Sequence[Sequence[Sequence[str]]], right: Collection[str]
+    headings: Sequence[str],
+    sections: Sequence[Sequence[Sequence[Text | str]]],
+    right: Collection[str],
 ) -> None:
     """Sections of rows of cells. The columns named in `right` are aligned to the right."""
     columns = (Column(name, justify="right" if name in right else "left") for name in headings)
@@ -41,6 +44,10 @@ def print_table(
     with console.capture() as drawn:
         console.print(table)
     click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+
+
+def warn(message: object) -> None:
+    click.echo(f"lazytree: {one_line(message, 2000)}", err=True)
 
 
 def result_fields(result: Result) -> dict[str, Any]:

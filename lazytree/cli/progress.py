@@ -1,18 +1,29 @@
 """A line on the terminal that shows long work going on, and vanishes when it ends."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from datetime import timedelta
+from functools import partial
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
+from more_itertools import side_effect
 from rich.console import Console
 from rich.live import Live
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
 from rich.text import Text
 from toolz import identity
 
 from lazytree.game import Node, Watch
 from lazytree.stages import fmap
+
+T = TypeVar("T")
 
 SECONDS_BETWEEN_UPDATES = 0.2
 
@@ -27,6 +38,28 @@ def progress() -> Iterator[Callable[[str], Watch]]:
     # The stage draws, not a thread, whose allocations would pass for a search's peak memory.
     with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
         yield lambda activity: _reporter(live, activity)
+
+
+@contextmanager
+def counting(
+    things: str, total: int | None, hidden: bool = False
+) -> Iterator[Callable[[Iterable[T]], Iterator[T]]]:
+    """Give a function that passes a stream on, and shows how much of it has gone by."""
+    console = Console(stderr=True)
+    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    hidden = hidden or not console.is_terminal
+    with Progress(
+        *columns, TimeRemainingColumn(), console=console, transient=True, disable=hidden
+    ) as bar:
+        task = bar.add_task(things, total=total)
+        yield partial(side_effect, lambda _: bar.advance(task))
+
+
+def waiting(activity: str, hidden: bool) -> AbstractContextManager[object]:
+    """A spinner, for work that goes on in other processes."""
+    console = Console(stderr=True)
+    is_shown = console.is_terminal and not hidden
+    return console.status(f"{activity} (Ctrl-C stops)") if is_shown else nullcontext()
 
 
 def _reporter(live: Live, activity: str) -> Watch:

@@ -1,17 +1,20 @@
 """`lazytree search`, and `lazytree solve`, which is a search without limits."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 from typing import Any
 
 import click
-from attrs import evolve
 from toolz import compose, compose_left, identity
 
 from lazytree import BestMoves, Counts, EndgameTable, count_built, endgame_leaves, tuned
+from lazytree.arena import split
+from lazytree.cli.executors import executor_for, executor_options
 from lazytree.cli.loading import Game, evaluator_name
 from lazytree.cli.options import (
+    DEFAULT_DEPTH,
     Command,
     depth_option,
     evaluator_option,
@@ -20,15 +23,13 @@ from lazytree.cli.options import (
     position_option,
     read_limit,
     read_seconds,
+    refuse_options,
 )
 from lazytree.cli.output import print_json, result_fields
-from lazytree.cli.progress import progress
+from lazytree.cli.progress import progress, waiting
 from lazytree.cli.search_report import print_result
-from lazytree.game import State, Watch
-from lazytree.search.result import Result
-from lazytree.search.scoring import Evaluator, zero
-
-DEFAULT_DEPTH = 6
+from lazytree.presets import solution
+from lazytree.search.scoring import Evaluator
 
 shared_options: Callable[[Command], Command] = compose(
     game_argument,
@@ -37,6 +38,7 @@ shared_options: Callable[[Command], Command] = compose(
     click.option("--best", type=read_limit, metavar="K", help="Like --moves, for the best K only."),
     click.option("--seed", type=int, metavar="S", help="Choose at random among equal moves."),
     click.option("--table", type=Path, metavar="FILE", help="Use a file from `lazytree table`."),
+    executor_options,
     json_option,
 )
 
@@ -58,6 +60,8 @@ def search(
     """Find the best move, searching deeper until the first limit."""
     if depth is None and seconds is None and nodes is None:
         depth = DEFAULT_DEPTH
+    if seconds is not None or nodes is not None:
+        refuse_options("--seconds or --nodes: the moves must reach one depth", "jobs", "scheduler")
     limits = {"depth": depth, "seconds": seconds, "nodes": nodes}
     _run(game, game.evaluator(evaluator), limits, **options)
 
@@ -82,19 +86,25 @@ def _run(
     best: int | None,
     seed: int | None,
     table: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
     as_json: bool,
 ) -> None:
     state, counts, ranks = game.position(position), Counts(), moves or best is not None
     endgames = endgame_leaves(EndgameTable.load(table)) if table else identity
     driver = BestMoves(best if ranks else 1, seed) if ranks or seed is not None else None
-    with progress() as reporting:
-        reporter = reporting("solving" if evaluate is None else "searching")
-        watch = compose_left(count_built(counts), reporter, endgames)
-        start = perf_counter()
-        if evaluate is None:
-            result = _solved(state, driver, watch)
+    with executor_for(jobs, scheduler) as executor, progress() as reporting:
+        if executor is None:
+            reporter = reporting("solving" if evaluate is None else "searching")
+            spread, watch = identity, compose_left(count_built(counts), reporter, endgames)
         else:
-            result = tuned(evaluate, **limits, driver=driver, watch=watch)(state)
+            spread, watch = partial(split, executor=executor, counts=counts), endgames
+        start = perf_counter()
+        with waiting("searching on the workers", hidden=executor is None):
+            if evaluate is None:
+                result = solution(state, spread, driver=driver, watch=watch)
+            else:
+                result = spread(tuned(evaluate, **limits, driver=driver, watch=watch))(state)
         seconds = perf_counter() - start
 
     if not as_json:
@@ -106,12 +116,3 @@ def _run(
     if ranks:
         fields |= {"moves": [result_fields(each) for each in result.ranking]}
     print_json(fields)
-
-
-def _solved(state: State, driver: BestMoves | None, watch: Watch) -> Result:
-    # Where the first win found is final, deepening finds a quick one without playing games out.
-    if getattr(state, "sooner_is_better", False):
-        result = tuned(zero, driver=driver, watch=watch)(state)
-        if result.solved:
-            return evolve(result, depth=None)
-    return tuned(driver=driver, watch=watch)(state)

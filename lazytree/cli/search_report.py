@@ -13,7 +13,7 @@ def print_result(
     state: State, result: Result, built: int, evaluator: str | None, with_ranking: bool
 ) -> None:
     """The position, and below it the result."""
-    meaning = _ending(state, result) if result.decided else f"estimated by {evaluator}"
+    meaning = ending(state, result) if result.decided else f"estimated by {evaluator}"
     click.echo(f"{state}\n")
     click.echo(f"value  {format_value(result.value)} for {player_name(state, MAX)} ({meaning})")
     click.echo(f"move   {result.move if result.line else 'none'}")
@@ -28,15 +28,15 @@ def print_result(
 
 
 def _ranked_row(state: State, result: Result) -> list[str]:
-    ending = f" ({_ending(state, result)})" if result.decided else ""
-    return [str(result.move), format_value(result.value), _line(result) + ending]
+    meaning = f" ({ending(state, result)})" if result.decided else ""
+    return [str(result.move), format_value(result.value), _line(result) + meaning]
 
 
 def _line(result: Result) -> str:
     return " ".join(map(str, result.line))
 
 
-def _ending(state: State, result: Result) -> str:
+def ending(state: State, result: Result) -> str:
     if result.value == 0:
         return "the line ends in a draw"
     return f"{player_name(state, MAX if result.value > 0 else MIN)} wins"

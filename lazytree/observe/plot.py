@@ -1,7 +1,6 @@
 """A comparison as bar charts. This module needs matplotlib, the `plot` extra."""
 
 from collections.abc import Callable, Mapping, Sequence
-from io import BytesIO
 from typing import Any
 
 from matplotlib import colormaps
@@ -27,10 +26,8 @@ PANELS: list[tuple[str, str, Callable[[Measured], float]]] = [
 ]
 
 
-def plot(
-    rows: Sequence[Row], labels: Mapping[Pipeline, str], title: str, image_format: str
-) -> bytes:
-    """An image of what each pipeline cost at each depth, on logarithmic scales."""
+def plot(rows: Sequence[Row], labels: Mapping[Pipeline, str], title: str) -> Figure:
+    """What each pipeline cost at each depth, on logarithmic scales."""
     pipelines = list(labels)
     figure = Figure(figsize=(11, 7), layout="constrained")
     figure.suptitle(title, fontsize="x-large", parse_math=False)
@@ -41,9 +38,7 @@ def plot(
     figure.legend(
         handles=key, loc="outside lower center", ncols=len(key), frameon=False, columnspacing=1
     )
-    image = BytesIO()
-    figure.savefig(image, format=image_format, dpi=120)
-    return image.getvalue()
+    return figure
 
 
 def _draw_bars(

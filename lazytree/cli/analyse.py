@@ -1,0 +1,84 @@
+"""`lazytree analyse`."""
+
+import os.path
+from pathlib import Path
+
+import click
+from more_itertools import first
+
+from lazytree import arena
+from lazytree.arena.analysis import SOLVING_NODES
+from lazytree.cli import analyse_report, specs
+from lazytree.cli.game_files import read_games, transcribed
+from lazytree.cli.loading import Game, evaluator_name
+from lazytree.cli.options import (
+    depth_option,
+    evaluator_option,
+    game_argument,
+    json_option,
+    read_limit,
+)
+from lazytree.cli.output import print_json
+from lazytree.cli.progress import progress
+from lazytree.errors import LazytreeError
+from lazytree.wording import one_line
+
+
+@click.command()
+@game_argument
+@click.argument("source", metavar="FILE|MOVES")
+@click.option("--number", type=read_limit, metavar="N", default="1", help="Which game of FILE.")
+@click.option("--position", metavar="TEXT", help="Where the moves start, if not at the start.")
+@depth_option(help="The judge's depth. The default is 2 more than the players', from 6 to 8.")
+@click.option(
+    "--nodes",
+    type=read_limit,
+    metavar="N",
+    default=f"{SOLVING_NODES:,}",
+    help="The most boards that solving one position may take.",
+)
+@evaluator_option
+@click.option("--player", metavar="PLAYER", help="Who says what was seen, if the game does not.")
+@json_option
+def analyse(
+    game: Game,
+    source: str,
+    number: int,
+    position: str | None,
+    depth: int | None,
+    nodes: int,
+    evaluator: str | None,
+    player: str | None,
+    as_json: bool,
+) -> None:
+    """Judge a game move by move, and find where it was lost.
+
+    FILE is from `play`, `match`, `tournament` or `depths`, or has a transcript on each line.
+    """
+    record, evaluate = _chosen(game, position, source, number), game.evaluator(evaluator)
+    seer = specs.read_player(game, player).player if player else None
+    start = game.position(None)
+    with progress() as reporting:
+        watch = reporting("analysing")
+        analysis = arena.analyse(
+            start, record, evaluate, depth=depth, nodes=nodes, player=seer, watch=watch
+        )
+    if as_json:
+        print_json(analyse_report.fields(record, analysis))
+    else:
+        analyse_report.print_analysis(start, record, analysis, evaluator_name(evaluate))
+
+
+def _chosen(game: Game, position: str | None, source: str, number: int) -> arena.GameRecord:
+    if not os.path.exists(source):  # noqa: PTH110 (Path's own raises if the text is long)
+        try:
+            return transcribed(game, position, source)
+        except LazytreeError as error:
+            raise LazytreeError(
+                f'"{one_line(source, 40)}" is no file, and as moves it fails at {error}'
+            ) from None
+    games = enumerate(read_games(game, position, Path(source)), start=1)
+    chosen = first((each for at, each in games if getattr(each, "number", at) == number), None)
+    if isinstance(chosen, arena.GameRecord):
+        return chosen
+    raise chosen or LazytreeError(f"{source} has no game {number} of {game.name}")

@@ -1,0 +1,131 @@
+"""`lazytree book`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from lazytree import State
+from lazytree.arena import Book, GameRecord, book_from_games, book_from_search
+from lazytree.cli import specs
+from lazytree.cli.executors import executor_for, executor_options
+from lazytree.cli.game_files import read_games
+from lazytree.cli.loading import Game
+from lazytree.cli.options import (
+    game_argument,
+    json_option,
+    position_option,
+    read_depth,
+    read_limit,
+    refuse_options,
+)
+from lazytree.cli.output import print_json, print_table, warn
+from lazytree.cli.progress import counting
+from lazytree.errors import LazytreeError
+from lazytree.files import require_writable
+from lazytree.wording import format_value, one_line, plain_number, plural
+
+MOST_WARNINGS = 10
+
+
+@click.command()
+@game_argument
+@click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
+@click.option("--search", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
+@click.option("--show", type=Path, metavar="BOOK", help="Only look --position up in this book.")
+@position_option
+@click.option("--plies", type=read_depth, metavar="N", help="Its depth: 12, or 4 by search.")
+@click.option(
+    "--min-games", type=read_limit, metavar="N", default="1", help="Drop the rarer moves."
+)
+@click.option("--output", type=Path, metavar="BOOK", help="Save it, for a player's book= setting.")
+@executor_options
+@json_option
+def book(
+    game: Game,
+    files: tuple[Path, ...],
+    search: str | None,
+    show: Path | None,
+    position: str | None,
+    plies: int | None,
+    min_games: int,
+    output: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Make an opening book from the games in each FILE, or by search.
+
+    A FILE is from `play`, `match`, `tournament` or `depths`, or has a transcript on each line.
+    """
+    if [bool(files), bool(search), bool(show)].count(True) != 1:
+        raise click.UsageError("give one of: files of games, --search PLAYER, or --show BOOK")
+    state, depth = game.position(position), {} if plies is None else {"plies": plies}
+    if show:
+        refuse_options("--show", "plies", "min_games", "output", "jobs", "scheduler")
+        made = Book.load(show)
+    elif search:
+        refuse_options("--search", "min_games")
+        ranker, slack = specs.read_search(game, search)
+        with executor_for(jobs, scheduler) as executor, counting("positions", None) as counted:
+            made = book_from_search(
+                state, ranker, slack=slack, executor=executor, path=output, watch=counted, **depth
+            )
+    else:
+        refuse_options("files of games", "jobs", "scheduler")
+        _require_room(output)
+        with counting("games", None) as counted:
+            games = counted(_good_games(game, position, files))
+            made = book_from_games(game.position(None), games, min_games=min_games, **depth)
+    if not made:
+        raise LazytreeError("the book is empty: it needs more games or plies, or less --min-games")
+    if files and output:
+        made.save(output)
+    _report(made, state, output, as_json)
+
+
+def _require_room(output: Path | None) -> None:
+    if output:
+        require_writable(output)
+        if output.exists():
+            Book.load(output)  # a book may replace another, but not the games that it came from
+
+
+def _good_games(game: Game, position: str | None, files: tuple[Path, ...]) -> Iterator[GameRecord]:
+    good = bad = 0
+    for each in (each for path in files for each in read_games(game, position, path)):
+        if isinstance(each, GameRecord):
+            good += 1
+            yield each
+        elif (bad := bad + 1) <= MOST_WARNINGS:
+            warn(each)
+    if not good:
+        raise LazytreeError(f"there is no game of {game.name} in {', '.join(map(str, files))}")
+    if bad:
+        warn(f"left out {plural(bad, 'game')} of {good + bad:,}")
+
+
+def _report(made: Book, state: State, output: Path | None, as_json: bool) -> None:
+    moves = made.moves(state)
+    if as_json:
+        listed = [
+            each._asdict()
+            | {"move": str(each.move), "value": each.value and plain_number(each.value)}
+            for each in moves
+        ]
+        print_json({"positions": len(made), "moves": listed})
+        return
+    click.echo(f"{plural(len(made), 'position')}{f', saved in {output}' if output else ''}\n")
+    rows = [
+        [
+            one_line(move),
+            f"{share:.1%}",
+            f"{games:,}",
+            "" if value is None else format_value(round(value, 2)),
+        ]
+        for move, share, games, value in moves
+    ]
+    if rows:
+        print_table(["move", "share", "games", "value"], [rows], right={"share", "games", "value"})
+    else:
+        click.echo("The book has no move in this position.")

@@ -1,0 +1,166 @@
+"""What `match`, `tournament` and `depths` share: their options, and playing their games."""
+
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager, redirect_stdout
+from functools import cached_property, partial
+from pathlib import Path
+
+import click
+from attrs import frozen
+from more_itertools import ilen, side_effect
+from toolz import compose
+
+from lazytree.arena import GameRecord, tournament
+from lazytree.arena.openings import Opening, read_opening, usual_plies
+from lazytree.arena.tallies import Headings, Tallies, running_tallies
+from lazytree.arena.tournaments import MAX_PLIES, Schedule
+from lazytree.arena.transcripts import read_each_line
+from lazytree.cli.executors import executor_for, executor_options
+from lazytree.cli.loading import Game, users_files
+from lazytree.cli.options import Command, position_option, read_depth, read_limit, read_seconds
+from lazytree.cli.output import warn
+from lazytree.cli.progress import counting
+from lazytree.cli.specs import Entrant
+from lazytree.errors import LazytreeError
+from lazytree.storage import checksum
+from lazytree.wording import plural
+
+
+def contest_options(games: int) -> Callable[[Command], Command]:
+    option = click.option
+    return compose(  # type: ignore[no-any-return]
+        option("--games", type=read_limit, metavar="N", default=str(games), help="For each two."),
+        option("--seed", type=int, metavar="S", default=0, help="For openings and random moves."),
+        position_option,
+        option("--openings", type=Path, metavar="FILE", help="Moves or a position on each line."),
+        option("--plies", type=read_depth, metavar="N", help="Random moves to open each round."),
+        option("--timeout", type=read_seconds, metavar="S", help="A longer move forfeits."),
+        option(
+            "--max-plies",
+            type=read_limit,
+            metavar="N",
+            default=str(MAX_PLIES),
+            help="A longer game is drawn.",
+        ),
+        option("--output", type=Path, metavar="FILE", help="Keep the games here, and resume."),
+        executor_options,
+    )
+
+
+@frozen
+class Standing:
+    """How a contest stands: its tallies, and the first game that each player forfeited."""
+
+    tallies: Tallies
+    first_forfeits: dict[str, GameRecord]
+
+
+@frozen(slots=False)
+class Contest:
+    """The players, and the values of `contest_options`."""
+
+    game: Game
+    entrants: Mapping[str, Entrant]
+    games: int
+    seed: int
+    position: str | None
+    openings: Path | None
+    plies: int | None
+    timeout: float | None
+    max_plies: int
+    output: Path | None
+    jobs: int | None
+    scheduler: str | None
+
+    def __attrs_post_init__(self) -> None:
+        if self.position is not None and self.openings:
+            raise click.UsageError("--position and --openings both say where to start; choose one")
+        if self.has_a_human and (self.jobs or self.scheduler or self.timeout is not None):
+            raise click.UsageError("a human does not go with --jobs, --scheduler or --timeout")
+
+    @contextmanager
+    def workers(self) -> Iterator[Executor | None]:
+        # What a player prints must not end up in the JSON.
+        with executor_for(self.jobs, self.scheduler) as executor, redirect_stdout(sys.stderr):
+            yield executor
+
+    def run(
+        self, schedule: Schedule, headings: Headings, executor: Executor | None, so_far: Standing
+    ) -> None:
+        """Play the games, and keep `so_far` up to date, so that Ctrl-C leaves a table."""
+
+        def note(game: GameRecord) -> None:
+            if game.forfeiter:
+                so_far.first_forfeits.setdefault(game.player(game.forfeiter), game)
+            if self.has_a_human:
+                click.echo(f"\nGame {game.number}: {_result(game)}", err=True)
+
+        if self.listed and not self.random_plies and self.rounds > len(self.listed):
+            warn(
+                f"{plural(self.rounds, 'round')} share {plural(len(self.listed), 'opening')}, "
+                "so the intervals speak of those alone; --plies adds random moves"
+            )
+        records = tournament(
+            self.game.position(None),
+            {name: entrant.player for name, entrant in self.entrants.items()},
+            games=self.games,
+            seed=self.seed,
+            openings=self.listed,
+            plies=self.random_plies,
+            timeout=self.timeout,
+            max_plies=self.max_plies,
+            schedule=schedule,
+            executor=executor,
+            path=self.output,
+            notes=_checksums_of_users_files(),
+        )
+        total = sum(map(ilen, schedule(list(self.entrants), self.games)))
+        with closing(records), counting("games", total, hidden=self.has_a_human) as counted:
+            for tallies in running_tallies(counted(side_effect(note, records)), headings):
+                so_far.tallies.update(tallies)
+
+    @property
+    def rounds(self) -> int:
+        return (self.games + 1) // 2
+
+    @property
+    def has_a_human(self) -> bool:
+        return any(entrant.is_human for entrant in self.entrants.values())
+
+    @cached_property
+    def listed(self) -> list[Opening] | None:
+        read = partial(read_opening, self.game.position(None))
+        if self.openings is None:
+            return [read(self.position or "")] if self.position or self.plies == 0 else None
+        listed = []
+        for each in read_each_line(self.openings, read):
+            if isinstance(each, LazytreeError):
+                raise each
+            listed.append(each)
+        if not listed:
+            raise LazytreeError(f"{self.openings} has no opening of {self.game.name}")
+        return listed
+
+    @cached_property
+    def random_plies(self) -> int:
+        if self.plies is not None or self.openings:
+            return self.plies or 0
+        return usual_plies(self.game.position(self.position))
+
+    def __str__(self) -> str:
+        source = self.openings or ("a given position" if self.position else "the start")
+        random = f" and {plural(self.random_plies, 'random ply', 'random plies')}"
+        opened = f"{source}{random if self.random_plies else ''}"
+        return f"{self.game.name}, {plural(self.rounds, 'round')} from {opened}, seed {self.seed}"
+
+
+def _result(game: GameRecord) -> str:
+    return "a draw" if game.points == 0.5 else f"{game.players[not game.points]} won"
+
+
+def _checksums_of_users_files() -> dict[str, str]:
+    """A player whose code has changed is another player."""
+    paths = (Path(file.__file__ or "") for file in users_files())
+    return {f"the checksum of {p.name}": checksum(p.read_bytes().hex())[:12] for p in paths}

@@ -1,0 +1,74 @@
+"""`lazytree depths`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from lazytree.arena import tournament
+from lazytree.arena.depths import all_against_all, by_depth
+from lazytree.cli import specs
+from lazytree.cli.contest import Contest, Standing, contest_options
+from lazytree.cli.depths_report import DepthsReport
+from lazytree.cli.loading import Game
+from lazytree.cli.options import evaluator_option, game_argument, json_option, read_depths
+from lazytree.cli.output import print_json
+from lazytree.cli.plotting import plot_option, plotter
+from lazytree.cli.progress import counting
+from lazytree.game import MAX, MIN
+from lazytree.notation import player_name
+
+MOST_DEPTHS = 12
+
+
+@click.command(epilog=specs.HELP)
+@game_argument
+@click.option("--depth", type=read_depths, metavar="N-M", default="0-4", help="The depths.")
+@click.option("--player", metavar="PLAYER", default="alphabeta", help="A player, less its depth.")
+@evaluator_option
+@contest_options(games=400)
+@json_option
+@plot_option
+def depths(
+    game: Game,
+    depth: range,
+    player: str,
+    evaluator: str | None,
+    as_json: bool,
+    plot_path: Path | None,
+    **options: Any,
+) -> None:
+    """Play depth against depth, and see how often the deeper search loses."""
+    if not 2 <= len(depth) <= MOST_DEPTHS:
+        raise click.UsageError(f"--depth needs a range of 2 to {MOST_DEPTHS} depths, such as 0-4")
+    spec = f"{player},evaluator={evaluator}" if evaluator else player
+    entrants = {str(each): specs.read_player(game, f"{spec},depth={each}") for each in depth}
+    contest, standing = Contest(game, entrants, **options), Standing({}, {})
+    save_plot = plotter(plot_path, "lazytree.arena.heat_map")
+    state = game.position(contest.position)
+    sides = player_name(state, MAX), player_name(state, MIN)
+    is_classic = (game.name.lower(), spec, contest.position) == ("othello", "alphabeta", None)
+    report = DepthsReport(depth, sides, {}, standing, is_classic)
+    try:
+        with contest.workers() as executor:
+            contest.run(all_against_all, by_depth, executor, standing)
+            singles = tournament(
+                state,
+                {name: entrant.player for name, entrant in entrants.items()},
+                games=1,
+                plies=0,
+                seed=contest.seed,
+                timeout=contest.timeout,
+                max_plies=contest.max_plies,
+                schedule=all_against_all,
+                executor=executor,
+            )
+            with counting("single games", len(depth) ** 2) as counted:
+                report.singles.update({each.players: each for each in counted(singles)})
+    finally:  # after Ctrl-C too
+        if standing.tallies and as_json:
+            print_json(report.fields())
+        elif standing.tallies:
+            click.echo(f"{spec} at {contest}")
+            report.print()
+    save_plot(standing.tallies, depth, sides, f"{spec} at {contest}")

@@ -1,0 +1,69 @@
+"""`--jobs` and `--scheduler`: where the work runs."""
+
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
+from types import ModuleType
+
+import click
+from toolz import compose
+
+from lazytree.arena import Processes
+from lazytree.cli.loading import users_files
+from lazytree.cli.options import Command
+from lazytree.errors import LazytreeError
+
+SECONDS_TO_CONNECT = 10
+
+executor_options: Callable[[Command], Command] = compose(
+    click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Use N processes."),
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Use this Dask cluster. Needs the dask extra."
+    ),
+)
+
+
+@contextmanager
+def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+    if jobs and scheduler:
+        raise click.UsageError("--jobs and --scheduler both say where to work; choose one")
+    if scheduler:
+        with _cluster(scheduler) as executor, _sent_along(users_files()):
+            yield executor
+    elif jobs and jobs > 1:
+        unimportable = [file for file in users_files() if not file.__name__.isidentifier()]
+        with Processes(jobs) as executor, _sent_along(unimportable):
+            yield executor
+    else:
+        yield None
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ModuleNotFoundError:
+        raise LazytreeError(
+            '--scheduler needs Dask, the "dask" extra: in the checkout, pip install ".[dask]"'
+        ) from None
+    try:
+        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise LazytreeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        if not client.nthreads():
+            click.echo(f"lazytree: waiting for {address} to get a worker", file=sys.stderr)
+        yield client.get_executor(pure=False)
+
+
+@contextmanager
+def _sent_along(files: Iterable[ModuleType]) -> Iterator[None]:
+    """Let tasks carry the code of files that their workers could not import."""
+    import cloudpickle
+
+    with ExitStack() as undoing:
+        for file in files:
+            cloudpickle.register_pickle_by_value(file)
+            undoing.callback(cloudpickle.unregister_pickle_by_value, file)
+        yield

@@ -1,0 +1,70 @@
+"""`lazytree match`, and `lazytree tournament`, which is a match between every two players."""
+
+from collections.abc import Callable
+from typing import Any
+
+import click
+from toolz import compose
+
+from lazytree.arena.tallies import by_player
+from lazytree.arena.tournaments import round_robin
+from lazytree.cli import match_report, specs
+from lazytree.cli.contest import Contest, Standing, contest_options
+from lazytree.cli.loading import Game
+from lazytree.cli.options import Command, csv_option, game_argument, json_option, require_one_form
+from lazytree.cli.output import print_csv, print_json
+
+shared_options: Callable[[Command], Command] = compose(
+    contest_options(games=100), json_option, csv_option
+)
+
+
+@click.command(epilog=specs.HELP)
+@game_argument
+@click.argument("first", metavar="PLAYER")
+@click.argument("second", metavar="PLAYER")
+@shared_options
+def match(game: Game, first: str, second: str, **options: Any) -> None:
+    """Play two players against each other, and rate the first."""
+    _run(game, [first, second], match_report.match_fields, match_report.print_match, **options)
+
+
+@click.command(epilog=specs.HELP)
+@game_argument
+@click.argument("players", metavar="PLAYER...", nargs=-1)
+@shared_options
+def tournament(game: Game, players: list[str], **options: Any) -> None:
+    """Play a match between every two players, and rank them."""
+    if len(players) < 2:
+        raise click.UsageError("name two or more players, as in: random alphabeta:depth=2")
+    _run(game, players, match_report.tournament_fields, match_report.print_tournament, **options)
+
+
+def _run(
+    game: Game,
+    players: list[str],
+    fields: Callable[[list[str], Standing], object],
+    show: Callable[[list[str], Standing], None],
+    *,
+    as_json: bool,
+    as_csv: bool,
+    **options: Any,
+) -> None:
+    require_one_form(as_json, as_csv)
+    contest, standing = (
+        Contest(game, specs.read_players(game, players), **options),
+        Standing({}, {}),
+    )
+    try:
+        with contest.workers() as executor:
+            contest.run(round_robin, by_player, executor, standing)
+    finally:  # after Ctrl-C too
+        names = list(contest.entrants)
+        if standing.tallies and as_json:
+            print_json(fields(names, standing))
+        elif standing.tallies and as_csv:
+            print_csv(match_report.rows(names, standing))
+        elif standing.tallies:
+            click.echo(f"{contest}\n")
+            show(names, standing)
+            match_report.print_forfeits(standing)

@@ -1,0 +1,113 @@
+"""Tallies as plain data, and in words."""
+
+from itertools import permutations
+from math import isinf
+from typing import Any
+
+import click
+
+from lazytree.arena import Tally
+from lazytree.cli.contest import Standing
+from lazytree.cli.output import print_table
+from lazytree.wording import plain_number, plural, printable
+
+
+def tally_fields(tally: Tally) -> dict[str, Any]:
+    counts = {
+        name: getattr(tally, name) for name in ("games", "wins", "draws", "losses", "forfeits")
+    }
+    names = "score", "score_low", "score_high", "elo", "elo_low", "elo_high", "margin"
+    figures = tally.score, *tally.score_interval, tally.elo, *tally.elo_interval, tally.margin
+    rounded = (each and plain_number(round(each, 4)) for each in figures)
+    return counts | dict(zip(names, rounded, strict=True))
+
+
+def match_fields(names: list[str], standing: Standing) -> dict[str, Any]:
+    return _row(standing, *names) | forfeit_fields(standing)
+
+
+def tournament_fields(names: list[str], standing: Standing) -> dict[str, Any]:
+    listed = rows(names, standing)
+    tables = {"players": listed[: len(names)], "pairings": listed[len(names) :]}
+    return tables | forfeit_fields(standing)
+
+
+def forfeit_fields(standing: Standing) -> dict[str, Any]:
+    firsts = standing.first_forfeits.items()
+    listed = [{"player": name, "game": game.number, "reason": game.reason} for name, game in firsts]
+    return {"first_forfeits": listed}
+
+
+def rows(names: list[str], standing: Standing) -> list[dict[str, Any]]:
+    """Each player against the field, the best first, and then against each other player."""
+    ranked = _ranked(names, standing)
+    pairings = [*((name, None) for name in ranked), *permutations(ranked, 2)]
+    return [_row(standing, name, opponent) for name, opponent in pairings]
+
+
+def print_match(names: list[str], standing: Standing) -> None:
+    tally = standing.tallies[names[0]]
+    click.echo(f"{names[0]} against {names[1]}")
+    click.echo(
+        f"games   {tally.games:,}: {tally.wins:,} won, {tally.draws:,} drawn, {tally.losses:,} lost"
+    )
+    click.echo(f"score   {tally.score:.1%} (95% interval {score_range(tally)})")
+    click.echo(f"Elo     {signed(tally.elo)} (95% interval {elo_range(tally)})")
+    click.echo(f"margin  {_margin(tally)}")
+
+
+def print_tournament(names: list[str], standing: Standing) -> None:
+    ranked, tallies = _ranked(names, standing), standing.tallies
+
+    def row(rank: int, name: str) -> list[str]:
+        crossed = (
+            "·" if other == name else f"{tallies[name, other].score:.0%}" for other in ranked
+        )
+        return [str(rank), name, *tally_cells(tallies[name]), _margin(tallies[name]), *crossed]
+
+    versus = [f"v {rank}" for rank in range(1, len(ranked) + 1)]
+    headings = ["", "player", *TALLY_HEADINGS, "margin", *versus]
+    table = [row(*each) for each in enumerate(ranked, start=1)]
+    print_table(headings, [table], right=set(headings) - {"player"})
+    click.echo("\nElo is against the other players taken together; v 1 is the score against row 1.")
+
+
+TALLY_HEADINGS = "won", "drawn", "lost", "score", "Elo", "95% interval"
+
+
+def tally_cells(tally: Tally) -> list[str]:
+    counts = (f"{count:,}" for count in (tally.wins, tally.draws, tally.losses))
+    return [*counts, f"{tally.score:.1%}", signed(tally.elo), elo_range(tally)]
+
+
+def print_forfeits(standing: Standing) -> None:
+    for name, game in standing.first_forfeits.items():
+        tally = standing.tallies.get(name)
+        how_many = plural(tally.forfeits, "game") if tally else "games"
+        reason = printable(game.reason or "")
+        click.echo(f"\n{name} forfeited {how_many}. In game {game.number} it {reason}")
+
+
+def score_range(tally: Tally) -> str:
+    return "{:.1%} to {:.1%}".format(*tally.score_interval)
+
+
+def elo_range(tally: Tally) -> str:
+    return " to ".join(map(signed, tally.elo_interval))
+
+
+def signed(elo: float) -> str:
+    return f"{elo:+}".replace("inf", "∞") if isinf(elo) else f"{round(elo):+}"
+
+
+def _margin(tally: Tally) -> str:
+    return "none" if tally.margin is None else f"{tally.margin:+.2f}"
+
+
+def _row(standing: Standing, name: str, opponent: str | None) -> dict[str, Any]:
+    tally = standing.tallies[name if opponent is None else (name, opponent)]
+    return {"player": name, "opponent": opponent} | tally_fields(tally)
+
+
+def _ranked(names: list[str], standing: Standing) -> list[str]:
+    return sorted(names, key=lambda name: -standing.tallies[name].score)

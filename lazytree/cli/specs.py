@@ -1,0 +1,176 @@
+"""Players from short specs, such as `alphabeta:depth=4,evaluator=mobility`."""
+
+import re
+from ast import literal_eval
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from inspect import signature
+from typing import Any, NamedTuple
+
+import click
+
+from lazytree import BestMoves, alphabeta, game_tree, minimax, prune, tuned
+from lazytree.arena import Book, at_random, blundering, varied, with_book
+from lazytree.arena.players import Player, Strategy, require_player
+from lazytree.cli.human import Human
+from lazytree.cli.loading import Game, load
+from lazytree.cli.options import DEFAULT_DEPTH, read_depth, read_limit, read_seconds
+from lazytree.errors import LazytreeError
+from lazytree.parts import misfit
+from lazytree.search.scoring import Evaluator
+from lazytree.wording import one_line
+
+BEFORE_A_SETTING = re.compile(r"\s*[:,]\s*(?=\w+\s*=)")
+EXAMPLES = "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5 or file.py:name"
+HELP = (
+    f"A PLAYER is {EXAMPLES}. More settings follow commas: depth=N, nodes=N, evaluator=NAME, "
+    "book=FILE, blunder=0.1, slack=2 and name=TEXT."
+)
+
+
+class Entrant(NamedTuple):
+    name: str
+    player: Player
+    is_human: bool
+
+
+def read_players(game: Game, specs: Iterable[str]) -> dict[str, Entrant]:
+    """The players under names that differ."""
+    entrants: dict[str, Entrant] = {}
+    for entrant in (read_player(game, spec) for spec in specs):
+        names = (entrant.name, *(f"{entrant.name} #{n + 2}" for n in range(len(entrants))))
+        entrants[next(name for name in names if name not in entrants)] = entrant
+    return entrants
+
+
+def read_player(game: Game, spec: str) -> Entrant:
+    try:
+        kind, settings = _split(spec)
+        name = one_line(settings.pop("name", "") or spec)
+        if kind.lower() == "human" and settings:
+            raise LazytreeError("a human's only setting is name")
+        book, rate = settings.pop("book", None), settings.pop("blunder", None)
+        player = _player(game, kind, settings)
+        if rate is not None:
+            player = blundering(player, _read_number("blunder", rate, most=1))
+        if book is not None:
+            player = with_book(player, _read_book(game, book))
+    except (LazytreeError, click.BadParameter) as error:
+        raise LazytreeError(f'player "{spec}": {error}') from None
+    return Entrant(name, player, is_human=kind.lower() == "human")
+
+
+def read_search(game: Game, spec: str) -> tuple[Player, float]:
+    """For a book: the search that ranks the moves, and the slack within which it keeps them."""
+    _, found, is_human = read_player(game, spec)
+    if is_human:
+        raise LazytreeError("a book needs a search, such as tuned:depth=6")
+    if isinstance(found, Strategy) and found.function is varied and len(found.args) == 2:
+        return found.args
+    return found, 0
+
+
+def runs_a_file(spec: str) -> bool:
+    """Whether reading the spec could run code that is not lazytree's own."""
+    kind, settings = _split(spec)
+    return kind.lower() not in KINDS or ":" in settings.get("evaluator", "")
+
+
+def _alphabeta(evaluator: Evaluator, depth: int = DEFAULT_DEPTH, slack: float | None = None) -> Any:
+    if slack is None:
+        return [game_tree, prune(depth), alphabeta(evaluator)]
+    return varied([game_tree, prune(depth), alphabeta(evaluator, driver=BestMoves())], slack)
+
+
+def _minimax(evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
+    return [game_tree, prune(depth), minimax(evaluator)]
+
+
+def _tuned(
+    evaluator: Evaluator,
+    depth: int | None = None,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    slack: float | None = None,
+) -> Any:
+    limits: dict[str, Any] = {"depth": depth, "nodes": nodes, "seconds": seconds}
+    given = {name: limit for name, limit in limits.items() if limit is not None}
+    search = partial(tuned, evaluator, **given or {"depth": DEFAULT_DEPTH})
+    return search() if slack is None else varied(search(driver=BestMoves()), slack)
+
+
+KINDS: dict[str, Callable[..., Player]] = {
+    "random": lambda: at_random(),
+    "human": lambda: Human(),
+    "alphabeta": _alphabeta,
+    "minimax": _minimax,
+    "tuned": _tuned,
+}
+
+
+def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
+    if ":" in kind and kind.partition(":")[0].lower() not in KINDS:
+        return _players_own(load(kind), {k: _read(game, k, text) for k, text in settings.items()})
+    if kind.lower() not in KINDS:
+        raise LazytreeError(f"write {EXAMPLES}")
+    make = KINDS[kind.lower()]
+    known = signature(make).parameters
+    if strays := [key for key in settings if key not in known]:
+        allowed = ", ".join([*known, "book", "blunder", "name"])
+        raise LazytreeError(f'{kind} has no setting "{strays[0]}"; it has {allowed}')
+    default = {"evaluator": game.evaluator(None)} if "evaluator" in known else {}
+    return make(**default | {key: _read(game, key, text) for key, text in settings.items()})
+
+
+def _players_own(found: Any, settings: Mapping[str, object]) -> Player:
+    """What a file defines, or if there are settings, what it makes of them."""
+    if settings and not callable(found):
+        raise LazytreeError("it is not a function, so it takes no settings")
+    if settings or hasattr(found, "makes"):
+        if not hasattr(found, "makes") and (fault := misfit(signature(found), **settings)):
+            raise LazytreeError(f"it has other settings: {fault}")
+        found = found(**settings)
+    require_player(found)
+    player: Player = found
+    return player
+
+
+def _split(spec: str) -> tuple[str, dict[str, str]]:
+    kind, *pairs = BEFORE_A_SETTING.split(spec.strip())
+    settings: dict[str, str] = {}
+    for key, _, text in (pair.partition("=") for pair in pairs):
+        if (key := key.strip().lower()) in settings:
+            raise LazytreeError(f"{key} is set twice")
+        settings[key] = text.strip()
+    return kind, settings
+
+
+def _read(game: Game, key: str, text: str) -> Any:
+    readers: dict[str, Callable[[str], Any]] = {
+        "evaluator": game.evaluator,
+        "depth": read_depth,
+        "nodes": read_limit,
+        "seconds": read_seconds,
+        "slack": partial(_read_number, "slack", most=10**9),
+    }
+    return readers.get(key, _read_literal)(text)
+
+
+def _read_literal(text: str) -> object:
+    try:
+        return literal_eval(text)
+    except (ValueError, SyntaxError):
+        return text
+
+
+def _read_number(key: str, text: str, most: int) -> float:
+    number = _read_literal(text)
+    if not isinstance(number, int | float) or not 0 <= number <= most:
+        raise LazytreeError(f'{key} must be a number from 0 to {most:,}, not "{text}"')
+    return number
+
+
+def _read_book(game: Game, path: str) -> Book:
+    book = Book.load(path)
+    book.moves(game.position(None))  # a book of another game is refused now, not in every game
+    return book
