@@ -1,6 +1,7 @@
 """Depth against depth as a heat map. This module needs matplotlib, the `plot` extra."""
 
 from collections.abc import Sequence
+from textwrap import fill
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
@@ -13,7 +14,7 @@ def plot(table: Tallies, depths: Sequence[int], sides: Sequence[str], title: str
     first, second = sides
     side = 1.9 + 0.85 * max(4, len(depths))
     figure = Figure(figsize=(side + 1.2, side), layout="constrained")
-    figure.suptitle(title, parse_math=False, wrap=True)
+    figure.suptitle(fill(title, 64), parse_math=False)
     axes = figure.subplots()
     scores = [[table[across, down].score for across in depths] for down in depths]
     image = axes.imshow(scores, cmap="RdBu", vmin=0, vmax=1)

@@ -1,0 +1,147 @@
+import json
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
+
+import pytest
+
+from games import othello
+from lazytree import LazytreeError, tuned
+from lazytree.arena import Processes, at_random, book_from_search, split, tournament
+from tests.lazytree.arena.entrants import dies, dies_once, first_move, mixed_field, spins
+
+OWN_FILE = """\
+from attrs import frozen
+from lazytree import MAX, MIN, alphabeta, game_tree, prune
+
+@frozen
+class Take:
+    stones: int
+    def __str__(self): return f"take{self.stones}"
+
+@frozen
+class Stones:
+    left: int = 15
+    turn: object = MAX
+    def moves(self): return [Take(n) for n in (1, 2, 3) if n <= self.left]
+    def play(self, move): return Stones(self.left - move.stones, MIN if self.turn is MAX else MAX)
+    def outcome(self): return None if self.left else 1 if self.turn is MIN else -1
+
+mine = [game_tree, prune(3), alphabeta(lambda stones: stones.left % 4)]
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"}}
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet
+    ) as it:
+        yield it
+
+
+def file_of(path, executor):
+    list(tournament(othello.Board6(), mixed_field(), games=4, seed=7, executor=executor, path=path))
+    return path.read_bytes()
+
+
+def against_the_first_move(player, executor, **settings):
+    players = {"one": player, "other": first_move}
+    return list(tournament(othello.Board4(), players, games=6, executor=executor, **settings))
+
+
+def lazytree(*args, cwd):
+    command = [sys.executable, "-m", "lazytree", *args, "--json"]
+    return json.loads(subprocess.check_output(command, cwd=cwd))
+
+
+@pytest.mark.parametrize(
+    "kind", [Processes, ThreadPoolExecutor, lambda n: ProcessPoolExecutor(n, get_context("spawn"))]
+)
+def test_one_seed_gives_the_same_file_on_any_executor(tmp_path, kind):
+    with kind(2) as executor:
+        assert file_of(tmp_path / "parallel", executor) == file_of(tmp_path / "serial", None)
+
+
+def test_dask_gives_the_same_records_and_replaces_a_dead_worker(cluster, tmp_path):
+    """One test, so that one process starts the cluster."""
+    with cluster.get_client() as client:
+        executor = client.get_executor(pure=False)
+        assert file_of(tmp_path / "dask", executor) == file_of(tmp_path / "serial", None)
+        survivors = against_the_first_move(dies_once(str(tmp_path / "died")), executor)
+        assert survivors == against_the_first_move(at_random(), None)
+        assert {each.reason for each in against_the_first_move(spins, executor, timeout=0.2)} == {
+            "took more than 0.2 s over a move"
+        }
+
+    # The workers were started elsewhere, and cannot import this file.
+    (tmp_path / "own.py").write_text(OWN_FILE)
+    match = "match", "own.py:Stones", "own.py:mine", "random", "--games", "8", "--output"
+    places = {
+        "here": [],
+        "jobs": ["--jobs", "2"],
+        "far": ["--scheduler", cluster.scheduler_address],
+    }
+    tables = [lazytree(*match, name, *options, cwd=tmp_path) for name, options in places.items()]
+    assert tables[0] == tables[1] == tables[2]
+    assert tables[0]["forfeits"] == 0
+    assert len({(tmp_path / name).read_bytes() for name in places}) == 1
+    solved = lazytree("solve", "own.py:Stones", *places["far"], cwd=tmp_path)
+    assert (solved["value"], solved["move"]) == (1, "take3")
+
+
+def test_a_dead_workers_game_is_played_again(tmp_path):
+    with Processes(2) as executor:
+        records = against_the_first_move(dies_once(str(tmp_path / "died")), executor)
+    assert (tmp_path / "died").exists()
+    assert records == against_the_first_move(at_random(), None)
+
+
+def test_a_game_that_kills_every_worker_is_named():
+    players = {"one": dies, "other": first_move}
+    with Processes(1) as executor, pytest.raises(LazytreeError) as caught:
+        list(tournament(othello.Board4(), players, games=1, executor=executor))
+    assert str(caught.value) == "game 1 (one against other) ended its worker's process 3 times"
+
+
+def test_a_pool_that_cannot_replace_a_worker_is_reported():
+    pool = ProcessPoolExecutor(1, get_context("spawn"))
+    with pool, pytest.raises(LazytreeError, match=r"cannot replace it: lazytree\.arena\.Processes"):
+        against_the_first_move(dies, pool)
+
+
+def test_a_player_that_cannot_travel_is_reported():
+    lock = threading.Lock()
+    with ThreadPoolExecutor() as executor, pytest.raises(LazytreeError, match="cannot be sent"):
+        against_the_first_move(lambda state: lock, executor)
+
+
+def test_a_search_and_a_book_are_the_same_on_processes():
+    search = tuned(othello.weighted_discs, depth=4)
+    state = othello.Board.parse("f5d6c3")
+    with Processes(2) as executor:
+        assert split(search, executor)(state) == split(search, None)(state)
+        assert book_from_search(state, search, plies=2, executor=executor) == book_from_search(
+            state, search, plies=2
+        )
+
+
+@pytest.mark.parametrize("jobs", ["1", "2"])
+def test_a_killed_tournament_resumes_to_the_same_table_and_leaves_no_worker(tmp_path, jobs):
+    args = "tournament", "othello6", "random", "alphabeta:depth=1", "tuned:nodes=9", "--games", "40"
+    expected = lazytree(*args, "--output", "whole", cwd=tmp_path)
+    path = tmp_path / "killed"
+    command = [sys.executable, "-m", "lazytree", *args, "--output", path, "--jobs", jobs]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
+        while run.poll() is None and not (path.exists() and path.read_bytes().count(b"\n") > 9):
+            time.sleep(0.005)
+        run.kill()
+        run.communicate(timeout=60)  # the pipes end only when every worker has
+    assert 9 < path.read_bytes().count(b"\n") < 121
+    path.write_bytes(path.read_bytes()[:-40])
+    assert lazytree(*args, "--output", "killed", cwd=tmp_path) == expected
+    assert path.read_bytes() == (tmp_path / "whole").read_bytes()
