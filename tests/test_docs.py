@@ -18,19 +18,22 @@ CHAPTERS = sorted(TUTORIAL.glob("[0-9]*.md"))
 
 
 def sessions(page):
+    """For each console block, its commands and what each prints."""
     blocks = re.findall(r"```console\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
-    return re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", "".join(blocks), re.MULTILINE)
+    return [re.findall(r"^\$ (.*)\n((?:[^$].*\n|\n)*)", block, re.MULTILINE) for block in blocks]
 
 
-def python(*args, cwd):
+def python(*args, cwd, typed=""):
     env = {**os.environ, "COLUMNS": "100", "PYTHONUTF8": "1"}
     command = [sys.executable, *args]
-    return subprocess.run(command, cwd=cwd, env=env, encoding="utf-8", stdout=subprocess.PIPE)
+    return subprocess.run(
+        command, cwd=cwd, env=env, input=typed, encoding="utf-8", stdout=subprocess.PIPE
+    )
 
 
 def steady_words(output):
     """The words of an output, less what it says of memory and time, and any rule."""
-    return re.sub(r'[\d.]+ [kM]B +[\d.]+|"seconds": [\d.e-]+|─+', "", output).split()
+    return re.sub(r'[\d.]+ [kM]B +[\d.]+|"seconds": [\d.e-]+|in [\d.]+ s\b|─+', "", output).split()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -45,22 +48,24 @@ def test_python_examples_print_and_draw_what_the_manual_shows(page, tmp_path, mo
 
 
 @pytest.mark.parametrize(
-    ("page", "command", "shown"),
-    [pytest.param(page, *each, id=each[0]) for page in PAGES for each in sessions(page)],
+    ("page", "session"),
+    [pytest.param(page, each, id=each[0][0]) for page in PAGES for each in sessions(page)],
 )
-def test_a_command_prints_what_the_manual_shows(page, command, shown, tmp_path):
-    if "--plot" in command:
+def test_commands_print_what_the_manual_shows(page, session, tmp_path):
+    if any("--plot" in command for command, _ in session):
         pytest.importorskip("matplotlib")
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     folder = tmp_path / "docs" / "tutorial" if page in CHAPTERS else tmp_path
-    done = python("-m", *shlex.split(command), cwd=folder)
-    assert steady_words(done.stdout) == steady_words(shown)
-    assert done.returncode == ("breaks a rule" in shown)
+    for command, shown in session:
+        typed = "".join(re.findall(r"^\w+> (.*\n)", shown, re.MULTILINE))
+        done = python("-m", *shlex.split(command), cwd=folder, typed=typed)
+        assert steady_words(done.stdout) == steady_words(re.sub(r"(?m)^(\w+> ).*", r"\1", shown))
+        assert done.returncode == ("breaks a rule" in shown)
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda page: page.stem)
 def test_a_chapter_has_a_picture_and_an_exercise_that_fails_until_it_is_answered(chapter):
-    command, shown = sessions(chapter)[-1]
+    command, shown = sessions(chapter)[-1][-1]
     answered = python("-m", *shlex.split(command.replace("exercises/", "answers/")), cwd=TUTORIAL)
     assert "breaks a rule" in shown
     assert (answered.returncode, "passes" in answered.stdout) == (0, True)

@@ -77,10 +77,7 @@ def _verdict(start: State, record: GameRecord, analysis: Analysis) -> Iterator[s
     loser = player_name(start, analysis.loser)
     if mistake := analysis.losing_move:
         yield _mistake(loser, mistake)
-        seen, plies = mistake.seen, len(mistake.played.line)
-        if seen and not mistake.is_lost(seen) and seen.depth < plies:
-            yield f"The horizon hid it: {loser} looked {plural(seen.depth, 'ply', 'plies')} ahead"
-            yield f"and saw {_value(seen)}, where {plies} show {_value(mistake.played)}."
+        yield from _horizon(loser, mistake)
     else:
         yield f"{loser} lost, but the judge finds no move that would have helped."
     if proof := analysis.first_proof:
@@ -99,6 +96,18 @@ def _mistake(loser: str, note: Note) -> str:
     if not note.exact:
         return f"{loser} lost {place}: the judge finds no forced loss after {better}."
     return f"{loser} lost {place}: {better} would have {'won' if note.best.value else 'drawn'}."
+
+
+def _horizon(loser: str, note: Note) -> Iterator[str]:
+    seen, plies = note.seen, len(note.played.line)
+    if seen is None or note.is_lost(seen) or seen.depth >= plies:
+        return
+    looked = f"{loser} looked {plural(seen.depth, 'ply', 'plies')} ahead"
+    if note.is_lost(note.played):
+        yield f"The horizon hid the loss: {looked} and saw {_value(seen)},"
+        yield f"but after {plies} the game ends in {format_value(note.played.value)}."
+    else:
+        yield f"The horizon hid the difference: {looked}, and the judge {plies}."
 
 
 def _no_loser(start: State, record: GameRecord) -> str:

@@ -5,20 +5,24 @@ from itertools import islice
 from textwrap import fill
 from typing import Any
 
+from attrs import frozen
 from rich.console import Console
 from rich.text import Text
 
 from lazytree.game import MAX, MIN, State
 from lazytree.notation import player_name
-from lazytree.observe.pictures.diagram import LOOKS, Diagram, diagram_of
+from lazytree.observe.pictures.diagram import LOOKS, Diagram, Look, diagram_of
 from lazytree.wording import one_line, printable
 
 Cell = tuple[int, int]
 
 EMPTY = ".- "
-PLAYABLE = "#ffe066"
-MOST_MOVES = 300
-DARK_SQUARE = "#c69c6d"
+MOST_MARKED = 300
+# A picture's slots are holes with discs in them. Here a stone lies on the blue itself.
+TERMINAL_LOOKS = LOOKS | {
+    "slots": Look(ground="#0b2f7a", lines="#5f87d7", x="#ff5f5f", o="#ffd700")
+}
+DARK_SQUARE, FAINT = "#c69c6d", "#7b8794"
 
 
 def terminal(stderr: bool = False) -> Console:
@@ -26,18 +30,17 @@ def terminal(stderr: bool = False) -> Console:
 
 
 def show_board(console: Console, state: State, before: State | None = None) -> None:
-    console.print()
     diagram = diagram_of(state)
-    if diagram is None or diagram.look == "stones":
-        console.print("\n".join(map(printable, str(state).splitlines())), "\n")
-        return
-    has_colour = console.color_system is not None and not console.no_color
-    last = _arrival(diagram_of(before), diagram)
-    for line in _lines(diagram, _playable(state, diagram), last, has_colour):
-        console.print(line)
-    if diagram.look == "discs":
-        console.print(f"\n   {_disc_counts(state, diagram)}")
-    console.print()
+    if diagram is None:
+        lines = [Text(printable(line)) for line in str(state).splitlines()]
+    elif diagram.look == "stones":
+        heaps = (printable(row).replace("X", "● ") for row in diagram.rows)
+        lines = [Text.assemble((f"{n:2}  ", "dim"), heap) for n, heap in enumerate(heaps, start=1)]
+    else:
+        has_colour = console.color_system is not None and not console.no_color
+        last = _arrival(diagram_of(before), diagram)
+        lines = list(BoardView(diagram, _playable(state, diagram), last, has_colour).lines(state))
+    console.print("", *lines, "", sep="\n")
 
 
 def legal_moves(state: State) -> str:
@@ -45,40 +48,54 @@ def legal_moves(state: State) -> str:
     return fill(f"legal: {names}", 78, subsequent_indent=" " * 7, break_on_hyphens=False)
 
 
-def _lines(
-    diagram: Diagram, playable: dict[Cell, Any], last: Cell | None, has_colour: bool
-) -> Iterator[Text]:
-    look = LOOKS[diagram.look]
+@frozen
+class BoardView:
+    diagram: Diagram
+    playable: dict[Cell, Any]
+    last: Cell | None
+    has_colour: bool
 
-    def cell(x: int, y: int, mark: str) -> Text:
-        is_dark = diagram.look == "squares" and (x + y) % 2
-        ground = DARK_SQUARE if is_dark else look.ground
-        if (x, y) in playable:
+    def lines(self, state: State) -> Iterator[Text]:
+        files, ranks, (width, _) = self.diagram.files, self.diagram.ranks, self.diagram.size
+        if files:
+            yield Text("   " + "".join(printable(name).center(3) for name in files), "dim")
+        for y, row in enumerate(self.diagram.rows):
+            cells = (self._cell(mark, (x, y)) for x, mark in enumerate(row.ljust(width)))
+            yield Text.assemble((f"{printable(ranks[y : y + 1]):>2} ", "dim"), *cells)
+        if self.diagram.look != "marks":
+            yield Text.assemble("\n   ", *self._key(state))
+
+    def _key(self, state: State) -> Iterator[Text | str]:
+        for side, mark in (MAX, "X"), (MIN, "O"):
+            count = f" {''.join(self.diagram.rows).count(mark)}" * (self.diagram.look == "discs")
+            yield self._cell(mark, (-1, -1))
+            yield f" {one_line(player_name(state, side))}{count}  "
+
+    def _cell(self, mark: str, cell: Cell) -> Text:
+        glyph, ink = self._glyph(mark, cell)
+        is_dark = self.diagram.look == "squares" and sum(cell) % 2
+        style = f"{ink} on {DARK_SQUARE if is_dark else TERMINAL_LOOKS[self.diagram.look].ground}"
+        if cell == self.last:
+            return Text.assemble((f"[{glyph}]", f"bold {style}"))
+        return Text.assemble((glyph.center(3), style))
+
+    def _glyph(self, mark: str, cell: Cell) -> tuple[str, str]:
+        look, has_discs = TERMINAL_LOOKS[self.diagram.look], self.diagram.look != "marks"
+        if cell in self.playable:
             # With no coordinates to go by, the cell shows what to type.
-            name = one_line(playable[x, y])
-            glyph = "*" if diagram.files or len(name) > 3 else name
-            ink = "#7b8794" if diagram.look == "marks" else PLAYABLE
-        elif mark in EMPTY:
-            glyph, ink = "·", look.lines or "#9db7e8"
-        else:
-            is_disc = has_colour and mark in "XO" and diagram.look != "marks"
-            glyph = "●" if is_disc else printable(mark)
-            ink = {"X": look.x, "O": look.o}.get(mark, "#111111")
-        if (x, y) == last:
-            return Text.assemble((f"[{glyph}]", f"bold {ink} on {ground}"))
-        return Text.assemble((glyph.center(3), f"{ink} on {ground}"))
-
-    if diagram.files:
-        yield Text("   " + "".join(printable(name).center(3) for name in diagram.files), "dim")
-    for y, row in enumerate(diagram.rows):
-        cells = (cell(x, y, mark) for x, mark in enumerate(row.ljust(diagram.size[0])))
-        rank = (f"{printable(diagram.ranks[y : y + 1]):>2} ", "dim")
-        yield Text.assemble(rank, *cells)
+            name = one_line(self.playable[cell])
+            glyph = "*" if self.diagram.files or len(name) > 3 else name
+            return glyph, "#87ffff" if self.diagram.look in ("discs", "slots") else FAINT
+        if mark in EMPTY:
+            return "·", look.lines or FAINT
+        if mark in "XO":
+            return "●" if has_discs and self.has_colour else mark, look.x if mark == "X" else look.o
+        return printable(mark), "#111111"
 
 
 def _playable(state: State, diagram: Diagram) -> dict[Cell, Any]:
     """The cell that each move fills. A game need not say: its diagrams show it."""
-    moves = islice(state.moves(), MOST_MOVES)
+    moves = islice(state.moves(), MOST_MARKED)
     arrivals = ((_arrival(diagram, diagram_of(state.play(move))), move) for move in moves)
     return {cell: move for cell, move in arrivals if cell is not None}
 
@@ -93,9 +110,3 @@ def _arrival(before: Diagram | None, after: Diagram | None) -> Cell | None:
         if was in EMPTY and now not in EMPTY
     ]
     return filled[0] if len(filled) == 1 else None
-
-
-def _disc_counts(state: State, diagram: Diagram) -> str:
-    marks = "".join(diagram.rows)
-    sides = zip((MAX, MIN), "XO", strict=True)
-    return "   ".join(f"{one_line(player_name(state, s))} {marks.count(mark)}" for s, mark in sides)

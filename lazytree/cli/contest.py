@@ -118,8 +118,13 @@ class Contest:
         )
         total = sum(map(ilen, schedule(list(self.entrants), self.games)))
         with closing(records), counting("games", total, hidden=self.has_a_human) as counted:
-            for tallies in running_tallies(counted(side_effect(note, records)), headings):
-                so_far.tallies.update(tallies)
+            try:
+                for tallies in running_tallies(counted(side_effect(note, records)), headings):
+                    so_far.tallies.update(tallies)
+            except KeyboardInterrupt:
+                advice = "the same command resumes" if self.output else "--output lets a run resume"
+                warn(f"only the finished rounds count; {advice}")
+                raise
 
     @property
     def rounds(self) -> int:

@@ -17,6 +17,7 @@ from lazytree.cli.plotting import plot_option, plotter
 from lazytree.cli.progress import counting
 from lazytree.game import MAX, MIN
 from lazytree.notation import player_name
+from lazytree.wording import one_line
 
 MOST_DEPTHS = 12
 
@@ -46,9 +47,10 @@ def depths(
     contest, standing = Contest(game, entrants, **options), Standing({}, {})
     save_plot = plotter(plot_path, "lazytree.arena.heat_map")
     state = game.position(contest.position)
-    sides = player_name(state, MAX), player_name(state, MIN)
+    sides = one_line(player_name(state, MAX)), one_line(player_name(state, MIN))
     is_classic = (game.name.lower(), spec, contest.position) == ("othello", "alphabeta", None)
     report = DepthsReport(depth, sides, {}, standing, is_classic)
+    title = one_line(f"{spec} at {contest}", 400)
     try:
         with contest.workers() as executor:
             contest.run(all_against_all, by_depth, executor, standing)
@@ -69,6 +71,6 @@ def depths(
         if standing.tallies and as_json:
             print_json(report.fields())
         elif standing.tallies:
-            click.echo(f"{spec} at {contest}")
+            click.echo(title)
             report.print()
-    save_plot(standing.tallies, depth, sides, f"{spec} at {contest}")
+    save_plot(standing.tallies, depth, sides, title)

@@ -60,8 +60,8 @@ class DepthsReport:
         tallies = self.standing.tallies
         if self.singles:
             click.echo("\nSingle games, with no opening: the winner and its margin.")
-            classic = " In brackets, the classic program's winner." if self.is_classic else ""
-            click.echo(f"* marks a win of the shallower search.{classic}\n")
+            classic = "; in brackets is the classic winner" if self.is_classic else ""
+            click.echo(f"* marks a win of the shallower search{classic}.\n")
             self._print_grid(self._single)
         openings = plural(tallies[self.depths[0], self.depths[0]].games, "opening")
         click.echo(f"\n{self.sides[0]}'s score in percent over {openings}, with 95% intervals.\n")
@@ -76,7 +76,7 @@ class DepthsReport:
         first, second = self.sides
         headings = ["", *(f"{first} {depth}" for depth in self.depths)]
         rows = [
-            [f"{second} {down}", *(cell(across, down) for across in self.depths)]
+            [f"{second} {down} ", *(cell(across, down) for across in self.depths)]
             for down in self.depths
         ]
         print_table(headings, [rows], right=())
@@ -86,9 +86,13 @@ class DepthsReport:
         if game.points == 0.5:
             result = "draw"
         else:
-            margin = "forfeit" if game.outcome is None else format_value(abs(game.outcome))
+            margin = (
+                " by forfeit" if game.outcome is None else f"+{format_value(abs(game.outcome))}"
+            )
+            initials = [side[:1] for side in self.sides]
+            names = self.sides if initials[0] == initials[1] else initials
             is_upset = first < second if game.points else second < first
-            result = f"{self.sides[not game.points]} {margin}{'*' * is_upset}"
+            result = f"{names[not game.points]}{margin}{'*' * is_upset}"
         classic = CLASSIC.get((first, second)) if self.is_classic else None
         return f"{result} ({classic}) " if classic else f"{result} "
 

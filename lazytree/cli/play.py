@@ -91,7 +91,7 @@ def play(
         with redirect_stdout(sys.stderr if as_json else sys.stdout):
             sitting.run()
     finally:  # after Ctrl-C too
-        console.print(_farewell(game, sitting))
+        console.print(f"\n{_farewell(game, sitting)}")
         if as_json:
             print_json(sitting.record().fields())
 

@@ -32,7 +32,9 @@ def moves(done):
 def test_the_board_marks_the_last_move_and_the_legal_ones(typing):
     shown = [line.rstrip() for line in typing("play othello human", "f5").out.splitlines()]
     assert {" 4  ·  ·  ·  O  X  *  ·  ·", " 5  ·  ·  ·  X  X [X] ·  ·"} <= set(shown)
-    assert {" 6  ·  ·  ·  *  ·  *  ·  ·", "   Black 4   White 1", "legal: f4 d6 f6"} <= set(shown)
+    assert {" 6  ·  ·  ·  *  ·  *  ·  ·", "    X  Black 4   O  White 1", "legal: f4 d6 f6"} <= set(
+        shown
+    )
 
 
 def test_a_board_without_coordinates_shows_what_to_type(typing):

@@ -1,0 +1,11 @@
+"""Answer 14."""
+
+from games.othello import Board4
+from lazytree import Node, game_tree, horizon, pipe
+
+
+def cornered(node: Node[Board4]) -> bool:
+    return len(node.state.moves()) <= 2
+
+
+tree = pipe(Board4(), game_tree, horizon(2, extend=cornered))
