@@ -1,17 +1,18 @@
 """Players, games, matches and books. To read the source, start with players.py and playing.py."""
 
 from lazytree.arena.analysis import analyse
-from lazytree.arena.book import Book, with_book
-from lazytree.arena.book_making import book_from_games, book_from_search
+from lazytree.arena.books.book import Book, with_book
+from lazytree.arena.books.from_games import book_from_games
+from lazytree.arena.books.from_search import book_from_search
 from lazytree.arena.journal import read_records
 from lazytree.arena.players import Seat, at_random, blundering, player, varied
 from lazytree.arena.playing import play
-from lazytree.arena.processes import Processes
 from lazytree.arena.records import GameRecord
-from lazytree.arena.splitting import split
 from lazytree.arena.tallies import Tally, standings
 from lazytree.arena.tournaments import match, tournament
 from lazytree.errors import ForfeitError
+from lazytree.parallel.processes import Processes
+from lazytree.parallel.splitting import split
 
 __all__ = [  # noqa: RUF022
     "player", "Seat", "at_random", "blundering", "varied", "with_book",

@@ -1,18 +1,17 @@
 """A finished game, judged move by move by a search that sees further than its players did."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable
 from copy import deepcopy
 from random import Random
 from typing import Any, NamedTuple
 
-from attrs import frozen
+from attrs import evolve, frozen
 from toolz import compose_left, identity
 
 from lazytree.arena.players import Player, Seat
 from lazytree.arena.records import GameRecord, Seen, record_of, winner
 from lazytree.errors import LimitError, require_count
-from lazytree.game import MAX, MIN, State, Turn, Watch
+from lazytree.game import State, Turn, Watch
 from lazytree.limits import budget
 from lazytree.notation import Moves
 from lazytree.presets import solution, tuned
@@ -20,6 +19,7 @@ from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 
 SOLVING_NODES = 200_000
+LEAST_DEPTH = 6
 
 
 class Note(NamedTuple):
@@ -31,7 +31,11 @@ class Note(NamedTuple):
     seen: Seen | None
     played: Result
     best: Result
-    exact: bool
+    depth: int | None
+
+    @property
+    def exact(self) -> bool:
+        return self.depth is None
 
     @property
     def cost(self) -> float | None:
@@ -51,7 +55,6 @@ class Analysis:
     """The notes on a game, and the moves at which its `loser`, if it has one, lost it."""
 
     notes: tuple[Note, ...]
-    depth: int
     loser: Turn | None
 
     @property
@@ -96,20 +99,19 @@ def analyse(
 ) -> Analysis:
     """Judge each move: exactly, back from the end while `nodes` boards solve it, then to `depth`.
 
-    Where the record lacks what a player saw, `player` is asked what it would have.
+    The default depth is 6, or one more than the player's. Where the record lacks what a player saw,
+    `player` is asked what it would have.
 
     >>> from games.tictactoe import Board, open_lines
     >>> mistake = analyse(Board(), "4 1 0 8 3 5 6", open_lines).losing_move
     >>> mistake.number, mistake.move, mistake.played.value, mistake.best.value
     (2, 1, 1, 0)
     """
+    if depth is not None:
+        require_count("depth", depth, least=1)
     record = record_of(state, game)
-    depth = _beyond_the_players(record) if depth is None else depth
-    require_count("depth", depth, least=1)
-    given = len(record.opening.moves)
-    steps = list(
-        enumerate(zip(record.replayed(state)[given:], record.seen, strict=True), given + 1)
-    )
+    given, steps = len(record.opening.moves), record.replayed(state)
+    can_solve = True
 
     def solved(state: State, depth: int) -> Result:
         return solution(state, watch=compose_left(budget(nodes=nodes), watch))
@@ -117,31 +119,32 @@ def analyse(
     def estimated(state: State, depth: int) -> Result:
         return tuned(evaluate, depth=depth, watch=watch)(state)
 
-    def notes() -> Iterator[Note]:
-        for judge in solved, estimated:
-            with suppress(*[LimitError] if judge is solved else []):
-                while steps:
-                    number, ((before, move, after), seen) = steps[-1]
-                    best = judge(before, depth)
-                    # One ply less, so that both lines end at the same horizon.
-                    played = best if move == best.move else _after(move, judge(after, depth - 1))
-                    seen = seen or _would_see(player, before)
-                    steps.pop()
-                    is_exact = judge is solved or bool(best.solved and played.solved)
-                    yield Note(number, before, move, seen, played, best, is_exact)
+    def note(index: int) -> Note:
+        nonlocal can_solve
+        before, move, _ = steps[index]
+        seen = record.seen[index - given] or _would_see(player, before)
+        if can_solve:
+            try:
+                return Note(index + 1, before, move, seen, *_judged(solved, before, move, 0), None)
+            except LimitError:
+                can_solve = False  # an earlier position would be harder still
+        reach = depth or max(LEAST_DEPTH, seen.depth + 1 if seen else 0)
+        played, best = _judged(estimated, before, move, reach)
+        is_exact = played.solved and best.solved
+        return Note(index + 1, before, move, seen, played, best, None if is_exact else reach)
 
-    loser = {MAX: MIN, MIN: MAX}.get(winner(record.outcome or 0))  # type: ignore[arg-type]
-    return Analysis(tuple(notes())[::-1], depth, loser)
-
-
-def _beyond_the_players(record: GameRecord) -> int:
-    """Two plies more than their usual depth, and from 6 to 8."""
-    depths = [seen.depth for seen in record.seen if seen and not seen.decided]
-    return min(8, max([4, *depths]) + 2)
+    backwards = [note(index) for index in reversed(range(given, len(steps)))]
+    return Analysis(tuple(reversed(backwards)), loser=winner(-(record.outcome or 0)))
 
 
-def _after(move: Any, result: Result) -> Result:
-    return Result(result.value, (move, *result.line), result.decided, solved=result.solved)
+def _judged(
+    judge: Callable[[State, int], Result], state: State, move: Any, depth: int
+) -> tuple[Result, Result]:
+    """The result of `move`, and the best one. Both lines end at the same horizon."""
+    if (best := judge(state, depth)).move == move:
+        return best, best
+    rest = judge(state.play(move), depth - 1)
+    return evolve(rest, line=(move, *rest.line)), best
 
 
 def _would_see(player: Player | None, state: State) -> Seen | None:

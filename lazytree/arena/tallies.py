@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from attrs import astuple, field, frozen
-from toolz import last, valmap
+from toolz import last
 
 from lazytree.arena.elo import elo, interval
 from lazytree.arena.records import GameRecord
@@ -42,8 +42,9 @@ class Tally:
             if game.outcome is not None
         ]
         forfeits = sum(game.forfeiter is side for game, side in games)
-        results = map(points.count, (1, 0.5, 0))
-        return cls(*results, forfeits, len(margins), sum(margins), Counter([fmean(points)]))  # type: ignore[call-arg, arg-type]
+        wins, draws, losses = map(points.count, (1, 0.5, 0))
+        scores = Counter([fmean(points)])
+        return cls(wins, draws, losses, forfeits, len(margins), sum(margins), scores)
 
     def __add__(self, other: Tally) -> Tally:
         mine, theirs = astuple(self, recurse=False), astuple(other, recurse=False)
@@ -93,7 +94,8 @@ def standings(records: Iterable[GameRecord]) -> Tallies:
     >>> table["Ann"], table["Ann", "Cy"]
     (Tally(wins=1, draws=0, losses=1), Tally(wins=0, draws=0, losses=1))
     """
-    return last(running_tallies(records, by_player))  # type: ignore[no-any-return]
+    table: Tallies = last(running_tallies(records, by_player))
+    return table
 
 
 def by_player(game: GameRecord) -> list[tuple[Hashable, Turn]]:
@@ -109,7 +111,7 @@ def running_tallies(records: Iterable[GameRecord], headings: Headings) -> Iterat
         for game in games:
             for heading, side in headings(game) if game.points is not None else ():
                 filed[heading].append((game, side))
-        return valmap(Tally.of_round, filed)  # type: ignore[no-any-return]
+        return {heading: Tally.of_round(each) for heading, each in filed.items()}
 
     def added(totals: Tallies, more: Tallies) -> Tallies:
         return totals | {key: totals.get(key, Tally()) + tally for key, tally in more.items()}

@@ -19,10 +19,10 @@ from lazytree.arena.players import Player, described, require_player
 from lazytree.arena.playing import play
 from lazytree.arena.records import GameRecord
 from lazytree.arena.tallies import Tally, standings
-from lazytree.arena.workers import completed
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.game import State
 from lazytree.notation import Moves
+from lazytree.parallel.mapping import completed
 from lazytree.parts import as_written
 from lazytree.storage import checksum
 from lazytree.validation import naming_fault, require_state

@@ -29,7 +29,7 @@ from lazytree.wording import one_line
 @click.argument("source", metavar="FILE|MOVES")
 @click.option("--number", type=read_limit, metavar="N", default="1", help="Which game of FILE.")
 @click.option("--position", metavar="TEXT", help="Where the moves start, if not at the start.")
-@depth_option(help="The judge's depth. The default is 2 more than the players', from 6 to 8.")
+@depth_option(help="The judge's depth. The default is 6, or one more than the player's.")
 @click.option(
     "--nodes",
     type=read_limit,

@@ -29,6 +29,7 @@ def fields(record: GameRecord, analysis: Analysis) -> dict[str, Any]:
             "move": str(note.move),
             "seen": seen and seen._asdict() | {"value": plain_number(seen.value)},
             "exact": note.exact,
+            "depth": note.depth,
             "played": result_fields(note.played),
             "best": result_fields(note.best),
             "cost": note.cost and plain_number(note.cost),
@@ -36,7 +37,7 @@ def fields(record: GameRecord, analysis: Analysis) -> dict[str, Any]:
 
     heading = {key: record.fields()[key] for key in ("players", "outcome", "reason")}
     moments = {name: getattr(getattr(analysis, name), "number", None) for name in MOMENTS}
-    judged = {"depth": analysis.depth, "loser": analysis.loser and str(analysis.loser)}
+    judged = {"loser": analysis.loser and str(analysis.loser)}
     return heading | judged | moments | {"moves": list(map(note_fields, analysis.notes))}
 
 
@@ -50,7 +51,7 @@ def print_analysis(start: State, record: GameRecord, analysis: Analysis, evaluat
             one_line(player_name(start, note.state.turn)),
             one_line(note.move),
             *([_value(note.seen), str(note.seen.depth)] if note.seen else ["", ""]),
-            "exact" if note.exact else str(analysis.depth),
+            str(note.depth or "exact"),
             _value(note.played),
             *([one_line(note.best.move), _value(note.best)] if better else ["", ""]),
             format_value(note.cost) if note.cost else "",

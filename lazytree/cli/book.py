@@ -69,7 +69,13 @@ def book(
         ranker, slack = specs.read_search(game, search)
         with executor_for(jobs, scheduler) as executor, counting("positions", None) as counted:
             made = book_from_search(
-                state, ranker, slack=slack, executor=executor, path=output, watch=counted, **depth
+                state,
+                ranker,
+                slack=slack,
+                executor=executor,
+                path=output,
+                progress=counted,
+                **depth,
             )
     else:
         refuse_options("files of games", "jobs", "scheduler")
@@ -99,8 +105,11 @@ def _good_games(game: Game, position: str | None, files: tuple[Path, ...]) -> It
             yield each
         elif (bad := bad + 1) <= MOST_WARNINGS:
             warn(each)
-    if not good:
-        raise LazytreeError(f"there is no game of {game.name} in {', '.join(map(str, files))}")
+    if good <= bad:  # the lines of another format may read as games by accident
+        raise LazytreeError(
+            f"{', '.join(map(str, files))}: {good:,} of {plural(good + bad, 'line')} read as games "
+            f"of {game.name}; give a transcript on each line"
+        )
     if bad:
         warn(f"left out {plural(bad, 'game')} of {good + bad:,}")
 

@@ -30,7 +30,7 @@ from lazytree.wording import plural
 
 def contest_options(games: int) -> Callable[[Command], Command]:
     option = click.option
-    return compose(  # type: ignore[no-any-return]
+    options: Callable[[Command], Command] = compose(
         option("--games", type=read_limit, metavar="N", default=str(games), help="For each two."),
         option("--seed", type=int, metavar="S", default=0, help="For openings and random moves."),
         position_option,
@@ -47,6 +47,7 @@ def contest_options(games: int) -> Callable[[Command], Command]:
         option("--output", type=Path, metavar="FILE", help="Keep the games here, and resume."),
         executor_options,
     )
+    return options
 
 
 @frozen

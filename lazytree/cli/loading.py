@@ -29,10 +29,11 @@ class Game:
 
     def position(self, text: str | None) -> State:
         """The position that `text` gives. A game with no `parse` still reads a list of moves."""
-        require_state(state := self.board())
+        state: State = self.board()
+        require_state(state)
         if text is not None:
             require_state(state := read_position(state, text))
-        return state  # type: ignore[no-any-return]
+        return state
 
     def title(self, position: str | None, evaluate: Evaluator) -> str:
         start = "a given position" if position else "the start"

@@ -30,8 +30,9 @@ from lazytree import (
     retrograde,
     tuned,
 )
-from lazytree.arena import match, split, splitting
+from lazytree.arena import match, split
 from lazytree.observe.instrumenting import flattened
+from lazytree.parallel import splitting
 from tests.toys import (
     assert_best_play,
     estimate,

@@ -235,6 +235,12 @@ def test_a_book_from_files_skips_a_bad_game_and_serves_a_player(run):
     assert "not a lazytree opening book" in run("book othello lines --output lines").error
 
 
+def test_a_file_of_another_format_makes_no_book_of_the_lines_that_happen_to_read(run):
+    Path("games").write_text("1. F5 D6\n2. C3 D3\n3. C4 F4\n" * 2)
+    done = run("book othello games")
+    assert (done.code, "2 of 6 lines read as games" in done.err) == (1, True)
+
+
 def test_slack_puts_every_good_move_in_a_searched_book(run):
     def moves(search):
         found = run(f"book tictactoe --position 4 --plies 1 --json --search {search}").json

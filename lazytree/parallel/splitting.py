@@ -14,13 +14,13 @@ from attrs import evolve, field, frozen
 from more_itertools import nth
 from toolz import compose_left, identity, pipe
 
-from lazytree.arena.workers import completed
 from lazytree.currying import stage
 from lazytree.errors import BudgetError, PipelineError
 from lazytree.game import CHANCE, State, Watch
 from lazytree.limits import budget
 from lazytree.observe.counts import Counts, count_built
 from lazytree.observe.instrumenting import flattened, instrumented
+from lazytree.parallel.mapping import completed
 from lazytree.search.deepening import DEEPEST, deepen
 from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.solving import GameTree, is_won_for_good

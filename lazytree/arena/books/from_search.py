@@ -1,7 +1,6 @@
-"""Making an opening book from games, or from search."""
+"""Making an opening book by search."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from copy import deepcopy
@@ -11,19 +10,17 @@ from pathlib import Path
 from random import Random
 from time import monotonic
 
-from attrs import define
 from toolz import identity
 
-from lazytree.arena.book import Book, Entry, Page, key
+from lazytree.arena.books.book import Book, Entry, Page, key
 from lazytree.arena.players import Player, Seat, described, is_close, require_player
 from lazytree.arena.playing import advance
-from lazytree.arena.records import GameRecord, record_of
-from lazytree.arena.workers import completed
 from lazytree.errors import ForfeitError, LazytreeError, LimitError, require_amount, require_count
 from lazytree.files import require_writable
-from lazytree.game import CHANCE, MAX, MIN, State, Turn
+from lazytree.game import MAX, MIN, State, Turn
 from lazytree.naming import game_name, require_game
-from lazytree.notation import Moves, replay
+from lazytree.notation import replay
+from lazytree.parallel.mapping import completed
 from lazytree.storage import require_same_settings
 from lazytree.validation import require_state
 
@@ -31,60 +28,6 @@ POSITION_LIMIT = 100_000
 SECONDS_BETWEEN_SAVES = 5
 
 Line = tuple[str, ...]
-
-
-def book_from_games(
-    state: State, games: Iterable[GameRecord | Moves], *, plies: int = 12, min_games: int = 1
-) -> Book:
-    """The first `plies` moves of the games, each weighted by the points that it earned.
-
-    A game with no result counts as a draw, so a plain list of openings makes a book too.
-
-    >>> from games.othello import Board
-    >>> book = book_from_games(Board(), ["f5d6", "f5d6", "f5f6"])
-    >>> [(each.move, round(each.share, 2)) for each in book.moves(Board.parse("c4"))]
-    [('e3', 0.67), ('c3', 0.33)]
-    """
-    require_count("plies", plies)
-    require_count("min_games", min_games, least=1)
-    histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
-    for number, game in enumerate(games, start=1):
-        try:
-            record = record_of(state, game)
-            steps = record.replayed(state, plies)
-        except LazytreeError as error:
-            raise LazytreeError(f"game {number}, {error}") from None
-        for before, _, after in steps:
-            if before.turn is not CHANCE:
-                histories[key(before)][key(after)].add(record, before.turn)
-
-    def page(moves: dict[str, History]) -> Page:
-        tried = (each for each in moves.items() if each[1].games >= min_games)
-        return {result: history.entry() for result, history in tried if history.points}
-
-    pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
-    return Book(game_name(state), pages, {"from": "games", "plies": plies, "min_games": min_games})
-
-
-@define
-class History:
-    """How one move has fared."""
-
-    games: int = 0
-    points: float = 0
-    outcomes: int = 0
-    total_outcome: float = 0
-
-    def add(self, record: GameRecord, mover: Turn) -> None:
-        self.games += 1
-        # A forfeit says nothing of the opening.
-        self.points += 0.5 if record.outcome is None else record.points_of(mover)
-        self.outcomes += record.outcome is not None
-        self.total_outcome += record.outcome or 0
-
-    def entry(self) -> Entry:
-        mean = round(self.total_outcome / self.outcomes, 6) if self.outcomes else None
-        return Entry(self.points, self.games, mean)
 
 
 def book_from_search(
@@ -95,7 +38,7 @@ def book_from_search(
     slack: float = 0,
     executor: Executor | None = None,
     path: str | PathLike[str] | None = None,
-    watch: Callable[[Iterator[tuple[str, Page]]], Iterable[tuple[str, Page]]] = identity,
+    progress: Callable[[Iterator[tuple[str, Page]]], Iterable[tuple[str, Page]]] = identity,
 ) -> Book:
     """The search's move for either side, against every reply, in the first `plies` plies.
 
@@ -120,7 +63,7 @@ def book_from_search(
         require_same_settings(Path(path), earlier.settings, settings)
         pages |= earlier.pages
 
-    def grown() -> Iterator[tuple[str, Page]]:
+    def grown() -> Generator[tuple[str, Page]]:
         level: Level = {(key(state), side): (state, ()) for side in (MAX, MIN)}
         for _ in range(plies):
             due = (line for (name, side), (at, line) in level.items() if is_due(name, side, at))
@@ -130,8 +73,8 @@ def book_from_search(
     def is_due(name: str, side: Turn, at: State) -> bool:
         return at.turn is side and name not in pages
 
-    with _saving(book, path) as save_now_and_then, closing(grown()) as new_pages:  # type: ignore[type-var]
-        for name, page in watch(new_pages):
+    with _saving(book, path) as save_now_and_then, closing(grown()) as new_pages:
+        for name, page in progress(new_pages):
             pages[name] = page
             save_now_and_then()
     return book

@@ -1,0 +1,1 @@
+"""Opening books, and the two ways to make one."""

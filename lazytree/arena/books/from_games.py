@@ -1,0 +1,68 @@
+"""Making an opening book from games that were played."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+
+from attrs import define
+
+from lazytree.arena.books.book import Book, Entry, Page, key
+from lazytree.arena.records import GameRecord, record_of
+from lazytree.errors import LazytreeError, require_count
+from lazytree.game import CHANCE, State, Turn
+from lazytree.naming import game_name
+from lazytree.notation import Moves
+
+
+def book_from_games(
+    state: State, games: Iterable[GameRecord | Moves], *, plies: int = 12, min_games: int = 1
+) -> Book:
+    """The first `plies` moves of the games, each weighted by the points that it earned.
+
+    A game with no result counts as a draw, so a plain list of openings makes a book too.
+
+    >>> from games.othello import Board
+    >>> book = book_from_games(Board(), ["f5d6", "f5d6", "f5f6"])
+    >>> [(each.move, round(each.share, 2)) for each in book.moves(Board.parse("c4"))]
+    [('e3', 0.67), ('c3', 0.33)]
+    """
+    require_count("plies", plies)
+    require_count("min_games", min_games, least=1)
+    histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
+    for number, game in enumerate(games, start=1):
+        try:
+            record = record_of(state, game)
+            steps = record.replayed(state, plies)
+        except LazytreeError as error:
+            raise LazytreeError(f"game {number}, {error}") from None
+        for before, _, after in steps:
+            if before.turn is not CHANCE:
+                histories[key(before)][key(after)].add(record, before.turn)
+
+    def page(moves: dict[str, History]) -> Page:
+        tried = (each for each in moves.items() if each[1].games >= min_games)
+        return {result: history.entry() for result, history in tried if history.points}
+
+    pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
+    return Book(game_name(state), pages, {"from": "games", "plies": plies, "min_games": min_games})
+
+
+@define
+class History:
+    """How one move has fared."""
+
+    games: int = 0
+    points: float = 0
+    outcomes: int = 0
+    total_outcome: float = 0
+
+    def add(self, record: GameRecord, mover: Turn) -> None:
+        self.games += 1
+        # A forfeit says nothing of the opening.
+        self.points += 0.5 if record.outcome is None else record.points_of(mover)
+        self.outcomes += record.outcome is not None
+        self.total_outcome += record.outcome or 0
+
+    def entry(self) -> Entry:
+        mean = round(self.total_outcome / self.outcomes, 6) if self.outcomes else None
+        return Entry(self.points, self.games, mean)

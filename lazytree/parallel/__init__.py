@@ -1,0 +1,1 @@
+"""Work on many cores or machines, through any `concurrent.futures.Executor`."""
