@@ -8,4 +8,4 @@ def cornered(node: Node[Board4]) -> bool:
     return len(node.state.moves()) <= 2
 
 
-tree = pipe(Board4(), game_tree, horizon(2, extend=cornered))
+tree = pipe(Board4(), game_tree, horizon(3, extend=cornered))

@@ -9,4 +9,4 @@ def cornered(node: Node[Board4]) -> bool:
     return False
 
 
-tree = pipe(Board4(), game_tree, horizon(2, extend=cornered))
+tree = pipe(Board4(), game_tree, horizon(3, extend=cornered))
