@@ -7,6 +7,8 @@ from traceback import extract_tb
 
 from more_itertools import last
 
+LIBRARIES = ("<", get_path("stdlib"), get_path("purelib"), f"{Path(__file__).parent}{os.sep}")
+
 
 def describe(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}{_where(error)}"
@@ -16,12 +18,6 @@ def _where(error: BaseException) -> str:
     """The last line that ran in the user's own files, or else the last line of all."""
     if isinstance(error, SyntaxError):  # its message has the place already
         return ""
-    libraries = (
-        "<",
-        get_path("stdlib"),
-        get_path("purelib"),
-        f"{Path(__file__).parent}{os.sep}",
-    )
     frames = extract_tb(error.__traceback__)
-    frame = last((each for each in frames if not each.filename.startswith(libraries)), frames[-1])
+    frame = last((each for each in frames if not each.filename.startswith(LIBRARIES)), frames[-1])
     return f" ({Path(frame.filename).name}, line {frame.lineno}, in {frame.name})"

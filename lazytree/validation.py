@@ -28,7 +28,7 @@ def require_state(state: object) -> None:
     # A class with a working hash of its own may wrap whatever it likes.
     if is_hashable(state) and type(state).__hash__ is not object.__hash__:
         return
-    for field, value in _fields(state).items():
+    for field, value in fields_of(state).items():
         if not is_hashable(value):
             raise LazytreeError(
                 f"a state must be immutable and hashable, but {name}.{field} holds a mutable "
@@ -74,7 +74,7 @@ def public_fields(state: object) -> dict[str, object]:
     """The fields, less the private ones and cached properties, which may be harmless caches."""
     return {
         field: value
-        for field, value in _fields(state).items()
+        for field, value in fields_of(state).items()
         if not field.startswith("_")
         and not isinstance(getattr(type(state), field, 0), cached_property)
     }
@@ -88,7 +88,7 @@ def is_hashable(value: object) -> bool:
     return True
 
 
-def _fields(state: object) -> dict[str, object]:
+def fields_of(state: object) -> dict[str, object]:
     kind: Any = type(state)
     names = [*getattr(state, "_fields", ()), *getattr(state, "__dict__", ()), *_slots(kind)]
     return {name: getattr(state, name, None) for name in names}

@@ -1,5 +1,6 @@
 """Numbers and users' text, as output shows them."""
 
+import re
 from math import isfinite
 from numbers import Integral
 
@@ -27,6 +28,11 @@ def one_line(thing: object, width: int = 200) -> str:
     'two li…'
     """
     return printable(clipped(" ".join(str(thing).split()), width))
+
+
+def without_addresses(text: str) -> str:
+    """Less what a default `repr` says of memory, which differs from run to run."""
+    return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
 def clipped(text: str, width: int) -> str:

@@ -1,12 +1,13 @@
 """Players, games, matches and books. To read the source, start with players.py and playing.py."""
 
-from lazytree.arena.analysis import analyse
+from lazytree.arena.analysis import Analysis, analyse
 from lazytree.arena.books.book import Book, with_book
 from lazytree.arena.books.from_games import book_from_games
 from lazytree.arena.books.from_search import book_from_search
+from lazytree.arena.combinators import at_random, blundering, varied
 from lazytree.arena.journal import read_records
-from lazytree.arena.players import Seat, at_random, blundering, player, varied
-from lazytree.arena.playing import play
+from lazytree.arena.players import Player, Seat, player
+from lazytree.arena.playing import Position, play
 from lazytree.arena.records import GameRecord
 from lazytree.arena.tallies import Tally, standings
 from lazytree.arena.tournaments import match, tournament
@@ -15,8 +16,8 @@ from lazytree.parallel.processes import Processes
 from lazytree.parallel.splitting import split
 
 __all__ = [  # noqa: RUF022
-    "player", "Seat", "at_random", "blundering", "varied", "with_book",
-    "play", "ForfeitError", "GameRecord", "read_records", "analyse",
+    "Player", "player", "Seat", "at_random", "blundering", "varied", "with_book",
+    "play", "Position", "ForfeitError", "GameRecord", "read_records", "analyse", "Analysis",
     "match", "tournament", "standings", "Tally",
     "Book", "book_from_games", "book_from_search",
     "Processes", "split",

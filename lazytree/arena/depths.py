@@ -14,9 +14,17 @@ def all_against_all(names: Sequence[str], games: int) -> Iterator[list[tuple[str
     return repeat(list(product(names, names)), (games + 1) // 2)
 
 
+def name_of(depth: int) -> str:
+    return f"depth {depth}"
+
+
+def depths_of(game: GameRecord) -> tuple[int, ...]:
+    return tuple(int(name.split()[-1]) for name in game.players)
+
+
 def by_depth(game: GameRecord) -> Iterator[tuple[Hashable, Turn]]:
-    """For players named by their depths: MAX's view under both, the shallower's under the gap."""
-    first, second = map(int, game.players)
+    """MAX's view under the two depths, and the shallower search's under their difference."""
+    first, second = depths_of(game)
     yield (first, second), MAX
     if first != second:
         shallower = MAX if first < second else MIN

@@ -31,6 +31,7 @@ def interval(scores: Counter[float]) -> tuple[float, float]:
 
 
 def _lowest_mean(scores: Counter[float]) -> float:
+    """A score test on the empirical likelihood, inverted by bisection."""
     n = scores.total()
     mean = sum(score * times for score, times in scores.items()) / n
 

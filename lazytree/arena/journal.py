@@ -4,6 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -52,30 +53,15 @@ def write_records(
 @contextmanager
 def journal(path: Path, start: State, settings: Settings) -> Iterator[Callable[[GameRecord], None]]:
     """Begin the file, or resume one with these settings, and give the function that appends."""
-
-    def tidy() -> None:
-        """Put the games in order, so that the file depends on the seed alone, and end it whole."""
-        write_records(path, start, settings, [] if is_new() else read_records(path))
-
-    def is_new() -> bool:
-        whole = _header_line(start, settings)
-        return path.stat().st_size < len(whole) and whole.startswith(path.read_bytes().strip())
-
-    def append(record: GameRecord) -> None:
-        try:
-            file.write(_line(record.fields()))
-            file.flush()
-        except OSError as error:
-            raise LazytreeError(f"cannot write {path}: {error.strerror}") from None
-
     require_writable(path)
     with _alone_in(path):
-        if not is_new():
+        is_new = _is_cut_short_of(path, _header_line(start, settings))
+        if not is_new:
             require_same_settings(path, read_settings(path, start), settings)
-        tidy()
-    with _alone_in(path) as file:  # `tidy` made it a new file
-        yield append
-        tidy()
+        write_records(path, start, settings, [] if is_new else read_records(path))
+    with _alone_in(path) as file:  # writing it anew left it whole, but another file to lock
+        yield partial(_append, file)
+        write_records(path, start, settings, read_records(path))  # in order, whatever the workers
 
 
 def read_settings(path: Path, start: State) -> dict[str, Any]:
@@ -137,6 +123,18 @@ def _alone_in(path: Path) -> Iterator[BinaryIO]:
             except BlockingIOError:
                 raise LazytreeError(f"another run is writing {path}") from None
         yield file
+
+
+def _is_cut_short_of(path: Path, line: bytes) -> bool:
+    return path.stat().st_size < len(line) and line.startswith(path.read_bytes().strip())
+
+
+def _append(file: BinaryIO, record: GameRecord) -> None:
+    try:
+        file.write(_line(record.fields()))
+        file.flush()
+    except OSError as error:
+        raise LazytreeError(f"cannot write {file.name}: {error.strerror}") from None
 
 
 def _header_line(start: State, settings: Settings) -> bytes:

@@ -6,7 +6,7 @@ from itertools import islice, takewhile
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from lazytree.arena.players import at_random
+from lazytree.arena.combinators import at_random
 from lazytree.arena.playing import Position, play
 from lazytree.errors import LazytreeError
 from lazytree.game import State

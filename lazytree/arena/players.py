@@ -1,8 +1,7 @@
-"""Players as values. Any pipeline is one, and combinators make one from another."""
+"""Players as values. Any pipeline is one, and `@player` makes one that needs a `Seat`."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
@@ -11,18 +10,23 @@ from attrs import frozen
 from toolz import pipe
 
 from lazytree.currying import Stage
-from lazytree.errors import LazytreeError, PipelineError, require_amount
-from lazytree.game import CHANCE, State
+from lazytree.errors import PipelineError
+from lazytree.game import State
 from lazytree.observe.instrumenting import Steps, flattened
 from lazytree.parts import Part, as_written, deferred, require_function
-from lazytree.search.result import Result
 
 S = TypeVar("S", bound=State)
+F = TypeVar("F", bound=Callable[..., Any])
 Settings = ParamSpec("Settings")
 
 
+@frozen(repr=False)
 class Strategy(Part):
     """A function and its settings, waiting for a state and a seat."""
+
+    def __attrs_post_init__(self) -> None:
+        if check := getattr(self.function, "check", None):
+            check(*self.args, **dict(self.kwargs))
 
     def __call__(self, *misplaced: object) -> NoReturn:
         raise PipelineError(f"{self} needs a seat: write Seat(Random(seed)).ask({self}, state)")
@@ -61,59 +65,14 @@ def player(function: Callable[Concatenate[S, Seat, Settings], Any]) -> Callable[
     return deferred(function, Strategy, subjects=2)
 
 
-@player
-def at_random(state: Any, seat: Seat) -> Any:
-    """Any legal move, each as likely as the next. Dice fall by their `probability`."""
-    moves = list(state.moves())
-    odds = [state.probability(move) for move in moves] if state.turn is CHANCE else None
-    return seat.random.choices(moves, odds)[0]
+def checked_by(check: Callable[..., None]) -> Callable[[F], F]:
+    """Refuse a player's bad settings at once. In a game they would pass for a forfeit."""
 
+    def attach(make: F) -> F:
+        vars(make)["check"] = check
+        return make
 
-@player
-def blundering(state: State, seat: Seat, sober: Player, rate: float) -> Any:
-    """Play at random for a share `rate` of the moves, and otherwise as `sober` does."""
-    require_amount("rate", rate)
-    if rate > 1:
-        raise LazytreeError(f"rate is a share of the moves, from 0 to 1, not {rate}")
-    return seat.ask(at_random if seat.random.random() < rate else sober, state)
-
-
-@player
-def varied(state: State, seat: Seat, ranker: Player, slack: float = 0) -> Any:
-    """Play any move within `slack` of the best. `ranker` needs the driver `BestMoves()`.
-
-    Slack is for estimates: it gives up no win that the search saw, and walks into no loss.
-
-    >>> from games.tictactoe import Board, open_lines
-    >>> from lazytree import BestMoves, tuned
-    >>> loose = varied(tuned(open_lines, depth=1, driver=BestMoves()), slack=1)
-    >>> sorted({Seat(Random(seed)).ask(loose, Board()).move for seed in range(30)})
-    [0, 2, 4, 6, 8]
-    """
-    require_amount("slack", slack)
-    best = seat.ask(ranker, state)
-    if isinstance(best, Result) and (best.depth == 0 or not best.line):
-        return best
-    if not getattr(best, "ranking", None):
-        raise PipelineError(f"{as_written(ranker)} ranks no moves: give it driver=BestMoves()")
-    chosen = seat.random.choice([each for each in best.ranking if is_close(each, best, slack)])
-    return Result(chosen.value, chosen.line, chosen.decided, best.depth)
-
-
-def is_close(result: Result, best: Result, slack: float) -> bool:
-    """Whether `result` is within `slack` of `best`. A win or a loss is close only to its like."""
-
-    def ending(each: Result) -> tuple[float, int] | None:
-        return (each.value, len(each.line)) if each.decided and each.value else None
-
-    return (
-        ending(result) == ending(best) and best.value - slack <= result.value <= best.value + slack
-    )
-
-
-def described(player: Player) -> str:
-    """The player as it was written, less the addresses that differ from run to run."""
-    return re.sub(r" at 0x[0-9a-fA-F]+", "", as_written(player))
+    return attach
 
 
 def require_player(player: object) -> None:

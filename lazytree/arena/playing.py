@@ -6,13 +6,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from lazytree.arena.clock import OutOfTimeError, within
-from lazytree.arena.players import Player, Seat, at_random, require_player
+from lazytree.arena.combinators import at_random
+from lazytree.arena.players import Player, Seat, require_player
 from lazytree.blame import describe
 from lazytree.errors import ForfeitError, LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State
 from lazytree.search.result import Result
 from lazytree.validation import require_state
-from lazytree.wording import one_line
+from lazytree.wording import one_line, without_addresses
 
 
 class Position(NamedTuple):
@@ -59,10 +60,18 @@ def advance(state: State, player: Player, seat: Seat, timeout: float | None = No
         is_legal = move in legal
     except OutOfTimeError:
         raise ForfeitError(state.turn, f"took more than {timeout:g} s over a move") from None
-    except (Exception, SystemExit) as error:
-        raise ForfeitError(state.turn, f"raised {one_line(describe(error), 400)}") from error
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:
+        raise ForfeitError(state.turn, f"raised {_steady(describe(error), 400)}") from error
     if not is_legal:
-        reason = f"made the illegal move {one_line(repr(move), 60)}; legal: {one_line(legal)}"
+        reason = (
+            f"made the illegal move {_steady(repr(move), 60)}; legal: {_steady(repr(legal), 200)}"
+        )
         raise ForfeitError(state.turn, reason)
     move = legal[legal.index(move)]  # the game's own, where the player gave an equal one
     return Position(state.play(move), move, result)
+
+
+def _steady(text: str, width: int) -> str:
+    return one_line(without_addresses(text), width)

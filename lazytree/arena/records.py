@@ -8,7 +8,7 @@ from attrs import frozen
 
 from lazytree.arena.openings import Opening
 from lazytree.arena.playing import Position
-from lazytree.errors import ForfeitError
+from lazytree.errors import ForfeitError, LazytreeError
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.notation import Moves, read_moves, walk
 from lazytree.search.result import Result
@@ -36,11 +36,12 @@ class GameRecord:
     """One game, with its moves by name, and for each what its player had `seen`.
 
     `points` are MAX's: 1, 0.5 or 0, or None while the game is unfinished. A game that ended on
-    the board has an `outcome`, and one that ended otherwise has a `reason`.
+    the board has an `outcome`, and one that ended otherwise has a `reason`. The games of a `round`
+    share their opening.
     """
 
     number: int = 1
-    round: int = 1
+    round: int | None = None
     players: tuple[str, str] = ("MAX", "MIN")
     opening: Opening = Opening()  # noqa: RUF009 (a tuple)
     moves: tuple[str, ...] = ()
@@ -79,7 +80,8 @@ class GameRecord:
         return MIN if self.points else MAX
 
     def points_of(self, side: Turn) -> float:
-        assert self.points is not None
+        if self.points is None:
+            raise LazytreeError("an unfinished game has no points")
         return self.points if side is MAX else 1 - self.points
 
     def player(self, side: Turn) -> str:
@@ -110,7 +112,7 @@ class GameRecord:
         match json.loads(line):
             case {
                 "number": int(number),
-                "round": int(round),
+                "round": int() | None as round,
                 "players": [str(first), str(second)],
                 "points": 0 | 0.5 | 1 | None as points,
                 "outcome": int() | float() | str() | None as outcome,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import accumulate, groupby
-from operator import attrgetter
 from statistics import fmean
 from typing import Any
 
@@ -78,7 +77,8 @@ class Tally:
         return elo(low), elo(high)
 
     def __repr__(self) -> str:
-        return f"Tally(wins={self.wins}, draws={self.draws}, losses={self.losses})"
+        forfeits = f", forfeits={self.forfeits}" if self.forfeits else ""
+        return f"Tally(wins={self.wins}, draws={self.draws}, losses={self.losses}{forfeits})"
 
 
 Tallies = dict[Any, Tally]
@@ -104,7 +104,7 @@ def by_player(game: GameRecord) -> list[tuple[Hashable, Turn]]:
 
 
 def running_tallies(records: Iterable[GameRecord], headings: Headings) -> Iterator[Tallies]:
-    """The tallies before the first round and after each. It holds one round's games."""
+    """The tallies before the first round and after each. A game with no round is one alone."""
 
     def tallied(games: Iterable[GameRecord]) -> Tallies:
         filed = defaultdict(list)
@@ -116,5 +116,5 @@ def running_tallies(records: Iterable[GameRecord], headings: Headings) -> Iterat
     def added(totals: Tallies, more: Tallies) -> Tallies:
         return totals | {key: totals.get(key, Tally()) + tally for key, tally in more.items()}
 
-    rounds = (tallied(games) for _, games in groupby(records, attrgetter("round")))
+    rounds = (tallied(games) for _, games in groupby(records, lambda game: game.round or object()))
     return accumulate(rounds, added, initial={})

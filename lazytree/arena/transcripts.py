@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
@@ -27,7 +28,16 @@ def read_each_line(path: Path, read: Callable[[str], T]) -> Iterator[T | Lazytre
         try:
             yield read(text)
         except LazytreeError as error:
-            if is_at_the_top and WORD.search(text):
+            if is_at_the_top and _is_a_title(text, read):
                 continue
             yield LazytreeError(f"{path}, line {number}: {error}")
         is_at_the_top = False
+
+
+def _is_a_title(text: str, read: Callable[[str], object]) -> bool:
+    """Whether it has words, and no moves: a line such as `f5d6c3 Tiger` must not vanish."""
+    for word in re.split(r"[\s,;:]+", text, maxsplit=50):
+        with suppress(LazytreeError):
+            if word and read(word):
+                return False
+    return bool(WORD.search(text))

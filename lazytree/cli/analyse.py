@@ -17,8 +17,9 @@ from lazytree.cli.options import (
     game_argument,
     json_option,
     read_limit,
+    refuse_options,
 )
-from lazytree.cli.output import print_json
+from lazytree.cli.output import print_json, prints_diverted
 from lazytree.cli.progress import progress
 from lazytree.errors import LazytreeError
 from lazytree.wording import one_line
@@ -58,7 +59,7 @@ def analyse(
     record, evaluate = _chosen(game, position, source, number), game.evaluator(evaluator)
     seer = specs.read_player(game, player).player if player else None
     start = game.position(None)
-    with progress() as reporting:
+    with prints_diverted(), progress() as reporting:
         watch = reporting("analysing")
         analysis = arena.analyse(
             start, record, evaluate, depth=depth, nodes=nodes, player=seer, watch=watch
@@ -71,6 +72,7 @@ def analyse(
 
 def _chosen(game: Game, position: str | None, source: str, number: int) -> arena.GameRecord:
     if not os.path.exists(source):  # noqa: PTH110 (Path's own raises if the text is long)
+        refuse_options("moves, but with a file", "number")
         try:
             return transcribed(game, position, source)
         except LazytreeError as error:

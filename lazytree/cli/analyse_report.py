@@ -106,7 +106,7 @@ def _horizon(loser: str, note: Note) -> Iterator[str]:
     looked = f"{loser} looked {plural(seen.depth, 'ply', 'plies')} ahead"
     if note.is_lost(note.played):
         yield f"The horizon hid the loss: {looked} and saw {_value(seen)},"
-        yield f"but after {plies} the game ends in {format_value(note.played.value)}."
+        yield f"but {plies} plies on, the outcome is {format_value(note.played.value)}."
     else:
         yield f"The horizon hid the difference: {looked}, and the judge {plies}."
 

@@ -93,8 +93,9 @@ def book(
 def _require_room(output: Path | None) -> None:
     if output:
         require_writable(output)
-        if output.exists():
-            Book.load(output)  # a book may replace another, but not the games that it came from
+        # It may replace a book like itself, but not its own games, nor hours of search.
+        if output.exists() and Book.load(output).settings.get("from") != "games":
+            raise LazytreeError(f"{output} is a book made by search: name another file")
 
 
 def _good_games(game: Game, position: str | None, files: tuple[Path, ...]) -> Iterator[GameRecord]:

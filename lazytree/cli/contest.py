@@ -1,14 +1,13 @@
 """What `match`, `tournament` and `depths` share: their options, and playing their games."""
 
-import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager, redirect_stdout
+from contextlib import closing
 from functools import cached_property, partial
 from pathlib import Path
 
 import click
-from attrs import frozen
+from attrs import Factory, define, frozen
 from more_itertools import ilen, side_effect
 from toolz import compose
 
@@ -17,21 +16,26 @@ from lazytree.arena.openings import Opening, read_opening, usual_plies
 from lazytree.arena.tallies import Headings, Tallies, running_tallies
 from lazytree.arena.tournaments import MAX_PLIES, Schedule
 from lazytree.arena.transcripts import read_each_line
-from lazytree.cli.executors import executor_for, executor_options
-from lazytree.cli.loading import Game, users_files
+from lazytree.cli.executors import executor_options
+from lazytree.cli.loading import Game
 from lazytree.cli.options import Command, position_option, read_depth, read_limit, read_seconds
 from lazytree.cli.output import warn
 from lazytree.cli.progress import counting
 from lazytree.cli.specs import Entrant
 from lazytree.errors import LazytreeError
-from lazytree.storage import checksum
 from lazytree.wording import plural
 
 
 def contest_options(games: int) -> Callable[[Command], Command]:
     option = click.option
     options: Callable[[Command], Command] = compose(
-        option("--games", type=read_limit, metavar="N", default=str(games), help="For each two."),
+        option(
+            "--games",
+            type=read_limit,
+            metavar="N",
+            default=str(games),
+            help="Games between each two players.",
+        ),
         option("--seed", type=int, metavar="S", default=0, help="For openings and random moves."),
         position_option,
         option("--openings", type=Path, metavar="FILE", help="Moves or a position on each line."),
@@ -50,12 +54,12 @@ def contest_options(games: int) -> Callable[[Command], Command]:
     return options
 
 
-@frozen
-class Standing:
+@define
+class Scoreboard:
     """How a contest stands: its tallies, and the first game that each player forfeited."""
 
-    tallies: Tallies
-    first_forfeits: dict[str, GameRecord]
+    tallies: Tallies = Factory(dict)
+    first_forfeits: dict[str, GameRecord] = Factory(dict)
 
 
 @frozen(slots=False)
@@ -81,14 +85,8 @@ class Contest:
         if self.has_a_human and (self.jobs or self.scheduler or self.timeout is not None):
             raise click.UsageError("a human does not go with --jobs, --scheduler or --timeout")
 
-    @contextmanager
-    def workers(self) -> Iterator[Executor | None]:
-        # What a player prints must not end up in the JSON.
-        with executor_for(self.jobs, self.scheduler) as executor, redirect_stdout(sys.stderr):
-            yield executor
-
     def run(
-        self, schedule: Schedule, headings: Headings, executor: Executor | None, so_far: Standing
+        self, schedule: Schedule, headings: Headings, executor: Executor | None, so_far: Scoreboard
     ) -> None:
         """Play the games, and keep `so_far` up to date, so that Ctrl-C leaves a table."""
 
@@ -115,13 +113,12 @@ class Contest:
             schedule=schedule,
             executor=executor,
             path=self.output,
-            notes=_checksums_of_users_files(),
         )
         total = sum(map(ilen, schedule(list(self.entrants), self.games)))
         with closing(records), counting("games", total, hidden=self.has_a_human) as counted:
             try:
                 for tallies in running_tallies(counted(side_effect(note, records)), headings):
-                    so_far.tallies.update(tallies)
+                    so_far.tallies = tallies
             except KeyboardInterrupt:
                 advice = "the same command resumes" if self.output else "--output lets a run resume"
                 warn(f"only the finished rounds count; {advice}")
@@ -164,9 +161,3 @@ class Contest:
 
 def _result(game: GameRecord) -> str:
     return "a draw" if game.points == 0.5 else f"{game.players[not game.points]} won"
-
-
-def _checksums_of_users_files() -> dict[str, str]:
-    """A player whose code has changed is another player."""
-    paths = (Path(file.__file__ or "") for file in users_files())
-    return {f"the checksum of {p.name}": checksum(p.read_bytes().hex())[:12] for p in paths}

@@ -6,10 +6,11 @@ from typing import Any
 import click
 
 from lazytree.arena import tournament
-from lazytree.arena.depths import all_against_all, by_depth
+from lazytree.arena.depths import all_against_all, by_depth, depths_of, name_of
 from lazytree.cli import specs
-from lazytree.cli.contest import Contest, Standing, contest_options
+from lazytree.cli.contest import Contest, Scoreboard, contest_options
 from lazytree.cli.depths_report import DepthsReport
+from lazytree.cli.executors import executor_for
 from lazytree.cli.loading import Game
 from lazytree.cli.options import evaluator_option, game_argument, json_option, read_depths
 from lazytree.cli.output import print_json
@@ -43,17 +44,17 @@ def depths(
     if not 2 <= len(depth) <= MOST_DEPTHS:
         raise click.UsageError(f"--depth needs a range of 2 to {MOST_DEPTHS} depths, such as 0-4")
     spec = f"{player},evaluator={evaluator}" if evaluator else player
-    entrants = {str(each): specs.read_player(game, f"{spec},depth={each}") for each in depth}
-    contest, standing = Contest(game, entrants, **options), Standing({}, {})
+    entrants = {name_of(each): specs.read_player(game, f"{spec},depth={each}") for each in depth}
+    contest, scores = Contest(game, entrants, **options), Scoreboard()
     save_plot = plotter(plot_path, "lazytree.arena.heat_map")
     state = game.position(contest.position)
     sides = one_line(player_name(state, MAX)), one_line(player_name(state, MIN))
     is_classic = (game.name.lower(), spec, contest.position) == ("othello", "alphabeta", None)
-    report = DepthsReport(depth, sides, {}, standing, is_classic)
+    report = DepthsReport(depth, sides, {}, scores, is_classic)
     title = one_line(f"{spec} at {contest}", 400)
     try:
-        with contest.workers() as executor:
-            contest.run(all_against_all, by_depth, executor, standing)
+        with executor_for(contest.jobs, contest.scheduler) as executor:
+            contest.run(all_against_all, by_depth, executor, scores)
             singles = tournament(
                 state,
                 {name: entrant.player for name, entrant in entrants.items()},
@@ -66,11 +67,11 @@ def depths(
                 executor=executor,
             )
             with counting("single games", len(depth) ** 2) as counted:
-                report.singles.update({each.players: each for each in counted(singles)})
+                report.singles.update({depths_of(each): each for each in counted(singles)})
     finally:  # after Ctrl-C too
-        if standing.tallies and as_json:
+        if scores.tallies and as_json:
             print_json(report.fields())
-        elif standing.tallies:
+        elif scores.tallies:
             click.echo(title)
             report.print()
-    save_plot(standing.tallies, depth, sides, title)
+    save_plot(scores.tallies, depth, sides, title)

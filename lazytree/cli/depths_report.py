@@ -14,7 +14,7 @@ from rich.text import Text
 from lazytree.arena import GameRecord
 from lazytree.arena.depths import SHALLOWER
 from lazytree.cli import match_report
-from lazytree.cli.contest import Standing
+from lazytree.cli.contest import Scoreboard
 from lazytree.cli.match_report import TALLY_HEADINGS, tally_cells, tally_fields
 from lazytree.cli.output import print_table
 from lazytree.wording import format_value, plural
@@ -36,17 +36,17 @@ RED, WHITE, BLUE = (
 class DepthsReport:
     depths: range
     sides: tuple[str, str]
-    singles: dict[tuple[str, str], GameRecord]
-    standing: Standing
+    singles: dict[tuple[int, ...], GameRecord]
+    scores: Scoreboard
     is_classic: bool
 
     def fields(self) -> dict[str, Any]:
-        tallies = self.standing.tallies
+        tallies = self.scores.tallies
         return {
             "single_games": [
-                {"depths": list(map(int, game.players))}
+                {"depths": pair}
                 | {key: game.fields()[key] for key in ("points", "outcome", "reason", "moves")}
-                for game in self.singles.values()
+                for pair, game in self.singles.items()
             ],
             "cells": [
                 {"depths": pair} | tally_fields(tallies[pair])
@@ -54,10 +54,10 @@ class DepthsReport:
             ],
             "gaps": [{"gap": gap} | tally_fields(tallies[SHALLOWER, gap]) for gap in self._gaps()],
             "shallower": tally_fields(tallies[SHALLOWER]),
-        } | match_report.forfeit_fields(self.standing)
+        } | match_report.forfeit_fields(self.scores)
 
     def print(self) -> None:
-        tallies = self.standing.tallies
+        tallies = self.scores.tallies
         if self.singles:
             click.echo("\nSingle games, with no opening: the winner and its margin.")
             classic = "; in brackets is the classic winner" if self.is_classic else ""
@@ -70,7 +70,7 @@ class DepthsReport:
         by_gap = [[str(gap), *tally_cells(tallies[SHALLOWER, gap])] for gap in self._gaps()]
         headings = ["plies less", *TALLY_HEADINGS]
         print_table(headings, [[*by_gap, ["any", *tally_cells(tallies[SHALLOWER])]]], headings)
-        match_report.print_forfeits(self.standing)
+        match_report.print_forfeits(self.scores)
 
     def _print_grid(self, cell: Callable[[int, int], Text | str]) -> None:
         first, second = self.sides
@@ -82,7 +82,7 @@ class DepthsReport:
         print_table(headings, [rows], right=())
 
     def _single(self, first: int, second: int) -> str:
-        game = self.singles[str(first), str(second)]
+        game = self.singles[first, second]
         if game.points == 0.5:
             result = "draw"
         else:
@@ -97,7 +97,7 @@ class DepthsReport:
         return f"{result} ({classic}) " if classic else f"{result} "
 
     def _heat(self, first: int, second: int) -> Text:
-        tally = self.standing.tallies[first, second]
+        tally = self.scores.tallies[first, second]
         score, low, high = (round(100 * each) for each in (tally.score, *tally.score_interval))
         colour = blend_rgb(WHITE, BLUE if score > 50 else RED, abs(score - 50) / 50)
         style = Style(color="#000000", bgcolor=Color.from_triplet(colour))

@@ -1,6 +1,5 @@
 """`--jobs` and `--scheduler`: where the work runs."""
 
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
@@ -12,6 +11,7 @@ from toolz import compose
 from lazytree.arena import Processes
 from lazytree.cli.loading import users_files
 from lazytree.cli.options import Command
+from lazytree.cli.output import prints_diverted, warn
 from lazytree.errors import LazytreeError
 
 SECONDS_TO_CONNECT = 10
@@ -28,6 +28,12 @@ executor_options: Callable[[Command], Command] = compose(
 def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
     if jobs and scheduler:
         raise click.UsageError("--jobs and --scheduler both say where to work; choose one")
+    with prints_diverted(), _executor(jobs, scheduler) as executor:
+        yield executor
+
+
+@contextmanager
+def _executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
     if scheduler:
         with _cluster(scheduler) as executor, _sent_along(users_files()):
             yield executor
@@ -53,7 +59,7 @@ def _cluster(address: str) -> Iterator[Executor]:
         raise LazytreeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
         if not client.nthreads():
-            click.echo(f"lazytree: waiting for {address} to get a worker", file=sys.stderr)
+            warn(f"waiting for {address} to get a worker")
         yield client.get_executor(pure=False)
 
 

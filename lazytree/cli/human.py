@@ -1,6 +1,8 @@
 """Asking a person for a move."""
 
 from collections.abc import Collection
+from contextlib import suppress
+from importlib import import_module
 from typing import Any, NamedTuple
 
 from rich.console import Console
@@ -41,9 +43,12 @@ def ask(console: Console, state: State, commands: Collection[str]) -> Any:
 
 
 def read_line(console: Console, prompt: str) -> str | None:
-    console.print(prompt, end="", style="bold")
     try:
-        return input().strip()
+        if console.is_terminal and not console.stderr:
+            with suppress(ImportError):
+                import_module("readline")  # which lets `input` edit the line
+            return input(prompt).strip()
+        return console.input(prompt, markup=False, emoji=False).strip()
     except EOFError:
         console.print()
         return None

@@ -12,6 +12,7 @@ from typing import Any
 
 from attrs import frozen
 
+from lazytree.cli.output import prints_diverted
 from lazytree.errors import LazytreeError
 from lazytree.game import State
 from lazytree.notation import read_position
@@ -121,6 +122,7 @@ def _import_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise LazytreeError(f"there is no file {path}")
     path = path.resolve()
+    _require_own_neighbours(path)
     sys.path.append(str(path.parent))  # so that it can import its neighbours
     name = path.stem if _imports_as(path.stem, path) else str(path)
     # A file that holds both the game and the evaluator must run once, or its classes would differ.
@@ -130,8 +132,18 @@ def _import_file(path: Path) -> ModuleType:
     spec = spec_from_loader(name, loader)
     assert spec is not None
     sys.modules[name] = module = module_from_spec(spec)
-    loader.exec_module(module)
+    with prints_diverted():
+        loader.exec_module(module)
     return module
+
+
+def _require_own_neighbours(path: Path) -> None:
+    """Python has one module of each name, so this file would get another folder's `helper`."""
+    other_folders = {Path(each.__file__ or "").parent for each in users_files()} - {path.parent}
+    for neighbour in set(path.parent.glob("*.py")) - {path}:
+        taken = Path(getattr(sys.modules.get(neighbour.stem), "__file__", None) or "")
+        if taken.parent in other_folders:
+            raise LazytreeError(f"{neighbour} and {taken} cannot both be imported: rename one")
 
 
 def _imports_as(name: str, path: Path) -> bool:

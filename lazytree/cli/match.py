@@ -9,7 +9,8 @@ from toolz import compose
 from lazytree.arena.tallies import by_player
 from lazytree.arena.tournaments import round_robin
 from lazytree.cli import match_report, specs
-from lazytree.cli.contest import Contest, Standing, contest_options
+from lazytree.cli.contest import Contest, Scoreboard, contest_options
+from lazytree.cli.executors import executor_for
 from lazytree.cli.loading import Game
 from lazytree.cli.options import Command, csv_option, game_argument, json_option, require_one_form
 from lazytree.cli.output import print_csv, print_json
@@ -43,28 +44,28 @@ def tournament(game: Game, players: list[str], **options: Any) -> None:
 def _run(
     game: Game,
     players: list[str],
-    fields: Callable[[list[str], Standing], object],
-    show: Callable[[list[str], Standing], None],
+    fields: Callable[[list[str], Scoreboard], object],
+    show: Callable[[list[str], Scoreboard], None],
     *,
     as_json: bool,
     as_csv: bool,
     **options: Any,
 ) -> None:
     require_one_form(as_json, as_csv)
-    contest, standing = (
+    contest, scores = (
         Contest(game, specs.read_players(game, players), **options),
-        Standing({}, {}),
+        Scoreboard(),
     )
     try:
-        with contest.workers() as executor:
-            contest.run(round_robin, by_player, executor, standing)
+        with executor_for(contest.jobs, contest.scheduler) as executor:
+            contest.run(round_robin, by_player, executor, scores)
     finally:  # after Ctrl-C too
         names = list(contest.entrants)
-        if standing.tallies and as_json:
-            print_json(fields(names, standing))
-        elif standing.tallies and as_csv:
-            print_csv(match_report.rows(names, standing))
-        elif standing.tallies:
+        if scores.tallies and as_json:
+            print_json(fields(names, scores))
+        elif scores.tallies and as_csv:
+            print_csv(match_report.rows(names, scores))
+        elif scores.tallies:
             click.echo(f"{contest}\n")
-            show(names, standing)
-            match_report.print_forfeits(standing)
+            show(names, scores)
+            match_report.print_forfeits(scores)

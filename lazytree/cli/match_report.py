@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from lazytree.arena import Tally
-from lazytree.cli.contest import Standing
+from lazytree.cli.contest import Scoreboard
 from lazytree.cli.output import print_table
 from lazytree.wording import plain_number, plural, printable
 
@@ -22,31 +22,31 @@ def tally_fields(tally: Tally) -> dict[str, Any]:
     return counts | dict(zip(names, rounded, strict=True))
 
 
-def match_fields(names: list[str], standing: Standing) -> dict[str, Any]:
-    return _row(standing, *names) | forfeit_fields(standing)
+def match_fields(names: list[str], scores: Scoreboard) -> dict[str, Any]:
+    return _row(scores, *names) | forfeit_fields(scores)
 
 
-def tournament_fields(names: list[str], standing: Standing) -> dict[str, Any]:
-    listed = rows(names, standing)
+def tournament_fields(names: list[str], scores: Scoreboard) -> dict[str, Any]:
+    listed = rows(names, scores)
     tables = {"players": listed[: len(names)], "pairings": listed[len(names) :]}
-    return tables | forfeit_fields(standing)
+    return tables | forfeit_fields(scores)
 
 
-def forfeit_fields(standing: Standing) -> dict[str, Any]:
-    firsts = standing.first_forfeits.items()
+def forfeit_fields(scores: Scoreboard) -> dict[str, Any]:
+    firsts = scores.first_forfeits.items()
     listed = [{"player": name, "game": game.number, "reason": game.reason} for name, game in firsts]
     return {"first_forfeits": listed}
 
 
-def rows(names: list[str], standing: Standing) -> list[dict[str, Any]]:
+def rows(names: list[str], scores: Scoreboard) -> list[dict[str, Any]]:
     """Each player against the field, the best first, and then against each other player."""
-    ranked = _ranked(names, standing)
+    ranked = _ranked(names, scores)
     pairings = [*((name, None) for name in ranked), *permutations(ranked, 2)]
-    return [_row(standing, name, opponent) for name, opponent in pairings]
+    return [_row(scores, name, opponent) for name, opponent in pairings]
 
 
-def print_match(names: list[str], standing: Standing) -> None:
-    tally = standing.tallies[names[0]]
+def print_match(names: list[str], scores: Scoreboard) -> None:
+    tally = scores.tallies[names[0]]
     click.echo(f"{names[0]} against {names[1]}")
     click.echo(
         f"games   {tally.games:,}: {tally.wins:,} won, {tally.draws:,} drawn, {tally.losses:,} lost"
@@ -56,8 +56,8 @@ def print_match(names: list[str], standing: Standing) -> None:
     click.echo(f"margin  {_margin(tally)}")
 
 
-def print_tournament(names: list[str], standing: Standing) -> None:
-    ranked, tallies = _ranked(names, standing), standing.tallies
+def print_tournament(names: list[str], scores: Scoreboard) -> None:
+    ranked, tallies = _ranked(names, scores), scores.tallies
 
     def row(rank: int, name: str) -> list[str]:
         crossed = (
@@ -80,9 +80,9 @@ def tally_cells(tally: Tally) -> list[str]:
     return [*counts, f"{tally.score:.1%}", signed(tally.elo), elo_range(tally)]
 
 
-def print_forfeits(standing: Standing) -> None:
-    for name, game in standing.first_forfeits.items():
-        tally = standing.tallies.get(name)
+def print_forfeits(scores: Scoreboard) -> None:
+    for name, game in scores.first_forfeits.items():
+        tally = scores.tallies.get(name)
         how_many = plural(tally.forfeits, "game") if tally else "games"
         reason = printable(game.reason or "")
         click.echo(f"\n{name} forfeited {how_many}. In game {game.number} it {reason}")
@@ -101,13 +101,13 @@ def signed(elo: float) -> str:
 
 
 def _margin(tally: Tally) -> str:
-    return "none" if tally.margin is None else f"{tally.margin:+.2f}"
+    return "none" if tally.margin is None else f"{tally.margin:+z.2f}"
 
 
-def _row(standing: Standing, name: str, opponent: str | None) -> dict[str, Any]:
-    tally = standing.tallies[name if opponent is None else (name, opponent)]
+def _row(scores: Scoreboard, name: str, opponent: str | None) -> dict[str, Any]:
+    tally = scores.tallies[name if opponent is None else (name, opponent)]
     return {"player": name, "opponent": opponent} | tally_fields(tally)
 
 
-def _ranked(names: list[str], standing: Standing) -> list[str]:
-    return sorted(names, key=lambda name: -standing.tallies[name].score)
+def _ranked(names: list[str], scores: Scoreboard) -> list[str]:
+    return sorted(names, key=lambda name: -scores.tallies[name].score)

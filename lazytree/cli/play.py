@@ -1,7 +1,7 @@
 """`lazytree play`."""
 
-import sys
-from contextlib import redirect_stdout
+import shlex
+from contextlib import nullcontext
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -18,9 +18,10 @@ from lazytree.cli import specs
 from lazytree.cli.board_view import terminal
 from lazytree.cli.loading import Game
 from lazytree.cli.options import game_argument, json_option, position_option, refuse_options
-from lazytree.cli.output import print_json
+from lazytree.cli.output import print_json, prints_diverted
 from lazytree.cli.sitting import COMMANDS, Sitting
 from lazytree.errors import LazytreeError
+from lazytree.files import require_writable
 from lazytree.notation import player_name
 from lazytree.wording import one_line
 
@@ -55,6 +56,8 @@ def play(
         raise click.UsageError("a game has two players; `lazytree tournament` takes more")
     if output and output != resume and output.exists():
         raise LazytreeError(f"{output} exists: go on with it by --resume, or name another file")
+    if path := output or resume:
+        require_writable(path)
     start = game.position(None)
     if resume:
         refuse_options("--resume", "position")
@@ -62,7 +65,7 @@ def play(
     else:
         record = GameRecord(opening=read_opening(start, position or []))
         settings = {"players": ["human", ENGINE], "seed": Random().randrange(10**6)}
-    settings |= {"players": ["human", *players][-2:]} if players else {}
+    settings |= {"players": _seated(players, settings["players"])}
     settings |= {"seed": seed} if seed is not None else {}
 
     entrants = {
@@ -81,19 +84,29 @@ def play(
         entrants,
         adviser.player,
         settings,
-        output or resume,
+        path,
     )
     sides = (f"{player_name(start, side)}: {each.name}" for side, each in entrants.items())
     console.print("   ".join(map(one_line, sides)))
     if any(each.is_human for each in entrants.values()):
         console.print(f"Type a move, or one of: {', '.join(COMMANDS)}.")
     try:
-        with redirect_stdout(sys.stderr if as_json else sys.stdout):
+        with prints_diverted() if as_json else nullcontext():
             sitting.run()
     finally:  # after Ctrl-C too
         console.print(f"\n{_farewell(game, sitting)}")
         if as_json:
             print_json(sitting.record().fields())
+
+
+def _seated(named: tuple[str, ...], before: list[str]) -> list[str]:
+    """One name is the human's opponent, on whichever side that was."""
+    if len(named) != 1:
+        return list(named) or before
+    humans = [spec for spec in before if specs.is_human(spec)]
+    if not humans:
+        raise click.UsageError(f"the saved game is between {' and '.join(before)}: name both sides")
+    return [humans[0], *named] if before[0] == humans[0] else [*named, humans[0]]
 
 
 def _saved(path: Path, start: State, trusted: bool) -> tuple[GameRecord, dict[str, Any]]:
@@ -129,5 +142,8 @@ def _farewell(game: Game, sitting: Sitting) -> str:
             f"Moves: {one_line(' '.join([*record.opening.moves, *record.moves]), 10_000) or 'none'}"
         )
     if record.points is None:
-        return f"To go on: lazytree play {game.name} --resume {sitting.path}"
-    return f"To look back: lazytree analyse {game.name} {sitting.path}"
+        players = sitting.settings["players"]
+        again = players if any(map(specs.runs_a_file, players)) else []
+        arguments = [game.name, *again, "--resume", str(sitting.path)]
+        return f"To go on: lazytree play {shlex.join(arguments)}"
+    return f"To look back: lazytree analyse {shlex.join([game.name, str(sitting.path)])}"

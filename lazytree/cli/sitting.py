@@ -73,7 +73,7 @@ class Sitting:
         try:
             match answer:
                 case Request("hint") if not self._is_over():
-                    self._consult(self.adviser, "Try")
+                    self._hint()
                 case Request("undo"):
                     self._undo()
                 case Request("save", name):
@@ -85,6 +85,12 @@ class Sitting:
                     self._moved(Position(self.state.play(move), move))
         except LazytreeError as error:
             self.console.print(one_line(error, 500))
+
+    def _hint(self) -> None:
+        try:
+            self._consult(self.adviser, "Try")
+        except ForfeitError as error:
+            raise LazytreeError(f"No hint: the --hints player {error.reason}") from None
 
     def _let_move(self) -> None:
         turn = self.state.turn

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from lazytree import BestMoves, alphabeta, game_tree, minimax, prune, tuned
+from lazytree import BestMoves, alphabeta, expectimax, game_tree, minimax, prune, tuned
 from lazytree.arena import Book, at_random, blundering, varied, with_book
 from lazytree.arena.players import Player, Strategy, require_player
 from lazytree.cli.human import Human
@@ -47,7 +47,7 @@ def read_player(game: Game, spec: str) -> Entrant:
     try:
         kind, settings = _split(spec)
         name = one_line(settings.pop("name", "") or spec)
-        if kind.lower() == "human" and settings:
+        if is_human(spec) and settings:
             raise LazytreeError("a human's only setting is name")
         book, rate = settings.pop("book", None), settings.pop("blunder", None)
         player = _player(game, kind, settings)
@@ -57,17 +57,21 @@ def read_player(game: Game, spec: str) -> Entrant:
             player = with_book(player, _read_book(game, book))
     except (LazytreeError, click.BadParameter) as error:
         raise LazytreeError(f'player "{spec}": {error}') from None
-    return Entrant(name, player, is_human=kind.lower() == "human")
+    return Entrant(name, player, is_human(spec))
 
 
 def read_search(game: Game, spec: str) -> tuple[Player, float]:
     """For a book: the search that ranks the moves, and the slack within which it keeps them."""
-    _, found, is_human = read_player(game, spec)
-    if is_human:
-        raise LazytreeError("a book needs a search, such as tuned:depth=6")
+    found = read_player(game, spec).player
+    if is_human(spec) or {"book", "blunder"} & set(_split(spec)[1]):
+        raise LazytreeError("a book needs a plain search, such as tuned:depth=6,slack=1")
     if isinstance(found, Strategy) and found.function is varied and len(found.args) == 2:
         return found.args
     return found, 0
+
+
+def is_human(spec: str) -> bool:
+    return _split(spec)[0].lower() == "human"
 
 
 def runs_a_file(spec: str) -> bool:
@@ -84,6 +88,10 @@ def _alphabeta(evaluator: Evaluator, depth: int = DEFAULT_DEPTH, slack: float | 
 
 def _minimax(evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
     return [game_tree, prune(depth), minimax(evaluator)]
+
+
+def _expectimax(evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
+    return [game_tree, prune(depth), expectimax(evaluator)]
 
 
 def _tuned(
@@ -104,6 +112,7 @@ KINDS: dict[str, Callable[..., Player]] = {
     "human": lambda: Human(),
     "alphabeta": _alphabeta,
     "minimax": _minimax,
+    "expectimax": _expectimax,
     "tuned": _tuned,
 }
 
@@ -111,6 +120,8 @@ KINDS: dict[str, Callable[..., Player]] = {
 def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
     if ":" in kind and kind.partition(":")[0].lower() not in KINDS:
         return _players_own(load(kind), {k: _read(game, k, text) for k, text in settings.items()})
+    if kind.lower().endswith(".py"):
+        raise LazytreeError(f"name the player too, as in {kind}:name")
     if kind.lower() not in KINDS:
         raise LazytreeError(f"write {EXAMPLES}")
     make = KINDS[kind.lower()]

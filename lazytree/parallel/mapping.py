@@ -18,11 +18,15 @@ TRIES = 3
 
 
 def completed(
-    function: Callable[[T], U], items: Iterable[T], executor: Executor | None
+    function: Callable[[T], U],
+    items: Iterable[T],
+    executor: Executor | None,
+    if_fatal: Callable[[T], U] | None = None,
 ) -> Generator[U]:
     """`function` of each item, in the order that they finish. With no executor, here and in turn.
 
-    The items and the results must be plain data. An item whose worker dies is tried again.
+    The items and the results must be plain data. An item whose worker dies is tried again, and
+    if that keeps happening, `if_fatal` may give a result in its place.
     """
     if executor is None:
         yield from (function(item) for item in items)
@@ -32,8 +36,6 @@ def completed(
     finished: SimpleQueue[Future[U]] = SimpleQueue()
 
     def start(item: T, tries: int) -> None:
-        if tries == TRIES:
-            raise LazytreeError(f"{item} ended its worker's process {TRIES} times")
         try:
             future = executor.submit(_call, packed, item)
         except BrokenExecutor:
@@ -49,11 +51,15 @@ def completed(
                 start(item, tries=0)
             if not running:
                 return
-            attempt = running.pop(future := finished.get())
-            if _lost_its_worker(future):
-                start(*attempt)
-            else:
+            item, tries = running.pop(future := finished.get())
+            if not _lost_its_worker(future):
                 yield future.result()
+            elif tries < TRIES:
+                start(item, tries)
+            elif if_fatal:
+                yield if_fatal(item)
+            else:
+                raise LazytreeError(f"the worker for {item} died {TRIES} times")
     finally:
         for future in running:
             future.cancel()

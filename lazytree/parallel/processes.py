@@ -71,5 +71,6 @@ def _prepare(lifeline: Any) -> None:
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
-    sys.stdout = sys.stderr  # and so is what standard output holds
+    os.dup2(2, 1)  # and so is what standard output holds
+    sys.stdout = sys.stderr
     Thread(target=exit_when_it_is_cut, daemon=True).start()

@@ -8,10 +8,9 @@ from concurrent.futures import Executor
 from contextlib import suppress
 from copy import deepcopy
 from functools import partial
-from typing import Any, NamedTuple, NoReturn, Self
+from typing import Any, NamedTuple, Self
 
 from attrs import evolve, field, frozen
-from more_itertools import nth
 from toolz import compose_left, identity, pipe
 
 from lazytree.currying import stage
@@ -20,9 +19,10 @@ from lazytree.game import CHANCE, State, Watch
 from lazytree.limits import budget
 from lazytree.observe.counts import Counts, count_built
 from lazytree.observe.instrumenting import flattened, instrumented
+from lazytree.parallel.inspecting import deepens_without_end, down_to, is_a_limit, root_moves
 from lazytree.parallel.mapping import completed
-from lazytree.search.deepening import DEEPEST, deepen
-from lazytree.search.result import STAND_PAT, Result
+from lazytree.search.deepening import DEEPEST
+from lazytree.search.result import Result
 from lazytree.search.solving import GameTree, is_won_for_good
 from lazytree.tree import Tree
 
@@ -44,7 +44,7 @@ def split(pipeline: Any, executor: Executor | None, *, counts: Counts | None = N
     ...     split(tuned(weighted_discs, depth=4), executor)(Board()).value
     -2
     """
-    if any(map(_is_a_limit, flattened(pipeline))):
+    if any(map(is_a_limit, flattened(pipeline))):
         raise PipelineError(
             "split needs a limit of depth: under a budget, the moves would reach "
             "different depths, whose values do not compare"
@@ -59,15 +59,15 @@ class Split:
     counts: Counts = field(repr=False)
 
     def __call__(self, state: State) -> Result:
-        if not any(map(_deepens_without_end, flattened(self.pipeline))):
-            return self._search(state, self.pipeline)
+        if not any(map(deepens_without_end, flattened(self.pipeline))):
+            return self._at_one_depth(state, self.pipeline)
         # A depth at a time, or a dull move might go on for ever while another wins at once.
         for depth in range(2, DEEPEST + 1, 2):
-            if (result := self._search(state, _down_to(depth, self.pipeline))).solved:
+            if (result := self._at_one_depth(state, down_to(depth, self.pipeline))).solved:
                 break
         return result
 
-    def _search(self, state: State, pipeline: Any) -> Result:
+    def _at_one_depth(self, state: State, pipeline: Any) -> Result:
         def shared_out(moves: list[str], rival: Line) -> list[Share]:
             shares = list(completed(partial(_share, state, pipeline, rival), moves, self.executor))
             for share in shares:
@@ -75,7 +75,7 @@ class Split:
             return shares
 
         here = partial(_search, state, pipeline, self.counts)
-        if state.turn is CHANCE or not (moves := _root_moves(state, pipeline)):
+        if state.turn is CHANCE or not (moves := root_moves(state, pipeline)):
             return here(identity)
         likeliest = moves[0]
         with suppress(BudgetError):  # only a search that deepens has an answer by then
@@ -136,37 +136,3 @@ def _search(state: State, pipeline: Any, counts: Counts, watch: Watch) -> Result
     if not isinstance(result := pipe(state, *steps), Result):
         raise PipelineError(f"split needs a pipeline that ends in a Result, not in {result!r}")
     return result
-
-
-def _root_moves(state: State, pipeline: Any) -> list[str]:
-    """The moves that the stages leave at the root, in the order that the search would try."""
-
-    class GlimpseError(Exception): ...
-
-    def glimpse(tree: GameTree) -> NoReturn:
-        raise GlimpseError([child.value.move for child in tree.children()])
-
-    try:
-        pipe(state, *instrumented(deepcopy(pipeline), identity, lambda search: glimpse))
-    except GlimpseError as error:
-        return [str(move) for move in error.args[0] if move is not STAND_PAT]
-    return []
-
-
-def _is_a_limit(step: Any) -> bool:
-    return _is_a(budget, step) and any(limit is not None for _, limit in step.kwargs)
-
-
-def _deepens_without_end(step: Any) -> bool:
-    return _is_a(deepen, step) and dict(step.kwargs).get("depth", nth(step.args, 1)) is None
-
-
-def _down_to(depth: int, pipeline: Any) -> list[Any]:
-    def limited(step: Any) -> Any:
-        return step.function(step.args[0], **dict(step.kwargs, depth=depth))
-
-    return [limited(step) if _is_a(deepen, step) else step for step in flattened(pipeline)]
-
-
-def _is_a(kind: object, step: object) -> bool:
-    return getattr(step, "function", None) is kind

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from attrs import field, frozen
 from toolz import valmap
 
-from lazytree.arena.players import Player, Seat, player
+from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import State
 from lazytree.naming import position_name, require_game
@@ -108,9 +108,16 @@ class Book:
         return f"<Book {checksum(self.pages)[:8]} of {len(self):,} positions of {self.game}>"
 
 
+def _check_with_book(base: Player, book: Book) -> None:
+    if not isinstance(book, Book):
+        raise PipelineError("write with_book(player, book); Book.load(path) reads a file")
+    require_player(base)
+
+
+@checked_by(_check_with_book)
 @player
-def with_book(state: State, seat: Seat, otherwise: Player, book: Book) -> Any:
-    """Draw a move from the book by its share, and where the book has none, ask `otherwise`.
+def with_book(state: State, seat: Seat, base: Player, book: Book) -> Any:
+    """Draw a move from the book by its share, and where the book has none, ask `base`.
 
     >>> from random import Random
     >>> from games.tictactoe import Board
@@ -119,8 +126,6 @@ def with_book(state: State, seat: Seat, otherwise: Player, book: Book) -> Any:
     >>> Seat(Random(0)).ask(learned, Board.parse("4 2"))
     6
     """
-    if not isinstance(book, Book):
-        raise PipelineError("write with_book(player, book); Book.load(path) reads a file")
     if moves := book.moves(state):
         return seat.random.choices(moves, [each.share for each in moves])[0].move
-    return seat.ask(otherwise, state)
+    return seat.ask(base, state)

@@ -13,7 +13,9 @@ from time import monotonic
 from toolz import identity
 
 from lazytree.arena.books.book import Book, Entry, Page, key
-from lazytree.arena.players import Player, Seat, described, is_close, require_player
+from lazytree.arena.combinators import is_close
+from lazytree.arena.identity import described
+from lazytree.arena.players import Player, Seat, require_player
 from lazytree.arena.playing import advance
 from lazytree.errors import ForfeitError, LazytreeError, LimitError, require_amount, require_count
 from lazytree.files import require_writable
@@ -60,6 +62,8 @@ def book_from_search(
     if path is not None and Path(path).exists():
         earlier = Book.load(path)
         require_game(path, earlier.game, state)
+        if earlier.settings.get("from") == "games":
+            raise LazytreeError(f"{path} is a book made from games: name another file")
         require_same_settings(Path(path), earlier.settings, settings)
         pages |= earlier.pages
 

@@ -8,6 +8,26 @@ from games.othello import weighted_discs
 from lazytree import History, alphabeta, game_tree, prune, tuned, update_hints
 from lazytree.arena import at_random, blundering, player
 
+OWN_FILE = """\
+from attrs import frozen
+from lazytree import MAX, MIN, alphabeta, game_tree, prune
+
+@frozen
+class Take:
+    stones: int
+    def __str__(self): return f"take{self.stones}"
+
+@frozen
+class Stones:
+    left: int = 15
+    turn: object = MAX
+    def moves(self): return [Take(n) for n in (1, 2, 3) if n <= self.left]
+    def play(self, move): return Stones(self.left - move.stones, MIN if self.turn is MAX else MAX)
+    def outcome(self): return None if self.left else 1 if self.turn is MIN else -1
+
+mine = [game_tree, prune(3), alphabeta(lambda stones: stones.left % 4)]
+"""
+
 
 def at_depth(depth, evaluate=weighted_discs):
     return [game_tree, prune(depth), alphabeta(evaluate)]

@@ -101,10 +101,10 @@ def test_a_searched_book_answers_every_reply_with_a_best_move():
 
 
 def test_an_interrupted_search_resumes_and_searches_no_position_twice(tmp_path):
-    searched, stop_at = [], [5]
+    searched, stop = [], iter([5])
 
     def search(state):
-        if len(searched) == stop_at[0]:
+        if len(searched) == 5 and next(stop, None):
             raise KeyboardInterrupt
         searched.append(state.canonical())
         return first_move(state)
@@ -115,10 +115,13 @@ def test_an_interrupted_search_resumes_and_searches_no_position_twice(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         made(path=tmp_path / "book")
     assert len(Book.load(tmp_path / "book")) == 5
-    stop_at[0] = None
+    earlier = searched.copy()
+    searched.clear()  # or the search would refer to other values, and count as another
     book = made(path=tmp_path / "book")
-    assert len(searched) == len(set(searched)) == len(book)
+    assert len(earlier + searched) == len({*earlier, *searched}) == len(book)
+    searched.clear()
     assert book == Book.load(tmp_path / "book") == made()
+    searched.clear()
     with pytest.raises(LazytreeError, match="slack is 0 there and 1 here"):
         made(path=tmp_path / "book", slack=1)
 
@@ -156,4 +159,4 @@ def test_a_book_of_another_game_or_a_path_is_refused():
     with pytest.raises(LazytreeError, match=r"the book is for games\.othello.*not games\.connect4"):
         Book.load(SAMPLES / "book-v1-othello.json").moves(connect4.Board())
     with pytest.raises(PipelineError, match=r"Book\.load"):
-        Seat(Random(0)).ask(with_book(first_move, "book.json"), othello.Board())
+        with_book(first_move, "book.json")

@@ -57,6 +57,11 @@ def test_a_match_of_draws_is_not_taken_for_certainty():
     assert 50 < high < inf
 
 
+def test_games_without_a_round_are_observations_of_their_own():
+    loose = standings(GameRecord(points=points) for points in [1, 1, 0] * 20)["MAX"]
+    assert loose.score_interval == tally([(1,), (1,), (0,)] * 20).score_interval
+
+
 def test_the_pair_is_the_unit():
     """The same wins and losses say less when each opening's two games go the same way."""
     sweeps, splits = tally([(1, 1), (0, 0)] * 50), tally([(1, 0)] * 100)

@@ -1,5 +1,6 @@
 import pickle
 import threading
+from asyncio import CancelledError
 from collections import Counter
 from itertools import islice, pairwise
 from random import Random
@@ -98,6 +99,19 @@ def test_slack_admits_close_estimates_but_no_loss_and_forgoes_no_win():
     assert set(choices(varied(ranker, 9), Toy(MAX, (*options, Toy(MAX, number=1))))) == {4}
 
 
+@pytest.mark.parametrize(
+    ("make", "settings", "cause"),
+    [
+        (blundering, (first_move, 30), "from 0 to 1"),
+        (blundering, (0.3, first_move), "0.3 is not a player"),
+        (varied, (first_move, -1), "slack must be"),
+    ],
+)
+def test_a_combinator_refuses_bad_settings_before_any_game(make, settings, cause):
+    with pytest.raises(LazytreeError, match=cause):
+        make(*settings)
+
+
 def test_slack_needs_a_ranking():
     with pytest.raises(PipelineError, match=r"driver=BestMoves\(\)"):
         choices(varied(at_depth(1)), othello.Board())
@@ -108,6 +122,8 @@ def test_slack_needs_a_ranking():
     [
         (raises, r"raised ZeroDivisionError: division by zero \(entrants.py, line \d+, in raises"),
         (exits, "raised SystemExit: 3"),
+        (lambda state: (_ for _ in ()).throw(CancelledError()), "raised CancelledError"),
+        (lambda state: object(), "illegal move <object object>;"),
         (cheats, r"illegal move 'z9'; legal: \[1, 2, 3"),
         (lambda state: None, "illegal move None"),
         (sleeps, "took more than 0.5 s"),

@@ -11,7 +11,7 @@ from more_itertools import chunked
 
 from games import connect4, nim, othello, tictactoe
 from lazytree import MAX, LazytreeError, tuned
-from lazytree.arena import at_random, match, read_records, standings, tournament
+from lazytree.arena import at_random, blundering, match, read_records, standings, tournament
 from tests.lazytree.arena.entrants import at_depth, cheats, first_move, mixed_field, raises
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "games-v1-tournament.jsonl"
@@ -156,7 +156,7 @@ def test_a_resumed_run_plays_only_what_is_missing(tmp_path):
         ({"seed": 5}, "seed is 0 there and 5 here"),
         ({"games": 8}, "games is 6 there and 8 here"),
         ({"timeout": 9}, "timeout is null there and 9 here"),
-        ({"openings": ["b1"]}, 'openings is "random" there and "1 listed'),
+        ({"openings": ["b1"]}, 'openings is null there and "1 listed'),
         ({"players": PLAYERS | {"deep": at_depth(3)}}, r"pipeline 1 .*prune\(2\).*prune\(3\)"),
         ({"players": PLAYERS | {"new": raises}}, 'player 3 is null there and "new" here'),
         ({"state": othello.Board6()}, "is for games.othello.board.Board4, not .*Board6"),
@@ -169,6 +169,50 @@ def test_other_settings_are_refused_by_name_and_the_file_stays(tmp_path, setting
     with pytest.raises(LazytreeError, match=difference):
         games(path, **settings)
     assert path.read_bytes() == before
+
+
+class Picker:
+    def __init__(self, index):
+        self.index = index
+
+    def __call__(self, state):
+        return state.moves()[self.index]
+
+
+def scaled(factor):
+    return tuned(lambda board: factor[0] * othello.mobility(board), depth=1)
+
+
+def defined(source):
+    exec(source, namespace := {"__name__": "__main__"})
+    return namespace["choose"]
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda index: lambda state: state.moves()[index],
+        lambda index: lambda state, at=index: state.moves()[at],
+        lambda index: scaled([index]),
+        lambda index: blundering(Picker(index), 0.5),
+        lambda index: Picker(index).__call__,
+        lambda index: defined(f"def choose(state): return state.moves()[{index}]"),
+        lambda index: defined(f"AT = {index}\nchoose = lambda s: (lambda: s.moves()[AT])()"),
+    ],
+)
+def test_players_that_print_alike_are_told_apart_by_their_code_and_values(tmp_path, make):
+    def resumed(index):
+        return games(tmp_path / "games", players=PLAIN | {"b": make(index)}, games=2)
+
+    assert resumed(0) == resumed(0)
+    with pytest.raises(LazytreeError, match=r"pipeline 2 is .*checksum"):
+        resumed(-1)
+
+
+def test_a_match_tells_why_a_player_forfeits():
+    with pytest.warns(UserWarning, match="the player forfeits: it raised ZeroDivisionError"):
+        tally = match(nim.Board(), raises, first_move, games=2)
+    assert repr(tally) == "Tally(wins=0, draws=0, losses=2, forfeits=2)"
 
 
 @pytest.mark.parametrize(
@@ -211,4 +255,4 @@ def test_a_file_of_version_1_opens_whole_and_resumes(tmp_path):
     assert [json.loads(json.dumps(each.fields())) for each in read_records(SAMPLE)] == stored
     path = Path(shutil.copy(SAMPLE, tmp_path))
     path.write_text("".join(path.read_text().splitlines(True)[:-2]))
-    assert games(path, players=PLAYERS | {"cheat": cheats}, games=2) == list(read_records(SAMPLE))
+    assert games(path, players=PLAYERS | {"cheat": bool}, games=2) == list(read_records(SAMPLE))

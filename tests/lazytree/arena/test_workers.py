@@ -11,27 +11,7 @@ import pytest
 from games import othello
 from lazytree import LazytreeError, tuned
 from lazytree.arena import Processes, at_random, book_from_search, split, tournament
-from tests.lazytree.arena.entrants import dies, dies_once, first_move, mixed_field, spins
-
-OWN_FILE = """\
-from attrs import frozen
-from lazytree import MAX, MIN, alphabeta, game_tree, prune
-
-@frozen
-class Take:
-    stones: int
-    def __str__(self): return f"take{self.stones}"
-
-@frozen
-class Stones:
-    left: int = 15
-    turn: object = MAX
-    def moves(self): return [Take(n) for n in (1, 2, 3) if n <= self.left]
-    def play(self, move): return Stones(self.left - move.stones, MIN if self.turn is MAX else MAX)
-    def outcome(self): return None if self.left else 1 if self.turn is MIN else -1
-
-mine = [game_tree, prune(3), alphabeta(lambda stones: stones.left % 4)]
-"""
+from tests.lazytree.arena.entrants import OWN_FILE, dies, dies_once, first_move, mixed_field, spins
 
 
 @pytest.fixture(scope="module")
@@ -101,11 +81,15 @@ def test_a_dead_workers_game_is_played_again(tmp_path):
     assert records == against_the_first_move(at_random(), None)
 
 
-def test_a_game_that_kills_every_worker_is_named():
-    players = {"one": dies, "other": first_move}
-    with Processes(1) as executor, pytest.raises(LazytreeError) as caught:
-        list(tournament(othello.Board4(), players, games=1, executor=executor))
-    assert str(caught.value) == "game 1 (one against other) ended its worker's process 3 times"
+def test_a_player_that_kills_every_worker_forfeits():
+    with Processes(1) as executor:
+        players = {"other": first_move, "one": dies}
+        (record,) = tournament(othello.Board4(), players, games=1, plies=0, executor=executor)
+    assert (record.moves, record.points, record.reason) == (
+        ("b1",),
+        1,
+        "ended its worker's process",
+    )
 
 
 def test_a_pool_that_cannot_replace_a_worker_is_reported():

@@ -1,14 +1,17 @@
 import csv
 import json
+import subprocess
 import sys
+from operator import sub
 from pathlib import Path
 
 import pytest
 
 from games import othello
-from lazytree import BestMoves, alphabeta, game_tree, prune, tuned
+from lazytree import BestMoves, alphabeta, expectimax, game_tree, prune, tuned
 from lazytree.arena import GameRecord, at_random, blundering, play, read_records, tournament, varied
-from tests.lazytree.arena.entrants import at_depth
+from lazytree.arena.depths import depths_of
+from tests.lazytree.arena.entrants import OWN_FILE, at_depth
 
 PLAYERS = """\
 from lazytree import alphabeta, game_tree, prune
@@ -51,6 +54,7 @@ def players_file(run):
         ("alphabeta:depth=0", at_depth(0)),
         (" AlphaBeta: Depth = 2 , evaluator=mobility", at_depth(2, othello.mobility)),
         ("minimax:depth=2", at_depth(2)),
+        ("expectimax:depth=1", [game_tree, prune(1), expectimax(othello.weighted_discs)]),
         ("tuned:nodes=1,000,depth=3", tuned(othello.weighted_discs, nodes=1000, depth=3)),
         ("alphabeta:depth=1,blunder=0.5", blundering(at_depth(1), 0.5)),
         ("alphabeta:depth=2,slack=2", varied(RANKED, 2)),
@@ -83,7 +87,7 @@ def test_a_spec_plays_as_the_player_that_it_stands_for(run, spec, player):
         ("random:blunder=2", "blunder must be a number from 0 to 1"),
         ("random:book=mine.py", "not a lazytree opening book"),
         ("human:depth=2", "only setting is name"),
-        ("mine.py", "file.py:name"),
+        ("mine.py", "as in mine.py:name"),
         ("mine.py:nobody", 'defines no "nobody"'),
         ("mine.py:stage", "starts from a state"),
         ("mine.py:steps:depth=2", "takes no settings"),
@@ -111,6 +115,8 @@ def test_a_bad_spec_is_explained(run, spec, cause):
         ("book nim", "give one of"),
         ("book nim mine.py --search tuned", "give one of"),
         ("book nim --search tuned --output mine.py", "not a lazytree opening book"),
+        ("book nim --search tuned:blunder=0", "a plain search"),
+        ("analyse othello f5 --number 2", "--number does not go with"),
         ("analyse othello f5a1", 'is no file, and as moves it fails at move 2: "a1"'),
         ("analyse othello f5 --depth 0", "1 or more"),
     ],
@@ -171,11 +177,18 @@ def test_ctrl_c_leaves_the_table_of_the_finished_rounds(run):
     assert 0 < json.loads(done.out)["games"] < 100
 
 
-def test_a_player_whose_file_has_changed_does_not_resume(run):
-    command = "match othello4 random mine.py:steps --games 2 --output games --json"
-    assert run(command).json == run(command).json
-    Path("mine.py").write_text(PLAYERS.replace("no idea", "an idea"))
-    assert "the checksum of mine.py is" in run(command).error
+def test_a_player_whose_code_has_changed_does_not_resume():
+    """Each run is a Python of its own, so nothing in the checksum may vary between them."""
+
+    def resumed(source):
+        Path("mine.py").write_text(source)
+        command = "match mine.py:Stones random mine.py:mine --games 2 --output games"
+        python = [sys.executable, "-B", "-m", "lazytree"]
+        return subprocess.run([*python, *command.split()], capture_output=True, text=True).stderr
+
+    assert resumed(OWN_FILE) == resumed(f"# a comment\n{OWN_FILE}") == ""
+    assert "pipeline 2 is" in resumed(OWN_FILE.replace("% 4", "% 3"))
+    assert "rules is" in resumed(OWN_FILE.replace("(1, 2, 3)", "(1, 2)"))
 
 
 def test_an_openings_file_reads_as_people_save_it(run):
@@ -186,6 +199,36 @@ def test_an_openings_file_reads_as_people_save_it(run):
     assert "3 rounds share 2 openings" in done.err
     Path("list").write_text("f5d6\n\nf5a1\n")
     assert 'list, line 3: move 2: "a1"' in run("match othello random random --openings list").error
+
+
+def test_an_opening_with_a_name_is_not_taken_for_a_title(run):
+    Path("list").write_text("f5d6c3 Tiger\nf5f6\n")
+    assert "list, line 1: " in run("match othello random random --openings list").error
+
+
+def test_two_folders_cannot_lend_each_other_a_neighbour(run):
+    for folder in map(Path, ["ann", "bob"]):
+        folder.mkdir()
+        (folder / "their_helper.py").write_text("def pick(state): return state.moves()[0]")
+        (folder / "entry.py").write_text("from their_helper import pick")
+    assert "rename one" in run("match tictactoe ann/entry.py:pick bob/entry.py:pick").error
+
+
+def test_what_a_player_prints_stays_out_of_the_json():
+    Path("loud.py").write_text(
+        "import os\nprint('loading')\n"
+        "def shout(state): print('hm'); os.system('echo hm'); return state.moves()[0]"
+    )
+    for command in (
+        "match tictactoe random loud.py:shout --games 1",
+        "match tictactoe random loud.py:shout --games 1 --jobs 2",
+        "book tictactoe --search loud.py:shout --plies 1",
+        "analyse tictactoe 40821 --player loud.py:shout",
+    ):
+        done = subprocess.run(
+            [sys.executable, "-m", "lazytree", *command.split(), "--json"], capture_output=True
+        )
+        assert (bool(json.loads(done.stdout)), b"hm" in done.stderr) == (True, True)
 
 
 def test_games_from_a_position_can_be_analysed_without_naming_it_again(run):
@@ -250,6 +293,14 @@ def test_slack_puts_every_good_move_in_a_searched_book(run):
     assert len(moves("tuned:depth=1,slack=5")) == 8
 
 
+def test_a_book_from_games_and_one_by_search_do_not_replace_each_other(run):
+    Path("lines").write_text("f5f6\n")
+    run("book othello lines --output games")
+    run("book othello --search tuned:depth=1 --plies 1 --output search")
+    assert "made by search" in run("book othello lines --output search").error
+    assert "made from games" in run("book othello --search tuned --output games").error
+
+
 def test_depths_plays_each_cell_and_adds_up_the_shallower_searchs_games(run):
     found = run("depths othello6 --depth 0-2 --games 8 --output games --json").json
     for single in found["single_games"]:
@@ -258,11 +309,9 @@ def test_depths_plays_each_cell_and_adds_up_the_shallower_searchs_games(run):
     records = list(read_records("games"))
     assert (len(found["single_games"]), len(records)) == (9, 36)
     for cell in found["cells"]:
-        games = [each for each in records if list(map(int, each.players)) == cell["depths"]]
+        games = [each for each in records if list(depths_of(each)) == cell["depths"]]
         assert (cell["games"], cell["wins"]) == (4, sum(each.outcome > 0 for each in games))
-    upsets = [
-        each for each in records if each.outcome * (int(each.players[1]) - int(each.players[0])) > 0
-    ]
+    upsets = [each for each in records if each.outcome * sub(*depths_of(each)) < 0]
     assert found["shallower"]["wins"] == len(upsets) == sum(gap["wins"] for gap in found["gaps"])
 
 

@@ -107,6 +107,17 @@ def test_a_saved_game_loads_no_code_by_itself(typing):
     assert moves(done).startswith("f5 f4 c3 ")
 
 
+def test_another_opponent_leaves_the_human_on_the_same_side(typing):
+    typing("play tictactoe random human --output saved")
+    done = typing("play tictactoe tuned:depth=2 --resume saved --json")
+    assert json.loads(done.out)["players"] == ["tuned:depth=2", "human"]
+
+
+def test_a_hint_that_fails_is_no_forfeit(typing):
+    done = typing("play tictactoe human --hints builtins:len --json", "hint", "4")
+    assert (moves(done), "No hint" in done.err, "forfeit" in done.err) == ("4", True, False)
+
+
 def test_a_tournaments_file_is_not_a_saved_game(typing):
     typing("match nim random random --games 2 --output games")
     assert "no game that `lazytree play` saved" in typing("play nim --resume games").error
