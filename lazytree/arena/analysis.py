@@ -9,14 +9,14 @@ from attrs import evolve, frozen
 from toolz import compose_left, identity
 
 from lazytree.arena.players import Player, Seat
-from lazytree.arena.records import GameRecord, Seen, record_of, winner
+from lazytree.arena.records import GameRecord, Seen, record_of
 from lazytree.errors import LimitError, require_count
 from lazytree.game import State, Turn, Watch
 from lazytree.limits import budget
 from lazytree.notation import Moves
 from lazytree.presets import solution, tuned
 from lazytree.search.result import Result
-from lazytree.search.scoring import Evaluator
+from lazytree.search.scoring import Evaluator, winner
 
 SOLVING_NODES = 200_000
 LEAST_DEPTH = 6

@@ -12,6 +12,7 @@ from lazytree.errors import ForfeitError, LazytreeError
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.notation import Moves, read_moves, walk
 from lazytree.search.result import Result
+from lazytree.search.scoring import winner
 from lazytree.wording import plain_number
 
 POINTS: dict[Turn | None, float] = {MAX: 1, None: 0.5, MIN: 0}
@@ -142,10 +143,6 @@ def record_of(start: State, game: GameRecord | Moves) -> GameRecord:
         return game
     played = (Position(after, move) for _, move, after in read_moves(start, game))
     return GameRecord.of([Position(start), *played])
-
-
-def winner(outcome: float) -> Turn | None:
-    return MAX if outcome > 0 else MIN if outcome < 0 else None
 
 
 def _read_seen(stored: object) -> Seen | None:

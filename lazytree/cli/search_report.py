@@ -3,9 +3,10 @@
 import click
 
 from lazytree.cli.output import print_table
-from lazytree.game import MAX, MIN, State
+from lazytree.game import MAX, State
 from lazytree.notation import player_name
 from lazytree.search.result import Result
+from lazytree.search.scoring import winner
 from lazytree.wording import format_value, plural
 
 
@@ -37,9 +38,9 @@ def _line(result: Result) -> str:
 
 
 def ending(state: State, result: Result) -> str:
-    if result.value == 0:
+    if (side := winner(result.value)) is None:
         return "the line ends in a draw"
-    return f"{player_name(state, MAX if result.value > 0 else MIN)} wins"
+    return f"{player_name(state, side)} wins"
 
 
 def _depth_note(result: Result) -> str:

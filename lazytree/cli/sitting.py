@@ -13,7 +13,6 @@ from lazytree.arena.journal import write_records
 from lazytree.arena.openings import Opening
 from lazytree.arena.players import Player
 from lazytree.arena.playing import Position, advance
-from lazytree.arena.records import winner
 from lazytree.cli.board_view import legal_moves, show_board
 from lazytree.cli.human import Request, ask, read_line
 from lazytree.cli.specs import Entrant
@@ -21,6 +20,7 @@ from lazytree.cli.thinking import Thinking
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn
 from lazytree.notation import PASS, player_name
+from lazytree.search.scoring import winner
 from lazytree.wording import format_value, one_line
 
 COMMANDS = {

@@ -16,6 +16,7 @@ from lazytree.cli.human import Human
 from lazytree.cli.loading import Game, load
 from lazytree.cli.options import DEFAULT_DEPTH, read_depth, read_limit, read_seconds
 from lazytree.errors import LazytreeError
+from lazytree.naming import require_game
 from lazytree.parts import misfit
 from lazytree.search.scoring import Evaluator
 from lazytree.wording import one_line
@@ -80,18 +81,14 @@ def runs_a_file(spec: str) -> bool:
     return kind.lower() not in KINDS or ":" in settings.get("evaluator", "")
 
 
+def _pruned(search: Callable[..., Any], evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
+    return [game_tree, prune(depth), search(evaluator)]
+
+
 def _alphabeta(evaluator: Evaluator, depth: int = DEFAULT_DEPTH, slack: float | None = None) -> Any:
     if slack is None:
-        return [game_tree, prune(depth), alphabeta(evaluator)]
-    return varied([game_tree, prune(depth), alphabeta(evaluator, driver=BestMoves())], slack)
-
-
-def _minimax(evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
-    return [game_tree, prune(depth), minimax(evaluator)]
-
-
-def _expectimax(evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
-    return [game_tree, prune(depth), expectimax(evaluator)]
+        return _pruned(alphabeta, evaluator, depth)
+    return varied(_pruned(partial(alphabeta, driver=BestMoves()), evaluator, depth), slack)
 
 
 def _tuned(
@@ -111,8 +108,8 @@ KINDS: dict[str, Callable[..., Player]] = {
     "random": lambda: at_random(),
     "human": lambda: Human(),
     "alphabeta": _alphabeta,
-    "minimax": _minimax,
-    "expectimax": _expectimax,
+    "minimax": partial(_pruned, minimax),
+    "expectimax": partial(_pruned, expectimax),
     "tuned": _tuned,
 }
 
@@ -183,5 +180,5 @@ def _read_number(key: str, text: str, most: int) -> float:
 
 def _read_book(game: Game, path: str) -> Book:
     book = Book.load(path)
-    book.moves(game.position(None))  # a book of another game is refused now, not in every game
+    require_game("the book", book.game, game.position(None))  # now, and not in every game
     return book

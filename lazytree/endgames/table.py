@@ -11,8 +11,9 @@ from more_itertools import first
 from toolz import valmap
 
 from lazytree.errors import LazytreeError
-from lazytree.game import MAX, MIN, State, Turn
+from lazytree.game import State, Turn
 from lazytree.naming import game_name, position_name, require_game
+from lazytree.search.scoring import winner
 from lazytree.storage import Format
 from lazytree.symmetry import canonical
 
@@ -25,7 +26,7 @@ class Verdict(NamedTuple):
 
     @property
     def winner(self) -> Turn | None:
-        return MAX if self.outcome > 0 else MIN if self.outcome < 0 else None
+        return winner(self.outcome)
 
 
 DRAW = Verdict(0, None)

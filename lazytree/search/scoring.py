@@ -6,7 +6,7 @@ from numbers import Real
 from typing import Any
 
 from lazytree.errors import LazytreeError
-from lazytree.game import Node
+from lazytree.game import MAX, MIN, Node, Turn
 from lazytree.nested import Nested
 from lazytree.parts import require_function
 
@@ -59,6 +59,10 @@ def just_above(score: Score) -> Score:
 def just_below(score: Score) -> Score:
     sign, value, tempo = score
     return sign, value, tempo - 1
+
+
+def winner(outcome: float) -> Turn | None:
+    return MAX if outcome > 0 else MIN if outcome < 0 else None
 
 
 def zero(state: object) -> int:
