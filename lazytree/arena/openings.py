@@ -44,12 +44,15 @@ def read_opening(start: State, written: Moves) -> Opening:
     if isinstance(written, Opening):
         return written
     try:
-        opening = Opening(None, tuple(str(move) for _, move, _ in read_moves(start, written)))
+        steps = read_moves(start, written)
+        opening = Opening(None, tuple(str(move) for _, move, _ in steps))
+        reached = steps[-1][-1] if steps else start
     except LazytreeError:
         if not isinstance(written, str):
             raise
         opening = Opening(written.strip())
-    if opening.reached(start).outcome() is not None:
+        reached = opening.root(start)
+    if reached.outcome() is not None:
         raise LazytreeError(f'the game is over after "{one_line(written, 60)}"')
     return opening
 

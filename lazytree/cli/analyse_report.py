@@ -35,7 +35,8 @@ def fields(record: GameRecord, analysis: Analysis) -> dict[str, Any]:
             "cost": note.cost and plain_number(note.cost),
         }
 
-    heading = {key: record.fields()[key] for key in ("players", "outcome", "reason")}
+    stored = record.fields()
+    heading = {key: stored[key] for key in ("players", "outcome", "reason")}
     moments = {name: getattr(getattr(analysis, name), "number", None) for name in MOMENTS}
     judged = {"loser": analysis.loser and str(analysis.loser)}
     return heading | judged | moments | {"moves": list(map(note_fields, analysis.notes))}

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
+from itertools import pairwise
 
 from attrs import define
 
@@ -35,9 +36,10 @@ def book_from_games(
             steps = record.replayed(state, plies)
         except LazytreeError as error:
             raise LazytreeError(f"game {number}, {error}") from None
-        for before, _, after in steps:
+        reached = [*(before for before, _, _ in steps[:1]), *(after for _, _, after in steps)]
+        for before, (name, result) in zip(reached, pairwise(map(key, reached)), strict=False):
             if before.turn is not CHANCE:
-                histories[key(before)][key(after)].add(record, before.turn)
+                histories[name][result].add(record, before.turn)
 
     def page(moves: dict[str, History]) -> Page:
         tried = (each for each in moves.items() if each[1].games >= min_games)

@@ -69,10 +69,11 @@ def book_from_search(
 
     def grown() -> Generator[tuple[str, Page]]:
         level: Level = {(key(state), side): (state, ()) for side in (MAX, MIN)}
-        for _ in range(plies):
+        for ply in range(plies):
+            if ply:
+                level = _next_level(level, book)
             due = (line for (name, side), (at, line) in level.items() if is_due(name, side, at))
             yield from completed(partial(_searched, state, search, slack), list(due), executor)
-            level = _next_level(level, book)
 
     def is_due(name: str, side: Turn, at: State) -> bool:
         return at.turn is side and name not in pages
@@ -102,14 +103,15 @@ def _next_level(level: Level, book: Book) -> Level:
 
 def _searched(start: State, search: Player, slack: float, line: Line) -> tuple[str, Page]:
     state = replay(start, line)
+    name = key(state)
     try:
-        chosen = advance(state, deepcopy(search), Seat(Random(key(state))))
+        chosen = advance(state, deepcopy(search), Seat(Random(name)))
     except ForfeitError as error:
         raise LazytreeError(f"the search {error.reason}, at {state!r}") from error
     if (best := chosen.result) is None or not best.ranking:
-        return key(state), {key(chosen.state): Entry(1, 0, float(best.value) if best else None)}
+        return name, {key(chosen.state): Entry(1, 0, float(best.value) if best else None)}
     close = (each for each in best.ranking if is_close(each, best, slack))
-    return key(state), {key(state.play(r.move)): Entry(1, 0, float(r.value)) for r in close}
+    return name, {key(state.play(r.move)): Entry(1, 0, float(r.value)) for r in close}
 
 
 @contextmanager
