@@ -1,6 +1,7 @@
 """The errors that bad input raises, all of them `ValueError`s."""
 
 from collections.abc import Iterable
+from importlib.util import find_spec
 from math import inf
 from numbers import Real
 from textwrap import shorten
@@ -49,6 +50,10 @@ class ForfeitError(LazytreeError):
         return f"{self.turn} forfeits: it {self.reason}"
 
 
+class SetupError(LazytreeError):
+    """A player cannot take part in this game. That is no forfeit: it ends the match."""
+
+
 class IllegalMoveError(LazytreeError):
     """What a game's `play` raises. The message lists the moves that would be right.
 
@@ -77,3 +82,16 @@ def require_count(name: str, number: int, least: int = 0) -> None:
 def require_amount(name: str, number: float) -> None:
     if not isinstance(number, Real) or not 0 <= number < inf:
         raise LazytreeError(f"{name} must be a finite number, 0 or more, not {number!r}")
+
+
+def require_share(name: str, number: float) -> None:
+    if not isinstance(number, Real) or not 0 <= number <= 1:
+        raise LazytreeError(f"{name} is a share, from 0 to 1, not {number!r}")
+
+
+def require_extra(purpose: str, extra: str, *packages: str) -> None:
+    if not all(map(find_spec, packages)):
+        raise LazytreeError(
+            f'{purpose} needs {" and ".join(packages)}, the "{extra}" extra: '
+            f'in the checkout, pip install ".[{extra}]"'
+        )

@@ -30,10 +30,10 @@ def walk(state: S, moves: Moves, *, implied: object = None) -> Iterator[tuple[S,
     """Each move that `replay` plays, between the position before it and the one after."""
     words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else map(str, moves)
     for number, word in enumerate(words, start=1):
-        while list(state.moves()) == [implied] and word.lower() != str(implied).lower():
+        while (legal := list(state.moves())) == [implied] and word.lower() != str(implied).lower():
             yield state, implied, (state := state.play(implied))
         try:
-            move = _named_move(state, word)
+            move = _named_move(state, legal, word)
             after = state.play(move)
         except LazytreeError as error:
             raise LazytreeError(f"move {number}: {error}") from None
@@ -65,8 +65,7 @@ def player_name(state: State, turn: Turn) -> str:
     return str(names.get(turn, turn))
 
 
-def _named_move(state: State, word: str) -> Any:
-    legal = list(state.moves())
+def _named_move(state: State, legal: list[Any], word: str) -> Any:
     exact = [move for move in legal if str(move) == word]
     matches = exact or [move for move in legal if str(move).lower() == word.lower()]
     if len(matches) != 1:

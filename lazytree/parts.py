@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from functools import wraps
-from inspect import Signature, signature
-from typing import Any, TypeVar
+from inspect import BoundArguments, Signature, signature
+from typing import Any, Self, TypeVar
 
-from attrs import frozen
+from attrs import evolve, frozen
 from toolz.functoolz import Compose
 
 from lazytree.errors import PipelineError
@@ -33,9 +33,27 @@ class Part:
     def apply(self, *subject: Any) -> Any:
         return self.function.__wrapped__(*subject, *self.args, **dict(self.kwargs))
 
+    def setting(self, name: str) -> Any:
+        """A stage's setting, however it was given, or its default."""
+        (bound := self._bound()).apply_defaults()
+        return bound.arguments[name]
+
+    def changed(self, **settings: Any) -> Self:
+        """The same stage, with these settings in place of its own."""
+        (bound := self._bound()).arguments.update(settings)
+        return evolve(self, args=bound.args[1:], kwargs=tuple(bound.kwargs.items()))
+
+    def _bound(self) -> BoundArguments:
+        return signature(self.function).bind("the tree", *self.args, **dict(self.kwargs))
+
     def __repr__(self) -> str:
         named = (f"{name}={as_written(setting)}" for name, setting in self.kwargs)
         return f"{self.function.__name__}({', '.join([*map(as_written, self.args), *named])})"
+
+
+def is_a(function: object, step: object) -> bool:
+    """Whether a step is `function`, with settings or bare."""
+    return getattr(step, "function", step) is function
 
 
 def deferred(function: Callable[..., Any], kind: type[P], subjects: int = 1) -> Callable[..., P]:

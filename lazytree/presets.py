@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from attrs import evolve
-from toolz import identity, last
+from toolz import compose_left, identity, last
 
 from lazytree.currying import Preset, preset
 from lazytree.game import State, Watch, game_tree
@@ -54,9 +54,18 @@ def tuned(
 
 
 def solution(
-    state: State, spread: Callable[[Preset], Callable[[State], Result]] = identity, **settings: Any
+    state: State,
+    spread: Callable[[Preset], Callable[[State], Result]] = identity,
+    *,
+    solver: Callable[..., Preset] | None = None,
+    nodes: int | None = None,
+    watch: Watch = identity,
+    driver: Driver | None = None,
 ) -> Result:
-    """The exact outcome under best play, by the quicker of `tuned`'s two ways to it."""
+    """The outcome under best play: by a game's own `solver`, or the quicker of `tuned`'s ways."""
+    if solver:
+        return spread(solver(nodes=nodes, watch=watch, driver=driver))(state)
+    settings: dict[str, Any] = {"watch": compose_left(budget(nodes=nodes), watch), "driver": driver}
     # Where the first win found is final, deepening finds a quick one without playing games out.
     if getattr(state, "sooner_is_better", False):
         result = spread(tuned(zero, **settings))(state)

@@ -1,8 +1,11 @@
-"""Files that say something of each position: JSON with a format, a version and a checksum."""
+"""Stored files: JSON that names its format and its version."""
 
+import gzip
 import json
+import zlib
 from collections.abc import Callable, Mapping
 from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -12,58 +15,80 @@ from lazytree.errors import LazytreeError, LimitError
 from lazytree.files import write_atomically
 
 MAX_BYTES = 500_000_000
+GZIP = b"\x1f\x8b"
 
 
 @frozen
 class Format:
-    """A kind of file, the command that makes one, and a test of what it holds for a position."""
+    """A kind of file, and the command that makes one. A name that ends in .gz is compressed."""
 
     name: str
     version: int
     command: str
-    is_entry: Callable[[Any], bool]
 
-    def write(self, path: Path, game: str, positions: Mapping[str, Any], **more: object) -> None:
-        header = {"format": self.name, "version": self.version, "game": game, **more}
-        body = {"sha256": checksum(game, positions), "positions": positions}
-        text = json.dumps(header | body, separators=(",", ":"))
-        if len(text) >= MAX_BYTES:
+    def save(self, path: Path, **fields: object) -> None:
+        header = {"format": self.name, "version": self.version}
+        content = f"{json.dumps(header | fields, separators=(',', ':'))}\n".encode()
+        if len(content) > MAX_BYTES:
             raise LimitError(f"cannot write {path}: the file holds at most {MAX_BYTES:,} bytes")
-        write_atomically(path, f"{text}\n".encode())
+        is_compressed = path.suffix.lower() == ".gz"
+        write_atomically(path, gzip.compress(content, mtime=0) if is_compressed else content)
 
-    def read(self, path: Path) -> dict[str, Any]:
-        stored = self._parse(path)
-        version, game, positions = (stored.get(key) for key in ("version", "game", "positions"))
-        require_known_version(path, version, self.version)
-        has_header = version == self.version and isinstance(game, str)
-        if not (has_header and isinstance(positions, dict)):
-            raise self._damaged(path, "damaged: its header is malformed")
-        if not all(map(self.is_entry, positions.values())):
-            raise self._damaged(path, "damaged: a position is malformed")
-        if stored.get("sha256") != checksum(game, positions):
-            raise self._damaged(path, "damaged: its checksum does not match")
-        return stored
-
-    def _parse(self, path: Path) -> dict[str, Any]:
+    def load(self, path: Path) -> dict[str, Any]:
         foreign = LazytreeError(f"{path} is not a {self.name}; `{self.command}` makes one")
-        try:
-            if path.stat().st_size > MAX_BYTES:
-                raise LimitError(f"{path} passes a {self.name}'s limit of {MAX_BYTES:,} bytes")
-            content = path.read_bytes() if path.is_file() else b""
-        except OSError as error:
-            raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
+        content = self._content(path)
         if self.name.encode() not in content.replace(b"\0", b""):  # UTF-16 has zeros in between
             raise foreign
         try:
             stored = json.loads(content)
         except (ValueError, RecursionError) as error:
-            raise self._damaged(path, f"damaged or cut short: {error}") from None
+            raise self.damaged(path, f"damaged or cut short: {error}") from None
         if not isinstance(stored, dict) or stored.get("format") != self.name:
             raise foreign
+        require_known_version(path, stored.get("version"), self.version)
+        if stored.get("version") != self.version:
+            raise self.damaged(path, "damaged: its header is malformed")
         return stored
 
-    def _damaged(self, path: Path, how: str) -> LazytreeError:
+    def damaged(self, path: Path, how: str) -> LazytreeError:
         return LazytreeError(f"{path} is {how}; make it again with `{self.command}`")
+
+    def _content(self, path: Path) -> bytes:
+        too_large = LimitError(f"{path} passes a {self.name}'s limit of {MAX_BYTES:,} bytes")
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise too_large
+            content = path.read_bytes() if path.is_file() else b""
+            if content.startswith(GZIP):
+                content = gzip.open(BytesIO(content)).read(MAX_BYTES + 1)  # noqa: SIM115
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise self.damaged(path, f"damaged or cut short: {error}") from None
+        except OSError as error:
+            raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
+        if len(content) > MAX_BYTES:
+            raise too_large
+        return content
+
+
+@frozen
+class PositionsFormat(Format):
+    """A format that says something of each position, with a test of that, and a checksum."""
+
+    is_entry: Callable[[Any], bool]
+
+    def write(self, path: Path, game: str, positions: Mapping[str, Any], **more: object) -> None:
+        self.save(path, game=game, **more, sha256=checksum(game, positions), positions=positions)
+
+    def read(self, path: Path) -> dict[str, Any]:
+        stored = self.load(path)
+        game, positions = stored.get("game"), stored.get("positions")
+        if not (isinstance(game, str) and isinstance(positions, dict)):
+            raise self.damaged(path, "damaged: its header is malformed")
+        if not all(map(self.is_entry, positions.values())):
+            raise self.damaged(path, "damaged: a position is malformed")
+        if stored.get("sha256") != checksum(game, positions):
+            raise self.damaged(path, "damaged: its checksum does not match")
+        return stored
 
 
 def require_known_version(path: Path, version: object, newest: int) -> None:

@@ -1,18 +1,35 @@
-"""Othello on the 8×8, 6×6 and 4×4 boards. Black moves first, and is MAX."""
+"""Othello on the 8×8, 6×6 and 4×4 boards. Black moves first, and is MAX.
+
+Files of games are in `games.othello.records`, and the strongest player in `games.othello.playing`.
+"""
 
 from games.othello.board import Board, Board4, Board6
-from games.othello.evaluators import disc_count, mobility, takes_corner, weighted_discs
+from games.othello.endgames import endgame, fastest_first, parity, pure_endgame
+from games.othello.evaluators import (
+    classic,
+    disc_count,
+    mobility,
+    patterns,
+    takes_corner,
+    weighted_discs,
+)
+from games.othello.features import classic_features, pattern_features
 from games.othello.notation import PASS
+from games.othello.solver import Solver, exact_leaves, late_outcome
 
-__all__ = [
-    "PASS",
-    "Board",
-    "Board4",
-    "Board6",
-    "disc_count",
-    "mobility",
-    "takes_corner",
-    "weighted_discs",
-]
+__all__ = [  # noqa: RUF022
+    "Board", "Board6", "Board4", "PASS", "takes_corner",
+    "weighted_discs", "disc_count", "mobility", "classic", "patterns",
+    "classic_features", "pattern_features", "late_outcome",
+    "pure_endgame", "fastest_first", "parity", "endgame", "exact_leaves", "Solver",
+]  # fmt: skip
 
-EVALUATORS = (weighted_discs, disc_count, mobility)
+# For the command line. What is slow to import goes by its name.
+EVALUATORS = (weighted_discs, disc_count, mobility, classic, patterns)
+STRONGEST = patterns
+FEATURES = (pattern_features, classic_features)
+EXACT = late_outcome
+SOLVER = endgame
+ENGINE = "games.othello.playing:engine"
+RECORDS = "games.othello.records"
+PROTOCOLS = "games.othello.nboard:PROTOCOLS"

@@ -15,6 +15,7 @@ Pair = tuple[int, int]
 Ray = list[tuple[int, int]]
 """Outwards in one direction: each square that could close a run, with the run that it closes."""
 
+AXES = [(1, 0), (-1, 1), (0, 1), (1, 1)]
 DIRECTIONS = [(right, down) for right in (-1, 0, 1) for down in (-1, 0, 1) if right or down]
 
 
@@ -36,16 +37,22 @@ class Grid:
         # A run that reached a side column would wrap round to the next row, so it may not.
         inner = self._bits((column, row) for column, row in places if column not in rim)
         self._axes = [(1, inner), (size - 1, inner), (size, self.all), (size + 1, inner)]
+        self._lines = [self._lines_along(direction, places) for direction in AXES]
         self._rays = {self._bits([place]): _by_subset(self._rays_from(place)) for place in places}
         self._rows = [_by_subset(row) for row in chunked(zip(bits, names, strict=True), size)]
 
         # Four copies of a bitboard side by side, masked so that a disc shows as often as it weighs.
         border = self._bits(place for place in places if set(place) & set(rim))
         self.corners = corners = self._bits(product(rim, rim))
+        self.inner = self.all ^ border
         copies = [1 << copy * size**2 for copy in range(4)]
         self._copies = sum(copies)
         self._weights: int = dotproduct(copies, [self.all, border, corners, corners])
         self.weight = Counter({name: self.weight_lead(bit, 0) for name, bit in self.bit.items()})
+
+        halves = range(middle), range(middle, size)
+        quarters = [self._bits(product(*sides)) for sides in product(halves, halves)]
+        self.quarter = {name: each for each in quarters for name in self.names(each)}
 
     def playable(self, own: int, other: int) -> int:
         """The empty squares where `own` would close a run of `other`'s discs."""
@@ -87,6 +94,29 @@ class Grid:
                     break
         return flipped
 
+    def beside(self, squares: int) -> int:
+        """`squares`, and the eight neighbours of each."""
+        _, not_last, not_first, _ = self._lines[0]
+        wide = squares | (squares & not_last) << 1 | (squares & not_first) >> 1
+        return (wide | wide << self.size | wide >> self.size) & self.all
+
+    def stable(self, own: int, other: int) -> int:
+        """Discs of `own` that can never be flipped, though not every such disc.
+
+        Along each axis, such a disc has the rim or another beside it, or lies in a full line.
+        """
+        empty = self.all ^ own ^ other
+        exposed = [
+            (step, ahead & behind & sum(line for line in lines if line & empty))
+            for step, ahead, behind, lines in self._lines
+        ]
+        found, before = 0, -1
+        while found != before:
+            found, before = own, found
+            for step, squares in exposed:
+                found &= ~squares | before << step | before >> step
+        return found
+
     def weight_lead(self, black: int, white: int) -> int:
         """Black's weight minus White's, where a corner weighs 4, an edge square 2, the rest 1."""
         copies, weights = self._copies, self._weights
@@ -110,6 +140,15 @@ class Grid:
 
     def _bits(self, places: Iterable[Pair]) -> int:
         return sum(1 << row * self.size + column for column, row in places)
+
+    def _lines_along(self, axis: Pair, places: list[Pair]) -> tuple[int, int, int, list[int]]:
+        """An axis's step, the squares with a neighbour ahead, those with one behind, its lines."""
+        right, down = axis
+        ahead = [place for place in places if any(self._walk(place, axis))]
+        behind = [place for place in places if any(self._walk(place, (-right, -down)))]
+        firsts = (place for place in ahead if place not in behind)
+        lines = [self._bits([place]) + sum(self._walk(place, axis)) for place in firsts]
+        return down * self.size + right, self._bits(ahead), self._bits(behind), lines
 
     def _rays_from(self, place: Pair) -> Iterator[tuple[int, Ray]]:
         """The neighbour and the ray, in each direction that has room for a flip."""

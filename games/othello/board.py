@@ -59,6 +59,17 @@ class Board:
         return squares - 2 * white if black > white else 2 * black - squares
 
     @property
+    def sides(self) -> tuple[int, int]:
+        """The discs of the side to move, and those of the other."""
+        return (self.black, self.white) if self.turn is MAX else (self.white, self.black)
+
+    @property
+    def empties(self) -> int:
+        return (self.grid.all ^ self.black ^ self.white).bit_count()
+
+    plies_left = empties  # passes apart, which take no time
+
+    @property
     def priority(self) -> Callable[[str], int]:
         """Corners are tried first, and then the other edge squares."""
         return self.grid.weight.__getitem__  # thrice as fast as a method, at every move of a node

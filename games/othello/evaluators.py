@@ -1,6 +1,15 @@
-"""Estimates of an Othello position, each Black's count minus White's, and what upsets them."""
+"""Estimates of an Othello position for Black, from a count of discs to learned patterns."""
+
+from functools import cache
+from pathlib import Path
 
 from games.othello.board import Board
+from games.othello.features import classic_features, pattern_features
+from lazytree import Linear
+
+CLASSIC = Linear(
+    classic_features, {"mobility": 5, "frontier": -3, "corners": 30, "x_squares": -25, "stable": 5}
+)
 
 
 def weighted_discs(board: Board) -> int:
@@ -29,6 +38,29 @@ def mobility(board: Board) -> int:
     """
     black, white, playable = board.black, board.white, board.grid.playable
     return playable(black, white).bit_count() - playable(white, black).bit_count()
+
+
+def classic(board: Board) -> float:
+    """What players are taught: keep your moves, stay off the frontier, and win the corners.
+
+    >>> classic(Board.parse("d3c3b3b2b1"))
+    -49
+    """
+    return CLASSIC(board)
+
+
+def patterns(board: Board) -> float:
+    """The final margin to expect, by weights that were fitted to tournament games and self-play.
+
+    >>> patterns(Board.parse("d3c3b3b2b1")) < -10 < patterns(Board())  # b1 gives up a corner
+    True
+    """
+    return shipped_patterns()(board)
+
+
+@cache
+def shipped_patterns() -> Linear:
+    return Linear.load(Path(__file__).with_name("patterns.json.gz"), pattern_features)
 
 
 def takes_corner(board: Board, move: str) -> bool:

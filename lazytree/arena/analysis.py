@@ -6,13 +6,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
-from toolz import compose_left, identity
+from toolz import identity
 
 from lazytree.arena.players import Player, Seat
 from lazytree.arena.records import GameRecord, Seen, record_of
 from lazytree.errors import LimitError, require_count
 from lazytree.game import State, Turn, Watch
-from lazytree.limits import budget
 from lazytree.notation import Moves
 from lazytree.presets import solution, tuned
 from lazytree.search.result import Result
@@ -95,12 +94,13 @@ def analyse(
     depth: int | None = None,
     nodes: int = SOLVING_NODES,
     player: Player | None = None,
+    solver: Callable[..., Any] | None = None,
     watch: Watch = identity,
 ) -> Analysis:
     """Judge each move: exactly, back from the end while `nodes` boards solve it, then to `depth`.
 
     The default depth is 6, or one more than the player's. Where the record lacks what a player saw,
-    `player` is asked what it would have.
+    `player` is asked what it would have. `solver` is a preset of the game's own for endings.
 
     >>> from games.tictactoe import Board, open_lines
     >>> mistake = analyse(Board(), "4 1 0 8 3 5 6", open_lines).losing_move
@@ -114,7 +114,7 @@ def analyse(
     can_solve = True
 
     def solved(state: State, depth: int) -> Result:
-        return solution(state, watch=compose_left(budget(nodes=nodes), watch))
+        return solution(state, solver=solver, nodes=nodes, watch=watch)
 
     def estimated(state: State, depth: int) -> Result:
         return tuned(evaluate, depth=depth, watch=watch)(state)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
-from lazytree.errors import LazytreeError, PipelineError, require_amount
+from lazytree.errors import PipelineError, require_amount, require_share
 from lazytree.game import CHANCE, State
 from lazytree.parts import as_written
 from lazytree.search.result import Result
@@ -19,9 +19,7 @@ def at_random(state: Any, seat: Seat) -> Any:
 
 def _check_blundering(base: Player, rate: float) -> None:
     require_player(base)
-    require_amount("rate", rate)
-    if rate > 1:
-        raise LazytreeError(f"rate is a share of the moves, from 0 to 1, not {rate}")
+    require_share("rate", rate)
 
 
 @checked_by(_check_blundering)

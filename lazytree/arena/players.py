@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import AbstractContextManager, ExitStack
 from random import Random
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
-from attrs import frozen
+from attrs import Factory, frozen
 from toolz import pipe
 
 from lazytree.currying import Stage
@@ -16,6 +17,7 @@ from lazytree.observe.instrumenting import Steps, flattened
 from lazytree.parts import Part, as_written, deferred, require_function
 
 S = TypeVar("S", bound=State)
+T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 Settings = ParamSpec("Settings")
 
@@ -36,12 +38,34 @@ Player = Callable[..., Any] | Sequence[Any]
 """A pipeline, any function from a state to a `Result` or a move, or what `@player` makes."""
 
 
+class Locker(ExitStack):
+    """What players keep from one move to the next, such as a process. The game's end closes it."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kept: dict[Hashable, Any] = {}
+
+    def keep(self, key: Hashable, opened: Callable[[], AbstractContextManager[T]]) -> T:
+        """What is kept under `key`, which the first call opens."""
+        if key not in self._kept:
+            self._kept[key] = self.enter_context(opened())
+        kept: T = self._kept[key]
+        return kept
+
+
 @frozen
 class Seat:
-    """What a player is lent for one move: seeded randomness, and a way to run a pipeline."""
+    """What a player is lent for one move: seeded randomness, and a way to run a pipeline.
+
+    It also has the `moves` so far, the game's `locker`, and any limits that a GUI has set.
+    """
 
     random: Random
     run: Callable[[State, Steps], Any] = lambda state, steps: pipe(state, *steps)
+    moves: tuple[object, ...] = ()
+    locker: Locker = Factory(Locker)
+    depth: int | None = None
+    seconds: float | None = None
 
     def ask(self, player: Player, state: State) -> Any:
         """The player's choice: a `Result`, or a bare move."""
@@ -66,7 +90,7 @@ def player(function: Callable[Concatenate[S, Seat, Settings], Any]) -> Callable[
 
 
 def checked_by(check: Callable[..., None]) -> Callable[[F], F]:
-    """Refuse a player's bad settings at once. In a game they would pass for a forfeit."""
+    """Call `check(*settings)` as a player is made. In a game, its error would be a forfeit."""
 
     def attach(make: F) -> F:
         vars(make)["check"] = check

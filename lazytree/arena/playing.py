@@ -1,15 +1,17 @@
 """A game as a lazy stream of positions."""
 
-from collections.abc import Iterator
+from __future__ import annotations
+
+from collections.abc import Generator, Iterable
 from itertools import count
 from random import Random
 from typing import Any, NamedTuple
 
 from lazytree.arena.clock import OutOfTimeError, within
 from lazytree.arena.combinators import at_random
-from lazytree.arena.players import Player, Seat, require_player
+from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.blame import describe
-from lazytree.errors import ForfeitError, LazytreeError
+from lazytree.errors import ForfeitError, LazytreeError, SetupError
 from lazytree.game import CHANCE, MAX, MIN, State
 from lazytree.search.result import Result
 from lazytree.validation import require_state
@@ -25,11 +27,18 @@ class Position(NamedTuple):
 
 
 def play(
-    state: State, first: Player, second: Player, *, seed: object = 0, timeout: float | None = None
-) -> Iterator[Position]:
+    state: State,
+    first: Player,
+    second: Player,
+    *,
+    seed: object = 0,
+    timeout: float | None = None,
+    moves: Iterable[object] = (),
+) -> Generator[Position]:
     """The game from `state` on, with `first` as MAX. A move is chosen only when it is asked for.
 
     A player that raises, moves illegally or passes `timeout` seconds ends it with `ForfeitError`.
+    An outside engine needs the `moves` that led to `state`.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import tuned
@@ -41,12 +50,15 @@ def play(
     require_player(first)
     require_player(second)
     players = {MAX: first, MIN: second, CHANCE: at_random()}
-    position = Position(state)
-    for ply in count():
-        yield position
-        if (state := position.state).outcome() is not None:
-            return
-        position = advance(state, players[state.turn], Seat(Random(f"{seed} {ply}")), timeout)
+    position, moves = Position(state), tuple(moves)
+    with Locker() as locker:
+        for ply in count():
+            yield position
+            if (state := position.state).outcome() is not None:
+                return
+            seat = Seat(Random(f"{seed} {ply}"), moves=moves, locker=locker)
+            position = advance(state, players[state.turn], seat, timeout)
+            moves += (position.move,)
 
 
 def advance(state: State, player: Player, seat: Seat, timeout: float | None = None) -> Position:
@@ -60,8 +72,10 @@ def advance(state: State, player: Player, seat: Seat, timeout: float | None = No
         is_legal = move in legal
     except OutOfTimeError:
         raise ForfeitError(state.turn, f"took more than {timeout:g} s over a move") from None
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, SetupError):
         raise
+    except ForfeitError as forfeit:
+        raise ForfeitError(state.turn, forfeit.reason) from None
     except BaseException as error:
         raise ForfeitError(state.turn, f"raised {_steady(describe(error), 400)}") from error
     if not is_legal:

@@ -1,10 +1,10 @@
 """What is kept of a game, as a value and as one line of JSON."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from attrs import frozen
+from attrs import field, frozen
 
 from lazytree.arena.openings import Opening
 from lazytree.arena.playing import Position
@@ -38,7 +38,8 @@ class GameRecord:
 
     `points` are MAX's: 1, 0.5 or 0, or None while the game is unfinished. A game that ended on
     the board has an `outcome`, and one that ended otherwise has a `reason`. The games of a `round`
-    share their opening.
+    share their opening. `tags` are what else another program's file said, such as its "Event",
+    and `solved` its outcomes under best play, by the number of plies before the position.
     """
 
     number: int = 1
@@ -50,6 +51,8 @@ class GameRecord:
     points: float | None = None
     outcome: float | None = None
     reason: str | None = None
+    tags: Mapping[str, str] = field(factory=dict, hash=False)
+    solved: Mapping[int, float] = field(factory=dict, hash=False)
 
     @classmethod
     def of(cls, game: Iterable[Position], **heading: Any) -> Self:
@@ -63,16 +66,21 @@ class GameRecord:
         (('2:1', '1:1', '2:1'), 1, Seen(value=1, depth=3, decided=True))
         """
         positions: list[Position] = []
-        ending: dict[str, Any] = {}
         try:
             positions.extend(game)
         except ForfeitError as forfeit:
-            ending = {"points": 1 - POINTS[forfeit.turn], "reason": forfeit.reason}
-        if (outcome := positions[-1].state.outcome()) is not None:
-            ending = {"points": POINTS[winner(outcome)], "outcome": _number(plain_number(outcome))}
-        moves = tuple(str(each.move) for each in positions[1:])
+            heading |= {"points": 1 - POINTS[forfeit.turn], "reason": forfeit.reason}
+        moves = [str(each.move) for each in positions[1:]]
         seen = tuple(Seen.of(each.result) if each.result else None for each in positions[1:])
-        return cls(moves=moves, seen=seen, **ending, **heading)
+        return cls.ending_in(positions[-1].state, moves, seen=seen, **heading)
+
+    @classmethod
+    def ending_in(cls, end: State, moves: Sequence[str], **fields: Any) -> Self:
+        """The record of the `moves` that led to `end`, with its result if the game is over."""
+        if (outcome := end.outcome()) is not None:
+            fields |= {"points": POINTS[winner(outcome)], "outcome": _number(plain_number(outcome))}
+        fields.setdefault("seen", (None,) * len(moves))
+        return cls(moves=tuple(moves), **fields)
 
     @property
     def forfeiter(self) -> Turn | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
+from contextlib import closing
 from copy import deepcopy
 from functools import partial
 from itertools import islice
@@ -57,8 +58,10 @@ class Referee:
         # Copies, so that no game learns from the ones that happened to share its worker.
         first, second = (deepcopy(self.players[name]) for name in fixture.players)
         seed = f"{self.seed} game {fixture.number}"
-        game = play(opening.reached(self.state), first, second, seed=seed, timeout=self.timeout)
-        return GameRecord.of(islice(game, plies + 1), opening=opening, **fixture._asdict())
+        start = opening.reached(self.state)
+        game = play(start, first, second, seed=seed, timeout=self.timeout, moves=opening.moves)
+        with closing(game):
+            return GameRecord.of(islice(game, plies + 1), opening=opening, **fixture._asdict())
 
     def blamed(self, executor: Executor | None, fixture: Fixture) -> GameRecord:
         """A game that ends every worker, played a ply further each time to find whose move does."""

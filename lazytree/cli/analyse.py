@@ -9,7 +9,7 @@ from more_itertools import first
 from lazytree import arena
 from lazytree.arena.analysis import SOLVING_NODES
 from lazytree.cli import analyse_report, specs
-from lazytree.cli.game_files import read_games, transcribed
+from lazytree.cli.game_files import FILES, playable_games, transcribed
 from lazytree.cli.loading import Game, evaluator_name
 from lazytree.cli.options import (
     depth_option,
@@ -25,7 +25,7 @@ from lazytree.errors import LazytreeError
 from lazytree.wording import one_line
 
 
-@click.command()
+@click.command(epilog=FILES)
 @game_argument
 @click.argument("source", metavar="FILE|MOVES")
 @click.option("--number", type=read_limit, metavar="N", default="1", help="Which game of FILE.")
@@ -52,17 +52,22 @@ def analyse(
     player: str | None,
     as_json: bool,
 ) -> None:
-    """Judge a game move by move, and find where it was lost.
-
-    FILE is from `play`, `match`, `tournament` or `depths`, or has a transcript on each line.
-    """
-    record, evaluate = _chosen(game, position, source, number), game.evaluator(evaluator)
+    """Judge a game move by move, and find where it was lost."""
+    record = _chosen(game, position, source, number)
+    evaluate, solver = game.at_its_strongest().evaluator(evaluator), game.extra("SOLVER")
     seer = specs.read_player(game, player).player if player else None
     start = game.position(None)
     with prints_diverted(), progress() as reporting:
         watch = reporting("analysing")
         analysis = arena.analyse(
-            start, record, evaluate, depth=depth, nodes=nodes, player=seer, watch=watch
+            start,
+            record,
+            evaluate,
+            depth=depth,
+            nodes=nodes,
+            player=seer,
+            solver=solver,
+            watch=watch,
         )
     if as_json:
         print_json(analyse_report.fields(record, analysis))
@@ -79,8 +84,8 @@ def _chosen(game: Game, position: str | None, source: str, number: int) -> arena
             raise LazytreeError(
                 f'"{one_line(source, 40)}" is no file, and as moves it fails at {error}'
             ) from None
-    games = enumerate(read_games(game, position, Path(source)), start=1)
-    chosen = first((each for at, each in games if getattr(each, "number", at) == number), None)
+    games = playable_games(game, position, Path(source))
+    chosen = first((each for each in games if each.number == number), None)
     if isinstance(chosen, arena.GameRecord):
         return chosen
-    raise chosen or LazytreeError(f"{source} has no game {number} of {game.name}")
+    raise LazytreeError(str(chosen or f"{source} has no game {number} of {game.name}"))

@@ -1,15 +1,14 @@
 """`lazytree book`."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import click
 
 from lazytree import State
-from lazytree.arena import Book, GameRecord, book_from_games, book_from_search
+from lazytree.arena import Book, book_from_games, book_from_search
 from lazytree.cli import specs
 from lazytree.cli.executors import executor_for, executor_options
-from lazytree.cli.game_files import read_games
+from lazytree.cli.game_files import FILES, good_games
 from lazytree.cli.loading import Game
 from lazytree.cli.options import (
     game_argument,
@@ -19,16 +18,14 @@ from lazytree.cli.options import (
     read_limit,
     refuse_options,
 )
-from lazytree.cli.output import print_json, print_table, warn
+from lazytree.cli.output import print_json, print_table
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
 from lazytree.files import require_writable
 from lazytree.wording import format_value, one_line, plain_number, plural
 
-MOST_WARNINGS = 10
 
-
-@click.command()
+@click.command(epilog=FILES)
 @game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
 @click.option("--search", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
@@ -54,10 +51,7 @@ def book(
     scheduler: str | None,
     as_json: bool,
 ) -> None:
-    """Make an opening book from the games in each FILE, or by search.
-
-    A FILE is from `play`, `match`, `tournament` or `depths`, or has a transcript on each line.
-    """
+    """Make an opening book from the games in each FILE, or by search."""
     if [bool(files), bool(search), bool(show)].count(True) != 1:
         raise click.UsageError("give one of: files of games, --search PLAYER, or --show BOOK")
     state, depth = game.position(position), {} if plies is None else {"plies": plies}
@@ -81,7 +75,7 @@ def book(
         refuse_options("files of games", "jobs", "scheduler")
         _require_room(output)
         with counting("games", None) as counted:
-            games = counted(_good_games(game, position, files))
+            games = counted(good_games(game, position, files))
             made = book_from_games(game.position(None), games, min_games=min_games, **depth)
     if not made:
         raise LazytreeError("the book is empty: it needs more games or plies, or less --min-games")
@@ -96,23 +90,6 @@ def _require_room(output: Path | None) -> None:
         # It may replace a book like itself, but not its own games, nor hours of search.
         if output.exists() and Book.load(output).settings.get("from") != "games":
             raise LazytreeError(f"{output} is a book made by search: name another file")
-
-
-def _good_games(game: Game, position: str | None, files: tuple[Path, ...]) -> Iterator[GameRecord]:
-    good = bad = 0
-    for each in (each for path in files for each in read_games(game, position, path)):
-        if isinstance(each, GameRecord):
-            good += 1
-            yield each
-        elif (bad := bad + 1) <= MOST_WARNINGS:
-            warn(each)
-    if good <= bad:  # the lines of another format may read as games by accident
-        raise LazytreeError(
-            f"{', '.join(map(str, files))}: {good:,} of {plural(good + bad, 'line')} read as games "
-            f"of {game.name}; give a transcript on each line"
-        )
-    if bad:
-        warn(f"left out {plural(bad, 'game')} of {good + bad:,}")
 
 
 def _report(made: Book, state: State, output: Path | None, as_json: bool) -> None:

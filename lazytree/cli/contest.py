@@ -15,7 +15,6 @@ from lazytree.arena import GameRecord, tournament
 from lazytree.arena.openings import Opening, read_opening, usual_plies
 from lazytree.arena.tallies import Headings, Tallies, running_tallies
 from lazytree.arena.tournaments import MAX_PLIES, Schedule
-from lazytree.arena.transcripts import read_each_line
 from lazytree.cli.executors import executor_options
 from lazytree.cli.loading import Game
 from lazytree.cli.options import Command, position_option, read_depth, read_limit, read_seconds
@@ -23,6 +22,7 @@ from lazytree.cli.output import warn
 from lazytree.cli.progress import counting
 from lazytree.cli.specs import Entrant
 from lazytree.errors import LazytreeError
+from lazytree.formats.transcripts import entries
 from lazytree.wording import plural
 
 
@@ -138,10 +138,11 @@ class Contest:
         if self.openings is None:
             return [read(self.position or "")] if self.position or self.plies == 0 else None
         listed = []
-        for each in read_each_line(self.openings, read):
-            if isinstance(each, LazytreeError):
-                raise each
-            listed.append(each)
+        for line, written in entries(self.openings, read):
+            try:
+                listed.append(read(written))
+            except LazytreeError as error:
+                raise LazytreeError(f"{self.openings}, line {line}: {error}") from None
         if not listed:
             raise LazytreeError(f"{self.openings} has no opening of {self.game.name}")
         return listed

@@ -12,7 +12,7 @@ from lazytree.arena import Processes
 from lazytree.cli.loading import users_files
 from lazytree.cli.options import Command
 from lazytree.cli.output import prints_diverted, warn
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, require_extra
 
 SECONDS_TO_CONNECT = 10
 
@@ -47,12 +47,9 @@ def _executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor | No
 
 @contextmanager
 def _cluster(address: str) -> Iterator[Executor]:
-    try:
-        from distributed import Client
-    except ModuleNotFoundError:
-        raise LazytreeError(
-            '--scheduler needs Dask, the "dask" extra: in the checkout, pip install ".[dask]"'
-        ) from None
+    require_extra("--scheduler", "dask", "distributed")
+    from distributed import Client
+
     try:
         client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:

@@ -1,46 +1,87 @@
-"""The games in a file that a user names: our own records, or a transcript on each line."""
+"""The games in a file that a user names: our own records, the game's formats, or transcripts."""
 
-from collections.abc import Iterator
-from contextlib import suppress
-from itertools import count
+from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 
 from attrs import evolve
-from more_itertools import first, take
+from more_itertools import first
 
 from lazytree.arena import GameRecord, read_records
 from lazytree.arena.journal import header, read_settings
 from lazytree.arena.openings import Opening
 from lazytree.arena.records import record_of
-from lazytree.arena.transcripts import read_each_line
 from lazytree.cli.loading import Game
+from lazytree.cli.output import warn
 from lazytree.errors import LazytreeError
 from lazytree.files import read_lines
+from lazytree.formats import RejectedGame, attempt, read_transcripts
+from lazytree.game import State
 from lazytree.naming import position_name
+from lazytree.wording import plural
 
-MOST_LINES_OF_A_GAME = 500
+MOST_WARNINGS = 10
+
+FILES = (
+    "A FILE is from `play`, `match`, `tournament` or `depths`, has a transcript on each line, or "
+    "is in one of the game's own formats, such as Othello's WTHOR, PGN, GGF and OBF."
+)
 
 
-def read_games(
-    game: Game, position: str | None, path: Path
-) -> Iterator[GameRecord | LazytreeError]:
+def read_games(game: Game, position: str | None, path: Path) -> Iterator[GameRecord | RejectedGame]:
     """Each game, or what is wrong with it. Transcripts start from `position`."""
-    _, top = first(read_lines(path), (0, ""))
-    if top.lstrip().startswith("{"):
+    if _is_ours(path):
         return _records(game, position, path)
-    with suppress(LazytreeError):
-        whole = "".join(line for _, line in take(MOST_LINES_OF_A_GAME, read_lines(path)))
-        if (wrapped := transcribed(game, position, whole)).outcome is not None:
-            return iter([wrapped])
-    games = read_each_line(path, lambda line: transcribed(game, position, line))
-    return (
-        evolve(each, number=number) if isinstance(each, GameRecord) else each
-        for number, each in zip(count(1), games)
-    )
+    if formats := game.extra("RECORDS"):
+        games: Iterator[GameRecord | RejectedGame] = formats.read_games(
+            path, game.position(position)
+        )
+        return games
+    return read_transcripts(path, game.position(position), position)
+
+
+def playable_games(
+    game: Game, position: str | None, path: Path
+) -> Iterator[GameRecord | RejectedGame]:
+    """Those of `read_games`, but a game that starts on another board is rejected too."""
+    check = partial(_on_the_board_of, game.position(None), game.name)
+    for each in read_games(game, position, path):
+        yield attempt(check, each, path, each.number) if isinstance(each, GameRecord) else each
+
+
+def good_games(game: Game, position: str | None, files: Iterable[Path]) -> Iterator[GameRecord]:
+    """The games that replay, with a warning for the others."""
+    good = bad = 0
+    for each in (each for path in files for each in playable_games(game, position, path)):
+        if isinstance(each, GameRecord):
+            good += 1
+            yield each
+        elif (bad := bad + 1) <= MOST_WARNINGS:
+            warn(each)
+    if good <= bad:  # the lines of another format may read as games by accident
+        raise LazytreeError(
+            f"{', '.join(map(str, files))}: {good:,} of {plural(good + bad, 'entry', 'entries')} "
+            f"read as games of {game.name}; `lazytree records` says what is wrong with the others"
+        )
+    if bad:
+        warn(f"left out {plural(bad, 'game')} of {good + bad:,}")
 
 
 def transcribed(game: Game, position: str | None, moves: str) -> GameRecord:
     return evolve(record_of(game.position(position), moves), opening=Opening(position))
+
+
+def _on_the_board_of(start: State, name: str, record: GameRecord, number: int) -> GameRecord:
+    try:
+        record.opening.root(start)
+    except LazytreeError as error:
+        raise LazytreeError(f"it does not start from a position of {name}: {error}") from None
+    return record
+
+
+def _is_ours(path: Path) -> bool:
+    _, top = first(read_lines(path), (0, ""))
+    return top.lstrip().startswith('{"')
 
 
 def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord]:

@@ -1,6 +1,7 @@
 """Finding games and evaluators: by entry point, as `module:name`, or as `file.py:name`."""
 
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.metadata import entry_points
@@ -10,23 +11,40 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from lazytree.cli.output import prints_diverted
 from lazytree.errors import LazytreeError
 from lazytree.game import State
+from lazytree.linear import Linear
+from lazytree.naming import require_game
 from lazytree.notation import read_position
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.validation import require_state
 
+WEIGHTS = ".json", ".json.gz"
+
 
 @frozen
 class Game:
-    """A state class, and the `EVALUATORS` of its module. The first of those is the default."""
+    """A state class, its module, and that one's `EVALUATORS`. The first of those is the default."""
 
     name: str
     board: Any
     evaluators: dict[str, Evaluator]
+    module: ModuleType
+
+    def extra(self, name: str) -> Any:
+        """What the module offers under this name, or None. Text is the name of the thing itself."""
+        offered = getattr(self.module, name, None)
+        if not isinstance(offered, str):
+            return offered
+        return load(offered) if ":" in offered else _import_module(offered)
+
+    def at_its_strongest(self) -> "Game":
+        """The same game, with its module's `STRONGEST` evaluator as the default."""
+        best = self.extra("STRONGEST") or self.evaluator(None)
+        return evolve(self, evaluators={evaluator_name(best): best} | self.evaluators)
 
     def position(self, text: str | None) -> State:
         """The position that `text` gives. A game with no `parse` still reads a list of moves."""
@@ -45,12 +63,21 @@ class Game:
             return next(iter(self.evaluators.values()))
         if name in self.evaluators:
             return self.evaluators[name]
+        if name.lower().endswith(WEIGHTS):
+            return self._trained(Path(name).expanduser())
         references = installed("evaluators")
         if name not in references and ":" not in name:
             known = ", ".join([*self.evaluators, *references])
-            raise LazytreeError(f'unknown evaluator "{name}"; use {known}, or file.py:function')
-        evaluate: Evaluator = _load_callable(references.get(name, name))[1]
-        return evaluate
+            raise LazytreeError(
+                f'unknown evaluator "{name}"; use {known}, weights.json or file.py:function'
+            )
+        return load_function(references.get(name, name))
+
+    def _trained(self, path: Path) -> Linear:
+        trained = Linear.load(path, self.extra("FEATURES") or ())
+        if trained.game:
+            require_game(path, trained.game, self.position(None))
+        return trained
 
 
 def load_game(name: str) -> Game:
@@ -62,7 +89,7 @@ def load_game(name: str) -> Game:
         raise LazytreeError(f'unknown game "{name}"; use {", ".join(references)}, or file.py:Class')
     module, board = _load_callable(reference or name)
     evaluators = [*getattr(module, "EVALUATORS", ()), zero]
-    return Game(name, board, {evaluator_name(each): each for each in evaluators})
+    return Game(name, board, {evaluator_name(each): each for each in evaluators}, module)
 
 
 def evaluator_name(evaluate: Evaluator) -> str:
@@ -78,6 +105,11 @@ def installed(kind: str) -> dict[str, str]:
 def load(reference: str) -> Any:
     """Whatever `file.py:name` or `module:name` names."""
     return _load(reference)[1]
+
+
+def load_function(reference: str) -> Callable[[Any], Any]:
+    function: Callable[[Any], Any] = _load_callable(reference)[1]
+    return function
 
 
 def users_files() -> list[ModuleType]:

@@ -13,20 +13,23 @@ from lazytree.cli.book import book
 from lazytree.cli.check import check
 from lazytree.cli.compare import compare
 from lazytree.cli.depths import depths
+from lazytree.cli.engine import engine
 from lazytree.cli.games import games
 from lazytree.cli.match import match, tournament
 from lazytree.cli.perft import perft
 from lazytree.cli.play import play
+from lazytree.cli.records import records
 from lazytree.cli.search import search, solve
 from lazytree.cli.table import table
 from lazytree.cli.trace import trace
+from lazytree.cli.train import train
 from lazytree.errors import LazytreeError
 
 
 @click.group(
     commands=[
         *(games, perft, compare, search, solve, table, trace, check),
-        *(play, match, tournament, book, depths, analyse),
+        *(play, match, tournament, book, depths, analyse, records, train, engine),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -42,6 +43,13 @@ def read_seconds(text: str) -> float:
     return float(text.strip().removesuffix("s"))
 
 
+def read_number(name: str, text: str, most: int = 10**9) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(text)) <= most:
+            return int(number) if text.strip().isdigit() else number
+    raise click.BadParameter(f'{name} must be a number from 0 to {most:,}, not "{text}"')
+
+
 def refuse_options(subject: str, *names: str) -> None:
     """Say so if one of these options was given, rather than ignore it."""
     context = click.get_current_context()
@@ -71,7 +79,7 @@ position_option = click.option(
 evaluator_option = click.option(
     "--evaluator",
     metavar="NAME",
-    help="A name from `lazytree games`, or file.py:function. The default is the game's first.",
+    help="A name from `lazytree games`, a file from `lazytree train`, or file.py:function.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")

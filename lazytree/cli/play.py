@@ -25,7 +25,7 @@ from lazytree.files import require_writable
 from lazytree.notation import player_name
 from lazytree.wording import one_line
 
-ENGINE = "tuned:seconds=1"
+ENGINE = "engine:seconds=1"
 
 
 @click.command(epilog=specs.HELP)
@@ -49,7 +49,7 @@ def play(
 ) -> None:
     """Play a game in the terminal.
 
-    You move first, against tuned:seconds=1 or the one PLAYER that you name. Name two to choose
+    You move first, against engine:seconds=1 or the one PLAYER that you name. Name two to choose
     both sides, as in: lazytree play othello alphabeta:depth=3 human
     """
     if len(players) > 2:
@@ -58,7 +58,7 @@ def play(
         raise LazytreeError(f"{output} exists: go on with it by --resume, or name another file")
     if path := output or resume:
         require_writable(path)
-    start = game.position(None)
+    game, start = game.at_its_strongest(), game.position(None)
     if resume:
         refuse_options("--resume", "position")
         record, settings = _saved(resume, start, trusted=bool(players))
@@ -91,7 +91,7 @@ def play(
     if any(each.is_human for each in entrants.values()):
         console.print(f"Type a move, or one of: {', '.join(COMMANDS)}.")
     try:
-        with prints_diverted() if as_json else nullcontext():
+        with prints_diverted() if as_json else nullcontext(), sitting.locker:
             sitting.run()
     finally:  # after Ctrl-C too
         console.print(f"\n{_farewell(game, sitting)}")

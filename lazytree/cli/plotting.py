@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, require_extra
 from lazytree.files import require_writable, write_atomically
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
@@ -32,12 +32,8 @@ def plotter(path: Path | None, module: str) -> Callable[..., None]:
     require_writable(path)
     if image_format not in IMAGE_FORMATS:
         raise LazytreeError(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
-    try:
-        plot = import_module(module).plot
-    except ModuleNotFoundError:
-        raise LazytreeError(
-            '--plot needs matplotlib, the "plot" extra: in the checkout, pip install ".[plot]"'
-        ) from None
+    require_extra("--plot", "plot", "matplotlib")
+    plot = import_module(module).plot
 
     def save(*subject: object) -> None:
         image = BytesIO()

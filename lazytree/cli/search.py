@@ -102,7 +102,9 @@ def _run(
         start = perf_counter()
         with waiting("searching on the workers", hidden=executor is None):
             if evaluate is None:
-                result = solution(state, spread, driver=driver, watch=watch)
+                result = solution(
+                    state, spread, solver=game.extra("SOLVER"), driver=driver, watch=watch
+                )
             else:
                 result = spread(tuned(evaluate, **limits, driver=driver, watch=watch))(state)
         seconds = perf_counter() - start

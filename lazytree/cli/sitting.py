@@ -5,13 +5,13 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from attrs import define
+from attrs import Factory, define
 from rich.console import Console
 
 from lazytree.arena import ForfeitError, GameRecord, Seat, at_random
 from lazytree.arena.journal import write_records
 from lazytree.arena.openings import Opening
-from lazytree.arena.players import Player
+from lazytree.arena.players import Locker, Player
 from lazytree.arena.playing import Position, advance
 from lazytree.cli.board_view import legal_moves, show_board
 from lazytree.cli.human import Request, ask, read_line
@@ -43,6 +43,7 @@ class Sitting:
     settings: Mapping[str, Any]
     path: Path | None
     forfeit: ForfeitError | None = None
+    locker: Locker = Factory(Locker)
 
     def run(self) -> None:
         """Play until a person quits, or a game between engines ends."""
@@ -107,7 +108,8 @@ class Sitting:
     def _consult(self, player: Player, announcement: str) -> Position:
         thinking = Thinking(self.console)
         random = Random(f"{self.settings['seed']} {len(self.positions)}")
-        position = advance(self.state, player, Seat(random, thinking.run))
+        moves = (*self.opening.moves, *(each.move for each in self.positions[1:]))
+        position = advance(self.state, player, Seat(random, thinking.run, moves, self.locker))
         self.console.print(one_line(f"{announcement} {position.move}"), style="bold")
         thinking.report(self.state, position.result)
         return position

@@ -9,20 +9,25 @@ from typing import Any, NamedTuple
 
 import click
 
-from lazytree import BestMoves, alphabeta, expectimax, game_tree, minimax, prune, tuned
-from lazytree.arena import Book, at_random, blundering, varied, with_book
+from lazytree import BestMoves, alphabeta, arena, expectimax, game_tree, minimax, prune, tuned
+from lazytree.arena import Book, Seat, at_random, blundering, varied, with_book
 from lazytree.arena.players import Player, Strategy, require_player
 from lazytree.cli.human import Human
 from lazytree.cli.loading import Game, load
-from lazytree.cli.options import DEFAULT_DEPTH, read_depth, read_limit, read_seconds
+from lazytree.cli.options import DEFAULT_DEPTH, read_depth, read_limit, read_number, read_seconds
+from lazytree.engines.gtp_client import PATIENCE, gtp
 from lazytree.errors import LazytreeError
+from lazytree.game import State
 from lazytree.naming import require_game
 from lazytree.parts import misfit
 from lazytree.search.scoring import Evaluator
 from lazytree.wording import one_line
 
 BEFORE_A_SETTING = re.compile(r"\s*[:,]\s*(?=\w+\s*=)")
-EXAMPLES = "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5 or file.py:name"
+EXAMPLES = (
+    "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
+    "gtp:command=PROGRAM or file.py:name"
+)
 HELP = (
     f"A PLAYER is {EXAMPLES}. More settings follow commas: depth=N, nodes=N, evaluator=NAME, "
     "book=FILE, blunder=0.1, slack=2 and name=TEXT."
@@ -53,7 +58,7 @@ def read_player(game: Game, spec: str) -> Entrant:
         book, rate = settings.pop("book", None), settings.pop("blunder", None)
         player = _player(game, kind, settings)
         if rate is not None:
-            player = blundering(player, _read_number("blunder", rate, most=1))
+            player = blundering(player, read_number("blunder", rate, most=1))
         if book is not None:
             player = with_book(player, _read_book(game, book))
     except (LazytreeError, click.BadParameter) as error:
@@ -78,7 +83,7 @@ def is_human(spec: str) -> bool:
 def runs_a_file(spec: str) -> bool:
     """Whether reading the spec could run code that is not lazytree's own."""
     kind, settings = _split(spec)
-    return kind.lower() not in KINDS or ":" in settings.get("evaluator", "")
+    return kind.lower() not in set(KINDS) - {"gtp"} or ":" in settings.get("evaluator", "")
 
 
 def _pruned(search: Callable[..., Any], evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
@@ -104,6 +109,29 @@ def _tuned(
     return search() if slack is None else varied(search(driver=BestMoves()), slack)
 
 
+def _engine(
+    game: Game, evaluator: Evaluator, depth: int | None = None, seconds: float | None = None
+) -> Any:
+    """The game's own best player, or else `tuned`, which needs a limit."""
+    if own := game.extra("ENGINE"):
+        return own(evaluator, depth=depth, seconds=seconds)
+    return _timed(evaluator, depth, seconds)
+
+
+@arena.player
+def _timed(
+    state: State, seat: Seat, evaluate: Evaluator, depth: int | None, seconds: float | None
+) -> Any:
+    is_limited = (depth, seconds, seat.seconds) != (None, None, None)
+    return seat.ask(tuned(evaluate, depth=depth, seconds=seconds if is_limited else 1), state)
+
+
+def _gtp(command: str = "", timeout: float = PATIENCE) -> Any:
+    if not command:
+        raise LazytreeError("name its program, as in gtp:command=gtp-rhino --level=3")
+    return gtp(command, timeout)
+
+
 KINDS: dict[str, Callable[..., Player]] = {
     "random": lambda: at_random(),
     "human": lambda: Human(),
@@ -111,6 +139,8 @@ KINDS: dict[str, Callable[..., Player]] = {
     "minimax": partial(_pruned, minimax),
     "expectimax": partial(_pruned, expectimax),
     "tuned": _tuned,
+    "engine": _engine,
+    "gtp": _gtp,
 }
 
 
@@ -122,6 +152,8 @@ def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
     if kind.lower() not in KINDS:
         raise LazytreeError(f"write {EXAMPLES}")
     make = KINDS[kind.lower()]
+    if make is _engine:
+        game, make = game.at_its_strongest(), partial(make, game)
     known = signature(make).parameters
     if strays := [key for key in settings if key not in known]:
         allowed = ", ".join([*known, "book", "blunder", "name"])
@@ -159,7 +191,9 @@ def _read(game: Game, key: str, text: str) -> Any:
         "depth": read_depth,
         "nodes": read_limit,
         "seconds": read_seconds,
-        "slack": partial(_read_number, "slack", most=10**9),
+        "timeout": read_seconds,
+        "command": str,
+        "slack": partial(read_number, "slack"),
     }
     return readers.get(key, _read_literal)(text)
 
@@ -169,13 +203,6 @@ def _read_literal(text: str) -> object:
         return literal_eval(text)
     except (ValueError, SyntaxError):
         return text
-
-
-def _read_number(key: str, text: str, most: int) -> float:
-    number = _read_literal(text)
-    if not isinstance(number, int | float) or not 0 <= number <= most:
-        raise LazytreeError(f'{key} must be a number from 0 to {most:,}, not "{text}"')
-    return number
 
 
 def _read_book(game: Game, path: str) -> Book:

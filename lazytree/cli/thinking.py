@@ -16,6 +16,7 @@ from lazytree.cli.search_report import ending
 from lazytree.game import MAX
 from lazytree.notation import player_name
 from lazytree.observe.instrumenting import Steps, instrumented
+from lazytree.parts import is_a
 from lazytree.wording import format_value, one_line, plural
 
 LINES_SHOWN = 6
@@ -31,7 +32,7 @@ class Thinking:
     _lines: list[str] = field(factory=list)
 
     def run(self, state: State, steps: Steps) -> Any:
-        if len(steps) < 2 or getattr(steps[0], "function", steps[0]) is not game_tree:
+        if len(steps) < 2 or not is_a(game_tree, steps[0]):
             return pipe(state, *steps)
         start = drawn = monotonic()
 

@@ -1,20 +1,35 @@
-"""The stage that lets a search use an endgame table."""
+"""The stage that lets a search use an endgame table, or a solver."""
 
 from __future__ import annotations
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from attrs import frozen
 
 from lazytree.currying import stage
-from lazytree.endgames.table import EndgameTable, Verdict
+from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
 from lazytree.game import Node, State, Turn
 from lazytree.tree import Tree, leaf
 
 
+class Ending(Protocol):
+    """A `Verdict`, or one that is worked out only when it is read."""
+
+    @property
+    def outcome(self) -> float: ...
+    @property
+    def distance(self) -> int | None: ...
+
+
+class Oracle(Protocol):
+    """An `EndgameTable`, or a solver that answers like one."""
+
+    def get(self, state: Any, /) -> Ending | None: ...
+
+
 @stage
-def endgame_leaves(tree: Tree[Node[Any]], table: EndgameTable) -> Tree[Node[Any]]:
+def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
     """Make a leaf of each position below the root that the table knows.
 
     The leaf is a finished game, at the ply where best play would end it, so it ranks as the whole
@@ -25,9 +40,10 @@ def endgame_leaves(tree: Tree[Node[Any]], table: EndgameTable) -> Tree[Node[Any]
     >>> pipe(Board(), game_tree, endgame_leaves(retrograde(Board())), alphabeta())
     Result(value=1, line=(Take(heap=1, stones=2),), decided=True)
     """
-    if not isinstance(table, EndgameTable):
+    if not hasattr(table, "get"):
         raise PipelineError("endgame_leaves needs a table: EndgameTable.load(path) reads a file")
-    table.require_game(tree.value.state)
+    if isinstance(table, EndgameTable):
+        table.require_game(tree.value.state)
 
     def expanded(tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
         return Tree(tree.value, lambda: (looked_up(child) for child in tree.children()))
@@ -46,7 +62,7 @@ class Known:
     """A position whose end is known, and which therefore counts as over."""
 
     position: State
-    verdict: Verdict
+    verdict: Ending
 
     @property
     def turn(self) -> Turn:

@@ -14,7 +14,7 @@ from lazytree.errors import LazytreeError
 from lazytree.game import State, Turn
 from lazytree.naming import game_name, position_name, require_game
 from lazytree.search.scoring import winner
-from lazytree.storage import Format
+from lazytree.storage import PositionsFormat
 from lazytree.symmetry import canonical
 
 
@@ -39,7 +39,7 @@ def _is_verdict(entry: object) -> bool:
     return False
 
 
-FILE = Format("lazytree endgame table", 1, "lazytree table", _is_verdict)
+FILE = PositionsFormat("lazytree endgame table", 1, "lazytree table", _is_verdict)
 
 
 @frozen(repr=False)

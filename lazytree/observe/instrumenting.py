@@ -10,6 +10,7 @@ from toolz.functoolz import Compose
 
 from lazytree.currying import Preset
 from lazytree.errors import PipelineError
+from lazytree.parts import is_a
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.expectimax import expectimax
@@ -46,7 +47,7 @@ def flattened(pipeline: Any) -> Steps:
 def _around_the_search(steps: Steps, around: Callable[[Any], Function]) -> Steps:
     at = first(locate(steps, _is_a_search), default=len(steps) - 1)
     search: Any = steps[at]
-    if getattr(search, "function", None) is deepen:
+    if is_a(deepen, search):
         # It cuts the tree itself, so the leaves are only to be seen inside.
         inner, *settings = search.args
         inner = compose_left(*_around_the_search(flattened(inner), around))
@@ -56,4 +57,4 @@ def _around_the_search(steps: Steps, around: Callable[[Any], Function]) -> Steps
 
 def _is_a_search(step: object) -> bool:
     """A search of the user's own is not known by sight, so it must come last."""
-    return getattr(step, "function", step) in (deepen, minimax, alphabeta, expectimax)
+    return any(is_a(search, step) for search in (deepen, minimax, alphabeta, expectimax))

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import lazytree
+from lazytree import arena, engines, formats
 
 ROOT = Path(__file__).parents[2]
 
@@ -23,7 +24,8 @@ def test_the_toolkit_imports_no_game():
 
 def test_games_import_only_public_names():
     used = {name for name in imports("games") if name.startswith("lazytree")}
-    assert used <= {f"lazytree.{name}" for name in lazytree.__all__}
+    modules = lazytree, arena, engines, formats
+    assert used <= {f"{each.__name__}.{name}" for each in modules for name in each.__all__}
 
 
 def test_importing_the_library_loads_nothing_heavy():
@@ -32,6 +34,12 @@ def test_importing_the_library_loads_nothing_heavy():
     assert "lazytree" in loaded
     assert not {"click", "rich", "matplotlib", "numpy", "games"} & set(loaded)
     assert not {"lazytree.checks", "lazytree.observe.page"} & set(loaded)
+
+
+def test_evaluating_patterns_loads_no_extra():
+    program = "import sys; from games.othello import *; patterns(Board()); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    assert not {"numba", "numpy", "scipy", "lazytree.arena"} & set(loaded)
 
 
 def test_every_public_name_is_there_and_listed_and_no_other_is_made_up():

@@ -13,7 +13,7 @@ from lazytree.arena.players import Player, Seat, checked_by, player, require_pla
 from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import State
 from lazytree.naming import position_name, require_game
-from lazytree.storage import Format, checksum
+from lazytree.storage import PositionsFormat, checksum
 from lazytree.symmetry import canonical
 
 
@@ -56,7 +56,7 @@ def _is_page(page: object) -> bool:
     return isinstance(page, dict) and all(map(is_entry, page.values()))
 
 
-FILE = Format("lazytree opening book", 1, "lazytree book", _is_page)
+FILE = PositionsFormat("lazytree opening book", 1, "lazytree book", _is_page)
 
 
 @frozen(repr=False)

@@ -266,7 +266,10 @@ def test_the_passes_that_a_transcript_leaves_out_are_analysed(run):
 def test_a_book_from_files_skips_a_bad_game_and_serves_a_player(run):
     Path("lines").write_text("f5f6\nf5a1\nc4c3\n")
     done = run("book othello lines --output book")
-    assert ("lines, line 2: move 2" in done.err, "left out 1 game of 3" in done.err) == (True, True)
+    assert ("lines, game 2, line 2: move 2" in done.err, "left out 1 game of 3" in done.err) == (
+        True,
+        True,
+    )
     shown = run("book othello --show book --position e6 --json").json
     assert shown == {
         "positions": 2,
@@ -281,7 +284,7 @@ def test_a_book_from_files_skips_a_bad_game_and_serves_a_player(run):
 def test_a_file_of_another_format_makes_no_book_of_the_lines_that_happen_to_read(run):
     Path("games").write_text("1. F5 D6\n2. C3 D3\n3. C4 F4\n" * 2)
     done = run("book othello games")
-    assert (done.code, "2 of 6 lines read as games" in done.err) == (1, True)
+    assert (done.code, "2 of 6 entries read as games" in done.err) == (1, True)
 
 
 def test_slack_puts_every_good_move_in_a_searched_book(run):

@@ -1,0 +1,9 @@
+"""An endgame search that numba compiles, once. Values here are the mover's, not Black's.
+
+Start with search.py. Compiled code takes a bitboard as a signed 64-bit int, and has no `:=`, which
+numba cannot type.
+"""
+
+from games.othello.compiled.kernel import Kernel
+
+__all__ = ["Kernel"]

@@ -1,0 +1,64 @@
+"""The way in from Python: the memory that the search works in, and from bounds to a value."""
+
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from games.othello.compiled.memory import ENTRY, MOVE, SLOTS, Memory
+from games.othello.compiled.ordering import DISC
+from games.othello.compiled.search import at_least, cost_of, favourite_of, guess_of
+from games.othello.evaluators import shipped_patterns
+from games.othello.layout import STAGE_OF, layout
+
+LARGEST_TABLE = 1 << 22
+
+
+class Kernel:
+    """A table that suits positions of `empties` empty squares, and a count of those visited."""
+
+    def __init__(self, empties: int) -> None:
+        table = np.zeros(min(4 ** max(empties - 7, 6), LARGEST_TABLE), ENTRY)
+        lists, numbers = np.zeros((65, 64), MOVE), np.zeros(SLOTS, np.uint32)
+        self._memory = Memory(table, lists, numbers, *_patterns())
+        self.positions = 0
+
+    def between(self, own: int, other: int, low: int, high: int) -> int:
+        """The mover's margin if it lies between `low` and `high`, and otherwise a bound on it.
+
+        As in MTD(f), each question closes in on it from the last answer.
+        """
+        position = self._memory, _signed(own), _signed(other)
+        lower, upper = -64, 64
+        reached = guess_of(*position) if high - low > 2 else high
+        while max(lower, low) < min(upper, high):
+            beta = min(max(reached, lower + 1, low + 1), upper, high)
+            reached, visited = at_least(*position, beta)
+            self.positions += visited
+            lower, upper = (reached, upper) if reached >= beta else (lower, reached)
+        return upper if upper <= low else lower
+
+    def cost(self, own: int, other: int) -> int:
+        """How little the move that led to this position promises."""
+        return cost_of(self._memory, _signed(own), _signed(other))
+
+    def favourite(self, own: int, other: int) -> int:
+        """The square that last did best here, as a bitboard, or 0."""
+        square = favourite_of(self._memory, _signed(own), _signed(other))
+        return 0 if square < 0 else 1 << square
+
+
+@cache
+def _patterns() -> tuple[NDArray[np.uint32], NDArray[np.int16], NDArray[np.int64]]:
+    """The tables of `pattern_features` and the weights of `patterns`, as arrays."""
+    first, by_row, _, entry_of = layout()
+    linear = shipped_patterns()
+    rows = [[first + each for each in by_row[0]], *by_row[1:]]
+    packed = b"".join(each.to_bytes(4 * SLOTS, "little") for row in rows for each in row)
+    tables = np.array(linear.weights, np.int16) * round(DISC * linear.unit)
+    weights = tables.take(entry_of, axis=1, mode="clip")
+    return np.frombuffer(packed, "<u4").reshape(16, 256, SLOTS).copy(), weights, np.array(STAGE_OF)
+
+
+def _signed(squares: int) -> int:
+    return squares - (squares >> 63 << 64)

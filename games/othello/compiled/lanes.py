@@ -1,0 +1,106 @@
+"""Four bitboards in one register, a lane for each axis, and the bit counts that numba lacks.
+
+LLVM turns these into the processor's vector instructions, or into plain ones if it has none.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from llvmlite import ir
+from numba import int64, njit, types, void
+from numba.core.cgutils import get_or_insert_function
+from numba.extending import intrinsic, models, overload, register_model
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+WORD = ir.IntType(64)
+VECTOR = ir.VectorType(WORD, 4)
+DEFINED_AT_ZERO = ir.IntType(1)(0)
+
+if TYPE_CHECKING:
+    Lanes = Any
+else:
+
+    class Lanes(types.Type): ...
+
+    register_model(Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
+
+LANES = Lanes("Lanes")
+
+
+def inlined(function: F) -> F:
+    """Compile a function into each of its callers."""
+    return njit(function, forceinline=True, _nrt=False, no_cpython_wrapper=True)  # type: ignore[no-any-return]
+
+
+def cached(signature: Any) -> Callable[[F], F]:
+    """Compile a function once, and keep it on disk.
+
+    Without a signature, a recursive one is compiled for several types, and crashes when reloaded.
+    """
+    return njit(signature, cache=True, _nrt=False)  # type: ignore[no-any-return]
+
+
+def _instruction(signature: Any, emit: Callable[..., Any]) -> Any:
+    """A function for compiled code, which stands for what `emit(builder, *arguments)` writes."""
+
+    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        return emit(builder, *arguments)
+
+    by_arity = {
+        1: lambda typing, a: (signature, generate),
+        2: lambda typing, a, b: (signature, generate),
+        4: lambda typing, a, b, c, d: (signature, generate),
+    }
+    return intrinsic(by_arity[len(signature.args)])
+
+
+def _llvm(name: str, result: Any, *flags: Any) -> Callable[..., Any]:
+    def emit(builder: Any, value: Any) -> Any:
+        kind = ir.FunctionType(result, [each.type for each in (value, *flags)])
+        function = get_or_insert_function(builder.module, kind, f"llvm.{name}")
+        return builder.call(function, [value, *flags])
+
+    return emit
+
+
+def _gather(builder: Any, *words: Any) -> Any:
+    vector = VECTOR(ir.Undefined)
+    for lane, word in enumerate(words):
+        vector = builder.insert_element(vector, word, WORD(lane))
+    return vector
+
+
+def _where(builder: Any, test: Any, vector: Any) -> Any:
+    return builder.select(builder.icmp_unsigned("!=", test, VECTOR(None)), vector, VECTOR(None))
+
+
+def _prefetch(builder: Any, address: Any) -> None:
+    for_reading, keep_close, is_data = map(ir.IntType(32), (0, 3, 1))
+    emit = _llvm("prefetch.p0", ir.VoidType(), for_reading, keep_close, is_data)
+    emit(builder, builder.inttoptr(address, WORD.as_pointer()))
+
+
+def _define(symbol: Callable[..., Any], emit: Callable[..., Any]) -> None:
+    apply = _instruction(LANES(LANES, LANES), emit)
+    overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == LANES else None)
+
+
+count = _instruction(int64(int64), _llvm("ctpop.i64", WORD))
+lowest = _instruction(int64(int64), _llvm("cttz.i64", WORD, DEFINED_AT_ZERO))
+prefetch = _instruction(void(int64), _prefetch)
+
+lanes = _instruction(LANES(int64, int64, int64, int64), _gather)
+spread = _instruction(LANES(int64), lambda builder, word: _gather(builder, *[word] * 4))
+in_any = _instruction(int64(LANES), _llvm("vector.reduce.or.v4i64", WORD))
+leading_zeros = _instruction(LANES(LANES), _llvm("ctlz.v4i64", VECTOR, DEFINED_AT_ZERO))
+where = _instruction(LANES(LANES, LANES), _where)
+
+_define(operator.and_, ir.IRBuilder.and_)
+_define(operator.or_, ir.IRBuilder.or_)
+_define(operator.xor, ir.IRBuilder.xor)
+_define(operator.add, ir.IRBuilder.add)
+_define(operator.sub, ir.IRBuilder.sub)
+_define(operator.lshift, ir.IRBuilder.shl)
+_define(operator.rshift, ir.IRBuilder.lshr)

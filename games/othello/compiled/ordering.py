@@ -1,0 +1,71 @@
+"""Which move the compiled search tries first: the one that leaves the other side worst off."""
+
+import os
+
+from numba import int64
+
+from games.othello.compiled.bits import beside, flips, margin, playable
+from games.othello.compiled.lanes import cached, count, inlined, lowest
+from games.othello.compiled.last_moves import CORNERS
+from games.othello.compiled.memory import MEMORY, SLOTS, Memory
+
+
+def P(k, d):
+    return int(os.environ.get(k, d))
+
+
+DISC = 8
+"""What a disc is worth in the weights."""
+
+PATTERNS_FROM = P("PF", 11)
+D1, D2, D3, D4 = P("D1", 15), P("D2", 17), P("D3", 20), P("D4", 22)
+WM = P("WM", 16)
+WM2 = P("WM2", 16)
+
+
+@inlined
+def static(memory: Memory, own: int, other: int) -> int:
+    """`patterns`, for the mover."""
+    by_row, numbers = memory.by_row, memory.numbers
+    for slot in range(SLOTS):
+        number = 0
+        for row in range(8):
+            number += by_row[row, own >> 8 * row & 255, slot]
+            number += by_row[row + 8, other >> 8 * row & 255, slot]
+        numbers[slot] = number
+    weights, total = memory.weights[memory.stage_of[count(own | other)]], 0
+    for slot in range(SLOTS - 1):
+        total += weights[numbers[slot]]
+    return total
+
+
+@cached(int64(MEMORY, int64, int64, int64, int64, int64))
+def estimate(memory: Memory, own: int, other: int, depth: int, alpha: int, beta: int) -> int:
+    """The mover's prospects, by alpha-beta over the patterns."""
+    if depth == 0:
+        return static(memory, own, other)
+    moves = playable(own, other)
+    if not moves:
+        if not playable(other, own):
+            return DISC * margin(own, other)
+        return -estimate(memory, other, own, depth, -beta, -alpha)
+    while moves and alpha < beta:
+        square = lowest(moves & CORNERS or moves)
+        moves ^= 1 << square
+        flipped = flips(own, other, square)
+        mine, theirs = own | flipped | 1 << square, other ^ flipped
+        alpha = max(alpha, -estimate(memory, theirs, mine, depth - 1, -beta, -alpha))
+    return alpha
+
+
+@inlined
+def cost(memory: Memory, own: int, other: int) -> int:
+    """Fastest first: a side with few moves is refuted in few positions. Early on, look ahead too."""
+    empties, moves = 64 - count(own | other), playable(own, other)
+    freedom: int = count(moves) + count(moves & CORNERS)
+    if empties < PATTERNS_FROM:
+        return 16 * freedom + count(beside(other) & ~(own | other))
+    depth = (empties >= D1) + (empties >= D2) + (empties >= D3) + (empties >= D4)
+    return (WM2 if depth else WM) * freedom + estimate(
+        memory, own, other, depth, -64 * DISC, 64 * DISC
+    )

@@ -1,0 +1,89 @@
+"""Exact endgames as pipelines: in pure Python, and with the compiled solver for their leaves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from toolz import identity
+
+from games.othello.board import Board
+from games.othello.solver import Solver, has_solver, windows
+from lazytree import (
+    ByKey,
+    TableMoves,
+    alphabeta,
+    budget,
+    endgame_leaves,
+    game_tree,
+    preset,
+    pvs,
+    transposition_table,
+    update_hints,
+)
+
+COMPILED_EMPTIES = 18
+"""One leaf then takes some milliseconds, so a budget or Ctrl-C never waits long."""
+
+POSITIONS_A_BOARD = 250
+"""What the compiled solver visits in the time that the pure pipeline takes over one board."""
+
+
+@preset
+def pure_endgame(
+    *,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    driver: Any = None,
+    watch: Any = identity,
+) -> Sequence[Any]:
+    """Solve a position in pure Python. Past `nodes` or `seconds` it raises `BudgetError`.
+
+    >>> from games.othello import Board4
+    >>> pure_endgame()(Board4()).value
+    -10
+    """
+    table_moves = TableMoves()
+    tree = game_tree(order=[ByKey(parity), ByKey(fastest_first), table_moves])
+    layers = pvs(), update_hints(table_moves), transposition_table()
+    return tree, watch, budget(nodes=nodes, seconds=seconds), alphabeta(None, layers, driver)
+
+
+@preset
+def endgame(
+    *,
+    nodes: int | None = None,
+    seconds: float | None = None,
+    driver: Any = None,
+    watch: Any = identity,
+    solver: Solver | None = None,
+) -> Sequence[Any]:
+    """Solve a position with the compiled `solver`, or without numba as `pure_endgame` does.
+
+    >>> endgame()(Board.parse("--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X")).value
+    18
+    """  # noqa: E501
+    if not has_solver():
+        return pure_endgame(nodes=nodes, seconds=seconds, driver=driver, watch=watch).steps()
+    solver = solver or Solver(COMPILED_EMPTIES, limit=nodes and nodes * POSITIONS_A_BOARD)
+    table_moves = TableMoves()
+    tree = game_tree(order=[ByKey(solver.promise), table_moves])
+    layers = pvs(), update_hints(table_moves), transposition_table(), windows()
+    limits = budget(nodes=nodes, seconds=seconds)
+    return tree, watch, limits, endgame_leaves(solver), alphabeta(None, layers, driver)
+
+
+def fastest_first(board: Board, move: str) -> int:
+    """Greater for a move that leaves fewer replies, since its search is over sooner.
+
+    A corner counts as two replies. The last few squares are not worth the counting.
+    """
+    grid, (own, other) = board.grid, board.sides
+    if board.empties < 5 or not (square := grid.bit.get(move)):
+        return 0
+    flipped = grid.flips(own, other, square)
+    replies = grid.playable(other ^ flipped, own | flipped | square)
+    return -replies.bit_count() - (replies & grid.corners).bit_count()
+
+
+def parity(board: Board, move: str) -> int:
+    """1 in a quarter with an odd number of empty squares, where the mover may get the last word."""
+    return (board.grid.quarter.get(move, 0) & ~(board.black | board.white)).bit_count() & 1

@@ -1,0 +1,168 @@
+"""The engine's side of the NBoard protocol, version 2. Its evaluations are the mover's."""
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from itertools import accumulate
+from queue import SimpleQueue
+from threading import Thread
+from time import monotonic
+from typing import Any, ClassVar
+
+from attrs import Factory, define
+
+from games.othello.board import Board
+from games.othello.notation import PASS
+from games.othello.records import ggf
+from lazytree import MAX, LazytreeError, Result
+from lazytree.engines import GameClock, Order, Thinker
+
+SECONDS_FOR_HINTS = 60
+COMMAND = re.compile(r"(set \w+|\w+) ?(.*)", re.DOTALL)
+
+
+@define
+class NBoardServer:
+    """Each command is the method of its name. Any other line is ignored."""
+
+    openers: ClassVar = ("nboard", "set", "move", "go", "hint", "ping", "learn", "analyze")
+
+    start: Board
+    thinker: Thinker
+    say: Callable[[str], object]
+    _moves: list[ggf.Move] = Factory(list)
+    _tags: dict[str, str] = Factory(dict)
+    _depth: int | None = None
+    _pings_read: int = 0
+    _pings_answered: int = 0
+
+    def serve(self, lines: Iterable[str]) -> None:
+        commands = {
+            "nboard": lambda version: self.say("set myname lazytree"),
+            "set depth": self.set_depth,
+            "set game": self.set_game,
+            "move": self.move,
+            "go": self.go,
+            "hint": self.hint,
+            "ping": self.ping,
+            "learn": lambda nothing: self.say("learned"),
+            "analyze": self.analyze,
+        }
+        for name, argument in self._read_ahead(lines):
+            if name == "quit":
+                return
+            try:
+                commands.get(name, id)(argument)
+            except LazytreeError as error:  # the protocol has no way to refuse
+                print(f"lazytree: ignored {name}: {error}", file=sys.stderr)
+
+    def set_depth(self, depth: str) -> None:
+        self._depth = max(_count(depth), 1)
+
+    def set_game(self, game: str) -> None:
+        start, moves, tags = ggf.parse(game)
+        if type(start) is not type(self.start):
+            raise LazytreeError(f"this engine plays on the board of size {self.start.grid.size}")
+        self.start, self._moves, self._tags = start, moves, tags
+
+    def move(self, written: str) -> None:
+        board = self._boards()[-1]
+        is_pass = ggf.read_move(board.turn, written).name == PASS
+        passes = [] if is_pass or board.moves() != (PASS,) else [ggf.Move(board.turn, PASS, 0)]
+        board = board.play(PASS) if passes else board
+        board.play((move := ggf.read_move(board.turn, written)).name)
+        self._moves += [*passes, move]
+
+    def go(self, nothing: str) -> None:
+        began, board = monotonic(), self._boards()[-1]
+        if board.outcome() is not None:
+            self.say("=== PA")
+            return
+        clock = self._clock(board)
+        _, move, result = self._think(board, clock.share(board) if clock else self.thinker.seconds)
+        value = "" if result is None else _value(board, result)
+        self.say(f"=== {_line([move])}/{value}/{monotonic() - began:.2f}")
+
+    def hint(self, count: str) -> None:
+        board, best, reported = self._boards()[-1], _count(count), []
+
+        def report(result: Result | None) -> None:
+            if result and result.depth != 0 and result not in reported:
+                reported.append(result)
+                depth = "100%" if result.solved else result.depth or len(result.line)
+                for each in result.ranking or [result]:
+                    self.say(f"search {_line(each.line)} {_value(board, each)} 0 {depth}")
+
+        if best and board.outcome() is None:
+            self.say("status thinking")
+            report(self._think(board, SECONDS_FOR_HINTS, best=best, report=report).result)
+        self.say("status")
+
+    def ping(self, number: str) -> None:
+        self._pings_answered += 1
+        self.say(f"pong {number}".strip())
+
+    def analyze(self, nothing: str) -> None:
+        for made, board in reversed(list(enumerate(self._boards()))):
+            if self._is_stopped():
+                return
+            if (outcome := board.outcome()) is not None:
+                result: Result | None = Result(outcome, ())
+            else:
+                result = self._think(board, self.thinker.seconds, made).result
+            if result:
+                self.say(f"analysis {made} {_value(board, result)}")
+
+    def _read_ahead(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """The commands in order. A thread reads them, so that a ping is seen during a search."""
+        waiting: SimpleQueue[tuple[str, str] | None] = SimpleQueue()
+
+        def read() -> None:
+            try:
+                for found in filter(
+                    None, (COMMAND.match(" ".join(line.split())) for line in lines)
+                ):
+                    self._pings_read += found[1].lower() == "ping"
+                    waiting.put((found[1].lower(), found[2]))
+            finally:
+                waiting.put(None)
+
+        Thread(target=read, daemon=True).start()
+        return iter(waiting.get, None)
+
+    def _is_stopped(self) -> bool:
+        return self._pings_read > self._pings_answered
+
+    def _think(self, board: Board, seconds: float, made: int | None = None, **more: Any) -> Any:
+        order = Order(seconds, self._depth, is_stopped=self._is_stopped, **more)
+        return self.thinker.move(board, [move.name for move in self._moves[:made]], order)
+
+    def _boards(self) -> list[Board]:
+        return list(accumulate((each.name for each in self._moves), Board.play, initial=self.start))
+
+    def _clock(self, board: Board) -> GameClock | None:
+        """GGF gives `time/increment/extension` for both sides or for each, and each move's time."""
+        written = self._tags.get("TB" if board.turn is MAX else "TW") or self._tags.get("TI", "")
+        main, increment, *_ = (
+            ggf.read_time(part.split(",")[0]) for part in f"{written}/".split("/")
+        )
+        taken = (move.seconds for move in self._moves if move.turn is board.turn)
+        return reduce(GameClock.after, taken, GameClock(main, increment or 0)) if main else None
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise LazytreeError(f'"{text[:20]}" is not a whole number')
+    return int(text)
+
+
+def _line(moves: Iterable[str]) -> str:
+    return "".join("PA" if move == PASS else move.upper() for move in moves)
+
+
+def _value(board: Board, result: Result) -> str:
+    return f"{(result.value if board.turn is MAX else -result.value) + 0:.2f}"
+
+
+PROTOCOLS = {"nboard": NBoardServer}

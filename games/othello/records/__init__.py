@@ -1,0 +1,76 @@
+"""Othello's files of games, as lazy streams: WTHOR, PGN, GGF, OBF and plain transcripts."""
+
+from collections.abc import Callable, Iterable
+from os import PathLike
+from pathlib import Path
+
+from attrs import evolve
+from more_itertools import take
+
+from games.othello.board import Board
+from games.othello.records import ggf, obf, pgn, wthor
+from games.othello.records.obf import Problem, read_problems
+from games.othello.records.replaying import Games, position_of, squares_of, start_of
+from lazytree import LazytreeError
+from lazytree.arena import GameRecord
+from lazytree.formats import read_lines, read_transcripts, write_atomically
+
+__all__ = ["Problem", "read_games", "read_problems", "start_of", "write_games"]
+
+LINES_TO_TELL_BY = 20
+
+
+def read_games(path: str | PathLike[str], start: Board | None = None) -> Games:
+    """Each game of a file as a `GameRecord`, or as a `RejectedGame` if it does not replay.
+
+    The content tells the format. Plain transcripts begin at `start`.
+    """
+    path = Path(path)
+    if wthor.recognises(path):
+        return wthor.read(path)
+    for _, line in take(LINES_TO_TELL_BY, read_lines(path)):
+        for kind in pgn, ggf, obf:
+            if kind.SIGN.search(line):
+                games: Games = kind.read(path)
+                return games
+    return read_transcripts(path, start or Board(), position_of(start or Board()))
+
+
+def write_games(
+    path: str | PathLike[str], games: Iterable[GameRecord], start: Board | None = None
+) -> None:
+    """Write the whole file or none of it, in the format that its name ends in.
+
+    A game that names no position of its own begins at `start`.
+    """
+    path = Path(path)
+    if not (write := WRITERS.get(path.suffix.lower())):
+        raise LazytreeError(f"cannot write {path}: its name must end in {', '.join(WRITERS)}")
+
+    placed = (_placed(game, start or Board()) for game in games)
+    write_atomically(path, (f"{write(game)}\n".encode(errors="replace") for game in placed))
+
+
+def _placed(game: GameRecord, start: Board) -> GameRecord:
+    """With its start as a diagram, which tells the size of the board."""
+    try:
+        root = game.opening.root(start)
+    except LazytreeError:  # a GGF file may mix the sizes
+        return game
+    return evolve(game, opening=game.opening._replace(position=position_of(root)))  # type: ignore[arg-type]
+
+
+def _transcript(game: GameRecord) -> str:
+    if (start := start_of(game)) != type(start)():
+        raise LazytreeError(
+            f"game {game.number} starts from a position of its own, which a transcript cannot "
+            "hold: write .pgn or .ggf"
+        )
+    return "".join(squares_of(game))
+
+
+WRITERS: dict[str, Callable[[GameRecord], str]] = {
+    ".pgn": pgn.written,
+    ".ggf": ggf.written,
+    ".txt": _transcript,
+}

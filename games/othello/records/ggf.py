@@ -1,0 +1,138 @@
+"""GGF, the format of the GGS server and of NBoard: `(;GM[Othello]BO[8 ... *]B[d3//0.01];)`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from games.othello.board import Board
+from games.othello.notation import PASS, read_diagram
+from games.othello.records.replaying import (
+    BOARDS,
+    Games,
+    diagram_of,
+    discs_of,
+    moves_of,
+    on_one_line,
+    replayed,
+    start_of,
+)
+from lazytree import MAX, MIN, LazytreeError, Turn
+from lazytree.arena import GameRecord
+from lazytree.formats import attempt, read_lines
+
+SIGN = re.compile(r"(?=\(;\s*[A-Za-z]{1,2}\[)")
+FIELD = re.compile(r"\s*([A-Za-z]+)\s*\[([^\]]*)\]")
+TAG_OF = {"PC": "Event", "DT": "Date", "PB": "Black", "PW": "White"}
+SIDES = {"B": MAX, "W": MIN}
+
+
+class Move(NamedTuple):
+    turn: Turn
+    name: str
+    seconds: float
+
+
+def read(path: Path) -> Games:
+    for number, (line, text) in enumerate(_split(path), start=1):
+        yield attempt(_record, text, path, number, line)
+
+
+def parse(text: str) -> tuple[Board, list[Move], dict[str, str]]:
+    """One game's start, its moves with every pass, and its other fields."""
+    fields = _fields(text)
+    tags = {TAG_OF.get(name, name): value for name, value in fields if name not in SIDES}
+    board = start = _start(tags)
+    moves: list[Move] = []
+    for count, (side, value) in enumerate((each for each in fields if each[0] in SIDES), start=1):
+        try:
+            move = read_move(SIDES[side], value)
+            if board.turn is not move.turn and board.moves() == (PASS,):
+                moves, board = [*moves, Move(board.turn, PASS, 0)], board.play(PASS)
+            if board.turn is not move.turn and board.moves():
+                raise LazytreeError(f"{side}[{move.name}] is played out of turn")
+            moves, board = [*moves, move], board.play(move.name)
+        except LazytreeError as error:
+            raise LazytreeError(f"move {count}: {error}") from None
+    return start, moves, tags
+
+
+def read_move(turn: Turn, text: str) -> Move:
+    """`square/evaluation/seconds`, of which the last two may be left out."""
+    square, _, seconds, *_ = [*text.split("/"), "", ""]
+    name = square.strip().lower()
+    return Move(turn, PASS if name in ("pa", "ps", "--") else name, read_time(seconds) or 0)
+
+
+def read_time(text: str) -> float | None:
+    """Seconds, `minutes:seconds` or `hours:minutes:seconds`."""
+    if not re.fullmatch(r"([0-9]{1,6}:){,2}[0-9]{1,9}(\.[0-9]*)?", text.strip()):
+        return None
+    return sum(float(part) * 60.0**place for place, part in enumerate(text.split(":")[::-1]))
+
+
+def written(game: GameRecord) -> str:
+    start, discs = start_of(game), discs_of(game)
+    named = {**game.tags, "Black": game.players[0], "White": game.players[1]}
+    result = f"{discs[0] - discs[1]:+.3f}" if discs else "?"
+    cells = diagram_of(start).replace("/", " ").replace("X", "*")
+    fields = {"GM": "Othello", **{key: named[tag] for key, tag in TAG_OF.items() if tag in named}}
+    fields |= {"TY": str(start.grid.size), "RE": result}
+    fields |= {name: text for name, text in game.tags.items() if re.fullmatch("[A-Z]{2}", name)}
+    fields |= {"BO": f"{start.grid.size} {cells}"}
+    sides = "BW" if start.turn is MAX else "WB"
+    moves = (
+        (sides[ply % 2], "PA" if move == PASS else move) for ply, move in enumerate(moves_of(game))
+    )
+    return f"(;{''.join(f'{key}[{_safe(text)}]' for key, text in [*fields.items(), *moves])};)"
+
+
+def _split(path: Path) -> Iterator[tuple[int, str]]:
+    """Each game's text, after the line on which it starts. One may run over several lines."""
+    start, parts = 0, []
+    for line, text in read_lines(path):
+        more, *begun = SIGN.split(text)
+        parts.append(more)
+        for each in begun:
+            yield from [(start, "".join(parts))] if start else []
+            start, parts = line, [each]
+    yield from [(start, "".join(parts))] if start else []
+
+
+def _record(text: str, number: int) -> GameRecord:
+    start, moves, tags = parse(text)
+    if "KM" not in tags and re.fullmatch(r"[-+]?[0-9]?[02468](\.0*)?", tags.get("RE", "")):
+        black = (start.grid.size**2 + int(float(tags["RE"]))) // 2
+        tags["Result"] = f"{black}-{start.grid.size**2 - black}"
+    return replayed(start, (move.name for move in moves), number, tags)
+
+
+def _fields(text: str) -> list[tuple[str, str]]:
+    fields, end = [], text.find("(;") + 2
+    while field := FIELD.match(text, end):
+        fields.append((field[1].upper(), field[2]))
+        end = field.end()
+    if not (rest := text[end:].strip()).startswith(";)"):
+        where = f"after {fields[-1][0]}[{fields[-1][1][:20]}]" if fields else "at its start"
+        found = f'"{on_one_line(rest[:20])}"' if rest else "nothing"
+        raise LazytreeError(f'the game breaks off {where}: {found} follows, not a field or ";)"')
+    return fields
+
+
+def _start(tags: dict[str, str]) -> Board:
+    """The board that the fields GM and BO give, which it takes out of `tags`."""
+    game, kind = tags.pop("GM", "Othello"), tags.get("TY", "8").lower()
+    if game.strip().lower() not in ("othello", "reversi"):
+        raise LazytreeError(f"it is a game of {on_one_line(game[:20])}, not of Othello")
+    if "a" in kind:
+        raise LazytreeError("it is anti-Othello, which the side with fewer discs wins")
+    size, cells = re.match(r"(?s)\D*(\d{,3})(.*)", tags.pop("BO", "")).groups()  # type: ignore[union-attr]
+    size = size or re.sub(r"(?s)\D*(\d{,3}).*", r"\1", kind) or "8"
+    if int(size) not in BOARDS:
+        raise LazytreeError(f"its board has the size {size}, and not 8, 6 or 4")
+    return BOARDS[int(size)](*read_diagram(cells, int(size)) if cells else ())
+
+
+def _safe(text: str) -> str:
+    """GGF has no way to quote a bracket."""
+    return on_one_line(text).replace("[", "(").replace("]", ")")

@@ -1,0 +1,66 @@
+"""OBF: a position on each line, and after it the exact scores of its moves, the best first."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from games.othello.board import Board
+from games.othello.notation import read_transcript
+from games.othello.records.replaying import Games, replayed
+from lazytree import MAX, LazytreeError
+from lazytree.arena import GameRecord
+from lazytree.formats import RejectedGame, attempt, read_lines
+
+SIGN = re.compile(r"^[\s\"]*[-XO*._]{56,}", re.IGNORECASE)
+POSITION = re.compile(r"([-XO*._]*)[\s,;]*(\S?)(.*)", re.IGNORECASE | re.DOTALL)
+SCORE = re.compile(r"(\w\w|pass|--) *: *([-+]?[0-9]{1,2})", re.IGNORECASE)
+
+
+class Problem(NamedTuple):
+    """A position, and the outcome after each listed move. They are Black's, unlike the file's."""
+
+    board: Board
+    scores: dict[str, int]
+
+    @property
+    def value(self) -> int | None:
+        return (max if self.board.turn is MAX else min)(self.scores.values(), default=None)
+
+
+def read_problems(path: str | PathLike[str]) -> Iterator[Problem | RejectedGame]:
+    """Each line of an OBF file, or what is wrong with it."""
+    for number, (line, text) in _lines(Path(path)):
+        yield attempt(_problem, text, Path(path), number, line)
+
+
+def read(path: Path) -> Games:
+    """Each problem as a game of one move, the best."""
+
+    def game(text: str, number: int) -> GameRecord:
+        problem = _problem(text, number)
+        best = [move for move, score in problem.scores.items() if score == problem.value]
+        return replayed(problem.board, best[:1], number)
+
+    for number, (line, text) in _lines(path):
+        yield attempt(game, text, path, number, line)
+
+
+def _lines(path: Path) -> Iterator[tuple[int, tuple[int, str]]]:
+    texts = ((at, re.split("[%#]", line)[0].strip(' \t\n,;"')) for at, line in read_lines(path))
+    below_the_title = dropwhile(lambda each: not re.search("(?i)[-XO*.]{16}", each[1]), texts)
+    return enumerate((each for each in below_the_title if each[1]), start=1)
+
+
+def _problem(text: str, number: int) -> Problem:
+    cells, side, listed = POSITION.match(text.replace("−", "-").replace('"', "")).groups()  # type: ignore[union-attr]
+    board = Board.parse(f"{cells} {side}")
+    if stray := SCORE.sub("", listed).strip(" \t,;"):
+        raise LazytreeError(f'"{stray[:20]}" is not a move and its score, as in A2:+38')
+    sign = 1 if board.turn is MAX else -1
+    scores = {next(read_transcript(move)): sign * int(n) for move, n in SCORE.findall(listed)}
+    for move in scores:
+        board.play(move)
+    return Problem(board, scores)

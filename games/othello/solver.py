@@ -1,0 +1,149 @@
+"""The compiled solver as parts of a pipeline: a stage that makes exact leaves, and a layer."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from attrs import define, frozen
+
+from games.othello.board import Board
+from lazytree import MAX, BudgetError, LazytreeError, Node, Tree, endgame_leaves, layer, stage
+
+if TYPE_CHECKING:
+    from games.othello.compiled import Kernel
+
+MARGINS = range(-64, 65, 2)
+LABELLED_EMPTIES = 14
+
+
+def has_solver() -> bool:
+    """Whether the "solver" extra is installed."""
+    return find_spec("numba") is not None
+
+
+@stage
+def exact_leaves(tree: Tree[Node[Board]], empties: int = 12) -> Tree[Node[Any]]:
+    """Make a finished leaf of each position below the root with at most `empties` empty squares.
+
+    >>> from lazytree import game_tree, minimax, pipe, prune
+    >>> board = Board.parse("--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X")
+    >>> pipe(board, game_tree, exact_leaves(13), prune(1), minimax())
+    Result(value=18, line=('g8',), decided=True)
+    """
+    return endgame_leaves(Solver(empties))(tree)
+
+
+def late_outcome(board: Board) -> int | None:
+    """The outcome under best play of a position that is quickly solved. It labels examples."""
+    ending = Solver(LABELLED_EMPTIES).get(board)
+    return ending.outcome if ending else None
+
+
+@define(slots=False, eq=False)
+class Solver:
+    """Answers like an endgame table, for every 8×8 position with at most `empties` empty squares.
+
+    It counts the `positions` that it visits, and past a `limit` of them raises `BudgetError`.
+    """
+
+    empties: int
+    limit: int | None = None
+
+    def __attrs_post_init__(self) -> None:
+        if not isinstance(self.empties, int) or self.empties < 0:
+            raise LazytreeError(f"empties must be a whole number, 0 or more, not {self.empties!r}")
+        if not has_solver():
+            raise LazytreeError(
+                'the compiled solver needs numba, the "solver" extra: '
+                'in the checkout, pip install ".[solver]"'
+            )
+
+    def get(self, board: Board) -> Ending | None:
+        is_ours = board.grid is Board.grid and board.empties <= self.empties
+        return Ending(self, board) if is_ours and board.outcome() is None else None
+
+    @property
+    def positions(self) -> int:
+        return self._kernel.positions
+
+    def between(self, board: Board, low: int, high: int) -> int:
+        """The outcome if it lies between `low` and `high`, and otherwise a bound on it."""
+        if self.limit is not None and self.positions > self.limit:
+            raise BudgetError(f"the solver's budget ran out after {self.positions:,} positions")
+        if board.turn is MAX:
+            return self._kernel.between(board.black, board.white, low, high)
+        return -self._kernel.between(board.white, board.black, -high, -low)
+
+    def line(self, board: Board, outcome: int) -> Iterator[tuple[str, Board]]:
+        """Each move and position of a game that best play could give, if `outcome` is exact."""
+        while board.outcome() is None:
+            move = next(
+                each for each in self._likeliest(board) if self._keeps(board, each, outcome)
+            )
+            yield move, (board := board.play(move))
+
+    def promise(self, board: Board, move: str) -> int:
+        """A key that puts the moves in the compiled search's own order."""
+        if board.grid is not Board.grid:
+            return board.priority(move)
+        return -self._kernel.cost(*board.play(move).sides)
+
+    def _likeliest(self, board: Board) -> list[str]:
+        favourite = self._kernel.favourite(*board.sides)
+        return sorted(board.moves(), key=lambda move: board.grid.bit.get(move) != favourite)
+
+    def _keeps(self, board: Board, move: str, outcome: int) -> bool:
+        if board.turn is MAX:
+            return self.between(board.play(move), outcome - 2, outcome) >= outcome
+        return self.between(board.play(move), outcome, outcome + 2) <= outcome
+
+    @cached_property
+    def _kernel(self) -> Kernel:
+        from games.othello.compiled import Kernel  # numba takes half a second to import
+
+        return Kernel(self.empties)
+
+
+@frozen(slots=False, eq=False)
+class Ending:
+    """The verdict on a position, which is solved only when its `outcome` is read."""
+
+    solver: Solver
+    board: Board
+
+    @cached_property
+    def outcome(self) -> int:
+        return self.solver.between(self.board, -66, 66)
+
+    @property
+    def distance(self) -> int:
+        return self.board.empties
+
+
+@layer
+def windows(step: Any) -> Any:
+    """Solve an exact leaf only as far as alpha and beta ask, and follow a best one to the end."""
+
+    def windowed(search: Any, tree: Tree[Node[Any]], alpha: Any, beta: Any) -> Any:
+        node = tree.value
+        if not isinstance(ending := getattr(node.state, "verdict", None), Ending):
+            return step(search, tree, alpha, beta)
+
+        def scored(margin: int) -> tuple[int, int, int]:
+            sign = (margin > 0) - (margin < 0)
+            return sign, margin, -sign * node.ply
+
+        low = MARGINS.start + 2 * (bisect_right(MARGINS, alpha, key=scored) - 1)
+        high = MARGINS.start + 2 * bisect_left(MARGINS, beta, key=scored)
+        margin = ending.solver.between(ending.board, low, high)
+        if not low < margin < high:
+            return scored(margin), (node,)
+        rest = [(node.move, ending.board), *ending.solver.line(ending.board, margin)]
+        plies = enumerate(rest, start=node.ply - ending.distance)
+        return scored(margin), tuple(Node(board, move, ply) for ply, (move, board) in plies)
+
+    return windowed

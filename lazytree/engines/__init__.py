@@ -1,0 +1,8 @@
+"""Engine protocols: any player as an engine for a GUI, and an outside engine as a player."""
+
+from lazytree.engines.game_clock import GameClock
+from lazytree.engines.gtp_client import gtp
+from lazytree.engines.gtp_server import GtpServer
+from lazytree.engines.thinker import Order, Thinker
+
+__all__ = ["GameClock", "GtpServer", "Order", "Thinker", "gtp"]

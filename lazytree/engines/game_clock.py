@@ -1,0 +1,37 @@
+"""One side's clock, and how much of it a move may take."""
+
+from typing import Self
+
+from attrs import evolve, frozen
+
+from lazytree.game import State
+
+USUAL_PLIES_LEFT = 60
+LAG = 0.1
+"""Seconds that a move loses on its way to the GUI, and in stopping the search."""
+
+
+@frozen
+class GameClock:
+    """The seconds `left`, the `increment` after each move, and a move's seconds in `overtime`."""
+
+    left: float
+    increment: float = 0
+    overtime: float = 0
+
+    def share(self, state: State) -> float:
+        """The seconds for this move: never half of what is left, and more early than late.
+
+        A game may say how many `plies_left` it has at most. The last moves need the least thought.
+
+        >>> from games.othello import Board
+        >>> round(GameClock(300).share(Board()), 1)
+        14.8
+        """
+        moves = getattr(state, "plies_left", USUAL_PLIES_LEFT) / 2
+        spare = self.left - LAG * moves
+        share = min(spare / (0.6 * moves + 2) + self.increment, self.left / 2) + self.overtime
+        return max(share - LAG / 2, self.overtime * 0.8 - LAG, 0)
+
+    def after(self, seconds: float) -> Self:
+        return evolve(self, left=max(self.left - seconds, 0) + self.increment)

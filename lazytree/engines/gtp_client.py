@@ -1,0 +1,111 @@
+"""An outside engine that speaks the Go Text Protocol, as a player."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing, nullcontext, suppress
+from functools import partial
+from time import monotonic
+from typing import Any
+
+from attrs import define
+
+from lazytree.arena.players import Seat, checked_by, player
+from lazytree.engines.gtp_server import board_size
+from lazytree.engines.program import Program, ProgramError, located
+from lazytree.errors import ForfeitError, LazytreeError, SetupError, require_amount
+from lazytree.game import MAX, State, Turn
+from lazytree.notation import PASS, walk
+from lazytree.wording import one_line
+
+PATIENCE = 60
+
+
+def _check(command: str | Sequence[str], timeout: float = PATIENCE) -> None:
+    located(command)
+    require_amount("timeout", timeout)
+
+
+@checked_by(_check)
+@player
+def gtp(state: State, seat: Seat, command: str | Sequence[str], timeout: float = PATIENCE) -> Any:
+    """Play as the program does that `command` starts. It runs for one game.
+
+    It forfeits if it dies, resigns, refuses a move, or takes `timeout` seconds over a reply.
+    """
+    if (legal := list(state.moves())) == [PASS]:
+        return PASS  # some engines have passed by themselves, and would refuse the question
+    history = _history(state, seat.moves)
+    try:
+        opened = partial(_open, command, timeout)
+        answer = seat.locker.keep((state.turn, str(command)), opened).move(state, history)
+    except ProgramError as error:
+        raise ForfeitError(state.turn, str(error)) from None
+    if answer == "resign":
+        raise ForfeitError(state.turn, "resigned")
+    return next((move for move in legal if str(move).lower() == answer), answer)
+
+
+class RefusalError(ProgramError):
+    pass
+
+
+Played = tuple[Turn, str]
+
+
+@define
+class Controller:
+    """One conversation. It keeps the moves that the engine has been told, or has made."""
+
+    program: Program
+    timeout: float
+    told: list[Played] | None = None
+
+    def move(self, state: State, history: list[Played]) -> str:
+        if self.told is None or self.told != history[: len(self.told)]:
+            if size := board_size(state):
+                self.ask(f"boardsize {size}")
+            self.ask("clear_board")
+            self.told = []
+        for turn, move in history[len(self.told) :]:
+            # An engine that passes by itself refuses to be told so.
+            with suppress(RefusalError) if move == PASS else nullcontext():
+                self.ask(f"play {_colour(turn)} {move}")
+        answer = self.ask(f"genmove {_colour(state.turn)}").lower()
+        self.told = [*history, (state.turn, answer)]
+        return answer
+
+    def ask(self, command: str) -> str:
+        """The first line of the reply. Lines that start with neither = nor ? are chatter."""
+        self.program.send(command)
+        deadline, line = monotonic() + self.timeout, ""
+        try:
+            while not line.startswith(("=", "?")):
+                line = self.program.receive(deadline)
+        except TimeoutError:
+            raise ProgramError(f'gave no reply to "{command}" in {self.timeout:g} s') from None
+        if line.startswith("?"):
+            raise RefusalError(f'refused "{command}": {one_line(line[1:], 80)}')
+        return line[1:].strip()
+
+    def close(self) -> None:
+        self.program.send("quit")
+        self.program.close()
+
+
+def _open(command: str | Sequence[str], timeout: float) -> closing[Controller]:
+    return closing(Controller(Program(command), timeout))
+
+
+def _history(state: State, moves: Sequence[object]) -> list[Played]:
+    with suppress(LazytreeError, TypeError):
+        steps = list(walk(start := type(state)(), moves))
+        if state == (steps[-1][-1] if steps else start):
+            return [(before.turn, str(move).lower()) for before, move, _ in steps]
+    raise SetupError(
+        "GTP has no way to set up a position: give the opening as moves from the start"
+    )
+
+
+def _colour(turn: Turn) -> str:
+    return "black" if turn is MAX else "white"

@@ -1,0 +1,180 @@
+"""The engine's side of the Go Text Protocol, version 2, for any game of Black against White."""
+
+import re
+from collections.abc import Callable, Iterable
+from importlib.metadata import version
+from inspect import signature
+from time import monotonic
+from typing import Any
+
+from attrs import Factory, define, evolve
+from more_itertools import flatten
+
+from lazytree.engines.game_clock import GameClock
+from lazytree.engines.thinker import Order, Thinker
+from lazytree.errors import LazytreeError
+from lazytree.game import MAX, MIN, State, Turn
+from lazytree.notation import PASS, player_name, replay
+from lazytree.parts import misfit
+from lazytree.wording import format_value, one_line
+
+COLOURS = {"b": MAX, "black": MAX, "w": MIN, "white": MIN}
+COMMANDS = (
+    *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
+    *("boardsize", "clear_board", "komi", "play", "genmove", "reg_genmove", "undo"),
+    *("time_settings", "time_left", "final_score", "showboard"),
+)
+IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f\ufeff]")
+
+
+@define
+class GtpServer:
+    """Each command is the method of its name, which returns the reply or raises the refusal.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import tuned
+    >>> server = GtpServer(Board(), Thinker(tuned(weighted_discs, depth=2), seconds=1), print)
+    >>> server.serve(["play black f5", "7 genmove white"])  # doctest: +NORMALIZE_WHITESPACE
+    =
+    =7 D6
+    """
+
+    start: State
+    thinker: Thinker
+    say: Callable[[str], object]
+    _turns: list[list[str]] = Factory(list)  # what each command played, a pass before it included
+    _clocks: dict[Turn, GameClock] = Factory(dict)
+    _full_clock: GameClock | None = None
+    _komi: float = 0
+
+    def serve(self, lines: Iterable[str]) -> None:
+        for words in filter(None, (IGNORED.sub("", line).split() for line in lines)):
+            number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+            try:
+                self.say(f"={number} {self._obey(*words) or ''}\n")
+            except LazytreeError as error:
+                self.say(f"?{number} {one_line(error)}\n")
+            else:
+                if words[0].lower() == "quit":
+                    return
+
+    def protocol_version(self) -> str:
+        return "2"
+
+    def name(self) -> str:
+        return "lazytree"
+
+    def version(self) -> str:
+        return version("lazytree")
+
+    def known_command(self, name: str) -> str:
+        return str(name in COMMANDS).lower()
+
+    def list_commands(self) -> str:
+        return "\n".join(COMMANDS)
+
+    def quit(self) -> None:
+        """`serve` ends once it has replied."""
+
+    def boardsize(self, size: str) -> None:
+        if _number(size, int) != board_size(self.start):
+            raise LazytreeError("unacceptable size")
+        self.clear_board()
+
+    def clear_board(self) -> None:
+        self._turns = []
+        self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
+
+    def komi(self, points: str) -> None:
+        self._komi = _number(points.removeprefix("-"), float) * (-1 if points[0] == "-" else 1)
+
+    def play(self, colour: str, move: str) -> None:
+        turn = _turn(colour)
+        try:
+            passes = self._passes_before(turn)
+            if move.lower() != PASS or self._state().outcome() is None:
+                passes.append(move.lower())
+            replay(self._state(), passes)
+        except LazytreeError:
+            raise LazytreeError("illegal move") from None
+        self._turns.append(passes)
+
+    def genmove(self, colour: str) -> str:
+        began, move = monotonic(), self.reg_genmove(colour)
+        self.play(colour, move)
+        if clock := self._clocks.get(turn := _turn(colour)):
+            self._clocks[turn] = clock.after(monotonic() - began)
+        return move
+
+    def reg_genmove(self, colour: str) -> str:
+        moves = [*flatten(self._turns), *self._passes_before(turn := _turn(colour))]
+        if (state := replay(self.start, moves)).outcome() is not None:
+            return PASS
+        clock = self._clocks.get(turn)
+        order = Order(seconds=clock.share(state) if clock else self.thinker.seconds)
+        move = str(self.thinker.move(state, moves, order).move)
+        return move if move == PASS else move.upper()
+
+    def undo(self) -> None:
+        if not self._turns:
+            raise LazytreeError("cannot undo")
+        self._turns.pop()
+
+    def time_settings(self, main: str, period: str, moves: str) -> None:
+        """After the main time come periods of so many moves. One of no moves means no limit."""
+        left, seconds, count = _number(main, float), _number(period, float), _number(moves, int)
+        is_unlimited = not count and (seconds or not left)
+        self._full_clock = (
+            None if is_unlimited else GameClock(left, overtime=seconds / (count or 1))
+        )
+        self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
+
+    def time_left(self, colour: str, seconds: str, moves: str) -> None:
+        turn, left, count = _turn(colour), _number(seconds, float), _number(moves, int)
+        usual = self._full_clock or GameClock(0)
+        in_overtime = GameClock(0, overtime=min(left / (count or 1), usual.overtime or left))
+        self._clocks[turn] = in_overtime if count else evolve(usual, left=left)
+
+    def final_score(self) -> str:
+        if (outcome := self._state().outcome()) is None:
+            raise LazytreeError("cannot score")
+        lead = outcome - self._komi
+        return f"{'B' if lead > 0 else 'W'}+{format_value(abs(lead))}" if lead else "0"
+
+    def showboard(self) -> str:
+        return "".join(f"\n{line}" for line in str(self._state()).splitlines() if line.strip())
+
+    def _obey(self, name: str = "", *arguments: str) -> Any:
+        if name.lower() not in COMMANDS:
+            raise LazytreeError("unknown command")
+        if misfit(signature(command := getattr(self, name.lower())), *arguments):
+            raise LazytreeError("syntax error")
+        return command(*arguments)
+
+    def _state(self) -> State:
+        return replay(self.start, flatten(self._turns))
+
+    def _passes_before(self, turn: Turn) -> list[str]:
+        """Some controllers send no pass, and just name the same colour again."""
+        state = self._state()
+        if state.turn is turn or state.outcome() is not None:
+            return []
+        if list(state.moves()) == [PASS]:
+            return [PASS]
+        raise LazytreeError(f"illegal move: it is {player_name(state, state.turn)}'s turn")
+
+
+def board_size(state: Any) -> int | None:
+    return len(state.diagram().rows) if hasattr(state, "diagram") else None
+
+
+def _turn(colour: str) -> Turn:
+    if colour.lower() not in COLOURS:
+        raise LazytreeError("syntax error")
+    return COLOURS[colour.lower()]
+
+
+def _number(text: str, kind: type[float]) -> Any:
+    if not re.fullmatch(r"[0-9]{1,10}" if kind is int else r"[0-9]{1,10}\.?[0-9]*|\.[0-9]+", text):
+        raise LazytreeError("syntax error")
+    return kind(text)

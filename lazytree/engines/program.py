@@ -1,0 +1,123 @@
+"""An outside program, spoken to in lines, that never outlives its use."""
+
+import os
+import shlex
+import shutil
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from io import BufferedReader
+from queue import Empty, SimpleQueue
+from subprocess import PIPE, Popen, TimeoutExpired
+from threading import Thread
+from time import monotonic
+from typing import IO, Any
+from weakref import finalize
+
+from lazytree.errors import LazytreeError
+from lazytree.wording import one_line
+
+LONGEST_LINE, MOST_UNREAD_LINES = 2000, 10_000
+SECONDS_TO_LEAVE = 0.3
+GAMES_FOLDER = "/usr/games"  # where Debian puts its engines, and often not on the PATH
+
+WATCHDOG = 'read line; kill -s KILL -- "-$0" 2>/dev/null'
+"""Ends a process group once its own input closes, as that does even when we are killed."""
+
+
+class ProgramError(LazytreeError):
+    """What the program did wrong, in words that follow "it"."""
+
+
+def located(command: str | Sequence[str]) -> list[str]:
+    """The command's words, with the path of its program. No shell ever sees them."""
+    try:
+        name, *arguments = (
+            shlex.split(command, posix=os.name == "posix")
+            if isinstance(command, str)
+            else map(str, command)
+        )
+    except (ValueError, TypeError):
+        raise LazytreeError(f"{command!r} is no command: it is empty, or a quote is open") from None
+    path = shutil.which(os.path.expanduser(name)) or shutil.which(name, path=GAMES_FOLDER)  # noqa: PTH111
+    if path is None:
+        raise LazytreeError(f'there is no program "{name}": give its path, or put it on the PATH')
+    return [path, *arguments]
+
+
+class Program:
+    def __init__(self, command: str | Sequence[str]) -> None:
+        pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
+        try:
+            self._process = process = Popen(located(command), start_new_session=True, **pipes)
+        except OSError as error:
+            raise ProgramError(f"could not be started: {error.strerror}") from None
+        self.close = finalize(self, _end, process, _watchdog(process.pid))
+        self._lines: SimpleQueue[str | None] = SimpleQueue()
+        self._last_words: deque[str] = deque(maxlen=1)
+        Thread(target=_listen, args=(process.stdout, self._lines), daemon=True).start()
+        self._complaints = Thread(
+            target=self._last_words.extend, args=[filter(None, _read(process.stderr))], daemon=True
+        )
+        self._complaints.start()
+
+    def send(self, line: str) -> None:
+        with suppress(OSError, ValueError):  # if it has died, `receive` says how
+            self._process.stdin.write(f"{line}\n".encode())  # type: ignore[union-attr]
+
+    def receive(self, deadline: float) -> str:
+        """Its next line. Past the deadline, `TimeoutError`."""
+        try:
+            if (left := deadline - monotonic()) <= 0:
+                raise Empty
+            line = self._lines.get(timeout=min(left, 1e6))
+        except Empty:
+            raise TimeoutError from None
+        if line is None:
+            self._lines.put(None)
+            raise ProgramError(self._how_it_ended())
+        return line
+
+    def _how_it_ended(self) -> str:
+        try:
+            code = self._process.wait(SECONDS_TO_LEAVE)
+        except TimeoutExpired:
+            return "closed its output"
+        self._complaints.join(SECONDS_TO_LEAVE)
+        last_words = "".join(f": {one_line(line)}" for line in self._last_words)
+        return (
+            f"{f'exited with code {code}' if code >= 0 else f'died of signal {-code}'}{last_words}"
+        )
+
+
+def _watchdog(group: int) -> Popen[bytes] | None:
+    if os.name != "posix":
+        return None
+    return Popen(["/bin/sh", "-c", WATCHDOG, str(group)], stdin=PIPE, start_new_session=True)
+
+
+def _read(stream: IO[bytes] | None) -> Iterator[str]:
+    assert stream is not None
+    with BufferedReader(stream) as lines:  # type: ignore[type-var]
+        for line in iter(partial(lines.readline, LONGEST_LINE), b""):
+            yield line.decode(errors="replace").strip()
+
+
+def _listen(stream: IO[bytes], lines: SimpleQueue[str | None]) -> None:
+    for line in _read(stream):
+        if lines.qsize() < MOST_UNREAD_LINES:
+            lines.put(line)
+    lines.put(None)
+
+
+def _end(process: Popen[bytes], watchdog: Popen[bytes] | None) -> None:
+    try:
+        with suppress(OSError, TimeoutExpired):
+            process.stdin.close()  # type: ignore[union-attr]
+            process.wait(SECONDS_TO_LEAVE)
+    finally:
+        if watchdog:
+            watchdog.communicate()
+        process.kill()
+        process.wait()

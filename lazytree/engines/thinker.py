@@ -1,0 +1,109 @@
+"""Any player under a GUI's orders: so deep, so long, so many moves, and stop when told to."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from random import Random
+from time import monotonic
+from typing import Any
+
+from attrs import Factory, evolve, frozen
+from more_itertools import first, locate, side_effect
+from toolz import compose_left, last, pipe
+
+from lazytree.arena.players import Locker, Player, Seat, player
+from lazytree.arena.playing import Position, advance
+from lazytree.errors import BudgetError
+from lazytree.game import Node, State, game_tree
+from lazytree.horizons import horizon
+from lazytree.limits import budget
+from lazytree.observe.instrumenting import Steps, instrumented
+from lazytree.parts import is_a
+from lazytree.search.alphabeta import alphabeta
+from lazytree.search.deepening import deepen
+from lazytree.search.ranking import BestMoves
+from lazytree.search.result import Result
+from lazytree.stages import fmap, prune
+
+GLANCE = 0.05
+
+
+@frozen
+class Order:
+    """Limits on one move. `best` asks for a ranking, and `report` hears of each depth."""
+
+    seconds: float
+    depth: int | None = None
+    best: int | None = None
+    is_stopped: Callable[[], bool] = bool
+    report: Callable[[Result], object] = id
+
+
+@frozen
+class Thinker:
+    """A player, and the `seconds` for its moves where a game has no clock."""
+
+    player: Player
+    seconds: float
+    random: Random = Factory(Random)
+    locker: Locker = Factory(Locker)
+
+    def move(self, state: State, moves: Sequence[object], order: Order) -> Position:
+        """A legal move, if need be from a glance of one ply. `moves` led to `state`.
+
+        >>> from games.othello import Board, weighted_discs
+        >>> slow = [game_tree, prune(30), alphabeta(weighted_discs)]
+        >>> Thinker(slow, seconds=1).move(Board(), [], Order(seconds=60, depth=4)).result.value
+        -2
+        """
+        seat = Seat(self.random, moves=tuple(moves), locker=self.locker)
+        return advance(state, _obeying(self.player, order), seat)
+
+
+@player
+def _obeying(state: State, seat: Seat, base: Player, order: Order) -> Any:
+    for each in order, evolve(order, seconds=GLANCE, depth=1, is_stopped=bool):
+        run = partial(_run, each, monotonic() + each.seconds)
+        with suppress(BudgetError):
+            choice = evolve(seat, run=run, seconds=each.seconds, depth=each.depth).ask(base, state)
+            if getattr(choice, "depth", None) != 0:
+                return choice
+    return first(state.moves())
+
+
+def _run(order: Order, deadline: float, state: State, steps: Steps) -> Any:
+    """Only a pipeline that shows its steps can be held to the order."""
+    if len(steps) < 2 or not is_a(game_tree, steps[0]):
+        return pipe(state, *steps)
+
+    def unless_stopped(node: Node[Any]) -> Node[Any]:
+        if order.is_stopped():
+            raise BudgetError("the search was stopped")
+        return node
+
+    def ranking(search: Any) -> Any:
+        is_asked = order.best and is_a(alphabeta, search)
+        return search.changed(driver=BestMoves(order.best)) if is_asked else search
+
+    watch = compose_left(budget(seconds=max(deadline - monotonic(), 0)), fmap(unless_stopped))
+    return pipe(state, *_held(order, instrumented(_deepening(steps), watch, ranking)))
+
+
+def _deepening(steps: Steps) -> Steps:
+    """A search of a fixed depth as one that deepens to there, so that it has a move at any time."""
+    at = first(locate(steps, lambda step: is_a(prune, step) or is_a(horizon, step)), None)
+    if at is None:
+        return steps
+    cut: Any = steps[at]
+    search, shallower = compose_left(*steps[at + 1 :]), lambda depth: cut.changed(depth=depth)
+    return [*steps[:at], deepen(search, cut.setting("depth"), horizon=shallower), list, last]
+
+
+def _held(order: Order, steps: Sequence[Any]) -> Iterator[Any]:
+    for step in steps:
+        if is_a(deepen, step):
+            depths = [each for each in (step.setting("depth"), order.depth) if each is not None]
+            yield step.changed(depth=min(depths, default=None))
+            yield partial(side_effect, order.report)
+        else:
+            yield step

@@ -1,0 +1,15 @@
+"""What a game needs to read and write its own kinds of file, as `games.othello.records` does."""
+
+from lazytree.arena.openings import Opening
+from lazytree.files import read_lines, write_atomically
+from lazytree.formats.rejecting import RejectedGame, attempt
+from lazytree.formats.transcripts import read_transcripts
+
+__all__ = [
+    "Opening",
+    "RejectedGame",
+    "attempt",
+    "read_lines",
+    "read_transcripts",
+    "write_atomically",
+]

@@ -1,0 +1,112 @@
+"""Weights that predict the examples' values, by least squares, and how far off they are."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import LinearOperator, cg
+from toolz import identity
+
+from lazytree.errors import LazytreeError, require_amount
+from lazytree.learn.design import Design, Numbers
+from lazytree.learn.lessons import Example
+from lazytree.linear import Entries, Features, Linear
+from lazytree.search.scoring import Evaluator
+
+NEIGHBOURS = 0.5
+"""What an example counts for in the stages before and after its own."""
+
+
+def least_squares(
+    features: Features,
+    examples: Iterable[Example],
+    *,
+    shrink: float | None = None,
+    unit: float | None = None,
+    progress: Callable[[range], Iterable[int]] = identity,
+) -> Linear:
+    """The weights with the least sum of squared errors, plus `shrink` times their own squares.
+
+    That draws the weights of rare features toward zero. They are rounded to whole `unit`s, if
+    that is given, which makes a small file. `progress` may watch the stages go by.
+
+    >>> from games.nim import Board
+    >>> shown = [Example(Board((n,)), 3 * n + 1) for n in range(1, 9)]
+    >>> least_squares(lambda board: [board.heaps[0], 1], shown, unit=1).weights
+    [3, 1]
+    """
+    require_amount("shrink", shrink or 0)
+    require_amount("unit", unit or 0)
+    design, listed = Design(features), array("d")
+    for state, value in examples:
+        design.add(state)
+        listed.append(value)
+    if not np.isfinite(values := np.array(listed)).all():
+        raise LazytreeError("an example's value is not a finite number")
+    matrix, stages, weights = design.matrix(), design.stages, np.zeros(design.shape)
+    shrink = design.usual_shrink() if shrink is None else shrink
+    tolerance = 1e-3 if design.form is Entries else 1e-12
+    for stage in progress(range(len(weights))):
+        near = np.flatnonzero(abs(stages - stage) <= 1)
+        counts = np.where(stages[near] == stage, 1, NEIGHBOURS)
+        rows = matrix[near].astype(float, copy=False)
+        weights[stage] = _ridge(rows, values[near], counts, shrink, tolerance, weights[stage - 1])
+    return design.linear(weights, unit)
+
+
+def _ridge(
+    rows: csr_array, values: Numbers, counts: Numbers, shrink: float, rtol: float, guess: Numbers
+) -> Numbers:
+    """Solve (XᵀCX + shrink) w = XᵀCy by conjugate gradients, which never multiply the matrices."""
+    operator = partial(LinearOperator, (rows.shape[1],) * 2, dtype=float)
+    normal = operator(lambda weights: rows.T @ (counts * (rows @ weights)) + shrink * weights)
+    squares = csr_array((rows.data**2, rows.indices, rows.indptr), rows.shape)
+    diagonal = squares.T @ counts + shrink
+    met, diagonal = diagonal > shrink, np.where(diagonal, diagonal, 1)
+    scaled = operator(lambda residual: residual / diagonal)
+    weights: Numbers = cg(normal, rows.T @ (counts * values), guess * met, rtol=rtol, M=scaled)[0]
+    return weights
+
+
+class Error(NamedTuple):
+    """How far off the estimates are: their `mean` distance, and its root mean square.
+
+    `baseline` is the root mean square of always guessing the mean value.
+    """
+
+    positions: int
+    mean: float
+    rms: float
+    baseline: float
+
+
+def errors(
+    evaluate: Evaluator, examples: Iterable[Example], by: Callable[[Any], Any] | None = None
+) -> dict[Any, Error]:
+    """The error for each value of `by(state)`. By default that is the stage of its `Entries`.
+
+    >>> from games.nim import Board
+    >>> errors(lambda board: 1, [Example(Board(), 1), Example(Board(), -1)])[0].mean
+    1.0
+    """
+    group = by or partial(_stage, evaluate)
+    pairs: dict[Any, array[float]] = defaultdict(lambda: array("d"))
+    for state, value in examples:
+        pairs[group(state)].extend((evaluate(state), value))
+    return {key: _error(np.reshape(pairs[key], (-1, 2))) for key in sorted(pairs)}
+
+
+def _stage(evaluate: Evaluator, state: Any) -> int:
+    return getattr(evaluate.features(state), "stage", 0) if isinstance(evaluate, Linear) else 0
+
+
+def _error(pairs: Numbers) -> Error:
+    estimates, values = pairs.T
+    off = estimates - values
+    return Error(
+        len(off), float(abs(off).mean()), float((off**2).mean() ** 0.5), float(values.std())
+    )

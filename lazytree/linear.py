@@ -1,0 +1,137 @@
+"""An evaluator that adds up weighted features, and the file that holds its weights."""
+
+from collections.abc import Callable, Mapping, Sequence
+from itertools import starmap
+from math import isfinite
+from operator import mul
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from attrs import field, frozen
+
+from lazytree.errors import LazytreeError
+from lazytree.parts import as_written
+from lazytree.storage import Format, checksum
+from lazytree.wording import without_addresses
+
+
+class Entries(NamedTuple):
+    """A few features out of very many: the table of this `stage` is read at the `indices`.
+
+    Each entry counts `sign` times, so with −1 for MIN both sides can share the tables.
+    """
+
+    indices: Sequence[int]
+    sign: float = 1
+    stage: int = 0
+
+
+Features = Callable[[Any], Mapping[str, float] | Sequence[float] | Entries]
+"""What there is to see in a state: numbers by name, numbers in a row, or `Entries`."""
+
+FILE = Format("lazytree weights file", 1, "lazytree train")
+
+
+@frozen(repr=False)
+class Linear:
+    """The sum of each feature times its weight, times `unit`. A weight that is missing is 0.
+
+    The `weights` have the features' form. For `Entries`, they are a table for each stage.
+
+    >>> from games.nim import Board
+    >>> Linear(lambda board: {"stones": sum(board.heaps)}, {"stones": 0.5})(Board())
+    6.0
+    """
+
+    features: Features
+    weights: Any = field(hash=False)
+    unit: float = 1
+    game: str | None = None
+    notes: Mapping[str, object] = field(factory=dict, eq=False)
+
+    def __call__(self, state: Any) -> float:
+        found, weights = self.features(state), self.weights
+        try:
+            if isinstance(found, Entries):
+                total = _sum_of(found, weights) if weights else 0
+            elif isinstance(found, Mapping):
+                total = sum(weights.get(name, 0) * value for name, value in found.items())
+            else:
+                total = sum(starmap(mul, zip(weights, found, strict=True))) if weights else 0
+            return total * self.unit
+        except (TypeError, AttributeError, KeyError, ValueError) as error:
+            raise LazytreeError(
+                f"the weights do not fit what {as_written(self.features)} gives "
+                f"at {state!r}: {error}"
+            ) from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the weights whole or not at all, compressed if the name ends in .gz."""
+        body = {"features": _name(self.features), "notes": self.notes, "unit": self.unit}
+        FILE.save(Path(path), game=self.game, **body, weights=self.weights)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], features: Features | Sequence[Features]) -> Self:
+        """The file holds no code, so it needs its `features` again, or a list that has them."""
+        match FILE.load(Path(path)):
+            case {
+                "game": str() | None as game,
+                "features": str(name),
+                "notes": dict(notes),
+                "unit": int() | float() as unit,
+                "weights": list() | dict() as weights,
+            } if _are_numbers([unit]) and _are_weights(weights):
+                return cls(_named(name, features, path), weights, unit, game, notes)
+        raise FILE.damaged(Path(path), "damaged: a field is missing, or a weight is no number")
+
+    def __repr__(self) -> str:
+        is_small = len(self.weights) <= 12 and _are_numbers(_values(self.weights))
+        weights = repr(self.weights) if is_small else f"<weights, checksum {self._checksum()}>"
+        unit = "" if self.unit == 1 else f", unit={self.unit}"
+        return f"Linear({as_written(self.features)}, {weights}{unit})"
+
+    def _checksum(self) -> str:
+        return checksum(self.weights)[:12]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it never changes, and a match copies its players for every game
+
+
+def _sum_of(entries: Entries, tables: Sequence[Sequence[float]]) -> float:
+    indices, sign, stage = entries
+    try:
+        return sign * sum(map(tables[stage].__getitem__, indices))
+    except IndexError:  # training met nothing so late
+        table = tables[min(stage, len(tables) - 1)]
+        return sign * sum(table[index] for index in indices if index < len(table))
+
+
+def _name(features: Features) -> str:
+    return without_addresses(as_written(features))
+
+
+def _named(name: str, features: Features | Sequence[Features], path: object) -> Features:
+    known = {_name(each): each for each in ([features] if callable(features) else features)}
+    if name not in known:
+        raise LazytreeError(
+            f"{path} has weights for the features {name}, not for {' or '.join(known) or 'none'}: "
+            f'write Linear.load("{path}", {name}) in a file of your own, and use that evaluator'
+        )
+    return known[name]
+
+
+def _are_weights(weights: Any) -> bool:
+    rows = _values(weights)
+    return _are_numbers(rows) or all(isinstance(row, list) and _are_numbers(row) for row in rows)
+
+
+def _are_numbers(values: Any) -> bool:
+    try:
+        return isfinite(sum(values))
+    except (TypeError, OverflowError):
+        return False
+
+
+def _values(weights: Any) -> Any:
+    return weights.values() if isinstance(weights, Mapping) else weights

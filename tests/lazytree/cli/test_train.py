@@ -1,0 +1,101 @@
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("scipy")
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+MINE = """
+from pathlib import Path
+
+def cells(board):
+    if Path("stop").exists() and len(list(Path().glob("*.checkpoints/*"))) > 1:
+        raise KeyboardInterrupt
+    return {str(at): {"X": 1, "O": -1, ".": 0}[cell] for at, cell in enumerate(board.cells)}
+"""
+
+
+@pytest.fixture
+def games(run):
+    Path("mine.py").write_text(MINE)
+    run("match tictactoe random alphabeta:depth=1,blunder=0.3 --games 600 --output games.jsonl")
+    return "train tictactoe games.jsonl --features mine.py:cells"
+
+
+def test_least_squares_beats_the_baseline_on_held_out_games_and_prizes_the_middle(run, games):
+    report = run(f"{games} --output w.json --hold-out 0.3 --credit me --json").json
+    stored, (error,) = json.loads(Path("w.json").read_text()), report["errors"]
+    assert (report["games"] + report["held_out"], stored["notes"]["credit"]) == (600, "me")
+    assert error["rms"] < error["baseline"]
+    assert max(stored["weights"], key=stored["weights"].get) == "4"
+    assert not Path("w.json.checkpoints").exists()
+
+
+def test_the_choice_of_moves_beats_chance(run, games):
+    agreement = run(f"{games} --method moves --hold-out 0.3 --output w.json --json").json[
+        "agreement"
+    ]
+    assert agreement["share"] > agreement["chance"]
+
+
+@pytest.mark.parametrize("method", ["results --self-play 30", "td --self-play 540"])
+def test_an_interrupted_training_resumes_to_the_same_file(run, games, method):
+    command = f"{games} --method {method} --output"
+    assert run(f"{command} whole.json").code == 0
+    Path("stop").touch()
+    assert (run(f"{command} w.json").code, Path("w.json").exists()) == (130, False)
+    Path("stop").unlink()
+    assert "seed is 0 there and 1 here" in run(f"{command} w.json --seed 1").error
+    kept = {path: path.stat().st_mtime_ns for path in Path("w.json.checkpoints").iterdir()}
+    assert (len(kept) > 1, run(f"{command} w.json").code) == (True, 0)
+    assert Path("w.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+def test_workers_change_nothing_and_the_seed_does(run, games):
+    for name, options in {"a": "", "b": "--jobs 2", "c": "--seed 1"}.items():
+        assert run(f"{games} --self-play 20 {options} --output {name}.json").code == 0
+    assert Path("a.json").read_text() == Path("b.json").read_text() != Path("c.json").read_text()
+
+
+def test_weights_for_a_games_own_features_are_an_evaluator_for_that_game_alone(run):
+    assert "held-out games" in run("train othello6 --self-play 60 --output w.json.gz").out
+    tally = run(
+        "match othello6 alphabeta:depth=1,evaluator=w.json.gz random --games 40 --json"
+    ).json
+    assert tally["score_low"] > 0.5
+    assert "is for games.othello.board.Board6" in run("search othello --evaluator w.json.gz").error
+
+
+def test_weights_load_no_code(run, games):
+    run(f"{games} --output w.json")
+    assert 'write Linear.load("w.json", cells)' in run("search tictactoe --evaluator w.json").error
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("train nim --output w.json", "nim has no features of its own"),
+        ("train othello --features x --output w.json", "pattern_features or classic_features"),
+        ("train othello --method moves --output w.json", "needs a FILE"),
+        ("train othello missing --output w.json", "cannot read missing"),
+        ("train othello --output w.txt", "must end in .json"),
+        ("train othello --output no/w.json", "cannot write"),
+        ("train othello --jobs 2 --output w.json", "--jobs does not go with --method td"),
+        ("train othello4 --depth 0 --output w.json", "depth must be"),
+        ("train othello4 --rate nan --output w.json", "rate"),
+        ("train othello4 --output mine.json", "is not a lazytree weights file"),
+    ],
+)
+def test_bad_input_is_refused_before_any_work(run, command, message):
+    Path("mine.json").write_text("{}")
+    assert message in run(command).error
+    assert [path.name for path in Path().iterdir()] == ["mine.json"]
+
+
+def test_without_scipy_the_extra_is_named(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "scipy", None)
+    for name in [each for each in sys.modules if each.startswith("lazytree.learn")]:
+        monkeypatch.delitem(sys.modules, name)
+    assert '"learn" extra' in run("train othello --output w.json").error
