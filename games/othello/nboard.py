@@ -18,7 +18,7 @@ from games.othello.records import ggf
 from lazytree import MAX, LazytreeError, Result
 from lazytree.engines import GameClock, Order, Thinker
 
-SECONDS_FOR_HINTS = 60
+SECONDS_FOR_HINTS = 0.1, 60
 COMMAND = re.compile(r"(set \w+|\w+) ?(.*)", re.DOTALL)
 
 
@@ -96,7 +96,11 @@ class NBoardServer:
 
         if best and board.outcome() is None:
             self.say("status thinking")
-            report(self._think(board, SECONDS_FOR_HINTS, best=best, report=report).result)
+            # A long solve has nothing to say until it ends, so a brief search goes first.
+            for seconds in SECONDS_FOR_HINTS:
+                report(self._think(board, seconds, best=best, report=report).result)
+                if reported and reported[-1].solved:
+                    break
         self.say("status")
 
     def ping(self, number: str) -> None:

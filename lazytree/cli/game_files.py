@@ -1,5 +1,6 @@
 """The games in a file that a user names: our own records, the game's formats, or transcripts."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -30,6 +31,8 @@ FILES = (
 
 def read_games(game: Game, position: str | None, path: Path) -> Iterator[GameRecord | RejectedGame]:
     """Each game, or what is wrong with it. Transcripts start from `position`."""
+    if path.is_fifo() or path.is_char_device():  # telling the format reads its start
+        raise LazytreeError(f"{path} can be read only once: save it as a file first")
     if _is_ours(path):
         return _records(game, position, path)
     if formats := game.extra("RECORDS"):
@@ -81,7 +84,7 @@ def _on_the_board_of(start: State, name: str, record: GameRecord, number: int) -
 
 def _is_ours(path: Path) -> bool:
     _, top = first(read_lines(path), (0, ""))
-    return top.lstrip().startswith('{"')
+    return re.match(r'\s*\{\s*"', top) is not None
 
 
 def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord]:

@@ -55,7 +55,7 @@ def _number(name: str, most: int = 10**9, **settings: Any) -> Callable[[Command]
 @click.option("--plies", type=read_depth, metavar="N", help="The longest random opening there.")
 @_number("--explore", 1, help="Of random moves after that: 0.1.")
 @_number("--trace", 1, help="TD's lambda: 0.8.")
-@_number("--rate", 1, help="Of its error that td corrects at each position: 0.05.")
+@_number("--rate", 1, help="Of its error that td corrects at each position.")
 @_number("--shrink", help="The pull toward zero.")
 @_number("--unit", help="Round the weights to this.")
 @_number("--hold-out", 1, default="0.1", help="Of the games that only test.")

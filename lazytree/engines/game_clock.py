@@ -25,13 +25,13 @@ class GameClock:
         A game may say how many `plies_left` it has at most. The last moves need the least thought.
 
         >>> from games.othello import Board
-        >>> round(GameClock(300).share(Board()), 1)
-        14.8
+        >>> round(GameClock(300).share(Board()))
+        15
         """
         moves = getattr(state, "plies_left", USUAL_PLIES_LEFT) / 2
-        spare = self.left - LAG * moves
-        share = min(spare / (0.6 * moves + 2) + self.increment, self.left / 2) + self.overtime
-        return max(share - LAG / 2, self.overtime * 0.8 - LAG, 0)
+        spare = max(self.left - LAG * moves, 0)
+        share = min(spare / (0.6 * moves + 2) + self.increment, self.left / 2)
+        return share + max(self.overtime - LAG, 0)
 
     def after(self, seconds: float) -> Self:
         return evolve(self, left=max(self.left - seconds, 0) + self.increment)

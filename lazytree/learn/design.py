@@ -91,10 +91,6 @@ class Design:
             (rows.data.astype(float), columns, rows.indptr), (len(self), stages * width)
         )
 
-    def usual_shrink(self) -> float:
-        """Most of a table's entries are rare, and a few plain features are not."""
-        return 50 if self.form is Entries else 1e-6
-
     def linear(self, weights: Numbers, unit: float | None = None) -> Linear:
         """The evaluator with a row of `weights` for each stage, rounded to any `unit`."""
         rows = (np.rint(weights / unit).astype(int) if unit else weights).tolist()

@@ -48,8 +48,9 @@ def least_squares(
     if not np.isfinite(values := np.array(listed)).all():
         raise LazytreeError("an example's value is not a finite number")
     matrix, stages, weights = design.matrix(), design.stages, np.zeros(design.shape)
-    shrink = design.usual_shrink() if shrink is None else shrink
-    tolerance = 1e-3 if design.form is Entries else 1e-12
+    # Most of a table's entries are rare and rough, and a few plain features are neither.
+    usual_shrink, tolerance = (50, 1e-3) if design.form is Entries else (1e-6, 1e-12)
+    shrink = usual_shrink if shrink is None else shrink
     for stage in progress(range(len(weights))):
         near = np.flatnonzero(abs(stages - stage) <= 1)
         counts = np.where(stages[near] == stage, 1, NEIGHBOURS)

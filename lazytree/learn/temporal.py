@@ -12,16 +12,16 @@ from lazytree.game import State
 from lazytree.learn.design import Design
 from lazytree.learn.lessons import Example
 from lazytree.learn.self_play import Sparring
-from lazytree.linear import Features, Linear
+from lazytree.linear import Entries, Features, Linear
 
-RATE, GAMES_A_STEP = 0.05, 20
+GAMES_A_STEP = 20
 
 
 def temporal_differences(
     features: Features,
     start: State,
     *,
-    rate: float = RATE,
+    rate: float | None = None,
     games: int = GAMES_A_STEP,
     **settings: Any,
 ) -> Iterator[Linear]:
@@ -33,11 +33,11 @@ def temporal_differences(
     >>> from games.nim import Board
     >>> def to_move(board):
     ...     return {str(board.turn): 1}
-    >>> evaluate = nth(temporal_differences(to_move, Board((5,)), plies=0), 10)
+    >>> evaluate = nth(temporal_differences(to_move, Board((5,)), rate=0.1, plies=0), 10)
     >>> round(evaluate(Board((5,))), 1)
     1.0
     """
-    require_share("rate", rate)
+    require_share("rate", rate or 0)
     require_count("games", games, least=1)
     sparring = Sparring.of(start, **settings)
 
@@ -49,12 +49,14 @@ def temporal_differences(
     return evaluators(Linear(features, {}))
 
 
-def corrected(linear: Linear, shown: Sequence[Example], rate: float) -> Linear:
+def corrected(linear: Linear, shown: Sequence[Example], rate: float | None) -> Linear:
     """Take away the share `rate` of each example's error in turn, whatever the features' scale."""
     if not shown:
         return linear
     design = Design(linear.features, (state for state, _ in shown))
     weights = design.weights(linear)
+    if rate is None:  # a table's entry is seldom met, and a plain feature at every move
+        rate = 0.2 if design.form is Entries else 0.01
     rows, flat = design.matrix_by_stage(weights.shape), weights.reshape(-1)
     for (first, end), (_, value) in zip(pairwise(rows.indptr), shown, strict=True):
         columns, amounts = rows.indices[first:end], rows.data[first:end]

@@ -18,7 +18,7 @@ from lazytree.learn.choices import agreement, move_choice
 from lazytree.learn.lessons import Example, Lesson, hold_out, lesson_of
 from lazytree.learn.regression import errors, least_squares
 from lazytree.learn.self_play import Sparring
-from lazytree.learn.temporal import GAMES_A_STEP, RATE, corrected
+from lazytree.learn.temporal import GAMES_A_STEP, corrected
 from lazytree.linear import Features, Linear
 from lazytree.naming import game_name
 from lazytree.storage import checksum
@@ -41,7 +41,7 @@ class Plan:
     seed: int = 0
     shrink: float | None = None
     unit: float | None = None
-    rate: float = RATE
+    rate: float | None = None
 
 
 @frozen

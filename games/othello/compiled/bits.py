@@ -4,6 +4,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from games.othello.bitboard import AXES
 from games.othello.compiled.lanes import (
     Lanes,
     count,
@@ -15,7 +16,6 @@ from games.othello.compiled.lanes import (
     where,
 )
 
-AXES = [(1, 0), (-1, 1), (0, 1), (1, 1)]
 INNER_COLUMNS, INNER_ROWS = 0x7E7E7E7E7E7E7E7E, 0x00FFFFFFFFFFFF00
 INNER = INNER_COLUMNS & INNER_ROWS
 
@@ -45,8 +45,7 @@ def playable(own: int, other: int) -> int:
     up, down = up | up << step & passable, down | down >> step & passable
     for _ in range(2):  # two discs at a time, up to six
         up, down = up | up << step + step & pairs, down | down >> step + step & pairs >> step
-    past_a_run: int = in_any(up << step | down >> step)
-    return past_a_run & ~(own | other)
+    return in_any(up << step | down >> step) & ~(own | other)
 
 
 @inlined
@@ -58,10 +57,7 @@ def flips(own: int, other: int, square: int) -> int:
     up_end = up & ends & spread(0) - (up & ends)
     down_end = spread(1 << 63) >> leading_zeros(down & ends | spread(1))
     up_run, down_run = up & up_end - spread(1), down & spread(0) - down_end - down_end
-    flipped: int = in_any(
-        where(up_end & closers, up_run) | where(down_end & down & closers, down_run)
-    )
-    return flipped
+    return in_any(where(up_end & closers, up_run) | where(down_end & down & closers, down_run))
 
 
 @inlined
@@ -83,15 +79,14 @@ def stable(own: int, other: int) -> int:
 def beside(squares: int) -> int:
     """The squares next to those of `squares` that could be flipped along that axis."""
     inside = spread(squares) & _inner()
-    neighbours: int = in_any(inside << _steps() | inside >> _steps())
-    return neighbours
+    return in_any(inside << _steps() | inside >> _steps())
 
 
 @inlined
 def margin(own: int, other: int) -> int:
     """`own`'s lead in a finished game. The winner gets the empty squares."""
-    lead: int = count(own) - count(other)
-    empties: int = 64 - count(own | other)
+    lead = count(own) - count(other)
+    empties = 64 - count(own | other)
     return lead + empties if lead > 0 else lead - empties if lead < 0 else 0
 
 

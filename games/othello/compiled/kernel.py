@@ -5,9 +5,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from games.othello.compiled.estimating import DISC, estimate
 from games.othello.compiled.memory import ENTRY, MOVE, SLOTS, Memory
-from games.othello.compiled.ordering import DISC
-from games.othello.compiled.search import at_least, cost_of, favourite_of, guess_of
+from games.othello.compiled.ordering import cost_of
+from games.othello.compiled.search import at_least, favourite_of
 from games.othello.evaluators import shipped_patterns
 from games.othello.layout import STAGE_OF, layout
 
@@ -30,7 +31,7 @@ class Kernel:
         """
         position = self._memory, _signed(own), _signed(other)
         lower, upper = -64, 64
-        reached = guess_of(*position) if high - low > 2 else high
+        reached = estimate(*position, 2, -64 * DISC, 64 * DISC) // DISC if high - low > 2 else high
         while max(lower, low) < min(upper, high):
             beta = min(max(reached, lower + 1, low + 1), upper, high)
             reached, visited = at_least(*position, beta)
@@ -55,9 +56,12 @@ def _patterns() -> tuple[NDArray[np.uint32], NDArray[np.int16], NDArray[np.int64
     linear = shipped_patterns()
     rows = [[first + each for each in by_row[0]], *by_row[1:]]
     packed = b"".join(each.to_bytes(4 * SLOTS, "little") for row in rows for each in row)
-    tables = np.array(linear.weights, np.int16) * round(DISC * linear.unit)
-    weights = tables.take(entry_of, axis=1, mode="clip")
-    return np.frombuffer(packed, "<u4").reshape(16, 256, SLOTS).copy(), weights, np.array(STAGE_OF)
+    tables = np.rint(np.array(linear.weights, float) * linear.unit * DISC).astype(np.int16)
+    return (
+        np.frombuffer(packed, "<u4").reshape(16, 256, SLOTS).copy(),
+        tables.take(entry_of, axis=1, mode="clip"),
+        np.array(STAGE_OF, np.int64).clip(max=len(tables) - 1),
+    )
 
 
 def _signed(squares: int) -> int:

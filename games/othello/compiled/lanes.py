@@ -87,13 +87,13 @@ def _define(symbol: Callable[..., Any], emit: Callable[..., Any]) -> None:
     overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == LANES else None)
 
 
-count = _instruction(int64(int64), _llvm("ctpop.i64", WORD))
-lowest = _instruction(int64(int64), _llvm("cttz.i64", WORD, DEFINED_AT_ZERO))
+count: Callable[[int], int] = _instruction(int64(int64), _llvm("ctpop.i64", WORD))
+lowest: Callable[[int], int] = _instruction(int64(int64), _llvm("cttz.i64", WORD, DEFINED_AT_ZERO))
 prefetch = _instruction(void(int64), _prefetch)
 
 lanes = _instruction(LANES(int64, int64, int64, int64), _gather)
 spread = _instruction(LANES(int64), lambda builder, word: _gather(builder, *[word] * 4))
-in_any = _instruction(int64(LANES), _llvm("vector.reduce.or.v4i64", WORD))
+in_any: Callable[[Lanes], int] = _instruction(int64(LANES), _llvm("vector.reduce.or.v4i64", WORD))
 leading_zeros = _instruction(LANES(LANES), _llvm("ctlz.v4i64", VECTOR, DEFINED_AT_ZERO))
 where = _instruction(LANES(LANES, LANES), _where)
 

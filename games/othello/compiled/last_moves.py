@@ -1,10 +1,7 @@
 """The last few empty squares, where a table or a sorted list costs more than it saves.
 
-Each function takes the mover's discs, the other side's and `beta`, and answers as
-`search.at_least` does. It also gives the number of positions that it visited.
+An `Answer` is that of `search.at_least`: a bound, and the number of positions visited.
 """
-
-from collections.abc import Callable
 
 from numba import int64, types
 
@@ -29,44 +26,39 @@ def odd_quarters(empty: int) -> int:
 
 
 @inlined
-def last_one(own: int, other: int, beta: int) -> Answer:
+def last_one(own: int, other: int) -> int:
+    """The mover's margin, whoever takes the square."""
     square, lead = lowest(~(own | other)), 2 * count(own) - 63
     flipped = flips(own, other, square)
     if flipped:
-        return lead + 1 + 2 * count(flipped), 1
+        return lead + 1 + 2 * count(flipped)
     flipped = flips(other, own, square)
     if flipped:
-        return lead - 1 - 2 * count(flipped), 1
-    return lead + 1 if lead > 0 else lead - 1, 1
+        return lead - 1 - 2 * count(flipped)
+    return lead + 1 if lead > 0 else lead - 1
 
 
-def _one_more(rest: Callable[[int, int, int], Answer]) -> Callable[[int, int, int], Answer]:
-    """The search of one more empty square than `rest` takes. It just tries each square."""
-
-    @inlined
-    def best_try(own: int, other: int, beta: int) -> Answer:
-        best, visited, empty = WORST, 1, ~(own | other)
-        while empty and best < beta:
-            square = lowest(empty)
-            empty &= empty - 1
-            flipped = flips(own, other, square)
-            if flipped:
-                reply, below = rest(other ^ flipped, own | flipped | 1 << square, 1 - beta)
-                best, visited = max(best, -reply), visited + below
-        return best, visited
-
-    @inlined
-    def search(own: int, other: int, beta: int) -> Answer:
-        best, visited = best_try(own, other, beta)
-        if best == WORST:
-            reply, visited = best_try(other, own, 1 - beta)
-            best = margin(own, other) if reply == WORST else -reply
-        return best, visited
-
-    return search
+@inlined
+def last_two(own: int, other: int, beta: int) -> Answer:
+    best, visited = _best_of_two(own, other, beta)
+    if best == WORST:
+        reply, visited = _best_of_two(other, own, 1 - beta)
+        best = margin(own, other) if reply == WORST else -reply
+    return best, visited
 
 
-last_two = _one_more(last_one)
+@inlined
+def _best_of_two(own: int, other: int, beta: int) -> Answer:
+    """`WORST` if neither square is a move. Trying them is quicker than asking."""
+    best, visited, empty = WORST, 1, ~(own | other)
+    while empty and best < beta:
+        square = lowest(empty)
+        empty &= empty - 1
+        flipped = flips(own, other, square)
+        if flipped:
+            reply = last_one(other ^ flipped, own | flipped | 1 << square)
+            best, visited = max(best, -reply), visited + 1
+    return best, visited
 
 
 @cached(types.UniTuple(int64, 2)(int64, int64, int64))

@@ -59,6 +59,7 @@ def remember(table: NDArray[Any], own: int, other: int, known: tuple[int, int, i
     first, second = table[home], table[home + 1]
     in_first = first.own == own and first.other == other
     in_second = second.own == own and second.other == other
+    # Fewer discs took more work. An empty slot's 0 wraps round to the cheapest.
     is_dearer = count(first.own | first.other) - 1 & 63 < count(second.own | second.other) - 1 & 63
     entry = second if in_second or (is_dearer and not in_first) else first
     entry.own, entry.other = own, other

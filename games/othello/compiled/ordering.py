@@ -1,71 +1,69 @@
 """Which move the compiled search tries first: the one that leaves the other side worst off."""
 
-import os
+from typing import Any
 
 from numba import int64
+from numpy.typing import NDArray
 
-from games.othello.compiled.bits import beside, flips, margin, playable
+from games.othello.compiled.bits import beside, flips, playable
+from games.othello.compiled.estimating import DISC, estimate
 from games.othello.compiled.lanes import cached, count, inlined, lowest
 from games.othello.compiled.last_moves import CORNERS
-from games.othello.compiled.memory import MEMORY, SLOTS, Memory
+from games.othello.compiled.memory import MEMORY, Memory, announce, recall
 
+PATTERNS_FROM = TABLE_FROM = 11
+"""With fewer empty squares, asking the patterns or the table costs more than it saves."""
 
-def P(k, d):
-    return int(os.environ.get(k, d))
-
-
-DISC = 8
-"""What a disc is worth in the weights."""
-
-PATTERNS_FROM = P("PF", 11)
-D1, D2, D3, D4 = P("D1", 15), P("D2", 17), P("D3", 20), P("D4", 22)
-WM = P("WM", 16)
-WM2 = P("WM2", 16)
-
-
-@inlined
-def static(memory: Memory, own: int, other: int) -> int:
-    """`patterns`, for the mover."""
-    by_row, numbers = memory.by_row, memory.numbers
-    for slot in range(SLOTS):
-        number = 0
-        for row in range(8):
-            number += by_row[row, own >> 8 * row & 255, slot]
-            number += by_row[row + 8, other >> 8 * row & 255, slot]
-        numbers[slot] = number
-    weights, total = memory.weights[memory.stage_of[count(own | other)]], 0
-    for slot in range(SLOTS - 1):
-        total += weights[numbers[slot]]
-    return total
-
-
-@cached(int64(MEMORY, int64, int64, int64, int64, int64))
-def estimate(memory: Memory, own: int, other: int, depth: int, alpha: int, beta: int) -> int:
-    """The mover's prospects, by alpha-beta over the patterns."""
-    if depth == 0:
-        return static(memory, own, other)
-    moves = playable(own, other)
-    if not moves:
-        if not playable(other, own):
-            return DISC * margin(own, other)
-        return -estimate(memory, other, own, depth, -beta, -alpha)
-    while moves and alpha < beta:
-        square = lowest(moves & CORNERS or moves)
-        moves ^= 1 << square
-        flipped = flips(own, other, square)
-        mine, theirs = own | flipped | 1 << square, other ^ flipped
-        alpha = max(alpha, -estimate(memory, theirs, mine, depth - 1, -beta, -alpha))
-    return alpha
+A_MOVE = 2 * DISC
+FIRST = -10_000
 
 
 @inlined
 def cost(memory: Memory, own: int, other: int) -> int:
-    """Fastest first: a side with few moves is refuted in few positions. Early on, look ahead too."""
+    """How well the move that led here has left this side.
+
+    Fastest first: the fewer its moves, the sooner they are refuted. Early on, look ahead as well.
+    """
     empties, moves = 64 - count(own | other), playable(own, other)
-    freedom: int = count(moves) + count(moves & CORNERS)
+    freedom = A_MOVE * (count(moves) + count(moves & CORNERS))
     if empties < PATTERNS_FROM:
-        return 16 * freedom + count(beside(other) & ~(own | other))
-    depth = (empties >= D1) + (empties >= D2) + (empties >= D3) + (empties >= D4)
-    return (WM2 if depth else WM) * freedom + estimate(
-        memory, own, other, depth, -64 * DISC, 64 * DISC
-    )
+        return freedom + count(beside(other) & ~(own | other))
+    depth = 0 if empties < 16 else 2 if empties < 19 else 4 if empties < 23 else 6
+    return freedom + estimate(memory, own, other, depth, -64 * DISC, 64 * DISC)
+
+
+@cached(int64(MEMORY, int64, int64))
+def cost_of(memory: Memory, own: int, other: int) -> int:
+    return cost(memory, own, other)
+
+
+@inlined
+def list_moves(memory: Memory, own: int, other: int, moves: int, favourite: int, beta: int) -> None:
+    """List each move with its flips and its cost. One that the table says will cut costs least."""
+    empties, number = 64 - count(own | other), count(moves)
+    listed = memory.lists[empties]
+    for index in range(number):
+        move, square = listed[index], lowest(moves)
+        moves &= moves - 1
+        flipped = flips(own, other, square)
+        mine, theirs = own | flipped | 1 << square, other ^ flipped
+        announce(memory.table, theirs, mine)
+        move.square, move.flipped = square, flipped
+        move.cost = FIRST if square == favourite or number == 1 else cost(memory, theirs, mine)
+    for index in range(number if empties >= TABLE_FROM else 0):
+        move = listed[index]
+        mine, theirs = own | move.flipped | 1 << move.square, other ^ move.flipped
+        _, their_most, _ = recall(memory.table, theirs, mine)
+        if -their_most >= beta:
+            move.cost = FIRST - 1
+
+
+@inlined
+def take_cheapest(listed: NDArray[Any], left: int) -> tuple[int, int]:
+    """Take the square and the flips of one of the first `left` moves. Most lists need no more."""
+    cheapest = 0
+    for index in range(1, left):
+        cheapest = index if listed[index].cost < listed[cheapest].cost else cheapest
+    taken = listed[cheapest].square, listed[cheapest].flipped
+    listed[cheapest] = listed[left - 1]
+    return taken

@@ -109,6 +109,16 @@ def test_the_shipped_weights_are_small_and_credit_their_games():
     assert "WTHOR" in shipped_patterns().notes["credit"]
 
 
+def test_the_manual_has_the_held_out_error_of_the_shipped_weights():
+    manual = (Path(games.othello.__file__).parents[2] / "docs/othello.md").read_text(
+        encoding="utf-8"
+    )
+    rows = [
+        f"| {each['mean']:.1f} | {each['rms']:.1f} |" for each in shipped_patterns().notes["errors"]
+    ]
+    assert (len(rows), [row for row in rows if row not in manual]) == (12, [])
+
+
 @pytest.mark.parametrize(("better", "worse"), [(classic, weighted_discs), (patterns, classic)])
 def test_each_rung_of_the_ladder_beats_the_one_below(better, worse):
     tally = match(Board(), tuned(better, depth=1), tuned(worse, depth=1), games=40)

@@ -112,6 +112,11 @@ def test_pgn_and_ggf_read_as_people_save_them(read, text, encoding):
     assert (game.players, game.moves, game.points) == (("Ann", "Bob"), tuple(WIPEOUT), 1)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_a_name_keeps_its_accents(read, encoding):
+    assert one(read('[Black "Noël Hervé"]\n1. F5'.encode(encoding))).players[0] == "Noël Hervé"
+
+
 def test_a_bad_pgn_game_is_named_with_its_line_and_one_without_moves_is_kept(read):
     games = read(
         '[Black "a"]\n1. F5\n[Black "b"]\n1. F5 Z9\n[Black "c"]\n\n[Black "d"]\n[Date 1]\n'
