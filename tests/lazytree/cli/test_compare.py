@@ -116,7 +116,7 @@ def test_a_plot_is_written_in_the_format_of_its_name(run, name, start):
 
 
 def test_a_plot_without_matplotlib_names_the_extra_and_keeps_the_old_file(run, monkeypatch):
-    monkeypatch.setitem(sys.modules, "lazytree.observe.plot", None)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
     Path("chart.png").write_text("old")
     assert '"plot" extra' in run("compare othello --plot chart.png").error
     assert Path("chart.png").read_text() == "old"

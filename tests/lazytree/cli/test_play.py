@@ -63,7 +63,7 @@ def test_a_forced_pass_plays_itself_and_undo_steps_over_it(typing):
 def test_a_hint_plays_nothing_and_the_engine_shows_its_line_and_count(typing):
     done = typing("play tictactoe tuned --hints tuned --position XX./OO./... --json", "hint")
     assert (moves(done), "Try 2" in done.err) == ("", True)
-    shown = typing("play othello alphabeta:depth=4 human").out
+    shown = typing("play othello alphabeta:depth=4,evaluator=weighted_discs human").out
     assert "Black plays d3\n  depth 4, value -2 for Black: d3 " in shown
     assert "137 boards built" in shown
 
@@ -138,8 +138,9 @@ def test_a_human_can_play_a_match_and_leave_it(typing):
 
 def test_a_terminal_shows_colours_and_the_engines_lines_while_it_thinks():
     screen, terminal = pytest.importorskip("pty").openpty()
+    black = "tuned:seconds=50,evaluator=weighted_discs"
     with subprocess.Popen(
-        [sys.executable, "-m", "lazytree", "play", "othello", "tuned:seconds=50", "human"],
+        [sys.executable, "-m", "lazytree", "play", "othello", black, "human"],
         stdout=terminal,
         env={**os.environ, "TERM": "xterm-256color", "NO_COLOR": ""},
         preexec_fn=prepare_child,

@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -51,6 +52,15 @@ def test_an_interrupted_training_resumes_to_the_same_file(run, games, method):
     kept = {path: path.stat().st_mtime_ns for path in Path("w.json.checkpoints").iterdir()}
     assert (len(kept) > 1, run(f"{command} w.json").code) == (True, 0)
     assert Path("w.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+def test_checkpoints_of_version_1_still_resume(run):
+    shutil.copytree(SAMPLES / "checkpoints-v1-othello4", "w.json.checkpoints")
+    command = "train othello4 --method results --self-play 8 --output w.json"
+    assert "self_play is 8 there and 9 here" in run(command.replace("8", "9")).error
+    assert run(command).code == 0
+    weights = json.loads(Path("w.json").read_text())["weights"]
+    assert weights["mobility"] == pytest.approx(0.466, abs=0.001)
 
 
 def test_workers_change_nothing_and_the_seed_does(run, games):
