@@ -111,7 +111,7 @@ def require_same_settings(
     if differences:
         raise LazytreeError(
             f"{path} was begun with other settings: {'; '.join(differences)}. "
-            "Resume it with those, or name another file"
+            "Resume it with those, delete it to start afresh, or name another file"
         )
 
 

@@ -15,13 +15,13 @@ from games.othello.evaluators import (
 )
 from games.othello.features import classic_features, pattern_features
 from games.othello.notation import PASS
-from games.othello.solver import Solver, exact_leaves, late_outcome
+from games.othello.solver import Solver, exact_leaves, has_solver, late_outcome
 
 __all__ = [  # noqa: RUF022
     "Board", "Board6", "Board4", "PASS", "takes_corner",
     "weighted_discs", "disc_count", "mobility", "classic", "patterns",
     "classic_features", "pattern_features", "late_outcome",
-    "pure_endgame", "fastest_first", "parity", "endgame", "exact_leaves", "Solver",
+    "pure_endgame", "fastest_first", "parity", "endgame", "exact_leaves", "Solver", "has_solver",
 ]  # fmt: skip
 
 # For the command line. What is slow to import goes by its name.

@@ -15,8 +15,10 @@ from attrs import Factory, define
 from games.othello.board import Board
 from games.othello.notation import PASS
 from games.othello.records import ggf
+from games.othello.records.replaying import on_one_line
 from lazytree import MAX, LazytreeError, Result
-from lazytree.engines import GameClock, Order, Thinker
+from lazytree.arena import ForfeitError
+from lazytree.engines import GameClock, Request, Thinker
 
 SECONDS_FOR_HINTS = 0.1, 60
 COMMAND = re.compile(r"(set \w+|\w+) ?(.*)", re.DOTALL)
@@ -34,8 +36,8 @@ class NBoardServer:
     _moves: list[ggf.Move] = Factory(list)
     _tags: dict[str, str] = Factory(dict)
     _depth: int | None = None
-    _pings_read: int = 0
-    _pings_answered: int = 0
+    _stops_read: int = 0
+    _stops_obeyed: int = 0
 
     def serve(self, lines: Iterable[str]) -> None:
         commands = {
@@ -53,7 +55,10 @@ class NBoardServer:
             if name == "quit":
                 return
             try:
-                commands.get(name, id)(argument)
+                if name in commands:
+                    commands[name](argument)
+            except ForfeitError as forfeit:  # or the GUI would wait, with nothing to show
+                self.say(f"status the player {on_one_line(forfeit.reason)}")
             except LazytreeError as error:  # the protocol has no way to refuse
                 print(f"lazytree: ignored {name}: {error}", file=sys.stderr)
 
@@ -104,7 +109,7 @@ class NBoardServer:
         self.say("status")
 
     def ping(self, number: str) -> None:
-        self._pings_answered += 1
+        self._stops_obeyed += 1
         self.say(f"pong {number}".strip())
 
     def analyze(self, nothing: str) -> None:
@@ -119,15 +124,14 @@ class NBoardServer:
                 self.say(f"analysis {made} {_value(board, result)}")
 
     def _read_ahead(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-        """The commands in order. A thread reads them, so that a ping is seen during a search."""
+        """The commands in order. A thread reads them, so that ping and quit can stop a search."""
         waiting: SimpleQueue[tuple[str, str] | None] = SimpleQueue()
+        tidy = (" ".join(line.split()) for line in lines)
 
         def read() -> None:
             try:
-                for found in filter(
-                    None, (COMMAND.match(" ".join(line.split())) for line in lines)
-                ):
-                    self._pings_read += found[1].lower() == "ping"
+                for found in filter(None, map(COMMAND.match, tidy)):
+                    self._stops_read += found[1].lower() in ("ping", "quit")
                     waiting.put((found[1].lower(), found[2]))
             finally:
                 waiting.put(None)
@@ -136,11 +140,11 @@ class NBoardServer:
         return iter(waiting.get, None)
 
     def _is_stopped(self) -> bool:
-        return self._pings_read > self._pings_answered
+        return self._stops_read > self._stops_obeyed
 
     def _think(self, board: Board, seconds: float, made: int | None = None, **more: Any) -> Any:
-        order = Order(seconds, self._depth, is_stopped=self._is_stopped, **more)
-        return self.thinker.move(board, [move.name for move in self._moves[:made]], order)
+        request = Request(seconds, self._depth, is_stopped=self._is_stopped, **more)
+        return self.thinker.move(board, [move.name for move in self._moves[:made]], request)
 
     def _boards(self) -> list[Board]:
         return list(accumulate((each.name for each in self._moves), Board.play, initial=self.start))

@@ -34,13 +34,15 @@ def exact_leaves(tree: Tree[Node[Board]], empties: int = 12) -> Tree[Node[Any]]:
     >>> pipe(board, game_tree, exact_leaves(13), prune(1), minimax())
     Result(value=18, line=('g8',), decided=True)
     """
+    if not isinstance(root := tree.value.state, Board):
+        raise LazytreeError(f"exact_leaves is for Othello, not for {root!r}")
     return endgame_leaves(Solver(empties))(tree)
 
 
 def late_outcome(board: Board) -> int | None:
     """The outcome under best play of a position that is quickly solved. It labels examples."""
     ending = Solver(LABELLED_EMPTIES).get(board)
-    return ending.outcome if ending else None
+    return ending.outcome if ending else board.outcome()
 
 
 @define(slots=False, eq=False)
@@ -62,9 +64,9 @@ class Solver:
                 'in the checkout, pip install ".[solver]"'
             )
 
-    def get(self, board: Board) -> Ending | None:
+    def get(self, board: Board) -> LazyVerdict | None:
         is_ours = board.grid is Board.grid and board.empties <= self.empties
-        return Ending(self, board) if is_ours and board.outcome() is None else None
+        return LazyVerdict(self, board) if is_ours and board.outcome() is None else None
 
     @property
     def positions(self) -> int:
@@ -109,7 +111,7 @@ class Solver:
 
 
 @frozen(slots=False, eq=False)
-class Ending:
+class LazyVerdict:
     """The verdict on a position, which is solved only when its `outcome` is read."""
 
     solver: Solver
@@ -130,7 +132,7 @@ def windows(step: Any) -> Any:
 
     def windowed(search: Any, tree: Tree[Node[Any]], alpha: Any, beta: Any) -> Any:
         node = tree.value
-        if not isinstance(ending := getattr(node.state, "verdict", None), Ending):
+        if not isinstance(ending := getattr(node.state, "verdict", None), LazyVerdict):
             return step(search, tree, alpha, beta)
 
         def scored(margin: int) -> tuple[int, int, int]:

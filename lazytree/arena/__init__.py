@@ -6,7 +6,7 @@ from lazytree.arena.books.from_games import book_from_games
 from lazytree.arena.books.from_search import book_from_search
 from lazytree.arena.combinators import at_random, blundering, varied
 from lazytree.arena.journal import read_records
-from lazytree.arena.players import Player, Seat, checked_by, player
+from lazytree.arena.players import Locker, Player, Seat, checked_by, player
 from lazytree.arena.playing import Position, play
 from lazytree.arena.records import GameRecord
 from lazytree.arena.tallies import Tally, standings
@@ -16,7 +16,8 @@ from lazytree.parallel.processes import Processes
 from lazytree.parallel.splitting import split
 
 __all__ = [  # noqa: RUF022
-    "Player", "player", "checked_by", "Seat", "at_random", "blundering", "varied", "with_book",
+    "Player", "player", "checked_by", "Seat", "Locker",
+    "at_random", "blundering", "varied", "with_book",
     "play", "Position", "ForfeitError", "GameRecord", "read_records", "analyse", "Analysis",
     "match", "tournament", "standings", "Tally",
     "Book", "book_from_games", "book_from_search",

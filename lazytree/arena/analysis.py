@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 from toolz import identity
 
-from lazytree.arena.players import Player, Seat
+from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.records import GameRecord, Seen, record_of
 from lazytree.errors import LimitError, require_count
 from lazytree.game import State, Turn, Watch
@@ -111,7 +111,7 @@ def analyse(
         require_count("depth", depth, least=1)
     record = record_of(state, game)
     given, steps = len(record.opening.moves), record.replayed(state)
-    can_solve = True
+    moves, can_solve = tuple(move for _, move, _ in steps), True
 
     def solved(state: State, depth: int) -> Result:
         return solution(state, solver=solver, nodes=nodes, watch=watch)
@@ -122,7 +122,7 @@ def analyse(
     def note(index: int) -> Note:
         nonlocal can_solve
         before, move, _ = steps[index]
-        seen = record.seen[index - given] or _would_see(player, before)
+        seen = record.seen[index - given] or _would_see(player, before, moves[:index])
         if can_solve:
             try:
                 return Note(index + 1, before, move, seen, *_judged(solved, before, move, 0), None)
@@ -147,6 +147,9 @@ def _judged(
     return evolve(rest, line=(move, *rest.line)), best
 
 
-def _would_see(player: Player | None, state: State) -> Seen | None:
-    choice = None if player is None else Seat(Random(0)).ask(deepcopy(player), state)
+def _would_see(player: Player | None, state: State, moves: tuple[Any, ...]) -> Seen | None:
+    if player is None:
+        return None
+    with Locker() as locker:
+        choice = Seat(Random(0), moves=moves, locker=locker).ask(deepcopy(player), state)
     return Seen.of(choice) if isinstance(choice, Result) else None

@@ -16,7 +16,7 @@ from lazytree.cli.loading import Game
 from lazytree.cli.output import warn
 from lazytree.errors import LazytreeError
 from lazytree.files import read_lines
-from lazytree.formats import RejectedGame, attempt, read_transcripts
+from lazytree.formats import RejectedGame, read_or_reject, read_transcripts
 from lazytree.game import State
 from lazytree.naming import position_name
 from lazytree.wording import plural
@@ -49,7 +49,9 @@ def playable_games(
     """Those of `read_games`, but a game that starts on another board is rejected too."""
     check = partial(_on_the_board_of, game.position(None), game.name)
     for each in read_games(game, position, path):
-        yield attempt(check, each, path, each.number) if isinstance(each, GameRecord) else each
+        yield (
+            read_or_reject(check, each, path, each.number) if isinstance(each, GameRecord) else each
+        )
 
 
 def good_games(game: Game, position: str | None, files: Iterable[Path]) -> Iterator[GameRecord]:
@@ -61,7 +63,7 @@ def good_games(game: Game, position: str | None, files: Iterable[Path]) -> Itera
             yield each
         elif (bad := bad + 1) <= MOST_WARNINGS:
             warn(each)
-    if good <= bad:  # the lines of another format may read as games by accident
+    if not good or good < bad:  # the lines of another format may read as games by accident
         raise LazytreeError(
             f"{', '.join(map(str, files))}: {good:,} of {plural(good + bad, 'entry', 'entries')} "
             f"read as games of {game.name}; `lazytree records` says what is wrong with the others"

@@ -3,6 +3,6 @@
 from lazytree.engines.game_clock import GameClock
 from lazytree.engines.gtp_client import gtp
 from lazytree.engines.gtp_server import GtpServer
-from lazytree.engines.thinker import Order, Thinker
+from lazytree.engines.thinker import Request, Thinker
 
-__all__ = ["GameClock", "GtpServer", "Order", "Thinker", "gtp"]
+__all__ = ["GameClock", "GtpServer", "Request", "Thinker", "gtp"]

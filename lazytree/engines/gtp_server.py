@@ -11,7 +11,7 @@ from attrs import Factory, define, evolve
 from more_itertools import flatten
 
 from lazytree.engines.game_clock import GameClock
-from lazytree.engines.thinker import Order, Thinker
+from lazytree.engines.thinker import Request, Thinker
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.notation import PASS, player_name, replay
@@ -83,10 +83,10 @@ class GtpServer:
 
     def clear_board(self) -> None:
         self._turns = []
-        self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
+        self._wind_the_clocks()
 
     def komi(self, points: str) -> None:
-        self._komi = _number(points.removeprefix("-"), float) * (-1 if points[0] == "-" else 1)
+        self._komi = _number(re.sub("^[-+]", "", points), float) * (-1 if points[0] == "-" else 1)
 
     def play(self, colour: str, move: str) -> None:
         turn = _turn(colour)
@@ -111,8 +111,8 @@ class GtpServer:
         if (state := replay(self.start, moves)).outcome() is not None:
             return PASS
         clock = self._clocks.get(turn)
-        order = Order(seconds=clock.share(state) if clock else self.thinker.seconds)
-        move = str(self.thinker.move(state, moves, order).move)
+        request = Request(seconds=clock.share(state) if clock else self.thinker.seconds)
+        move = str(self.thinker.move(state, moves, request).move)
         return move if move == PASS else move.upper()
 
     def undo(self) -> None:
@@ -127,7 +127,7 @@ class GtpServer:
         self._full_clock = (
             None if is_unlimited else GameClock(left, overtime=seconds / (count or 1))
         )
-        self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
+        self._wind_the_clocks()
 
     def time_left(self, colour: str, seconds: str, moves: str) -> None:
         turn, left, count = _turn(colour), _number(seconds, float), _number(moves, int)
@@ -150,6 +150,9 @@ class GtpServer:
         if misfit(signature(command := getattr(self, name.lower())), *arguments):
             raise LazytreeError("syntax error")
         return command(*arguments)
+
+    def _wind_the_clocks(self) -> None:
+        self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
 
     def _state(self) -> State:
         return replay(self.start, flatten(self._turns))

@@ -1,4 +1,4 @@
-"""Any player under a GUI's orders: so deep, so long, so many moves, and stop when told to."""
+"""Any player at a GUI's request: so deep, so long, so many moves, and stop when told to."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -29,14 +29,14 @@ GLANCE = 0.05
 
 
 @frozen
-class Order:
+class Request:
     """Limits on one move. `best` asks for a ranking, and `report` hears of each depth."""
 
     seconds: float
     depth: int | None = None
     best: int | None = None
-    is_stopped: Callable[[], bool] = bool
-    report: Callable[[Result], object] = id
+    is_stopped: Callable[[], bool] = lambda: False
+    report: Callable[[Result], object] = lambda result: None
 
 
 @frozen
@@ -48,21 +48,21 @@ class Thinker:
     random: Random = Factory(Random)
     locker: Locker = Factory(Locker)
 
-    def move(self, state: State, moves: Sequence[object], order: Order) -> Position:
+    def move(self, state: State, moves: Sequence[object], request: Request) -> Position:
         """A legal move, if need be from a glance of one ply. `moves` led to `state`.
 
         >>> from games.othello import Board, weighted_discs
         >>> slow = [game_tree, prune(30), alphabeta(weighted_discs)]
-        >>> Thinker(slow, seconds=1).move(Board(), [], Order(seconds=60, depth=4)).result.value
+        >>> Thinker(slow, seconds=1).move(Board(), [], Request(seconds=60, depth=4)).result.value
         -2
         """
         seat = Seat(self.random, moves=tuple(moves), locker=self.locker)
-        return advance(state, _obeying(self.player, order), seat)
+        return advance(state, _obeying(self.player, request), seat)
 
 
 @player
-def _obeying(state: State, seat: Seat, base: Player, order: Order) -> Any:
-    for each in order, evolve(order, seconds=GLANCE, depth=1, is_stopped=bool):
+def _obeying(state: State, seat: Seat, base: Player, request: Request) -> Any:
+    for each in request, Request(GLANCE, depth=1, best=request.best, report=request.report):
         run = partial(_run, each, monotonic() + each.seconds)
         with suppress(BudgetError):
             choice = evolve(seat, run=run, seconds=each.seconds, depth=each.depth).ask(base, state)
@@ -71,22 +71,22 @@ def _obeying(state: State, seat: Seat, base: Player, order: Order) -> Any:
     return first(state.moves())
 
 
-def _run(order: Order, deadline: float, state: State, steps: Steps) -> Any:
-    """Only a pipeline that shows its steps can be held to the order."""
+def _run(request: Request, deadline: float, state: State, steps: Steps) -> Any:
+    """Only a pipeline that shows its steps can be held to the request."""
     if len(steps) < 2 or not is_a(game_tree, steps[0]):
         return pipe(state, *steps)
 
     def unless_stopped(node: Node[Any]) -> Node[Any]:
-        if order.is_stopped():
+        if request.is_stopped():
             raise BudgetError("the search was stopped")
         return node
 
     def ranking(search: Any) -> Any:
-        is_asked = order.best and is_a(alphabeta, search)
-        return search.changed(driver=BestMoves(order.best)) if is_asked else search
+        is_asked = request.best and is_a(alphabeta, search)
+        return search.changed(driver=BestMoves(request.best)) if is_asked else search
 
     watch = compose_left(budget(seconds=max(deadline - monotonic(), 0)), fmap(unless_stopped))
-    return pipe(state, *_held(order, instrumented(_deepening(steps), watch, ranking)))
+    return pipe(state, *_held(request, instrumented(_deepening(steps), watch, ranking)))
 
 
 def _deepening(steps: Steps) -> Steps:
@@ -99,11 +99,11 @@ def _deepening(steps: Steps) -> Steps:
     return [*steps[:at], deepen(search, cut.setting("depth"), horizon=shallower), list, last]
 
 
-def _held(order: Order, steps: Sequence[Any]) -> Iterator[Any]:
+def _held(request: Request, steps: Sequence[Any]) -> Iterator[Any]:
     for step in steps:
         if is_a(deepen, step):
-            depths = [each for each in (step.setting("depth"), order.depth) if each is not None]
+            depths = [each for each in (step.setting("depth"), request.depth) if each is not None]
             yield step.changed(depth=min(depths, default=None))
-            yield partial(side_effect, order.report)
+            yield partial(side_effect, request.report)
         else:
             yield step

@@ -2,14 +2,14 @@
 
 from lazytree.arena.openings import Opening
 from lazytree.files import read_lines, write_atomically
-from lazytree.formats.rejecting import RejectedGame, attempt
+from lazytree.formats.rejecting import RejectedGame, read_or_reject
 from lazytree.formats.transcripts import read_transcripts
 
 __all__ = [
     "Opening",
     "RejectedGame",
-    "attempt",
     "read_lines",
+    "read_or_reject",
     "read_transcripts",
     "write_atomically",
 ]

@@ -22,7 +22,7 @@ class RejectedGame(NamedTuple):
         return f"{self.path}, game {self.number}{line}: {self.reason}"
 
 
-def attempt(
+def read_or_reject(
     read: Callable[..., T], written: Any, path: Path, number: int, line: int | None = None
 ) -> T | RejectedGame:
     """`read(written, number)`, or the rejection that its error amounts to."""

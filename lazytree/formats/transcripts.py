@@ -14,13 +14,14 @@ from lazytree.arena.openings import Opening
 from lazytree.arena.records import GameRecord, record_of
 from lazytree.errors import LazytreeError
 from lazytree.files import read_lines
-from lazytree.formats.rejecting import RejectedGame, attempt
+from lazytree.formats.rejecting import RejectedGame, read_or_reject
 from lazytree.game import State
 
 MOST_LINES_OF_A_GAME = 500
 
 # Three letters on their own, which no diagram or transcript has.
 WORD = re.compile(r"\b(?!pass\b|[xobw]+\b)[^\W\d_]{3,}\b", re.IGNORECASE)
+RULER = re.compile(r"[-=_*~]{5,}")
 
 
 def read_transcripts(
@@ -39,8 +40,9 @@ def read_transcripts(
         if whole.outcome is not None:
             yield whole
             return
-    for number, (line, moves) in enumerate(entries(path, read), start=1):
-        yield attempt(read, moves, path, number, line)
+    games = (each for each in entries(path, read) if not RULER.fullmatch(each[1]))
+    for number, (line, moves) in enumerate(games, start=1):
+        yield read_or_reject(read, moves, path, number, line)
 
 
 def entries(path: Path, read: Callable[[str], object]) -> Iterator[tuple[int, str]]:

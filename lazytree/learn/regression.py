@@ -85,13 +85,13 @@ class Error(NamedTuple):
     baseline: float
 
 
-def errors(
+def prediction_errors(
     evaluate: Evaluator, examples: Iterable[Example], by: Callable[[Any], Any] | None = None
 ) -> dict[Any, Error]:
     """The error for each value of `by(state)`. By default that is the stage of its `Entries`.
 
     >>> from games.nim import Board
-    >>> errors(lambda board: 1, [Example(Board(), 1), Example(Board(), -1)])[0].mean
+    >>> prediction_errors(lambda board: 1, [Example(Board(), 1), Example(Board(), -1)])[0].mean
     1.0
     """
     group = by or partial(_stage, evaluate)

@@ -16,7 +16,7 @@ from lazytree.arena.records import GameRecord
 from lazytree.learn.checkpoints import Checkpoints
 from lazytree.learn.choices import agreement, move_choice
 from lazytree.learn.lessons import Example, Lesson, hold_out, lesson_of
-from lazytree.learn.regression import errors, least_squares
+from lazytree.learn.regression import least_squares, prediction_errors
 from lazytree.learn.self_play import Sparring
 from lazytree.learn.temporal import GAMES_A_STEP, corrected
 from lazytree.linear import Features, Linear
@@ -107,7 +107,7 @@ class Training:
             pieces = self._lessons("held-out games of self-play", play, range(-count, 0))
         else:
             count, pieces = len(games or ()), self._labelled("held-out games", games or ())
-        by_stage = errors(trained, self._examples(pieces)).items()
+        by_stage = prediction_errors(trained, self._examples(pieces)).items()
         return {"held_out": count, "errors": [{"stage": n, **e._asdict()} for n, e in by_stage]}
 
     def _labelled(self, name: str, games: Sequence[GameRecord]) -> list[str]:

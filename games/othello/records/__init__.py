@@ -10,12 +10,12 @@ from more_itertools import take
 from games.othello.board import Board
 from games.othello.records import ggf, obf, pgn, wthor
 from games.othello.records.obf import Problem, read_problems
-from games.othello.records.replaying import Games, position_of, squares_of, start_of
+from games.othello.records.replaying import Games, diagram_of, position_of, squares_of, start_of
 from lazytree import LazytreeError
 from lazytree.arena import GameRecord
-from lazytree.formats import read_lines, read_transcripts, write_atomically
+from lazytree.formats import Opening, RejectedGame, read_lines, read_transcripts, write_atomically
 
-__all__ = ["Problem", "read_games", "read_problems", "start_of", "write_games"]
+__all__ = ["Problem", "read_games", "read_problems", "write_games"]
 
 LINES_TO_TELL_BY = 20
 
@@ -25,15 +25,10 @@ def read_games(path: str | PathLike[str], start: Board | None = None) -> Games:
 
     The content tells the format. Plain transcripts begin at `start`.
     """
-    path = Path(path)
-    if wthor.recognises(path):
-        return wthor.read(path)
-    for _, line in take(LINES_TO_TELL_BY, read_lines(path)):
-        for kind in pgn, ggf, obf:
-            if kind.SIGN.search(line):
-                games: Games = kind.read(path)
-                return games
-    return read_transcripts(path, start or Board(), position_of(start or Board()))
+    path, start = Path(path), start or Board()
+    if not (read := _reader_for(path)):
+        return read_transcripts(path, start, position_of(start))
+    return read(path) if start == Board() else map(_with_its_start, read(path))
 
 
 def write_games(
@@ -49,6 +44,21 @@ def write_games(
 
     placed = (_placed(game, start or Board()) for game in games)
     write_atomically(path, (f"{write(game)}\n".encode(errors="replace") for game in placed))
+
+
+def _reader_for(path: Path) -> Callable[[Path], Games] | None:
+    if wthor.recognises(path):
+        return wthor.read
+    top = take(LINES_TO_TELL_BY, read_lines(path))
+    kinds = (kind for _, line in top for kind in (pgn, ggf, obf) if kind.SIGN.search(line))
+    return next((kind.read for kind in kinds), None)
+
+
+def _with_its_start(game: GameRecord | RejectedGame) -> GameRecord | RejectedGame:
+    """Spelled out, or a game on the usual board would be taken to begin at the caller's start."""
+    if isinstance(game, RejectedGame):
+        return game
+    return evolve(game, opening=Opening(diagram_of(start_of(game))))
 
 
 def _placed(game: GameRecord, start: Board) -> GameRecord:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from more_itertools import first, split_before
+
 from games.othello.board import Board
 from games.othello.notation import PASS, read_diagram
 from games.othello.records.replaying import (
@@ -19,9 +21,11 @@ from games.othello.records.replaying import (
 )
 from lazytree import MAX, MIN, LazytreeError, Turn
 from lazytree.arena import GameRecord
-from lazytree.formats import attempt, read_lines
+from lazytree.formats import read_lines, read_or_reject
 
-SIGN = re.compile(r"(?=\(;\s*[A-Za-z]{1,2}\[)")
+SIGN = re.compile(r"(\(;\s*[A-Z]{1,2}|\bGM)\[", re.IGNORECASE)
+BOUNDARY = re.compile(r"(?:(?=\(;)|(?<=;\)))(?![^\[\]]{,200}\])")  # but not inside a field
+PART_OF_A_GAME = re.compile(r"\(;|\b[A-Za-z]{1,2}\[")
 FIELD = re.compile(r"\s*([A-Za-z]+)\s*\[([^\]]*)\]")
 TAG_OF = {"PC": "Event", "DT": "Date", "PB": "Black", "PW": "White"}
 SIDES = {"B": MAX, "W": MIN}
@@ -35,7 +39,7 @@ class Move(NamedTuple):
 
 def read(path: Path) -> Games:
     for number, (line, text) in enumerate(_split(path), start=1):
-        yield attempt(_record, text, path, number, line)
+        yield read_or_reject(_record, text, path, number, line)
 
 
 def parse(text: str) -> tuple[Board, list[Move], dict[str, str]]:
@@ -88,15 +92,18 @@ def written(game: GameRecord) -> str:
 
 
 def _split(path: Path) -> Iterator[tuple[int, str]]:
-    """Each game's text, after the line on which it starts. One may run over several lines."""
-    start, parts = 0, []
-    for line, text in read_lines(path):
-        more, *begun = SIGN.split(text)
-        parts.append(more)
-        for each in begun:
-            yield from [(start, "".join(parts))] if start else []
-            start, parts = line, [each]
-    yield from [(start, "".join(parts))] if start else []
+    """Each game's text, after the line on which it starts. One may run over several lines.
+
+    Text between two games is skipped, unless it has a field: then it is a game that lost its `(;`.
+    """
+    pieces = (
+        (boundaries_before, line, piece)
+        for line, text in read_lines(path)
+        for boundaries_before, piece in enumerate(BOUNDARY.split(text))
+    )
+    for stretch in split_before(pieces, lambda each: each[0] > 0):
+        if start := first((line for _, line, text in stretch if PART_OF_A_GAME.search(text)), None):
+            yield start, "".join(text for _, _, text in stretch)
 
 
 def _record(text: str, number: int) -> GameRecord:
@@ -108,6 +115,8 @@ def _record(text: str, number: int) -> GameRecord:
 
 
 def _fields(text: str) -> list[tuple[str, str]]:
+    if "(;" not in text:
+        raise LazytreeError('the game does not open with "(;"')
     fields, end = [], text.find("(;") + 2
     while field := FIELD.match(text, end):
         fields.append((field[1].upper(), field[2]))

@@ -12,9 +12,11 @@ from games.othello.notation import read_transcript
 from games.othello.records.replaying import Games, replayed
 from lazytree import MAX, LazytreeError
 from lazytree.arena import GameRecord
-from lazytree.formats import RejectedGame, attempt, read_lines
+from lazytree.formats import RejectedGame, read_lines, read_or_reject
 
-SIGN = re.compile(r"^[\s\"]*[-XO*._]{56,}", re.IGNORECASE)
+# Many cells, and a white disc among them, which a ruler of dashes or stars lacks.
+SIGN = re.compile(r'(?i)^[\s"]*(?=[-X*._ /]{,72}O[-XO*._ /])([-XO*._][ /]?){56}')
+BETWEEN_ROWS = re.compile(r"(?i)(?<=[-XO*._]{8})[ /](?=[-XO*._]{8})")
 POSITION = re.compile(r"([-XO*._]*)[\s,;]*(\S?)(.*)", re.IGNORECASE | re.DOTALL)
 SCORE = re.compile(r"(\w\w|pass|--) *: *([-+]?[0-9]{1,2})", re.IGNORECASE)
 
@@ -33,7 +35,7 @@ class Problem(NamedTuple):
 def read_problems(path: str | PathLike[str]) -> Iterator[Problem | RejectedGame]:
     """Each line of an OBF file, or what is wrong with it."""
     for number, (line, text) in _lines(Path(path)):
-        yield attempt(_problem, text, Path(path), number, line)
+        yield read_or_reject(_problem, text, Path(path), number, line)
 
 
 def read(path: Path) -> Games:
@@ -45,11 +47,12 @@ def read(path: Path) -> Games:
         return replayed(problem.board, best[:1], number)
 
     for number, (line, text) in _lines(path):
-        yield attempt(game, text, path, number, line)
+        yield read_or_reject(game, text, path, number, line)
 
 
 def _lines(path: Path) -> Iterator[tuple[int, tuple[int, str]]]:
-    texts = ((at, re.split("[%#]", line)[0].strip(' \t\n,;"')) for at, line in read_lines(path))
+    lines = ((at, BETWEEN_ROWS.sub("", line)) for at, line in read_lines(path))
+    texts = ((at, re.split("[%#]", line)[0].strip(' \t\n,;"')) for at, line in lines)
     below_the_title = dropwhile(lambda each: not re.search("(?i)[-XO*.]{16}", each[1]), texts)
     return enumerate((each for each in below_the_title if each[1]), start=1)
 

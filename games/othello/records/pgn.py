@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from attrs import Factory, define
-from more_itertools import chunked
+from more_itertools import chunked, first
 
 from games.othello.board import Board
 from games.othello.notation import read_transcript
@@ -22,10 +22,11 @@ from games.othello.records.replaying import (
 )
 from lazytree import LazytreeError
 from lazytree.arena import GameRecord
-from lazytree.formats import attempt, read_lines
+from lazytree.formats import read_lines, read_or_reject
 
 SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
 TAG = re.compile(r'\[\s*(\w+)\s+["“](.*?)["”]\s*\](?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))')
+BROKEN_TAG = re.compile(r"\s*\[\s*\w[^{}]*")
 USUAL_TAGS = {name.lower(): name for name in ["Event", "Date", "Black", "White", "Result", "FEN"]}
 COMMENT = re.compile(r"\{[^}]*\}|;.*|^%.*|\$[0-9]+|[!?]+", re.MULTILINE)
 VARIATION = re.compile(r"\([^()]*\)")
@@ -44,7 +45,7 @@ class Written:
 
 def read(path: Path) -> Games:
     for number, game in enumerate(_split(path), start=1):
-        yield attempt(_record, game, path, number, game.line)
+        yield read_or_reject(_record, game, path, number, game.line)
 
 
 def written(game: GameRecord) -> str:
@@ -60,27 +61,32 @@ def written(game: GameRecord) -> str:
 
 
 def _split(path: Path) -> Iterator[Written]:
-    """A game starts at the first tag after some moves, or at a tag that the last game has had."""
+    """A game starts at the first tag after some moves, or at a tag that the last game has had.
+
+    A broken tag counts too, with all its text for a name, so that it spoils no other game.
+    """
     game = None
     for line, text in read_lines(path):
-        for name, value in TAG.findall(text) if (has_tags := SIGN.match(text)) else ():
+        tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
+        if (game or SIGN.match(text)) and BROKEN_TAG.fullmatch(rest):
+            tags, rest = [*tags, (rest.strip(), "")], ""
+        for name, value in tags:
             name = USUAL_TAGS.get(name.lower(), name)
             if game is None or game.moves or name in game.tags:
                 yield from [game] if game else []
                 game = Written(line)
             game.tags[name] = re.sub(r'\\(["\\])', r"\1", value)
-        rest = TAG.sub("", text) if has_tags else text
         if game and rest.strip():
             game.moves.append(rest)
     yield from [game] if game else []
 
 
 def _record(game: Written, number: int) -> GameRecord:
+    if broken := first((name for name in game.tags if name.startswith("[")), None):
+        raise LazytreeError(f'the tag {on_one_line(broken[:40])} is not of the form [Name "text"]')
     position, text = game.tags.pop("FEN", None), COMMENT.sub(" ", "".join(game.moves))
     for _ in range(MOST_VARIATIONS_DEEP if "(" in text else 0):
         text = VARIATION.sub(" ", text)
-    if unread := re.search(r"(?m)^\s*\[.{,40}", text):
-        raise LazytreeError(f'the tag {unread[0].strip()} is not of the form [Name "text"]')
     start = parse_any_size(position) if position else Board()
     return replayed(start, read_transcript(RESULT.sub("", text)), number, game.tags)
 

@@ -9,7 +9,7 @@ from more_itertools import locate, take
 
 from games.othello.board import Board, Board4, Board6
 from games.othello.notation import PASS
-from lazytree import IllegalMoveError, LazytreeError
+from lazytree import MAX, IllegalMoveError, LazytreeError
 from lazytree.arena import GameRecord
 from lazytree.formats import Opening, RejectedGame
 
@@ -61,7 +61,7 @@ def position_of(start: Board) -> str | None:
 
 
 def diagram_of(board: Board) -> str:
-    return repr(board).split("'")[1]
+    return f"{'/'.join(board.diagram().rows)} {'X' if board.turn is MAX else 'O'}"
 
 
 def moves_of(game: GameRecord) -> list[str]:

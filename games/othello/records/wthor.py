@@ -13,7 +13,7 @@ from games.othello.board import Board
 from games.othello.records.replaying import Games, replayed
 from lazytree import LazytreeError
 from lazytree.arena import GameRecord
-from lazytree.formats import RejectedGame, attempt
+from lazytree.formats import RejectedGame, read_or_reject
 
 HEADER, GAME = Struct("<BxxxIHHBBBx"), Struct("<HHHBB60s")
 PLAYERS, TOURNAMENTS = ("wthor.jou", 20), ("wthor.trn", 26)
@@ -60,7 +60,7 @@ def read(path: Path) -> Games:
             if block or number <= header.games:
                 yield RejectedGame(path, number, None, _cut_short(header, number, len(block)))
             return
-        yield attempt(game, block, path, number)
+        yield read_or_reject(game, block, path, number)
 
 
 def _cut_short(header: Header, number: int, left: int) -> str:

@@ -15,7 +15,7 @@ from toolz import identity
 from lazytree.arena.books.book import Book, Entry, Page, key
 from lazytree.arena.combinators import is_close
 from lazytree.arena.identity import described
-from lazytree.arena.players import Player, Seat, require_player
+from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.arena.playing import advance
 from lazytree.errors import ForfeitError, LazytreeError, LimitError, require_amount, require_count
 from lazytree.files import require_writable
@@ -105,7 +105,8 @@ def _searched(start: State, search: Player, slack: float, line: Line) -> tuple[s
     state = replay(start, line)
     name = key(state)
     try:
-        chosen = advance(state, deepcopy(search), Seat(Random(name)))
+        with Locker() as locker:
+            chosen = advance(state, deepcopy(search), Seat(Random(name), moves=line, locker=locker))
     except ForfeitError as error:
         raise LazytreeError(f"the search {error.reason}, at {state!r}") from error
     if (best := chosen.result) is None or not best.ranking:

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from more_itertools import first
 
+from games import tictactoe
 from games.othello import (
     Board,
     Board4,
@@ -223,3 +224,8 @@ def test_the_engine_estimates_where_the_solve_runs_out_of_time():
 
     result = Seat(Random(), impatient).ask(engine(depth=5), played(5, 10))
     assert (result.depth, result.solved) == (5, False)
+
+
+def test_exact_leaves_refuses_another_game():
+    with pytest.raises(LazytreeError, match="is for Othello"):
+        pipe(tictactoe.Board(), game_tree, exact_leaves(12))

@@ -4,6 +4,7 @@ import sys
 from threading import Event
 
 import pytest
+from more_itertools import one
 
 from games.othello import Board, pure_endgame, weighted_discs
 from games.othello.nboard import NBoardServer
@@ -107,6 +108,17 @@ def test_a_ping_stops_a_search_that_is_under_way():
     endless = [game_tree, prune(60), alphabeta(weighted_discs)]
     NBoardServer(Board(), Thinker(endless, seconds=600), say).serve(lines())
     assert (said[-1], is_searching.is_set()) == ("pong 1", True)
+
+
+def test_quit_stops_a_search():
+    endless = [game_tree, prune(60), alphabeta(weighted_discs)]
+    assert replies("go", "quit", "learn", thinking=endless)[-1].startswith("=== ")
+
+
+def test_the_gui_is_told_why_a_player_gives_no_move():
+    said = []
+    NBoardServer(Board(), Thinker(lambda board: "a1", seconds=1), said.append).serve(["go"])
+    assert one(said).startswith("status the player made the illegal move 'a1'")
 
 
 def test_go_answers_even_if_its_search_cannot_finish_a_depth():

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from more_itertools import first, one
+from more_itertools import first, one, sliced
 
 from games.othello import Board, Board4, Board6
 from games.othello.records import read_games, read_problems, write_games
@@ -102,6 +102,7 @@ def test_a_file_that_holds_no_wthor_games_is_refused(read, content, message):
         "3.c5 d6?? 4.f3 c4 5.c7 1-0",
         f"1 (;GM[Othello]PB[Ann]PW[Bob]TY[8]{START}B[f5//1]W[F4/-2.5/0:03]B[c3]W[c6]B[c5]W[d6]"
         "B[f3]W[c4]B[c7];)",
+        "1 (;\nGM[Othello]PB[Ann]PW[Bob]B[f5]W[f4]B[c3]W[c6]B[c5]W[d6]B[f3]W[c4]B[c7];)",
         "Games\n(;gm[othello] pb[Ann] pw[Bob]\r\n"
         "b[f5]w[f4]b[c3]\r\nw[c6]b[c5]w[d6]b[f3]w[c4]b[c7]\n;)",
     ],
@@ -126,12 +127,20 @@ def test_a_bad_pgn_game_is_named_with_its_line_and_one_without_moves_is_kept(rea
     assert ('move 2: "z9"' in games[1].reason, "[Date 1]" in games[3].reason) == (True, True)
 
 
+@pytest.mark.parametrize("tag", ['[Event "b]', "[Event b]"])
+def test_a_broken_first_tag_spoils_its_own_game_alone(read, tag):
+    before, bad, after = read(f'[Event "a"]\n1. F5 D6\n\n{tag}\n[Date "1"]\n1. F5\n[Event "c"]\nF5')
+    assert (len(before.moves), bad.number, bad.line, after.number) == (2, 2, 4, 3)
+    assert tag in bad.reason
+
+
 @pytest.mark.parametrize(
     ("game", "reason"),
     [
         ("(;GM[Othello]B[f5]B[d6];)", "move 2: B[d6] is played out of turn"),
         ("(;GM[Othello]B[f5]W[PA];)", 'move 2: "pass" is not legal for White'),
         ("(;GM[Othello]B[f5]W[d", "breaks off after B[f5]"),
+        ("(GM[Othello]B[f5];)", 'does not open with "(;"'),
         ("(;GM[Othello]TY[8a]B[f5];)", "anti-Othello"),
         ("(;GM[Othello]TY[10]B[f5];)", "size 10"),
         ("(;GM[Amazons]B[f5];)", "a game of Amazons"),
@@ -162,6 +171,16 @@ def test_obf_scores_become_blacks_and_a_problem_is_a_game_of_its_best_move(read,
     assert [each.moves for each in (games[0], games[1], games[4])] == [("g8",), ("g8",), ()]
     assert ('"a1" is not legal' in games[2].reason, games[3].line) == (True, 5)
     assert [each.value for each in islice(read_problems(tmp_path / "games"), 2)] == [18, -18]
+
+
+@pytest.mark.parametrize("gap", " /")
+def test_the_rows_of_an_obf_diagram_may_be_apart(read, gap):
+    assert one(read(f"{gap.join(sliced(FFO_1, 8))} X; G8:+18;")).moves == ("g8",)
+
+
+@pytest.mark.parametrize("above", ["My games", "f5"])
+def test_a_ruler_among_transcripts_is_no_diagram(read, above):
+    assert outline(read(f"{above}\n{'-' * 70}\nf5d6")) == [1] * (above == "f5") + [2]
 
 
 def test_transcripts_are_a_game_a_line(read):

@@ -46,6 +46,14 @@ def test_a_game_on_another_board_replays_but_is_left_out_of_a_book(run):
     assert "game 1: it does not start from a position of othello" in run("book othello g.ggf").err
 
 
+def test_a_game_on_the_usual_board_keeps_its_size_among_smaller_ones(run):
+    Path("g.ggf").write_text("(;GM[Othello]B[f5];)" + "(;GM[Othello]TY[4]B[b1];)" * 2)
+    run("records othello4 g.ggf --output g.pgn")
+    assert run("records othello g.pgn --json").json == run("records othello g.ggf --json").json
+    booked = run("book othello4 g.ggf")
+    assert (booked.code, "game 1: it does not start from a position of" in booked.err) == (0, True)
+
+
 def test_nothing_is_written_over_when_no_game_replays_or_the_file_is_being_read(run):
     Path("bad.txt").write_text("a1")
     Path("g.txt").write_text("f5\na1")

@@ -9,7 +9,7 @@ import pytest
 
 from games.othello import Board, Board4, weighted_discs
 from lazytree import LazytreeError, alphabeta, game_tree, prune, replay
-from lazytree.arena import GameRecord, at_random, play, tournament
+from lazytree.arena import GameRecord, analyse, at_random, book_from_search, play, tournament
 from lazytree.engines import gtp
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it looks processes up in /proc")
@@ -46,6 +46,12 @@ def test_our_own_engine_plays_through_gtp_as_it_does_in_the_arena():
     ]
     assert games[0] == games[1]
     assert any("pass" in moves for moves in games[0])
+
+
+def test_a_book_and_an_analysis_tell_an_outside_engine_the_moves_so_far():
+    outside = gtp([sys.executable, "-m", "lazytree", "engine", "othello4", "tuned:depth=1"])
+    assert book_from_search(Board4(), outside, plies=2).moves(Board4.parse("b1"))
+    assert len(analyse(Board4(), "b1a1", weighted_discs, player=outside).notes) == 2
 
 
 @pytest.mark.skipif(not shutil.which("gtp-rhino", path="/usr/games"), reason="GRhino is missing")

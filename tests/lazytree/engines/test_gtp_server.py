@@ -97,7 +97,7 @@ def test_a_finished_game_has_a_score_less_the_komi_and_only_passes():
         "final_score",
         "genmove w",
         "play b pass",
-        "komi 64.5",
+        "komi +64.5",
         "final_score",
         "clear_board",
         "undo",

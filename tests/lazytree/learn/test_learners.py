@@ -27,11 +27,11 @@ pytest.importorskip("scipy")
 from lazytree.learn import (  # noqa: E402
     Example,
     agreement,
-    errors,
     examples,
     hold_out,
     least_squares,
     move_choice,
+    prediction_errors,
     self_play,
     temporal_differences,
 )
@@ -77,7 +77,7 @@ def test_a_stage_shares_half_of_its_neighbours_examples_and_a_rare_entry_shrinks
 
 def test_errors_are_by_stage():
     shown = [Example(Entries([0], 1, stage), value) for stage, value in [(1, 5), (1, -2), (0, 1)]]
-    by_stage = errors(Linear(lambda entries: entries, [[1], [1]]), shown)
+    by_stage = prediction_errors(Linear(lambda entries: entries, [[1], [1]]), shown)
     assert by_stage == {0: (1, 0, 0, 0), 1: (2, 3.5, pytest.approx(12.5**0.5), 3.5)}
 
 
