@@ -10,6 +10,7 @@ from lazytree import Linear
 CLASSIC = Linear(
     classic_features, {"mobility": 5, "frontier": -3, "corners": 30, "x_squares": -25, "stable": 5}
 )
+SAFE_DISCS = 8
 
 
 def weighted_discs(board: Board) -> int:
@@ -52,10 +53,16 @@ def classic(board: Board) -> float:
 def patterns(board: Board) -> float:
     """The final margin to expect, by weights that were fitted to tournament games and self-play.
 
+    The weights prize having few discs, and know nothing of a wipe-out just past the horizon. So a
+    lead shrinks in step with the leader's discs, once those are too few to be safe.
+
     >>> patterns(Board.parse("d3c3b3b2b1")) < -10 < patterns(Board())  # b1 gives up a corner
     True
     """
-    return shipped_patterns()(board)
+    margin = shipped_patterns()(board)
+    leader, other = (board.black, board.white) if margin > 0 else (board.white, board.black)
+    discs, safe = leader.bit_count(), min(SAFE_DISCS, other.bit_count() / 2)
+    return margin if discs >= safe else margin * discs / safe
 
 
 @cache

@@ -13,7 +13,7 @@ DISC = 8
 
 @inlined
 def static(memory: Memory, own: int, other: int) -> int:
-    """`patterns`, for the mover."""
+    """The sum of the patterns' weights, for the mover."""
     by_row, numbers = memory.by_row, memory.numbers
     for slot in range(SLOTS):
         number = 0

@@ -104,6 +104,13 @@ def test_the_patterns_refuse_a_small_board_and_name_the_evaluator_that_takes_one
     assert classic(Board6()) == 0
 
 
+def test_a_lead_counts_for_less_only_if_the_leader_is_near_a_wipe_out():
+    rows = "-------- -------- --OOOO-- -OOOOOO- -OOXOOO- --OOOO-- -------- --------"
+    lone, even = Board.parse(f"{rows} X"), played(1, 30)
+    assert patterns(lone) == shipped_patterns()(lone) / 8 > 0
+    assert patterns(even) == shipped_patterns()(even)
+
+
 def test_the_shipped_weights_are_small_and_credit_their_games():
     assert (Path(games.othello.__file__).parent / "patterns.json.gz").stat().st_size < 2_000_000
     assert "WTHOR" in shipped_patterns().notes["credit"]
