@@ -7,7 +7,7 @@ from attrs import Factory, frozen
 from more_itertools import sliced
 
 from games.othello.bitboard import Grid
-from games.othello.notation import PASS, is_diagram, read_diagram, read_transcript
+from games.othello.notation import PASS, is_diagram, read_diagram, read_transcript, write_diagram
 from lazytree import MAX, MIN, Diagram, IllegalMoveError, Turn, replay
 
 
@@ -98,8 +98,7 @@ class Board:
         return Diagram(self._rows(), look="discs", files="abcdefgh"[:size], ranks="12345678"[:size])
 
     def __repr__(self) -> str:
-        side = "X" if self.turn is MAX else "O"
-        return f"{type(self).__name__}.parse('{'/'.join(self._rows())} {side}')"
+        return f"{type(self).__name__}.parse('{write_diagram(self._rows(), self.turn)}')"
 
     def __str__(self) -> str:
         columns = "  " + " ".join("abcdefgh"[: self.grid.size])

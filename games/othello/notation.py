@@ -1,7 +1,7 @@
 """Transcripts and diagrams, as people type them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lazytree import MAX, MIN, LazytreeError, Turn
 
@@ -67,6 +67,10 @@ def read_diagram(text: str, size: int) -> tuple[int, int, Turn]:
     black = sum(1 << index for index, cell in enumerate(cells) if cell in BLACK)
     white = sum(1 << index for index, cell in enumerate(cells) if cell in WHITE)
     return black, white, SIDES[side]
+
+
+def write_diagram(rows: Iterable[str], turn: Turn) -> str:
+    return f"{'/'.join(rows)} {'X' if turn is MAX else 'O'}"
 
 
 def _split_off_side(drawing: str, size: int, titled: str | None) -> tuple[str, str]:

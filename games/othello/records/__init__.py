@@ -56,9 +56,9 @@ def _reader_for(path: Path) -> Callable[[Path], Games] | None:
 
 def _with_its_start(game: GameRecord | RejectedGame) -> GameRecord | RejectedGame:
     """Spelled out, or a game on the usual board would be taken to begin at the caller's start."""
-    if isinstance(game, RejectedGame):
+    if isinstance(game, RejectedGame) or game.opening.position:
         return game
-    return evolve(game, opening=Opening(diagram_of(start_of(game))))
+    return evolve(game, opening=Opening(diagram_of(Board())))
 
 
 def _placed(game: GameRecord, start: Board) -> GameRecord:

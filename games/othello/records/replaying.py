@@ -8,8 +8,8 @@ from itertools import accumulate
 from more_itertools import locate, take
 
 from games.othello.board import Board, Board4, Board6
-from games.othello.notation import PASS
-from lazytree import MAX, IllegalMoveError, LazytreeError
+from games.othello.notation import PASS, write_diagram
+from lazytree import IllegalMoveError, LazytreeError
 from lazytree.arena import GameRecord
 from lazytree.formats import Opening, RejectedGame
 
@@ -61,7 +61,7 @@ def position_of(start: Board) -> str | None:
 
 
 def diagram_of(board: Board) -> str:
-    return f"{'/'.join(board.diagram().rows)} {'X' if board.turn is MAX else 'O'}"
+    return write_diagram(board.diagram().rows, board.turn)
 
 
 def moves_of(game: GameRecord) -> list[str]:
