@@ -15,10 +15,10 @@ from attrs import Factory, define
 from games.othello.board import Board
 from games.othello.notation import PASS
 from games.othello.records import ggf
-from games.othello.records.replaying import on_one_line
 from lazytree import MAX, LazytreeError, Result
 from lazytree.arena import ForfeitError
 from lazytree.engines import GameClock, Request, Thinker
+from lazytree.formats import on_one_line
 
 SECONDS_FOR_HINTS = 0.1, 60
 COMMAND = re.compile(r"(set \w+|\w+) ?(.*)", re.DOTALL)

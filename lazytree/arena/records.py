@@ -37,9 +37,10 @@ class GameRecord:
     """One game, with its moves by name, and for each what its player had `seen`.
 
     `points` are MAX's: 1, 0.5 or 0, or None while the game is unfinished. A game that ended on
-    the board has an `outcome`, and one that ended otherwise has a `reason`. The games of a `round`
-    share their opening. `tags` are what else another program's file said, such as its "Event",
-    and `solved` its outcomes under best play, by the number of plies before the position.
+    the board has an `outcome`, one that was stopped has a `reason`, and one that was resigned or
+    agreed drawn has both. The games of a `round` share their opening. `tags` are what else another
+    program's file said, such as its "Event", and `solved` its outcomes under best play, by the
+    number of plies before the position.
     """
 
     number: int = 1
@@ -84,7 +85,7 @@ class GameRecord:
 
     @property
     def forfeiter(self) -> Turn | None:
-        if self.reason is None or self.points == 0.5:
+        if self.reason is None or self.outcome is not None or self.points == 0.5:
             return None
         return MIN if self.points else MAX
 

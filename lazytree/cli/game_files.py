@@ -25,7 +25,7 @@ MOST_WARNINGS = 10
 
 FILES = (
     "A FILE is from `play`, `match`, `tournament` or `depths`, has a transcript on each line, or "
-    "is in one of the game's own formats, such as Othello's WTHOR, PGN, GGF and OBF."
+    "is in one of the game's own formats: WTHOR, PGN, GGF or OBF for Othello, and PDN for checkers."
 )
 
 

@@ -33,7 +33,7 @@ MOST_SHOWN = 20
     "--output",
     type=Path,
     metavar="FILE",
-    help="Convert the games: for Othello, to .pgn, .ggf or .txt.",
+    help="Convert the games: for Othello, to .pgn, .ggf or .txt; for checkers, to .pdn.",
 )
 @json_option
 def records(

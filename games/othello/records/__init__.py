@@ -13,7 +13,14 @@ from games.othello.records.obf import Problem, read_problems
 from games.othello.records.replaying import Games, diagram_of, position_of, squares_of, start_of
 from lazytree import LazytreeError
 from lazytree.arena import GameRecord
-from lazytree.formats import Opening, RejectedGame, read_lines, read_transcripts, write_atomically
+from lazytree.formats import (
+    Opening,
+    RejectedGame,
+    has_a_tag,
+    read_lines,
+    read_transcripts,
+    write_atomically,
+)
 
 __all__ = ["Problem", "read_games", "read_problems", "write_games"]
 
@@ -50,8 +57,12 @@ def _reader_for(path: Path) -> Callable[[Path], Games] | None:
     if wthor.recognises(path):
         return wthor.read
     top = take(LINES_TO_TELL_BY, read_lines(path))
-    kinds = (kind for _, line in top for kind in (pgn, ggf, obf) if kind.SIGN.search(line))
-    return next((kind.read for kind in kinds), None)
+    signs: dict[Callable[[Path], Games], Callable[[str], object]] = {
+        pgn.read: has_a_tag,
+        ggf.read: ggf.SIGN.search,
+        obf.read: obf.SIGN.search,
+    }
+    return next((read for _, line in top for read, is_sign in signs.items() if is_sign(line)), None)
 
 
 def _with_its_start(game: GameRecord | RejectedGame) -> GameRecord | RejectedGame:

@@ -15,13 +15,12 @@ from games.othello.records.replaying import (
     diagram_of,
     discs_of,
     moves_of,
-    on_one_line,
     replayed,
     start_of,
 )
 from lazytree import MAX, MIN, LazytreeError, Turn
 from lazytree.arena import GameRecord
-from lazytree.formats import read_lines, read_or_reject
+from lazytree.formats import on_one_line, read_lines, read_or_reject
 
 SIGN = re.compile(r"(\(;\s*[A-Z]{1,2}|\bGM)\[", re.IGNORECASE)
 BOUNDARY = re.compile(r"(?:(?=\(;)|(?<=;\)))(?![^\[\]]{,200}\])")  # but not inside a field

@@ -81,10 +81,6 @@ def discs_of(game: GameRecord) -> tuple[int, int] | None:
     return recorded and (int(recorded[1]), int(recorded[2]))
 
 
-def on_one_line(text: str) -> str:
-    return " ".join("".join(mark if mark.isprintable() else " " for mark in text).split())
-
-
 def _solved(start: Board, moves: list[str], tags: Mapping[str, str]) -> dict[int, float]:
     """WTHOR's theoretical score, at the first position with so many empty squares."""
     discs, empties = (
