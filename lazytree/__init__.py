@@ -20,10 +20,10 @@ from lazytree.errors import (
     PipelineError,
 )
 from lazytree.game import CHANCE, MAX, MIN, Node, State, Turn, game_tree
-from lazytree.horizons import horizon, only_move, quiescence
+from lazytree.horizons import horizon, only_move, prune_unless, quiescence
 from lazytree.keeping import force, memoize
 from lazytree.limits import budget
-from lazytree.linear import Entries, Linear
+from lazytree.linear import Entries, Linear, Terms
 from lazytree.nested import from_nested
 from lazytree.notation import replay
 from lazytree.observe.counts import Counts, count_built, count_visited
@@ -85,9 +85,9 @@ __all__ = [  # noqa: RUF022
     "minimax", "alphabeta", "expectimax", "Result", "score",
     "ByKey", "MoveStatistics", "TableMoves", "Killers", "History", "order_children",
     "layer", "transposition_table", "pvs", "update_hints", "Aspiration", "MTDf", "BestMoves",
-    "horizon", "only_move", "quiescence", "STAND_PAT", "keep_best", "drop_symmetric",
-    "deepen", "budget", "preset", "tuned",
-    "retrograde", "EndgameTable", "endgame_leaves", "Linear", "Entries",
+    "horizon", "only_move", "prune_unless", "quiescence", "STAND_PAT",
+    "keep_best", "drop_symmetric", "deepen", "budget", "preset", "tuned",
+    "retrograde", "EndgameTable", "endgame_leaves", "Linear", "Entries", "Terms",
     "Counts", "count_built", "count_visited", "compare",
     "trace", "events", "draw", "step_through", "Diagram",
     "check_game", "check_evaluator", "check_tree", "check_search", "CheckError",

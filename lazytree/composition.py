@@ -11,8 +11,8 @@ HINTS = "an order that learns"
 OWN_ORDER = "an order that may drop moves"
 HINTED_MIRRORS = "drop_symmetric under an order that learns"
 SYMMETRIC_TABLE = "a symmetric table"
-CUTS = {"prune", "horizon"}
-CHOICES = {"order_children", "keep_best", "drop_symmetric", "horizon", "quiescence"}
+CUTS = {"prune", "horizon", "prune_unless"}
+CHOICES = {"order_children", "keep_best", "drop_symmetric", "horizon", "prune_unless", "quiescence"}
 NEED_NODES = {"minimax", "alphabeta", "expectimax", "deepen", "endgame_leaves", *CHOICES}
 
 # An earlier stage, a later one, and what to do instead.

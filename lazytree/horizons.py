@@ -66,6 +66,37 @@ def only_move(node: Node[Any]) -> bool:
 
 
 @stage
+def prune_unless(
+    tree: Tree[Node[S]], goes_on: Callable[[Node[Any]], object], *, limit: int
+) -> Tree[Node[S]]:
+    """Make a leaf of each node that fails `goes_on`, and of each that is `limit` plies down.
+
+    The test sees only unfinished games. A leaf gets a `depth_left` of 0, and any other node the
+    plies to the limit, so the test may look at the last move and a table is still sound.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import depth_first, game_tree, pipe
+    >>> tree = pipe(Board(), game_tree, prune_unless(lambda node: node.move != 4, limit=2))
+    >>> [len(list(child.children())) for child in tree.children()]
+    [8, 8, 8, 8, 0, 8, 8, 8, 8]
+    """
+    require_count("limit", limit)
+
+    def cut(tree: Tree[Node[S]], left: int) -> Tree[Node[S]]:
+        node = tree.value
+        if left == 0 or node.state.outcome() is not None or not goes_on(node):
+            return leaf(Node(node.state, node.move, node.ply, 0))
+        return Tree(
+            Node(node.state, node.move, node.ply, left),
+            lambda: (cut(child, left - 1) for child in tree.children()),
+        )
+
+    if tree.value.depth_left is not None:
+        raise PipelineError("a horizon cannot hold another: use prune or quiescence beyond it")
+    return cut(tree, limit)
+
+
+@stage
 def quiescence(
     tree: Tree[Node[S]],
     noisy: Callable[[Any, Any], object],

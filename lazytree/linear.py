@@ -1,6 +1,6 @@
 """An evaluator that adds up weighted features, and the file that holds its weights."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import starmap
 from math import isfinite
 from operator import mul
@@ -27,6 +27,29 @@ class Entries(NamedTuple):
     stage: int = 0
 
 
+class Terms(Mapping[str, float]):
+    """Features by name that are slow to work out: `Linear` asks only for those with a weight.
+
+    >>> dict(Terms({"least": min, "most": max}, [3, 4, 5]))
+    {'least': 3, 'most': 5}
+    """
+
+    def __init__(self, functions: Mapping[str, Callable[[Any], float]], subject: object) -> None:
+        self.functions, self.subject = functions, subject
+
+    def __getitem__(self, name: str) -> float:
+        return self.functions[name](self.subject)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.functions)
+
+    def __len__(self) -> int:
+        return len(self.functions)
+
+    def __repr__(self) -> str:
+        return f"<Terms {dict(self)}>"
+
+
 Features = Callable[[Any], Mapping[str, float] | Sequence[float] | Entries]
 """What there is to see in a state: numbers by name, numbers in a row, or `Entries`."""
 
@@ -49,12 +72,20 @@ class Linear:
     unit: float = 1
     game: str | None = None
     notes: Mapping[str, object] = field(factory=dict, eq=False)
+    name: str | None = field(default=None, eq=False, kw_only=True)
+
+    @property
+    def __name__(self) -> str | None:
+        """With a `name`, it is listed and printed as a function would be."""
+        return self.name
 
     def __call__(self, state: Any) -> float:
         found, weights = self.features(state), self.weights
         try:
             if isinstance(found, Entries):
                 total = _sum_of(found, weights) if weights else 0
+            elif isinstance(found, Terms):
+                total = _weighted(found, weights)
             elif isinstance(found, Mapping):
                 total = sum(weights.get(name, 0) * value for name, value in found.items())
             else:
@@ -105,6 +136,15 @@ def _sum_of(entries: Entries, tables: Sequence[Sequence[float]]) -> float:
     except IndexError:  # training met nothing so late
         table = tables[min(stage, len(tables) - 1)]
         return sign * sum(table[index] for index in indices if index < len(table))
+
+
+def _weighted(terms: Terms, weights: Mapping[str, float]) -> float:
+    functions, subject = terms.functions, terms.subject
+    if not weights.keys() <= functions.keys():
+        raise ValueError(
+            f"it has no {' or '.join(name for name in weights if name not in functions)}"
+        )
+    return sum([weight * functions[name](subject) for name, weight in weights.items()])
 
 
 def _name(features: Features) -> str:

@@ -18,6 +18,7 @@ from lazytree.search.pvs import pvs
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
+from lazytree.stages import prune
 
 
 @preset
@@ -28,11 +29,13 @@ def tuned(
     nodes: int | None = None,
     seconds: float | None = None,
     driver: Driver | None = None,
+    horizon: Callable[[int], Watch] = prune,
     watch: Watch = identity,
 ) -> Sequence[Any]:
     """Search a state with every part that pays, until the first limit or the end of the game.
 
-    The value is plain alpha-beta's at the depth reached. `watch` is a stage for after `game_tree`.
+    The value is plain alpha-beta's under `horizon(depth)`, at the depth reached. `watch` is a stage
+    for after `game_tree`.
 
     >>> from games.othello import Board, weighted_discs
     >>> tuned(weighted_discs, depth=8)(Board()).value
@@ -48,7 +51,7 @@ def tuned(
 
     # Every second depth is enough to learn the order, but under a budget any may be the last.
     step = 2 if nodes is None and seconds is None else 1
-    results = deepen(alphabeta(evaluate or zero, layers, driver), depth, step=step)
+    results = deepen(alphabeta(evaluate or zero, layers, driver), depth, step=step, horizon=horizon)
     # Given a generator, `last` would add a TypeError of its own to every traceback.
     return tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
 

@@ -16,6 +16,7 @@ from lazytree.notation import Moves
 from lazytree.presets import solution, tuned
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, winner
+from lazytree.stages import prune
 
 SOLVING_NODES = 200_000
 LEAST_DEPTH = 6
@@ -95,12 +96,14 @@ def analyse(
     nodes: int = SOLVING_NODES,
     player: Player | None = None,
     solver: Callable[..., Any] | None = None,
+    horizon: Callable[[int], Watch] = prune,
     watch: Watch = identity,
 ) -> Analysis:
     """Judge each move: exactly, back from the end while `nodes` boards solve it, then to `depth`.
 
     The default depth is 6, or one more than the player's. Where the record lacks what a player saw,
-    `player` is asked what it would have. `solver` is a preset of the game's own for endings.
+    `player` is asked what it would have. `solver` is a preset of the game's own for endings, and
+    `horizon` makes the stage that cuts the tree at a depth.
 
     >>> from games.tictactoe import Board, open_lines
     >>> mistake = analyse(Board(), "4 1 0 8 3 5 6", open_lines).losing_move
@@ -117,7 +120,7 @@ def analyse(
         return solution(state, solver=solver, nodes=nodes, watch=watch)
 
     def estimated(state: State, depth: int) -> Result:
-        return tuned(evaluate, depth=depth, watch=watch)(state)
+        return tuned(evaluate, depth=depth, horizon=horizon, watch=watch)(state)
 
     def note(index: int) -> Note:
         nonlocal can_solve

@@ -67,6 +67,7 @@ def analyse(
             nodes=nodes,
             player=seer,
             solver=solver,
+            horizon=game.horizon,
             watch=watch,
         )
     if as_json:

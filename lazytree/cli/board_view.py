@@ -17,6 +17,7 @@ from lazytree.wording import one_line, printable
 Cell = tuple[int, int]
 
 EMPTY = ".- "
+KINGS = {Diagram.X_KING: "X", Diagram.O_KING: "O"}
 MOST_MARKED = 300
 # A picture's slots are holes with discs in them. Here a stone lies on the blue itself.
 TERMINAL_LOOKS = LOOKS | {
@@ -59,9 +60,12 @@ class BoardView:
         files, ranks, (width, _) = self.diagram.files, self.diagram.ranks, self.diagram.size
         if files:
             yield Text("   " + "".join(printable(name).center(3) for name in files), "dim")
-        for y, row in enumerate(self.diagram.rows):
-            cells = (self._cell(mark, (x, y)) for x, mark in enumerate(row.ljust(width)))
-            yield Text.assemble((f"{printable(ranks[y : y + 1]):>2} ", "dim"), *cells)
+        for y, (row, numbers) in enumerate(
+            zip(self.diagram.rows, self.diagram.numbering(), strict=False)
+        ):
+            cells = [self._cell(mark, (x, y)) for x, mark in enumerate(row.ljust(width))]
+            beside = Text(f"    {numbers}".rstrip(), "dim")
+            yield Text.assemble((f"{printable(ranks[y : y + 1]):>2} ", "dim"), *cells, beside)
         if self.diagram.look != "marks":
             yield Text.assemble("\n   ", *self._key(state))
 
@@ -84,10 +88,14 @@ class BoardView:
         if cell in self.playable:
             # With no coordinates to go by, the cell shows what to type.
             name = one_line(self.playable[cell])
-            glyph = "*" if self.diagram.files or len(name) > 3 else name
+            glyph = "*" if self.diagram.files or self.diagram.numbered or len(name) > 3 else name
             return glyph, "#87ffff" if self.diagram.look in ("discs", "slots") else FAINT
         if mark in EMPTY:
-            return "·", look.lines or FAINT
+            is_unused = self.diagram.numbered and sum(cell) % 2 == 0
+            return " " if is_unused else "·", look.lines or FAINT
+        if mark in KINGS:
+            man = KINGS[mark]
+            return "♚" if self.has_colour else f"{man}{man}", look.x if man == "X" else look.o
         if mark in "XO":
             return "●" if has_discs and self.has_colour else mark, look.x if mark == "X" else look.o
         return printable(mark), "#111111"

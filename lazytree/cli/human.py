@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rich.console import Console
 
 from lazytree.cli.board_view import legal_moves, show_board, terminal
-from lazytree.errors import LazytreeError
+from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import State
 from lazytree.notation import player_name, read_moves
 from lazytree.wording import one_line
@@ -36,9 +36,7 @@ def ask(console: Console, state: State, commands: Collection[str]) -> Any:
         if is_over and not typed:
             break
         if typed:
-            console.print(
-                f'"{one_line(typed, 40)}" is not a legal move. {_advice(state, commands)}'
-            )
+            console.print(f"{_objection(state, typed)}. {_advice(state, commands)}")
     return Request("quit")
 
 
@@ -80,6 +78,16 @@ def _moves_in(state: State, typed: str) -> list[Any]:
         return named or [move for _, move, _ in read_moves(state, typed)]
     except LazytreeError:
         return []
+
+
+def _objection(state: State, typed: str) -> str:
+    """A game that parses its moves may know better, as when a word fits two of them."""
+    try:
+        with suppress(IllegalMoveError):
+            getattr(state, "parse_move", str)(typed)
+    except LazytreeError as error:
+        return one_line(error, 500)
+    return f'"{one_line(typed, 40)}" is not a legal move'
 
 
 def _advice(state: State, commands: Collection[str]) -> str:

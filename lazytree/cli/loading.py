@@ -15,11 +15,12 @@ from attrs import evolve, frozen
 
 from lazytree.cli.output import prints_diverted
 from lazytree.errors import LazytreeError
-from lazytree.game import State
-from lazytree.linear import Linear
+from lazytree.game import State, Watch
+from lazytree.linear import FILE, Linear
 from lazytree.naming import require_game
 from lazytree.notation import read_position
 from lazytree.search.scoring import Evaluator, zero
+from lazytree.stages import prune
 from lazytree.validation import require_state
 
 WEIGHTS = ".json", ".json.gz"
@@ -45,6 +46,11 @@ class Game:
         """The same game, with its module's `STRONGEST` evaluator as the default."""
         best = self.extra("STRONGEST") or self.evaluator(None)
         return evolve(self, evaluators={evaluator_name(best): best} | self.evaluators)
+
+    @property
+    def horizon(self) -> Callable[[int], Watch]:
+        """From a depth to the stage that cuts the tree: the module's `HORIZON`, or `prune`."""
+        return self.extra("HORIZON") or prune
 
     def position(self, text: str | None) -> State:
         """The position that `text` gives. A game with no `parse` still reads a list of moves."""
@@ -74,9 +80,14 @@ class Game:
         return load_function(references.get(name, name))
 
     def _trained(self, path: Path) -> Linear:
+        start = self.position(None)
+        if isinstance(game := FILE.load(path).get("game"), str):
+            require_game(path, game, start)
         trained = Linear.load(path, self.extra("FEATURES") or ())
-        if trained.game:
-            require_game(path, trained.game, self.position(None))
+        try:
+            trained(start)  # now, and not as a forfeit in every game
+        except LazytreeError as error:
+            raise LazytreeError(f"{path}: {error}") from None
         return trained
 
 
@@ -93,7 +104,7 @@ def load_game(name: str) -> Game:
 
 
 def evaluator_name(evaluate: Evaluator) -> str:
-    return getattr(evaluate, "__name__", type(evaluate).__name__)
+    return getattr(evaluate, "__name__", None) or type(evaluate).__name__
 
 
 def installed(kind: str) -> dict[str, str]:

@@ -14,6 +14,7 @@ from lazytree.cli.check import check
 from lazytree.cli.compare import compare
 from lazytree.cli.depths import depths
 from lazytree.cli.engine import engine
+from lazytree.cli.explain import explain
 from lazytree.cli.games import games
 from lazytree.cli.match import match, tournament
 from lazytree.cli.perft import perft
@@ -28,7 +29,7 @@ from lazytree.errors import LazytreeError
 
 @click.group(
     commands=[
-        *(games, perft, compare, search, solve, table, trace, check),
+        *(games, perft, compare, search, solve, explain, table, trace, check),
         *(play, match, tournament, book, depths, analyse, records, train, engine),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

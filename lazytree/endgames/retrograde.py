@@ -9,7 +9,7 @@ from attrs import Factory, define
 from more_itertools import ilen
 from toolz import identity
 
-from lazytree.endgames.table import DRAW, EndgameTable, Verdict
+from lazytree.endgames.table import DRAW, EndgameTable, Verdict, unclocked
 from lazytree.errors import LazytreeError, LimitError, require_count
 from lazytree.game import MAX, MIN, Node, State, Watch, game_tree
 from lazytree.search.result import nobody_chooses
@@ -37,7 +37,7 @@ def retrograde(
         raise LazytreeError("a table is made from positions, not a tree: write retrograde(Board())")
     if len({type(start) for start in starts}) > 1:
         raise LazytreeError("a table is for one game, but its starts are of several classes")
-    positions = _explore((watch(game_tree(start)) for start in starts), limit)
+    positions = _explore((watch(game_tree(unclocked(start))) for start in starts), limit)
     _settle(positions.values())
     return EndgameTable.of({state: each.verdict for state, each in positions.items()})
 

@@ -1,6 +1,7 @@
 """What is known of each position of a solved game."""
 
 from collections.abc import Iterator, Mapping
+from math import inf
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -11,7 +12,7 @@ from more_itertools import first
 from toolz import valmap
 
 from lazytree.errors import LazytreeError
-from lazytree.game import State, Turn
+from lazytree.game import S, State, Turn
 from lazytree.naming import game_name, position_name, require_game
 from lazytree.search.scoring import winner
 from lazytree.storage import PositionsFormat
@@ -30,6 +31,12 @@ class Verdict(NamedTuple):
 
 
 DRAW = Verdict(0, None)
+
+
+def unclocked(state: S) -> S:
+    """The same position with no clock, if the game has one: a table leaves such draws out."""
+    free: S = state.unclocked() if hasattr(state, "unclocked") else state
+    return free
 
 
 def _is_verdict(entry: object) -> bool:
@@ -68,7 +75,10 @@ class EndgameTable:
         return cls(game, named)
 
     def get(self, state: State) -> Verdict | None:
-        return self._verdicts.get(position_name(canonical(state)))
+        """Where a clock may draw the game, a win that would come too late tells nothing."""
+        verdict = self._verdicts.get(position_name(canonical(unclocked(state))))
+        is_too_late = verdict and (verdict.distance or 0) > getattr(state, "plies_to_draw", inf)
+        return None if is_too_late else verdict
 
     def __getitem__(self, state: State) -> Verdict:
         self.require_game(state)

@@ -1,17 +1,19 @@
 """A board as rows of characters, drawn as SVG."""
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from attrs import field, frozen
+from toolz import groupby
 
 from lazytree.errors import LazytreeError
 from lazytree.files import write_atomically
 from lazytree.observe.pictures.markup import SANS, Element, as_xml, svg_document, tag
 
-CELL = 10
+CELL, CROWN = 10, "#e0a100"
 
 
 class Look(NamedTuple):
@@ -40,15 +42,20 @@ class Diagram:
 
     In `rows`, `X` is MAX's piece, `O` is MIN's, and `.`, `-` or a space is empty. Any other
     character stands for itself. `files` and `ranks` have a character for each column and row.
+    For draughts there are `X_KING` and `O_KING`, and the dark squares may be `numbered`.
 
     >>> Diagram(["X.O", ".X.", "..."], look="marks").svg()[:4]
     '<svg'
     """
 
+    X_KING: ClassVar[str] = "\N{BLACK DRAUGHTS KING}"
+    O_KING: ClassVar[str] = "\N{WHITE DRAUGHTS KING}"
+
     rows: tuple[str, ...] = field(converter=_as_rows)
     look: str = field(default="marks", kw_only=True)
     files: str = field(default="", kw_only=True)
     ranks: str = field(default="", kw_only=True)
+    numbered: bool = field(default=False, kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         if self.look not in LOOKS:
@@ -61,12 +68,21 @@ class Diagram:
         """The number of columns and of rows, at least one of each."""
         return max([1, *map(len, self.rows)]), max(1, len(self.rows))
 
+    def numbering(self) -> list[str]:
+        """For each row, the numbers of its dark squares as text, two letters to a cell."""
+        (columns, rows), numbers = self.size, self._numbers()
+        return [
+            "".join(f"{numbers.get((x, y), ''):>2}" for x in range(columns)) for y in range(rows)
+        ]
+
     def svg(self) -> str:
-        """The board alone, with its files and ranks."""
+        """The board alone, with its files and ranks, or its numbers."""
         columns, rows = self.size
         left, below = 7 if self.ranks else 1, 7 if self.files else 1
         names = coordinates(self.files, self.ranks, rows)
-        board = tag("g", *self.layers(), names, transform=f"translate({left} 1)")
+        board = tag(
+            "g", *self.layers(), names, *self._small_numbers(), transform=f"translate({left} 1)"
+        )
         width, height = left + columns * CELL + 1, rows * CELL + below + 1
         return as_xml(svg_document(width, height, board, scale=3.2))
 
@@ -81,7 +97,7 @@ class Diagram:
         colours = {"fill": look.ground, "stroke": look.lines, "stroke_width": 0.5}
         ground = tag("rect", width=columns * CELL, height=rows * CELL, rx=1.5, **colours)
         paths = [each for each in (*self._ruling(), *self._pieces()) if each.get("d")]
-        glyphs = [(mark, x, y) for x, y, mark in self._cells() if mark not in "XO.- "]
+        glyphs = [(mark, x, y) for x, y, mark in self._cells() if mark not in DRAWN]
         return [ground, *paths, *([_lettering(glyphs, 9, "#111111")] if glyphs else [])]
 
     def _ruling(self) -> Iterator[Element]:
@@ -100,7 +116,9 @@ class Diagram:
         look = LOOKS[self.look]
         if self.look == "marks":
             return self._marks(look.x, look.o, look.ground, size=5)
-        discs = [self._dots("X", look.x, 8), self._dots("O", look.o, 8)]
+        discs = [self._dots(f"X{self.X_KING}", look.x, 8), self._dots(f"O{self.O_KING}", look.o, 8)]
+        for king, colour in (self.X_KING, look.x), (self.O_KING, look.o):
+            discs += [self._dots(king, CROWN, 6.8), self._dots(king, colour, 5)]
         if self.look == "slots":  # red and yellow say nothing of X and O
             return discs + self._marks("#ffffff", "#7a4a00", look.o, size=3)
         return discs
@@ -119,10 +137,28 @@ class Diagram:
         centres = "".join(f"M{x} {y}h0" for x, y, mark in self._cells() if mark in marks)
         return tag("path", d=centres, stroke=colour, stroke_width=diameter, stroke_linecap="round")
 
+    def _numbers(self) -> dict[tuple[int, int], int]:
+        columns, rows = self.size
+        dark = ((x, y) for y in range(rows) for x in range(columns) if (x + y) % 2)
+        return dict(zip(dark, count(1))) if self.numbered else {}
+
+    def _small_numbers(self) -> Iterator[Element]:
+        """Each in the middle of its square, in an ink that shows on the piece there."""
+        marks = {(x // CELL, y // CELL): mark for x, y, mark in self._cells()}
+        on_black = groupby(
+            lambda cell: marks.get(cell) in ("X", self.X_KING), numbers := self._numbers()
+        )
+        for is_on_black, cells in on_black.items():
+            glyphs = [(str(numbers[x, y]), x * CELL + 5, y * CELL + 5) for x, y in cells]
+            yield _lettering(glyphs, 3.2, "#d0d5db" if is_on_black else "#4a3520")
+
     def _cells(self) -> Iterator[tuple[int, int, str]]:
         """Each character, after the centre of its cell."""
         for y, row in enumerate(self.rows):
             yield from ((x * CELL + 5, y * CELL + 5, mark) for x, mark in enumerate(row))
+
+
+DRAWN = f"XO.- {Diagram.X_KING}{Diagram.O_KING}"
 
 
 def diagram_of(thing: object) -> Diagram | None:
