@@ -5,19 +5,22 @@ from ast import literal_eval
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from inspect import signature
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
 
 from lazytree import BestMoves, alphabeta, arena, expectimax, game_tree, minimax, prune, tuned
 from lazytree.arena import Book, Seat, at_random, blundering, varied, with_book
+from lazytree.arena.identity import described
 from lazytree.arena.players import Player, Strategy, require_player
 from lazytree.cli.human import Human
 from lazytree.cli.loading import Game, load
 from lazytree.cli.options import DEFAULT_DEPTH, read_depth, read_limit, read_number, read_seconds
+from lazytree.cli.output import warn
 from lazytree.engines.gtp_client import PATIENCE, gtp
 from lazytree.errors import LazytreeError
-from lazytree.game import State
+from lazytree.game import State, Watch
 from lazytree.naming import require_game
 from lazytree.parts import misfit
 from lazytree.search.scoring import Evaluator
@@ -26,11 +29,11 @@ from lazytree.wording import one_line
 BEFORE_A_SETTING = re.compile(r"\s*[:,]\s*(?=\w+\s*=)")
 EXAMPLES = (
     "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
-    "gtp:command=PROGRAM or file.py:name"
+    "rote:memory=FILE, gtp:command=PROGRAM or file.py:name"
 )
 HELP = (
-    f"A PLAYER is {EXAMPLES}. More settings follow commas: depth=N, nodes=N, evaluator=NAME, "
-    "book=FILE, blunder=0.1, slack=2 and name=TEXT."
+    f"A PLAYER is {EXAMPLES}; checkers also has samuel. More settings follow commas: depth=N, "
+    "nodes=N, evaluator=NAME, book=FILE, blunder=0.1, slack=2 and name=TEXT."
 )
 
 
@@ -83,7 +86,7 @@ def is_human(spec: str) -> bool:
 def runs_a_file(spec: str) -> bool:
     """Whether reading the spec could run code that is not lazytree's own."""
     kind, settings = _split(spec)
-    return kind.lower() not in set(KINDS) - {"gtp"} or ":" in settings.get("evaluator", "")
+    return kind.lower() == "gtp" or ":" in kind + settings.get("evaluator", "")
 
 
 def _pruned(search: Callable[..., Any], evaluator: Evaluator, depth: int = DEFAULT_DEPTH) -> Any:
@@ -115,15 +118,38 @@ def _engine(
     """The game's own best player, or else `tuned`, which needs a limit."""
     if own := game.extra("ENGINE"):
         return own(evaluator, depth=depth, seconds=seconds)
-    return _timed(evaluator, depth, seconds)
+    return _timed(evaluator, depth, seconds, game.horizon)
 
 
 @arena.player
 def _timed(
-    state: State, seat: Seat, evaluate: Evaluator, depth: int | None, seconds: float | None
+    state: State,
+    seat: Seat,
+    evaluate: Evaluator,
+    depth: int | None,
+    seconds: float | None,
+    horizon: Callable[[int], Watch],
 ) -> Any:
     is_limited = (depth, seconds, seat.seconds) != (None, None, None)
-    return seat.ask(tuned(evaluate, depth=depth, seconds=seconds if is_limited else 1), state)
+    seconds = seconds if is_limited else 1
+    return seat.ask(tuned(evaluate, depth=depth, seconds=seconds, horizon=horizon), state)
+
+
+def _rote(game: Game, evaluator: Evaluator, depth: int = 2, memory: str | None = None) -> Any:
+    from lazytree.learn import Memory, by_rote
+
+    kept = Memory() if memory is None else Memory.load(Path(memory).expanduser())
+    if kept.game:
+        require_game(memory, kept.game, game.position(None))
+    if (maker := kept.notes.get("evaluator", described(evaluator))) != described(evaluator):
+        warn(f"{memory} has the scores of {maker}, and this player's evaluator differs")
+    return by_rote(evaluator, game.horizon(depth), kept)
+
+
+def _games_own(
+    preset: Callable[..., Player], evaluator: Evaluator, depth: int | None = None
+) -> Any:
+    return preset(evaluator) if depth is None else preset(evaluator, depth=depth)
 
 
 def _gtp(command: str = "", timeout: float = PATIENCE) -> Any:
@@ -140,20 +166,25 @@ KINDS: dict[str, Callable[..., Player]] = {
     "expectimax": partial(_pruned, expectimax),
     "tuned": _tuned,
     "engine": _engine,
+    "rote": _rote,
     "gtp": _gtp,
 }
 
 
 def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
-    if ":" in kind and kind.partition(":")[0].lower() not in KINDS:
+    own: dict[str, Callable[..., Player]]
+    own = {each.__name__: partial(_games_own, each) for each in game.extra("PLAYERS") or ()}
+    kinds = KINDS | own
+    if ":" in kind and kind.partition(":")[0].lower() not in kinds:
         return _players_own(load(kind), {k: _read(game, k, text) for k, text in settings.items()})
     if kind.lower().endswith(".py"):
         raise LazytreeError(f"name the player too, as in {kind}:name")
-    if kind.lower() not in KINDS:
-        raise LazytreeError(f"write {EXAMPLES}")
-    make = KINDS[kind.lower()]
-    if make is _engine:
-        game, make = game.at_its_strongest(), partial(make, game)
+    if kind.lower() not in kinds:
+        raise LazytreeError(f"write {', '.join([*own, EXAMPLES])}")
+    if (make := kinds[kind.lower()]) is _engine:
+        game = game.at_its_strongest()
+    if "game" in signature(make).parameters:
+        make = partial(make, game)
     known = signature(make).parameters
     if strays := [key for key in settings if key not in known]:
         allowed = ", ".join([*known, "book", "blunder", "name"])
@@ -193,6 +224,7 @@ def _read(game: Game, key: str, text: str) -> Any:
         "seconds": read_seconds,
         "timeout": read_seconds,
         "command": str,
+        "memory": str,
         "slack": partial(read_number, "slack"),
     }
     return readers.get(key, _read_literal)(text)

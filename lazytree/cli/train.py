@@ -22,14 +22,36 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json, warn
+from lazytree.cli.plotting import plot_option, plotter
 from lazytree.cli.progress import counting
-from lazytree.cli.train_report import print_training
-from lazytree.errors import LazytreeError
+from lazytree.cli.train_report import METHODS, fields, print_training
+from lazytree.errors import LazytreeError, require_count, require_extra
 from lazytree.files import require_writable
-from lazytree.linear import FILE, Features
+from lazytree.learn.checkpoints import Checkpoints
+from lazytree.learn.job import Job
+from lazytree.learn.memory import FILE as MEMORY_FILE
+from lazytree.linear import FILE, Features, Linear
 from lazytree.parts import as_written
 
 SPARRING = "depth", "plies", "explore", "trace"
+WEIGHING, WORKERS = {"features", "hold_out", "exact"}, {"jobs", "scheduler"}
+OPTIONS = {
+    "results": {*WEIGHING, *WORKERS, *SPARRING, "self_play", "shrink", "unit"},
+    "moves": {*WEIGHING, "shrink", "unit"},
+    "td": {*WEIGHING, *SPARRING, "self_play", "rate"},
+    "book": {"features", "hold_out", *WORKERS, "plot_path"},
+    "generalisation": {
+        "features",
+        "self_play",
+        "depth",
+        "plies",
+        "length",
+        "active",
+        "patience",
+        "plot_path",
+    },
+    "rote": {"evaluator", "depth", "plies", "openings", "passes", "size", "lifespan", "plot_path"},
+}
 
 
 def _number(name: str, most: int = 10**9, **settings: Any) -> Callable[[Command], Command]:
@@ -39,6 +61,10 @@ def _number(name: str, most: int = 10**9, **settings: Any) -> Callable[[Command]
     )
 
 
+def _count(name: str, help: str) -> Callable[[Command], Command]:
+    return click.option(name, type=read_limit, metavar="N", help=help)
+
+
 @click.command(epilog=FILES)
 @game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
@@ -46,66 +72,108 @@ def _number(name: str, most: int = 10**9, **settings: Any) -> Callable[[Command]
 @click.option("--features", metavar="NAME", help="The game's own, or file.py:function.")
 @click.option(
     "--method",
-    type=click.Choice(["results", "moves", "td"], case_sensitive=False),
-    help="Least squares on results, masters' moves, or temporal differences. "
-    "The default is results, or td without a FILE.",
+    type=click.Choice([*OPTIONS, "generalization"], case_sensitive=False),
+    metavar="NAME",
+    help="results (least squares), moves (the masters' likeliest) or td, which need the learn "
+    "extra; or Samuel's book, generalisation or rote. The default is results, or td without a "
+    "FILE; for checkers, book or generalisation.",
 )
-@click.option("--self-play", type=read_limit, metavar="N", help="Its own games; for td, 2,000.")
-@click.option("--depth", type=read_depth, metavar="N", help="Of the search in self-play: 1.")
-@click.option("--plies", type=read_depth, metavar="N", help="The longest random opening there.")
+@_count("--self-play", "Its own games: 2,000 for td, 1,200 for generalisation.")
+@click.option("--depth", type=read_depth, metavar="N", help="Of its search: 1, or 2 for Samuel's.")
+@click.option("--plies", type=read_depth, metavar="N", help="The longest random opening.")
 @_number("--explore", 1, help="Of random moves after that: 0.1.")
 @_number("--trace", 1, help="TD's lambda: 0.8.")
 @_number("--rate", 1, help="Of its error that td corrects at each position.")
 @_number("--shrink", help="The pull toward zero.")
 @_number("--unit", help="Round the weights to this.")
+@_count("--length", "Generalisation: the plies after which a game is judged, 60.")
+@_count("--active", "Generalisation: the terms in use, 16.")
+@click.option(
+    "--patience",
+    type=read_depth,
+    metavar="N",
+    help="Generalisation: the losses before a reset, 3; 0 for no resets.",
+)
+@click.option("--evaluator", metavar="NAME", help="Rote: the one that searches.")
+@_count("--openings", "Rote: how many it drills, 10.")
+@_count("--passes", "Rote: how often it plays them all, 5.")
+@_count("--size", "Rote: the most positions kept, 200,000.")
+@_count("--lifespan", "Rote: the greatest age of one, 2,000.")
 @_number("--hold-out", 1, default="0.1", help="Of the games that only test.")
 @click.option("--exact/--no-exact", default=True, help="Let the game's solver label the endings.")
 @click.option(
     "--seed", type=int, metavar="S", default=0, help="For self-play and the held-out games."
 )
 @click.option("--credit", metavar="TEXT", help="Whose games these are, to keep with the weights.")
+@plot_option
 @executor_options
 @json_option
 def train(
     game: Game,
     files: tuple[Path, ...],
     output: Path,
-    features: str | None,
-    exact: bool,
     credit: str | None,
+    plot_path: Path | None,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Learn an evaluator's weights from games, and test it on others. Needs the learn extra.
+    """Learn an evaluator's weights, or a memory, from games or self-play, and test it.
 
     After an interruption, the same command resumes.
     """
-    from lazytree.learn.checkpoints import Checkpoints
-    from lazytree.learn.self_play import Sparring
-    from lazytree.learn.training import Plan, Training
-
     given = valfilter(lambda setting: setting is not None, options)
-    given.setdefault("method", "results" if files else "td")
-    _require_sense(given["method"], files, given.get("self_play"))
-    _require_room(output)
-    chosen, plan = _features(game, features), Plan(**dissoc(given, *SPARRING))
-    labeller = _labeller(game) if exact and plan.method != "moves" else None
-    settings = keyfilter(SPARRING.__contains__, given)
-    sparring = Sparring.of(game.position(None), **settings, exact=labeller, seed=plan.seed)
-
-    games = _read(game, files)
+    method = given["method"] = _method(game, given.get("method"), files)
+    _require_sense(method, files, given)
+    _require_room(output, method)
+    save_plot = plotter(plot_path, "lazytree.learn.courses.plot")
     checkpoints = Checkpoints(output.with_name(f"{output.name}.checkpoints"))
     with executor_for(jobs, scheduler) as executor:
-        trained = Training(chosen, plan, sparring, checkpoints, executor, counting).run(games)
+        trained = _trained(game, files, Job(checkpoints, executor, counting), given)
     trained = evolve(trained, notes={**trained.notes, "credit": credit})
     trained.save(output)
     checkpoints.remove()
     if as_json:
-        print_json({"features": as_written(chosen), **trained.notes})
+        print_json(fields(trained))
     else:
         print_training(trained, output)
+    if plot_path and "curve" not in trained.notes:
+        raise LazytreeError("no game was held out, so there is no curve to plot")
+    save_plot(method, trained.notes.get("curve"), f"{game.name}: {METHODS[method]}")
+
+
+def _trained(game: Game, files: tuple[Path, ...], job: Job, given: dict[str, Any]) -> Any:
+    from lazytree.cli import train_samuel
+
+    match given["method"]:
+        case "rote":
+            return train_samuel.from_drills(game, _read(game, files), job, given)
+        case "generalisation":
+            return train_samuel.from_duels(game, _features(game, given.get("features")), job, given)
+        case "book":
+            features = _features(game, given.get("features"))
+            return train_samuel.from_books(game, features, _read(game, files), job, given)
+    return _fitted(game, files, job, given)
+
+
+def _fitted(game: Game, files: tuple[Path, ...], job: Job, given: dict[str, Any]) -> Linear:
+    require_extra("training", "learn", "numpy", "scipy")
+    from lazytree.learn.self_play import Sparring
+    from lazytree.learn.training import Plan, Training
+
+    features = _features(game, given.get("features"))
+    plan = Plan(**dissoc(given, *SPARRING, "features", "exact"))
+    labeller = _labeller(game) if given["exact"] and plan.method != "moves" else None
+    settings = keyfilter(SPARRING.__contains__, given)
+    sparring = Sparring.of(game.position(None), **settings, exact=labeller, seed=plan.seed)
+    return Training(features, plan, sparring, job).run(_read(game, files))
+
+
+def _method(game: Game, name: str | None, files: tuple[Path, ...]) -> str:
+    """A game that fixes some weights was made for Samuel's learners, which keep them."""
+    with_files, without = ("book", "generalisation") if game.extra("FIXED") else ("results", "td")
+    return name.replace("iz", "is") if name else with_files if files else without
 
 
 def _features(game: Game, name: str | None) -> Features:
@@ -118,25 +186,24 @@ def _features(game: Game, name: str | None) -> Features:
     return found
 
 
-def _require_sense(method: str, files: tuple[Path, ...], self_play: int | None) -> None:
-    if not files and (method == "moves" or (method == "results" and not self_play)):
+def _require_sense(method: str, files: tuple[Path, ...], given: dict[str, Any]) -> None:
+    self_play = given.get("self_play")
+    if not files and (method in ("moves", "book") or (method == "results" and not self_play)):
         raise click.UsageError(f"--method {method} needs a FILE of games")
-    if method == "td":
-        refuse_options("--method td", "shrink", "unit", "jobs", "scheduler")
-    else:
-        refuse_options(f"--method {method}", "rate")
-    if method == "moves":
-        refuse_options("--method moves", "self_play", "jobs", "scheduler", *SPARRING)
-    elif method == "results" and not self_play:
+    if files and method == "generalisation":
+        raise click.UsageError("--method generalisation plays its own games, and takes no FILE")
+    refuse_options(f"--method {method}", *set().union(*OPTIONS.values()) - OPTIONS[method])
+    if method == "results" and not self_play:
         refuse_options("a training without --self-play", *SPARRING)
+    require_count("depth", given.get("depth", 1), least=1)
 
 
-def _require_room(output: Path) -> None:
+def _require_room(output: Path, method: str) -> None:
     if not output.name.lower().endswith(WEIGHTS):
         raise click.UsageError(f"--output must end in {' or '.join(WEIGHTS)}")
     require_writable(output)
-    if output.exists():
-        FILE.load(output)  # it may replace weights, but no other file
+    if output.exists():  # it may replace a file of its own kind, but no other
+        (MEMORY_FILE if method == "rote" else FILE).load(output)
 
 
 def _labeller(game: Game) -> Any:

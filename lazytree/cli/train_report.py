@@ -7,25 +7,72 @@ from typing import Any
 import click
 
 from lazytree.cli.output import print_table
+from lazytree.learn.memory import Memory
 from lazytree.linear import Linear
 from lazytree.parts import as_written
 from lazytree.wording import one_line, plural
 
-MOST_WEIGHTS_SHOWN = 30
+MOST_WEIGHTS_SHOWN = 40
 METHODS = {
     "results": "least squares",
     "moves": "the choice of moves",
     "td": "temporal differences",
+    "book": "book learning",
+    "generalisation": "generalisation",
+    "rote": "rote learning",
 }
 
 
-def print_training(trained: Linear, output: Path) -> None:
-    notes: Mapping[str, Any] = trained.notes
-    sources = [plural(notes["games"], "game")] if notes["games"] else []
-    sources += [f"{plural(notes['self_play'], 'game')} of self-play"] if notes["self_play"] else []
+def fields(trained: Linear | Memory) -> dict[str, object]:
+    if isinstance(trained, Memory):
+        return {"positions": len(trained), **trained.notes}
+    return {"features": as_written(trained.features), **trained.notes}
+
+
+def print_training(trained: Linear | Memory, output: Path) -> None:
+    if isinstance(trained, Memory):
+        _print_drill(trained.notes)
+    else:
+        _print_evaluator(trained, trained.notes)
+    click.echo(f"\nsaved {output}")
+
+
+def _print_evaluator(trained: Linear, notes: Mapping[str, Any]) -> None:
+    games, own_games = notes.get("games"), notes.get("self_play")
+    sources = [plural(games, "game")] if games else []
+    sources += [f"{plural(own_games, 'game')} of self-play"] if own_games else []
     method, features = METHODS[notes["method"]], as_written(trained.features)
     click.echo(f"{features} by {method}, from {' and '.join(sources)}\n")
     _print_weights(trained)
+    if notes["method"] == "generalisation":
+        _print_duel(notes)
+    else:
+        _print_test(notes)
+
+
+def _print_duel(notes: Mapping[str, Any]) -> None:
+    click.echo(
+        f"Beta took Alpha's weights {plural(notes['takeovers'], 'time')}, "
+        f"and Alpha was reset {plural(notes['resets'], 'time')}.\n"
+        "In a short trial against the fixed terms alone, "
+        f"Beta scores {notes['curve'][-1]['score']:.0%}."
+    )
+
+
+def _print_drill(notes: Mapping[str, Any]) -> None:
+    click.echo(
+        f"{notes['evaluator']} under {notes['horizon']}, against itself without memory, "
+        f"on {plural(notes['openings'], 'opening')}\n"
+    )
+    formats = {"games": ",", "positions": ",", "score": ".1%"}
+    headings = list(notes["curve"][0])
+    rows = [
+        [f"{each[key]:{formats.get(key, '.2f')}}" for key in headings] for each in notes["curve"]
+    ]
+    print_table(headings, [rows], right=headings)
+
+
+def _print_test(notes: Mapping[str, Any]) -> None:
     held_out = plural(notes["held_out"], "held-out game")
     if agreement := notes.get("agreement"):
         click.echo(
@@ -33,13 +80,14 @@ def print_training(trained: Linear, output: Path) -> None:
             f"{plural(agreement['choices'], 'move')} best. "
             f"Chance would give {agreement['chance']:.1%}."
         )
+        if "fixed_agreement" in notes:
+            click.echo(f"The fixed terms alone would give {notes['fixed_agreement']:.1%}.")
     elif errors := notes.get("errors"):
         click.echo(f"Its error in {held_out}; the baseline is that of guessing the mean:\n")
         headings = ["stage", "positions", "mean", "rms", "baseline"]
         print_table(headings, [list(map(_row, errors))], right=headings)
     else:
         click.echo("No game was held out, so it is untested: give more games, or raise --hold-out.")
-    click.echo(f"\nsaved {output}")
 
 
 def _print_weights(trained: Linear) -> None:

@@ -1,10 +1,7 @@
-"""The three learners as long jobs: in pieces that workers share and checkpoints keep."""
+"""The three numerical learners as long jobs: in pieces that workers share and checkpoints keep."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from operator import length_hint
 from typing import Any, TypeVar
 
 from attrs import Factory, asdict, evolve, frozen
@@ -13,20 +10,17 @@ from more_itertools import chunked, consume, flatten
 
 from lazytree.arena.identity import described
 from lazytree.arena.records import GameRecord
-from lazytree.learn.checkpoints import Checkpoints
-from lazytree.learn.choices import agreement, move_choice
+from lazytree.learn.choices import agreement
+from lazytree.learn.job import Job, fingerprint
 from lazytree.learn.lessons import Example, Lesson, hold_out, lesson_of
+from lazytree.learn.likelihood import move_choice
 from lazytree.learn.regression import least_squares, prediction_errors
 from lazytree.learn.self_play import Sparring
 from lazytree.learn.temporal import GAMES_A_STEP, corrected
 from lazytree.linear import Features, Linear
 from lazytree.naming import game_name
-from lazytree.storage import checksum
 
 T = TypeVar("T")
-
-Counting = Callable[[str, int | None], AbstractContextManager[Callable[[Iterable[Any]], Any]]]
-"""From a name for some things and their number, to a function that shows them go by."""
 
 GAMES_A_PIECE, TD_GAMES, FEWEST_TEST_GAMES = 500, 2000, 20
 
@@ -49,14 +43,12 @@ class Training:
     features: Features
     plan: Plan
     sparring: Sparring
-    checkpoints: Checkpoints
-    executor: Executor | None
-    counting: Counting
+    job: Job
 
     def run(self, games: Sequence[GameRecord]) -> Linear:
         """The evaluator, with notes on how it was made and how it fares on held-out games."""
         method, settings = self.plan.method, self._settings(games)
-        self.checkpoints.begin(settings | {"features": described(self.features)})
+        self.job.checkpoints.begin(settings | {"features": described(self.features)})
         share = 1 if method == "td" else self.plan.hold_out
         learning, testing = hold_out(games, share, seed=self.plan.seed)
         if method == "moves":
@@ -82,20 +74,22 @@ class Training:
         return least_squares(self.features, self._examples(pieces), **self._fitting("stages"))
 
     def _from_moves(self, games: Sequence[GameRecord]) -> Linear:
-        shown = self._counted("games", games)
+        shown = self.job.counted("games", games)
         return move_choice(self.features, self.sparring.start, shown, **self._fitting("steps"))
 
     def _from_itself(self) -> Linear:
-        done, *fields = self.checkpoints.load("latest") if "latest" in self.checkpoints else (0, {})
+        done, *fields = (
+            self.job.checkpoints.load("latest") if "latest" in self.job.checkpoints else (0, {})
+        )
         linear, left = Linear(self.features, *fields), range(done + 1, self.plan.self_play + 1)
-        for numbers in chunked(self._counted("games of self-play", left), GAMES_A_STEP):
+        for numbers in chunked(self.job.counted("games of self-play", left), GAMES_A_STEP):
             linear = corrected(linear, self.sparring.examples(linear, numbers), self.plan.rate)
             if numbers[-1] % GAMES_A_PIECE == 0:
-                self.checkpoints.save("latest", [numbers[-1], *_fields(linear)])
+                self.job.checkpoints.save("latest", [numbers[-1], *_fields(linear)])
         return linear
 
     def _agreement(self, trained: Linear, games: Sequence[GameRecord]) -> dict[str, object]:
-        shown = self._counted("held-out games", games)
+        shown = self.job.counted("held-out games", games)
         found = agreement(trained, self.sparring.start, shown)._asdict() if games else None
         return {"held_out": len(games), "agreement": found}
 
@@ -117,37 +111,34 @@ class Training:
     def _lessons(self, name: str, make: Callable[[T], Lesson], items: Sequence[T]) -> list[str]:
         """Make a lesson of each item, and give the names of the pieces that hold them."""
         pieces = {f"{name} {n}": each for n, each in enumerate(chunked(items, GAMES_A_PIECE), 1)}
-        finished = self.checkpoints.work_through(partial(_each, make), pieces, self.executor)
-        consume(self._counted(name, flatten(map(pieces.__getitem__, finished)), len(items)))
+        finished = self.job.checkpoints.work_through(
+            partial(_each, make), pieces, self.job.executor
+        )
+        consume(self.job.counted(name, flatten(map(pieces.__getitem__, finished)), len(items)))
         return list(pieces)
 
     def _examples(self, pieces: list[str]) -> Iterator[Example]:
-        stored = flatten(map(self.checkpoints.load, self._counted("batches read", pieces)))
+        stored = flatten(map(self.job.checkpoints.load, self.job.counted("batches read", pieces)))
         return flatten(Lesson(*each).examples(self.sparring.start) for each in stored)
 
     def _kept(self, name: str, fit: Callable[[], Linear]) -> Linear:
-        if name not in self.checkpoints:
-            self.checkpoints.save(name, _fields(fit()))
-        return Linear(self.features, *self.checkpoints.load(name))
+        if name not in self.job.checkpoints:
+            self.job.checkpoints.save(name, _fields(fit()))
+        return Linear(self.features, *self.job.checkpoints.load(name))
 
     def _fitting(self, steps: str) -> dict[str, Any]:
-        progress = partial(self._counted, f"{steps} of the fit")
+        progress = partial(self.job.counted, f"{steps} of the fit")
         return {"shrink": self.plan.shrink, "unit": self.plan.unit, "progress": progress}
 
     def _settings(self, games: Sequence[GameRecord]) -> dict[str, object]:
         start, exact = self.sparring.start, self.sparring.exact
-        played = ([each.opening, " ".join(each.moves), each.solved] for each in games)
         return {
             "game": game_name(start),
-            "files": f"{len(games)} games, checksum {checksum(*played)[:12]}",
+            "files": fingerprint(games),
             **asdict(self.plan),
             **asdict(self.sparring, filter=exclude("start", "exact")),
             "exact": exact and described(exact),
         }
-
-    def _counted(self, name: str, items: Iterable[T], total: int | None = None) -> Iterator[T]:
-        with self.counting(name, total or length_hint(items) or None) as counted:
-            yield from counted(items)
 
 
 def _each(make: Callable[[T], Lesson], items: list[T]) -> list[Lesson]:

@@ -1,0 +1,145 @@
+"""Samuel's learning by generalisation: Alpha learns while it plays Beta, which holds still."""
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from math import isclose
+from random import Random
+from typing import Any, NamedTuple
+
+from attrs import evolve, frozen
+from more_itertools import iterate
+
+from lazytree.arena.openings import Opening
+from lazytree.errors import LazytreeError, require_amount, require_count
+from lazytree.game import MAX, MIN, State, Turn, Watch, game_tree
+from lazytree.learn.alpha import Alpha, Term, corrected, renewed, reset, sign
+from lazytree.learn.polynomial import IsQuiet, always, fixed_part, terms_of
+from lazytree.linear import Features, Linear
+from lazytree.piping import pipe
+from lazytree.search.alphabeta import alphabeta
+from lazytree.search.result import Result
+from lazytree.stages import prune
+
+WINS_TO_TAKE_OVER = 2
+
+
+class Rivals(NamedTuple):
+    """The two after so many `games`. The `streak` is Alpha's wins in a row, or minus its losses."""
+
+    alpha: Alpha
+    beta: Linear
+    games: int = 0
+    streak: int = 0
+    takeovers: int = 0
+    resets: int = 0
+
+
+def generalisation(
+    features: Features,
+    start: State,
+    *,
+    fixed: Mapping[str, float] | None = None,
+    **settings: Any,
+) -> Iterator[Rivals]:
+    """The rivals after each game, without end. Beta is the evaluator to keep.
+
+    The weights of the `fixed` terms are never learned. The other settings are `Duel`'s.
+
+    >>> from more_itertools import nth
+    >>> from games.tictactoe import Board
+    >>> def middle(board):
+    ...     return {"middle": (board.cells[4] == "X") - (board.cells[4] == "O")}
+    >>> nth(generalisation(middle, Board(), plies=2), 100).beta.weights["middle"] > 0
+    True
+    """
+    duel = Duel(fixed_part(features, start, fixed), start, **settings)
+    return islice(iterate(duel.after_a_game, duel.novices()), 1, None)
+
+
+@frozen
+class Duel:
+    """A game has `plies` random moves, and up to `length` more by a search to the `horizon`.
+
+    Then the fixed terms of `base` say who has won. Alpha has so many `active` terms, weights of
+    `gain` times their correlations, and a reset after `patience` lost games, unless that is None.
+    """
+
+    base: Linear
+    start: State
+    horizon: Watch = prune(2)  # noqa: RUF009 (it is frozen)
+    is_quiet: IsQuiet = always
+    plies: int = 4
+    length: int = 60
+    active: int = 16
+    gain: float = 10
+    patience: int | None = 3
+    seed: int = 0
+
+    def novices(self) -> Rivals:
+        """Every weight is 0, and the seed says which terms begin in the reserve."""
+        names = terms_of(self.base, self.start)
+        if not (terms := [Term(name) for name in names if name not in self.base.weights]):
+            raise LazytreeError(
+                "there is nothing to learn: the start has no term that is not fixed"
+            )
+        Random(self.seed).shuffle(terms)
+        return Rivals(Alpha(tuple(terms[: self.active]), tuple(terms[self.active :])), self.base)
+
+    def after_a_game(self, rivals: Rivals) -> Rivals:
+        side, state = (MAX, MIN)[rivals.games % 2], self.opening(rivals.games)
+        alpha, end = self._game(rivals.alpha, rivals.beta, side, state)
+        rivals = rivals._replace(alpha=alpha, games=rivals.games + 1)
+        return self.judged(rivals, self.result(end, side))
+
+    def judged(self, rivals: Rivals, result: int) -> Rivals:
+        """A run of wins gives Beta Alpha's weights, and one of losses resets Alpha."""
+        streak = rivals.streak + result if rivals.streak * result >= 0 else result
+        if streak == WINS_TO_TAKE_OVER:
+            beta = self.evaluator(rivals.alpha)
+            return rivals._replace(beta=beta, streak=0, takeovers=rivals.takeovers + 1)
+        if -streak == self.patience:
+            return rivals._replace(alpha=reset(rivals.alpha), streak=0, resets=rivals.resets + 1)
+        return rivals._replace(streak=streak)
+
+    def _game(self, alpha: Alpha, beta: Linear, side: Turn, state: State) -> tuple[Alpha, State]:
+        earlier = None
+        for _ in range(self.length):
+            if state.outcome() is not None:
+                break
+            best = self.search(self.evaluator(alpha) if state.turn is side else beta, state)
+            if state.turn is side:
+                alpha = alpha if earlier is None else self._taught(alpha, earlier, best)
+                earlier = state if self.is_quiet(state) else None
+            state = state.play(best.move)
+        return alpha, state
+
+    def _taught(self, alpha: Alpha, earlier: State, later: Result) -> Alpha:
+        """Compare the static score of a position with the score backed up one turn later."""
+        static = self.evaluator(alpha)(earlier)
+        error = later.value if later.decided and later.value else later.value - static
+        if isclose(error, 0, abs_tol=1e-9):
+            return alpha
+        return renewed(corrected(alpha, terms_of(self.base, earlier), error, self.gain))
+
+    def evaluator(self, alpha: Alpha) -> Linear:
+        return evolve(self.base, weights=self.base.weights | alpha.weights)
+
+    def search(self, evaluate: Linear, state: State) -> Result:
+        return pipe(state, game_tree, self.horizon, alphabeta(evaluate))
+
+    def opening(self, number: object) -> State:
+        return (
+            Opening().extended(self.start, self.plies, f"{self.seed} {number}").reached(self.start)
+        )
+
+    def result(self, end: State, side: Turn) -> int:
+        """1 if `side` has won or is ahead, −1 if the other, or else 0."""
+        outcome = end.outcome()
+        return sign(self.base(end) if outcome is None else outcome) * (1 if side is MAX else -1)
+
+    def __attrs_post_init__(self) -> None:
+        require_count("plies", self.plies)
+        require_count("length", self.length, least=1)
+        require_count("active", self.active, least=1)
+        require_count("patience", 1 if self.patience is None else self.patience, least=1)
+        require_amount("gain", self.gain)

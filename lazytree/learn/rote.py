@@ -1,0 +1,92 @@
+"""Samuel's rote learning: a remembered position lends its depth to the search that meets it."""
+
+from collections.abc import Sequence
+from functools import partial, reduce
+from typing import Any
+
+from attrs import evolve
+from toolz import identity
+
+from lazytree.currying import preset
+from lazytree.game import Node, State, Watch, game_tree
+from lazytree.learn.alpha import sign
+from lazytree.learn.memory import Entry, Memory, aged, forgetting, refreshed
+from lazytree.naming import game_name, position_name, require_game
+from lazytree.piping import pipe
+from lazytree.search.alphabeta import alphabeta
+from lazytree.search.layers import Search, Step, layer
+from lazytree.search.result import Found, Result
+from lazytree.search.scoring import Evaluator, Score
+from lazytree.tree import Tree
+
+WON = 1e9
+"""The score under which a won game is remembered: far above any estimate."""
+
+
+@preset
+def by_rote(
+    evaluate: Evaluator, horizon: Watch, memory: Memory, *, watch: Watch = identity
+) -> Sequence[Any]:
+    """Search to the `horizon`, and there take a remembered score for a static one."""
+    return game_tree, watch, horizon, alphabeta(partial(_recalled, memory, evaluate), direction())
+
+
+def studied(
+    memory: Memory, positions: Sequence[State], evaluate: Evaluator, horizon: Watch
+) -> Memory:
+    """The memory after a game: each position is searched and stored, from the last to the first.
+
+    In that order, each search can already lean on what came of the game.
+
+    >>> from games.nim import Board
+    >>> from lazytree import prune
+    >>> game = [Board((2, 2)), Board.parse("2 2").play(Board((2, 2)).moves()[0])]
+    >>> studied(Memory(), game, lambda board: 0, prune(1)).get(game[0])
+    Entry(score=0.0, depth=2, age=0)
+    """
+    if not (positions := [each for each in positions if each.outcome() is None]):
+        return memory
+    require_game("the memory", game := memory.game or game_name(positions[0]), positions[0])
+    entries = dict(memory.entries)
+    growing = evolve(memory, entries=entries, game=game)
+
+    def recall(state: State) -> float:
+        if (name := position_name(state)) not in entries:
+            return evaluate(state)
+        entries[name] = refreshed(entries[name])
+        return entries[name].score
+
+    for state in reversed(positions):
+        best = pipe(state, game_tree, horizon, alphabeta(recall, direction()))
+        score = sign(best.value) * WON if best.decided else best.value
+        entries[position_name(state)] = Entry(score, effective_depth(growing, state, best))
+    return forgetting(aged(growing, len(positions)))
+
+
+def effective_depth(memory: Memory, state: State, best: Result) -> int:
+    """The length of the best line from `state`, and the depth remembered for its end."""
+    end = memory.get(reduce(lambda before, move: before.play(move), best.line, state))
+    return len(best.line) + (end.depth if end else 0)
+
+
+@layer
+def direction(step: Step, shrink: float = 0.99) -> Step:
+    """Shrink an estimate for each ply that it is backed up: seek a gain soon, and put off a loss.
+
+    >>> from games.nim import Board
+    >>> from lazytree import alphabeta, game_tree, pipe, prune
+    >>> pipe(Board(), game_tree, prune(2), alphabeta(lambda board: 100, direction(0.5))).value
+    25.0
+    """
+
+    def directed(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        (won, value, _), path = found = step(search, tree, alpha, beta)
+        is_an_estimate_here = len(path) == 1 and not won
+        return ((0, value * shrink**tree.value.ply, 0), path) if is_an_estimate_here else found
+
+    return directed
+
+
+def _recalled(memory: Memory, evaluate: Evaluator, state: State) -> float:
+    entry = memory.get(state)
+    return entry.score if entry else evaluate(state)
