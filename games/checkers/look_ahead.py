@@ -1,0 +1,52 @@
+"""Samuel's rules for how far to look, as a horizon."""
+
+from functools import partial
+
+from games.checkers.board import Board
+from games.checkers.moves import is_jump
+from games.checkers.parameters import worth
+from games.checkers.view import view
+from lazytree import LazytreeError, Node, Tree, prune_unless, stage
+
+TWO_KINGS = 6
+
+
+@stage
+def look_ahead(tree: Tree[Node[Board]], depth: int = 3) -> Tree[Node[Board]]:
+    """Look three plies ahead, and up to twenty where pieces are being taken.
+
+    Another `depth` moves all his limits by the same number of plies.
+
+    >>> from lazytree import depth_first, game_tree, pipe
+    >>> max(node.ply for node in pipe(Board(), game_tree, look_ahead(), depth_first))
+    11
+    """
+    if not isinstance(depth, int) or depth < 0:
+        raise LazytreeError(f"depth must be a whole number, 0 or more, not {depth!r}")
+    return prune_unless(partial(_looks_further, depth - 3), limit=depth + 17)(tree)
+
+
+def is_quiet(board: Board) -> bool:
+    """Whether a static score means anything here: not while a jump is pending."""
+    return not board.must_jump
+
+
+def _looks_further(more: int, node: Node[Board]) -> bool:
+    board, ply = node.state, node.ply - more
+    if ply < 3:
+        return True
+    if ply == 3:
+        return board.must_jump or is_jump(node.move) or _can_offer_an_exchange(board)
+    if ply == 4:
+        return board.must_jump or _can_offer_an_exchange(board)
+    if ply < 11:
+        return board.must_jump
+    return board.must_jump and abs(_lead(board)) <= TWO_KINGS
+
+
+def _can_offer_an_exchange(board: Board) -> bool:
+    return view(board).exchanges != 0
+
+
+def _lead(board: Board) -> int:
+    return worth(board.black, board.kings) - worth(board.white, board.kings)

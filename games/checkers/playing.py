@@ -1,0 +1,26 @@
+"""Samuel's player: his look-ahead and his polynomial, under the ordinary alpha-beta."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve
+
+from games.checkers.look_ahead import look_ahead
+from games.checkers.terms import samuel_terms
+from lazytree import Linear, alphabeta, game_tree, preset
+
+WEIGHTS = Path(__file__).with_name("polynomial.json")
+
+polynomial = evolve(Linear.load(WEIGHTS, samuel_terms), name="polynomial")
+
+
+@preset
+def samuel(evaluate: Any = polynomial, *, depth: int = 3) -> Sequence[Any]:
+    """Search as Samuel's program did.
+
+    >>> from games.checkers import Board
+    >>> samuel()(Board.parse("B:W22,31:B11,14")).move in Board.parse("B:W22,31:B11,14").moves()
+    True
+    """
+    return game_tree, look_ahead(depth), alphabeta(evaluate)
