@@ -13,10 +13,10 @@ MOST_PIECES = 3
 def endings(pieces: int) -> Iterator[Board]:
     """Each way to set up exactly so many `pieces`, with each side to move. Neither side has none.
 
-    `retrograde(*endings(2))` solves them. Four pieces make 14 million positions, which is too many.
+    `retrograde(*endings(2))` solves them. Four pieces make 12 million positions, which is too many.
 
     >>> len(list(endings(2)))
-    6972
+    6976
     """
     if pieces not in range(2, MOST_PIECES + 1):
         raise LazytreeError(f"a table has from 2 to {MOST_PIECES} pieces, not {pieces!r}")

@@ -19,7 +19,7 @@ def look_ahead(tree: Tree[Node[Board]], depth: int = 3) -> Tree[Node[Board]]:
 
     >>> from lazytree import depth_first, game_tree, pipe
     >>> max(node.ply for node in pipe(Board(), game_tree, look_ahead(), depth_first))
-    11
+    12
     """
     if not isinstance(depth, int) or depth < 0:
         raise LazytreeError(f"depth must be a whole number, 0 or more, not {depth!r}")

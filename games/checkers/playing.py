@@ -20,7 +20,7 @@ def samuel(evaluate: Any = polynomial, *, depth: int = 3) -> Sequence[Any]:
     """Search as Samuel's program did.
 
     >>> from games.checkers import Board
-    >>> samuel()(Board.parse("B:W22,31:B11,14")).move in Board.parse("B:W22,31:B11,14").moves()
-    True
+    >>> samuel()(Board.parse("W:W8,19,24:B10,12,28")).line[:3]  # one man for two
+    ('19-16', '12x19', '24x15x6')
     """
     return game_tree, look_ahead(depth), alphabeta(evaluate)

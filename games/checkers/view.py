@@ -57,10 +57,12 @@ def threats(seen: View) -> int:
 
 
 def forks(seen: View) -> int:
-    """The safe steps after which the stepper could jump either of two pieces in one row."""
-    left, right, back_left, back_right = _beside_prey(seen)
-    both = seen.steps & left & right | _royal_steps(seen) & back_left & back_right
-    return both & ~seen.denied & ~seen.exchanges
+    """The safe steps after which the stepper could jump either of two pieces in one row.
+
+    It must come behind them, since in front one of them could jump to the square that it left.
+    """
+    _, _, back_left, back_right = _beside_prey(seen)
+    return _royal_steps(seen) & back_left & back_right & ~seen.denied & ~seen.exchanges
 
 
 def _royal_steps(seen: View) -> int:

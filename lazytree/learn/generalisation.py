@@ -45,12 +45,10 @@ def generalisation(
 
     The weights of the `fixed` terms are never learned. The other settings are `Duel`'s.
 
-    >>> from more_itertools import nth
-    >>> from games.tictactoe import Board
-    >>> def middle(board):
-    ...     return {"middle": (board.cells[4] == "X") - (board.cells[4] == "O")}
-    >>> nth(generalisation(middle, Board(), plies=2), 100).beta.weights["middle"] > 0
-    True
+    >>> from games.checkers import FIXED, Board, samuel_terms
+    >>> rivals = next(generalisation(samuel_terms, Board(), fixed=FIXED))
+    >>> len(rivals.alpha.active), len(rivals.alpha.reserve), rivals.beta.weights
+    (16, 22, {'material': 8})
     """
     duel = Duel(fixed_part(features, start, fixed), start, **settings)
     return islice(iterate(duel.after_a_game, duel.novices()), 1, None)

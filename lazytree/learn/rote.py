@@ -38,11 +38,12 @@ def studied(
 
     In that order, each search can already lean on what came of the game.
 
-    >>> from games.nim import Board
+    >>> from games.tictactoe import Board, open_lines
     >>> from lazytree import prune
-    >>> game = [Board((2, 2)), Board.parse("2 2").play(Board((2, 2)).moves()[0])]
-    >>> studied(Memory(), game, lambda board: 0, prune(1)).get(game[0])
-    Entry(score=0.0, depth=2, age=0)
+    >>> game = [Board(), Board.parse("4"), Board.parse("4 0")]
+    >>> memory = studied(Memory(), game, open_lines, prune(2))
+    >>> [memory.get(position).depth for position in game]
+    [4, 2, 2]
     """
     if not (positions := [each for each in positions if each.outcome() is None]):
         return memory

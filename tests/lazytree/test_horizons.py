@@ -1,4 +1,4 @@
-from functools import partial
+from functools import partial, reduce
 
 import pytest
 from hypothesis import given
@@ -22,6 +22,7 @@ from lazytree import (
     only_move,
     pipe,
     prune,
+    prune_unless,
     quiescence,
 )
 from tests.toys import Countdown, Toy, estimate, graphs, moves_of, toy, worth
@@ -131,3 +132,17 @@ def test_endless_extensions_and_endless_noise_are_cut_off():
 def test_deepening_takes_any_horizon():
     search = deepen(alphabeta(lambda state: 0), horizon=partial(horizon, extend=only_move))
     assert [len(result.line) for result in pipe(Countdown(7), game_tree, search)] == [2, 4, 6, 7]
+
+
+@given(graphs, st.integers(0, 4))
+def test_prune_unless_agrees_with_the_textbook_recursion(game, limit):
+    def textbook(state, ply):
+        if not state.options or ply == limit or is_one(state):
+            return worth(state, ply, ply)
+        values = (textbook(state.play(move), ply + 1) for move in state.moves())
+        return (max if state.turn is MAX else min)(values)
+
+    cut = prune_unless(lambda node: not is_one(node.state), limit=limit)
+    line = pipe(game, game_tree, cut, alphabeta(estimate)).line
+    end = reduce(lambda state, move: state.play(move), line, game)
+    assert worth(end, len(line), len(line)) == textbook(game, 0)

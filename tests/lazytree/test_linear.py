@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from games.othello import Board, classic_features
-from lazytree import Entries, LazytreeError, Linear
+from lazytree import Entries, LazytreeError, Linear, Terms
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 
@@ -82,3 +82,10 @@ def test_weights_of_another_form_are_an_error(weights, state):
 def test_it_prints_as_written_or_with_a_checksum_of_many_weights():
     assert repr(Linear(same, {"a": 1}, 0.5)) == "Linear(same, {'a': 1}, unit=0.5)"
     assert repr(Linear(same, [[1]])) != repr(Linear(same, [[2]]))
+
+
+def test_a_term_with_no_weight_is_never_worked_out():
+    terms = Terms({"most": max, "slow": pytest.fail}, [3, 4])
+    assert Linear(same, {"most": 2})(terms) == 8
+    with pytest.raises(LazytreeError, match="it has no least"):
+        Linear(same, {"least": 2})(Terms({"most": max}, [3, 4]))

@@ -32,7 +32,7 @@ def _agreement(axes: Axes, curve: Curve) -> None:
     axes.axhline(curve[0]["agreement"], color=ORANGE, linestyle="--", label="the fixed terms alone")
     axes.axhline(curve[0]["chance"], color=GREY, linestyle=":", label="chance")
     axes.set_xscale("symlog", linthresh=3)
-    axes.set(title="Held-out moves that are rated best", ylim=(0, None))
+    axes.set(title="Held-out moves that are rated best", xlim=(-0.2, None), ylim=(0, None))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend(frameon=False, loc="lower right")

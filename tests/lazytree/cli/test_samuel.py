@@ -1,0 +1,130 @@
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from games.checkers import Board, polynomial
+
+SAMPLES = Path(__file__).parents[2] / "samples"
+MINE = """
+from pathlib import Path
+
+def cells(board):
+    if Path("stop").exists() and len(list(Path().glob("*.checkpoints/*"))) > 1:
+        raise KeyboardInterrupt
+    return {str(at): {"X": 1, "O": -1, ".": 0}[cell] for at, cell in enumerate(board.cells)}
+
+def middle(board):
+    return cells(board)["4"]
+"""
+TRAININGS = {
+    "book": "games.jsonl --features mine.py:cells",
+    "generalisation": "--self-play 30 --active 4 --features mine.py:cells",
+    "rote": "--openings 3 --passes 2 --plies 2 --evaluator mine.py:middle",
+}
+
+
+@pytest.fixture(params=TRAININGS)
+def training(request, run):
+    Path("mine.py").write_text(MINE)
+    run("match tictactoe random alphabeta:depth=1,blunder=0.3 --games 40 --output games.jsonl")
+    return f"train tictactoe --method {request.param} {TRAININGS[request.param]} --output"
+
+
+def test_an_interrupted_training_resumes_to_the_same_file(run, training):
+    assert run(f"{training} whole.json").code == 0
+    Path("stop").touch()
+    assert (run(f"{training} w.json").code, Path("w.json").exists()) == (130, False)
+    Path("stop").unlink()
+    assert "seed is 0 there and 1 here" in run(f"{training} w.json --seed 1").error
+    assert run(f"{training} w.json").code == 0
+    assert Path("w.json").read_bytes() == Path("whole.json").read_bytes()
+
+
+def test_each_method_plots_its_learning_curve(run, training):
+    pytest.importorskip("matplotlib")
+    curve = run(f"{training} w.json --plot curve.svg --json").json["curve"]
+    assert curve[0]["games"] == 0 < curve[-1]["games"]
+    assert "games learned from" in Path("curve.svg").read_text()
+
+
+def test_checkers_learns_from_a_book_by_default_and_plays_with_the_weights(run, data):
+    games = str(data / "checkers" / "oca-sample.pdn")
+    report = run("train checkers --output w.json --json", games).json
+    assert (report["method"], report["games"] + report["held_out"]) == ("book", 43)
+    assert report["agreement"]["share"] > report["agreement"]["chance"]
+    assert run("match checkers samuel:evaluator=w.json,depth=1 random --games 2").code == 0
+
+
+def test_a_drill_reports_the_match_that_its_memory_then_plays(run):
+    drill = "train tictactoe --method rote --depth 1 --openings 8 --plies 2 --output m.json --json"
+    first, *_, last = run(drill).json["curve"]
+    match = "match tictactoe rote:memory=m.json,depth=1 rote:depth=1 --games 16 --plies 2 --json"
+    assert first["score"] == 0.5 < last["score"] == run(match).json["score"]
+    assert last["depth with memory"] > last["depth without memory"] == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--method book", "--method book needs a FILE of games"),
+        ("games.pdn --method generalisation", "takes no FILE"),
+        ("--method rote --active 3", "--active"),
+        ("--passes 3", "--passes"),
+    ],
+)
+def test_options_that_do_not_fit_the_method_are_refused(run, options, cause):
+    assert cause in run(f"train checkers --output w.json {options}").error
+
+
+def test_weights_for_another_game_are_refused_by_name(run):
+    shutil.copy(SAMPLES / "weights-v1-othello.json", "w.json")
+    error = run("match checkers samuel:evaluator=w.json random").error
+    assert all(word in error for word in ("w.json", "games.othello", "games.checkers"))
+
+
+@pytest.mark.parametrize(
+    ("change", "name"), [({"features": "my_terms"}, "my_terms"), ({"weights": {"LUCK": 1}}, "LUCK")]
+)
+def test_weights_for_other_features_are_refused_by_name(run, change, name):
+    polynomial.save("w.json")
+    Path("w.json").write_text(json.dumps(json.loads(Path("w.json").read_text()) | change))
+    error = run("search checkers --evaluator w.json").error
+    assert all(word in error for word in ("w.json", name))
+
+
+def test_a_memory_for_another_game_is_refused_by_name(run):
+    shutil.copy(SAMPLES / "memory-v1-checkers.json", "m.json")
+    assert "games.checkers" in run("match nim rote:memory=m.json random").error
+
+
+def test_the_terms_of_an_explanation_add_up_to_the_score(run):
+    found = run("explain checkers --json --position", position := "11-15 23-19 8-11").json
+    assert len(found["terms"]) == 39
+    assert sum(term["value"] * term["weight"] for term in found["terms"]) == pytest.approx(
+        found["score"]
+    )
+    assert found["score"] == polynomial(Board.parse(position)) != 0
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("explain tictactoe", "open_lines has no terms to show"),
+        ("explain checkers --position W:W29:B22,25", "the game is over"),
+        ("table nim --pieces 2", "nim lists no endings"),
+        ("table checkers --pieces 4", "from 2 to 3 pieces"),
+        ("match nim samuel random", "samuel"),
+    ],
+)
+def test_what_a_game_lacks_gets_a_message(run, command, cause):
+    assert cause in run(command).error
+
+
+def test_a_human_whose_jump_fits_two_routes_is_shown_both(run, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("10x26\n10-19-26\nquit\n"))
+    out = run("play checkers human random --position B:W14,15,22,23:B10").out
+    assert '"10x26" fits 10x17x26 and 10x19x26' in out
+    assert "Moves: 10x19x26" in out
