@@ -106,7 +106,8 @@ def _run(
                     state, spread, solver=game.extra("SOLVER"), driver=driver, watch=watch
                 )
             else:
-                result = spread(tuned(evaluate, **limits, driver=driver, watch=watch))(state)
+                search = tuned(evaluate, **limits, driver=driver, horizon=game.horizon, watch=watch)
+                result = spread(search)(state)
         seconds = perf_counter() - start
 
     if not as_json:
