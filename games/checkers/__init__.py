@@ -9,10 +9,11 @@ from games.checkers.endings import endings
 from games.checkers.look_ahead import is_quiet, look_ahead
 from games.checkers.playing import polynomial, samuel
 from games.checkers.terms import FIXED, material, samuel_terms, terms_for
+from games.checkers.views import View, view
 
 __all__ = [  # noqa: RUF022
     "Board", "endings", "samuel", "look_ahead", "polynomial", "material",
-    "samuel_terms", "terms_for", "at_least", "FIXED", "is_quiet",
+    "samuel_terms", "terms_for", "View", "view", "at_least", "FIXED", "is_quiet",
 ]  # fmt: skip
 
 # For the command line, with FIXED. What is slow to import goes by its name.

@@ -5,6 +5,7 @@ go, is a shift left by 4 or by 5 from any square, and a step off the side lands 
 """
 
 from collections.abc import Iterator
+from math import isqrt
 
 BIT = {square: 1 << (square - 1 + (square - 1) // 8) for square in range(1, 33)}
 SQUARE = {bit: square for square, bit in BIT.items()}
@@ -49,6 +50,42 @@ def attacked(down: int, up: int, empty: int) -> int:
     """The squares over which those pieces could jump, if an enemy stood there."""
     downward = down << 4 & empty >> 4 | down << 5 & empty >> 5
     return downward | up >> 4 & empty << 4 | up >> 5 & empty << 5
+
+
+def able_to_step(down: int, up: int, empty: int) -> int:
+    return down & (empty >> 4 | empty >> 5) | up & (empty << 4 | empty << 5)
+
+
+def able_to_jump(down: int, up: int, enemies: int, empty: int) -> int:
+    downward = enemies >> 4 & empty >> 8 | enemies >> 5 & empty >> 10
+    return down & downward | up & (enemies << 4 & empty << 8 | enemies << 5 & empty << 10)
+
+
+def jumping_off(prey: int, empty: int) -> tuple[int, int, int, int]:
+    """For each of the `DIRECTIONS`, the squares from which some `prey` could be jumped that way."""
+    return (
+        prey << 5 & empty << 10,
+        prey << 4 & empty << 8,
+        prey >> 4 & empty >> 8,
+        prey >> 5 & empty >> 10,
+    )
+
+
+def jumped(origin: int, landing: int) -> int:
+    """The square between the two. Their bits are powers of two, and its power is the mean."""
+    return isqrt(origin * landing)
+
+
+def runs_of_three(bits: int) -> int:
+    """How many there are along the diagonals."""
+    return (bits & bits << 4 & bits >> 4).bit_count() + (bits & bits << 5 & bits >> 5).bit_count()
+
+
+def hemmed(bits: int) -> int:
+    """The squares with one of `bits` on one side, and another or the edge opposite."""
+    rest = ALL ^ bits
+    from_above = bits << 4 & ~(rest >> 4) | bits << 5 & ~(rest >> 5)
+    return from_above | bits >> 4 & ~(rest << 4) | bits >> 5 & ~(rest << 5)
 
 
 def between(one: int, other: int) -> int:

@@ -47,7 +47,8 @@ class Board:
             raise IllegalMoveError(move, self.moves(), self.players[self.turn is MIN])
         (origin, target, taken), kings = effect(move), self.kings
         crown = target if origin & kings else target & (TOP_ROW | BOTTOM_ROW)
-        clock = None if self.clock is None else 0 if taken or not origin & kings else self.clock + 1
+        if (clock := self.clock) is not None:
+            clock = clock + 1 if origin & kings and not taken else 0
         kings = kings & ~(origin | taken) | crown
         if self.turn is MAX:
             return type(self)(self.black ^ origin | target, self.white ^ taken, kings, MIN, clock)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from attrs import frozen
 
 from games.checkers.parameters import Parameter
-from games.checkers.view import View
+from games.checkers.views import View
 
 
 @frozen(repr=False)
@@ -25,11 +25,13 @@ class Condition:
     def __call__(self, seen: View) -> int:
         return int(self.holds(seen))
 
-    def __and__(self, other: Condition) -> Condition:
+    def __and__(self, parameter: Parameter) -> Condition:
+        other = _as_condition(parameter)
         name, one, two = f"{self._grouped()} and {other._grouped()}", self.holds, other.holds
         return Condition(name, lambda seen: one(seen) and two(seen))
 
-    def __or__(self, other: Condition) -> Condition:
+    def __or__(self, parameter: Parameter) -> Condition:
+        other = _as_condition(parameter)
         name, one, two = f"{self._grouped()} or {other._grouped()}", self.holds, other.holds
         return Condition(name, lambda seen: one(seen) or two(seen))
 
@@ -54,3 +56,10 @@ def four_ways(one: Condition, other: Condition) -> tuple[Condition, ...]:
 
 def name_of(parameter: Parameter) -> str:
     return getattr(parameter, "__name__", "").upper() or repr(parameter)
+
+
+def _as_condition(parameter: Parameter) -> Condition:
+    """A plain parameter holds where it is not 0."""
+    if isinstance(parameter, Condition):
+        return parameter
+    return Condition(name_of(parameter), lambda seen: parameter(seen) != 0)

@@ -5,7 +5,7 @@ from functools import partial
 from games.checkers.board import Board
 from games.checkers.moves import is_jump
 from games.checkers.parameters import worth
-from games.checkers.view import view
+from games.checkers.views import view
 from lazytree import LazytreeError, Node, Tree, prune_unless, stage
 
 TWO_KINGS = 6

@@ -3,11 +3,21 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
-from math import isqrt
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
-from games.checkers.bitboard import BIT, DIRECTIONS, DOWN, SQUARE, UP, each_bit, moved
+from games.checkers.bitboard import (
+    BIT,
+    DIRECTIONS,
+    DOWN,
+    SQUARE,
+    UP,
+    able_to_jump,
+    able_to_step,
+    each_bit,
+    jumped,
+    moved,
+)
 
 Route = tuple[int, ...]
 """The squares that a piece visits, from the one that it leaves."""
@@ -15,11 +25,10 @@ Route = tuple[int, ...]
 
 def steps(down: int, up: int, empty: int) -> tuple[str, ...]:
     """The plain moves of the pieces that may go `down` and those that may go `up`."""
-    free = down & (empty >> 4 | empty >> 5) | up & (empty << 4 | empty << 5)
     return tuple(
         [
             name
-            for piece in each_bit(free)
+            for piece in each_bit(able_to_step(down, up, empty))
             for target, name in _STEPS[piece]
             if target & empty and piece & (down if target > piece else up)
         ]
@@ -28,12 +37,9 @@ def steps(down: int, up: int, empty: int) -> tuple[str, ...]:
 
 def jumps(down: int, up: int, enemies: int, empty: int) -> tuple[str, ...]:
     """Each way for such a piece to jump for as long as it can. A man stops on the last row."""
-    before, after = enemies & empty >> 4, enemies & empty >> 5
-    behind, beyond = enemies & empty << 4, enemies & empty << 5
-    able = down & (before >> 4 | after >> 5) | up & (behind << 4 | beyond << 5)
     return tuple(
         "x".join(map(str, route))
-        for piece in each_bit(able)
+        for piece in each_bit(able_to_jump(down, up, enemies, empty))
         for route in _routes(
             piece, UP * bool(piece & up) + DOWN * bool(piece & down), enemies, empty | piece
         )
@@ -65,8 +71,7 @@ class Effect(NamedTuple):
 def effect(move: str) -> Effect:
     """Where a move leaves from, where it ends, and the pieces that it takes."""
     bits = [BIT[square] for square in route_of(move)]
-    halfway = (isqrt(here * there) for here, there in pairwise(bits))  # of two powers of two
-    return Effect(bits[0], bits[-1], sum(halfway) if is_jump(move) else 0)
+    return Effect(bits[0], bits[-1], sum(starmap(jumped, pairwise(bits))) if is_jump(move) else 0)
 
 
 def is_jump(move: str | None) -> bool:

@@ -3,16 +3,20 @@
 import re
 from collections.abc import Sequence
 
+from more_itertools import rstrip
+
 from games.checkers.moves import Route, route_of
 from lazytree import IllegalMoveError, LazytreeError
 
-RESULTS = {"1-0": 1, "2-0": 1, "0-1": -1, "0-2": -1, "1/2-1/2": 0, "½-½": 0, "1-1": 0}
+RESULTS = {"1-0": 1, "2-0": 1, "0-1": -1, "0-2": -1, "1/2-1/2": 0, "½-½": 0, "1-1": 0, "1/2": 0}
 RESULTS_UNKNOWN = "*", "0-0"
 
 MOVE = re.compile(r"[0-9]{1,2}(?:[-x][0-9]{1,2})+")
-JOINT = re.compile(r"(?<=[0-9½])(?:\s*[-–—−]\s*|\s*[xX×]\s*|:)(?=[0-9½])")
+DASHES = "-–—−\N{HYPHEN}\N{NON-BREAKING HYPHEN}"
+JOINT = re.compile(rf"(?<=[0-9½])(?:\s*[{DASHES}xX×]\s*|:)(?=[0-9½])")
 NUMBER = re.compile(r"(?<![-x/0-9])[0-9]{1,4}\s?(?:\.+|…|\))|\.\.+|…")
-MARKS = re.compile(r"\{[^{}]*\}|\$[0-9]+|[!?]+|(?<=[0-9])\*")
+MARKS = re.compile(r"\{[^{}]*\}|;\s*[^\W\d_].*|\$[0-9]+|[!?]+|(?<=[0-9])\*")
+HALVES = re.compile(r"\b0\.5\s*-\s*0\.5\b")
 REMARK = re.compile(r"(?<=[0-9])[^\W\d_]{3}[^\s0-9]*$")
 
 
@@ -27,9 +31,10 @@ def read_transcript(text: str) -> list[str]:
 
 def read_game(text: str) -> tuple[list[str], str | None]:
     """The moves, and the result that follows them."""
-    plain = NUMBER.sub(" ", JOINT.sub(_joint, MARKS.sub(" ", text)))
+    plain = NUMBER.sub(" ", JOINT.sub(_joint, MARKS.sub(" ", HALVES.sub("½-½", text))))
     words = [word.rstrip(".") for word in re.findall(r'[^\s,;"\ufeff]+', plain)]
-    result = words.pop() if words and is_result(words[-1]) else None
+    *before, last = list(rstrip(words, str.isalpha)) or [""]  # as in "1-0 Black wins"
+    words, result = (before, last) if is_result(last) else (words, None)
     # An archive may have lost the braces and spaces of a closing remark: "8-11Redresigned".
     return [*words[:-1], *(REMARK.sub("", word) for word in words[-1:])], result
 
@@ -44,6 +49,8 @@ def read_move(text: str, legal: Sequence[str], player: str) -> str:
     given = route_of(word) if MOVE.fullmatch(word) else ()
     exact = [move for move in legal if route_of(move) == given]
     fitting = exact or [move for move in legal if given and _abridges(given, route_of(move))]
+    if is_result(word):
+        raise LazytreeError(f"the result {word} is followed by more: give each game its own line")
     if not fitting:
         raise IllegalMoveError(text[:40], legal, player)
     if len(fitting) > 1:
@@ -58,4 +65,4 @@ def _abridges(given: Route, route: Route) -> bool:
 
 
 def _joint(found: re.Match[str]) -> str:
-    return "-" if found[0].strip() in "-–—−" else "x"
+    return "-" if found[0].strip() in DASHES else "x"

@@ -6,11 +6,13 @@ from games.checkers.bitboard import (
     ALL,
     among_three,
     between,
+    hemmed,
     neighbours,
+    runs_of_three,
     span,
     squares,
 )
-from games.checkers.view import View, forks, threats
+from games.checkers.views import View, forks, threats
 
 Parameter = Callable[[View], float]
 
@@ -81,8 +83,7 @@ def diav(seen: View) -> float:
 
 def dyke(seen: View) -> int:
     """Runs of three passive pieces along a diagonal."""
-    own = seen.passive
-    return (own & own << 4 & own >> 4).bit_count() + (own & own << 5 & own >> 5).bit_count()
+    return runs_of_three(seen.passive)
 
 
 def exch(seen: View) -> int:
@@ -102,10 +103,7 @@ def fork(seen: View) -> int:
 
 def gap(seen: View) -> int:
     """Single empty squares on a diagonal between two passive pieces, or one and the edge."""
-    own, wall = seen.passive, ~seen.active & ~seen.empty  # passive pieces, and all off the board
-    from_above = own << 4 & wall >> 4 | own << 5 & wall >> 5
-    from_below = own >> 4 & ~(~wall << 4) | own >> 5 & ~(~wall << 5)
-    return (seen.empty & (from_above | from_below)).bit_count()
+    return (seen.empty & hemmed(seen.passive)).bit_count()
 
 
 def guard(seen: View) -> int:

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from textwrap import wrap
 
 from attrs import evolve
-from more_itertools import chunked, split_when
+from more_itertools import chunked, constrained_batches, split_when
 
 from games.checkers.board import Board
 from games.checkers.notation import RESULTS, read_game
@@ -30,7 +29,10 @@ __all__ = ["read_games", "write_games"]
 ENGLISH, UNKNOWN = "21", "?"
 BY_POINTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1", None: "*"}
 SQUARES = re.compile(r"(?<![-–/0-9])[1-9][0-9]?\s*[-–—−xX×]\s*[1-9][0-9]?(?![/0-9])")
-FIRST_NUMBER, NUMBER = re.compile(r"\W*1\s?[.)]"), re.compile(r"[0-9]\s?[.)]\s*[0-9]")
+FIRST_NUMBER = re.compile(r"\W*1\s?[.)](?!\s?[.…])")
+NUMBER = re.compile(r"(?:^|\s)[0-9]+\s?[.)]+\s*\w{0,2}[0-9]")
+DATE = re.compile(r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b|\b(?:[0-9]{1,2}[-./]){2}[0-9]{4}\b")
+PROSE = re.compile(r"^\D*$|[^\W\d_]{3}")
 
 
 def read_games(
@@ -66,11 +68,16 @@ def _games_in(block: TaggedGame) -> Iterator[TaggedGame]:
             not are_wrapped or _has_result(lines[before]) or bool(FIRST_NUMBER.match(lines[after]))
         )
 
-    moves = (at for at, line in lines.items() if SQUARES.search(line) or _has_result(line))
+    moves = (at for at, line in lines.items() if _is_of_the_game(DATE.sub("", line)))
     games = [{at: lines[at] for at in each} for each in split_when(moves, is_a_border)]
     if block.tags:
         yield evolve(block, lines=games.pop(0) if games else {})
     yield from (TaggedGame(min(each), {}, each) for each in games)
+
+
+def _is_of_the_game(line: str) -> bool:
+    """Titles and rulers are not. A line of mistyped moves is, so that it rejects its game."""
+    return bool(SQUARES.search(line)) or _has_punctuation(line) or not PROSE.search(line)
 
 
 def _has_result(line: str) -> bool:
@@ -89,13 +96,16 @@ def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
     root = Board.parse(tags.pop("FEN", "")) if game.tags else start
     try:
         end, moves = _played(root, words)
-    except LazytreeError:  # an old game may run past the draw
+        outlasts_the_draw = end.outcome() == 0 and RESULTS.get(result or "", 0) != 0
+    except LazytreeError:
+        outlasts_the_draw = True  # or else it fails again, at the same move
+    if outlasts_the_draw:
         end, moves = _played(root := root.unclocked(), words)
     return GameRecord.ending_in(
         end,
         moves,
         number=number,
-        players=(tags.pop("Black", UNKNOWN), tags.pop("White", UNKNOWN)),
+        players=(tags.pop("Black", None) or tags.pop("Red", UNKNOWN), tags.pop("White", UNKNOWN)),
         opening=Opening(None if root == start == Board() else root.fen()),
         tags=tags,
         **(_conceded(result, tags.get("Result")) if end.outcome() is None else {}),
@@ -133,6 +143,6 @@ def _written(game: GameRecord, start: Board) -> str:
     tags = {"Event": UNKNOWN, "Black": black, "White": white, **game.tags, "Result": result}
     tags |= {"GameType": ENGLISH} | ({} if root == Board() else {"FEN": root.fen()})
     moves = [*["..."] * (root.turn is MIN), *game.opening.moves, *game.moves]
-    pairs = (f"{n}._{'_'.join(pair)}" for n, pair in enumerate(chunked(moves, 2), start=1))
-    lines = wrap(" ".join([*pairs, result]), 79, break_on_hyphens=False, break_long_words=False)
-    return write_tagged(tags, (line.replace("._...", "...").replace("_", " ") for line in lines))
+    pairs = (f"{n}. {' '.join(pair)}" for n, pair in enumerate(chunked(moves, 2), start=1))
+    lines = constrained_batches([*pairs, result], 80, get_len=lambda pair: len(pair) + 1)
+    return write_tagged(tags, (" ".join(line).replace(". ...", "...") for line in lines))

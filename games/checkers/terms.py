@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
+from more_itertools import duplicates_everseen
+
 from games.checkers.board import Board
 from games.checkers.conditions import Condition, at_least, four_ways, name_of
 from games.checkers.parameters import PARAMETERS, Parameter, cntr, deny, mob, mobil, worth
-from games.checkers.view import View, views
-from lazytree import Terms
+from games.checkers.views import View, views
+from lazytree import LazytreeError, Terms
 
 Term = Callable[[tuple[View, View]], float]
 
@@ -32,6 +34,8 @@ def terms_for(*parameters: Parameter) -> Callable[[Board], Terms]:
     >>> dict(terms_for(mob, at_least(7, mob) | at_least(1, deny))(Board.parse("11-15")))
     {'material': 0.0, 'MOB': -2, 'MOB>=7 or DENY>=1': 0}
     """
+    if twice := list(duplicates_everseen(map(name_of, parameters))):
+        raise LazytreeError(f"two terms are called {twice[0]}: give each function its own name")
     terms: dict[str, Term] = {"material": lambda sides: material(sides[0].board)}
     terms |= {name_of(parameter): _for_black(parameter) for parameter in parameters}
 

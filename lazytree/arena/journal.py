@@ -46,6 +46,7 @@ def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
 def write_records(
     path: Path, start: State, settings: Settings, records: Iterable[GameRecord]
 ) -> None:
+    require_room(path)
     lines = (_line(record.fields()) for record in records)
     write_atomically(path, chain([_header_line(start, settings)], lines))
 
@@ -53,7 +54,7 @@ def write_records(
 @contextmanager
 def journal(path: Path, start: State, settings: Settings) -> Iterator[Callable[[GameRecord], None]]:
     """Begin the file, or resume one with these settings, and give the function that appends."""
-    require_writable(path)
+    require_room(path)
     with _alone_in(path):
         is_new = _is_cut_short_of(path, _header_line(start, settings))
         if not is_new:
@@ -62,6 +63,15 @@ def journal(path: Path, start: State, settings: Settings) -> Iterator[Callable[[
     with _alone_in(path) as file:  # writing it anew left it whole, but another file to lock
         yield partial(_append, file)
         write_records(path, start, settings, read_records(path))  # in order, whatever the workers
+
+
+def require_room(path: Path) -> None:
+    """Under the name of another format, the file would only puzzle other programs."""
+    if path.suffix.lower() in (".pdn", ".pgn", ".ggf"):
+        raise LazytreeError(
+            f"cannot keep games in {path}: name a .jsonl file, which `lazytree records` converts"
+        )
+    require_writable(path)
 
 
 def read_settings(path: Path, start: State) -> dict[str, Any]:

@@ -150,6 +150,8 @@ def record_of(start: State, game: GameRecord | Moves) -> GameRecord:
     """The record of a game that may be given as its moves."""
     if isinstance(game, GameRecord):
         return game
+    if hasattr(game, "reason"):  # a reader's RejectedGame
+        raise LazytreeError(f"leave out the games that do not replay, such as {game}")
     played = (Position(after, move) for _, move, after in read_moves(start, game))
     return GameRecord.of([Position(start), *played])
 

@@ -11,7 +11,7 @@ from more_itertools import first
 
 from lazytree import MAX, MIN, Result, State
 from lazytree.arena import GameRecord, read_records
-from lazytree.arena.journal import read_settings
+from lazytree.arena.journal import read_settings, require_room
 from lazytree.arena.openings import read_opening
 from lazytree.arena.playing import Position
 from lazytree.cli import specs
@@ -21,7 +21,6 @@ from lazytree.cli.options import game_argument, json_option, position_option, re
 from lazytree.cli.output import print_json, prints_diverted
 from lazytree.cli.sitting import COMMANDS, Sitting
 from lazytree.errors import LazytreeError
-from lazytree.files import require_writable
 from lazytree.notation import player_name
 from lazytree.wording import one_line
 
@@ -57,7 +56,7 @@ def play(
     if output and output != resume and output.exists():
         raise LazytreeError(f"{output} exists: go on with it by --resume, or name another file")
     if path := output or resume:
-        require_writable(path)
+        require_room(path)
     game, start = game.at_its_strongest(), game.position(None)
     if resume:
         refuse_options("--resume", "position")

@@ -10,7 +10,18 @@ from typing import Any, NamedTuple
 
 import click
 
-from lazytree import BestMoves, alphabeta, arena, expectimax, game_tree, minimax, prune, tuned
+from lazytree import (
+    BestMoves,
+    EndgameTable,
+    alphabeta,
+    arena,
+    endgame_leaves,
+    expectimax,
+    game_tree,
+    minimax,
+    prune,
+    tuned,
+)
 from lazytree.arena import Book, Seat, at_random, blundering, varied, with_book
 from lazytree.arena.identity import described
 from lazytree.arena.players import Player, Strategy, require_player
@@ -147,9 +158,18 @@ def _rote(game: Game, evaluator: Evaluator, depth: int = 2, memory: str | None =
 
 
 def _games_own(
-    preset: Callable[..., Player], evaluator: Evaluator, depth: int | None = None
+    preset: Callable[..., Player],
+    game: Game,
+    evaluator: Evaluator,
+    depth: int | None = None,
+    table: str | None = None,
 ) -> Any:
-    return preset(evaluator) if depth is None else preset(evaluator, depth=depth)
+    settings: dict[str, Any] = {} if depth is None else {"depth": depth}
+    if table is not None:
+        endings = EndgameTable.load(Path(table).expanduser())
+        endings.require_game(game.position(None))
+        settings["watch"] = endgame_leaves(endings)
+    return preset(evaluator, **settings)
 
 
 def _gtp(command: str = "", timeout: float = PATIENCE) -> Any:
@@ -225,6 +245,7 @@ def _read(game: Game, key: str, text: str) -> Any:
         "timeout": read_seconds,
         "command": str,
         "memory": str,
+        "table": str,
         "slack": partial(read_number, "slack"),
     }
     return readers.get(key, _read_literal)(text)

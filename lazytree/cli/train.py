@@ -126,6 +126,8 @@ def train(
     given = valfilter(lambda setting: setting is not None, options)
     method = given["method"] = _method(game, given.get("method"), files)
     _require_sense(method, files, given)
+    if plot_path and method == "book" and not given["hold_out"]:
+        raise click.UsageError("the curve is from held-out games, so --plot needs a --hold-out")
     _require_room(output, method)
     save_plot = plotter(plot_path, "lazytree.learn.courses.plot")
     checkpoints = Checkpoints(output.with_name(f"{output.name}.checkpoints"))

@@ -7,13 +7,14 @@ from toolz import keyfilter
 
 from lazytree.arena import GameRecord
 from lazytree.cli.loading import Game
+from lazytree.cli.output import warn
 from lazytree.learn.courses.book import BookCourse
 from lazytree.learn.courses.drill import DrillCourse
 from lazytree.learn.courses.duel import DuelCourse
 from lazytree.learn.generalisation import Duel
 from lazytree.learn.job import Job
 from lazytree.learn.memory import Memory
-from lazytree.learn.polynomial import always, fixed_part
+from lazytree.learn.named_terms import always, fixed_part
 from lazytree.linear import Features, Linear
 
 DEPTH = 2
@@ -32,7 +33,10 @@ def from_duels(game: Game, features: Features, job: Job, given: Mapping[str, Any
     settings = _only(given, "plies", "length", "active", "seed")
     settings |= {"patience": given["patience"] or None} if "patience" in given else {}
     duel = Duel(_base(game, features), game.position(None), horizon, is_quiet, **settings)
-    return DuelCourse(duel, **_only(given, "self_play")).run(job)
+    beta = DuelCourse(duel, **_only(given, "self_play")).run(job)
+    if not beta.notes["takeovers"]:
+        warn("Alpha never beat Beta clearly, so nothing was learned: raise --self-play")
+    return beta
 
 
 def from_drills(

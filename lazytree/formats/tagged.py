@@ -14,9 +14,11 @@ SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
 TAG = re.compile(r'\[\s*(\w+)\s+["“](.*?)["”]\s*\](?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))')
 BROKEN_TAG = re.compile(r"\s*\[\s*\w[^{}]*")
 USUAL_TAGS = {
-    name.lower(): name for name in ["Event", "Date", "Black", "White", "Result", "FEN", "GameType"]
+    name.lower(): name
+    for name in ["Event", "Date", "Black", "Red", "White", "Result", "FEN", "GameType"]
 }
 COMMENT = r"\{[^}]*\}|^%.*|\$[0-9]+|[!?]+"
+FIRST_MOVE, OPEN_COMMENT = re.compile(r"\b1\s?\."), re.compile(r"\{[^{}]*$")
 VARIATION = re.compile(r"\([^()]*\)")
 MOST_VARIATIONS_DEEP = 50
 
@@ -49,20 +51,23 @@ def read_tagged(path: Path) -> Iterator[TaggedGame]:
     A broken tag counts too, with all its text for a name, so that it spoils no other game. Any text
     before the first tag comes as a game with none.
     """
-    game = None
+    game, has_moves, in_a_comment = None, False, False
     for line, text in read_lines(path):
         tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
-        if ((game and game.tags) or SIGN.match(text)) and BROKEN_TAG.fullmatch(rest):
+        expects_tags = SIGN.match(text) or (game and game.tags and not in_a_comment)
+        if expects_tags and BROKEN_TAG.fullmatch(rest):
             tags, rest = [*tags, (rest.strip(), "")], ""
         for name, value in tags:
             name = USUAL_TAGS.get(name.lower(), name)
-            if game is None or game.lines or name in game.tags:
+            if game is None or has_moves or name in game.tags:
                 yield from [game] if game else []
-                game = TaggedGame(line)
+                game, has_moves, in_a_comment = TaggedGame(line), False, False
             game.tags[name] = re.sub(r'\\(["\\])', r"\1", value)
         if rest.strip():
             game = game or TaggedGame(line)
             game.lines[line] = rest
+            has_moves = has_moves or not tags or FIRST_MOVE.search(rest) is not None
+            in_a_comment = OPEN_COMMENT.search("{" * in_a_comment + rest) is not None
     yield from [game] if game else []
 
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from lazytree.search.scoring import sign
+
 CAUTION = 200
 """A new term's correlation starts as if so many errors had had nothing to do with it."""
 
@@ -70,10 +72,6 @@ def reset(alpha: Alpha) -> Alpha:
     """Set the largest weight to 0. It grows again only for as long as its correlation holds."""
     largest = max(alpha.active, key=lambda term: abs(term.weight))
     return _with(alpha, largest, largest._replace(weight=0))
-
-
-def sign(number: float) -> int:
-    return (number > 0) - (number < 0)
 
 
 def _with(alpha: Alpha, old: Term, new: Term) -> Alpha:

@@ -9,7 +9,7 @@ from attrs import evolve
 from lazytree.arena.records import GameRecord
 from lazytree.game import State
 from lazytree.learn.choices import Choice, choices
-from lazytree.learn.polynomial import IsQuiet, always, fixed_part, settled, terms_of
+from lazytree.learn.named_terms import IsQuiet, always, fixed_part, settled, terms_of
 from lazytree.linear import Features, Linear
 from lazytree.notation import Moves
 
@@ -46,9 +46,9 @@ class Votes(NamedTuple):
 
 def weighted(base: Linear, votes: Votes) -> Linear:
     lower, higher = votes
-    names = sorted(lower + higher)
+    names = sorted((lower + higher).keys() - base.weights.keys())
     learned = {name: (lower[name] - higher[name]) / (lower[name] + higher[name]) for name in names}
-    return evolve(base, weights=base.weights | learned | base.weights)
+    return evolve(base, weights=base.weights | learned)
 
 
 def votes(base: Linear, made: Iterable[Choice], is_quiet: IsQuiet) -> Votes:

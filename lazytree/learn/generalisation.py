@@ -12,12 +12,13 @@ from more_itertools import iterate
 from lazytree.arena.openings import Opening
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.game import MAX, MIN, State, Turn, Watch, game_tree
-from lazytree.learn.alpha import Alpha, Term, corrected, renewed, reset, sign
-from lazytree.learn.polynomial import IsQuiet, always, fixed_part, terms_of
+from lazytree.learn.alpha import Alpha, Term, corrected, renewed, reset
+from lazytree.learn.named_terms import IsQuiet, always, fixed_part, terms_of
 from lazytree.linear import Features, Linear
 from lazytree.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.result import Result
+from lazytree.search.scoring import sign
 from lazytree.stages import prune
 
 WINS_TO_TAKE_OVER = 2
@@ -43,7 +44,8 @@ def generalisation(
 ) -> Iterator[Rivals]:
     """The rivals after each game, without end. Beta is the evaluator to keep.
 
-    The weights of the `fixed` terms are never learned. The other settings are `Duel`'s.
+    The weights of the `fixed` terms are never learned. The other settings are `horizon`,
+    `is_quiet`, `plies`, `length`, `active`, `gain`, `patience` and `seed`, as in `Duel` below.
 
     >>> from games.checkers import FIXED, Board, samuel_terms
     >>> rivals = next(generalisation(samuel_terms, Board(), fixed=FIXED))

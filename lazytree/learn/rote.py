@@ -9,14 +9,13 @@ from toolz import identity
 
 from lazytree.currying import preset
 from lazytree.game import Node, State, Watch, game_tree
-from lazytree.learn.alpha import sign
 from lazytree.learn.memory import Entry, Memory, aged, forgetting, refreshed
 from lazytree.naming import game_name, position_name, require_game
 from lazytree.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found, Result
-from lazytree.search.scoring import Evaluator, Score
+from lazytree.search.scoring import Evaluator, Score, sign
 from lazytree.tree import Tree
 
 WON = 1e9

@@ -65,6 +65,10 @@ def winner(outcome: float) -> Turn | None:
     return MAX if outcome > 0 else MIN if outcome < 0 else None
 
 
+def sign(number: float) -> int:
+    return (number > 0) - (number < 0)
+
+
 def zero(state: object) -> int:
     """The evaluator for want of any other: only the end of the game counts."""
     return 0

@@ -17,7 +17,7 @@ from lazytree.learn.book_learning import Votes, votes, weighted
 from lazytree.learn.choices import Agreement, agreement, choices
 from lazytree.learn.job import Job, fingerprint
 from lazytree.learn.lessons import hold_out
-from lazytree.learn.polynomial import IsQuiet, settled
+from lazytree.learn.named_terms import IsQuiet, settled
 from lazytree.linear import Linear
 
 MILESTONES = 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000
@@ -37,6 +37,8 @@ class BookCourse:
         settings |= {"files": fingerprint(games), "hold_out": self.hold_out, "seed": self.seed}
         job.checkpoints.begin(settings | {"features": described(self.base)})
         learning, testing = hold_out(games, self.hold_out, seed=self.seed)
+        if not learning:
+            raise LazytreeError("there is nothing to learn from: every game is held out")
         so_far = {n: weighted(self.base, each) for n, each in self._votes(learning, job).items()}
         if (trained := so_far.get(len(learning), self.base)) == self.base:
             raise LazytreeError("there is nothing to learn from: no term tells two moves apart")

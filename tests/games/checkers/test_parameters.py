@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.checkers import Board, at_least, material, parameters, samuel_terms, terms_for
+from games.checkers import Board, at_least, material, parameters, samuel_terms, terms_for, view
 from games.checkers.conditions import four_ways
 from games.checkers.parameters import cent, deny, mob
-from games.checkers.view import view
-from lazytree import MAX, MIN
+from lazytree import MAX, MIN, LazytreeError
 from tests.games.checkers import plain
 
 seeds = st.integers(0, 2**32)
@@ -328,7 +327,13 @@ def test_conditions_join_as_truth_values_do(seed):
     for seen in map(view, plain.random_game(seed)):
         a, b = mob(seen) >= 5, deny(seen) >= 2
         assert [each(seen) for each in (one & other, one | other, ~one)] == [a & b, a | b, not a]
+        assert ((one & cent)(seen), repr(one & cent)) == (a and cent(seen) > 0, "MOB>=5 and CENT")
         assert sum(each(seen) for each in four_ways(one, other)) == 1
+
+
+def test_two_terms_cannot_share_a_name():
+    with pytest.raises(LazytreeError, match="two terms are called <LAMBDA>"):
+        terms_for(lambda seen: 1, lambda seen: 2)
 
 
 def test_a_term_is_blacks_count_less_whites():

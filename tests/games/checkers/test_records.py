@@ -3,11 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from more_itertools import ilen
 
-from games.checkers import Board
+from games.checkers import Board, samuel_terms
 from games.checkers.records import read_games, write_games
 from lazytree import LazytreeError
 from lazytree.arena import GameRecord, at_random, tournament
 from lazytree.formats import RejectedGame
+from lazytree.learn import book_learning
 from tests.benchmarks.acf import converted
 
 MOVES = ("11-15", "22-18", "15x22", "25x18")
@@ -56,7 +57,9 @@ def test_a_game_has_its_players_its_tags_and_its_result(read):
     assert (game.points, game.reason, game.forfeiter) == (1, "resigned", None)
 
 
-@pytest.mark.parametrize(("result", "points"), [("2-0", 1), ("1-1", 0.5), ("0-1", 0), ("*", None)])
+@pytest.mark.parametrize(
+    ("result", "points"), [("2-0", 1), ("1-1", 0.5), ("0.5-0.5", 0.5), ("0-1", 0), ("*", None)]
+)
 def test_the_result_may_stand_in_its_tag_alone(read, result, points):
     assert read(f'[Result "{result}"]\n1. 11-15\n')[0].points == points
 
@@ -68,6 +71,11 @@ def test_the_result_may_stand_in_its_tag_alone(read, result, points):
         "My best games\n\n" + GAME.replace("\n", "\n\n"),
         GAME.replace("[Black", "[BLACK").replace("x", "X"),
         GAME.replace("x", "-"),
+        GAME.replace("x", ":").replace("-", "\N{NON-BREAKING HYPHEN}"),
+        GAME.replace(" 22-18", "\n1... 22-18 ; the Single Corner"),
+        GAME.replace("22-18", "22-18 {see\n[1] Lees' guide\n}"),
+        GAME.replace('"Club"]', '"Club"] of the town').replace("[Black", "[Red"),
+        GAME.replace("1-0", "1-0 Black wins\n-----\n2026-12-26"),
         GAME.replace("22-18", "22-18! {or 23-19,\nthe Old Faithful} (1... 23-19 (1... 21-17))"),
         GAME.replace("1. ", '[GameType "21,B,8,8,N1,0"] 1.'),
     ],
@@ -92,6 +100,9 @@ def test_games_need_no_tags(read, text):
     ("text", "reason"),
     [
         (GAME.replace("15x22", "9-13"), 'move 3: "9-13" is not legal for Black; legal: 15x22'),
+        (GAME.replace("\n2. 15x22 25x18 ", "\n1522 2518\n"), 'move 3: "1522" is not legal'),
+        ('[Event "?"]\n1. c3-d4 f6-g5\n1-0\n', 'move 1: "c3-d4" is not legal'),
+        (GAME.replace("1-0", "1-0 9-13 0-1"), "the result 1-0 is followed by more"),
         ('[GameType "20"]\n' + GAME, "its GameType is 20, and English draughts is 21"),
         ('[Result "0-1"]\n' + GAME, "its Result is 0-1, but its moves end in 1-0"),
         ('[FEN "B:W14,15,22,23:B10"]\n1. 10x26 *\n', "fits 10x17x26 and 10x19x26"),
@@ -110,6 +121,15 @@ def test_an_old_game_may_run_past_the_draw_and_survives_a_copy(read, tmp_path):
     (copy,) = read_games(tmp_path / "copy.pdn")
     assert (len(game.moves), game.points) == (100, 0.5)
     assert (copy.opening, copy.moves, copy.points) == (game.opening, game.moves, game.points)
+
+
+def test_a_win_that_is_recorded_as_the_clock_runs_out_stays_a_win(read):
+    assert read('[FEN "B:WK32:BK1"]\n' + "1-5 32-28 5-1 28-32 " * 20 + "1-0")[0].points == 1
+
+
+def test_a_learner_names_a_rejected_game_that_it_is_given(read):
+    with pytest.raises(LazytreeError, match=r"do not replay, such as .*game 1, line 1: move 1"):
+        book_learning(samuel_terms, Board(), read("9-18"))
 
 
 @settings(max_examples=10)

@@ -73,6 +73,7 @@ def test_a_drill_reports_the_match_that_its_memory_then_plays(run):
         ("games.pdn --method generalisation", "takes no FILE"),
         ("--method rote --active 3", "--active"),
         ("--passes 3", "--passes"),
+        ("games.pdn --hold-out 0 --plot curve.png", "--plot needs a --hold-out"),
     ],
 )
 def test_options_that_do_not_fit_the_method_are_refused(run, options, cause):
@@ -117,10 +118,27 @@ def test_the_terms_of_an_explanation_add_up_to_the_score(run):
         ("table nim --pieces 2", "nim lists no endings"),
         ("table checkers --pieces 4", "from 2 to 3 pieces"),
         ("match nim samuel random", "samuel"),
+        ("match checkers random random --output games.pdn", "name a .jsonl file"),
+        ("play checkers --output games.pdn", "name a .jsonl file"),
     ],
 )
 def test_what_a_game_lacks_gets_a_message(run, command, cause):
     assert cause in run(command).error
+
+
+def test_a_training_too_short_to_learn_says_so(run):
+    assert (
+        "nothing was learned" in run("train checkers --self-play 1 --length 4 --output w.json").err
+    )
+
+
+def test_with_a_table_samuel_sees_the_end_of_an_ending(run):
+    run("table checkers --pieces 2 --output two.json")
+    analyse = "analyse checkers 14x23 --position B:WK18,K29:BK14 --json --player"
+    (blind,), (sure,) = (
+        run(analyse, player).json["moves"] for player in ("samuel", "samuel:table=two.json")
+    )
+    assert (blind["seen"]["decided"], sure["seen"]["decided"]) == (False, True)
 
 
 def test_a_human_whose_jump_fits_two_routes_is_shown_both(run, monkeypatch):

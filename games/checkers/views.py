@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from games.checkers.bitboard import ALL, TOP_ROW, attacked, neighbours, turned
+from games.checkers.bitboard import ALL, TOP_ROW, attacked, jumping_off, neighbours, turned
 from games.checkers.board import Board
 from lazytree import MAX, MIN, Turn
 
@@ -52,7 +52,7 @@ def _exposed(active: int, passive: int, kings: int, steps: int, landings: int) -
 def threats(seen: View) -> int:
     """The steps after which the stepper could jump."""
     royal = _royal_steps(seen)
-    left, right, back_left, back_right = _beside_prey(seen)
+    left, right, back_left, back_right = jumping_off(seen.passive, seen.empty)
     return seen.steps & (left | right) | royal & (back_left | back_right)
 
 
@@ -61,7 +61,7 @@ def forks(seen: View) -> int:
 
     It must come behind them, since in front one of them could jump to the square that it left.
     """
-    _, _, back_left, back_right = _beside_prey(seen)
+    _, _, back_left, back_right = jumping_off(seen.passive, seen.empty)
     return _royal_steps(seen) & back_left & back_right & ~seen.denied & ~seen.exchanges
 
 
@@ -69,17 +69,6 @@ def _royal_steps(seen: View) -> int:
     """Those that a king makes, or that make one."""
     kings = seen.active & seen.kings
     return seen.steps & (neighbours(kings, kings) | TOP_ROW)
-
-
-def _beside_prey(seen: View) -> tuple[int, int, int, int]:
-    """For each direction, the squares from which a passive piece could be jumped that way."""
-    prey, empty = seen.passive, seen.empty
-    return (
-        prey << 5 & empty << 10,
-        prey << 4 & empty << 8,
-        prey >> 4 & empty >> 8,
-        prey >> 5 & empty >> 10,
-    )
 
 
 def views(board: Board) -> tuple[View, View]:
