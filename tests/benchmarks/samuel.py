@@ -1,16 +1,19 @@
 """What Samuel's smaller ideas are worth: his player against itself with one of them taken out."""
 
 import argparse
+import os
 from functools import partial
+from pathlib import Path
 
 from attrs import evolve
 from toolz import keyfilter
 
-from games.checkers import Board, look_ahead, polynomial, samuel, samuel_terms
+from games.checkers import FIXED, Board, is_quiet, look_ahead, polynomial, samuel, samuel_terms
 from games.checkers.parameters import worth
+from games.checkers.records import read_games
 from lazytree import Terms, alphabeta, game_tree, prune
-from lazytree.arena import standings, tournament
-from lazytree.learn import direction
+from lazytree.arena import GameRecord, standings, tournament
+from lazytree.learn import book_learning, direction
 
 
 def lead(sides):
@@ -36,14 +39,26 @@ def matches(depth):
     }
 
 
+def book_rules(depth):
+    """Book learning from Tinsley's games with our two rules, and by the bare formula."""
+    games = read_games(Path(os.environ["LAZYTREE_DATA"]) / "checkers" / "tinsley.pdn")
+    games = [game for game in games if isinstance(game, GameRecord)]
+    ours = book_learning(samuel_terms, Board(), games, fixed=FIXED, is_quiet=is_quiet)
+    bare = book_learning(samuel_terms, Board(), games)
+    return samuel(ours, depth=depth), samuel(
+        evolve(bare, weights=bare.weights | FIXED), depth=depth
+    )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("ideas", nargs="*", help=f"of {', '.join(matches(1))}; all by default")
+    parser.add_argument("ideas", nargs="*", help=f"{', '.join(matches(1))}; or book-rules")
     parser.add_argument("--depth", type=int, default=2)
     parser.add_argument("--games", type=int, default=200)
     options = parser.parse_args()
     for idea in options.ideas or matches(1):
-        players = dict(zip(("with", "without"), matches(options.depth)[idea], strict=True))
+        pair = book_rules(options.depth) if idea == "book-rules" else matches(options.depth)[idea]
+        players = dict(zip(("with", "without"), pair, strict=True))
         tally = standings(tournament(Board(), players, games=options.games))["with"]
         low, high = tally.score_interval
         print(f"{idea}: {tally}, {tally.score:.1%} ({low:.1%} to {high:.1%})", flush=True)

@@ -32,7 +32,7 @@ def _agreement(axes: Axes, curve: Curve) -> None:
     axes.axhline(curve[0]["agreement"], color=ORANGE, linestyle="--", label="the fixed terms alone")
     axes.axhline(curve[0]["chance"], color=GREY, linestyle=":", label="chance")
     axes.set_xscale("symlog", linthresh=3)
-    axes.set(title="Held-out moves that are rated best", xlim=(-0.2, None), ylim=(0, None))
+    axes.set(title="Held-out moves that are rated best", xlim=(-0.2, None), ylim=_from_zero(axes))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     axes.legend(frameon=False, loc="lower right")
@@ -62,8 +62,12 @@ def _weights(axes: Axes, curve: Curve) -> None:
 def _depths(axes: Axes, curve: Curve) -> None:
     _line(axes, curve, "depth with memory", BLUE, "with memory")
     _line(axes, curve, "depth without memory", ORANGE, "without")
-    axes.set(title="Mean effective depth", ylabel="plies", ylim=(0, None))
+    axes.set(title="Mean effective depth", ylabel="plies", ylim=_from_zero(axes))
     axes.legend(frameon=False, loc="lower right")
+
+
+def _from_zero(axes: Axes) -> tuple[float, float]:
+    return 0, 1.1 * axes.get_ylim()[1]
 
 
 def _line(axes: Axes, curve: Curve, key: str, colour: str, label: str | None = None) -> None:
