@@ -1,10 +1,23 @@
 import json
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from lazytree.cli.main import main
+
+MINE = """
+from pathlib import Path
+
+def cells(board):
+    if Path("stop").exists() and len(list(Path().glob("*.checkpoints/*"))) > 1:
+        raise KeyboardInterrupt
+    return {str(at): {"X": 1, "O": -1, ".": 0}[cell] for at, cell in enumerate(board.cells)}
+
+def middle(board):
+    return cells(board)["4"]
+"""
 
 
 class Run(NamedTuple):
@@ -42,3 +55,9 @@ def run(capsys, tmp_path, monkeypatch):
     for name, module in list(sys.modules.items()):
         if str(getattr(module, "__file__", "")).startswith(str(tmp_path)):
             del sys.modules[name]
+
+
+@pytest.fixture
+def mine(run):
+    """A user's features for tic-tac-toe, which interrupt a training once a file `stop` exists."""
+    Path("mine.py").write_text(MINE)

@@ -34,7 +34,7 @@ def test_solve_finds_the_known_outcome(run, game, value):
 
 def test_every_listed_game_can_be_searched(run):
     names = [game["name"] for game in run("games --json").json]
-    assert names == ["connect4", "nim", "othello", "othello4", "othello6", "tictactoe"]
+    assert names == ["checkers", "connect4", "nim", "othello", "othello4", "othello6", "tictactoe"]
     for name in names:
         assert len(run(f"search {name} --depth 2 --json").json["line"]) == 2
 
@@ -51,7 +51,7 @@ def test_the_package_runs_as_a_module():
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("search otello", 'unknown game "otello"; use connect4, nim, othello,'),
+        ("search otello", 'unknown game "otello"; use checkers, connect4, nim,'),
         ("search missing.py:Board", "there is no file missing.py"),
         ("search mine.py", "as in mine.py:Board"),
         ("compare othello --limit 0", "1 or more"),

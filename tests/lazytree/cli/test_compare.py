@@ -54,7 +54,8 @@ def test_the_rung_below_tuned_lacks_only_pvs():
         return [repr(step) for step in (steps[0].steps() if len(steps) == 1 else steps)]
 
     (tree, search, _, _), (tuned_tree, *_, tuned_search, _, _) = map(written, LADDER[-2:])
-    assert (tree, search) == (tuned_tree, tuned_search.replace("pvs(), ", "").replace(", None", ""))
+    without_defaults = tuned_search.replace(", None", "").replace(", horizon=prune", "")
+    assert (tree, search) == (tuned_tree, without_defaults.replace("pvs(), ", ""))
 
 
 def test_the_ladder_can_be_drawn(run):

@@ -8,17 +8,6 @@ import pytest
 from games.checkers import Board, polynomial
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-MINE = """
-from pathlib import Path
-
-def cells(board):
-    if Path("stop").exists() and len(list(Path().glob("*.checkpoints/*"))) > 1:
-        raise KeyboardInterrupt
-    return {str(at): {"X": 1, "O": -1, ".": 0}[cell] for at, cell in enumerate(board.cells)}
-
-def middle(board):
-    return cells(board)["4"]
-"""
 TRAININGS = {
     "book": "games.jsonl --features mine.py:cells",
     "generalisation": "--self-play 30 --active 4 --features mine.py:cells",
@@ -27,8 +16,7 @@ TRAININGS = {
 
 
 @pytest.fixture(params=TRAININGS)
-def training(request, run):
-    Path("mine.py").write_text(MINE)
+def training(request, run, mine):
     run("match tictactoe random alphabeta:depth=1,blunder=0.3 --games 40 --output games.jsonl")
     return f"train tictactoe --method {request.param} {TRAININGS[request.param]} --output"
 

@@ -8,19 +8,10 @@ import pytest
 pytest.importorskip("scipy")
 
 SAMPLES = Path(__file__).parents[2] / "samples"
-MINE = """
-from pathlib import Path
-
-def cells(board):
-    if Path("stop").exists() and len(list(Path().glob("*.checkpoints/*"))) > 1:
-        raise KeyboardInterrupt
-    return {str(at): {"X": 1, "O": -1, ".": 0}[cell] for at, cell in enumerate(board.cells)}
-"""
 
 
 @pytest.fixture
-def games(run):
-    Path("mine.py").write_text(MINE)
+def games(run, mine):
     run("match tictactoe random alphabeta:depth=1,blunder=0.3 --games 600 --output games.jsonl")
     return "train tictactoe games.jsonl --features mine.py:cells"
 
