@@ -4,7 +4,7 @@ from functools import partial
 
 from games.checkers.board import Board
 from games.checkers.moves import is_jump
-from games.checkers.parameters import worth
+from games.checkers.terms import lead
 from games.checkers.views import view
 from lazytree import LazytreeError, Node, Tree, prune_unless, stage
 
@@ -41,12 +41,8 @@ def _looks_further(more: int, node: Node[Board]) -> bool:
         return board.must_jump or _can_offer_an_exchange(board)
     if ply < 11:
         return board.must_jump
-    return board.must_jump and abs(_lead(board)) <= TWO_KINGS
+    return board.must_jump and abs(lead(board)) <= TWO_KINGS
 
 
 def _can_offer_an_exchange(board: Board) -> bool:
     return view(board).exchanges != 0
-
-
-def _lead(board: Board) -> int:
-    return worth(board.black, board.kings) - worth(board.white, board.kings)

@@ -18,6 +18,11 @@ FIXED = {"material": 8}
 """Material's weight is never learned. It is so large that the other terms seldom outweigh a man."""
 
 
+def lead(board: Board) -> int:
+    """Black's material less White's, with no nudge to trade."""
+    return worth(board.black, board.kings) - worth(board.white, board.kings)
+
+
 def material(board: Board) -> float:
     """Black's lead, at 2 for a man and 3 for a king. It nearly doubles as pieces are traded.
 

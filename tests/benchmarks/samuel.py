@@ -9,21 +9,16 @@ from attrs import evolve
 from toolz import keyfilter
 
 from games.checkers import FIXED, Board, is_quiet, look_ahead, polynomial, samuel, samuel_terms
-from games.checkers.parameters import worth
 from games.checkers.records import read_games
+from games.checkers.terms import lead
 from lazytree import Terms, alphabeta, game_tree, prune
 from lazytree.arena import GameRecord, standings, tournament
 from lazytree.learn import book_learning, direction
 
 
-def lead(sides):
-    board = sides[0].board
-    return worth(board.black, board.kings) - worth(board.white, board.kings)
-
-
 def without_the_nudge(board):
     terms = samuel_terms(board)
-    return Terms(terms.functions | {"material": lead}, terms.subject)
+    return Terms(terms.functions | {"material": lambda sides: lead(sides[0].board)}, terms.subject)
 
 
 def matches(depth):
