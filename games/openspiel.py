@@ -119,6 +119,8 @@ def _state_class(name: str) -> type[Spiel]:
     first_player = max(spiel.new_initial_state().current_player(), 0)  # chance's number is negative
     members = {"name": name, "spiel": spiel, "first_player": first_player}
     base = Spiel if spiel.get_type().chance_mode.name == "DETERMINISTIC" else SpielOfChance
+    half = (spiel.utility_sum() or 0) / 2
+    members["bounds"] = spiel.min_utility() - half, spiel.max_utility() - half
     return type(name, (base,), members | {"__slots__": (), "__module__": __name__})
 
 

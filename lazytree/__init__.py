@@ -7,7 +7,9 @@ and game.py.
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from lazytree.chance import sample_chance
 from lazytree.currying import preset, stage
+from lazytree.endgames.iteration import value_iteration
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.endgames.retrograde import retrograde
 from lazytree.endgames.table import EndgameTable
@@ -37,17 +39,21 @@ from lazytree.ordering.children import keep_best, keep_moves, order_children
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey, MoveStatistics
 from lazytree.piping import pipe
-from lazytree.presets import tuned
+from lazytree.presets import averaged, tuned
 from lazytree.search.alphabeta import alphabeta
+from lazytree.search.branches import Subtree
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Aspiration, MTDf
 from lazytree.search.expectimax import expectimax
 from lazytree.search.layers import layer
+from lazytree.search.mcts import mcts
 from lazytree.search.minimax import minimax
+from lazytree.search.playouts import playouts
 from lazytree.search.pvs import pvs
 from lazytree.search.ranking import BestMoves
 from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.scoring import score
+from lazytree.search.star import star1, star2
 from lazytree.search.table import transposition_table
 from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.symmetry import drop_symmetric
@@ -86,11 +92,12 @@ __all__ = [  # noqa: RUF022
     "pipe", "stage", "prune", "fmap", "keep_first", "keep_if", "fold", "force", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
     "minimax", "alphabeta", "expectimax", "Result", "score",
+    "star1", "star2", "sample_chance", "mcts", "playouts", "Subtree",
     "ByKey", "MoveStatistics", "TableMoves", "Killers", "History", "order_children",
     "layer", "transposition_table", "pvs", "update_hints", "Aspiration", "MTDf", "BestMoves",
     "horizon", "only_move", "prune_unless", "quiescence", "STAND_PAT",
-    "keep_best", "keep_moves", "drop_symmetric", "deepen", "budget", "preset", "tuned",
-    "retrograde", "EndgameTable", "endgame_leaves", "Linear", "Entries", "Terms",
+    "keep_best", "keep_moves", "drop_symmetric", "deepen", "budget", "preset", "tuned", "averaged",
+    "retrograde", "value_iteration", "EndgameTable", "endgame_leaves", "Linear", "Entries", "Terms",
     "Counts", "count_built", "count_visited", "compare",
     "trace", "events", "draw", "step_through", "Diagram",
     "check_game", "check_evaluator", "check_tree", "check_search", "CheckError",

@@ -16,7 +16,16 @@ CHOICES = {
     *("order_children", "keep_best", "keep_moves", "drop_symmetric"),
     *("horizon", "prune_unless", "quiescence"),
 }
-NEED_NODES = {"minimax", "alphabeta", "expectimax", "deepen", "endgame_leaves", *CHOICES}
+NEED_NODES = {
+    "minimax",
+    "alphabeta",
+    "expectimax",
+    "deepen",
+    "endgame_leaves",
+    "mcts",
+    "sample_chance",
+    *CHOICES,
+}
 
 # An earlier stage, a later one, and what to do instead.
 CONFLICTS = [
@@ -53,7 +62,12 @@ CONFLICTS = [
         {"deepen", *CUTS},
         "the quiet moves are gone; write horizon(depth, beyond=quiescence(noisy))",
     ),
-    (CHOICES, {"count_built"}, "it would miscount; put it straight after game_tree"),
+    (
+        {*CHOICES, "sample_chance"},
+        {"count_built"},
+        "it would miscount; put it straight after game_tree",
+    ),
+    ({"sample_chance"}, {"sample_chance"}, "the outcomes are drawn already; keep one of them"),
     ({"force"}, {"budget"}, "the boards are built already; put it straight after game_tree"),
     (
         {"count_visited"},

@@ -7,6 +7,8 @@ from numbers import Real
 from textwrap import shorten
 from typing import Any
 
+from lazytree.wording import listed
+
 
 class LazytreeError(ValueError):
     """Bad input. The message names the cause and the place."""
@@ -22,6 +24,10 @@ class BudgetError(LimitError):
 
 class TooDeepError(LimitError):
     """A search reached Python's recursion limit."""
+
+
+class TooLargeError(LimitError):
+    """A game has more positions than a table may hold."""
 
 
 class PipelineError(LazytreeError, TypeError):
@@ -77,8 +83,8 @@ class IllegalMoveError(LazytreeError):
         if not legal:
             return f'"{move}" is not legal: the game is {ending}'
         for_player = f" for {player}" if player else ""
-        listed = shorten(" ".join(map(str, legal)), width=200, placeholder=" ...")
-        return f'"{move}" is not legal{for_player}; legal: {listed}'
+        names = shorten(listed(legal), width=200, placeholder=" ...")
+        return f'"{move}" is not legal{for_player}; legal: {names}'
 
 
 def require_count(name: str, number: int, least: int = 0) -> None:

@@ -12,7 +12,8 @@ from attrs import field, frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.parts import as_written
-from lazytree.storage import Format, checksum
+from lazytree.storage import checksum
+from lazytree.weights import LINEAR_FILE
 from lazytree.wording import without_addresses
 
 
@@ -52,8 +53,6 @@ class Terms(Mapping[str, float]):
 
 Features = Callable[[Any], Mapping[str, float] | Sequence[float] | Entries]
 """What there is to see in a state: numbers by name, numbers in a row, or `Entries`."""
-
-FILE = Format("lazytree weights file", 1, "lazytree train")
 
 
 @frozen(repr=False)
@@ -99,13 +98,13 @@ class Linear:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the weights whole or not at all, compressed if the name ends in .gz."""
-        body = {"features": _name(self.features), "notes": self.notes, "unit": self.unit}
-        FILE.save(Path(path), game=self.game, **body, weights=self.weights)
+        body = {"features": features_name(self.features), "notes": self.notes, "unit": self.unit}
+        LINEAR_FILE.save(Path(path), game=self.game, **body, weights=self.weights)
 
     @classmethod
     def load(cls, path: str | PathLike[str], features: Features | Sequence[Features]) -> Self:
         """The file holds no code, so it needs its `features` again, or a list that has them."""
-        match FILE.load(Path(path)):
+        match LINEAR_FILE.load(Path(path)):
             case {
                 "game": str() | None as game,
                 "features": str(name),
@@ -113,8 +112,12 @@ class Linear:
                 "unit": int() | float() as unit,
                 "weights": list() | dict() as weights,
             } if _are_numbers([unit]) and _are_weights(weights):
-                return cls(_named(name, features, path), weights, unit, game, notes)
-        raise FILE.damaged(Path(path), "damaged: a field is missing, or a weight is no number")
+                return cls(
+                    named_features(name, features, path, "Linear"), weights, unit, game, notes
+                )
+        raise LINEAR_FILE.damaged(
+            Path(path), "damaged: a field is missing, or a weight is no number"
+        )
 
     def __repr__(self) -> str:
         is_small = len(self.weights) <= 12 and _are_numbers(_values(self.weights))
@@ -147,16 +150,18 @@ def _weighted(terms: Terms, weights: Mapping[str, float]) -> float:
     return sum([weight * functions[name](subject) for name, weight in weights.items()])
 
 
-def _name(features: Features) -> str:
+def features_name(features: Features) -> str:
     return without_addresses(as_written(features))
 
 
-def _named(name: str, features: Features | Sequence[Features], path: object) -> Features:
-    known = {_name(each): each for each in ([features] if callable(features) else features)}
+def named_features(
+    name: str, features: Features | Sequence[Features], path: object, kind: str
+) -> Features:
+    known = {features_name(each): each for each in ([features] if callable(features) else features)}
     if name not in known:
         raise LazytreeError(
             f"{path} has weights for the features {name}, not for {' or '.join(known) or 'none'}: "
-            f'write Linear.load("{path}", {name}) in a file of your own, and use that evaluator'
+            f'write {kind}.load("{path}", {name}) in a file of your own, and use that evaluator'
         )
     return known[name]
 

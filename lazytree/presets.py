@@ -7,7 +7,10 @@ from attrs import evolve
 from toolz import compose_left, identity, last
 
 from lazytree.currying import Preset, preset
-from lazytree.game import State, Watch, game_tree
+from lazytree.endgames.iteration import value_iteration
+from lazytree.endgames.leaves import endgame_leaves
+from lazytree.errors import TooLargeError
+from lazytree.game import State, Watch, game_tree, has_chance
 from lazytree.limits import budget
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
@@ -64,14 +67,25 @@ def averaged(
     depth: int | None = None,
     nodes: int | None = None,
     seconds: float | None = None,
+    driver: Driver | None = None,
     horizon: Callable[[int], Watch] = prune,
     watch: Watch = identity,
 ) -> Sequence[Any]:
-    """What stands in for `tuned` in a game with chance: `expectimax`, until the first limit."""
+    """What `tuned` is to a game without dice: `expectimax` with a table, until the first limit.
+
+    >>> from games.pig import Board, lead
+    >>> averaged(lead, depth=6)(Board(at_stake=30)).move
+    'hold'
+    """
     if (evaluate, depth, nodes, seconds) == (None, None, None, None):
-        return game_tree, watch, expectimax()
-    results = deepen(expectimax(evaluate or zero), depth, horizon=horizon)
+        return game_tree, watch, expectimax(None, transposition_table(), driver)
+    search = expectimax(evaluate or zero, transposition_table(), driver)
+    results = deepen(search, depth, horizon=horizon)
     return game_tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
+
+
+def preset_for(state: State) -> Callable[..., Preset]:
+    return averaged if has_chance(state) else tuned
 
 
 def solution(
@@ -87,6 +101,12 @@ def solution(
     if solver:
         return spread(solver(nodes=nodes, watch=watch, driver=driver))(state)
     settings: dict[str, Any] = {"watch": compose_left(budget(nodes=nodes), watch), "driver": driver}
+    if has_chance(state):
+        try:  # dice often lead back to a position, and then no search would end
+            table = value_iteration(state, watch=settings["watch"])
+        except TooLargeError:
+            return spread(averaged(**settings))(state)
+        return averaged(watch=endgame_leaves(table), driver=driver)(state)
     # Where the first win found is final, deepening finds a quick one without playing games out.
     if getattr(state, "sooner_is_better", False):
         result = spread(tuned(zero, **settings))(state)

@@ -50,6 +50,9 @@ class Format:
             raise self.damaged(path, "damaged: its header is malformed")
         return stored
 
+    def is_named_in(self, path: Path) -> bool:
+        return f'"{self.name}"'.encode() in self._content(path).replace(b"\0", b"")
+
     def damaged(self, path: Path, how: str) -> LazytreeError:
         return LazytreeError(f"{path} is {how}; make it again with `{self.command}`")
 

@@ -1,6 +1,7 @@
 """Numbers and users' text, as output shows them."""
 
 import re
+from collections.abc import Iterable
 from math import isfinite
 from numbers import Integral
 
@@ -12,6 +13,16 @@ def format_value(value: float) -> str:
 
 def plural(count: int, thing: str, things: str | None = None) -> str:
     return f"{count:,} {thing if count == 1 else things or f'{thing}s'}"
+
+
+def listed(moves: Iterable[object]) -> str:
+    """Between spaces, or between commas if a name has a space of its own.
+
+    >>> listed(["d3", "c3"]), listed(["24/20", "8/5 6/5"])
+    ('d3 c3', '24/20, 8/5 6/5')
+    """
+    names = list(map(str, moves))
+    return (", " if any(" " in name for name in names) else " ").join(names)
 
 
 def plain_number(value: float) -> float | str:

@@ -9,6 +9,7 @@ from lazytree.arena.journal import read_records
 from lazytree.arena.players import Locker, Player, Seat, checked_by, player
 from lazytree.arena.playing import Position, play
 from lazytree.arena.records import GameRecord
+from lazytree.arena.simulating import monte_carlo, uct
 from lazytree.arena.tallies import Tally, standings
 from lazytree.arena.tournaments import match, tournament
 from lazytree.errors import ForfeitError, SetupError
@@ -17,7 +18,7 @@ from lazytree.parallel.splitting import split
 
 __all__ = [  # noqa: RUF022
     "Player", "player", "checked_by", "Seat", "Locker",
-    "at_random", "blundering", "varied", "with_book",
+    "at_random", "blundering", "varied", "with_book", "monte_carlo", "uct",
     "play", "Position", "ForfeitError", "SetupError",
     "GameRecord", "read_records", "analyse", "Analysis",
     "match", "tournament", "standings", "Tally",

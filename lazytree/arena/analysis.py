@@ -11,9 +11,9 @@ from toolz import identity
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.records import GameRecord, Seen, record_of
 from lazytree.errors import LimitError, require_count
-from lazytree.game import State, Turn, Watch
+from lazytree.game import CHANCE, State, Turn, Watch
 from lazytree.notation import Moves
-from lazytree.presets import solution, tuned
+from lazytree.presets import preset_for, solution
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, winner
 from lazytree.stages import prune
@@ -120,7 +120,7 @@ def analyse(
         return solution(state, solver=solver, nodes=nodes, watch=watch)
 
     def estimated(state: State, depth: int) -> Result:
-        return tuned(evaluate, depth=depth, horizon=horizon, watch=watch)(state)
+        return preset_for(state)(evaluate, depth=depth, horizon=horizon, watch=watch)(state)
 
     def note(index: int) -> Note:
         nonlocal can_solve
@@ -136,7 +136,8 @@ def analyse(
         is_exact = played.solved and best.solved
         return Note(index + 1, before, move, seen, played, best, None if is_exact else reach)
 
-    backwards = [note(index) for index in reversed(range(given, len(steps)))]
+    choices = [index for index in range(given, len(steps)) if steps[index][0].turn is not CHANCE]
+    backwards = [note(index) for index in reversed(choices)]
     return Analysis(tuple(reversed(backwards)), loser=winner(-(record.outcome or 0)))
 
 

@@ -1,5 +1,6 @@
 """The random player, and ways to make another player weaker or more varied."""
 
+from random import Random
 from typing import Any
 
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
@@ -12,9 +13,13 @@ from lazytree.search.result import Result
 @player
 def at_random(state: Any, seat: Seat) -> Any:
     """Any legal move, each as likely as the next. Dice fall by their `probability`."""
+    return random_move(state, seat.random)
+
+
+def random_move(state: Any, random: Random) -> Any:
     moves = list(state.moves())
     odds = [state.probability(move) for move in moves] if state.turn is CHANCE else None
-    return seat.random.choices(moves, odds)[0]
+    return random.choices(moves, odds)[0]
 
 
 def _check_blundering(base: Player, rate: float) -> None:

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from more_itertools import duplicates_everseen, first
 
+from lazytree.chance import odds_fault
 from lazytree.checks.faults import Broken, Fault, attempt, require
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN
 from lazytree.observe.tracing.reporting import MOST_MOVES
-from lazytree.search.expectimax import odds_fault
 from lazytree.symmetry import canonical
 from lazytree.validation import is_hashable, naming_fault, public_fields, require_state
 from lazytree.wording import one_line

@@ -21,7 +21,7 @@ from lazytree.observe.pictures.diagram import (
     as_text,
     diagram_of,
 )
-from lazytree.wording import one_line, printable
+from lazytree.wording import listed, one_line, printable
 
 Cell = tuple[int, int]
 
@@ -44,7 +44,7 @@ def terminal(stderr: bool = False) -> Console:
 
 def show_board(console: Console, state: State, before: State | None = None) -> None:
     diagram = diagram_of(state)
-    if diagram is None:
+    if diagram is None or diagram.look == "points":
         lines = [Text(printable(line)) for line in str(state).splitlines()]
     elif diagram.look == "stones":
         heaps = (printable(row).replace("X", "● ") for row in diagram.rows)
@@ -58,7 +58,7 @@ def show_board(console: Console, state: State, before: State | None = None) -> N
 
 
 def legal_moves(state: State) -> str:
-    names = one_line(" ".join(map(str, state.moves())), 600)
+    names = one_line(listed(state.moves()), 600)
     return fill(f"legal: {names}", 78, subsequent_indent=" " * 7, break_on_hyphens=False)
 
 

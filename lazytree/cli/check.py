@@ -12,8 +12,8 @@ from lazytree.checks.search import check_search
 from lazytree.checks.tree import check_tree
 from lazytree.cli.loading import Game, library_of, load, load_game
 from lazytree.cli.options import json_option, position_option, read_limit, refuse_options
-from lazytree.cli.output import print_json
-from lazytree.errors import CheckError
+from lazytree.cli.output import print_json, warn
+from lazytree.errors import CheckError, MissingExtraError
 from lazytree.parts import misfit
 from lazytree.search.scoring import zero
 from lazytree.tree import Tree
@@ -88,10 +88,13 @@ def _of_a_game(
     verdict = check_game(
         start, like=load_game(like).position(position) if like else None, **playouts
     )
-    names = [name for name, each in game.evaluators.items() if each is not zero]
-    for name in names:
+    names = []
+    for name in (name for name, each in game.evaluators.items() if each is not zero):
         try:
-            check_evaluator(game.evaluators[name], start, **playouts)
+            check_evaluator(game.evaluator(name), start, **playouts)
+            names.append(name)
+        except MissingExtraError as error:
+            warn(f"{name} is not checked, since {error}")
         except CheckError as error:
             raise CheckError(error.rule, f"This is {name}. {error.detail}", error.example) from None
     return [verdict, f"its evaluators give numbers ({', '.join(names)})"] if names else [verdict]

@@ -1,5 +1,6 @@
 """`lazytree compare`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -8,6 +9,7 @@ from lazytree.cli.compare_report import Report
 from lazytree.cli.loading import Game
 from lazytree.cli.options import (
     USUAL_DEPTH,
+    bounds_option,
     csv_option,
     evaluator_option,
     game_argument,
@@ -15,14 +17,16 @@ from lazytree.cli.options import (
     limit_option,
     position_option,
     read_depths,
+    refuse_options,
     require_one_form,
 )
 from lazytree.cli.output import print_csv, print_json
 from lazytree.cli.plotting import plot_option, plotter
 from lazytree.cli.progress import progress
+from lazytree.game import State, has_chance
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparison import Comparison, Row
-from lazytree.observe.lineups import LADDER, PIPELINES
+from lazytree.observe.lineups import LADDER, NAMES, PIPELINES, Bounds, Pipeline, chosen, with_chance
 
 
 @click.command()
@@ -39,11 +43,12 @@ from lazytree.observe.lineups import LADDER, PIPELINES
 @click.option(
     "--pipeline",
     "names",
-    type=click.Choice([pipeline.name for pipeline in PIPELINES], case_sensitive=False),
+    type=click.Choice(NAMES, case_sensitive=False),
     multiple=True,
     help="Run only this one, however long it takes. May be repeated.",
 )
 @click.option("--ladder", is_flag=True, help="Add the parts of tuned one at a time.")
+@bounds_option
 @limit_option(NODE_LIMIT, help="The most boards that an eager tree may hold.")
 @json_option
 @csv_option
@@ -55,6 +60,7 @@ def compare(
     evaluator: str | None,
     names: tuple[str, ...],
     ladder: bool,
+    bounds: Bounds | None,
     limit: int,
     as_json: bool,
     as_csv: bool,
@@ -67,8 +73,8 @@ def compare(
     state, evaluate = game.position(position), game.evaluator(evaluator)
     save_plot = plotter(plot_path, "lazytree.observe.plot")
     title = game.title(position, evaluate)
-    lineup = LADDER if ladder else PIPELINES
-    pipelines = [pipeline for pipeline in lineup if pipeline.name in names or not names]
+    lineup = _lineup(state, ladder, bounds)
+    pipelines = chosen(lineup, names) if names else lineup
 
     rows: list[Row] = []
     report = Report(rows, lineup)
@@ -84,3 +90,11 @@ def compare(
         elif rows:
             report.print(title, state)
     save_plot(rows, {pipeline: report.label(pipeline) for pipeline in pipelines}, title)
+
+
+def _lineup(state: State, ladder: bool, bounds: Bounds | None) -> Sequence[Pipeline]:
+    if has_chance(state):
+        refuse_options("a game with chance", "ladder")
+        return with_chance(bounds or getattr(state, "bounds", None))
+    refuse_options("a game without chance", "bounds")
+    return LADDER if ladder else PIPELINES

@@ -23,12 +23,17 @@ FIELDS = [
 KEY = """\
 eager      builds the whole tree, then searches it
 lazy       builds a board only when the search asks for it
-tuned      is lazy, with ordering, a table and deepening; --ladder takes it apart
+{others}
 value      what the position is worth to {player} if the move is played
 built      boards constructed
 evaluated  leaves scored
 saving     boards in the whole tree, if a row built it, over boards built
 memory     the most held at once; ~ is an estimate from the first boards"""
+
+TUNED_KEY = "tuned      is lazy, with ordering, a table and deepening; --ladder takes it apart"
+STAR_KEY = """\
+star1      cuts at the dice too, given --bounds on every value or the game's own
+star2      first probes one move after each roll"""
 
 LADDER_KEY = """\
 history      tries first the moves that did well anywhere
@@ -59,7 +64,9 @@ class Report:
         numbers = ["value", "move", "built", "evaluated", *ratios, "memory", "seconds"]
         by_depth = groupby(lambda row: row.depth, self._in_order()).values()
         sections = [[self._cells(row) for row in rows] for rows in by_depth]
-        key = LADDER_KEY if self._is_ladder else KEY.format(player=player_name(state, MAX))
+        others = TUNED_KEY if TUNED in self.lineup else STAR_KEY
+        key = KEY.format(player=player_name(state, MAX), others=others)
+        key = LADDER_KEY if self._is_ladder else key
         click.echo(f"{title}\n")
         print_table(["depth", "pipeline", *numbers], sections, right={"depth", *numbers})
         click.echo("\n".join(["", key, *self._refusals()]))

@@ -26,7 +26,11 @@ MOST_DEPTHS = 12
 @click.command(epilog=specs.HELP)
 @game_argument
 @click.option("--depth", type=read_depths, metavar="N-M", default="0-4", help="The depths.")
-@click.option("--player", metavar="PLAYER", default="alphabeta", help="A player, less its depth.")
+@click.option(
+    "--player",
+    metavar="PLAYER",
+    help="A player, less its depth: alphabeta, or with dice expectimax.",
+)
 @evaluator_option
 @contest_options(games=400)
 @json_option
@@ -34,7 +38,7 @@ MOST_DEPTHS = 12
 def depths(
     game: Game,
     depth: range,
-    player: str,
+    player: str | None,
     evaluator: str | None,
     as_json: bool,
     plot_path: Path | None,
@@ -43,6 +47,7 @@ def depths(
     """Play depth against depth, and see how often the deeper search loses."""
     if not 2 <= len(depth) <= MOST_DEPTHS:
         raise click.UsageError(f"--depth needs a range of 2 to {MOST_DEPTHS} depths, such as 0-4")
+    player = player or specs.plain_search(game)
     spec = f"{player},evaluator={evaluator}" if evaluator else player
     entrants = {name_of(each): specs.read_player(game, f"{spec},depth={each}") for each in depth}
     contest, scores = Contest(game, entrants, **options), Scoreboard()

@@ -13,15 +13,17 @@ from typing import Any
 
 from attrs import evolve, frozen
 
+from lazytree import learn
 from lazytree.cli.output import prints_diverted
 from lazytree.errors import LazytreeError
 from lazytree.game import State, Watch
-from lazytree.linear import FILE, Linear
+from lazytree.linear import Linear
 from lazytree.naming import require_game
 from lazytree.notation import read_position
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
 from lazytree.validation import require_state
+from lazytree.weights import NETWORK_FILE, format_of
 
 DEFAULT_DEPTH = 6
 WEIGHTS = ".json", ".json.gz"
@@ -33,7 +35,7 @@ class Game:
 
     name: str
     board: Any
-    evaluators: dict[str, Evaluator]
+    evaluators: dict[str, Evaluator | str]
     module: ModuleType
 
     def extra(self, name: str) -> Any:
@@ -72,9 +74,10 @@ class Game:
 
     def evaluator(self, name: str | None) -> Evaluator:
         if name is None:
-            return next(iter(self.evaluators.values()))
+            return self.evaluator(next(iter(self.evaluators)))
         if name in self.evaluators:
-            return self.evaluators[name]
+            found = self.evaluators[name]
+            return load_function(found) if isinstance(found, str) else found
         if name.lower().endswith(WEIGHTS):
             return self._trained(Path(name).expanduser())
         references = installed("evaluators")
@@ -85,11 +88,12 @@ class Game:
             )
         return load_function(references.get(name, name))
 
-    def _trained(self, path: Path) -> Linear:
-        start = self.position(None)
-        if isinstance(game := FILE.load(path).get("game"), str):
+    def _trained(self, path: Path) -> Evaluator:
+        start, stored = self.position(None), format_of(path)
+        if isinstance(game := stored.load(path).get("game"), str):
             require_game(path, game, start)
-        trained = Linear.load(path, self.extra("FEATURES") or ())
+        kind = learn.Network if stored is NETWORK_FILE else Linear
+        trained = kind.load(path, self.extra("FEATURES") or ())
         try:
             trained(start)  # now, and not as a forfeit in every game
         except LazytreeError as error:
@@ -118,7 +122,9 @@ def library_of(name: str) -> str | None:
     return installed("libraries").get(name.partition(":")[0].lower())
 
 
-def evaluator_name(evaluate: Evaluator) -> str:
+def evaluator_name(evaluate: Evaluator | str) -> str:
+    if isinstance(evaluate, str):
+        return evaluate.rpartition(":")[2]
     return getattr(evaluate, "__name__", None) or type(evaluate).__name__
 
 

@@ -1,5 +1,6 @@
 """The `lazytree` command, which turns every failure into one line and an exit code."""
 
+import os
 import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
@@ -44,6 +45,8 @@ def lazytree() -> None:
 
 
 def main(args: Sequence[str] | None = None) -> None:
+    # Our matrices are small: numpy's own threads would only spin, and crowd out the workers.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, TextIOWrapper) and not _can_write("α∞▲", sys.stdout.encoding):
         sys.stdout.reconfigure(encoding="utf-8")  # as a pipe on Windows cannot
     try:

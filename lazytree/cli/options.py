@@ -13,7 +13,7 @@ from lazytree.cli.loading import load_game
 Command = Callable[..., None]
 
 MAX_DEPTH = 200
-USUAL_DEPTH = "6, or 3 for chess"
+USUAL_DEPTH = "6, or 3 for chess and backgammon"
 
 
 def read_depth(text: str) -> int:
@@ -51,6 +51,16 @@ def read_number(name: str, text: str, most: int = 10**9) -> float:
     raise click.BadParameter(f'{name} must be a number from 0 to {most:,}, not "{text}"')
 
 
+def read_bounds(text: str) -> tuple[float, float]:
+    number = r"([-+]?[0-9]{1,15}(?:\.[0-9]+)?)"
+    pair = rf"[\s(\[]*{number}\s*(?:[,;:\s]|\.\.|to)\s*{number}[\s)\]]*"
+    if found := re.fullmatch(pair, text.replace("\N{MINUS SIGN}", "-")):
+        low, high = (float(each) if "." in each else int(each) for each in found.groups())
+        if low <= high:
+            return low, high
+    raise click.BadParameter(f'bounds are two numbers, the lower first, as in -1,1, not "{text}"')
+
+
 def refuse_options(subject: str, *names: str) -> None:
     """Say so if one of these options was given, rather than ignore it."""
     context = click.get_current_context()
@@ -81,6 +91,12 @@ evaluator_option = click.option(
     "--evaluator",
     metavar="NAME",
     help="A name from `lazytree games`, a file from `lazytree train`, or file.py:function.",
+)
+bounds_option = click.option(
+    "--bounds",
+    type=read_bounds,
+    metavar="LOW,HIGH",
+    help="Of every value, for star1 and star2. The default is the game's own.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")

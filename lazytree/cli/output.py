@@ -70,11 +70,13 @@ def result_fields(result: Result) -> dict[str, Any]:
     """A result as plain data, with its moves in the game's notation."""
     line = [str(move) for move in result.line]
     move = line[0] if line else None
+    simulated = {} if result.simulations is None else {"simulations": result.simulations}
     return {
         "value": plain_number(result.value),
         "move": move,
         "line": line,
         "decided": result.decided,
+        **simulated,
     }
 
 

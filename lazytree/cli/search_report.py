@@ -15,6 +15,10 @@ def print_result(
 ) -> None:
     """The position, and below it the result."""
     inexact = f"estimated by {evaluator}" if evaluator else "on average"
+    if result.simulations is not None and not evaluator:
+        inexact = "the mean of the playouts"
+    if result.simulations is not None and result.solved:
+        inexact = "on average"
     meaning = ending(state, result) if result.decided else inexact
     click.echo(f"{state}\n")
     click.echo(f"value  {format_value(result.value)} for {player_name(state, MAX)} ({meaning})")
@@ -23,15 +27,19 @@ def print_result(
     if result.depth is not None:
         click.echo(f"depth  {result.depth}{_depth_note(result)}")
     click.echo(f"built  {plural(built, 'board')}")
+    if result.simulations is not None:
+        click.echo(f"ran    {plural(result.simulations, 'simulation')}{_depth_note(result)}")
     if with_ranking and result.ranking:
         click.echo()
         rows = [_ranked_row(state, each) for each in result.ranking]
-        print_table(["move", "value", "line"], [rows], right={"value"})
+        visits = ["simulations"] * (result.simulations is not None)
+        print_table(["move", "value", *visits, "line"], [rows], right={"value", *visits})
 
 
 def _ranked_row(state: State, result: Result) -> list[str]:
     meaning = f" ({ending(state, result)})" if result.decided else ""
-    return [str(result.move), format_value(result.value), _line(result) + meaning]
+    visits = [] if result.simulations is None else [f"{result.simulations:,}"]
+    return [str(result.move), format_value(result.value), *visits, _line(result) + meaning]
 
 
 def _line(result: Result) -> str:

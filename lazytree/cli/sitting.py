@@ -98,7 +98,8 @@ class Sitting:
         is_nobodys_choice = turn is CHANCE or self._is_human(turn)
         player = at_random() if is_nobodys_choice else self.entrants[turn].player
         try:
-            position = self._consult(player, f"{self._name(turn)} plays")
+            announcement = "The dice give" if turn is CHANCE else f"{self._name(turn)} plays"
+            position = self._consult(player, announcement)
         except ForfeitError as forfeit:
             self.forfeit = forfeit
             self._changed()
@@ -139,7 +140,8 @@ class Sitting:
 
     def _changed(self) -> None:
         before = self.positions[-2].state if len(self.positions) > 1 else None
-        show_board(self.console, self.state, before)
+        if self.state.turn is not CHANCE or self._is_over():  # the dice follow at once
+            show_board(self.console, self.state, before)
         if self._is_over():
             self.console.print(one_line(self._ending(), 500), style="bold")
             if any(map(self._is_human, self.entrants)):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import click
+from toolz import valfilter
 
 from lazytree import (
     BestMoves,
@@ -20,9 +21,10 @@ from lazytree import (
     game_tree,
     minimax,
     prune,
+    sample_chance,
     tuned,
 )
-from lazytree.arena import Book, Seat, at_random, blundering, varied, with_book
+from lazytree.arena import Book, Seat, at_random, blundering, monte_carlo, uct, varied, with_book
 from lazytree.arena.identity import described
 from lazytree.arena.players import Player, Strategy, require_player
 from lazytree.cli.human import Human
@@ -34,7 +36,7 @@ from lazytree.errors import LazytreeError
 from lazytree.game import State, Watch, has_chance
 from lazytree.naming import require_game
 from lazytree.parts import misfit
-from lazytree.presets import averaged
+from lazytree.presets import preset_for
 from lazytree.search.scoring import Evaluator
 from lazytree.wording import one_line
 
@@ -42,12 +44,14 @@ BEFORE_A_SETTING = re.compile(r"\s*[:,]\s*(?=\w+\s*=)")
 SPEC_NAMES = {"evaluate": "evaluator", "watch": "table"}
 EXAMPLES = (
     "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
+    "expectimax:depth=3, mcts:simulations=1000, monte_carlo:games=20, "
     "rote:memory=FILE, gtp:command=PROGRAM or file.py:name"
 )
 HELP = (
     f"A PLAYER is {EXAMPLES}. Checkers also has samuel; chess has turochamp, shannon_a, shannon_b "
-    "and uci:command=PROGRAM; and dice need expectimax or engine. Settings follow commas. All take "
-    "book=FILE, blunder=0.1 and name=TEXT, and some depth=N, nodes=N, evaluator=NAME or slack=2."
+    "and uci:command=PROGRAM; Pig has hold_at:stake=20 and optimal. Settings follow commas. "
+    "All take book=FILE, blunder=0.1 and name=TEXT, "
+    "and some depth=N, nodes=N, evaluator=NAME or slack=2."
 )
 
 
@@ -81,6 +85,10 @@ def read_player(game: Game, spec: str) -> Entrant:
     except (LazytreeError, click.BadParameter) as error:
         raise LazytreeError(f'player "{spec}": {error}') from None
     return Entrant(name, player, is_human(spec))
+
+
+def plain_search(game: Game) -> str:
+    return "expectimax" if has_chance(game.position(None)) else "alphabeta"
 
 
 def read_search(game: Game, spec: str) -> tuple[Player, float]:
@@ -117,6 +125,30 @@ def _alphabeta(
     return varied(_pruned(partial(alphabeta, driver=BestMoves()), game, evaluator, depth), slack)
 
 
+def _expectimax(
+    game: Game,
+    evaluator: Evaluator,
+    depth: int | None = None,
+    slack: float | None = None,
+    draws: int | None = None,
+) -> Any:
+    search = expectimax if slack is None else partial(expectimax, driver=BestMoves())
+    source, *steps = _pruned(search, game, evaluator, depth)
+    pipeline = [source, *([] if draws is None else [sample_chance(draws)]), *steps]
+    return pipeline if slack is None else varied(pipeline, slack)
+
+
+def _mcts(
+    evaluator: Evaluator | None = None,
+    simulations: int | None = None,
+    seconds: float | None = None,
+    exploration: float | None = None,
+    size: int | None = None,
+) -> Any:
+    settings = dict(simulations=simulations, seconds=seconds, exploration=exploration, size=size)  # noqa: C408
+    return uct(evaluator, **valfilter(lambda setting: setting is not None, settings))
+
+
 def _tuned(
     game: Game,
     evaluator: Evaluator,
@@ -151,8 +183,8 @@ def _timed(
 ) -> Any:
     if seconds is None:
         seconds = 1 if (depth, seat.seconds) == (None, None) else seat.seconds
-    search = averaged if has_chance(state) else tuned
-    return seat.ask(search(evaluate, depth=depth, seconds=seconds, horizon=horizon), state)
+    search = preset_for(state)(evaluate, depth=depth, seconds=seconds, horizon=horizon)
+    return seat.ask(search, state)
 
 
 def _rote(game: Game, evaluator: Evaluator, depth: int = 2, memory: str | None = None) -> Any:
@@ -193,7 +225,9 @@ KINDS: dict[str, Callable[..., Player]] = {
     "human": lambda: Human(),
     "alphabeta": _alphabeta,
     "minimax": partial(_pruned, minimax),
-    "expectimax": partial(_pruned, expectimax),
+    "expectimax": _expectimax,
+    "mcts": _mcts,
+    "monte_carlo": lambda games=20: monte_carlo(games),
     "tuned": _tuned,
     "engine": _engine,
     "rote": _rote,
@@ -215,14 +249,17 @@ def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
         player: Player = _games_own(game, own[kind.lower()], settings)
         return player
     if kind.lower() in BLIND_TO_CHANCE and has_chance(game.position(None)):
-        raise LazytreeError(f"{game.name} has chance, so the player must be expectimax or engine")
+        raise LazytreeError(
+            f"{game.name} has chance, so the player must be expectimax, mcts or engine"
+        )
     if (make := KINDS[kind.lower()]) is _engine:
         game = game.at_its_strongest()
     if "game" in signature(make).parameters:
         make = partial(make, game)
     known = signature(make).parameters
     _require_known(kind, settings, known)
-    default = {"evaluator": game.evaluator(None)} if "evaluator" in known else {}
+    is_needed = "evaluator" in known and known["evaluator"].default is not None
+    default = {"evaluator": game.evaluator(None)} if is_needed else {}
     return make(**default | {key: _read(game, key, text) for key, text in settings.items()})
 
 
@@ -265,7 +302,8 @@ def _read(game: Game, key: str, text: str) -> Any:
         "command": str,
         "memory": str,
         "table": partial(_read_table, game),
-        "width": read_limit,
+        **dict.fromkeys(["width", "draws", "simulations", "size", "games"], read_limit),
+        "exploration": partial(read_number, "exploration"),
         "slack": partial(read_number, "slack"),
     }
     return readers.get(key, _read_literal)(text)

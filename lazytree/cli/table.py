@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from lazytree import MAX, MIN, LazytreeError, State, retrograde
+from lazytree import MAX, MIN, EndgameTable, LazytreeError, State, retrograde, value_iteration
 from lazytree.cli.loading import Game
 from lazytree.cli.options import (
     game_argument,
@@ -17,9 +17,10 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import print_json
 from lazytree.cli.progress import progress
-from lazytree.endgames.retrograde import POSITION_LIMIT
+from lazytree.endgames.positions import POSITION_LIMIT
 from lazytree.endgames.table import unclocked
 from lazytree.files import require_writable
+from lazytree.game import has_chance
 from lazytree.notation import player_name
 from lazytree.wording import format_value, plain_number, plural
 
@@ -46,11 +47,29 @@ def table(
     if output:
         require_writable(output)
     with progress() as watch:
-        solved = retrograde(*starts, limit=limit, watch=watch("finding every position"))
+        solve = value_iteration if has_chance(starts[0]) else retrograde
+        solved = solve(*starts, limit=limit, watch=watch("finding every position"))
     if output:
         solved.save(output)
 
-    state = starts[0]
+    report = _report_means if has_chance(starts[0]) else _report
+    report(solved, starts[0], pieces, as_json)
+    if output and not as_json:
+        click.echo(f"saved      {output}")
+
+
+def _report_means(solved: EndgameTable, state: State, pieces: str | None, as_json: bool) -> None:
+    mean = solved[unclocked(state)].outcome
+    if as_json:
+        print_json(({} if pieces else {"value": plain_number(mean)}) | {"positions": len(solved)})
+        return
+    if pieces is None:
+        click.echo(f"{state}\n")
+        click.echo(f"value      {format_value(mean)} for {player_name(state, MAX)} (on average)")
+    click.echo(f"positions  {len(solved):,}")
+
+
+def _report(solved: EndgameTable, state: State, pieces: str | None, as_json: bool) -> None:
     outcome, distance = solved[unclocked(state)]
     winners = Counter(verdict.winner for verdict in solved.verdicts())
     longest = max(verdict.distance or 0 for verdict in solved.verdicts())
@@ -69,8 +88,6 @@ def table(
         f"{winners[MIN]:,} won by {second}, {winners[None]:,} drawn"
     )
     click.echo(f"longest    a win in {_plies(longest)}" if longest else "longest    none")
-    if output:
-        click.echo(f"saved      {output}")
 
 
 def _endings(game: Game, pieces: str) -> list[State]:

@@ -10,6 +10,7 @@ from rich.console import Console
 
 from lazytree.cli.loading import load_game
 from lazytree.cli.options import (
+    bounds_option,
     depth_option,
     evaluator_option,
     json_option,
@@ -22,7 +23,7 @@ from lazytree.cli.output import print_json
 from lazytree.cli.trace_report import print_quiz, print_steps, trace_fields
 from lazytree.cli.trace_subject import LAYERS, Subject, of_game, of_tree
 from lazytree.files import require_writable, write_atomically
-from lazytree.observe.lineups import PIPELINES, PLAIN
+from lazytree.observe.lineups import NAMES, PLAIN, Bounds
 from lazytree.observe.page.page import page_of
 from lazytree.observe.pictures.picture import SHOWN, Picture, search_panel
 from lazytree.observe.tracing.quiz import quiz_tree
@@ -38,9 +39,10 @@ GAME_DEPTH, QUIZ_DEPTH = 2, 3
 @position_option
 @depth_option(help=f"Plies. The default is {GAME_DEPTH} for a game, and {QUIZ_DEPTH} for a quiz.")
 @evaluator_option
+@bounds_option
 @click.option(
     "--pipeline",
-    type=click.Choice([pipeline.name for pipeline in PIPELINES], case_sensitive=False),
+    type=click.Choice(NAMES, case_sensitive=False),
     default=PLAIN.name,
     help="The search to watch.",
 )
@@ -76,6 +78,8 @@ def trace(
 
     Give a GAME, a --tree or a --quiz.
     """
+    if not pipeline.startswith("star"):
+        refuse_options(f"{pipeline}, but with --pipeline star1 or star2", "bounds")
     subject, files = _subject(**what), _writable(html, svg, dot)
     if unsolved:
         refuse_options("--unsolved", "pipeline", "layers", "side_by_side", "html", "as_json")
@@ -118,14 +122,17 @@ def _subject(
     position: str | None,
     depth: int | None,
     evaluator: str | None,
+    bounds: Bounds | None,
 ) -> Subject:
     if [game, tree, quiz].count(None) != 2:
         raise click.UsageError('give one of GAME, --tree "[[3,12],[2,4]]" and --quiz SEED')
     if game is not None:
-        return of_game(load_game(game), position, GAME_DEPTH if depth is None else depth, evaluator)
+        return of_game(
+            load_game(game), position, GAME_DEPTH if depth is None else depth, evaluator, bounds
+        )
     if quiz is None:
         refuse_options("--tree", "position", "depth", "evaluator")
-        return of_tree(tree, "tree")
+        return of_tree(tree, "tree", bounds)
     refuse_options("--quiz", "position", "evaluator", "pipeline", "layers")
     return of_tree(quiz_tree(quiz, QUIZ_DEPTH if depth is None else depth), f"quiz {quiz}")
 
@@ -140,6 +147,8 @@ def _writable(*paths: Path | None) -> list[Path]:
 
 
 def _eager_and_lazy(pipeline: str) -> list[str]:
+    if pipeline.startswith("star"):
+        return ["eager-expectimax", pipeline]
     _, _, search = pipeline.partition("-")
     if not search:
         raise click.UsageError(f"{pipeline} has no eager form to stand beside")

@@ -5,21 +5,22 @@ from typing import Any
 
 import click
 from attrs import frozen
-from more_itertools import one
 
 from lazytree.cli.loading import Game
 from lazytree.game import State, game_tree, has_chance
 from lazytree.keeping import NODE_LIMIT
 from lazytree.nested import read_nested
 from lazytree.observe.instrumenting import Steps
-from lazytree.observe.lineups import PIPELINES
+from lazytree.observe.lineups import PIPELINES, Bounds, Pipeline, chosen, with_chance
 from lazytree.observe.pictures.picture import Picture, draw
+from lazytree.parts import is_a
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.pvs import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
+from lazytree.tree import depth_first
 from lazytree.typed import MAX_NESTING
 from lazytree.wording import one_line
 
@@ -32,35 +33,42 @@ class Subject:
     start: State
     depth: int
     evaluate: Evaluator
-    has_chance: bool
+    lineup: Sequence[Pipeline]
     fields: dict[str, Any]  # for JSON
 
     def steps(self, pipeline: str, layers: Sequence[str]) -> Steps:
-        chosen = one(each for each in PIPELINES if each.name == pipeline)
-        *stages, search = chosen.steps(self.evaluate, self.depth, NODE_LIMIT)
-        if getattr(search, "function", None) is not alphabeta:
-            if layers or self.has_chance:
-                need = "--layer" if layers else "a tree with chance"
-                raise click.UsageError(f"{need} needs an alphabeta pipeline, not {pipeline}")
+        (found,) = chosen(self.lineup, [self.caption(pipeline)])
+        search: Any
+        *stages, search = found.steps(self.evaluate, self.depth, NODE_LIMIT)
+        if not layers:
             return [*stages, search]
+        if not (is_a(alphabeta, search) or is_a(expectimax, search)):
+            raise click.UsageError(f"--layer needs an alphabeta pipeline, not {pipeline}")
         wanted = [layer for name, layer in LAYERS.items() if name in layers]
-        return [*stages, (expectimax if self.has_chance else alphabeta)(self.evaluate, wanted)]
+        return [*stages, search.changed(layers=[*search.setting("layers"), *wanted])]
 
     def caption(self, pipeline: str) -> str:
-        return pipeline.replace("alphabeta", "expectimax") if self.has_chance else pipeline
+        return pipeline if self.lineup is PIPELINES else pipeline.replace("alphabeta", "expectimax")
 
     def unsolved(self, shown: int) -> Picture:
         return draw(self.start, game_tree, prune(self.depth), title="", shown=shown)
 
 
-def of_game(game: Game, position: str | None, depth: int, evaluator: str | None) -> Subject:
+def of_game(
+    game: Game, position: str | None, depth: int, evaluator: str | None, bounds: Bounds | None
+) -> Subject:
     start, evaluate = game.position(position), game.evaluator(evaluator)
     title = f"{game.title(position, evaluate)}, depth {depth}"
-    return Subject(title, start, depth, evaluate, has_chance(start), {"depth": depth})
+    lineup = (
+        with_chance(bounds or getattr(start, "bounds", None)) if has_chance(start) else PIPELINES
+    )
+    return Subject(title, start, depth, evaluate, lineup, {"depth": depth})
 
 
-def of_tree(written: Any, name: str) -> Subject:
+def of_tree(written: Any, name: str, bounds: Bounds | None = None) -> Subject:
     root = read_nested(written)
     text = root.typed()
     title = f"{name}: {one_line(text, 2000)}"
-    return Subject(title, root, MAX_NESTING, zero, root.has_chance(), {"tree": text})
+    leaves = [node.state.below for node in depth_first(game_tree(root)) if not node.state.moves()]
+    lineup = with_chance(bounds or (min(leaves), max(leaves))) if root.has_chance() else PIPELINES
+    return Subject(title, root, MAX_NESTING, zero, lineup, {"tree": text})

@@ -1,11 +1,13 @@
 """`lazytree train`."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 from attrs import evolve
+from more_itertools import flatten
 from toolz import dissoc, keyfilter, valfilter
 
 from lazytree.arena import GameRecord
@@ -24,21 +26,36 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_json, warn
 from lazytree.cli.plotting import plot_option, plotter
 from lazytree.cli.progress import counting
+from lazytree.cli.specs import plain_search, read_player
 from lazytree.cli.train_report import METHODS, fields, print_training
 from lazytree.errors import LazytreeError, require_count, require_extra
 from lazytree.files import require_writable
 from lazytree.learn.checkpoints import Checkpoints
 from lazytree.learn.job import Job
 from lazytree.learn.memory import FILE as MEMORY_FILE
-from lazytree.linear import FILE, Features, Linear
+from lazytree.learn.score_files import read_marks
+from lazytree.linear import Features
 from lazytree.parts import as_written
+from lazytree.weights import format_of
 
 SPARRING = "depth", "plies", "explore", "trace"
-WEIGHING, WORKERS = {"features", "hold_out", "exact"}, {"jobs", "scheduler"}
+WEIGHING, WORKERS = {"features", "hold_out", "exact"}, ("jobs", "scheduler")
+NETWORK = {"hidden", "passes"}
 OPTIONS = {
-    "results": {*WEIGHING, *WORKERS, *SPARRING, "self_play", "shrink", "unit"},
+    "results": {*WEIGHING, *WORKERS, *SPARRING, "self_play", "shrink", "unit", *NETWORK},
+    "scores": {
+        "features",
+        "hold_out",
+        *WORKERS,
+        *SPARRING[:-1],
+        "self_play",
+        "teacher",
+        "shrink",
+        "unit",
+        *NETWORK,
+    },
     "moves": {*WEIGHING, "shrink", "unit"},
-    "td": {*WEIGHING, *SPARRING, "self_play", "rate"},
+    "td": {*WEIGHING, *SPARRING, "self_play", "rate", "hidden", "rival", "plot_path", *WORKERS},
     "book": {"features", "hold_out", *WORKERS, "plot_path"},
     "generalisation": {
         "features",
@@ -65,6 +82,11 @@ def _count(name: str, help: str) -> Callable[[Command], Command]:
     return click.option(name, type=read_limit, metavar="N", help=help)
 
 
+def _read_layers(text: str) -> list[int]:
+    sizes = re.split(r"\s*[,x ]\s*", text.strip())
+    return [] if sizes == ["0"] else [read_limit(size) for size in sizes]
+
+
 @click.command(epilog=FILES)
 @game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
@@ -74,16 +96,23 @@ def _count(name: str, help: str) -> Callable[[Command], Command]:
     "--method",
     type=click.Choice([*OPTIONS, "generalization"], case_sensitive=False),
     metavar="NAME",
-    help="results (least squares), moves (the masters' likeliest) or td, which need the learn "
-    "extra; or Samuel's book, generalisation or rote. The default is results, or td without a "
-    "FILE; for checkers, book or generalisation.",
+    help="results (least squares), scores (of example moves), moves (the masters' likeliest) "
+    "or td, which need the learn extra; or Samuel's book, generalisation or rote. The default is "
+    "results, or td without a FILE; for checkers, book or generalisation.",
 )
+@click.option(
+    "--hidden", type=_read_layers, metavar="N[,N]", help="A network's layers; 0 for none."
+)
+@click.option(
+    "--teacher", metavar="NAME", help="Scores: an evaluator to give them, in place of a table."
+)
+@click.option("--rival", metavar="PLAYER", help="Td: whom to play, for the learning curve.")
 @_count("--self-play", "Its own games: 2,000 for td, 1,200 for generalisation.")
 @click.option("--depth", type=read_depth, metavar="N", help="Of its search: 1, or 2 for Samuel's.")
 @click.option("--plies", type=read_depth, metavar="N", help="The longest random opening.")
 @_number("--explore", 1, help="Of random moves after that: 0.1.")
 @_number("--trace", 1, help="TD's lambda: 0.8.")
-@_number("--rate", 1, help="Of its error that td corrects at each position.")
+@_number("--rate", 1, help="Of its error that td corrects at each position, or a network's step.")
 @_number("--shrink", help="The pull toward zero.")
 @_number("--unit", help="Round the weights to this.")
 @_count("--length", "Generalisation: the plies after which a game is judged, 60.")
@@ -96,7 +125,7 @@ def _count(name: str, help: str) -> Callable[[Command], Command]:
 )
 @click.option("--evaluator", metavar="NAME", help="Rote: the one that searches.")
 @_count("--openings", "Rote: how many it drills, 10.")
-@_count("--passes", "Rote: how often it plays them all, 5.")
+@_count("--passes", "Through the openings for rote, 5, or a network's examples, 20.")
 @_count("--size", "Rote: the most positions kept, 200,000.")
 @_count("--lifespan", "Rote: the greatest age of one, 2,000.")
 @_number("--hold-out", 1, default="0.1", help="Of the games that only test.")
@@ -126,6 +155,10 @@ def train(
     given = valfilter(lambda setting: setting is not None, options)
     method = given["method"] = _method(game, given.get("method"), files)
     _require_sense(method, files, given)
+    given = keyfilter(OPTIONS[method].__contains__, game.extra("TRAINING") or {}) | given
+    _require_network_sense(method, given)
+    if plot_path and method == "td":
+        given.setdefault("rival", f"{plain_search(game)}:depth=1")
     if plot_path and method == "book" and not given["hold_out"]:
         raise click.UsageError("the curve is from held-out games, so --plot needs a --hold-out")
     _require_room(output, method)
@@ -159,17 +192,30 @@ def _trained(game: Game, files: tuple[Path, ...], job: Job, given: dict[str, Any
     return _fitted(game, files, job, given)
 
 
-def _fitted(game: Game, files: tuple[Path, ...], job: Job, given: dict[str, Any]) -> Linear:
+def _fitted(game: Game, files: tuple[Path, ...], job: Job, given: dict[str, Any]) -> Any:
     require_extra("training", "learn", "numpy", "scipy")
     from lazytree.learn.self_play import Sparring
     from lazytree.learn.training import Plan, Training
+    from lazytree.learn.tutoring import Tutoring
 
     features = _features(game, given.get("features"))
-    plan = Plan(**dissoc(given, *SPARRING, "features", "exact"))
-    labeller = _labeller(game) if given["exact"] and plan.method != "moves" else None
+    plan = Plan(**dissoc(given, *SPARRING, "features", "exact", "teacher", "rival"))
+    labeller = (
+        _labeller(game)
+        if given["exact"] and "exact" in OPTIONS[plan.method] and plan.method != "moves"
+        else None
+    )
     settings = keyfilter(SPARRING.__contains__, given)
     sparring = Sparring.of(game.position(None), **settings, exact=labeller, seed=plan.seed)
-    return Training(features, plan, sparring, job).run(_read(game, files))
+    if plan.method != "scores":
+        rival = read_player(game, given["rival"]).player if "rival" in given else None
+        return Training(features, plan, sparring, job, rival).run(_read(game, files))
+    if "teacher" in given:
+        teacher = game.evaluator(given["teacher"])
+        return Tutoring(features, plan, sparring, job, teacher=teacher).run(_read(game, files))
+    with counting("positions read", None) as counted:
+        table = list(counted(flatten(read_marks(path, sparring.start) for path in files)))
+    return Tutoring(features, plan, sparring, job, teacher=None).run(table)
 
 
 def _method(game: Game, name: str | None, files: tuple[Path, ...]) -> str:
@@ -197,7 +243,23 @@ def _require_sense(method: str, files: tuple[Path, ...], given: dict[str, Any]) 
     refuse_options(f"--method {method}", *set().union(*OPTIONS.values()) - OPTIONS[method])
     if method == "results" and not self_play:
         refuse_options("a training without --self-play", *SPARRING)
+    if method == "scores" and not (files or (self_play and "teacher" in given)):
+        raise click.UsageError(
+            "--method scores needs a FILE of scored moves, "
+            "or a --teacher with a FILE of games or --self-play"
+        )
+    if method == "scores" and not (self_play and "teacher" in given):
+        refuse_options("scores that come from a FILE alone", "self_play", *SPARRING)
     require_count("depth", given.get("depth", 1), least=1)
+
+
+def _require_network_sense(method: str, given: dict[str, Any]) -> None:
+    if given.get("hidden"):
+        refuse_options("a network; --hidden 0 asks for none", "shrink", "unit")
+    elif method in ("results", "scores", "td"):
+        refuse_options(
+            "a linear evaluator; --hidden asks for a network", "passes", *WORKERS * (method == "td")
+        )
 
 
 def _require_room(output: Path, method: str) -> None:
@@ -205,7 +267,7 @@ def _require_room(output: Path, method: str) -> None:
         raise click.UsageError(f"--output must end in {' or '.join(WEIGHTS)}")
     require_writable(output)
     if output.exists():  # it may replace a file of its own kind, but no other
-        (MEMORY_FILE if method == "rote" else FILE).load(output)
+        (MEMORY_FILE if method == "rote" else format_of(output)).load(output)
 
 
 def _labeller(game: Game) -> Any:

@@ -15,6 +15,7 @@ from lazytree.wording import one_line, plural
 MOST_WEIGHTS_SHOWN = 40
 METHODS = {
     "results": "least squares",
+    "scores": "scored moves",
     "moves": "the choice of moves",
     "td": "temporal differences",
     "book": "book learning",
@@ -37,13 +38,21 @@ def print_training(trained: Linear | Memory, output: Path) -> None:
     click.echo(f"\nsaved {output}")
 
 
-def _print_evaluator(trained: Linear, notes: Mapping[str, Any]) -> None:
+def _print_evaluator(trained: Any, notes: Mapping[str, Any]) -> None:
     games, own_games = notes.get("games"), notes.get("self_play")
-    sources = [plural(games, "game")] if games else []
+    sources = [plural(games, _unit(notes))] if games else []
     sources += [f"{plural(own_games, 'game')} of self-play"] if own_games else []
     method, features = METHODS[notes["method"]], as_written(trained.features)
     click.echo(f"{features} by {method}, from {' and '.join(sources)}\n")
-    _print_weights(trained)
+    if isinstance(trained, Linear):
+        _print_weights(trained)
+    else:
+        sizes = "-".join(map(str, trained.sizes))
+        click.echo(f"A network of {sizes} units, with {trained.weights.size:,} weights.\n")
+    if notes["method"] == "td" and "curve" in notes:
+        rows = [[f"{point['games']:,}", f"{point['score']:.1%}"] for point in notes["curve"]]
+        print_table(headings := ["games", "score against the rival"], [rows], right=headings)
+        click.echo()
     if notes["method"] == "generalisation":
         _print_duel(notes)
     else:
@@ -73,7 +82,7 @@ def _print_drill(notes: Mapping[str, Any]) -> None:
 
 
 def _print_test(notes: Mapping[str, Any]) -> None:
-    held_out = plural(notes["held_out"], "held-out game")
+    held_out = plural(notes["held_out"], f"held-out {_unit(notes)}")
     if agreement := notes.get("agreement"):
         click.echo(
             f"In {held_out}, it rates {agreement['share']:.1%} of "
@@ -87,7 +96,13 @@ def _print_test(notes: Mapping[str, Any]) -> None:
         headings = ["stage", "positions", "mean", "rms", "baseline"]
         print_table(headings, [list(map(_row, errors))], right=headings)
     else:
-        click.echo("No game was held out, so it is untested: give more games, or raise --hold-out.")
+        click.echo(
+            f"No {_unit(notes)} was held out, so it is untested: give more, or raise --hold-out."
+        )
+
+
+def _unit(notes: Mapping[str, Any]) -> str:
+    return "position" if "table" in notes else "game"
 
 
 def _print_weights(trained: Linear) -> None:

@@ -9,7 +9,7 @@ from attrs import frozen
 from lazytree.currying import stage
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
-from lazytree.game import Node, State, Turn
+from lazytree.game import Node, State, Turn, has_chance
 from lazytree.tree import Tree, leaf
 
 
@@ -67,6 +67,10 @@ class Known:
     @property
     def turn(self) -> Turn:
         return self.position.turn
+
+    @property
+    def is_a_mean(self) -> bool:
+        return has_chance(self.position) and self.position.outcome() is None
 
     def moves(self) -> tuple[()]:
         return ()

@@ -20,7 +20,10 @@ from lazytree.symmetry import canonical
 
 
 class Verdict(NamedTuple):
-    """MAX's payoff under best play, and the plies until it is paid. A draw has no distance."""
+    """MAX's payoff under best play, and the plies until it is paid. A draw has no distance.
+
+    In a game with dice it is the mean payoff, and has none either.
+    """
 
     outcome: float
     distance: int | None

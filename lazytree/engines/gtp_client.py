@@ -11,10 +11,10 @@ from typing import Any
 from attrs import define
 
 from lazytree.arena.players import Seat, checked_by, player
-from lazytree.engines.gtp_server import board_size
+from lazytree.engines.gtp_server import board_size, colour_of
 from lazytree.engines.program import Program, ProgramError, located
 from lazytree.errors import ForfeitError, LazytreeError, SetupError, require_amount
-from lazytree.game import MAX, State, Turn
+from lazytree.game import CHANCE, State, Turn
 from lazytree.notation import PASS, walk
 from lazytree.wording import one_line
 
@@ -70,8 +70,9 @@ class Controller:
         for turn, move in history[len(self.told) :]:
             # An engine that passes by itself refuses to be told so.
             with suppress(RefusalError) if move == PASS else nullcontext():
-                self.ask(f"play {_colour(turn)} {move}")
-        answer = self.ask(f"genmove {_colour(state.turn)}").lower()
+                verb = "roll" if turn is CHANCE else f"play {colour_of(state, turn)}"
+                self.ask(f"{verb} {move}")
+        answer = self.ask(f"genmove {colour_of(state, state.turn)}").lower()
         self.told = [*history, (state.turn, answer)]
         return answer
 
@@ -105,7 +106,3 @@ def _history(state: State, moves: Sequence[object]) -> list[Played]:
     raise SetupError(
         "GTP has no way to set up a position: give the opening as moves from the start"
     )
-
-
-def _colour(turn: Turn) -> str:
-    return "black" if turn is MAX else "white"

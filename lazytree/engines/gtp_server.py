@@ -10,15 +10,15 @@ from typing import Any
 from attrs import Factory, define, evolve
 from more_itertools import flatten
 
+from lazytree.arena.combinators import random_move
 from lazytree.engines.game_clock import GameClock
 from lazytree.engines.thinker import Request, Thinker
 from lazytree.errors import LazytreeError
-from lazytree.game import MAX, MIN, State, Turn
-from lazytree.notation import PASS, player_name, replay
+from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
+from lazytree.notation import PASS, player_name, replay, walk
 from lazytree.parts import misfit
 from lazytree.wording import format_value, one_line
 
-COLOURS = {"b": MAX, "black": MAX, "w": MIN, "white": MIN}
 COMMANDS = (
     *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
     *("boardsize", "clear_board", "komi", "play", "genmove", "reg_genmove", "undo"),
@@ -68,10 +68,10 @@ class GtpServer:
         return version("lazytree")
 
     def known_command(self, name: str) -> str:
-        return str(name in COMMANDS).lower()
+        return str(name in self._commands()).lower()
 
     def list_commands(self) -> str:
-        return "\n".join(COMMANDS)
+        return "\n".join(self._commands())
 
     def quit(self) -> None:
         """`serve` ends once it has replied."""
@@ -88,8 +88,20 @@ class GtpServer:
     def komi(self, points: str) -> None:
         self._komi = _number(re.sub("^[-+]", "", points), float) * (-1 if points[0] == "-" else 1)
 
-    def play(self, colour: str, move: str) -> None:
-        turn = _turn(colour)
+    def roll(self, *dice: str) -> str:
+        """Our own addition, for games with dice: take the controller's, or else cast them."""
+        state = self._state()
+        if state.turn is not CHANCE or state.outcome() is not None:
+            raise LazytreeError("no roll is due")
+        ((_, move, _),) = walk(state, [" ".join(dice) or random_move(state, self.thinker.random)])
+        self._turns.append([str(move)])
+        return str(move)
+
+    def play(self, colour: str, move: str, *more: str) -> None:
+        turn = self._turn(colour)
+        if more and not has_chance(self.start):
+            raise LazytreeError("syntax error")
+        move = " ".join([move, *more])
         try:
             passes = self._passes_before(turn)
             if move.lower() != PASS or self._state().outcome() is None:
@@ -102,12 +114,12 @@ class GtpServer:
     def genmove(self, colour: str) -> str:
         began, move = monotonic(), self.reg_genmove(colour)
         self.play(colour, move)
-        if clock := self._clocks.get(turn := _turn(colour)):
+        if clock := self._clocks.get(turn := self._turn(colour)):
             self._clocks[turn] = clock.after(monotonic() - began)
         return move
 
     def reg_genmove(self, colour: str) -> str:
-        moves = [*flatten(self._turns), *self._passes_before(turn := _turn(colour))]
+        moves = [*flatten(self._turns), *self._passes_before(turn := self._turn(colour))]
         if (state := replay(self.start, moves)).outcome() is not None:
             return PASS
         clock = self._clocks.get(turn)
@@ -130,7 +142,7 @@ class GtpServer:
         self._wind_the_clocks()
 
     def time_left(self, colour: str, seconds: str, moves: str) -> None:
-        turn, left, count = _turn(colour), _number(seconds, float), _number(moves, int)
+        turn, left, count = self._turn(colour), _number(seconds, float), _number(moves, int)
         usual = self._full_clock or GameClock(0)
         in_overtime = GameClock(0, overtime=min(left / (count or 1), usual.overtime or left))
         self._clocks[turn] = in_overtime if count else evolve(usual, left=left)
@@ -139,17 +151,27 @@ class GtpServer:
         if (outcome := self._state().outcome()) is None:
             raise LazytreeError("cannot score")
         lead = outcome - self._komi
-        return f"{'B' if lead > 0 else 'W'}+{format_value(abs(lead))}" if lead else "0"
+        winner = colour_of(self.start, MAX if lead > 0 else MIN)[0].upper()
+        return f"{winner}+{format_value(abs(lead))}" if lead else "0"
 
     def showboard(self) -> str:
         return "".join(f"\n{line}" for line in str(self._state()).splitlines() if line.strip())
 
     def _obey(self, name: str = "", *arguments: str) -> Any:
-        if name.lower() not in COMMANDS:
+        if name.lower() not in self._commands():
             raise LazytreeError("unknown command")
         if misfit(signature(command := getattr(self, name.lower())), *arguments):
             raise LazytreeError("syntax error")
         return command(*arguments)
+
+    def _commands(self) -> tuple[str, ...]:
+        return (*COMMANDS, "roll") if has_chance(self.start) else COMMANDS
+
+    def _turn(self, colour: str) -> Turn:
+        for turn in MAX, MIN:
+            if colour.lower() in (name := colour_of(self.start, turn), name[0]):
+                return turn
+        raise LazytreeError("syntax error")
 
     def _wind_the_clocks(self) -> None:
         self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
@@ -162,6 +184,8 @@ class GtpServer:
         state = self._state()
         if state.turn is turn or state.outcome() is not None:
             return []
+        if state.turn is CHANCE:
+            raise LazytreeError("the dice come first: send roll")
         if list(state.moves()) == [PASS]:
             return [PASS]
         raise LazytreeError(f"illegal move: it is {player_name(state, state.turn)}'s turn")
@@ -171,10 +195,10 @@ def board_size(state: Any) -> int | None:
     return len(state.diagram().rows) if hasattr(state, "diagram") else None
 
 
-def _turn(colour: str) -> Turn:
-    if colour.lower() not in COLOURS:
-        raise LazytreeError("syntax error")
-    return COLOURS[colour.lower()]
+def colour_of(state: State, turn: Turn) -> str:
+    """MAX is Black, unless the game calls it White."""
+    is_swapped = player_name(state, MAX) == "White"
+    return "black" if (turn is MAX) != is_swapped else "white"
 
 
 def _number(text: str, kind: type[float]) -> Any:

@@ -2,21 +2,25 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+from more_itertools import always_iterable, chunked
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator, cg
 from toolz import identity
 
-from lazytree.errors import LazytreeError, require_amount
+from lazytree.errors import LazytreeError, require_amount, require_count
+from lazytree.learn.backprop import fitted
 from lazytree.learn.design import Design, Numbers
 from lazytree.learn.lessons import Example
 from lazytree.linear import Entries, Features, Linear
+from lazytree.search.batching import values_of
 from lazytree.search.scoring import Evaluator
 
+PASSES = 20
 NEIGHBOURS = 0.5
 """What an example counts for in the stages before and after its own."""
 
@@ -25,20 +29,31 @@ def least_squares(
     features: Features,
     examples: Iterable[Example],
     *,
+    hidden: int | Sequence[int] = (),
+    passes: int | None = None,
+    seed: int = 0,
     shrink: float | None = None,
     unit: float | None = None,
     progress: Callable[[range], Iterable[int]] = identity,
-) -> Linear:
+) -> Any:
     """The weights with the least sum of squared errors, plus `shrink` times their own squares.
 
     That draws the weights of rare features toward zero. They are rounded to whole `unit`s, if
     that is given, which makes a small file. `progress` may watch the stages go by.
+
+    With layers of so many `hidden` units the result is a `Network`, not a `Linear`. It starts from
+    the `seed`, and is trained by back-propagation in so many `passes` through the examples.
 
     >>> from games.nim import Board
     >>> shown = [Example(Board((n,)), 3 * n + 1) for n in range(1, 9)]
     >>> least_squares(lambda board: [board.heaps[0], 1], shown, unit=1).weights
     [3, 1]
     """
+    if layers := list(always_iterable(hidden)):
+        if shrink is not None or unit is not None:
+            raise LazytreeError("shrink and unit are for a linear evaluator, not for a network")
+        require_count("passes", passes := PASSES if passes is None else passes, least=1)
+        return fitted(features, examples, layers, progress(range(passes, 0, -1)), seed)
     require_amount("shrink", shrink or 0)
     require_amount("unit", unit or 0)
     design, listed = Design(features), array("d")
@@ -96,8 +111,10 @@ def prediction_errors(
     """
     group = by or partial(_stage, evaluate)
     pairs: dict[Any, array[float]] = defaultdict(lambda: array("d"))
-    for state, value in examples:
-        pairs[group(state)].extend((evaluate(state), value))
+    for some in chunked(examples, 1000):
+        estimates = values_of([state for state, _ in some], evaluate)
+        for (state, value), estimate in zip(some, estimates, strict=True):
+            pairs[group(state)].extend((estimate, value))
     return {key: _error(np.reshape(pairs[key], (-1, 2))) for key in sorted(pairs)}
 
 

@@ -1,21 +1,22 @@
 """Examples from an evaluator's games against itself, valued by what its search saw later."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import count
 from random import Random
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, define, frozen
 from more_itertools import flatten
+from toolz import compose_left
 
-from lazytree.arena.combinators import at_random
+from lazytree.arena.combinators import random_move
 from lazytree.arena.openings import usual_plies
-from lazytree.arena.players import Seat
 from lazytree.arena.tournaments import MAX_PLIES
 from lazytree.errors import LazytreeError, require_count, require_share
 from lazytree.game import CHANCE, State, game_tree, has_chance
 from lazytree.learn.lessons import Exact, Example, Lesson
 from lazytree.search.alphabeta import alphabeta
+from lazytree.search.batching import glances
 from lazytree.search.expectimax import expectimax
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
@@ -32,6 +33,30 @@ def self_play(start: State, evaluate: Evaluator, **settings: Any) -> Iterator[li
     """
     sparring = Sparring.of(start, **settings)
     return (sparring.examples(evaluate, [number]) for number in count(1))
+
+
+@define(eq=False)
+class Bout:
+    """One game so far: each position, the search's result there if it was asked, and the move."""
+
+    state: Any
+    random: Random
+    opening: int
+    turns: list[tuple[Any, Result | None, Any]] = Factory(list)
+
+    @property
+    def goes_on(self) -> bool:
+        return self.state.outcome() is None and len(self.turns) < MAX_PLIES
+
+    @property
+    def is_a_choice(self) -> bool:
+        return len(self.turns) >= self.opening and self.state.turn is not CHANCE
+
+    def advance(self, best: Result | None, explore: float) -> None:
+        is_random = best is None or self.random.random() < explore
+        move = random_move(self.state, self.random) if best is None or is_random else best.move
+        self.turns.append((self.state, best, move))
+        self.state = self.state.play(move)
 
 
 @frozen
@@ -56,40 +81,55 @@ class Sparring:
 
     def examples(self, evaluate: Evaluator, numbers: Iterable[int]) -> list[Example]:
         """Of the games with these numbers, each of which has its own randomness."""
-        return list(flatten(self.lesson(evaluate, n).examples(self.start) for n in numbers))
+        plies = flatten(map(self._valued, self._played(evaluate, numbers)))
+        return [Example(state, target) for state, target in plies if target is not None]
 
     def lesson(self, evaluate: Evaluator, number: int) -> Lesson:
+        (game,) = self._played(evaluate, [number])
+        targets = [target for _, target in self._valued(game)]
+        return Lesson(None, [str(move) for _, _, move in game.turns], targets)
+
+    def player(self, evaluate: Evaluator) -> list[Any]:
+        search = expectimax if has_chance(self.start) else alphabeta
+        return [game_tree, prune(self.depth), search(evaluate)]
+
+    def _played(self, evaluate: Evaluator, numbers: Iterable[int]) -> list[Bout]:
+        """Side by side, so that a network can take a ply of them all in one batch."""
+        randoms = [Random(f"{self.seed} {number}") for number in numbers]
+        games = [Bout(self.start, each, each.randint(0, self.plies)) for each in randoms]
+        while going := [game for game in games if game.goes_on]:
+            thinking = [game for game in going if game.is_a_choice]
+            results = self._searched([game.state for game in thinking], evaluate)
+            found = dict(zip(thinking, results, strict=True))
+            for game in going:
+                game.advance(found.get(game), self.explore)
+        return games
+
+    def _searched(self, states: list[State], evaluate: Evaluator) -> list[Result]:
+        if self.depth == 1 and hasattr(evaluate, "batch"):
+            return glances(states, evaluate)
+        return list(map(compose_left(*self.player(evaluate)), states))
+
+    def _valued(self, game: Bout) -> list[tuple[Any, float | None]]:
         """TD(λ)'s targets, where λ is `trace`: part the search's value, and part the next target.
 
-        What follows a random move says nothing of the position before it.
+        What follows a random move says nothing of the position before it. A position before the
+        dice takes the target of the one after, which a search of one ply never asks about.
         """
-        turns = list(islice(self._game(evaluate, Random(f"{self.seed} {number}")), MAX_PLIES))
-        state, _, move = turns[-1]
-        target, targets = state.play(move).outcome() or 0, []
-        for state, best, move in reversed(turns):
+        target, is_known = game.state.outcome() or 0, True
+        valued: list[tuple[Any, float | None]] = []
+        for state, best, move in reversed(game.turns):
             if self.exact and (known := self.exact(state)) is not None:
                 target = known
             elif best is not None:
                 trace = self.trace if move == best.move else 0
                 target = (1 - trace) * best.value + trace * target
-            targets.append(None if best is None else round(float(target), 4))
-        return Lesson(None, [str(move) for _, _, move in turns], targets[::-1])
-
-    def _game(
-        self, evaluate: Evaluator, random: Random
-    ) -> Iterator[tuple[Any, Result | None, Any]]:
-        """Each position, the search's result there if it was asked, and the move."""
-        search = expectimax if has_chance(self.start) else alphabeta
-        pipeline, seat = [game_tree, prune(self.depth), search(evaluate)], Seat(random)
-        state, opening = self.start, random.randint(0, self.plies)
-        for ply in count():
-            if state.outcome() is not None:
-                return
-            best = None if ply < opening or state.turn is CHANCE else seat.ask(pipeline, state)
-            is_random = best is None or random.random() < self.explore
-            move = seat.ask(at_random, state) if best is None or is_random else best.move
-            yield state, best, move
-            state = state.play(move)
+            if state.turn is not CHANCE:
+                is_known = best is not None
+            elif self.depth == 1 and valued and (rolled := valued[-1][0]).turn is not CHANCE:
+                valued[-1] = rolled, None
+            valued.append((state, round(float(target), 4) if is_known else None))
+        return valued[::-1]
 
     def __attrs_post_init__(self) -> None:
         require_count("plies", self.plies)

@@ -1,33 +1,31 @@
 """Learning by temporal differences: play against yourself, and move toward what you saw later."""
 
 from collections.abc import Iterator, Sequence
-from itertools import count, pairwise
+from itertools import count
 from typing import Any
 
-import numpy as np
-from more_itertools import chunked
+from more_itertools import always_iterable, chunked
 
 from lazytree.errors import require_count, require_share
 from lazytree.game import State
-from lazytree.learn.design import Design
-from lazytree.learn.lessons import Example
+from lazytree.learn.pupils import LinearPupil, NetworkPupil, new_pupil
 from lazytree.learn.self_play import Sparring
-from lazytree.linear import Entries, Features, Linear
-
-GAMES_A_STEP = 20
+from lazytree.linear import Features
 
 
 def temporal_differences(
     features: Features,
     start: State,
     *,
+    hidden: int | Sequence[int] = (),
     rate: float | None = None,
-    games: int = GAMES_A_STEP,
+    games: int | None = None,
     **settings: Any,
-) -> Iterator[Linear]:
-    """Ever better evaluators, from all zeros: each has learned from `games` games of the last.
+) -> Iterator[Any]:
+    """Ever better evaluators, from nothing: each has learned from `games` games of the last.
 
-    The other settings are those of `self_play`.
+    Each is a `Linear`, or a `Network` with layers of so many `hidden` units. The other settings
+    are those of `self_play`.
 
     >>> from more_itertools import nth
     >>> from games.nim import Board
@@ -38,28 +36,12 @@ def temporal_differences(
     1.0
     """
     require_share("rate", rate or 0)
-    require_count("games", games, least=1)
+    require_count("games", 1 if games is None else games, least=1)
     sparring = Sparring.of(start, **settings)
 
-    def evaluators(evaluate: Linear) -> Iterator[Linear]:
-        for numbers in chunked(count(1), games):
-            evaluate = corrected(evaluate, sparring.examples(evaluate, numbers), rate)
-            yield evaluate
+    def evaluators(pupil: LinearPupil | NetworkPupil) -> Iterator[Any]:
+        for numbers in chunked(count(1), games or pupil.games_a_step):
+            pupil = pupil.after(sparring, numbers)
+            yield pupil.evaluate
 
-    return evaluators(Linear(features, {}))
-
-
-def corrected(linear: Linear, shown: Sequence[Example], rate: float | None) -> Linear:
-    """Take away the share `rate` of each example's error in turn, whatever the features' scale."""
-    if not shown:
-        return linear
-    design = Design(linear.features, (state for state, _ in shown))
-    weights = design.weights(linear)
-    if rate is None:  # a table's entry is seldom met, and a plain feature at every move
-        rate = 0.2 if design.form is Entries else 0.01
-    rows, flat = design.matrix_by_stage(weights.shape), weights.reshape(-1)
-    for (first, end), (_, value) in zip(pairwise(rows.indptr), shown, strict=True):
-        columns, amounts = rows.indices[first:end], rows.data[first:end]
-        if size := amounts @ amounts:
-            np.add.at(flat, columns, rate * (value - flat[columns] @ amounts) / size * amounts)
-    return design.linear(weights)
+    return evaluators(new_pupil(features, sparring, list(always_iterable(hidden)), rate))

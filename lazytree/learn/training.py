@@ -1,33 +1,39 @@
-"""The three numerical learners as long jobs: in pieces that workers share and checkpoints keep."""
+"""The numerical learners as long jobs: in pieces that workers share and checkpoints keep."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from typing import Any, TypeVar
+from itertools import takewhile
+from typing import Any, ClassVar, TypeVar
 
 from attrs import Factory, asdict, evolve, frozen
 from attrs.filters import exclude
-from more_itertools import chunked, consume, flatten
+from more_itertools import chunked, consume, flatten, iterate
 
 from lazytree.arena.identity import described
+from lazytree.arena.players import Player
 from lazytree.arena.records import GameRecord
+from lazytree.arena.tournaments import match
 from lazytree.learn.choices import agreement
 from lazytree.learn.job import Job, fingerprint
 from lazytree.learn.lessons import Example, Lesson, hold_out, lesson_of
 from lazytree.learn.likelihood import move_choice
+from lazytree.learn.pupils import fields_of, new_pupil, restored
 from lazytree.learn.regression import least_squares, prediction_errors
 from lazytree.learn.self_play import Sparring
-from lazytree.learn.temporal import GAMES_A_STEP, corrected
 from lazytree.linear import Features, Linear
 from lazytree.naming import game_name
+from lazytree.network import Network
 
 T = TypeVar("T")
 
-GAMES_A_PIECE, TD_GAMES, FEWEST_TEST_GAMES = 500, 2000, 20
+Trained = Linear | Network
+
+GAMES_A_PIECE, TD_GAMES, FEWEST_TEST_GAMES, TRIAL_GAMES = 500, 2000, 20, 400
 
 
 @frozen
 class Plan:
-    """Which learner to use, "results", "moves" or "td", and its settings."""
+    """Which learner to use, "results", "moves", "scores" or "td", and its settings."""
 
     method: str
     self_play: int = Factory(lambda plan: TD_GAMES * (plan.method == "td"), takes_self=True)
@@ -36,6 +42,8 @@ class Plan:
     shrink: float | None = None
     unit: float | None = None
     rate: float | None = None
+    hidden: list[int] | None = None
+    passes: int | None = None
 
 
 @frozen
@@ -44,24 +52,32 @@ class Training:
     plan: Plan
     sparring: Sparring
     job: Job
+    rival: Player | None = None
+    piece: ClassVar[Any] = Lesson
 
-    def run(self, games: Sequence[GameRecord]) -> Linear:
+    def run(self, games: Sequence[GameRecord]) -> Trained:
         """The evaluator, with notes on how it was made and how it fares on held-out games."""
         method, settings = self.plan.method, self._settings(games)
         self.job.checkpoints.begin(settings | {"features": described(self.features)})
         share = 1 if method == "td" else self.plan.hold_out
         learning, testing = hold_out(games, share, seed=self.plan.seed)
+        trained: Trained
         if method == "moves":
             trained = self._kept("weights", partial(self._from_moves, learning))
             report = self._agreement(trained, testing)
+        elif method == "td":
+            trained, curve = self._from_itself()
+            report = self._errors(trained, testing if games else None)
+            report |= {"curve": curve} if curve else {}
         else:
-            trained = self._from_itself() if method == "td" else self._from_results(learning)
+            trained = self._from_results(learning)
             report = self._errors(trained, testing if games else None)
         return evolve(trained, notes=settings | {"games": len(learning)} | report)
 
-    def _from_results(self, games: Sequence[GameRecord]) -> Linear:
+    def _from_results(self, games: Sequence[GameRecord]) -> Trained:
         """Fit the games. Then let those weights play any games of their own, and fit them all."""
-        pieces, fitted = self._labelled("games", games), Linear(self.features, {})
+        pieces = self._labelled("games", games)
+        fitted: Trained = Linear(self.features, {})
         if games or not self.plan.self_play:
             fitted = self._kept("first weights", partial(self._fit, pieces))
         if self.plan.self_play:
@@ -70,30 +86,45 @@ class Training:
             fitted = self._kept("last weights", partial(self._fit, pieces))
         return fitted
 
-    def _fit(self, pieces: list[str]) -> Linear:
-        return least_squares(self.features, self._examples(pieces), **self._fitting("stages"))
+    def _fit(self, pieces: list[str]) -> Trained:
+        plan, settings = self.plan, self._fitting("passes" if self.plan.hidden else "stages")
+        settings |= {"hidden": plan.hidden or (), "passes": plan.passes, "seed": plan.seed}
+        return _rounded(least_squares(self.features, self._examples(pieces), **settings))
 
     def _from_moves(self, games: Sequence[GameRecord]) -> Linear:
         shown = self.job.counted("games", games)
         return move_choice(self.features, self.sparring.start, shown, **self._fitting("steps"))
 
-    def _from_itself(self) -> Linear:
-        done, *fields = (
-            self.job.checkpoints.load("latest") if "latest" in self.job.checkpoints else (0, {})
-        )
-        linear, left = Linear(self.features, *fields), range(done + 1, self.plan.self_play + 1)
-        for numbers in chunked(self.job.counted("games of self-play", left), GAMES_A_STEP):
-            linear = corrected(linear, self.sparring.examples(linear, numbers), self.plan.rate)
-            if numbers[-1] % GAMES_A_PIECE == 0:
-                self.job.checkpoints.save("latest", [numbers[-1], *_fields(linear)])
-        return linear
+    def _from_itself(self) -> tuple[Trained, list[Any]]:
+        """The evaluator, and its score against any rival each time that the games have doubled."""
+        pupil = new_pupil(self.features, self.sparring, self.plan.hidden or (), self.plan.rate)
+        done, total, checkpoints = 0, self.plan.self_play, self.job.checkpoints
+        if "latest" in checkpoints:
+            done, *fields = checkpoints.load("latest")
+            pupil = pupil.resumed(fields)
+        doublings = takewhile(total.__gt__, iterate(lambda n: 2 * n, GAMES_A_PIECE))
+        trials = [*doublings, total] if self.rival else []
+        left = self.job.counted("games of self-play", range(done + 1, total + 1))
+        for numbers in chunked(left, pupil.games_a_step):
+            pupil = pupil.after(self.sparring, numbers, self.job.executor)
+            if (done := numbers[-1]) in trials:
+                checkpoints.save(f"trial {done}", self._trial(pupil.evaluate, done))
+            if done % GAMES_A_PIECE == 0:
+                checkpoints.save("latest", [done, *pupil.fields()])
+        return _rounded(pupil.evaluate), [checkpoints.load(f"trial {games}") for games in trials]
 
-    def _agreement(self, trained: Linear, games: Sequence[GameRecord]) -> dict[str, object]:
+    def _trial(self, evaluate: Trained, games: int) -> dict[str, float]:
+        assert self.rival is not None
+        start, player = self.sparring.start, self.sparring.player(evaluate)
+        settings = {"games": TRIAL_GAMES, "seed": self.plan.seed, "executor": self.job.executor}
+        return {"games": games, "score": match(start, player, self.rival, **settings).score}
+
+    def _agreement(self, trained: Trained, games: Sequence[GameRecord]) -> dict[str, object]:
         shown = self.job.counted("held-out games", games)
         found = agreement(trained, self.sparring.start, shown)._asdict() if games else None
         return {"held_out": len(games), "agreement": found}
 
-    def _errors(self, trained: Linear, games: Sequence[GameRecord] | None) -> dict[str, object]:
+    def _errors(self, trained: Trained, games: Sequence[GameRecord] | None) -> dict[str, object]:
         """Without any files, it is tested on new games of its own, by how they end."""
         if games is None and self.plan.hold_out:
             count = max(round(self.plan.self_play * self.plan.hold_out), FEWEST_TEST_GAMES)
@@ -108,7 +139,7 @@ class Training:
         label = partial(lesson_of, self.sparring.start, exact=self.sparring.exact)
         return self._lessons(f"{name} labelled", label, games)
 
-    def _lessons(self, name: str, make: Callable[[T], Lesson], items: Sequence[T]) -> list[str]:
+    def _lessons(self, name: str, make: Callable[[T], Any], items: Sequence[T]) -> list[str]:
         """Make a lesson of each item, and give the names of the pieces that hold them."""
         pieces = {f"{name} {n}": each for n, each in enumerate(chunked(items, GAMES_A_PIECE), 1)}
         finished = self.job.checkpoints.work_through(
@@ -119,12 +150,12 @@ class Training:
 
     def _examples(self, pieces: list[str]) -> Iterator[Example]:
         stored = flatten(map(self.job.checkpoints.load, self.job.counted("batches read", pieces)))
-        return flatten(Lesson(*each).examples(self.sparring.start) for each in stored)
+        return flatten(self.piece(*each).examples(self.sparring.start) for each in stored)
 
-    def _kept(self, name: str, fit: Callable[[], Linear]) -> Linear:
+    def _kept(self, name: str, fit: Callable[[], Trained]) -> Any:
         if name not in self.job.checkpoints:
-            self.job.checkpoints.save(name, _fields(fit()))
-        return Linear(self.features, *self.job.checkpoints.load(name))
+            self.job.checkpoints.save(name, fields_of(fit()))
+        return restored(self.features, self.job.checkpoints.load(name))
 
     def _fitting(self, steps: str) -> dict[str, Any]:
         progress = partial(self.job.counted, f"{steps} of the fit")
@@ -138,12 +169,18 @@ class Training:
             **asdict(self.plan),
             **asdict(self.sparring, filter=exclude("start", "exact")),
             "exact": exact and described(exact),
+            "rival": self.rival and described(self.rival),
         }
 
 
-def _each(make: Callable[[T], Lesson], items: list[T]) -> list[Lesson]:
+def _each(make: Callable[[T], Any], items: list[T]) -> list[Any]:
     return [make(item) for item in items]
 
 
-def _fields(linear: Linear) -> list[object]:
-    return [linear.weights, linear.unit, linear.game]
+def _rounded(trained: Trained) -> Trained:
+    """A network's further digits would only double its file."""
+    return (
+        evolve(trained, weights=trained.weights.round(5))
+        if isinstance(trained, Network)
+        else trained
+    )

@@ -73,7 +73,7 @@ class Comparison:
             return None
         if pipeline.has_table and depth > DEEPEST:
             return f"its layers are sure of only {DEEPEST} plies"
-        if pipeline.builds_everything and estimate_size(self.state, depth, Random(0)) > PATIENCE:
+        if pipeline.is_slow and estimate_size(self.state, depth, Random(0)) > PATIENCE:
             return f"an estimate passes {PATIENCE:,} boards"
         return None
 

@@ -14,6 +14,7 @@ from lazytree.parts import is_a
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.expectimax import expectimax
+from lazytree.search.mcts import mcts
 from lazytree.search.minimax import minimax
 
 Function = Callable[[Any], Any]
@@ -57,4 +58,4 @@ def _around_the_search(steps: Steps, around: Callable[[Any], Function]) -> Steps
 
 def _is_a_search(step: object) -> bool:
     """A search of the user's own is not known by sight, so it must come last."""
-    return any(is_a(search, step) for search in (deepen, minimax, alphabeta, expectimax))
+    return any(is_a(search, step) for search in (deepen, minimax, alphabeta, expectimax, mcts))

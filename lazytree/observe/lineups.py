@@ -1,12 +1,13 @@
 """The pipelines that `lazytree compare` runs: eager against lazy, and the ladder up to `tuned`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
 from attrs import frozen
 from toolz import last
 
+from lazytree.errors import LazytreeError
 from lazytree.game import game_tree
 from lazytree.keeping import force
 from lazytree.observe.instrumenting import Steps
@@ -16,8 +17,10 @@ from lazytree.ordering.static import ByKey
 from lazytree.presets import tuned
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
+from lazytree.search.expectimax import expectimax
 from lazytree.search.minimax import minimax
 from lazytree.search.scoring import Evaluator
+from lazytree.search.star import star1, star2
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
 
@@ -31,6 +34,7 @@ class Pipeline:
     eager: bool = False
     builds_everything: bool = False
     has_table: bool = False
+    is_slow: bool = False  # it builds a good part of the whole tree
 
 
 def _eager(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
@@ -67,10 +71,43 @@ TUNED = Pipeline("tuned", _tuned, has_table=True)
 PIPELINES = (
     Pipeline("eager-minimax", partial(_eager, minimax), eager=True, builds_everything=True),
     Pipeline("eager-alphabeta", partial(_eager, alphabeta), eager=True, builds_everything=True),
-    Pipeline("lazy-minimax", partial(_lazy, minimax), builds_everything=True),
+    Pipeline("lazy-minimax", partial(_lazy, minimax), builds_everything=True, is_slow=True),
     PLAIN,
     TUNED,
 )
+
+Bounds = tuple[float, float]
+
+
+def with_chance(bounds: Bounds | None) -> tuple[Pipeline, ...]:
+    """The pipelines for a game with dice. Star1 and Star2 need the bounds of its values."""
+
+    def starred(star: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+        return game_tree, prune(depth), expectimax(evaluate, [star(*bounds or ())])
+
+    return (
+        Pipeline(
+            "eager-expectimax", partial(_eager, expectimax), eager=True, builds_everything=True
+        ),
+        Pipeline("lazy-expectimax", partial(_lazy, expectimax), is_slow=True),
+        *(
+            Pipeline(star.__name__, partial(starred, star), is_slow=True)
+            for star in (star1, star2)
+            if bounds
+        ),
+    )
+
+
+def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> list[Pipeline]:
+    known = [each.name for each in lineup]
+    if strays := [name for name in names if name not in known]:
+        lacks_bounds = strays[0].startswith("star") and "lazy-expectimax" in known
+        advice = "give --bounds" if lacks_bounds else f"use {', '.join(known)}"
+        raise LazytreeError(f"the pipeline {strays[0]} does not suit this game: {advice}")
+    return [each for each in lineup if each.name in names]
+
+
+NAMES = [each.name for each in (*PIPELINES, *with_chance((0, 0)))]
 
 _RUNGS = ("history", "killers", "priority", "table", "deepening", "table-moves")
 

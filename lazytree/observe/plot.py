@@ -10,12 +10,20 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import EngFormatter, FuncFormatter, MaxNLocator, NullFormatter
 
 from lazytree.observe.comparison import Measured, Row
-from lazytree.observe.lineups import LADDER, PIPELINES, Pipeline
+from lazytree.observe.lineups import LADDER, NAMES, Pipeline
 
 # Warm for eager, cool for lazy and green for tuned, in colours that survive colour blindness.
-COLOURS: dict[Pipeline, Any] = {
-    **dict(zip(LADDER[1:-1], colormaps["YlOrBr"].resampled(8)(range(1, 7)), strict=True)),
-    **dict(zip(PIPELINES, ["#d55e00", "#f0b44c", "#8ecbf0", "#005a8d", "#009e73"], strict=True)),
+PLAIN_COLOURS = "#d55e00", "#f0b44c", "#8ecbf0", "#005a8d", "#009e73"
+CHANCE_COLOURS = "#d55e00", "#8ecbf0", "#005a8d", "#009e73"
+COLOURS: dict[str, Any] = {
+    **dict(
+        zip(
+            [each.name for each in LADDER[1:-1]],
+            colormaps["YlOrBr"].resampled(8)(range(1, 7)),
+            strict=True,
+        )
+    ),
+    **dict(zip(NAMES, [*PLAIN_COLOURS, *CHANCE_COLOURS], strict=True)),
 }
 
 PANELS: list[tuple[str, str, Callable[[Measured], float]]] = [
@@ -34,7 +42,7 @@ def plot(rows: Sequence[Row], labels: Mapping[Pipeline, str], title: str) -> Fig
     for axes, (heading, unit, measure) in zip(figure.subplots(2, 2).flat, PANELS, strict=True):
         _draw_bars(axes, rows, pipelines, measure)
         _label(axes, heading, unit)
-    key = [Patch(color=COLOURS[pipeline], label=label) for pipeline, label in labels.items()]
+    key = [Patch(color=COLOURS[pipeline.name], label=label) for pipeline, label in labels.items()]
     figure.legend(
         handles=key, loc="outside lower center", ncols=len(key), frameon=False, columnspacing=1
     )
@@ -48,7 +56,7 @@ def _draw_bars(
     for row in rows:
         x = row.depth - 0.4 + width * (pipelines.index(row.pipeline) + 0.5)
         if isinstance(row, Measured):
-            axes.bar(x, measure(row), width, color=COLOURS[row.pipeline], log=True)
+            axes.bar(x, measure(row), width, color=COLOURS[row.pipeline.name], log=True)
         else:
             at_foot = axes.get_xaxis_transform()
             axes.text(x, 0.02, "refused", transform=at_foot, rotation=90, ha="center", size="small")

@@ -10,11 +10,11 @@ from lazytree.game import MAX, MIN, Node
 from lazytree.search.drivers import Driver, read_driver
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
 from lazytree.search.result import Found, Path, Result, nobody_chooses
-from lazytree.search.scoring import Evaluator, Score, require_evaluator, score
+from lazytree.search.scoring import Evaluator, Rank, Score, require_evaluator, score
 from lazytree.tree import Tree
 
 
-def alphabeta_step(evaluate: Evaluator | None) -> Step:
+def alphabeta_step(evaluate: Evaluator | None, rank: Rank = score) -> Step:
     """The loop at one node. It fails soft, cuts at alpha >= beta, and keeps the first best move."""
 
     def step(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
@@ -38,7 +38,7 @@ def alphabeta_step(evaluate: Evaluator | None) -> Step:
             if alpha >= beta:
                 break
         if best is None:
-            return score(node, evaluate), (node,)
+            return rank(node, evaluate), (node,)
         return best, (node, *path)
 
     return step

@@ -9,6 +9,7 @@ from attrs import evolve
 
 from lazytree.currying import stage
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
+from lazytree.game import has_chance
 from lazytree.parts import Part, as_written
 from lazytree.search.result import Result
 from lazytree.search.solving import GameTree, is_won_for_good, noting_estimates, whole_plies
@@ -51,7 +52,8 @@ def deepen(
     def searched(reach: int) -> Result:
         cut, met_an_estimate = noting_estimates((cutting := horizon(reach))(tree))
         result = _run(search, cut)
-        is_exact = result.decided and not met_an_estimate()
+        # The line of a game with dice stops at the first roll, short of any end.
+        is_exact = (result.decided or has_chance(tree.value.state)) and not met_an_estimate()
         is_won = is_won_for_good(tree.value.state, result, whole_plies(cutting))
         return evolve(result, depth=reach, solved=is_exact or is_won)
 

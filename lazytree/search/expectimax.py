@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from math import isclose
 from typing import Any
 
+from lazytree.chance import chance_of, require_odds
 from lazytree.currying import stage
-from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node
 from lazytree.search.alphabeta import alphabeta_step
-from lazytree.search.layers import Layer, Search, Step, layer, read_layers, recursion
-from lazytree.search.result import Found, Result, conclude
+from lazytree.search.batching import in_batches
+from lazytree.search.drivers import Driver, read_driver
+from lazytree.search.layers import Layer, Search, Step, inner_layer, read_layers, recursion
+from lazytree.search.result import Found, Result
 from lazytree.search.scoring import (
     HIGHEST,
     LOWEST,
     Evaluator,
     Score,
     estimated,
-    place,
+    payoff,
     require_evaluator,
 )
 from lazytree.tree import Tree
@@ -29,22 +30,26 @@ def expectimax(
     tree: Tree[Node[Any]],
     evaluate: Evaluator | None = None,
     layers: Layer | Sequence[Layer] = (),
+    driver: Driver | None = None,
 ) -> Result:
     """Return the expected value under best play. The line stops where chance takes over.
 
     Values are averaged, so a win counts as its `outcome()` alone, which `evaluate` must estimate.
+    The layers `star1` and `star2` cut at chance nodes too.
 
     >>> from lazytree import from_nested, pipe
     >>> pipe("MAX(5, CHANCE(½ MIN(4, −10), ½ MIN(8, 9)))", from_nested, expectimax())
     Result(value=5, line=(0,), decided=True)
     """
     require_evaluator(evaluate)
-    layers = [averaging(), *read_layers(layers, tree)]
-    with recursion(alphabeta_step(evaluate), layers, evaluate) as search:
-        return conclude(search(tree, LOWEST, HIGHEST))
+    layers = read_layers(layers, tree, averages=True)
+    evaluate, batching = in_batches(evaluate)
+    step = alphabeta_step(evaluate, payoff)
+    with recursion(step, [AVERAGING, *batching, *layers], evaluate, payoff) as search:
+        return read_driver(driver, layers).drive(search, tree)
 
 
-@layer
+@inner_layer
 def averaging(step: Step) -> Step:
     """Average at a chance node. Any outcome can swing the average, so no window passes through."""
 
@@ -53,25 +58,16 @@ def averaging(step: Step) -> Step:
         outcomes = tree.children() if node.state.turn is CHANCE else ()
         if rolls := [(each.value.move, search(each, LOWEST, HIGHEST)[0]) for each in outcomes]:
             return average(node, rolls), (node,)
-        (_, value, _), path = step(search, tree, alpha, beta)
-        return estimated(value), path
+        return step(search, tree, alpha, beta)
 
     return averaged
 
 
 def average(node: Node[Any], rolls: Sequence[tuple[Any, Score]]) -> Score:
     """The score of a chance node, from each of its moves and the score that follows it."""
-    odds = [node.state.probability(move) for move, _ in rolls]
-    if fault := odds_fault(odds):
-        raise LazytreeError(f"{fault}, at {place(node)}")
+    require_odds(node, odds := [chance_of(node, move) for move, _ in rolls])
     values = (value for _, (_, value, _) in rolls)
     return estimated(sum(each * value for each, value in zip(odds, values, strict=True)))
 
 
-def odds_fault(odds: Sequence[float]) -> str | None:
-    """What is wrong with the probabilities of a node's moves, if anything."""
-    if min(odds) < 0:
-        return f"a probability is negative ({min(odds)})"
-    if not isclose(sum(odds), 1):
-        return f"the probabilities sum to {float(sum(odds)):.10g}, not 1"
-    return None
+AVERAGING = averaging()

@@ -13,7 +13,7 @@ from lazytree.errors import PipelineError
 from lazytree.game import Node
 from lazytree.parts import Part, as_written, deferred
 from lazytree.search.result import Found
-from lazytree.search.scoring import Evaluator, Score, score
+from lazytree.search.scoring import Evaluator, Rank, Score, score
 from lazytree.tree import Tree, no_children
 
 Settings = ParamSpec("Settings")
@@ -31,7 +31,9 @@ Step = Callable[[Search, Tree[Node[Any]], Score, Score], Found]
 
 
 @contextmanager
-def recursion(step: Step, layers: Sequence[Layer], evaluate: Evaluator | None) -> Iterator[Search]:
+def recursion(
+    step: Step, layers: Sequence[Layer], evaluate: Evaluator | None, rank: Rank = score
+) -> Iterator[Search]:
     """Wrap `step` in the layers, and tie the knot: the search that takes it at every node."""
     for each in layers:
         step = each.apply(step)
@@ -40,7 +42,7 @@ def recursion(step: Step, layers: Sequence[Layer], evaluate: Evaluator | None) -
 
     def search(tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         if tree.children is skipped:
-            return score(node := tree.value, evaluate), (node,)
+            return rank(node := tree.value, evaluate), (node,)
         return step(search, tree, alpha, beta)  # noqa: F821
 
     try:
@@ -85,7 +87,9 @@ class _InnerLayer(Layer):
     pass
 
 
-def read_layers(layers: Layer | Sequence[Layer], tree: Tree[Any]) -> list[Layer]:
+def read_layers(
+    layers: Layer | Sequence[Layer], tree: Tree[Any], averages: bool = False
+) -> list[Layer]:
     listed = list(always_iterable(layers))
     if strays := [each for each in listed if not isinstance(each, Layer)]:
         raise PipelineError(
@@ -93,6 +97,8 @@ def read_layers(layers: Layer | Sequence[Layer], tree: Tree[Any]) -> list[Layer]
             "made by @layer. A stage goes before the search, an order in game_tree(order=...), "
             "and a driver in driver=..."
         )
+    if not averages and (stars := [each for each in listed if each.name in ("star1", "star2")]):
+        raise PipelineError(f"{stars[0]} cuts at chance nodes, which need expectimax as the search")
     tables = [each for each in listed if each.name == "transposition_table"]
     if any(dict(each.kwargs).get("symmetric") for each in tables):
         require_sense(tree, SYMMETRIC_TABLE)

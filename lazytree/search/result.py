@@ -35,7 +35,7 @@ class Result:
 
     `decided` says that the line ends the game, so `value` is an outcome and not an estimate.
     `deepen` adds its `depth`, and whether it is `solved`, so that no deeper search could change it.
-    `BestMoves` adds a `ranking` of the root's moves.
+    `BestMoves` adds a `ranking` of the root's moves, and `mcts` its number of `simulations` too.
 
     >>> Result(value=3, line=("d3", "c3")).move
     'd3'
@@ -47,6 +47,7 @@ class Result:
     depth: int | None = None
     solved: bool | None = None
     ranking: tuple["Result", ...] = ()
+    simulations: int | None = None
 
     @property
     def move(self) -> Any:
@@ -56,7 +57,8 @@ class Result:
     def __repr__(self) -> str:
         shown = ["value", "line", "decided"]
         shown += ["depth", "solved"] if self.depth is not None else []
-        shown += ["ranking"] if self.ranking else []
+        shown += ["simulations", "solved"] if self.simulations is not None else []
+        shown += ["ranking"] if self.ranking and self.simulations is None else []
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
     def _repr_html_(self) -> str:
@@ -69,7 +71,12 @@ def conclude(found: Found) -> Result:
     """Turn what reached the root into a `Result`."""
     (_, value, _), path = found
     line = tuple(node.move for node in path[1:] if node.move is not STAND_PAT)
-    return Result(value, line, decided=path[-1].state.outcome() is not None)
+    return Result(value, line, decided=is_the_end(path[-1].state))
+
+
+def is_the_end(state: State) -> bool:
+    """Whether its `outcome()` is how the game ends, and not a table's mean over the dice."""
+    return state.outcome() is not None and not getattr(state, "is_a_mean", False)
 
 
 def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], int]:
@@ -81,8 +88,8 @@ def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], i
     return lambda child: ranks.get(str(child.move), -1)
 
 
-def nobody_chooses(node: Node[Any]) -> LazytreeError:
+def nobody_chooses(node: Node[Any], remedy: str = "expectimax") -> LazytreeError:
     """The error for a branching node where neither MAX nor MIN is to move."""
     turn = node.state.turn
-    why = "chance needs expectimax, which averages" if turn is CHANCE else "it must be MAX or MIN"
+    why = f"chance needs {remedy}, which averages" if turn is CHANCE else "it must be MAX or MIN"
     return LazytreeError(f"turn is {turn!r} at {place(node)}: {why}")

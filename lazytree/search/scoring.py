@@ -43,6 +43,15 @@ def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     return (1, value, -node.ply) if value > 0 else (-1, value, node.ply)
 
 
+def payoff(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
+    """Rank a leaf whose value will be averaged: by its outcome or its estimate alone."""
+    return 0, score(node, evaluate)[1], 0
+
+
+Rank = Callable[[Node[Any], Evaluator | None], Score]
+"""`score`, or `payoff`."""
+
+
 def estimated(value: float) -> Score:
     """The score of an unfinished position that is rated `value`."""
     if not isinstance(value, _NUMBER) or value != value:

@@ -76,7 +76,17 @@ def _line(axes: Axes, curve: Curve, key: str, colour: str, label: str | None = N
     axes.plot(games, values, color=colour, marker="o", label=label)
 
 
+def _against_the_rival(axes: Axes, curve: Curve) -> None:
+    _score("Score against the rival")(axes, curve)
+    axes.set_xscale("log")
+    games = [point["games"] for point in curve]
+    clear = [each for each in games[:-1] if each < games[-1] / 1.6]  # of the last one's label
+    axes.set_xticks(ticks := [*clear, games[-1]], [f"{each:,}" for each in ticks], fontsize="small")
+    axes.minorticks_off()
+
+
 PANELS: dict[str, list[Callable[[Axes, Curve], None]]] = {
+    "td": [_against_the_rival],
     "book": [_agreement],
     "generalisation": [_score("Beta's score against the fixed terms alone"), _weights],
     "rote": [_score("Score against the same player without memory"), _depths],

@@ -30,6 +30,7 @@ LOOKS = {
     "discs": Look(ground="#2f8f5b", lines="#1d5e3a", x="#111111", o="#ffffff"),
     "slots": Look(ground="#2563c9", lines=None, x="#9f1212", o="#fbbf24"),
     "squares": Look(ground="#f3e3c3", lines=None, x="#111111", o="#ffffff"),
+    "points": Look(ground="#d9bf94", lines=None, x="#ffffff", o="#111111"),
     "stones": Look(ground="#f1f3f6", lines=None, x="#3e4c59", o="#ffffff"),
 }
 
@@ -45,7 +46,7 @@ class Diagram:
     In `rows`, `X` is MAX's piece, `O` is MIN's, and `.`, `-` or a space is empty. Any other
     character stands for itself. `files` and `ranks` have a character for each column and row.
     For draughts there are `X_KING` and `O_KING`, and the dark squares may be `numbered`.
-    For chess there are Unicode's figurines.
+    For chess there are Unicode's figurines. A label is a column, a row and a short text.
 
     >>> Diagram(["X.O", ".X.", "..."], look="marks").svg()[:4]
     '<svg'
@@ -59,6 +60,7 @@ class Diagram:
     files: str = field(default="", kw_only=True)
     ranks: str = field(default="", kw_only=True)
     numbered: bool = field(default=False, kw_only=True)
+    labels: tuple[tuple[int, int, str], ...] = field(default=(), kw_only=True)
 
     def __attrs_post_init__(self) -> None:
         if self.look not in LOOKS:
@@ -106,7 +108,15 @@ class Diagram:
             (mark.translate(SOLID), x, y) for mark, x, y in glyphs if mark in WHITE_CHESSMEN
         ]
         inks = (fillings, "#ffffff"), (glyphs, "#111111")
-        return [ground, *paths, *(_lettering(each, 9, ink) for each, ink in inks if each)]
+        letters = (_lettering(each, 9, ink) for each, ink in inks if each)
+        return [ground, *paths, *letters, *self._labelling()]
+
+    def _labelling(self) -> Iterator[Element]:
+        look, marks = LOOKS[self.look], {(x, y): mark for x, y, mark in self._cells()}
+        glyphs = [(text, x * CELL + 5, y * CELL + 5) for x, y, text in self.labels]
+        dark = "X" if look.x < look.o else "O"
+        for is_on_dark, each in groupby(lambda glyph: marks.get(glyph[1:]) == dark, glyphs).items():
+            yield _lettering(each, 5.5, "#ffffff" if is_on_dark else "#111111")
 
     def _ruling(self) -> Iterator[Element]:
         look, (columns, rows) = LOOKS[self.look], self.size
@@ -117,6 +127,8 @@ class Diagram:
         if self.look == "squares":
             dark = (f"M{x - 5} {y}h10" for x, y, _ in self._cells() if (x + y) // CELL % 2 == 0)
             yield tag("path", d="".join(dark), stroke="#c69c6d", stroke_width=CELL)
+        if self.look == "points":
+            yield from _backgammon_table(columns, rows)
         if self.look == "slots":
             yield self._dots("XO.- ", "#f5f7fa", 8.2)
 
@@ -167,6 +179,21 @@ class Diagram:
 
 
 DRAWN = f"XO.- {Diagram.X_KING}{Diagram.O_KING}"
+
+
+def _backgammon_table(columns: int, rows: int) -> Iterator[Element]:
+    """Every seventh column is a bar or a tray, and the outer rows are left for numbers."""
+    top, bottom, length = CELL, (rows - 1) * CELL, (rows - 3) * CELL // 2
+    walls = "".join(f"M{x * CELL + 5} 0v{rows * CELL}" for x in range(6, columns, 7))
+    yield tag("path", d=walls, stroke="#8a6a44", stroke_width=CELL)
+    for parity, colour in enumerate(["#a3402f", "#4f7a5a"]):
+        points = (
+            f"M{x * CELL} {edge}h{CELL}l-5 {reach}z"
+            for x in range(columns)
+            for half, (edge, reach) in enumerate([(top, length), (bottom, -length)])
+            if x % 7 < 6 and (x % 7 + half) % 2 == parity
+        )
+        yield tag("path", d="".join(points), fill=colour)
 
 
 def diagram_of(thing: object) -> Diagram | None:

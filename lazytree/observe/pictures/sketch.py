@@ -12,6 +12,7 @@ from attrs import define, field
 from more_itertools import ilen
 from toolz import dissoc
 
+from lazytree.chance import chance_of
 from lazytree.game import CHANCE, Node
 from lazytree.observe.pictures.diagram import Diagram, diagram_of
 from lazytree.observe.tracing.knowledge import Place
@@ -31,7 +32,7 @@ WIDEST = 40
 """A node with more unsearched children than this shows only the first few."""
 FEW = 5
 
-SMALL_BOARD = 10
+SMALL_BOARD, SMALL_DIAGRAM = 10, 14
 
 DEEPEST_UNSEARCHED = 12
 """The values of an infinite tree may double in size at every ply."""
@@ -86,7 +87,7 @@ class Sketch:
         before = self.parent.subject
         if before.turn is not CHANCE or not hasattr(before, "probability"):
             return move_text(self.move)
-        odds = before.probability(self.move)
+        odds = chance_of(self.parent.tree.value, self.move)
         chance = f"{odds:.3g}" if isinstance(odds, float) else one_line(odds, 12)
         return chance if is_textbook(self.tree.value) else f"{move_text(self.move)} ({chance})"
 
@@ -127,7 +128,7 @@ class Sketch:
 
     @property
     def small_diagram(self) -> Diagram | None:
-        return self.diagram if self.diagram and max(self.diagram.size) <= SMALL_BOARD else None
+        return self.diagram if self.diagram and max(self.diagram.size) <= SMALL_DIAGRAM else None
 
     @property
     def small_text(self) -> list[str]:

@@ -95,7 +95,7 @@ class Cut(Windowed):
 
 
 class Hit(Scored):
-    """The table answers for a node, so nothing below it is searched."""
+    """The table or the bounds of Star1 answer for a node, so nothing below it is searched."""
 
     __slots__ = ()
 

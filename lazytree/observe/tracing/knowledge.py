@@ -45,6 +45,7 @@ class Place:
     node: Any = None
     ever_visited: bool = False
     is_reborn: bool = False  # whether this is not the search's first tree
+    is_probed: bool = False  # whether a child was searched before it was
     now: Findings = field(factory=Findings)
     children: dict[str, Place] = field(factory=dict)
 
@@ -92,6 +93,8 @@ class Place:
                     self.parent.now.seen.add(name)
                 now.built = now.visited = self.ever_visited = True
             case events.Enter():
+                if self.parent and not self.parent.now.entered:
+                    self.parent.is_probed = True
                 now.entered = now.window = event.bounds
                 now.stopped = now.is_hit = now.returned = False
             case events.Bound():
@@ -105,6 +108,8 @@ class Place:
                 now.stopped = now.is_hit = True
                 now.told = _both(now.told, _failing_soft(event.score, now.entered))
             case events.Return():
+                if self.turn is CHANCE and event.score and now.entered:
+                    now.told = _failing_soft(event.score, now.entered)  # it rests on Star's bounds
                 now.returned, now.read_out = True, now.read_out or not now.stopped
 
     def _narrow(self, news: Bounds) -> None:

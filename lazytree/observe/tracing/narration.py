@@ -1,10 +1,12 @@
 """A search told step by step, as a lecturer would tell it."""
 
 from collections.abc import Iterable, Iterator
+from math import isfinite
 
 from attrs import frozen
 from more_itertools import triplewise
 
+from lazytree.game import CHANCE
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
 from lazytree.observe.tracing.knowledge import Place, is_finished
@@ -37,7 +39,7 @@ def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
     last_builds = {
         _names(each.path): at for at, each in enumerate(happened) if each.kind == "build"
     }
-    root = Place()
+    root, is_bounded = Place(), _has_windows_under_chance(happened)
     for at, (before, event, after) in enumerate(triplewise([None, *happened, None])):
         assert event is not None
         place = root.learn(event)
@@ -45,9 +47,19 @@ def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
         context = Context(
             is_on_demand=_at(event, after, events.Visit) and not isinstance(before, events.Build),
             is_put_off=any(last_builds.get(path, at) > at for path in skipped),
+            is_bounded=is_bounded,
         )
         reason = None if _is_told_next_door(before, event, after) else why(event, place, context)
         yield Moment(event, place, place.now.window, place.now.known, reason)
+
+
+def _has_windows_under_chance(happened: list[Event]) -> bool:
+    entries = [each for each in happened if isinstance(each, events.Enter)]
+    chances = {_names(each.path) for each in entries if each.node.state.turn is CHANCE}
+    return any(
+        each.path and _names(each.path[:-1]) in chances and isfinite(each.bounds.low[0])
+        for each in entries
+    )
 
 
 def _is_told_next_door(before: Event | None, event: Event, after: Event | None) -> bool:

@@ -1,5 +1,6 @@
 """A whole search, kept for printing and drawing."""
 
+from collections.abc import Iterator
 from copy import deepcopy
 from typing import Any
 
@@ -55,7 +56,8 @@ def record(start: Any, steps: Steps, limit: int = TRACE_LIMIT) -> Recording:
         def noted(tree: Tree[Any]) -> Any:
             first = len(events) if searches else 0  # `force` builds before the search begins
             result = search(tree)
-            searches.append((tree, slice(first, len(events))))
+            is_a_stream = isinstance(result, Iterator)  # which has yet to run
+            searches.append((tree, slice(first, None if is_a_stream else len(events))))
             return result
 
         return noted

@@ -84,21 +84,47 @@ class Call:
 
     def __init__(self, path: Moves, node: Node[Any]) -> None:
         self.path, self.node, self.reached_the_loop = path, node, False
+        self.visits: dict[int, Event] = {}  # by the ids of their nodes
+        self.searched: set[str] = set()
+        self.probed: set[int] = set()
+
+    def path_to(self, node: Node[Any]) -> Moves:
+        """Of a node that this call searches: a child, or in a probe of Star2 a grandchild."""
+        if visit := self.visits.get(id(node)):
+            return visit.path
+        return self.path if node is self.node else (*self.path, node.move)
+
+
+def noting_visits(emit: Emit, stack: list[Call]) -> Emit:
+    def noted(event: Event) -> None:
+        stack[-1].visits[id(event.node)] = event
+        emit(event)
+
+    return noted
 
 
 @layer
-def report_calls(step: Step, emit: Emit, stack: list[Call]) -> Step:
+def report_calls(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) -> Step:
     """The outermost layer. It sees each node's window and answer, as the parent does."""
 
     def reported(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node, caller = tree.value, stack[-1]
-        path = caller.path if node is caller.node else (*caller.path, node.move)
+        if len(stack) > 1 and id(node) in stack[-2].probed:  # its probe has been told
+            stack[-2].probed.remove(id(node))
+            return step(search, tree, alpha, beta)
+        if len(path := caller.path_to(node)) > len(caller.path) + 1:
+            caller.probed.add(id(node))
+        else:
+            caller.searched.add(str(node.move))
         emit(Enter(path, node, Bounds(alpha, beta)))
         stack.append(call := Call(path, node))
         reached, _ = found = step(search, tree, alpha, beta)
         stack.pop()
-        if not call.reached_the_loop:
+        if not (call.reached_the_loop or call.visits):
             emit(Hit(path, node, reached))
+        elif not (call.reached_the_loop or alpha < reached < beta):  # a layer has cut at chance
+            window = Bounds(alpha, reached) if reached <= alpha else Bounds(reached, beta)
+            _report_cut(emit, call, window, moves_of(tree))
         emit(Return(path, node, reached))
         return found
 
@@ -110,13 +136,13 @@ def report_loop(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) ->
     """The innermost layer. It sees what each child tells the loop, and where the loop stops."""
 
     def reported(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        call, window, searched = stack[-1], Bounds(alpha, beta), set()
+        call, window = stack[-1], Bounds(alpha, beta)
         call.reached_the_loop, path, node = True, call.path, call.node
 
         def search_child(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
             nonlocal window
             reached, _ = found = search(child, alpha, beta)
-            searched.add(str(child.value.move))
+            call.searched.add(str(child.value.move))
             if node.state.turn is MAX and reached > alpha:
                 emit(Bound(path, node, window := Bounds(reached, beta)))
             if node.state.turn is MIN and reached < beta:
@@ -125,12 +151,15 @@ def report_loop(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) ->
 
         found = step(search_child, tree, alpha, beta)
         if window.low >= window.high:
-            skipped = tuple(move for move in moves_of(tree) if str(move) not in searched)
-            if skipped:
-                emit(Cut(path, node, window, skipped))
+            _report_cut(emit, call, window, moves_of(tree))
         return found
 
     return reported
+
+
+def _report_cut(emit: Emit, call: Call, window: Bounds, moves: Iterator[Any]) -> None:
+    if skipped := tuple(move for move in moves if str(move) not in call.searched):
+        emit(Cut(call.path, call.node, window, skipped))
 
 
 def branches(tree: Tree[Any]) -> Iterator[tuple[Any, Tree[Any]]]:

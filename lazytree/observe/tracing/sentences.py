@@ -25,6 +25,7 @@ class Context(NamedTuple):
 
     is_on_demand: bool  # a build that the search itself is waiting for
     is_put_off: bool  # a cut whose moves a later search builds after all
+    is_bounded: bool  # a search that takes windows through chance, as Star1 does
 
 
 def why(event: Event, place: Place, context: Context) -> str:
@@ -35,7 +36,7 @@ def why(event: Event, place: Place, context: Context) -> str:
         case events.Visit() if is_finished(event.node):
             return f"{_leaf(place, place.now.known.low)}."
         case events.Enter():
-            return _entering(place, event.bounds)
+            return _entering(place, event.bounds, context.is_bounded)
         case events.Evaluate():
             return f"{_leaf(place, event.score)}{_no_gain(place, event.score)}."
         case events.Bound():
@@ -46,6 +47,8 @@ def why(event: Event, place: Place, context: Context) -> str:
             return _cutting(place, event, context.is_put_off)
         case events.Hit():
             worth = _worth(place.now.told)
+            if place.turn is CHANCE and context.is_bounded:
+                return f"This node is known to be {worth}, so no outcome is searched."
             return f"The table knows this position to be {worth}, so it is not searched again."
         case events.Return():
             return f"{_returning(place)}{_no_gain(place, event.score)}."
@@ -71,10 +74,14 @@ def _building(place: Place, is_on_demand: bool) -> str:
     return f"{_name(place.parent)} tries move {move_text(place.move)}, so that node is built now."
 
 
-def _entering(place: Place, window: Bounds) -> str:
-    if place.turn is CHANCE:
+def _entering(place: Place, window: Bounds, is_bounded: bool) -> str:
+    if place.turn is CHANCE and not is_bounded:
         return "Chance moves here, so every outcome counts and none can be cut."
-    if place.now.known != UNKNOWN:
+    if _is_a_probe(place):
+        opening = "This first move is a probe of the outcome above"
+    elif place.turn is CHANCE:
+        opening = "Chance moves here"
+    elif place.now.known != UNKNOWN and not place.is_probed:
         opening = "This node is searched again"
     elif place.is_reborn and place.parent is None:
         opening = "The search starts afresh on a deeper tree"
@@ -111,15 +118,19 @@ def _leaf(place: Place, score: Score | None) -> str:
 
 def _cutting(place: Place, cut: events.Cut, is_put_off: bool) -> str:
     alpha, beta = cut.bounds
-    if place.turn is MAX:
+    entered, noun = place.now.entered, "outcome" if place.turn is CHANCE else "move"
+    if place.turn is MAX or (place.turn is CHANCE and entered and alpha != entered.low):
         found, known = _can_get(place, alpha), _secured(place, MIN, beta)
+        at_its_limit = f"At the very worst the mean is {score_text(alpha)}"
         enough = f"only a value below {score_text(beta)} matters"
     else:
         found, known = _can_get(place, beta), _secured(place, MAX, alpha)
+        at_its_limit = f"At the very best the mean is {score_text(beta)}"
         enough = f"only a value above {score_text(alpha)} matters"
+    found = at_its_limit if place.turn is CHANCE else found
     count = len(cut.skipped)
     many = NUMBERS[count - 2] if 2 <= count <= 9 else f"{count:,}"
-    moves = "the other move is" if count == 1 else f"the other {many} moves are"
+    moves = f"the other {noun} is" if count == 1 else f"the other {many} {noun}s are"
     others = (place.children.get(str(move)) for move in cut.skipped)
     fate = "never searched" if any(each and each.now.built for each in others) else "never built"
     return (
@@ -131,7 +142,7 @@ def _returning(place: Place) -> str:
     known, window = place.now.known, place.now.window
     if known == UNKNOWN:
         return "The search has seen every child of this node"
-    if place.turn is CHANCE and not place.now.stopped:
+    if place.turn is CHANCE and known.low == known.high and not place.now.stopped:
         return f"The outcomes, weighed by their chances, average {score_text(known.low)}"
     if window and window.low >= window.high and not place.now.stopped:
         return f"With no move left to cut, this node is {_worth(known)}"
@@ -140,6 +151,12 @@ def _returning(place: Place) -> str:
 
 def _no_gain(place: Place, score: Score | None) -> str:
     """Why no bound is about to change."""
+    if _is_a_probe(place):
+        return (
+            f", so by this probe the outcome above is {_worth(place.parent.now.known)}"
+            if place.parent and place.parent.now.known != UNKNOWN
+            else ""
+        )
     if not (score and (parent := place.parent) and (window := parent.now.window)):
         return ""
     if parent.turn is MAX and score <= window.low:
@@ -147,6 +164,11 @@ def _no_gain(place: Place, score: Score | None) -> str:
     if parent.turn is MIN and score >= window.high:
         return f", which is no gain for {_name(parent)}, so β stays {score_text(window.high)}"
     return ""
+
+
+def _is_a_probe(place: Place) -> bool:
+    """Whether it is searched before its parent is, as Star2 does under each outcome."""
+    return bool(place.now.entered and place.parent and not place.parent.now.entered)
 
 
 def _secured(place: Place, side: Turn, bound: Score) -> str | None:

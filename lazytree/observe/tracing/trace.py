@@ -20,6 +20,7 @@ from lazytree.observe.tracing.reporting import (
     Call,
     Emit,
     move_lister,
+    noting_visits,
     report_builds,
     report_calls,
     report_loop,
@@ -28,7 +29,7 @@ from lazytree.observe.tracing.reporting import (
 from lazytree.observe.tracing.streaming import streamed
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
-from lazytree.search.scoring import Evaluator, Score, estimated, score
+from lazytree.search.scoring import Evaluator, Score, payoff, score
 from lazytree.tree import Tree
 from lazytree.validation import naming_fault
 
@@ -79,7 +80,7 @@ def _with_setting(search: Stage, name: str, value: object) -> Stage:
 def _reporting(search: Any, emit: Emit) -> Function:
     if search in (alphabeta, expectimax):  # bare, as a pipe allows
         search = search()
-    if callable(evaluate := _setting(search, "evaluate")):
+    if callable(evaluate := _setting(search, "evaluate")) and not hasattr(evaluate, "batch"):
         evaluate = lru_cache(maxsize=1)(evaluate)  # the report and the search share one call
         search = _with_setting(search, "evaluate", evaluate)
     function = getattr(search, "function", None)
@@ -89,8 +90,9 @@ def _reporting(search: Any, emit: Emit) -> Function:
 
     def layered(tree: Tree[Any]) -> Any:
         stack, own = [Call((), tree.value)], always_iterable(_setting(search, "layers"))
-        layers = report_loop(emit, stack, move_lister(tree)), *own, report_calls(emit, stack)
-        visited = report_visits(emit, rank, returns=False)(tree)
+        reporting = emit, stack, move_lister(tree)
+        layers = report_loop(*reporting), *own, report_calls(*reporting)
+        visited = report_visits(noting_visits(emit, stack), rank, returns=False)(tree)
         return _with_setting(search, "layers", layers)(visited)
 
     return layered
@@ -100,8 +102,7 @@ def _rank(node: object, evaluate: Evaluator | None, averaged: bool) -> Score | N
     """A leaf's score, where it can be known from outside the search."""
     if not isinstance(node, Node) or (node.state.outcome() is None and not callable(evaluate)):
         return None
-    _, value, _ = ranked = score(node, evaluate)
-    return estimated(value) if averaged else ranked
+    return (payoff if averaged else score)(node, evaluate)
 
 
 def _settings(search: Stage) -> Any:

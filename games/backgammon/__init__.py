@@ -1,0 +1,36 @@
+"""Backgammon without the cube. White is MAX.
+
+`network` and its `tesauro_inputs` need the learn extra, and are loaded when they are asked for.
+"""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+from games.backgammon.board import Board
+from games.backgammon.evaluators import plain_features, rule_of_thumb, whole_turns
+from games.backgammon.moves import PASS, Play, Roll
+from lazytree import require_extra
+
+if TYPE_CHECKING:
+    from games.backgammon.inputs import tesauro_inputs as tesauro_inputs
+    from games.backgammon.neural import network as network
+
+__all__ = ["PASS", "Board", "Play", "Roll", "plain_features", "rule_of_thumb", "whole_turns"]
+
+_NUMERICAL = {"network": "neural", "tesauro_inputs": "inputs", "FEATURES": "inputs"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _NUMERICAL:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    require_extra("the network", "learn", "numpy", "scipy")
+    return getattr(import_module(f"games.backgammon.{_NUMERICAL[name]}"), name)
+
+
+# For the command line, with FEATURES. What is slow to import goes by its name.
+EVALUATORS = (rule_of_thumb, "games.backgammon:network")
+STRONGEST = "games.backgammon:network" if find_spec("numpy") and find_spec("scipy") else None
+DEPTH = 3
+HORIZON = whole_turns
+TRAINING = {"hidden": [96, 32], "plies": 0, "explore": 0, "trace": 0.5}

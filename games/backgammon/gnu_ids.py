@@ -1,0 +1,33 @@
+"""GNU Backgammon's IDs, which are strings of bits in base 64, the lowest bit first."""
+
+from base64 import b64decode, b64encode
+
+from games.backgammon.sides import BAR, counts
+from lazytree import LazytreeError
+
+POSITION_BYTES = 10
+
+
+def position_id(mine: int, theirs: int) -> str:
+    """For each side and place, a 1 for each checker and then a 0. The mover comes second."""
+    bits = "".join("1" * number + "0" for side in (theirs, mine) for number in counts(side)[1:])
+    return b64encode(int(bits[::-1], 2).to_bytes(POSITION_BYTES, "little")).decode().rstrip("=")
+
+
+def read_position_id(text: str) -> tuple[dict[int, int], dict[int, int]]:
+    """The mover's checkers by place, and the other side's."""
+    runs = [len(run) for run in f"{_number(text):080b}"[::-1].split("0")]
+    if any(runs[2 * BAR :]):
+        raise LazytreeError(f'the position ID "{text}" has checkers past the last place')
+    return dict(enumerate(runs[BAR : 2 * BAR], start=1)), dict(enumerate(runs[:BAR], start=1))
+
+
+def read_match_id(text: str) -> tuple[bool, tuple[int, int] | None]:
+    """Whether the player at the bottom of the board is on roll, and the dice if they are cast."""
+    number = _number(text)
+    dice = number >> 15 & 7, number >> 18 & 7
+    return bool(number >> 6 & 1), dice if any(dice) else None
+
+
+def _number(text: str) -> int:
+    return int.from_bytes(b64decode(f"{text}=="), "little")

@@ -1,0 +1,113 @@
+"""Reading positions, rolls and plays as people write them."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from games.backgammon.gnu_ids import read_match_id, read_position_id
+from games.backgammon.moves import PASS, Play, Roll
+from games.backgammon.plays import legal_plays
+from games.backgammon.sides import BAR, OFF, ONE, counts, opposite
+from lazytree import MAX, MIN, LazytreeError, Turn
+
+PLACES = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF} | {str(n): n for n in range(BAR + 1)}
+SIDES = {"white": MAX, "w": MAX, "black": MIN, "b": MIN}
+
+ROLL = re.compile(r"\(?([1-6])[-–]?([1-6])\)?:?")
+JOURNEY = re.compile(r"(\w+(?:/\w+\*?)+)(?:\(([1-4])\))?(\*?)")
+NO_PLAY = re.compile(r"\(?\b(can(not|['\u2019]t) move|no (move|play))\b\)?", re.IGNORECASE)
+MOVE_NUMBER = re.compile(r"\d+[.)]")
+ID_LABEL = re.compile(r"\b(gnubg|position|match) ?id\b|\bto (play|roll|move)\b", re.IGNORECASE)
+POSITION_ID, MATCH_ID = (re.compile(f"[A-Za-z0-9+/]{{{letters}}}") for letters in (14, 12))
+
+
+class Written(NamedTuple):
+    white: dict[int, int]
+    black: dict[int, int]
+    mover: Turn
+    dice: tuple[int, int] | None
+
+
+def read_position(text: str) -> Written | None:
+    """What a position ID and the words after it say, or None for a list of moves."""
+    first, *words = re.findall(r"[^\s,;:\ufeff]+", ID_LABEL.sub(" ", text)) or [""]
+    if not POSITION_ID.fullmatch(first):
+        if len(first) > 6 and not JOURNEY.fullmatch(first):
+            raise LazytreeError(
+                f'"{first[:40]}" is neither a roll nor a position ID, '
+                "which is 14 letters such as 4HPwATDgc/ABMA"
+            )
+        return None
+    mover, dice = MAX, None
+    for word in words:
+        if word.lower() in SIDES:
+            mover = SIDES[word.lower()]
+        elif MATCH_ID.fullmatch(word):
+            is_white, dice = read_match_id(word)
+            mover = MAX if is_white else MIN
+        elif not (dice := read_roll(word)):
+            raise LazytreeError(
+                f'"{word[:40]}" after the position ID is not White, Black, a roll or a match ID'
+            )
+    mine, theirs = read_position_id(first)
+    return Written(mine, theirs, MAX, dice) if mover is MAX else Written(theirs, mine, MIN, dice)
+
+
+def split_moves(text: str) -> list[str]:
+    """The rolls and the plays of a game, less the numbers of its turns.
+
+    >>> split_moves("1) 31: 8/5, 6/5   6-4 24/14")
+    ['31:', '8/5 6/5', '6-4', '24/14']
+    """
+    moves: list[str] = []
+    for word in re.findall(r"[^\s,;:\ufeff]+:?", NO_PLAY.sub(PASS, text)):
+        if "/" in word and moves and "/" in moves[-1]:
+            moves[-1] += f" {word}"
+        elif not MOVE_NUMBER.fullmatch(word):
+            moves.append(word)
+    return moves
+
+
+def read_roll(text: str, in_order: bool = False) -> Roll | None:
+    if not (found := ROLL.fullmatch(text.strip())):
+        return None
+    dice = [int(die) for die in found.groups()]
+    return Roll(*dice if in_order else sorted(dice, reverse=True))
+
+
+def read_play(text: str, mine: int, theirs: int, roll: Roll) -> Play | str | None:
+    """The legal play that moves the checkers as `text` does, by the way that hits no others."""
+    if NO_PLAY.sub(PASS, text).strip().lower() == PASS:
+        return PASS
+    if not (journeys := _journeys(text)):
+        return None
+    moved = mine + sum(n * (ONE[stops[-1][0]] - ONE[stops[0][0]]) for stops, n in journeys.items())
+    stops = {stop for each in journeys for stop in each[1:]}
+    blots = {point for point in range(1, BAR) if counts(opposite(theirs))[point] == 1}
+    wanted = {place for place, is_starred in stops if is_starred or place in blots}
+    fitting = {
+        play: hits
+        for play, (side, _) in legal_plays(mine, theirs, roll).items()
+        if side == moved and isinstance(play, Play)
+        if wanted <= (hits := {target for _, target, hit in play if hit})
+    }
+    plays = [play for play, hits in fitting.items() if hits == wanted] or list(fitting)
+    if len(plays) > 1:
+        raise LazytreeError(f'"{text}" could be {" or ".join(map(str, plays))}')
+    return plays[0] if plays else None
+
+
+def _journeys(text: str) -> Counter[tuple[tuple[int, bool], ...]] | None:
+    """How many checkers go each way: its places, and whether each has a star."""
+    journeys: Counter[tuple[tuple[int, bool], ...]] = Counter()
+    for word in text.lower().replace(",", " ").split():
+        if not (found := JOURNEY.fullmatch(word)):
+            return None
+        way, number, last_star = found.groups()
+        names = (way + last_star).split("/")
+        if any(name.rstrip("*") not in PLACES for name in names):
+            return None
+        journeys[tuple((PLACES[name.rstrip("*")], "*" in name) for name in names)] += int(
+            number or 1
+        )
+    return journeys

@@ -1,0 +1,41 @@
+"""Two ways to play Pig, and an estimate of a position for the searches."""
+
+from collections.abc import Sequence
+from math import sqrt, tanh
+from typing import Any
+
+from toolz import identity
+
+from games.pig.board import HOLD, ROLL, Board
+from games.pig.solution import exact
+from lazytree import MAX, expectimax, game_tree, preset, prune, require_count
+from lazytree.arena import Seat, checked_by, player
+
+
+def lead(board: Board) -> float:
+    """The mover's lead, with the stake and half a turn, against the length of the race."""
+    ahead = board.mine + board.at_stake + 4 * (not board.at_stake) - board.theirs
+    left = 2 * board.goal - board.mine - board.at_stake - board.theirs
+    return tanh(ahead / (3.5 * sqrt(left))) * (1 if board.mover is MAX else -1)
+
+
+@checked_by(lambda stake=20: require_count("stake", stake, least=1))
+@player
+def hold_at(board: Board, seat: Seat, stake: int = 20) -> str:
+    """The classic rule of thumb: roll until so much is at stake."""
+    return HOLD if board.at_stake >= stake else ROLL
+
+
+@preset
+def optimal() -> Sequence[Any]:
+    """Best play: one ply, and then the solution.
+
+    >>> optimal()(Board(goal=10, at_stake=8)).move
+    'roll'
+    """
+    return game_tree, prune(1), expectimax(exact)
+
+
+@preset
+def solver(*, nodes: int | None = None, watch: Any = identity, driver: Any = None) -> Sequence[Any]:
+    return game_tree, watch, prune(1), expectimax(exact, driver=driver)

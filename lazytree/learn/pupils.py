@@ -1,0 +1,120 @@
+"""The two kinds of evaluator that learn by temporal differences, and how each is corrected."""
+
+from collections.abc import Sequence
+from concurrent.futures import Executor
+from functools import partial
+from itertools import pairwise
+from random import Random
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from attrs import evolve, frozen
+from more_itertools import chunked
+
+from lazytree.learn.backprop import RATE, Descent, Sheet, joined, sheet_of, untrained
+from lazytree.learn.design import Design
+from lazytree.learn.self_play import Sparring
+from lazytree.linear import Entries, Features, Linear
+from lazytree.network import Network
+from lazytree.parallel.mapping import completed
+from lazytree.search.playouts import playout
+from lazytree.search.scoring import zero
+
+GAMES_A_TASK, PASSES = 25, 2
+HALF_RATE = 2000
+"""The number of games after which a network's rate has halved."""
+LATEST = 0.05
+"""The share of its games so far over which a network's weights are averaged."""
+
+
+@frozen
+class LinearPupil:
+    evaluate: Linear
+    rate: float | None
+    games_a_step: ClassVar[int] = 20
+
+    def after(self, sparring: Sparring, numbers: Sequence[int], executor: object = None) -> Self:
+        """Take away the share `rate` of each example's error in turn, whatever their scale."""
+        if not (shown := sparring.examples(self.evaluate, numbers)):
+            return self
+        design = Design(self.evaluate.features, (state for state, _ in shown))
+        weights, rate = design.weights(self.evaluate), self.rate
+        if rate is None:  # a table's entry is seldom met, and a plain feature at every move
+            rate = 0.2 if design.form is Entries else 0.01
+        rows, flat = design.matrix_by_stage(weights.shape), weights.reshape(-1)
+        for (first, end), (_, value) in zip(pairwise(rows.indptr), shown, strict=True):
+            columns, amounts = rows.indices[first:end], rows.data[first:end]
+            if size := amounts @ amounts:
+                np.add.at(flat, columns, rate * (value - flat[columns] @ amounts) / size * amounts)
+        return evolve(self, evaluate=design.linear(weights))
+
+    def fields(self) -> list[Any]:
+        return fields_of(self.evaluate)
+
+    def resumed(self, fields: list[Any]) -> Self:
+        return evolve(self, evaluate=restored(self.evaluate.features, fields))
+
+
+@frozen
+class NetworkPupil:
+    """It plays by a running mean of its latest weights, which cancels most of the luck in them."""
+
+    evaluate: Network
+    descent: Descent
+    rate: float | None
+    games_a_step: ClassVar[int] = 50
+
+    def after(
+        self, sparring: Sparring, numbers: Sequence[int], executor: Executor | None = None
+    ) -> Self:
+        """Descend the squared error of the games' examples, ever more gently as they add up."""
+        tasks = chunked(numbers, GAMES_A_TASK)
+        sheets = dict(completed(partial(_sheet, sparring, self.evaluate), tasks, executor))
+        sheet, descent = joined(sheets[first] for first in sorted(sheets)), self.descent
+        rate = (RATE if self.rate is None else self.rate) / (1 + numbers[0] / HALF_RATE)
+        for _ in range(PASSES):
+            descent = descent.through(sheet, rate, sparring.seed)
+        share = min(1, len(numbers) / (LATEST * numbers[-1]))
+        mean = (1 - share) * self.evaluate.weights + share * descent.network.weights
+        return evolve(self, evaluate=evolve(self.evaluate, weights=mean), descent=descent)
+
+    def fields(self) -> list[Any]:
+        network, mean, square, steps = self.descent
+        arrays = [np.asarray(each).tolist() for each in (network.weights, mean, square)]
+        return [fields_of(self.evaluate), *arrays, steps]
+
+    def resumed(self, fields: list[Any]) -> Self:
+        stored, weights, mean, square, steps = fields
+        network = restored(self.evaluate.features, stored)
+        descent = Descent(evolve(network, weights=weights), np.array(mean), np.array(square), steps)
+        return evolve(self, evaluate=network, descent=descent)
+
+
+def new_pupil(
+    features: Features, sparring: Sparring, hidden: Sequence[int], rate: float | None
+) -> LinearPupil | NetworkPupil:
+    """A network learns from some random games which features there are, and how large a win is."""
+    if not hidden:
+        return LinearPupil(Linear(features, {}), rate)
+    start, random = sparring.start, Random(sparring.seed)
+    outcomes = getattr(start, "bounds", None) or [playout(start, random) for _ in range(100)]
+    met = evolve(sparring, plies=0, depth=1, explore=1, exact=None).examples(zero, range(10))
+    states, reach = [state for state, _ in met], max(map(abs, outcomes)) or 1
+    network = untrained(features, states, hidden, reach, sparring.seed)
+    return NetworkPupil(network, Descent(network), rate)
+
+
+def fields_of(evaluate: Linear | Network) -> list[Any]:
+    """All but its features, as plain data for a checkpoint."""
+    if isinstance(evaluate, Linear):
+        return [evaluate.weights, evaluate.unit, evaluate.game]
+    weights = evaluate.weights.tolist()
+    return [evaluate.sizes, weights, evaluate.reach, evaluate.names, evaluate.game]
+
+
+def restored(features: Features, fields: list[Any]) -> Any:
+    return Linear(features, *fields) if len(fields) == 3 else Network(features, *fields)
+
+
+def _sheet(sparring: Sparring, network: Network, numbers: list[int]) -> tuple[int, Sheet]:
+    return numbers[0], sheet_of(network, sparring.examples(network, numbers))

@@ -1,0 +1,49 @@
+"""Learning from scored moves as a long job: those of a table, or a teacher's in some games."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar
+
+from attrs import evolve, frozen
+from toolz import identity
+
+from lazytree.arena.identity import described
+from lazytree.arena.records import GameRecord
+from lazytree.learn.lessons import hold_out
+from lazytree.learn.regression import prediction_errors
+from lazytree.learn.scored import Marks, marks_of
+from lazytree.learn.self_play import Sparring
+from lazytree.learn.training import Training
+from lazytree.search.scoring import Evaluator
+from lazytree.storage import checksum
+
+
+@frozen(kw_only=True)
+class Tutoring(Training):
+    """With a `teacher`, it is given games. With none, it is given the `Marks` of a table."""
+
+    teacher: Evaluator | None
+    piece: ClassVar[Any] = Marks
+
+    def run(self, games: Sequence[Any]) -> Any:
+        source = (
+            {"teacher": described(self.teacher)} if self.teacher else {"table": checksum(games)}
+        )
+        settings = self._settings(games if self.teacher else ()) | source
+        self.job.checkpoints.begin(settings | {"features": described(self.features)})
+        mark = partial(_marked, self.sparring, self.teacher) if self.teacher else identity
+        given = [*games, *range(1, self.plan.self_play + 1)]
+        learning, testing = hold_out(given, self.plan.hold_out, seed=self.plan.seed)
+        pieces = self._lessons("games scored", mark, learning)
+        trained = self._kept("weights", partial(self._fit, pieces))
+        held_out = self._examples(self._lessons("held-out games scored", mark, testing))
+        errors = prediction_errors(trained, held_out).items()
+        report = {"errors": [{"stage": n, **each._asdict()} for n, each in errors]}
+        counts = {"games": len(games), "held_out": len(testing)}
+        return evolve(trained, notes=settings | counts | report)
+
+
+def _marked(sparring: Sparring, teacher: Evaluator, game: GameRecord | int) -> Marks:
+    """A number stands for that game of the teacher against itself."""
+    played = sparring.lesson(teacher, game).moves if isinstance(game, int) else game
+    return marks_of(sparring.start, teacher, played)

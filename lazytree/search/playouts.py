@@ -1,0 +1,74 @@
+"""Playing a game out by chance, and taking how it ends for an estimate."""
+
+from collections.abc import Callable
+from random import Random
+from statistics import fmean
+from typing import Any
+
+from attrs import frozen
+
+from lazytree.chance import odds_at
+from lazytree.errors import require_count
+from lazytree.game import CHANCE, Node, State
+from lazytree.naming import position_name
+from lazytree.parts import Part, deferred, require_function
+from lazytree.search.scoring import score
+
+LONGEST_PLAYOUT = 2000
+
+Policy = Callable[[Any, Random], Any]
+"""`policy(state, random)` is the move that a player makes in a playout."""
+
+
+def playout(state: Any, random: Random, policy: Policy | None = None) -> float:
+    """The outcome of one game from `state`, by `policy` or else at random. An endless one is 0.
+
+    It builds the boards on its path, and no others.
+
+    >>> from games.nim import Board
+    >>> playout(Board((1, 1, 1)), Random(0))
+    1
+    """
+    uniform = random.random  # `choice` takes three times as long
+    for ply in range(LONGEST_PLAYOUT):
+        if not (moves := [*state.moves()]):
+            return score(Node(state, ply=ply))[1]
+        if state.turn is CHANCE:
+            (move,) = random.choices(moves, list(odds_at(Node(state, ply=ply)).values()))
+        else:
+            move = policy(state, random) if policy else moves[int(uniform() * len(moves))]
+        state = state.play(move)
+    return 0
+
+
+@frozen(repr=False)
+class Simulation(Part):
+    """A function and its settings, waiting for a state."""
+
+    __call__ = Part.apply
+
+    def __attrs_post_init__(self) -> None:
+        require_count("games", self.setting("games"), least=1)
+        require_policy(self.setting("policy"))
+
+
+def _as_evaluator(function: Callable[..., float]) -> Callable[..., Simulation]:
+    return deferred(function, Simulation)
+
+
+@_as_evaluator
+def playouts(state: State, games: int = 1, *, policy: Policy | None = None, seed: int = 0) -> float:
+    """The evaluator that takes the mean of some playouts. A position always gets the same ones.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import alphabeta, game_tree, pipe, prune
+    >>> pipe(Board(), game_tree, prune(1), alphabeta(playouts(300))).move
+    4
+    """
+    random = Random(f"{seed} {position_name(state)}")
+    return fmean(playout(state, random, policy) for _ in range(games))
+
+
+def require_policy(policy: object) -> None:
+    if policy is not None:
+        require_function(policy, "a policy", "give a function of a state and a Random")

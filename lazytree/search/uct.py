@@ -1,0 +1,137 @@
+"""One simulation of UCT: descend, add a node, estimate it, and back the estimate up."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from math import inf, log, sqrt
+from numbers import Real
+from random import Random
+from typing import Any
+
+from attrs import define
+
+from lazytree.chance import chance_of, require_odds
+from lazytree.errors import LazytreeError
+from lazytree.game import CHANCE, Node
+from lazytree.search.branches import SIDES, Branch, Solver
+from lazytree.search.result import nobody_chooses
+from lazytree.search.scoring import place
+from lazytree.wording import one_line
+
+Priors = Callable[[Any], Mapping[Any, float]]
+"""From a state to a weight for each of its moves. A move that is left out has none."""
+
+
+@define
+class Uct:
+    """The settings of one search, and the `room` that it has left for nodes."""
+
+    estimate: Callable[[Node[Any]], float]
+    exploration: float
+    priors: Priors | None
+    solver: Solver
+    random: Random
+    room: int
+    _seen: tuple[int, float, float] = (0, 0, 0)  # the estimates' number, sum, and sum of squares
+    _bonus: float = 1
+
+    def simulate(self, root: Branch) -> None:
+        path = [tip := root]
+        while tip.proof is None and (tip.visits or tip is root) and (child := self._next(tip)):
+            path.append(tip := child)
+        value = self.estimate(tip.tree.value) if tip.proof is None else tip.proof
+        for branch in reversed(path):
+            branch.visits += 1
+            branch.total += value
+            if tip.proof is not None and branch is not tip:
+                self.solver.prove(tip := branch)
+        self._rescale(value)
+
+    def regrow(self, root: Branch, old: Branch) -> None:
+        """Give `root` what an earlier search knew. Its stages are spent, so the nodes are new."""
+        waiting = [(root, old)]
+        while waiting:
+            branch, old = waiting.pop()
+            branch.visits, branch.total = old.visits, old.total
+            branch.proof = old.proof if old.children else branch.proof
+            known = {str(each.tree.value.move): each for each in old.children}
+            for _ in old.children:
+                if (child := self._grow(branch)) and str(child.tree.value.move) in known:
+                    waiting.append((child, known[str(child.tree.value.move)]))
+
+    def _next(self, branch: Branch) -> Branch | None:
+        """The child to go on with. Without priors, a player tries each move once first."""
+        turn = branch.tree.value.state.turn
+        while child := self._grow(branch):
+            if turn in SIDES and not self.priors:
+                return child
+        if not branch.children:
+            return None
+        if turn is CHANCE:
+            return self._drawn(branch) if branch.is_whole else None
+        if turn not in SIDES:
+            raise nobody_chooses(branch.tree.value)
+        return self._most_promising(branch, SIDES[turn])
+
+    def _most_promising(self, branch: Branch, side: int) -> Branch:
+        """The greatest mean plus a bonus for doubt: √(ln N / n), or with priors P √N / (1 + n)."""
+        visits = branch.visits or 1
+        bonus = self._bonus * (sqrt(visits) if self.priors else sqrt(log(visits)))
+
+        def promise(child: Branch) -> float:
+            if child.proof is not None:
+                return side * child.proof
+            if self.priors:
+                mean = child.value if child.visits else branch.value
+                return side * mean + bonus * child.prior / (1 + child.visits)
+            return (
+                side * child.total / child.visits + bonus / sqrt(child.visits)
+                if child.visits
+                else inf
+            )
+
+        return max(branch.children, key=promise)
+
+    def _drawn(self, branch: Branch) -> Branch:
+        return self.random.choices(branch.children, [each.prior for each in branch.children])[0]
+
+    def _grow(self, branch: Branch) -> Branch | None:
+        if branch.is_whole or not self.room:
+            return None
+        if child := branch.grow():
+            self.room -= 1
+        elif branch.children:
+            self._weigh(branch)
+            self.solver.prove(branch)
+        return child
+
+    def _weigh(self, branch: Branch) -> None:
+        node, moves = branch.tree.value, [each.tree.value.move for each in branch.children]
+        if node.state.turn is CHANCE:
+            require_odds(node, weights := [chance_of(node, move) for move in moves])
+        else:
+            weights = _shares(self.priors(node.state), moves, node) if self.priors else []
+        for child, weight in zip(branch.children, weights, strict=False):
+            child.prior = weight
+
+    def _rescale(self, value: float) -> None:
+        """The bonus is in standard deviations of the estimates, so that it suits any scale."""
+        number, total, squares = self._seen
+        self._seen = number, total, squares = number + 1, total + value, squares + value * value
+        variance = squares / number - (total / number) ** 2
+        self._bonus = self.exploration * (sqrt(variance) if variance > 0 else 1)
+
+
+def _shares(priors: object, moves: list[Any], node: Node[Any]) -> list[float]:
+    weights: list[Any] = (
+        [priors.get(move, 0) for move in moves] if isinstance(priors, Mapping) else []
+    )
+    if not (
+        all(isinstance(each, Real) and 0 <= float(each) < inf for each in weights) and any(weights)
+    ):
+        raise LazytreeError(
+            f"the priors are {one_line(repr(priors), 80)} at {place(node)}: "
+            "give a dict from moves to weights, none negative and not all 0"
+        )
+    total = sum(weights)
+    return [weight / total for weight in weights]
