@@ -27,7 +27,7 @@ def sample_chance(tree: Tree[Node[S]], draws: int, *, seed: int = 0) -> Tree[Nod
     >>> from lazytree import game_tree, pipe
     >>> tree = pipe(Board(), game_tree, sample_chance(3))
     >>> [(str(child.value.move), child.value.move.share) for child in tree.children()]
-    [('2-3', Fraction(1, 3)), ('4-6', Fraction(1, 3)), ('5-4', Fraction(1, 3))]
+    [('3-1', Fraction(1, 3)), ('5-6', Fraction(1, 3)), ('6-3', Fraction(1, 3))]
     """
     require_count("draws", draws, least=1)
 

@@ -33,4 +33,4 @@ EVALUATORS = (rule_of_thumb, "games.backgammon:network")
 STRONGEST = "games.backgammon:network" if find_spec("numpy") and find_spec("scipy") else None
 DEPTH = 3
 HORIZON = whole_turns
-TRAINING = {"hidden": [96, 32], "plies": 0, "explore": 0, "trace": 0.5}
+TRAINING = {"hidden": [128, 32], "explore": 0, "trace": 0.4}

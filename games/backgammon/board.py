@@ -15,10 +15,10 @@ from lazytree import CHANCE, MAX, MIN, Diagram, IllegalMoveError, LazytreeError,
 
 @frozen(repr=False)
 class Board:
-    """Backgammon without the cube: a win is 1, a gammon 2 and a backgammon 3.
+    """Backgammon: race your checkers home.
 
-    `mine` are the checkers of the `mover`, who has rolled the `dice` or is about to. Before the
-    opening roll there is no mover.
+    There is no cube: a win is 1, a gammon 2 and a backgammon 3. `mine` are the checkers of the
+    `mover`, who has rolled the `dice` or is about to. Before the opening roll there is no mover.
 
     >>> Board.parse("3-1").moves()[:2]
     (<Play 24/23 24/21>, <Play 24/20>)
@@ -85,7 +85,7 @@ class Board:
         """Each side's checkers by its own numbers, with 25 for the bar. The others are off.
 
         >>> Board.of({6: 1, 2: 1}, {1: 2}, dice=(5, 4)).moves()
-        (<Play 6/1 2/off>, <Play 6/2 2/off>)
+        (<Play 6/1 2/off>, <Play 6/off>)
         """
         mine, theirs = checked_sides(white, black, mover)
         board = Board(mine, theirs, mover)

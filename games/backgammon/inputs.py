@@ -69,7 +69,7 @@ def _share_of_rolls(test: Callable[[Callable[[int], Array], int, int], Array]) -
     def has(pips: int) -> Array:
         return sets << pips >> SIGHT & 1 > 0
 
-    return np.array(list(ROLLS.values())) @ np.array([test(has, *roll) for roll in ROLLS])
+    return np.asarray(np.dot(list(ROLLS.values()), [test(has, *roll) for roll in ROLLS]))
 
 
 def _hits(blot: Callable[[int], Array], high: int, low: int) -> Array:

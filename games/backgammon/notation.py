@@ -32,7 +32,7 @@ def read_position(text: str) -> Written | None:
     """What a position ID and the words after it say, or None for a list of moves."""
     first, *words = re.findall(r"[^\s,;:\ufeff]+", ID_LABEL.sub(" ", text)) or [""]
     if not POSITION_ID.fullmatch(first):
-        if len(first) > 6 and not JOURNEY.fullmatch(first):
+        if len(first) > 8:
             raise LazytreeError(
                 f'"{first[:40]}" is neither a roll nor a position ID, '
                 "which is 14 letters such as 4HPwATDgc/ABMA"

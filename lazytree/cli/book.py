@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lazytree import State
+from lazytree import CHANCE, State
 from lazytree.arena import Book, book_from_games, book_from_search
 from lazytree.cli import specs
 from lazytree.cli.executors import executor_for, executor_options
@@ -114,5 +114,7 @@ def _report(made: Book, state: State, output: Path | None, as_json: bool) -> Non
     ]
     if rows:
         print_table(["move", "share", "games", "value"], [rows], right={"share", "games", "value"})
+    elif state.turn is CHANCE:
+        click.echo("The dice come first here: to see the book's moves, --show it after a roll.")
     else:
         click.echo("The book has no move in this position.")

@@ -22,6 +22,7 @@ from lazytree.cli.options import Command, position_option, read_depth, read_limi
 from lazytree.cli.output import warn
 from lazytree.cli.progress import counting
 from lazytree.cli.specs import Entrant
+from lazytree.game import has_chance
 from lazytree.wording import plural
 
 
@@ -95,7 +96,8 @@ class Contest:
             if self.has_a_human:
                 click.echo(f"\nGame {game.number}: {_result(game)}", err=True)
 
-        if self.listed and not self.random_plies and self.rounds > len(self.listed):
+        is_varied = self.random_plies or has_chance(self.game.position(None))
+        if self.listed and not is_varied and self.rounds > len(self.listed):
             warn(
                 f"{plural(self.rounds, 'round')} share {plural(len(self.listed), 'opening')}, "
                 "so the intervals speak of those alone; --plies adds random moves"

@@ -21,7 +21,7 @@ from lazytree.search.playouts import playout
 from lazytree.search.scoring import zero
 
 GAMES_A_TASK, PASSES = 25, 2
-HALF_RATE = 2000
+HALF_RATE = 8000
 """The number of games after which a network's rate has halved."""
 LATEST = 0.05
 """The share of its games so far over which a network's weights are averaged."""

@@ -103,7 +103,7 @@ def _probe(search: Search, mean: Mean, outcome: Outcome, probed: Probed) -> Tree
     """
     tree, turn = outcome.tree, outcome.tree.value.state.turn
     could_cut = {MAX: mean.beta < estimated(mean.high), MIN: mean.alpha > estimated(mean.low)}
-    if not (outcome.odds and could_cut.get(turn)):
+    if not (outcome.odds and could_cut.get(turn) and tree.value.state.outcome() is None):
         return None
     if (first := next(rest := tree.children(), None)) is None:
         return None

@@ -123,15 +123,13 @@ class Uct:
 
 
 def _shares(priors: object, moves: list[Any], node: Node[Any]) -> list[float]:
-    weights: list[Any] = (
-        [priors.get(move, 0) for move in moves] if isinstance(priors, Mapping) else []
-    )
-    if not (
-        all(isinstance(each, Real) and 0 <= float(each) < inf for each in weights) and any(weights)
-    ):
+    """If no move has a weight, they are all alike."""
+    weights: list[Any]
+    weights = [priors.get(move, 0) for move in moves] if isinstance(priors, Mapping) else [None]
+    if not all(isinstance(each, Real) and 0 <= float(each) < inf for each in weights):
         raise LazytreeError(
             f"the priors are {one_line(repr(priors), 80)} at {place(node)}: "
-            "give a dict from moves to weights, none negative and not all 0"
+            "give a dict from moves to weights, none negative"
         )
     total = sum(weights)
-    return [weight / total for weight in weights]
+    return [weight / total if total else 1 / len(moves) for weight in weights]

@@ -6,7 +6,7 @@ from games.backgammon import PASS
 from lazytree import MAX
 
 
-def player(board):
+def zero_ply(board):
     """Its own choice at 0 plies."""
     steps = gnubg_nn.best_move(_theirs(board), *board.dice, 0)
     return board.parse_move(" ".join("/".join(map(str, step)) for step in steps) or PASS)

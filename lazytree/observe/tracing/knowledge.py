@@ -91,6 +91,7 @@ class Place:
                     name, siblings = str(self.move), self.parent.children
                     siblings[name] = siblings.pop(name)
                     self.parent.now.seen.add(name)
+                self.move = event.path[-1] if event.path else None  # a sample adds its share
                 now.built = now.visited = self.ever_visited = True
             case events.Enter():
                 if self.parent and not self.parent.now.entered:
@@ -108,8 +109,8 @@ class Place:
                 now.stopped = now.is_hit = True
                 now.told = _both(now.told, _failing_soft(event.score, now.entered))
             case events.Return():
-                if self.turn is CHANCE and event.score and now.entered:
-                    now.told = _failing_soft(event.score, now.entered)  # it rests on Star's bounds
+                if self.turn is CHANCE and event.score and now.entered:  # it may rest on bounds
+                    now.told = _both(now.told, _failing_soft(event.score, now.entered))
                 now.returned, now.read_out = True, now.read_out or not now.stopped
 
     def _narrow(self, news: Bounds) -> None:

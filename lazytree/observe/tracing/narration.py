@@ -69,7 +69,7 @@ def _is_told_next_door(before: Event | None, event: Event, after: Event | None) 
         case events.Visit():  # a finished game has an outcome to tell
             return _at(event, before, events.Build) and not is_finished(event.node)
         case events.Enter():
-            return _at(event, after, events.Evaluate)
+            return _at(event, after, events.Evaluate) or _at(event, before, events.Evaluate)
         case events.Return():
             return _at(event, before, events.Evaluate)
     return False

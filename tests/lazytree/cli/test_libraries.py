@@ -105,7 +105,7 @@ def test_a_wrapper_is_judged_by_the_game_that_it_makes(run):
     assert "hides information" in run("solve openspiel:misere(game=kuhn_poker())").error
 
 
-def test_commands_average_a_game_with_chance_or_refuse_it_before_they_start(run):
+def test_commands_average_a_game_with_chance(run):
     # Two moves are allowed. Half of the rolls are a 2, and stopping then wins. All else draws.
     pig = "openspiel:pig(winscore=2,diceoutcomes=2,horizon=2)"
     solved = run(f"solve {pig} --json").json
@@ -113,8 +113,8 @@ def test_commands_average_a_game_with_chance_or_refuse_it_before_they_start(run)
     assert solved["value"] == run(f"search {pig} --depth 12 --json").json["value"] == 0.5
     assert "on average" in run(f"solve {pig}").out
     assert "forfeit" not in run(f"match {pig} engine:depth=4 random --games 2").out
-    assert "must be expectimax or engine" in run(f"depths {pig} --depth 1-2").error
-    assert "does not go with a game with chance" in run(f"search {pig} --moves").error
+    assert "must be expectimax, mcts or engine" in run(f"match {pig} tuned random").error
+    assert run(f"compare {pig} --depth 12 --pipeline star2 --json").json[0]["value"] == 0.5
 
 
 def test_each_game_of_a_pgn_file_is_an_opening(run):
