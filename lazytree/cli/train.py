@@ -125,7 +125,7 @@ def _read_layers(text: str) -> list[int]:
 )
 @click.option("--evaluator", metavar="NAME", help="Rote: the one that searches.")
 @_count("--openings", "Rote: how many it drills, 10.")
-@_count("--passes", "Through the openings for rote, 5, or a network's examples, 20.")
+@_count("--passes", "Through rote's openings, 5, or a network's examples, 20 or more.")
 @_count("--size", "Rote: the most positions kept, 200,000.")
 @_count("--lifespan", "Rote: the greatest age of one, 2,000.")
 @_number("--hold-out", 1, default="0.1", help="Of the games that only test.")

@@ -1,7 +1,8 @@
 """Training a network: the gradient of its squared error, and Adam's steps down that slope."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, pairwise
+from math import ceil
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from lazytree.naming import game_name
 from lazytree.network import Network, Numbers, read_inputs, weight_count
 
 RATE, BATCH, MOST_WEIGHTS = 0.002, 128, 5_000_000
+PASSES, FEWEST_STEPS = 20, 2000
 MOMENTUM, MEMORY = 0.9, 0.999
 
 Sheet = tuple[Numbers, Numbers]
@@ -65,10 +67,11 @@ def fitted(
     features: Features,
     examples: Iterable[Example],
     hidden: Sequence[int],
-    passes: Iterable[int],
+    passes: int | None,
     seed: int,
+    progress: Callable[[range], Iterable[int]],
 ) -> Network:
-    """The network after some `passes`, numbered down to 1, whose rates fall in step."""
+    """The network after some `passes` through the examples, at a rate that falls to nothing."""
     batches = chunked(examples, 10_000)
     if not (first := next(batches, [])):
         raise LazytreeError("there is nothing to learn from: no position")
@@ -78,10 +81,9 @@ def fitted(
     # In tanh's straighter part, unless the game's bounds can hold every value.
     widest, bound = float(abs(values).max()), max(map(abs, bounds), default=0)
     descent = Descent(evolve(network, reach=bound if bound >= widest > 0 else 1.5 * widest or 1))
-    most = None
-    for left in passes:
-        most = most or left
-        descent = descent.through(sheet, RATE * left / most, seed)
+    passes = passes or max(PASSES, FEWEST_STEPS // ceil(len(values) / BATCH))
+    for left in progress(range(passes, 0, -1)):
+        descent = descent.through(sheet, RATE * left / passes, seed)
     return descent.network
 
 

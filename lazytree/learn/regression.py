@@ -20,7 +20,6 @@ from lazytree.linear import Entries, Features, Linear
 from lazytree.search.batching import values_of
 from lazytree.search.scoring import Evaluator
 
-PASSES = 20
 NEIGHBOURS = 0.5
 """What an example counts for in the stages before and after its own."""
 
@@ -52,8 +51,8 @@ def least_squares(
     if layers := list(always_iterable(hidden)):
         if shrink is not None or unit is not None:
             raise LazytreeError("shrink and unit are for a linear evaluator, not for a network")
-        require_count("passes", passes := PASSES if passes is None else passes, least=1)
-        return fitted(features, examples, layers, progress(range(passes, 0, -1)), seed)
+        require_count("passes", 1 if passes is None else passes, least=1)
+        return fitted(features, examples, layers, passes, seed, progress)
     require_amount("shrink", shrink or 0)
     require_amount("unit", unit or 0)
     design, listed = Design(features), array("d")

@@ -16,7 +16,7 @@ from lazytree.game import MAX, MIN, State
 from lazytree.learn.lessons import Example
 from lazytree.learn.scored import Marks
 from lazytree.notation import read_position, walk
-from lazytree.wording import one_line
+from lazytree.wording import one_line, plural
 
 COLUMNS = ["position", "move", "score"]
 SEPARATORS = "\t;,"
@@ -44,20 +44,24 @@ def _rows(path: Path) -> Iterator[tuple[int, str, str, str]]:
     lines = dropwhile(lambda each: not _layout(each[1]), lines)  # type: ignore[assignment]
     if not (layout := _layout(next(lines, (0, ""))[1])):
         raise LazytreeError(f"{path} has no line that names the columns {', '.join(COLUMNS)}")
-    separator, columns = layout
+    separator, columns, width = layout
     for line, text in lines:
         if not any(cells := _cells(text, separator)):
             continue
-        if len(cells) <= max(columns):
-            raise LazytreeError(f"{path}, line {line}: it has too few columns")
+        if len(cells) <= max(columns) or any(cells[width:]):
+            raise LazytreeError(
+                f"{path}, line {line}: it has {plural(len(cells), 'column')}, and the heading "
+                f'{width}; put quotes round a cell that holds "{separator}"'
+            )
         position, move, score = (cells[at] for at in columns)
         yield line, position, move, score if separator == "," else score.replace(",", ".")
 
 
-def _layout(header: str) -> tuple[str, list[int]] | None:
+def _layout(header: str) -> tuple[str, list[int], int] | None:
+    """The separator, where our columns are, and how many there are in all."""
     for separator in SEPARATORS:
         if set(COLUMNS) <= set(names := _cells(header.lower(), separator)):
-            return separator, [names.index(column) for column in COLUMNS]
+            return separator, [names.index(column) for column in COLUMNS], len(names)
     return None
 
 

@@ -121,7 +121,9 @@ def test_a_play_that_could_hit_on_either_way_is_ambiguous():
 
 
 def test_a_transcript_may_have_numbers_colons_and_no_word_for_a_pass():
-    assert Board.parse("1) 31: 8/5 6/5  64: 24/14\n2) 1-2") == Board.parse("3-1 6/5 8/5 4-6 24/14 21")
+    assert Board.parse("1) 31: 8/5 6/5  64: 24/14\n2) 1-2") == Board.parse(
+        "3-1 6/5 8/5 4-6 24/14 21"
+    )
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def test_the_package_runs_as_a_module():
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("search otello", 'unknown game "otello"; use checkers, chess, connect4,'),
+        ("search otello", 'unknown game "otello"; use backgammon, checkers, chess,'),
         ("search missing.py:Board", "there is no file missing.py"),
         ("search mine.py", "as in mine.py:Board"),
         ("compare othello --limit 0", "1 or more"),

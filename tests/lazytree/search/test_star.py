@@ -202,7 +202,9 @@ def test_a_sampled_tree_can_be_cut_and_drawn(star):
         tree = pipe(dice_game(Random(seed)), game_tree, sample_chance(2, seed=seed))
         search = expectimax(layers=[star(-3, 3)])
         assert search(tree).value == pytest.approx(expectimax()(tree).value, abs=1e-12)
-    assert "(1/2)" in str(draw(pig.Board(), game_tree, sample_chance(2), prune(2), expectimax(pig.lead)))
+    assert "(1/2)" in str(
+        draw(pig.Board(), game_tree, sample_chance(2), prune(2), expectimax(pig.lead))
+    )
 
 
 class Batching:
