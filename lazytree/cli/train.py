@@ -7,8 +7,7 @@ from typing import Any
 
 import click
 from attrs import evolve
-from more_itertools import flatten
-from toolz import dissoc, keyfilter, valfilter
+from toolz import keyfilter, valfilter
 
 from lazytree.arena import GameRecord
 from lazytree.cli.executors import executor_for, executor_options
@@ -23,17 +22,16 @@ from lazytree.cli.options import (
     read_number,
     refuse_options,
 )
-from lazytree.cli.output import print_json, warn
+from lazytree.cli.output import print_json
 from lazytree.cli.plotting import plot_option, plotter
 from lazytree.cli.progress import counting
-from lazytree.cli.specs import plain_search, read_player
+from lazytree.cli.specs import plain_search
 from lazytree.cli.train_report import METHODS, fields, print_training
 from lazytree.errors import LazytreeError, require_count, require_extra
 from lazytree.files import require_writable
 from lazytree.learn.checkpoints import Checkpoints
 from lazytree.learn.job import Job
 from lazytree.learn.memory import FILE as MEMORY_FILE
-from lazytree.learn.score_files import read_marks
 from lazytree.linear import Features
 from lazytree.parts import as_written
 from lazytree.weights import format_of
@@ -189,33 +187,13 @@ def _trained(game: Game, files: tuple[Path, ...], job: Job, given: dict[str, Any
         case "book":
             features = _features(game, given.get("features"))
             return train_samuel.from_books(game, features, _read(game, files), job, given)
-    return _fitted(game, files, job, given)
-
-
-def _fitted(game: Game, files: tuple[Path, ...], job: Job, given: dict[str, Any]) -> Any:
     require_extra("training", "learn", "numpy", "scipy")
-    from lazytree.learn.self_play import Sparring
-    from lazytree.learn.training import Plan, Training
-    from lazytree.learn.tutoring import Tutoring
+    from lazytree.cli import train_numerical
 
     features = _features(game, given.get("features"))
-    plan = Plan(**dissoc(given, *SPARRING, "features", "exact", "teacher", "rival"))
-    labeller = (
-        _labeller(game)
-        if given["exact"] and "exact" in OPTIONS[plan.method] and plan.method != "moves"
-        else None
-    )
-    settings = keyfilter(SPARRING.__contains__, given)
-    sparring = Sparring.of(game.position(None), **settings, exact=labeller, seed=plan.seed)
-    if plan.method != "scores":
-        rival = read_player(game, given["rival"]).player if "rival" in given else None
-        return Training(features, plan, sparring, job, rival).run(_read(game, files))
-    if "teacher" in given:
-        teacher = game.evaluator(given["teacher"])
-        return Tutoring(features, plan, sparring, job, teacher=teacher).run(_read(game, files))
-    with counting("positions read", None) as counted:
-        table = list(counted(flatten(read_marks(path, sparring.start) for path in files)))
-    return Tutoring(features, plan, sparring, job, teacher=None).run(table)
+    if given["method"] == "scores" and "teacher" not in given:
+        return train_numerical.from_tables(game, features, files, job, given)
+    return train_numerical.from_games(game, features, _read(game, files), job, given)
 
 
 def _method(game: Game, name: str | None, files: tuple[Path, ...]) -> str:
@@ -257,9 +235,8 @@ def _require_network_sense(method: str, given: dict[str, Any]) -> None:
     if given.get("hidden"):
         refuse_options("a network; --hidden 0 asks for none", "shrink", "unit")
     elif method in ("results", "scores", "td"):
-        refuse_options(
-            "a linear evaluator; --hidden asks for a network", "passes", *WORKERS * (method == "td")
-        )
+        idle = ["passes", *WORKERS] if method == "td" else ["passes"]
+        refuse_options("a linear evaluator; --hidden asks for a network", *idle)
 
 
 def _require_room(output: Path, method: str) -> None:
@@ -268,16 +245,6 @@ def _require_room(output: Path, method: str) -> None:
     require_writable(output)
     if output.exists():  # it may replace a file of its own kind, but no other
         (MEMORY_FILE if method == "rote" else format_of(output)).load(output)
-
-
-def _labeller(game: Game) -> Any:
-    if (exact := game.extra("EXACT")) is not None:
-        try:
-            exact(game.position(None))
-        except LazytreeError as error:
-            warn(f"the endings are labelled by the games' results, since {error}")
-            return None
-    return exact
 
 
 def _read(game: Game, files: tuple[Path, ...]) -> list[GameRecord]:

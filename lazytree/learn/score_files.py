@@ -8,7 +8,7 @@ from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 
-from more_itertools import flatten
+from more_itertools import flatten, peekable
 
 from lazytree.errors import LazytreeError
 from lazytree.files import read_lines
@@ -40,12 +40,14 @@ def read_marks(path: Path, start: State) -> Iterator[Marks]:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, str, str, str]]:
-    lines = (each for each in read_lines(path) if not each[1].lstrip().startswith("#"))
+    lines = (each for each in read_lines(path) if not each[1].lstrip().startswith(("#", "```")))
     lines = dropwhile(lambda each: not _layout(each[1]), lines)  # type: ignore[assignment]
     if not (layout := _layout(next(lines, (0, ""))[1])):
         raise LazytreeError(f"{path} has no line that names the columns {', '.join(COLUMNS)}")
     separator, columns, width = layout
-    for line, text in lines:
+    if not (rows := peekable(lines)):
+        raise LazytreeError(f"{path} has no row under its heading")
+    for line, text in rows:
         if not any(cells := _cells(text, separator)):
             continue
         if len(cells) <= max(columns) or any(cells[width:]):

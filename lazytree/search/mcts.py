@@ -15,8 +15,9 @@ from lazytree.currying import stage
 from lazytree.errors import BudgetError, PipelineError, require_amount, require_count
 from lazytree.game import CHANCE, Node
 from lazytree.parts import require_function
-from lazytree.search.branches import Branch, Solver, Subtree
+from lazytree.search.branches import Branch, Subtree
 from lazytree.search.playouts import Policy, playout, require_policy
+from lazytree.search.proofs import Solver
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, require_evaluator, score
 from lazytree.search.uct import Priors, Uct

@@ -10,14 +10,11 @@ from typing import Any
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, Node
-from lazytree.search.expectimax import average
 from lazytree.search.layers import Search, Step, layer
-from lazytree.search.mean import Mean, Outcome
+from lazytree.search.mean import Mean
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, estimated, place
 from lazytree.tree import Tree, no_children
-
-Probed = dict[Tree[Node[Any]], Found]
 
 
 @layer
@@ -50,20 +47,21 @@ def star2(step: Step, low: float, high: float) -> Step:
 
 def _cutting(step: Step, low: float, high: float, probes: bool) -> Step:
     _require_bounds(low, high)
-    probed: Probed = {}
 
     def starred(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
-        if probed and tree in probed:
-            return probed.pop(tree)
+        if isinstance(tree, Probed):
+            found: Found = vars(tree)["found"]
+            return found
         if node.state.turn is CHANCE and tree.children is not no_children:
-            mean = Mean(low, high, alpha, beta)
-            cut = next(
-                filter(None, _narrowing(search, mean, mean.read(tree), probed, probes)), None
-            )
-            if cut or mean.outcomes:
-                rolls = [(each.tree.value.move, estimated(each.low)) for each in mean.outcomes]
-                return cut or average(node, rolls), (node,)
+            mean = Mean(tree, low, high, (alpha, beta))
+            if probes:
+                _probe(search, mean)
+            for outcome in mean.open_outcomes():
+                window = mean.window(outcome)
+                outcome.learn(search(outcome.tree, *window)[0], window)
+            if mean.cut() or mean.outcomes:
+                return mean.cut() or mean.exact(), (node,)
         (_, value, _), path = found = step(search, tree, alpha, beta)
         if not low <= value <= high and len(path) == 1 and next(tree.children(), None) is None:
             raise LazytreeError(
@@ -74,56 +72,33 @@ def _cutting(step: Step, low: float, high: float, probes: bool) -> Step:
     return starred
 
 
-def _narrowing(
-    search: Search, mean: Mean, unread: Iterator[Outcome], probed: Probed, probes: bool
-) -> Iterator[Score | None]:
-    """Learn more and more of the mean, and after each lesson, give any cut that it allows."""
-    yield mean.cut()
-    firsts: list[Tree[Node[Any]]] = []
-    try:
-        for outcome in unread if probes else ():
-            if (first := _probe(search, mean, outcome, probed)) is None:
-                break
-            firsts.append(first)
-            yield mean.cut()
-        for outcome in chain(list(mean.outcomes), unread):
-            if outcome.odds and outcome.low < outcome.high:
-                window = mean.window(outcome)
-                _learn(outcome, search(outcome.tree, *window)[0], window)
-                yield mean.cut()
-    finally:
-        for first in firsts:
-            probed.pop(first, None)
-
-
-def _probe(search: Search, mean: Mean, outcome: Outcome, probed: Probed) -> Tree[Node[Any]] | None:
-    """Search the outcome's first move, if that could lead to a cut.
-
-    Windows only narrow, so what it finds will still serve when the whole outcome is searched.
-    """
-    tree, turn = outcome.tree, outcome.tree.value.state.turn
+def _probe(search: Search, mean: Mean) -> None:
+    """Search each outcome's first move, for as long as that could lead to a cut."""
     could_cut = {MAX: mean.beta < estimated(mean.high), MIN: mean.alpha > estimated(mean.low)}
-    if not (outcome.odds and could_cut.get(turn) and tree.value.state.outcome() is None):
-        return None
-    if (first := next(rest := tree.children(), None)) is None:
-        return None
-    window = mean.window(outcome)
-    reached, _ = probed[first] = search(first, *window)
-    _learn(outcome, reached, window, turn)
-    readings = chain([chain([first], rest)], iter(tree.children, None))
-    outcome.tree = Tree(tree.value, readings.__next__)
-    return first
+    for outcome in mean.open_outcomes():
+        state, moves = outcome.tree.value.state, outcome.tree.children()
+        is_worth_it = could_cut.get(state.turn) and state.outcome() is None
+        if not (is_worth_it and (first := next(moves, None))):
+            return
+        found = search(first, *(window := mean.window(outcome)))
+        outcome.learn(found[0], window, chooser=state.turn)
+        outcome.tree = _resumed(outcome.tree, chain([Probed.of(first, found)], moves))
 
 
-def _learn(
-    outcome: Outcome, reached: Score, window: tuple[Score, Score], chooser: Any = None
-) -> None:
-    """From a search that fails soft. If a `chooser` has other moves, it may do better still."""
-    (alpha, beta), (_, value, _) = window, reached
-    if reached > alpha and chooser is not MIN:
-        outcome.low = value
-    if reached < beta and chooser is not MAX:
-        outcome.high = value
+class Probed(Tree[Node[Any]]):
+    """A move with what its probe `found`. Windows only narrow, so that answers a later search."""
+
+    @classmethod
+    def of(cls, tree: Tree[Node[Any]], found: Found) -> Probed:
+        probed = cls(tree.value, tree.children)
+        vars(probed)["found"] = found
+        return probed
+
+
+def _resumed(tree: Tree[Node[Any]], begun: Iterator[Tree[Node[Any]]]) -> Tree[Node[Any]]:
+    """The same tree, whose next reader goes on with these children and builds none again."""
+    readings = chain([begun], iter(tree.children, None))
+    return Tree(tree.value, readings.__next__)
 
 
 def _require_bounds(low: float, high: float) -> None:

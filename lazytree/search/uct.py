@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from itertools import pairwise
 from math import inf, log, sqrt
 from numbers import Real
 from random import Random
@@ -13,7 +14,8 @@ from attrs import define
 from lazytree.chance import chance_of, require_odds
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node
-from lazytree.search.branches import SIDES, Branch, Solver
+from lazytree.search.branches import Branch
+from lazytree.search.proofs import SIDES, Solver
 from lazytree.search.result import nobody_chooses
 from lazytree.search.scoring import place
 from lazytree.wording import one_line
@@ -40,11 +42,12 @@ class Uct:
         while tip.proof is None and (tip.visits or tip is root) and (child := self._next(tip)):
             path.append(tip := child)
         value = self.estimate(tip.tree.value) if tip.proof is None else tip.proof
-        for branch in reversed(path):
+        for branch in path:
             branch.visits += 1
             branch.total += value
-            if tip.proof is not None and branch is not tip:
-                self.solver.prove(tip := branch)
+        for child, parent in pairwise(reversed(path)):
+            if child.proof is not None:
+                self.solver.prove(parent)
         self._rescale(value)
 
     def regrow(self, root: Branch, old: Branch) -> None:
@@ -84,11 +87,9 @@ class Uct:
             if self.priors:
                 mean = child.value if child.visits else branch.value
                 return side * mean + bonus * child.prior / (1 + child.visits)
-            return (
-                side * child.total / child.visits + bonus / sqrt(child.visits)
-                if child.visits
-                else inf
-            )
+            if not child.visits:
+                return inf
+            return side * child.total / child.visits + bonus / sqrt(child.visits)
 
         return max(branch.children, key=promise)
 

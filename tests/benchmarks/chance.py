@@ -1,6 +1,7 @@
 """Star1 and Star2 against plain expectimax, Monte Carlo search against OpenSpiel's, and Pig."""
 
 import argparse
+import tracemalloc
 from collections import Counter
 from functools import partial
 from itertools import islice
@@ -16,6 +17,7 @@ from toolz import last
 from games import backgammon, connect4, pig
 from lazytree import (
     CHANCE,
+    Subtree,
     compare,
     expectimax,
     from_nested,
@@ -103,6 +105,21 @@ def speed(options):
     print(f"simulations a second: ours {ours:,.0f}, OpenSpiel's {theirs:,.0f}, ratio {ratio:.2f}")
 
 
+def memory(options):
+    for start in connect4.Board(), backgammon.Board.parse("31"):
+        kept = Subtree()
+        tracemalloc.start()
+        pipe(
+            start,
+            game_tree,
+            mcts(lambda board: hash(board) % 7, simulations=20_000, size=20_000, kept=kept),
+            last,
+        )
+        held, _ = tracemalloc.get_traced_memory()
+        print(f"{type(start).__module__}: {held // len(kept):,} bytes a node")
+        tracemalloc.stop()
+
+
 def _seconds(run):
     start = process_time()
     run()
@@ -143,7 +160,7 @@ def _told(tally):
 
 
 if __name__ == "__main__":
-    parts = {each.__name__: each for each in (stars, speed, strength, dice)}
+    parts = {each.__name__: each for each in (stars, speed, memory, strength, dice)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all by default")
     parser.add_argument("--positions", type=int, default=20)

@@ -119,7 +119,7 @@ def test_scored_moves_keep_the_played_one_and_draw_the_rest():
     [
         'position,move,score\n31,"8/5, 6/5",0.5\n13,24/20,-1\n',
         "\ufeffMy marks\r\n\r\nScore;Position;Move;Note\r\n"
-"0,5;3-1;8/5 6/5;best\r\n;;;\r\n−1;1-3;24/20;\r\n",
+        "0,5;3-1;8/5 6/5;best\r\n;;;\r\n−1;1-3;24/20;\r\n",
         "POSITION\tMOVE\tSCORE\n# a comment\n31\t6/5 8/5\t+.5\n13\t24/21/20\t-1",
     ],
 )
