@@ -1,6 +1,7 @@
 """An evaluator that is a small neural network, and the file that holds its weights."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, wraps
 from itertools import pairwise
 from math import isfinite
@@ -56,6 +57,8 @@ class Network:
 
     def batch(self, states: Sequence[Any]) -> list[float]:
         """The values of many states, for little more than the price of one."""
+        if not states:
+            return []
         rows, signs = self.inputs(states)
         values = signs * self.reach * self.activations(rows)[-1][:, 0]
         rounded: list[float] = values.round(8).tolist()  # the last bits vary with a batch's size
@@ -149,8 +152,7 @@ def batched(function: Callable[[Sequence[Any]], Inputs]) -> Callable[[Any], list
 
 def read_inputs(features: Features, states: Sequence[Any], names: Sequence[str]) -> Inputs:
     if batch := getattr(features, "batch", None):
-        rows, signs = batch(states)
-        return np.asarray(rows, float), np.asarray(signs, float)
+        return _checked_batch(batch(states), features, states)
     rows = []
     for state in states:
         found = features(state)
@@ -161,6 +163,21 @@ def read_inputs(features: Features, states: Sequence[Any], names: Sequence[str])
                 "needs finite numbers, in a dict by name or in a list that is always as long"
             )
     return np.array(rows, float), np.ones(len(rows))
+
+
+def _checked_batch(found: Any, features: Features, states: Sequence[Any]) -> Inputs:
+    with suppress(TypeError, ValueError):
+        rows, signs = (np.asarray(each, float) for each in found)
+        if (
+            rows.ndim == 2
+            and rows.shape[:1] == signs.shape == (len(states),)
+            and isfinite(rows.sum())
+        ):
+            return rows, signs
+    raise LazytreeError(
+        f"{as_written(features)} must give a matrix of finite numbers with a row for each state, "
+        f"and an array with a sign for each, but did not for the batch from {states[0]!r}"
+    )
 
 
 def weight_count(sizes: Sequence[int]) -> int:

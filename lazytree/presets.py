@@ -53,9 +53,8 @@ def tuned(
         # Without an evaluator, a shallow search learns nothing: go straight to the end.
         return tree, watch, alphabeta(None, layers, driver)
 
-    # Every second depth is enough to learn the order, but under a budget any may be the last.
-    step = 2 if nodes is None and seconds is None else 1
-    results = deepen(alphabeta(evaluate or zero, layers, driver), depth, step=step, horizon=horizon)
+    search = alphabeta(evaluate or zero, layers, driver)
+    results = deepen(search, depth, step=_step(nodes, seconds), horizon=horizon)
     # Given a generator, `last` would add a TypeError of its own to every traceback.
     return tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
 
@@ -80,8 +79,13 @@ def averaged(
     if (evaluate, depth, nodes, seconds) == (None, None, None, None):
         return game_tree, watch, expectimax(None, transposition_table(), driver)
     search = expectimax(evaluate or zero, transposition_table(), driver)
-    results = deepen(search, depth, horizon=horizon)
+    results = deepen(search, depth, step=_step(nodes, seconds), horizon=horizon)
     return game_tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
+
+
+def _step(nodes: int | None, seconds: float | None) -> int:
+    """Every second depth is enough to learn the order, but under a budget any may be the last."""
+    return 2 if nodes is None and seconds is None else 1
 
 
 def preset_for(state: State) -> Callable[..., Preset]:

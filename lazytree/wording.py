@@ -8,7 +8,7 @@ from numbers import Integral
 
 def format_value(value: float) -> str:
     plain = plain_number(value)
-    return f"{plain:.6g}" if isinstance(plain, float) else str(plain)
+    return f"{plain + 0:.6g}" if isinstance(plain, float) else str(plain)
 
 
 def plural(count: int, thing: str, things: str | None = None) -> str:

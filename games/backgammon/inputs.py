@@ -23,8 +23,6 @@ UNITS = np.array([[n >= 1, n >= 2, n >= 3, max(n - 3, 0) / 2] for n in range(CHE
 """Tesauro's four inputs for a point, by the number of its checkers."""
 
 PIPS = np.arange(PLACES)
-BITS = np.where(PIPS > OFF, 1 << PIPS, 0)
-POINTS = int(BITS[:BAR].sum())
 SIGHT = 12
 """How many pips ahead the ready-made inputs look."""
 
@@ -51,15 +49,16 @@ def _race(own: Array, enemy: Array) -> list[Array]:
 
 def _contact(own: Array, enemy: Array) -> list[Array]:
     """The chance to hit, and to be blocked: at the rearmost checker, and at the worst place."""
-    held, blots, closed = (
-        (own > 0) @ BITS,
-        (enemy == 1) @ BITS & POINTS,
-        (enemy > 1) @ BITS & POINTS,
-    )
-    in_range = (held[:, None] >> PIPS[SIGHT:0:-1] & blots[:, None] > 0) @ (1 << PIPS[:SIGHT])
-    blocked = BLOCKED[(closed << SIGHT)[:, None] >> PIPS & (1 << SIGHT) - 1]
+    shots = np.bitwise_or.reduce(_in_sight(enemy == 1) * (own > 0), axis=1)
+    blocked = BLOCKED[_in_sight(enemy > 1)]
     rearmost = BAR - (own[:, ::-1] > 0).argmax(axis=1)
-    return [HITTING[in_range], blocked[np.arange(len(own)), rearmost], blocked.max(axis=1)]
+    return [HITTING[shots], blocked[np.arange(len(own)), rearmost], blocked.max(axis=1)]
+
+
+def _in_sight(flags: Array) -> Array:
+    """From each place, the flagged points that lie 1 to 12 pips ahead, as the bits of a number."""
+    points = flags[:, 1:BAR] @ (1 << PIPS[1:BAR])
+    return np.asarray(((points[:, None] << SIGHT) >> PIPS) & ((1 << SIGHT) - 1))
 
 
 def _share_of_rolls(test: Callable[[Callable[[int], Array], int, int], Array]) -> Array:
@@ -67,7 +66,7 @@ def _share_of_rolls(test: Callable[[Callable[[int], Array], int, int], Array]) -
     sets = np.arange(1 << SIGHT)
 
     def has(pips: int) -> Array:
-        return sets << pips >> SIGHT & 1 > 0
+        return (sets << pips >> SIGHT) % 2 == 1
 
     return np.asarray(np.dot(list(ROLLS.values()), [test(has, *roll) for roll in ROLLS]))
 
@@ -78,7 +77,7 @@ def _hits(blot: Callable[[int], Array], high: int, low: int) -> Array:
 
 
 def _blocks(closed: Callable[[int], Array], high: int, low: int) -> Array:
-    return closed(high) & closed(low) | closed(high + low)
+    return (closed(high) & closed(low)) | closed(high + low)
 
 
 HITTING, BLOCKED = _share_of_rolls(_hits), _share_of_rolls(_blocks)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from games.backgammon.gnu_ids import read_match_id, read_position_id
@@ -79,11 +80,15 @@ def read_play(text: str, mine: int, theirs: int, roll: Roll) -> Play | str | Non
     """The legal play that moves the checkers as `text` does, by the way that hits no others."""
     if NO_PLAY.sub(PASS, text).strip().lower() == PASS:
         return PASS
+    facing = counts(opposite(theirs))
     if not (journeys := _journeys(text)):
+        return None
+    legs = (leg for each in journeys for leg in pairwise(place for place, _ in each))
+    if not all(_is_open(source, target, roll, facing) for source, target in legs):
         return None
     moved = mine + sum(n * (ONE[stops[-1][0]] - ONE[stops[0][0]]) for stops, n in journeys.items())
     stops = {stop for each in journeys for stop in each[1:]}
-    blots = {point for point in range(1, BAR) if counts(opposite(theirs))[point] == 1}
+    blots = {point for point in range(1, BAR) if facing[point] == 1}
     wanted = {place for place, is_starred in stops if is_starred or place in blots}
     fitting = {
         play: hits
@@ -95,6 +100,13 @@ def read_play(text: str, mine: int, theirs: int, roll: Roll) -> Play | str | Non
     if len(plays) > 1:
         raise LazytreeError(f'"{text}" could be {" or ".join(map(str, plays))}')
     return plays[0] if plays else None
+
+
+def _is_open(source: int, target: int, roll: Roll, facing: bytes) -> bool:
+    """Whether the dice can take a checker so far, and it may stop there."""
+    dice = roll * 2 if roll.first == roll.second else roll
+    reaches = {roll.second, *accumulate(dice)}
+    return source > OFF if target == OFF else source - target in reaches and facing[target] < 2
 
 
 def _journeys(text: str) -> Counter[tuple[tuple[int, bool], ...]] | None:

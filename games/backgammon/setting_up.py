@@ -27,7 +27,7 @@ def checked_sides(white: Mapping[int, int], black: Mapping[int, int], mover: Tur
 
 def checked_roll(dice: tuple[int, int]) -> Roll:
     for roll in ROLLS:
-        if dice in (roll, roll[::-1]):
+        if dice in (roll, roll[::-1], list(roll), list(roll[::-1])):
             return roll
     raise LazytreeError(f"a roll is two dice from 1 to 6, not {dice!r}")
 

@@ -8,7 +8,7 @@ one by one, from the highest sum down, needs none of the two million boards that
 from functools import cache
 
 from games.pig.board import Board
-from lazytree import MAX, LimitError
+from lazytree import MAX, LazytreeError, LimitError
 
 HIGHEST_GOAL = 200
 TOLERANCE = 1e-12
@@ -40,6 +40,8 @@ def holds_at(mine: int, theirs: int, goal: int = 100) -> list[int]:
     >>> holds_at(0, 0, goal=10)
     []
     """
+    if not 0 <= min(mine, theirs) <= max(mine, theirs) < goal:
+        raise LazytreeError(f"scores run from 0 to {goal - 1}, unlike {mine} and {theirs}")
     options = (_options(goal, mine, theirs, stake) for stake in range(goal - mine))
     return [stake for stake, (rolling, holding) in enumerate(options) if holding > rolling]
 
@@ -71,7 +73,8 @@ def _pair(turns: Turns, goal: int, mine: int, theirs: int) -> Turns:
 
     guess = turns.get((mine + 1, theirs), [1.0])[0]
     while abs((once := (pair := round_trip(guess))[mine, theirs][0]) - guess) > TOLERANCE:
-        # Once the choices are right the error shrinks by a steady ratio, so leap to its limit.
+        # Once the choices are right the error shrinks by a steady ratio, so leap to its limit,
+        # as in Aitken's method.
         ratio = (round_trip(once)[mine, theirs][0] - once) / (once - guess)
         guess += (once - guess) / (1 - ratio)
     return pair
@@ -80,7 +83,8 @@ def _pair(turns: Turns, goal: int, mine: int, theirs: int) -> Turns:
 def _turn(holds: list[float], after_a_one: float) -> list[float]:
     """The chance to win by rolling at each stake, from that by holding 1, 2 and so on."""
     rolls = []
-    one = two = three = four = five = six = 1.0  # the values of so many points more
+    # The values with so many points more at stake. Slicing a list would take twice as long.
+    one = two = three = four = five = six = 1.0
     for hold in reversed([0, *holds]):
         rolls.append(roll := (after_a_one + two + three + four + five + six) / 6)
         one, two, three, four, five, six = (

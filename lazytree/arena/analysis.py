@@ -11,7 +11,7 @@ from toolz import identity
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.records import GameRecord, Seen, record_of
 from lazytree.errors import LimitError, require_count
-from lazytree.game import CHANCE, State, Turn, Watch
+from lazytree.game import CHANCE, State, Turn, Watch, has_chance
 from lazytree.notation import Moves
 from lazytree.presets import preset_for, solution
 from lazytree.search.result import Result
@@ -19,6 +19,7 @@ from lazytree.search.scoring import Evaluator, winner
 from lazytree.stages import prune
 
 SOLVING_NODES = 200_000
+SOLVING_NODES_WITH_DICE = 20_000  # each ply further back multiplies the work so much more
 
 
 class Note(NamedTuple):
@@ -93,7 +94,7 @@ def analyse(
     *,
     depth: int | None = None,
     least_depth: int = 6,
-    nodes: int = SOLVING_NODES,
+    nodes: int | None = None,
     player: Player | None = None,
     solver: Callable[..., Any] | None = None,
     horizon: Callable[[int], Watch] = prune,
@@ -112,6 +113,8 @@ def analyse(
     """
     if depth is not None:
         require_count("depth", depth, least=1)
+    if nodes is None:
+        nodes = SOLVING_NODES_WITH_DICE if has_chance(state) else SOLVING_NODES
     record = record_of(state, game)
     given, steps = len(record.opening.moves), record.replayed(state)
     moves, can_solve = tuple(move for _, move, _ in steps), True

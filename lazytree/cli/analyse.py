@@ -36,8 +36,7 @@ from lazytree.wording import one_line
     "--nodes",
     type=read_limit,
     metavar="N",
-    default=f"{SOLVING_NODES:,}",
-    help="The most boards that solving one position may take.",
+    help=f"The most boards for solving one position: {SOLVING_NODES:,}, or a tenth with dice.",
 )
 @evaluator_option
 @click.option("--player", metavar="PLAYER", help="Who says what was seen, if the game does not.")
@@ -48,7 +47,7 @@ def analyse(
     number: int,
     position: str | None,
     depth: int | None,
-    nodes: int,
+    nodes: int | None,
     evaluator: str | None,
     player: str | None,
     as_json: bool,

@@ -3,7 +3,7 @@
 import click
 
 from lazytree.cli.output import print_table
-from lazytree.game import MAX, State
+from lazytree.game import CHANCE, MAX, State
 from lazytree.notation import player_name
 from lazytree.search.result import Result
 from lazytree.search.scoring import winner
@@ -22,7 +22,9 @@ def print_result(
     meaning = ending(state, result) if result.decided else inexact
     click.echo(f"{state}\n")
     click.echo(f"value  {format_value(result.value)} for {player_name(state, MAX)} ({meaning})")
-    click.echo(f"move   {result.move if result.line else 'none'}")
+    is_a_roll = state.turn is CHANCE and state.outcome() is None
+    no_move = "none: the dice come first, so add a roll to --position" if is_a_roll else "none"
+    click.echo(f"move   {result.move if result.line else no_move}")
     click.echo(f"line   {_line(result) or 'none'}")
     if result.depth is not None:
         click.echo(f"depth  {result.depth}{_depth_note(result)}")

@@ -1,6 +1,7 @@
 """The methods of `lazytree train` that need the learn extra, set up from the options."""
 
 from collections.abc import Mapping, Sequence
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from toolz import dissoc, keyfilter
 from lazytree.arena import GameRecord
 from lazytree.cli.loading import Game
 from lazytree.cli.output import warn
-from lazytree.cli.specs import read_player
+from lazytree.cli.specs import is_human, read_player
 from lazytree.errors import LazytreeError
 from lazytree.learn.job import Job
 from lazytree.learn.score_files import read_marks
@@ -27,6 +28,8 @@ def from_games(
     setup = features, *_plan_and_sparring(game, given), job
     if "teacher" in given:
         return Tutoring(*setup, teacher=game.evaluator(given["teacher"])).run(games)
+    if is_human(given.get("rival", "")):
+        raise LazytreeError("the rival plays hundreds of games, so it cannot be a human")
     rival = read_player(game, given["rival"]).player if "rival" in given else None
     return Training(*setup, rival).run(games)
 
@@ -37,6 +40,9 @@ def from_tables(
     plan, sparring = _plan_and_sparring(game, given)
     marks = flatten(read_marks(path, sparring.start) for path in files)
     table = list(job.counted("positions read", marks))
+    low, high = getattr(sparring.start, "bounds", (-inf, inf))
+    if not all(low <= score <= high for each in table for score in each.scores[0].values()):
+        warn(f"some scores lie outside {low} to {high}, so a search may prefer them to a real win")
     return Tutoring(features, plan, sparring, job, teacher=None).run(table)
 
 

@@ -1,6 +1,6 @@
 """Value iteration: every position of a small game with dice, cycles included."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from operator import mul
 from typing import Any
@@ -14,7 +14,10 @@ from lazytree.errors import LazytreeError, LimitError
 from lazytree.game import CHANCE, MAX, State, Watch
 from lazytree.search.scoring import place, score
 
-TOLERANCE, MOST_SWEEPS = 1e-13, 10_000
+TOLERANCE, MOST_SWEEPS = 1e-12, 10_000
+
+Rule = Callable[[Sequence[float]], Any]
+"""From the values of a position's children to its own."""
 
 
 def value_iteration(
@@ -22,31 +25,41 @@ def value_iteration(
 ) -> EndgameTable:
     """The expected outcome of every position that can follow the `starts`, under best play.
 
-    Every value starts at 0, and is backed up again and again until none changes. It is what
-    `retrograde` is to a game without dice, and has the same limits.
+    It backs every value up again and again, from below and from above, until the two meet. It is
+    what `retrograde` is to a game without dice, and has the same limits.
 
     >>> from games.pig import Board
     >>> round(value_iteration(Board(goal=2))[Board(goal=2)].outcome, 6)  # 5/7
     0.714286
     """
     positions = every_position(starts, limit, watch)
-    values = {each: 0 if each.children else score(each.node)[1] for each in positions.values()}
-    rules = [(each, _rule(each)) for each in _ends_first(list(values)) if each.children]
-    tolerance = TOLERANCE * max(map(abs, values.values()))
+    ends = {each: score(each.node)[1] for each in positions.values() if not each.children}
+    rules = {each: _rule(each) for each in _ends_first(list(positions.values())) if each.children}
+    least, most = min([0, *ends.values()]), max([0, *ends.values()])
+    lows, highs = dict.fromkeys(rules, least) | ends, dict.fromkeys(rules, most) | ends
     for _ in range(MOST_SWEEPS):
-        change = 0.0
-        for position, back_up in rules:
-            value = back_up([values[child] for child in position.children])
-            change, values[position] = max(change, abs(value - values[position])), value
-        if change <= tolerance:
-            return EndgameTable.of(
-                {s: Verdict(values[each], None) for s, each in positions.items()}
-            )
-    raise LimitError(f"the values still change by {change:.2g} after {MOST_SWEEPS:,} sweeps")
+        has_changed = _sweep(lows, rules) | _sweep(highs, rules)
+        vaguest = max(lows, key=lambda each: highs[each] - lows[each])
+        if highs[vaguest] - lows[vaguest] <= TOLERANCE * (most - least):
+            means = {state: (lows[each] + highs[each]) / 2 for state, each in positions.items()}
+            return EndgameTable.of({state: Verdict(mean, None) for state, mean in means.items()})
+        if not has_changed:
+            break
+    raise LimitError(
+        "value iteration does not settle, since play can go on for ever or for very long: the "
+        f"value is from {lows[vaguest]:.6g} to {highs[vaguest]:.6g} at {place(vaguest.node)}"
+    )
 
 
-def _rule(position: Position) -> Callable[[Sequence[float]], Any]:
-    """From the values of its children to its own."""
+def _sweep(values: dict[Position, float], rules: Mapping[Position, Rule]) -> bool:
+    """Back each value up once, and say whether any changed."""
+    before = values.copy()
+    for position, back_up in rules.items():
+        values[position] = back_up([values[child] for child in position.children])
+    return values != before
+
+
+def _rule(position: Position) -> Rule:
     if (turn := position.node.state.turn) is not CHANCE:
         return max if turn is MAX else min
     odds = odds_at(position.node).values()

@@ -27,7 +27,7 @@ class Checkpoints:
             self.folder.mkdir(exist_ok=True)
         except OSError as error:
             raise LazytreeError(f"cannot make the folder {self.folder}: {error.strerror}") from None
-        if "settings" not in self:
+        if set(self.folder.glob("*.piece.gz")) <= {self._path("settings")}:  # no work is at stake
             self.save("settings", settings)
         require_same_settings(self.folder, self.load("settings"), settings)
 

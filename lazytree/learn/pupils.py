@@ -49,7 +49,7 @@ class LinearPupil:
         return evolve(self, evaluate=design.linear(weights))
 
     def fields(self) -> list[Any]:
-        return fields_of(self.evaluate)
+        return list(fields_of(self.evaluate))
 
     def resumed(self, fields: list[Any]) -> Self:
         return evolve(self, evaluate=restored(self.evaluate.features, fields))
@@ -104,16 +104,16 @@ def new_pupil(
     return NetworkPupil(network, Descent(network), rate)
 
 
-def fields_of(evaluate: Linear | Network) -> list[Any]:
-    """All but its features, as plain data for a checkpoint."""
+def fields_of(evaluate: Linear | Network) -> Any:
+    """All but its features, as plain data for a checkpoint: a network's by name."""
     if isinstance(evaluate, Linear):
         return [evaluate.weights, evaluate.unit, evaluate.game]
-    weights = evaluate.weights.tolist()
-    return [evaluate.sizes, weights, evaluate.reach, evaluate.names, evaluate.game]
+    named = {name: getattr(evaluate, name) for name in ("sizes", "reach", "names", "game")}
+    return named | {"weights": evaluate.weights.tolist()}
 
 
-def restored(features: Features, fields: list[Any]) -> Any:
-    return Linear(features, *fields) if len(fields) == 3 else Network(features, *fields)
+def restored(features: Features, fields: Any) -> Any:
+    return Network(features, **fields) if isinstance(fields, dict) else Linear(features, *fields)
 
 
 def _sheet(sparring: Sparring, network: Network, numbers: list[int]) -> tuple[int, Sheet]:

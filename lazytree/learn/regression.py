@@ -48,7 +48,7 @@ def least_squares(
     >>> least_squares(lambda board: [board.heaps[0], 1], shown, unit=1).weights
     [3, 1]
     """
-    if layers := list(always_iterable(hidden)):
+    if layers := list(always_iterable(hidden or ())):
         if shrink is not None or unit is not None:
             raise LazytreeError("shrink and unit are for a linear evaluator, not for a network")
         require_count("passes", 1 if passes is None else passes, least=1)

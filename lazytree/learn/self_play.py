@@ -1,7 +1,7 @@
 """Examples from an evaluator's games against itself, valued by what its search saw later."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, pairwise
 from random import Random
 from typing import Any
 
@@ -111,13 +111,21 @@ class Sparring:
         return list(map(compose_left(*self.player(evaluate)), states))
 
     def _valued(self, game: Bout) -> list[tuple[Any, float | None]]:
-        """TD(λ)'s targets, where λ is `trace`: part the search's value, and part the next target.
+        """Each position, with its target if it is one to learn from."""
+        states = [state for state, _, _ in game.turns]
+        targets = list(self._targets(game))[::-1]
+        for at, (before, state) in enumerate(pairwise(states), start=1):
+            if self.depth == 1 and before.turn is CHANCE and state.turn is not CHANCE:
+                targets[at] = None  # a search of one ply never asks about it
+        return list(zip(states, targets, strict=True))
 
-        What follows a random move says nothing of the position before it. A position before the
-        dice takes the target of the one after, which a search of one ply never asks about.
+    def _targets(self, game: Bout) -> Iterator[float | None]:
+        """TD(λ)'s, from the end back, where λ is `trace`: part the search's value, part the next.
+
+        What follows a random move says nothing of the position before it. The dice are no such
+        move: a position before them takes the next target as it is.
         """
-        target, is_known = game.state.outcome() or 0, True
-        valued: list[tuple[Any, float | None]] = []
+        target, is_searched = game.state.outcome() or 0, True
         for state, best, move in reversed(game.turns):
             if self.exact and (known := self.exact(state)) is not None:
                 target = known
@@ -125,11 +133,8 @@ class Sparring:
                 trace = self.trace if move == best.move else 0
                 target = (1 - trace) * best.value + trace * target
             if state.turn is not CHANCE:
-                is_known = best is not None
-            elif self.depth == 1 and valued and (rolled := valued[-1][0]).turn is not CHANCE:
-                valued[-1] = rolled, None
-            valued.append((state, round(float(target), 4) if is_known else None))
-        return valued[::-1]
+                is_searched = best is not None
+            yield round(float(target), 4) if is_searched else None
 
     def __attrs_post_init__(self) -> None:
         require_count("plies", self.plies)

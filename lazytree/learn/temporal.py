@@ -44,4 +44,4 @@ def temporal_differences(
             pupil = pupil.after(sparring, numbers)
             yield pupil.evaluate
 
-    return evaluators(new_pupil(features, sparring, list(always_iterable(hidden)), rate))
+    return evaluators(new_pupil(features, sparring, list(always_iterable(hidden or ())), rate))

@@ -39,7 +39,8 @@ class Tutoring(Training):
         held_out = self._examples(self._lessons("held-out games scored", mark, testing))
         errors = prediction_errors(trained, held_out).items()
         report = {"errors": [{"stage": n, **each._asdict()} for n, each in errors]}
-        counts = {"games": len(games), "held_out": len(testing)}
+        own = sum(isinstance(each, int) for each in learning)
+        counts = {"games": len(learning) - own, "self_play": own, "held_out": len(testing)}
         return evolve(trained, notes=settings | counts | report)
 
 

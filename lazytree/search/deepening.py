@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from itertools import islice
 
 from attrs import evolve
 
@@ -11,7 +10,7 @@ from lazytree.currying import stage
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
 from lazytree.game import has_chance
 from lazytree.parts import Part, as_written
-from lazytree.search.result import Result
+from lazytree.search.result import Result, first_move
 from lazytree.search.solving import GameTree, is_won_for_good, noting_estimates, whole_plies
 from lazytree.stages import prune
 from lazytree.tree import leaf
@@ -58,8 +57,8 @@ def deepen(
         return evolve(result, depth=reach, solved=is_exact or is_won)
 
     def unsearched() -> Result:
-        result, moves = _run(search, leaf(tree.value)), tree.value.state.moves()
-        return evolve(result, line=tuple(islice(moves, 1)), depth=0, solved=result.decided)
+        result = _run(search, leaf(tree.value))
+        return evolve(result, line=first_move(tree.value.state), depth=0, solved=result.decided)
 
     def results() -> Iterator[Result]:
         result = None

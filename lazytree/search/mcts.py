@@ -8,12 +8,11 @@ from itertools import count, islice, takewhile
 from random import Random
 from typing import Any
 
-from attrs import evolve
 from more_itertools import first, ichunked
 
 from lazytree.currying import stage
 from lazytree.errors import BudgetError, PipelineError, require_amount, require_count
-from lazytree.game import CHANCE, Node
+from lazytree.game import Node
 from lazytree.parts import require_function
 from lazytree.search.branches import Branch, Subtree
 from lazytree.search.playouts import Policy, playout, require_policy
@@ -74,11 +73,11 @@ def mcts(
                 for _ in some:
                     search.simulate(root)
                 told = root.visits
-                yield _with_a_move(search.solver.result(root), tree)
+                yield search.solver.result(root)
                 if search.room == room:
                     next(tree.children(), None)  # a budget speaks only when it is asked for a node
         if told != root.visits:
-            yield _with_a_move(search.solver.result(root), tree)
+            yield search.solver.result(root)
 
     return results()
 
@@ -86,17 +85,9 @@ def mcts(
 def _take_over(kept: Subtree, root: Branch, search: Uct) -> None:
     state = root.tree.value.state
     old = first((each for each in kept.root or () if each.tree.value.state == state), None)
-    kept.root = root
     if old:
         search.regrow(root, old)
-
-
-def _with_a_move(result: Result, tree: Tree[Node[Any]]) -> Result:
-    """If no move was tried, the game's first."""
-    state = tree.value.state
-    if result.line or state.turn is CHANCE:
-        return result
-    return evolve(result, line=tuple(islice(state.moves(), 1)))
+    kept.root = root
 
 
 def _require_settings(evaluate: object, policy: object, priors: object, kept: object) -> None:

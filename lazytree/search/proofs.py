@@ -10,7 +10,7 @@ from attrs import evolve
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
 from lazytree.search.branches import Branch
 from lazytree.search.expectimax import average
-from lazytree.search.result import STAND_PAT, Result, is_the_end
+from lazytree.search.result import STAND_PAT, Result, first_move, is_the_end
 from lazytree.search.scoring import estimated
 
 SIDES = {MAX: 1, MIN: -1}
@@ -54,8 +54,9 @@ class Solver(NamedTuple):
 
     def result(self, root: Branch) -> Result:
         """The line of the best moves, with a `ranking` of those that the root has tried."""
+        state = root.tree.value.state
         ranking = tuple(self._result_of(each) for each in self.ranked(root))
-        best = ranking[0] if ranking else evolve(self._result_of(root), line=())
+        best = ranking[0] if ranking else evolve(self._result_of(root), line=first_move(state))
         return evolve(best, solved=root.proof is not None, ranking=ranking, simulations=root.visits)
 
     def _result_of(self, first: Branch) -> Result:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from enum import Enum
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -77,6 +78,11 @@ def conclude(found: Found) -> Result:
 def is_the_end(state: State) -> bool:
     """Whether its `outcome()` is how the game ends, and not a table's mean over the dice."""
     return state.outcome() is not None and not getattr(state, "is_a_mean", False)
+
+
+def first_move(state: State) -> tuple[Any, ...]:
+    """The line of a search that had no time to choose. Nobody chooses for the dice."""
+    return () if state.turn is CHANCE else tuple(islice(state.moves(), 1))
 
 
 def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], int]:

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 from math import inf
 from numbers import Real
-from typing import Any
+
+from attrs import frozen
 
 from lazytree.errors import LazytreeError
-from lazytree.game import CHANCE, MAX, MIN, Node
+from lazytree.game import CHANCE, MAX, MIN
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.mean import Mean
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, estimated, place
+from lazytree.search.solving import GameTree
 from lazytree.tree import Tree, no_children
 
 
@@ -48,11 +50,10 @@ def star2(step: Step, low: float, high: float) -> Step:
 def _cutting(step: Step, low: float, high: float, probes: bool) -> Step:
     _require_bounds(low, high)
 
-    def starred(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    def starred(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         node = tree.value
-        if isinstance(tree, Probed):
-            found: Found = vars(tree)["found"]
-            return found
+        if isinstance(tree.children, Probed):
+            return tree.children.found
         if node.state.turn is CHANCE and tree.children is not no_children:
             mean = Mean(tree, low, high, (alpha, beta))
             if probes:
@@ -62,12 +63,7 @@ def _cutting(step: Step, low: float, high: float, probes: bool) -> Step:
                 outcome.learn(search(outcome.tree, *window)[0], window)
             if mean.cut() or mean.outcomes:
                 return mean.cut() or mean.exact(), (node,)
-        (_, value, _), path = found = step(search, tree, alpha, beta)
-        if not low <= value <= high and len(path) == 1 and next(tree.children(), None) is None:
-            raise LazytreeError(
-                f"the value {value} is outside the bounds {low} to {high}, at {place(node)}"
-            )
-        return found
+        return _within(low, high, tree, step(search, tree, alpha, beta))
 
     return starred
 
@@ -82,23 +78,35 @@ def _probe(search: Search, mean: Mean) -> None:
             return
         found = search(first, *(window := mean.window(outcome)))
         outcome.learn(found[0], window, chooser=state.turn)
-        outcome.tree = _resumed(outcome.tree, chain([Probed.of(first, found)], moves))
+        probed = Tree(first.value, Probed(first.children, found))
+        outcome.tree = _resumed(outcome.tree, chain([probed], moves))
 
 
-class Probed(Tree[Node[Any]]):
-    """A move with what its probe `found`. Windows only narrow, so that answers a later search."""
+@frozen
+class Probed:
+    """A move's `children`, with what its probe `found`. Windows only narrow, so that stays true."""
 
-    @classmethod
-    def of(cls, tree: Tree[Node[Any]], found: Found) -> Probed:
-        probed = cls(tree.value, tree.children)
-        vars(probed)["found"] = found
-        return probed
+    children: Callable[[], Iterator[GameTree]]
+    found: Found
+
+    def __call__(self) -> Iterator[GameTree]:
+        return self.children()
 
 
-def _resumed(tree: Tree[Node[Any]], begun: Iterator[Tree[Node[Any]]]) -> Tree[Node[Any]]:
+def _resumed(tree: GameTree, begun: Iterator[GameTree]) -> GameTree:
     """The same tree, whose next reader goes on with these children and builds none again."""
-    readings = chain([begun], iter(tree.children, None))
-    return Tree(tree.value, readings.__next__)
+    unread = [begun]
+    return Tree(tree.value, lambda: unread.pop() if unread else tree.children())
+
+
+def _within(low: float, high: float, tree: GameTree, found: Found) -> Found:
+    """Refuse a leaf that lies outside the bounds. A mean may, by rounding."""
+    (_, value, _), _ = found
+    if not low <= value <= high and next(tree.children(), None) is None:
+        raise LazytreeError(
+            f"the value {value} is outside the bounds {low} to {high}, at {place(tree.value)}"
+        )
+    return found
 
 
 def _require_bounds(low: float, high: float) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 
 from attrs import define
 
-from lazytree.chance import chance_of, require_odds
+from lazytree.chance import chance_of, odds_fault, require_odds
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node
 from lazytree.search.branches import Branch
@@ -38,9 +38,8 @@ class Uct:
     _bonus: float = 1
 
     def simulate(self, root: Branch) -> None:
-        path = [tip := root]
-        while tip.proof is None and (tip.visits or tip is root) and (child := self._next(tip)):
-            path.append(tip := child)
+        path = self._descent(root)
+        tip = path[-1]
         value = self.estimate(tip.tree.value) if tip.proof is None else tip.proof
         for branch in path:
             branch.visits += 1
@@ -51,16 +50,27 @@ class Uct:
         self._rescale(value)
 
     def regrow(self, root: Branch, old: Branch) -> None:
-        """Give `root` what an earlier search knew. Its stages are spent, so the nodes are new."""
-        waiting = [(root, old)]
-        while waiting:
-            branch, old = waiting.pop()
-            branch.visits, branch.total = old.visits, old.total
-            branch.proof = old.proof if old.children else branch.proof
+        """Give `root` the statistics of an earlier search, level by level.
+
+        That one's stages are spent, and may have differed, so nodes and proofs are made anew.
+        """
+        pairs = [(root, old)]
+        root.visits, root.total = old.visits, old.total
+        for branch, old in pairs:
             known = {str(each.tree.value.move): each for each in old.children}
-            for _ in old.children:
-                if (child := self._grow(branch)) and str(child.tree.value.move) in known:
-                    waiting.append((child, known[str(child.tree.value.move)]))
+            for _ in range(len(known) + old.is_whole):
+                if (child := self._grow(branch)) and (was := known.get(str(child.tree.value.move))):
+                    child.visits, child.total = was.visits, was.total
+                    pairs.append((child, was))
+        for branch, _ in reversed(pairs):
+            self.solver.prove(branch)
+
+    def _descent(self, root: Branch) -> list[Branch]:
+        """Down to a node that is new, or proved, or has no child to go on with."""
+        path = [tip := root]
+        while tip.proof is None and (tip.visits or tip is root) and (child := self._next(tip)):
+            path.append(tip := child)
+        return path
 
     def _next(self, branch: Branch) -> Branch | None:
         """The child to go on with. Without priors, a player tries each move once first."""
@@ -101,17 +111,20 @@ class Uct:
             return None
         if child := branch.grow():
             self.room -= 1
-        elif branch.children:
+        if branch.children and (branch.is_whole or not self.room):
             self._weigh(branch)
             self.solver.prove(branch)
         return child
 
     def _weigh(self, branch: Branch) -> None:
+        """Once a node has all the children that it will get."""
         node, moves = branch.tree.value, [each.tree.value.move for each in branch.children]
-        if node.state.turn is CHANCE:
+        if node.state.turn is not CHANCE:
+            weights = _shares(self.priors(node.state), moves, node) if self.priors else []
+        elif branch.is_whole:
             require_odds(node, weights := [chance_of(node, move) for move in moves])
         else:
-            weights = _shares(self.priors(node.state), moves, node) if self.priors else []
+            branch.is_whole = not odds_fault(weights := [chance_of(node, move) for move in moves])
         for child, weight in zip(branch.children, weights, strict=False):
             child.prior = weight
 

@@ -1,6 +1,7 @@
 from functools import cache
 
 import pytest
+from attrs import astuple
 
 from games.pig import HOLD, ROLL, Board, exact, hold_at, holds_at, optimal, win_probability
 from lazytree import CHANCE, MIN, LazytreeError, retrograde, value_iteration
@@ -55,6 +56,18 @@ def test_value_iteration_agrees_with_a_long_game_by_brute_force():
 
     start = Board(goal=7)
     assert value_iteration(start)[start].outcome == pytest.approx(within(start, 100), abs=1e-9)
+
+
+def test_a_game_in_which_a_player_can_stall_is_refused():
+    class Stalling(Board):
+        def moves(self):
+            return ("wait", ROLL) if super().moves() == (ROLL,) else super().moves()
+
+        def play(self, move):
+            return self if move == "wait" else Stalling(*astuple(super().play(move)))
+
+    with pytest.raises(LazytreeError, match=r"can go on for ever.* at ply \d"):
+        value_iteration(Stalling(goal=3))
 
 
 def test_retrograde_names_the_solver_for_dice():

@@ -115,6 +115,12 @@ def test_stars_counts_and_other_names_for_the_bar_are_optional():
         assert board.parse_move(text) == board.parse_move("bar/22*/19 bar/19")
 
 
+@pytest.mark.parametrize("text", ["65 24/19/13", "61 13/20 20/7 8/7", "31 8/1/5 6/5", "31 8/4 6/6"])
+def test_a_stop_that_the_dice_cannot_make_is_refused(text):
+    with pytest.raises(LazytreeError, match="move 2"):
+        Board.parse(text)
+
+
 def test_a_play_that_could_hit_on_either_way_is_ambiguous():
     with pytest.raises(LazytreeError, match=r"could be .*13/7\*/5"):
         Board.of({13: 1}, {18: 1, 14: 1}, dice=(6, 2)).parse_move("13/5")

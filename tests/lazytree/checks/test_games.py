@@ -33,7 +33,7 @@ def fault(check, *args, **settings):
 def test_every_game_that_we_ship_passes(name):
     game = load_game(name)
     assert "keep every rule" in check_game(game.board(), playouts=20)
-    for evaluate in game.evaluators.values():
+    for evaluate in map(game.evaluator, game.evaluators):
         assert "sound" in check_evaluator(evaluate, game.board(), playouts=5)
 
 

@@ -148,6 +148,12 @@ def test_a_table_of_scores_trains_a_linear_evaluator_too(run):
     assert (found["move"], found["value"]) == ("8/5 6/5", pytest.approx(1, abs=0.01))
 
 
+@pytest.mark.usefixtures("mine")
+def test_a_training_that_was_refused_does_not_block_the_next(run):
+    assert "pass the limit" in run(f"{TD} --hidden 9999,9999 --output n.json").error
+    assert run(f"{TD} --self-play 1 --output n.json").code == 0
+
+
 @pytest.mark.parametrize(
     ("options", "fault"),
     [

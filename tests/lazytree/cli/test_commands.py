@@ -34,7 +34,10 @@ def test_solve_finds_the_known_outcome(run, game, value):
 
 def test_every_listed_game_can_be_searched(run):
     names = [game["name"] for game in run("games --json").json]
-    assert " ".join(names) == "checkers chess connect4 nim othello othello4 othello6 tictactoe"
+    assert (
+        " ".join(names)
+        == "backgammon checkers chess connect4 nim othello othello4 othello6 pig tictactoe"
+    )
     plies = {name: len(run(f"search {name} --depth 2 --json").json["line"]) for name in names}
     assert plies.pop("checkers") > 2  # Samuel's look-ahead goes on where an exchange can be offered
     assert set(plies.values()) == {2}

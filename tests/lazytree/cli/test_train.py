@@ -83,7 +83,7 @@ def test_weights_load_no_code(run, games):
         ("train othello missing --output w.json", "cannot read missing"),
         ("train othello --output w.txt", "must end in .json"),
         ("train othello --output no/w.json", "cannot write"),
-        ("train othello --jobs 2 --output w.json", "--jobs does not go with --method td"),
+        ("train othello --jobs 2 --output w.json", "--jobs does not go with a linear evaluator"),
         ("train othello4 --depth 0 --output w.json", "depth must be"),
         ("train othello4 --rate nan --output w.json", "rate"),
         ("train othello4 --output mine.json", "is not a lazytree weights file"),

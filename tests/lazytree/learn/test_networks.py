@@ -21,7 +21,7 @@ from tests.toys import random_game
 np = pytest.importorskip("numpy")
 pytest.importorskip("scipy")
 
-from lazytree.learn import Network, least_squares, temporal_differences  # noqa: E402
+from lazytree.learn import Network, batched, least_squares, temporal_differences  # noqa: E402
 from lazytree.learn.backprop import gradient  # noqa: E402
 from lazytree.learn.pupils import new_pupil  # noqa: E402
 from lazytree.network import weight_count  # noqa: E402
@@ -177,6 +177,7 @@ def test_a_damaged_network_is_refused(tmp_path, damage):
     [
         (lambda board: [float("nan")], {}, "needs finite numbers"),
         (lambda board: [1] * sum(board.heaps), {}, "always as long"),
+        (batched(lambda boards: np.ones((len(boards), 2))), {}, "a sign for each"),
         (heaps, {"hidden": [0]}, "each of hidden"),
         (heaps, {"hidden": [9999, 9999]}, "pass the limit"),
         (heaps, {"unit": 1}, "not for a network"),

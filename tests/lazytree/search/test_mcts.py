@@ -23,6 +23,7 @@ from lazytree import (
     draw,
     from_nested,
     game_tree,
+    keep_first,
     mcts,
     pipe,
     playouts,
@@ -147,6 +148,27 @@ def test_the_subtree_below_two_moves_is_kept_and_a_stranger_starts_afresh():
     later = start.play(first.line[0]).play(first.line[1])
     assert searched(later, simulations=100, kept=kept).simulations > 110
     assert searched(start, simulations=100, kept=kept).simulations == 100
+
+
+def test_a_proof_is_made_again_and_so_survives_neither_a_budget_nor_other_stages():
+    kept, won = Subtree(), tictactoe.Board.parse("0 1")
+    assert searched(won, kept=kept).value == 1
+    assert not pipe(won, game_tree, budget(nodes=9), mcts(kept=kept), last).solved
+    again = searched(won, kept=kept, simulations=1)
+    assert (again.value, again.solved, winner(won.play(again.move))) == (1, True, 1)
+
+    drawn = tictactoe.Board.parse("4")
+    assert pipe(drawn, game_tree, keep_first(2), mcts(kept=kept), last).value == -1
+    assert not searched(drawn, kept=kept, simulations=20).solved
+
+
+def test_priors_and_dice_still_count_when_the_tree_is_just_full():
+    assert searched(tictactoe.Board(), priors=lambda _: {4: 1}, size=10, simulations=50).move == 4
+    kept = Subtree()
+    for _ in range(2):
+        searched(pig.Board(goal=20), evaluate=pig.lead, size=8, simulations=100, kept=kept)
+    (rolling,) = kept.root.children
+    assert sum(die.visits for die in rolling.children) == rolling.visits - 1 == 199
 
 
 def test_the_player_keeps_its_subtree_within_a_game():
