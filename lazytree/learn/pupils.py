@@ -13,14 +13,14 @@ from more_itertools import chunked
 
 from lazytree.learn.backprop import RATE, Descent, Sheet, joined, sheet_of, untrained
 from lazytree.learn.design import Design
-from lazytree.learn.self_play import Sparring
+from lazytree.learn.self_play import SIDE_BY_SIDE, Sparring
 from lazytree.linear import Entries, Features, Linear
 from lazytree.network import Network
 from lazytree.parallel.mapping import completed
 from lazytree.search.playouts import playout
 from lazytree.search.scoring import zero
 
-GAMES_A_TASK, PASSES = 25, 2
+PASSES = 2
 HALF_RATE = 8000
 """The number of games after which a network's rate has halved."""
 LATEST = 0.05
@@ -68,7 +68,7 @@ class NetworkPupil:
         self, sparring: Sparring, numbers: Sequence[int], executor: Executor | None = None
     ) -> Self:
         """Descend the squared error of the games' examples, ever more gently as they add up."""
-        tasks = chunked(numbers, GAMES_A_TASK)
+        tasks = chunked(numbers, SIDE_BY_SIDE)
         sheets = dict(completed(partial(_sheet, sparring, self.evaluate), tasks, executor))
         sheet, descent = joined(sheets[first] for first in sorted(sheets)), self.descent
         rate = (RATE if self.rate is None else self.rate) / (1 + numbers[0] / HALF_RATE)

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from attrs import Factory, define, frozen
-from more_itertools import flatten
+from more_itertools import flatten, take
 from toolz import compose_left
 
 from lazytree.arena.combinators import random_move
@@ -21,6 +21,8 @@ from lazytree.search.expectimax import expectimax
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
+
+SIDE_BY_SIDE = 25
 
 
 def self_play(start: State, evaluate: Evaluator, **settings: Any) -> Iterator[list[Example]]:
@@ -84,10 +86,12 @@ class Sparring:
         plies = flatten(map(self._valued, self._played(evaluate, numbers)))
         return [Example(state, target) for state, target in plies if target is not None]
 
-    def lesson(self, evaluate: Evaluator, number: int) -> Lesson:
-        (game,) = self._played(evaluate, [number])
-        targets = [target for _, target in self._valued(game)]
-        return Lesson(None, [str(move) for _, _, move in game.turns], targets)
+    def lessons(self, evaluate: Evaluator, numbers: Iterable[int]) -> list[Lesson]:
+        def lesson(game: Bout) -> Lesson:
+            targets = [target for _, target in self._valued(game)]
+            return Lesson(None, [str(move) for _, _, move in game.turns], targets)
+
+        return [lesson(game) for game in self._played(evaluate, numbers)]
 
     def player(self, evaluate: Evaluator) -> list[Any]:
         search = expectimax if has_chance(self.start) else alphabeta
@@ -97,7 +101,7 @@ class Sparring:
         """Side by side, so that a network can take a ply of them all in one batch."""
         randoms = [Random(f"{self.seed} {number}") for number in numbers]
         games = [Bout(self.start, each, each.randint(0, self.plies)) for each in randoms]
-        while going := [game for game in games if game.goes_on]:
+        while going := take(SIDE_BY_SIDE, (game for game in games if game.goes_on)):
             thinking = [game for game in going if game.is_a_choice]
             results = self._searched([game.state for game in thinking], evaluate)
             found = dict(zip(thinking, results, strict=True))

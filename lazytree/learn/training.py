@@ -81,7 +81,10 @@ class Training:
         if games or not self.plan.self_play:
             fitted = self._kept("first weights", partial(self._fit, pieces))
         if self.plan.self_play:
-            play, numbers = partial(self.sparring.lesson, fitted), range(1, self.plan.self_play + 1)
+            play, numbers = (
+                partial(self.sparring.lessons, fitted),
+                range(1, self.plan.self_play + 1),
+            )
             pieces += self._lessons("games of self-play", play, numbers)
             fitted = self._kept("last weights", partial(self._fit, pieces))
         return fitted
@@ -128,7 +131,7 @@ class Training:
         """Without any files, it is tested on new games of its own, by how they end."""
         if games is None and self.plan.hold_out:
             count = max(round(self.plan.self_play * self.plan.hold_out), FEWEST_TEST_GAMES)
-            play = partial(evolve(self.sparring, explore=0, trace=1).lesson, trained)
+            play = partial(evolve(self.sparring, explore=0, trace=1).lessons, trained)
             pieces = self._lessons("held-out games of self-play", play, range(-count, 0))
         else:
             count, pieces = len(games or ()), self._labelled("held-out games", games or ())
@@ -137,14 +140,12 @@ class Training:
 
     def _labelled(self, name: str, games: Sequence[GameRecord]) -> list[str]:
         label = partial(lesson_of, self.sparring.start, exact=self.sparring.exact)
-        return self._lessons(f"{name} labelled", label, games)
+        return self._lessons(f"{name} labelled", partial(_each, label), games)
 
-    def _lessons(self, name: str, make: Callable[[T], Any], items: Sequence[T]) -> list[str]:
-        """Make a lesson of each item, and give the names of the pieces that hold them."""
+    def _lessons(self, name: str, make: Callable[[list[T]], Any], items: Sequence[T]) -> list[str]:
+        """Make the items' lessons, a piece at a time, and give the names of the pieces that hold them."""
         pieces = {f"{name} {n}": each for n, each in enumerate(chunked(items, GAMES_A_PIECE), 1)}
-        finished = self.job.checkpoints.work_through(
-            partial(_each, make), pieces, self.job.executor
-        )
+        finished = self.job.checkpoints.work_through(make, pieces, self.job.executor)
         consume(self.job.counted(name, flatten(map(pieces.__getitem__, finished)), len(items)))
         return list(pieces)
 

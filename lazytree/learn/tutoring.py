@@ -44,7 +44,11 @@ class Tutoring(Training):
         return evolve(trained, notes=settings | counts | report)
 
 
-def _marked(sparring: Sparring, teacher: Evaluator, game: GameRecord | int) -> Marks:
+def _marked(sparring: Sparring, teacher: Evaluator, games: list[GameRecord | int]) -> list[Marks]:
     """A number stands for that game of the teacher against itself."""
-    played = sparring.lesson(teacher, game).moves if isinstance(game, int) else game
-    return marks_of(sparring.start, teacher, played)
+    own = sparring.lessons(teacher, [each for each in games if isinstance(each, int)])
+    played = [
+        *(each for each in games if isinstance(each, GameRecord)),
+        *(each.moves for each in own),
+    ]
+    return [marks_of(sparring.start, teacher, game) for game in played]

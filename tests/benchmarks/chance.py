@@ -150,7 +150,7 @@ def dice(options):
     start = process_time()
     chance = pig.win_probability(pig.Board())
     print(f"Pig: the first player wins {chance:.6f}, solved in {process_time() - start:.1f} s")
-    tally = match(pig.Board(), pig.optimal(), pig.hold_at(20), games=20 * options.games)
+    tally = match(pig.Board(), pig.optimal(), pig.hold_at(20), games=4000)
     print(f"the best play against hold at 20: {_told(tally)}")
 
 
@@ -165,8 +165,8 @@ if __name__ == "__main__":
     parser.add_argument("parts", nargs="*", help=f"of {', '.join(parts)}; all by default")
     parser.add_argument("--positions", type=int, default=20)
     parser.add_argument("--rounds", type=int, default=9)
-    parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--simulations", type=int, default=300)
+    parser.add_argument("--games", type=int, default=120)
+    parser.add_argument("--simulations", type=int, default=200)
     parser.add_argument("--jobs", type=int, default=2)
     options = parser.parse_args()
     for name in options.parts or parts:
