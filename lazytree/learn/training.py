@@ -143,7 +143,7 @@ class Training:
         return self._lessons(f"{name} labelled", partial(_each, label), games)
 
     def _lessons(self, name: str, make: Callable[[list[T]], Any], items: Sequence[T]) -> list[str]:
-        """Make the items' lessons, a piece at a time, and give the names of the pieces that hold them."""
+        """Make the lessons a piece at a time, and give the names of the pieces."""
         pieces = {f"{name} {n}": each for n, each in enumerate(chunked(items, GAMES_A_PIECE), 1)}
         finished = self.job.checkpoints.work_through(make, pieces, self.job.executor)
         consume(self.job.counted(name, flatten(map(pieces.__getitem__, finished)), len(items)))
