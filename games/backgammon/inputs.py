@@ -66,7 +66,7 @@ def _share_of_rolls(test: Callable[[Callable[[int], Array], int, int], Array]) -
     sets = np.arange(1 << SIGHT)
 
     def has(pips: int) -> Array:
-        return (sets << pips >> SIGHT) % 2 == 1
+        return np.asarray((sets << pips >> SIGHT) % 2 == 1)
 
     return np.asarray(np.dot(list(ROLLS.values()), [test(has, *roll) for roll in ROLLS]))
 

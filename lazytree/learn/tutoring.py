@@ -47,8 +47,6 @@ class Tutoring(Training):
 def _marked(sparring: Sparring, teacher: Evaluator, games: list[GameRecord | int]) -> list[Marks]:
     """A number stands for that game of the teacher against itself."""
     own = sparring.lessons(teacher, [each for each in games if isinstance(each, int)])
-    played = [
-        *(each for each in games if isinstance(each, GameRecord)),
-        *(each.moves for each in own),
-    ]
+    played: list[Any] = [each for each in games if isinstance(each, GameRecord)]
+    played += [each.moves for each in own]
     return [marks_of(sparring.start, teacher, game) for game in played]
