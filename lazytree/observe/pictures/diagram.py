@@ -60,7 +60,7 @@ class Diagram:
     files: str = field(default="", kw_only=True)
     ranks: str = field(default="", kw_only=True)
     numbered: bool = field(default=False, kw_only=True)
-    labels: tuple[tuple[int, int, str], ...] = field(default=(), kw_only=True)
+    labels: tuple[tuple[int, int, str], ...] = field(default=(), kw_only=True, repr=False)
 
     def __attrs_post_init__(self) -> None:
         if self.look not in LOOKS:

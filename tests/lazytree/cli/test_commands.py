@@ -40,6 +40,7 @@ def test_every_listed_game_can_be_searched(run):
     )
     plies = {name: len(run(f"search {name} --depth 2 --json").json["line"]) for name in names}
     assert plies.pop("checkers") > 2  # Samuel's look-ahead goes on where an exchange can be offered
+    assert (plies.pop("backgammon"), plies.pop("pig")) == (0, 1)  # a line stops at the dice
     assert set(plies.values()) == {2}
 
 

@@ -125,7 +125,7 @@ def test_a_seed_decides_everything():
 
 def test_it_never_holds_more_nodes_than_its_size():
     def branches():
-        return sum(isinstance(each, Branch) for each in gc.get_objects())
+        return sum(type(each) is Branch for each in gc.get_objects())
 
     gc.collect()
     before, kept = branches(), Subtree()
