@@ -44,11 +44,11 @@ class Mean:
         self.node, (self.alpha, self.beta) = tree.value, window
         self.least, self.most = self.low, self.high = low, high
         self.outcomes: list[Outcome] = []
-        self._unbuilt = (self._added(child) for child in tree.children())
+        self._unbuilt = tree.children()
 
     def open_outcomes(self) -> Iterator[Outcome]:
         """Those whose values are in doubt, each built when it is due, until there is a cut."""
-        outcomes = chain(list(self.outcomes), self._unbuilt)
+        outcomes = chain(list(self.outcomes), (self._added(child) for child in self._unbuilt))
         while not self.cut() and (outcome := next(outcomes, None)):
             if outcome.odds and outcome.low < outcome.high:
                 yield outcome
