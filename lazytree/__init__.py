@@ -23,6 +23,7 @@ from lazytree.errors import (
     require_amount,
     require_count,
     require_extra,
+    require_share,
 )
 from lazytree.game import CHANCE, MAX, MIN, Node, State, Turn, game_tree
 from lazytree.horizons import horizon, only_move, prune_unless, quiescence
@@ -102,5 +103,5 @@ __all__ = [  # noqa: RUF022
     "trace", "events", "draw", "step_through", "Diagram",
     "check_game", "check_evaluator", "check_tree", "check_search", "CheckError",
     "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
-    "require_amount", "require_count", "require_extra",
+    "require_amount", "require_count", "require_extra", "require_share",
 ]  # fmt: skip

@@ -3,6 +3,7 @@
 from typing import Any, TypeVar
 
 from lazytree.errors import PipelineError
+from lazytree.secrecy import require_open
 from lazytree.tree import Tree
 
 T = TypeVar("T")
@@ -16,16 +17,12 @@ CHOICES = {
     *("order_children", "keep_best", "keep_moves", "drop_symmetric"),
     *("horizon", "prune_unless", "quiescence"),
 }
-NEED_NODES = {
-    "minimax",
-    "alphabeta",
-    "expectimax",
-    "deepen",
-    "endgame_leaves",
-    "mcts",
-    "sample_chance",
-    *CHOICES,
+SEARCHES = {"minimax", "alphabeta", "expectimax", "deepen", "mcts"}
+SOLVERS = {
+    *("expected_payoff", "best_response", "exploitability", "information_sets", "strategies_of"),
+    *("cfr", "cfr_plus", "normal_form", "linear_programming", "beliefs"),
 }
+NEED_NODES = {"endgame_leaves", "sample_chance", *SEARCHES, *SOLVERS, *CHOICES}
 
 # An earlier stage, a later one, and what to do instead.
 CONFLICTS = [
@@ -84,6 +81,8 @@ def require_sense(tree: Tree[Any], name: str) -> None:
             f"{name} needs a tree of Nodes, not of {type(tree.value).__name__}: "
             "start from game_tree, and give the search its evaluator and no fmap"
         )
+    if name in SEARCHES:
+        require_open(getattr(tree.value, "state", None), name)
     steps = lineage(tree)
     if HINTS in steps and "drop_symmetric" in steps:
         steps += (HINTED_MIRRORS,)

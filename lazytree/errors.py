@@ -60,6 +60,10 @@ class SetupError(LazytreeError):
     """A player cannot take part in this game. That is no forfeit: it ends the match."""
 
 
+class HiddenError(SetupError, PipelineError):
+    """A search or a player would look at what a game hides."""
+
+
 class MissingExtraError(LazytreeError, ImportError):
     """An optional package is not installed. The message says how to install it."""
 

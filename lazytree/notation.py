@@ -65,6 +65,11 @@ def player_name(state: State, turn: Turn) -> str:
     return str(names.get(turn, turn))
 
 
+def is_for_one(state: State) -> bool:
+    """Naming one of its `players` alone is how a game says that MIN never moves."""
+    return len(getattr(state, "players", ())) == 1
+
+
 def _named_move(state: State, legal: list[Any], word: str) -> Any:
     if hasattr(state, "parse_move"):
         return state.parse_move(word)

@@ -86,7 +86,7 @@ def _item_starts(opening: Token, tokens: Tokens) -> Iterator[Token]:
 
 
 def _leaf(token: Token) -> float:
-    number = _number(token)
+    number = read_number(token[0])
     if number is None:
         raise _fault(token, f"expected a number or a subtree, not {_quoted(token)}")
     return int(number) if number.denominator == 1 else float(number)
@@ -94,7 +94,7 @@ def _leaf(token: Token) -> float:
 
 def _probability(token: Token, tokens: Tokens) -> Fraction | None:
     """A number before a colon, or a proper fraction with no comma between it and its outcome."""
-    if (number := _number(token)) is None:
+    if (number := read_number(token[0])) is None:
         return None
     if tokens.peek()[0] == ":":
         next(tokens)
@@ -115,9 +115,10 @@ def _checked(odds: list[Fraction], outcomes: int, chance: Token) -> tuple[Fracti
     return tuple(odds)
 
 
-def _number(token: Token) -> Fraction | None:
+def read_number(word: str) -> Fraction | None:
+    """The number that `word` spells, such as −3, 0.5, 1/6, ½ or 20%, or else None."""
     # Only a lone ½ is spelled out: 1½ would become 11/2.
-    text = (normalize("NFKC", token[0]) if len(token[0]) == 1 else token[0]).translate(TYPOGRAPHY)
+    text = (normalize("NFKC", word) if len(word) == 1 else word).translate(TYPOGRAPHY)
     if len(text) > MAX_DIGITS or not NUMBER.fullmatch(text):
         return None
     return Fraction(text.removesuffix("%")) / (100 if text.endswith("%") else 1)

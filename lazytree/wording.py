@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from fractions import Fraction
 from math import isfinite
 from numbers import Integral
 
@@ -9,6 +10,16 @@ from numbers import Integral
 def format_value(value: float) -> str:
     plain = plain_number(value)
     return f"{plain + 0:.6g}" if isinstance(plain, float) else str(plain)
+
+
+def format_exactly(value: float | Fraction) -> str:
+    """Like `format_value`, but a fraction that is no short decimal stays one.
+
+    >>> format_exactly(Fraction(-1, 6)), format_exactly(Fraction(5, 2))
+    ('-1/6', '2.5')
+    """
+    text = format_value(value)  # type: ignore[arg-type]
+    return str(value) if isinstance(value, Fraction) and Fraction(text) != value else text
 
 
 def plural(count: int, thing: str, things: str | None = None) -> str:

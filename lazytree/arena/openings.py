@@ -11,6 +11,7 @@ from lazytree.arena.playing import Position, play
 from lazytree.errors import LazytreeError
 from lazytree.game import State, has_chance
 from lazytree.notation import Moves, read_moves, read_position, replay
+from lazytree.secrecy import hides_information
 from lazytree.wording import one_line
 
 MOST_PLIES = 8
@@ -72,13 +73,13 @@ def read_openings(start: State, listed: Iterable[Moves]) -> tuple[Opening, ...]:
 def usual_plies(state: State) -> int:
     """A sixth of the length of a random game, from 1 to 8: enough to vary, too few to decide.
 
-    Dice vary a game by themselves, so there it is 0.
+    Dice and secrets vary a game by themselves, so there it is 0.
 
     >>> from games import othello, tictactoe
     >>> usual_plies(othello.Board()), usual_plies(tictactoe.Board())
     (8, 1)
     """
-    if has_chance(state):
+    if has_chance(state) or hides_information(state):
         return 0
     games = map(partial(_random_moves, state, 6 * MOST_PLIES), range(12))
     return max(1, round(fmean(map(len, games)) / 6))

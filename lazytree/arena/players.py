@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager, ExitStack
 from random import Random
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
-from attrs import Factory, frozen
+from attrs import Factory, evolve, frozen
 from toolz import pipe
 
 from lazytree.currying import Stage
@@ -15,6 +15,7 @@ from lazytree.errors import PipelineError
 from lazytree.game import State
 from lazytree.observe.instrumenting import Steps, flattened
 from lazytree.parts import Part, as_written, deferred, require_function
+from lazytree.secrecy import hides_information, veiled
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
@@ -23,7 +24,7 @@ Settings = ParamSpec("Settings")
 
 
 @frozen(repr=False)
-class Strategy(Part):
+class SeatedPlayer(Part):
     """A function and its settings, waiting for a state and a seat."""
 
     def __attrs_post_init__(self) -> None:
@@ -68,15 +69,21 @@ class Seat:
     seconds: float | None = None
 
     def ask(self, player: Player, state: State) -> Any:
-        """The player's choice: a `Result`, or a bare move."""
+        """The player's choice: a `Result`, or a bare move.
+
+        Where the game hides information, the player gets only its view, and no `moves`.
+        """
         if hasattr(player, "makes"):  # a player or a preset with no settings may go uncalled
             player = player()  # type: ignore[operator]
-        if isinstance(player, Strategy):
-            return player.apply(state, self)
-        return self.run(state, flattened(player))
+        if isinstance(player, SeatedPlayer):
+            seat = evolve(self, moves=()) if hides_information(state) else self
+            return player.apply(veiled(state), seat)
+        return self.run(veiled(state), flattened(player))
 
 
-def player(function: Callable[Concatenate[S, Seat, Settings], Any]) -> Callable[Settings, Strategy]:
+def player(
+    function: Callable[Concatenate[S, Seat, Settings], Any],
+) -> Callable[Settings, SeatedPlayer]:
     """Let `function(state, seat, *settings)`, which gives a move or a `Result`, be a player.
 
     >>> @player
@@ -86,7 +93,7 @@ def player(function: Callable[Concatenate[S, Seat, Settings], Any]) -> Callable[
     >>> Seat(Random(1)).ask(among_the_first(2), Board())
     'd3'
     """
-    return deferred(function, Strategy, subjects=2)
+    return deferred(function, SeatedPlayer, subjects=2)
 
 
 def checked_by(check: Callable[..., None]) -> Callable[[F], F]:

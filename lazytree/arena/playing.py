@@ -29,7 +29,7 @@ class Position(NamedTuple):
 def play(
     state: State,
     first: Player,
-    second: Player,
+    second: Player | None = None,
     *,
     seed: object = 0,
     timeout: float | None = None,
@@ -38,7 +38,8 @@ def play(
     """The game from `state` on, with `first` as MAX. A move is chosen only when it is asked for.
 
     A player that raises, moves illegally or passes `timeout` seconds ends it with `ForfeitError`.
-    An outside engine needs the `moves` that led to `state`.
+    With no `second`, `first` makes every choice. An outside engine needs the `moves` that led to
+    `state`.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import tuned
@@ -48,7 +49,7 @@ def play(
     """
     require_state(state)
     require_player(first)
-    require_player(second)
+    require_player(second := first if second is None else second)
     players = {MAX: first, MIN: second, CHANCE: at_random()}
     position, moves = Position(state), tuple(moves)
     with Locker() as locker:

@@ -19,7 +19,7 @@ from lazytree.arena.playing import play
 from lazytree.arena.records import POINTS, GameRecord
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.game import State
-from lazytree.notation import replay
+from lazytree.notation import is_for_one, replay
 from lazytree.parallel.mapping import completed
 from lazytree.storage import checksum
 from lazytree.validation import naming_fault
@@ -101,6 +101,11 @@ class Referee:
                 deepcopy(player)
             except TypeError as error:
                 raise LazytreeError(f"{name} cannot be copied for each game: {error}") from None
+        if is_for_one(self.state):
+            raise LazytreeError(
+                "a match needs two sides, and this game is for one: "
+                "compare the outcomes of lazytree.arena.play over the same seeds"
+            )
         if fault := naming_fault(self.state):
             raise LazytreeError(fault)
         require_count("plies", self.plies)

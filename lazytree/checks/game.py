@@ -19,6 +19,7 @@ from lazytree.checks.rules import (
     played,
     require_same,
 )
+from lazytree.checks.views import view_inspection
 from lazytree.errors import require_count
 from lazytree.game import State
 from lazytree.search.scoring import Evaluator, require_evaluator
@@ -117,6 +118,7 @@ def _thorough_inspection() -> Callable[[Pair, Line], Following]:
     """Every rule, with a memory of the states and the moves that were met elsewhere."""
     met: dict[Any, tuple[Behaviour, Line]] = {}
     strangers: dict[str, Any] = {}
+    inspect_view = view_inspection()
 
     def inspect(pair: Pair, line: Line) -> Following:
         state, _ = pair
@@ -127,7 +129,9 @@ def _thorough_inspection() -> Callable[[Pair, Line], Following]:
         strangers.update(zip(seen.moves, moves, strict=True))
         for name in list(islice(strangers, STRANGERS)):  # to the back, so that all get their turn
             strangers[name] = strangers.pop(name)
-        return _glance(pair, line)
+        following = _glance(pair, line)
+        inspect_view(*pair, line)
+        return following
 
     return inspect
 

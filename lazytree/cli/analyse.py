@@ -15,8 +15,8 @@ from lazytree.cli.options import (
     USUAL_DEPTH,
     depth_option,
     evaluator_option,
-    game_argument,
     json_option,
+    open_game_argument,
     read_limit,
     refuse_options,
 )
@@ -27,7 +27,7 @@ from lazytree.wording import one_line
 
 
 @click.command(epilog=FILES)
-@game_argument
+@open_game_argument
 @click.argument("source", metavar="FILE|MOVES")
 @click.option("--number", type=read_limit, metavar="N", default="1", help="Which game of FILE.")
 @click.option("--position", metavar="TEXT", help="Where the moves start, if not at the start.")

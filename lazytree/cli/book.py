@@ -11,8 +11,8 @@ from lazytree.cli.executors import executor_for, executor_options
 from lazytree.cli.game_files import FILES, good_games
 from lazytree.cli.loading import Game
 from lazytree.cli.options import (
-    game_argument,
     json_option,
+    open_game_argument,
     position_option,
     read_depth,
     read_limit,
@@ -26,7 +26,7 @@ from lazytree.wording import format_value, one_line, plain_number, plural
 
 
 @click.command(epilog=FILES)
-@game_argument
+@open_game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
 @click.option("--search", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
 @click.option("--show", type=Path, metavar="BOOK", help="Only look --position up in this book.")

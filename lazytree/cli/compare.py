@@ -12,9 +12,9 @@ from lazytree.cli.options import (
     bounds_option,
     csv_option,
     evaluator_option,
-    game_argument,
     json_option,
     limit_option,
+    open_game_argument,
     position_option,
     read_depths,
     refuse_options,
@@ -30,7 +30,7 @@ from lazytree.observe.lineups import LADDER, NAMES, PIPELINES, Bounds, Pipeline,
 
 
 @click.command()
-@game_argument
+@open_game_argument
 @click.option(
     "--depth",
     "depths",

@@ -12,7 +12,7 @@ from lazytree.cli.contest import Contest, Scoreboard, contest_options
 from lazytree.cli.depths_report import DepthsReport
 from lazytree.cli.executors import executor_for
 from lazytree.cli.loading import Game
-from lazytree.cli.options import evaluator_option, game_argument, json_option, read_depths
+from lazytree.cli.options import evaluator_option, json_option, open_game_argument, read_depths
 from lazytree.cli.output import print_json
 from lazytree.cli.plotting import plot_option, plotter
 from lazytree.cli.progress import counting
@@ -24,7 +24,7 @@ MOST_DEPTHS = 12
 
 
 @click.command(epilog=specs.HELP)
-@game_argument
+@open_game_argument
 @click.option("--depth", type=read_depths, metavar="N-M", default="0-4", help="The depths.")
 @click.option(
     "--player",

@@ -13,7 +13,7 @@ from toolz import valfilter
 
 from lazytree.cli import specs
 from lazytree.cli.loading import Game
-from lazytree.cli.options import game_argument, read_seconds
+from lazytree.cli.options import open_game_argument, read_seconds
 from lazytree.cli.output import prints_diverted
 from lazytree.engines import GtpServer, Thinker
 from lazytree.errors import LazytreeError
@@ -22,7 +22,7 @@ LONGEST_LINE = 100_000
 
 
 @click.command(epilog=specs.HELP)
-@game_argument
+@open_game_argument
 @click.argument("player", default="engine")
 @click.option(
     "--protocol",

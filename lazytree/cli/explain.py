@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import click
 
 from lazytree.cli.loading import Game, evaluator_name
-from lazytree.cli.options import evaluator_option, game_argument, json_option, position_option
+from lazytree.cli.options import evaluator_option, json_option, open_game_argument, position_option
 from lazytree.cli.output import print_json, print_table
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, State
@@ -23,7 +23,7 @@ class Part(NamedTuple):
 
 
 @click.command()
-@game_argument
+@open_game_argument
 @position_option
 @evaluator_option
 @click.option("--all", "with_zeros", is_flag=True, help="Also list the terms that add nothing.")

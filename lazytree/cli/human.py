@@ -11,6 +11,7 @@ from lazytree.cli.board_view import legal_moves, show_board, terminal
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import State
 from lazytree.notation import player_name, read_moves
+from lazytree.secrecy import hides_information
 from lazytree.wording import one_line
 
 
@@ -34,7 +35,7 @@ def ask(console: Console, state: State, commands: Collection[str]) -> Any:
         if named or word == "?":
             return Request(named[0] if named else "help", argument.strip())
         if is_over and not typed:
-            break
+            return Request("again" if "again" in commands else "quit")
         if typed:
             console.print(f"{_objection(state, typed)}. {_advice(state, commands)}")
     return Request("quit")
@@ -65,7 +66,7 @@ class Human:
         while isinstance(answer := ask(console, state, ["quit"]), Request):
             if answer.command == "quit":
                 raise KeyboardInterrupt  # any error would forfeit the game
-        self._left = state.play(answer)
+        self._left = None if hides_information(state) else state.play(answer)
         return answer
 
     def __repr__(self) -> str:
@@ -74,6 +75,8 @@ class Human:
 
 def _moves_in(state: State, typed: str) -> list[Any]:
     named = [move for move in state.moves() if str(move) == typed]  # it may have spaces
+    if hides_information(state):  # no move may be tried, to see if the next can follow
+        return named or [move for move in state.moves() if str(move).lower() == typed.lower()]
     try:
         return named or [move for _, move, _ in read_moves(state, typed)]
     except LazytreeError:

@@ -15,12 +15,13 @@ from attrs import evolve, frozen
 
 from lazytree import learn
 from lazytree.cli.output import prints_diverted
-from lazytree.errors import LazytreeError
+from lazytree.errors import HiddenError, LazytreeError
 from lazytree.game import State, Watch
 from lazytree.linear import Linear
 from lazytree.naming import require_game
 from lazytree.notation import read_position
 from lazytree.search.scoring import Evaluator, zero
+from lazytree.secrecy import hides_information
 from lazytree.stages import prune
 from lazytree.validation import require_state
 from lazytree.weights import NETWORK_FILE, format_of
@@ -37,6 +38,7 @@ class Game:
     board: Any
     evaluators: dict[str, Evaluator | str]
     module: ModuleType
+    opening: str | None = None  # where play begins, whose settings a solving player must know
 
     def extra(self, name: str) -> Any:
         """What the module offers under this name, or None. Text is the name of the thing itself."""
@@ -49,6 +51,10 @@ class Game:
         """The same game, with its module's `STRONGEST` evaluator as the default."""
         best = self.extra("STRONGEST") or self.evaluator(None)
         return evolve(self, evaluators={evaluator_name(best): best} | self.evaluators)
+
+    @property
+    def is_hidden(self) -> bool:
+        return hides_information(self.position(None))
 
     @property
     def depth(self) -> int:
@@ -115,6 +121,16 @@ def load_game(name: str) -> Game:
     module, board = _load_callable(reference or name)
     evaluators = [*getattr(module, "EVALUATORS", ()), zero]
     return Game(name, board, {evaluator_name(each): each for each in evaluators}, module)
+
+
+def load_open_game(name: str) -> Game:
+    """For a command that searches the true tree."""
+    if (game := load_game(name)).is_hidden:
+        raise HiddenError(
+            f"{name} hides information, and this command would cheat: it searches the true tree, "
+            "and so sees what the player cannot. Use solve, play or match"
+        )
+    return game
 
 
 def library_of(name: str) -> str | None:

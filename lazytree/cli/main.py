@@ -18,6 +18,7 @@ from lazytree.cli.engine import engine
 from lazytree.cli.explain import explain
 from lazytree.cli.games import games
 from lazytree.cli.match import match, tournament
+from lazytree.cli.matrix import matrix
 from lazytree.cli.perft import perft
 from lazytree.cli.play import play
 from lazytree.cli.records import records
@@ -30,7 +31,7 @@ from lazytree.errors import LazytreeError
 
 @click.group(
     commands=[
-        *(games, perft, compare, search, solve, explain, table, trace, check),
+        *(games, perft, compare, search, solve, matrix, explain, table, trace, check),
         *(play, match, tournament, book, depths, analyse, records, train, engine),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "show_default": True},

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import click
+from attrs import evolve
 from toolz import compose
 
 from lazytree.arena.tallies import by_player
@@ -52,10 +53,8 @@ def _run(
     **options: Any,
 ) -> None:
     require_one_form(as_json, as_csv)
-    contest, scores = (
-        Contest(game, specs.read_players(game, players), **options),
-        Scoreboard(),
-    )
+    game = evolve(game, opening=options["position"])
+    contest, scores = Contest(game, specs.read_players(game, players), **options), Scoreboard()
     try:
         with executor_for(contest.jobs, contest.scheduler) as executor:
             contest.run(round_robin, by_player, executor, scores)
@@ -68,4 +67,6 @@ def _run(
         elif scores.tallies:
             click.echo(f"{contest}\n")
             show(names, scores)
+            if game.is_hidden:
+                click.echo("\nWhere stakes vary, judge by the margin, and not by the games won.")
             match_report.print_forfeits(scores)

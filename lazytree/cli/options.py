@@ -8,7 +8,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from lazytree.cli.loading import load_game
+from lazytree.cli.loading import load_game, load_open_game
 
 Command = Callable[..., None]
 
@@ -84,6 +84,7 @@ def limit_option(default: int, **settings: Any) -> Callable[[Command], Command]:
 
 
 game_argument = click.argument("game", callback=lambda ctx, param, name: load_game(name))
+open_game_argument = click.argument("game", callback=lambda ctx, param, name: load_open_game(name))
 position_option = click.option(
     "--position", metavar="TEXT", help="A position in the game's notation, or the moves so far."
 )

@@ -33,10 +33,11 @@ def print_table(
     headings: Sequence[str],
     sections: Sequence[Sequence[Sequence[Text | str]]],
     right: Collection[str],
+    gap: int = 1,
 ) -> None:
     """Sections of rows of cells. The columns named in `right` are aligned to the right."""
     columns = (Column(name, justify="right" if name in right else "left") for name in headings)
-    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=(0, gap - 1, 0, 0))
     for rows in sections:
         for cells in rows:
             table.add_row(*cells)

@@ -1,30 +1,31 @@
 """`lazytree play`."""
 
 import shlex
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import click
-from more_itertools import first
+from attrs import evolve
 
 from lazytree import MAX, MIN, Result, State
-from lazytree.arena import GameRecord, read_records
+from lazytree.arena import GameRecord, Player, read_records
 from lazytree.arena.journal import read_settings, require_room
 from lazytree.arena.openings import read_opening
 from lazytree.arena.playing import Position
 from lazytree.cli import specs
 from lazytree.cli.board_view import terminal
+from lazytree.cli.hidden_sitting import HiddenSitting
 from lazytree.cli.loading import Game
 from lazytree.cli.options import game_argument, json_option, position_option, refuse_options
 from lazytree.cli.output import print_json, prints_diverted
-from lazytree.cli.sitting import COMMANDS, Sitting
+from lazytree.cli.sitting import Sitting
 from lazytree.errors import LazytreeError
-from lazytree.notation import player_name
+from lazytree.notation import is_for_one
 from lazytree.wording import one_line
-
-ENGINE = "engine:seconds=1"
 
 
 @click.command(epilog=specs.HELP)
@@ -33,7 +34,7 @@ ENGINE = "engine:seconds=1"
 @position_option
 @click.option("--output", type=Path, metavar="FILE", help="Save the game here after every move.")
 @click.option("--resume", type=Path, metavar="FILE", help="Go on with a saved game.")
-@click.option("--hints", metavar="PLAYER", default=ENGINE, help="Who gives the hints.")
+@click.option("--hints", metavar="PLAYER", help="Who gives the hints, if not the usual opponent.")
 @click.option("--seed", type=int, metavar="S", help="For random moves. The default varies.")
 @json_option
 def play(
@@ -42,7 +43,7 @@ def play(
     position: str | None,
     output: Path | None,
     resume: Path | None,
-    hints: str,
+    hints: str | None,
     seed: int | None,
     as_json: bool,
 ) -> None:
@@ -50,45 +51,49 @@ def play(
 
     You move first, against engine:seconds=1 or the one PLAYER that you name. Name two to choose
     both sides, as in: lazytree play othello alphabeta:depth=3 human
+
+    Where a game hides information, you see only what you may, and poker's opponent is equilibrium.
     """
-    if len(players) > 2:
-        raise click.UsageError("a game has two players; `lazytree tournament` takes more")
+    game, start = game.at_its_strongest(), game.position(None)
+    sides = (MAX,) if is_for_one(start) else (MAX, MIN)
+    if len(players) > len(sides):
+        advice = "two players; `lazytree tournament` takes more" if MIN in sides else "one player"
+        raise click.UsageError(f"{'a game' if MIN in sides else game.name} has {advice}")
     if output and output != resume and output.exists():
         raise LazytreeError(f"{output} exists: go on with it by --resume, or name another file")
     if path := output or resume:
         require_room(path)
-    game, start = game.at_its_strongest(), game.position(None)
     if resume:
         refuse_options("--resume", "position")
-        record, settings = _saved(resume, start, trusted=bool(players))
+        (*earlier, record), settings = _saved(resume, start, len(sides), trusted=bool(players))
     else:
-        record = GameRecord(opening=read_opening(start, position or []))
-        settings = {"players": ["human", ENGINE], "seed": Random().randrange(10**6)}
+        earlier, record = [], GameRecord(opening=read_opening(start, position or []))
+        usual = ["human", specs.usual_opponent(game)][: len(sides)]
+        settings = {"players": usual, "seed": Random().randrange(10**6)}
     settings |= {"players": _seated(players, settings["players"])}
     settings |= {"seed": seed} if seed is not None else {}
 
-    entrants = {
-        side: specs.read_player(game, spec)
-        for side, spec in zip((MAX, MIN), settings["players"], strict=True)
-    }
-    if (adviser := specs.read_player(game, hints)).is_human:
-        raise click.UsageError("--hints needs an engine, such as tuned:depth=4")
+    game = evolve(game, opening=record.opening.position)
+    seated = settings["players"][:: -1 if len(earlier) % 2 else 1]  # they change seats each game
+    entrants = dict(zip(sides, (specs.read_player(game, spec) for spec in seated), strict=True))
+    humans = sum(each.is_human for each in entrants.values())
+    if game.is_hidden and humans > 1:
+        raise click.UsageError("two people at one terminal would see each other's secrets")
     console = terminal(stderr=as_json)
-    positions = _positions(start, record)
-    sitting = Sitting(
+    sitting = (HiddenSitting if game.is_hidden else Sitting)(
         console,
         start,
         record.opening,
-        positions,
+        _positions(start, record),
         entrants,
-        adviser.player,
+        _adviser(game, hints),
         settings,
         path,
+        earlier,
     )
-    sides = (f"{player_name(start, side)}: {each.name}" for side, each in entrants.items())
-    console.print("   ".join(map(one_line, sides)))
-    if any(each.is_human for each in entrants.values()):
-        console.print(f"Type a move, or one of: {', '.join(COMMANDS)}.")
+    console.print(sitting.seating())
+    if humans:
+        console.print(f"Type a move, or one of: {', '.join(sitting.commands)}.")
     try:
         with prints_diverted() if as_json else nullcontext(), sitting.locker:
             sitting.run()
@@ -98,9 +103,18 @@ def play(
             print_json(sitting.record().fields())
 
 
+def _adviser(game: Game, spec: str | None) -> Callable[[], Player]:
+    """The usual one is made when it is first asked, since it may have a game to solve."""
+    if spec is None:
+        return cache(lambda: specs.read_player(game, specs.usual_opponent(game)).player)
+    if (named := specs.read_player(game, spec)).is_human:
+        raise click.UsageError("--hints needs an engine, such as tuned:depth=4")
+    return lambda: named.player
+
+
 def _seated(named: tuple[str, ...], before: list[str]) -> list[str]:
     """One name is the human's opponent, on whichever side that was."""
-    if len(named) != 1:
+    if len(named) in (0, len(before)):
         return list(named) or before
     humans = [spec for spec in before if specs.is_human(spec)]
     if not humans:
@@ -108,16 +122,20 @@ def _seated(named: tuple[str, ...], before: list[str]) -> list[str]:
     return [humans[0], *named] if before[0] == humans[0] else [*named, humans[0]]
 
 
-def _saved(path: Path, start: State, trusted: bool) -> tuple[GameRecord, dict[str, Any]]:
-    settings, record = read_settings(path, start), first(read_records(path), None)
-    match settings:
-        case {"players": [str(), str()] as players, "seed": int()} if record:
+def _saved(
+    path: Path, start: State, sides: int, trusted: bool
+) -> tuple[list[GameRecord], dict[str, Any]]:
+    match settings := read_settings(path, start):
+        case {"players": [str()] | [str(), str()] as players, "seed": int()} if (
+            len(players) == sides
+        ):
             if not trusted and any(map(specs.runs_a_file, players)):
                 raise LazytreeError(
                     f"{path} was played by {one_line(' and '.join(players))}, and a saved game "
                     "may not load code: name the players on the command line"
                 )
-            return record, settings
+            if records := list(read_records(path)):
+                return records, settings
     raise LazytreeError(f"{path} holds no game that `lazytree play` saved")
 
 
@@ -137,10 +155,8 @@ def _positions(start: State, record: GameRecord) -> list[Position]:
 def _farewell(game: Game, sitting: Sitting) -> str:
     record = sitting.record()
     if sitting.path is None:
-        return (
-            f"Moves: {one_line(' '.join([*record.opening.moves, *record.moves]), 10_000) or 'none'}"
-        )
-    if record.points is None:
+        return sitting.summary()
+    if record.points is None or game.is_hidden:
         players = sitting.settings["players"]
         again = players if any(map(specs.runs_a_file, players)) else []
         arguments = [game.name, *again, "--resume", str(sitting.path)]

@@ -24,6 +24,7 @@ from lazytree import (
 )
 from lazytree.arena import split
 from lazytree.arena.records import Seen
+from lazytree.cli.equilibria import ITERATIONS, METHODS, print_equilibrium
 from lazytree.cli.executors import executor_for, executor_options
 from lazytree.cli.loading import Game, evaluator_name
 from lazytree.cli.options import (
@@ -33,6 +34,7 @@ from lazytree.cli.options import (
     evaluator_option,
     game_argument,
     json_option,
+    open_game_argument,
     position_option,
     read_limit,
     read_seconds,
@@ -46,7 +48,6 @@ from lazytree.presets import preset_for, solution
 from lazytree.search.scoring import Evaluator
 
 shared_options: Callable[[Command], Command] = compose(
-    game_argument,
     position_option,
     click.option("--moves", is_flag=True, help="Score every move exactly, each with its line."),
     click.option("--best", type=read_limit, metavar="K", help="Like --moves, for the best K only."),
@@ -60,6 +61,7 @@ shared_options: Callable[[Command], Command] = compose(
 
 
 @click.command()
+@open_game_argument
 @depth_option(help=f"Stop at this many plies. With no limit given, it is {USUAL_DEPTH}.")
 @click.option("--seconds", type=read_seconds, metavar="S", help="Stop after this long.")
 @click.option("--nodes", type=read_limit, metavar="N", help="Stop after this many boards.")
@@ -95,13 +97,31 @@ def search(
 
 
 @click.command()
+@game_argument
 @shared_options
-def solve(game: Game, **options: Any) -> None:
-    """Find the exact outcome under best play.
+@click.option(
+    "--method",
+    type=click.Choice(list(METHODS), case_sensitive=False),
+    default="cfr+",
+    help="With hidden information: how to find the equilibrium.",
+)
+@click.option(
+    "--iterations", type=read_limit, metavar="N", default=f"{ITERATIONS:,}", help="Of cfr or cfr+."
+)
+def solve(game: Game, method: str, iterations: int, **options: Any) -> None:
+    """Find the exact outcome under best play, or with hidden information an equilibrium.
 
-    It searches to the end of the game, so it suits small games and endgames.
+    It goes to the end of the game, so it suits small games and endgames.
     """
-    _run(game, None, {}, **options)
+    if not game.is_hidden:
+        refuse_options("a game that hides nothing", "method", "iterations")
+        _run(game, None, {}, **options)
+        return
+    refuse_options("a game that hides information", *options.keys() - {"position", "as_json"})
+    if method == "lp":
+        refuse_options("--method lp", "iterations")
+    state = game.position(options["position"])
+    print_equilibrium(game, state, method, iterations, options["as_json"])
 
 
 def _run(

@@ -1,9 +1,9 @@
 """One game in the terminal: whose turn it is, and what a person may do in theirs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from attrs import Factory, define
 from rich.console import Console
@@ -23,14 +23,6 @@ from lazytree.notation import PASS, player_name
 from lazytree.search.scoring import winner
 from lazytree.wording import format_value, one_line
 
-COMMANDS = {
-    "hint": "search for a move",
-    "undo": "take back your last move",
-    "save": "keep the game in a file from now on: save FILE",
-    "quit": "leave",
-    "help": "show this",
-}
-
 
 @define
 class Sitting:
@@ -39,11 +31,21 @@ class Sitting:
     opening: Opening
     positions: list[Position]
     entrants: Mapping[Turn, Entrant]
-    adviser: Player
+    adviser: Callable[[], Player]
     settings: Mapping[str, Any]
     path: Path | None
+    earlier: list[GameRecord]
     forfeit: ForfeitError | None = None
     locker: Locker = Factory(Locker)
+
+    commands: ClassVar[Mapping[str, str]] = {
+        "hint": "ask for a good move",
+        "undo": "take back your last move",
+        "save": "keep the game in a file from now on: save FILE",
+        "quit": "leave",
+        "help": "show this",
+    }
+    parting: ClassVar[str] = "Press Enter to leave, or type undo, or save FILE."
 
     def run(self) -> None:
         """Play until a person quits, or a game between engines ends."""
@@ -51,7 +53,7 @@ class Sitting:
         self._changed()
         while has_a_human or not self._is_over():
             if self._is_over() or self._is_a_choice(self.state):
-                if (answer := ask(self.console, self.state, COMMANDS)) == Request("quit"):
+                if (answer := ask(self.console, self.state, self.commands)) == Request("quit"):
                     return
                 self._obey(answer)
             else:
@@ -67,8 +69,17 @@ class Sitting:
             if self.forfeit:
                 raise self.forfeit
 
-        players = self.entrants[MAX].name, self.entrants[MIN].name
-        return GameRecord.of(game(), players=players, opening=self.opening)
+        players = self.entrants[MAX].name, self.entrants[MIN].name if MIN in self.entrants else ""
+        number = len(self.earlier) + 1
+        return GameRecord.of(game(), number=number, players=players, opening=self.opening)
+
+    def seating(self) -> str:
+        sides = (f"{self._name(side)}: {each.name}" for side, each in self.entrants.items())
+        return "   ".join(map(one_line, sides))
+
+    def summary(self) -> str:
+        moves = " ".join([*self.opening.moves, *self.record().moves])
+        return f"Moves: {one_line(moves, 10_000) or 'none'}"
 
     def _obey(self, answer: Any) -> None:
         try:
@@ -80,7 +91,7 @@ class Sitting:
                 case Request("save", name):
                     self._save_as(name)
                 case _ if isinstance(answer, Request) or self._is_over():
-                    for command, meaning in COMMANDS.items():
+                    for command, meaning in self.commands.items():
                         self.console.print(f"  {command}  {meaning}")
                 case move:
                     self._moved(Position(self.state.play(move), move))
@@ -89,7 +100,7 @@ class Sitting:
 
     def _hint(self) -> None:
         try:
-            self._consult(self.adviser, "Try")
+            self._consult(self.adviser(), "Try")
         except ForfeitError as error:
             raise LazytreeError(f"No hint: the --hints player {error.reason}") from None
 
@@ -108,12 +119,16 @@ class Sitting:
 
     def _consult(self, player: Player, announcement: str) -> Position:
         thinking = Thinking(self.console)
-        random = Random(f"{self.settings['seed']} {len(self.positions)}")
         moves = (*self.opening.moves, *(each.move for each in self.positions[1:]))
-        position = advance(self.state, player, Seat(random, thinking.run, moves, self.locker))
+        seat = Seat(self._random(), thinking.run, moves, self.locker)
+        position = advance(self.state, player, seat)
         self.console.print(one_line(f"{announcement} {position.move}"), style="bold")
         thinking.report(self.state, position.result)
         return position
+
+    def _random(self) -> Random:
+        game = f" game {len(self.earlier) + 1}" if self.earlier else ""
+        return Random(f"{self.settings['seed']} {len(self.positions)}{game}")
 
     def _moved(self, position: Position) -> None:
         self.positions.append(position)
@@ -134,22 +149,28 @@ class Sitting:
             answer = read_line(self.console, f"{one_line(path)} exists. Replace it? (y/n) ")
             if (answer or "").lower() not in ("y", "yes"):
                 raise LazytreeError("Not saved.")
-        write_records(path, self.start, self.settings, [self.record()])
+        self._write(path)
         self.path = path
         self.console.print(f"Saved in {one_line(path)}, as every later move will be.")
 
     def _changed(self) -> None:
-        before = self.positions[-2].state if len(self.positions) > 1 else None
         if self.state.turn is not CHANCE or self._is_over():  # the dice follow at once
-            show_board(self.console, self.state, before)
+            self._show()
         if self._is_over():
             self.console.print(one_line(self._ending(), 500), style="bold")
             if any(map(self._is_human, self.entrants)):
-                self.console.print("Press Enter to leave, or type undo, or save FILE.")
+                self.console.print(self.parting)
         elif self._is_a_choice(self.state):
             self.console.print(legal_moves(self.state))
         if self.path:
-            write_records(self.path, self.start, self.settings, [self.record()])
+            self._write(self.path)
+
+    def _show(self) -> None:
+        before = self.positions[-2].state if len(self.positions) > 1 else None
+        show_board(self.console, self.state, before)
+
+    def _write(self, path: Path) -> None:
+        write_records(path, self.start, self.settings, [*self.earlier, self.record()])
 
     def _ending(self) -> str:
         if self.forfeit:

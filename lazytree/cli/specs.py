@@ -26,7 +26,8 @@ from lazytree import (
 )
 from lazytree.arena import Book, Seat, at_random, blundering, monte_carlo, uct, varied, with_book
 from lazytree.arena.identity import described
-from lazytree.arena.players import Player, Strategy, require_player
+from lazytree.arena.players import Player, SeatedPlayer, require_player
+from lazytree.cli.hidden_specs import HIDDEN_KINDS
 from lazytree.cli.human import Human
 from lazytree.cli.loading import Game, load
 from lazytree.cli.options import read_depth, read_limit, read_number, read_seconds
@@ -49,7 +50,8 @@ EXAMPLES = (
 )
 HELP = (
     f"A PLAYER is {EXAMPLES}. Checkers also has samuel; chess has turochamp, shannon_a, shannon_b "
-    "and uci:command=PROGRAM; Pig has hold_at:stake=20 and optimal. Settings follow commas. "
+    "and uci:command=PROGRAM; Pig has hold_at:stake=20 and optimal; poker has equilibrium and "
+    "sampling:samples=20; the Wumpus world has explorer. Settings follow commas. "
     "All take book=FILE, blunder=0.1 and name=TEXT, "
     "and some depth=N, nodes=N, evaluator=NAME or slack=2."
 )
@@ -87,6 +89,12 @@ def read_player(game: Game, spec: str) -> Entrant:
     return Entrant(name, player, is_human(spec))
 
 
+def usual_opponent(game: Game) -> str:
+    if not game.is_hidden:
+        return "engine:seconds=1"
+    return next((each.__name__ for each in game.extra("PLAYERS") or ()), "equilibrium")
+
+
 def plain_search(game: Game) -> str:
     return "expectimax" if has_chance(game.position(None)) else "alphabeta"
 
@@ -96,7 +104,7 @@ def read_search(game: Game, spec: str) -> tuple[Player, float]:
     found = read_player(game, spec).player
     if is_human(spec) or {"book", "blunder"} & set(_split(spec)[1]):
         raise LazytreeError("a book needs a plain search, such as tuned:depth=6,slack=1")
-    if isinstance(found, Strategy) and found.function is varied and len(found.args) == 2:
+    if isinstance(found, SeatedPlayer) and found.function is varied and len(found.args) == 2:
         return found.args
     return found, 0
 
@@ -200,7 +208,7 @@ def _rote(game: Game, evaluator: Evaluator, depth: int = 2, memory: str | None =
 
 def _games_own(game: Game, make: Any, settings: Mapping[str, str]) -> Any:
     """One of the module's `PLAYERS`, two of whose settings go by `SPEC_NAMES`."""
-    subjects = 2 if make.makes is Strategy else 0
+    subjects = 2 if make.makes is SeatedPlayer else 0
     parameters = list(signature(make).parameters.values())[subjects:]
     known = {SPEC_NAMES.get(each.name, each.name): each for each in parameters}
     if all(each.kind is not each.VAR_KEYWORD for each in parameters):
@@ -232,7 +240,9 @@ KINDS: dict[str, Callable[..., Player]] = {
     "engine": _engine,
     "rote": _rote,
     "gtp": _gtp,
+    **HIDDEN_KINDS,
 }
+NEVER_LOOK = "random", "human", *HIDDEN_KINDS
 BLIND_TO_CHANCE = "alphabeta", "minimax", "tuned", "rote"
 
 
@@ -248,10 +258,9 @@ def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
     if kind.lower() in own:
         player: Player = _games_own(game, own[kind.lower()], settings)
         return player
-    if kind.lower() in BLIND_TO_CHANCE and has_chance(game.position(None)):
-        raise LazytreeError(
-            f"{game.name} has chance, so the player must be expectimax, mcts or engine"
-        )
+    if kind.lower() == "engine" and game.is_hidden:
+        return _player(game, usual_opponent(game), settings)
+    _require_suited(game, kind.lower(), own)
     if (make := KINDS[kind.lower()]) is _engine:
         game = game.at_its_strongest()
     if "game" in signature(make).parameters:
@@ -261,6 +270,20 @@ def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
     is_needed = "evaluator" in known and known["evaluator"].default is not None
     default = {"evaluator": game.evaluator(None)} if is_needed else {}
     return make(**default | {key: _read(game, key, text) for key, text in settings.items()})
+
+
+def _require_suited(game: Game, kind: str, own: Iterable[str]) -> None:
+    if game.is_hidden and kind not in NEVER_LOOK:
+        raise LazytreeError(
+            f"{game.name} hides information, and {kind} would cheat: it searches the true tree, "
+            f"and so sees what the player cannot. Use {', '.join(own or HIDDEN_KINDS)} or random"
+        )
+    if kind in HIDDEN_KINDS and not game.is_hidden:
+        raise LazytreeError(f"{game.name} hides nothing, so search it: use {plain_search(game)}")
+    if kind in BLIND_TO_CHANCE and has_chance(game.position(None)):
+        raise LazytreeError(
+            f"{game.name} has chance, so the player must be expectimax, mcts or engine"
+        )
 
 
 def _require_known(kind: str, settings: Iterable[str], known: Collection[str]) -> None:
@@ -303,6 +326,7 @@ def _read(game: Game, key: str, text: str) -> Any:
         "memory": str,
         "table": partial(_read_table, game),
         **dict.fromkeys(["width", "draws", "simulations", "size", "games"], read_limit),
+        **dict.fromkeys(["iterations", "samples"], read_limit),
         "exploration": partial(read_number, "exploration"),
         "slack": partial(read_number, "slack"),
     }

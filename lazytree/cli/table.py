@@ -8,9 +8,9 @@ import click
 from lazytree import MAX, MIN, EndgameTable, LazytreeError, State, retrograde, value_iteration
 from lazytree.cli.loading import Game
 from lazytree.cli.options import (
-    game_argument,
     json_option,
     limit_option,
+    open_game_argument,
     position_option,
     read_limit,
     refuse_options,
@@ -26,7 +26,7 @@ from lazytree.wording import format_value, plain_number, plural
 
 
 @click.command()
-@game_argument
+@open_game_argument
 @position_option
 @click.option("--pieces", metavar="N|MEN", help="Solve all endings with so many, or in chess KQK.")
 @click.option("--output", type=Path, metavar="FILE", help="Save it, for --table in a search.")

@@ -8,7 +8,7 @@ from typing import Any
 import click
 from rich.console import Console
 
-from lazytree.cli.loading import load_game
+from lazytree.cli.loading import load_open_game
 from lazytree.cli.options import (
     bounds_option,
     depth_option,
@@ -128,7 +128,11 @@ def _subject(
         raise click.UsageError('give one of GAME, --tree "[[3,12],[2,4]]" and --quiz SEED')
     if game is not None:
         return of_game(
-            load_game(game), position, GAME_DEPTH if depth is None else depth, evaluator, bounds
+            load_open_game(game),
+            position,
+            GAME_DEPTH if depth is None else depth,
+            evaluator,
+            bounds,
         )
     if quiz is None:
         refuse_options("--tree", "position", "depth", "evaluator")

@@ -15,8 +15,8 @@ from lazytree.cli.game_files import FILES, good_games
 from lazytree.cli.loading import WEIGHTS, Game, load_function
 from lazytree.cli.options import (
     Command,
-    game_argument,
     json_option,
+    open_game_argument,
     read_depth,
     read_limit,
     read_number,
@@ -86,7 +86,7 @@ def _read_layers(text: str) -> list[int]:
 
 
 @click.command(epilog=FILES)
-@game_argument
+@open_game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
 @click.option("--output", type=Path, required=True, metavar="FILE", help="A .json or .json.gz.")
 @click.option("--features", metavar="NAME", help="The game's own, or file.py:function.")

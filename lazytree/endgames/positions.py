@@ -12,6 +12,7 @@ from lazytree.errors import LazytreeError, TooLargeError, require_count
 from lazytree.game import Node, State, Turn, Watch, game_tree
 from lazytree.search.result import nobody_chooses
 from lazytree.search.scoring import place
+from lazytree.secrecy import require_open
 from lazytree.symmetry import canonical
 from lazytree.tree import Tree
 
@@ -63,6 +64,7 @@ def _require_starts(starts: Sequence[State], limit: int) -> None:
         raise LazytreeError("a table is made from positions, not a tree: write retrograde(Board())")
     if len({type(start) for start in starts}) > 1:
         raise LazytreeError("a table is for one game, but its starts are of several classes")
+    require_open(starts[0], "a table")
 
 
 def _too_large(limit: int, by_moves: bool) -> TooLargeError:

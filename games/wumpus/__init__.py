@@ -1,0 +1,12 @@
+"""The Wumpus world, and an agent that reasons its way through it."""
+
+from games.wumpus.agent import explorer
+from games.wumpus.board import Board
+from games.wumpus.cave import Cave
+from games.wumpus.inference import Danger, dangers
+from games.wumpus.notes import Notes
+
+__all__ = ["Board", "Cave", "Danger", "Notes", "dangers", "explorer"]
+
+# For the command line.
+PLAYERS = (explorer,)

@@ -1,0 +1,72 @@
+"""From the percepts to the chance of death in each room, by Bayes' rule.
+
+Pits cause only breezes and the Wumpus only stenches, so the two are inferred apart.
+"""
+
+from collections.abc import Set
+from fractions import Fraction
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+from more_itertools import powerset_of_sets
+
+from games.wumpus.cave import INNER_ROOMS, PIT_CHANCE, ROOMS, Room, beside
+from games.wumpus.notes import Notes
+from lazytree.hidden import Belief
+
+Rooms = frozenset[Room]
+
+
+class Danger(NamedTuple):
+    """The chance of a pit in a room, and of a live Wumpus."""
+
+    pit: Fraction
+    wumpus: Fraction
+
+    @property
+    def risk(self) -> Fraction:
+        """The chance of dying there: 0 if the room is safe, and 1 if it is proved deadly."""
+        return 1 - (1 - self.pit) * (1 - self.wumpus)
+
+
+def dangers(notes: Notes) -> dict[Room, Danger]:
+    """The exact danger of every room, over all the caves that fit the notes.
+
+    >>> breezes = frozenset({(1, 2), (2, 1)})
+    >>> dangers(Notes(visited=breezes | {(1, 1)}, breezes=breezes))[2, 2].pit
+    Fraction(25, 29)
+    """
+    pits = _pit_chances(notes.visited, notes.breezes)
+    lair = {} if notes.heard_a_scream else dict(_lair(notes.visited, notes.stenches, notes.shot))
+    return {room: Danger(pits[room], lair.get(room, Fraction(0))) for room in ROOMS}
+
+
+@lru_cache(maxsize=4096)
+def _pit_chances(visited: Rooms, breezes: Rooms) -> dict[Room, Fraction]:
+    """Only a room beside a breeze needs thought: any other is cleared, or keeps its prior."""
+    cleared = visited.union(*map(beside, visited - breezes))
+    suspects = frozenset().union(*map(beside, breezes)) - cleared
+    belief = Belief(
+        {
+            frozenset(pits): PIT_CHANCE ** len(pits) * (1 - PIT_CHANCE) ** len(suspects - pits)
+            for pits in powerset_of_sets(suspects)
+        }
+    )
+    for room in sorted(breezes):
+        belief = belief.given(partial(_has_one_of, beside(room)), f"of a breeze at {room}")
+    by_default = {room: Fraction(0) if room in cleared else PIT_CHANCE for room in ROOMS}
+    return by_default | {room: belief.chance(partial(_has_one_of, {room})) for room in suspects}
+
+
+@lru_cache(maxsize=4096)
+def _lair(visited: Rooms, stenches: Rooms, shot: Rooms) -> Belief[Room]:
+    """Where the Wumpus is, if it lives."""
+
+    def fits(lair: Room) -> bool:
+        return lair not in visited | shot and beside(lair) & visited == stenches
+
+    return Belief(INNER_ROOMS).given(fits, f"of a stench at {sorted(stenches)} alone")
+
+
+def _has_one_of(rooms: Set[Room], pits: Rooms) -> bool:
+    return not pits.isdisjoint(rooms)

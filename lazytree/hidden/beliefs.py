@@ -1,0 +1,202 @@
+"""A belief: an immutable distribution over states, which Bayes' rule carries forward."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from math import inf
+from numbers import Real
+from random import Random
+from typing import Any, TypeVar
+
+from attrs import frozen
+from more_itertools import map_reduce
+
+from lazytree.chance import odds_at
+from lazytree.currying import stage
+from lazytree.errors import LazytreeError, TooLargeError
+from lazytree.game import CHANCE, MAX, MIN, Node, Turn
+from lazytree.hidden.extensive import MOST_NODES, MOST_PLIES, arrivals, extensive_form
+from lazytree.hidden.strategies import Model, odds_by, read_model
+from lazytree.parts import as_written
+from lazytree.secrecy import hides_information, view_name
+from lazytree.tree import Tree
+from lazytree.wording import one_line, plural
+
+T = TypeVar("T")
+U = TypeVar("U")
+
+
+class Belief(Mapping[T, Any]):
+    """How likely each state is. It is made from weights, or from states that are all alike.
+
+    Whole numbers and fractions give exact answers.
+
+    >>> die = Belief(range(1, 7))
+    >>> die.given(lambda face: face > 3).chance(lambda face: face % 2 == 0)
+    Fraction(2, 3)
+    """
+
+    __slots__ = ("_odds",)
+
+    def __init__(self, weights: Mapping[T, Any] | Iterable[T]) -> None:
+        weights = weights if isinstance(weights, Mapping) else Counter(weights)
+        for state, weight in weights.items():
+            if not isinstance(weight, Real) or not 0 <= float(weight) < inf:
+                raise LazytreeError(
+                    f"the weight of {one_line(repr(state))} is {weight!r}, not a number, 0 or more"
+                )
+        if not (total := sum(weights.values(), Fraction(0))):
+            raise LazytreeError("a belief needs a state with a weight above 0")
+        self._odds = {state: weight / total for state, weight in weights.items() if weight}
+
+    @staticmethod
+    def dealt(state: Any) -> Belief[Any]:
+        """Every way that chance can go on from `state`, until a player is to move."""
+        return Belief([state]).after_chance()
+
+    def given(self, likelihood: Callable[[T], Any], evidence: str | None = None) -> Belief[T]:
+        """Bayes' rule: weigh each state by how likely it makes the evidence. A test will do."""
+        weights = {state: prior * likelihood(state) for state, prior in self.items()}
+        if not any(weights.values()):
+            raise LazytreeError(
+                f"no state explains the evidence {evidence or as_written(likelihood)}: the belief "
+                f"holds {plural(len(self), 'state')}, such as {one_line(repr(next(iter(self))))}"
+            )
+        return Belief(weights)
+
+    def seeing(self: Belief[Any], view: object) -> Belief[Any]:
+        """Given that the player to move has this view."""
+
+        def shows_it(state: Any) -> bool:
+            return _is_a_choice(state) and view_name(state.view()) == view_name(view)
+
+        return self.given(shows_it, f'of the view "{view_name(view)}"')
+
+    def after(self: Belief[Any], move: object, model: Model = None) -> Belief[Any]:
+        """Given that `move` is made, by chance or by a player like `model`; and then play it.
+
+        >>> from games.poker import AKQ
+        >>> holding_a_king = Belief.dealt(AKQ()).given(lambda deal: deal.cards[1] == "K")
+        >>> bluffer = {"A": "bet", "Q": {"bet": Fraction(1, 3), "check": Fraction(2, 3)}}
+        >>> holding_a_king.after("bet", bluffer).map(lambda deal: deal.cards[0])
+        Belief({'Q': 1/4, 'A': 3/4})
+        """
+        strategy = read_model(model)
+
+        def likelihood(state: Any) -> Any:
+            if str(move) not in (legal := _by_name(state)):
+                return 0
+            if state.turn is CHANCE:
+                return state.probability(legal[str(move)])
+            view = state.view() if hides_information(state) else state
+            return odds_by(strategy, view, list(legal))[list(legal).index(str(move))]
+
+        explaining = self.given(likelihood, f'of the move "{move}"')
+        return explaining.map(lambda state: state.play(_by_name(state)[str(move)]))
+
+    def after_chance(self: Belief[Any]) -> Belief[Any]:
+        """Let chance move unseen, until a player is to move in every state."""
+        belief = self
+        for _ in range(MOST_PLIES):
+            if not any(state.turn is CHANCE and state.outcome() is None for state in belief):
+                return belief
+            belief = _summed(
+                (following, prior * share)
+                for state, prior in belief.items()
+                for following, share in _by_chance(state)
+            )
+        raise TooLargeError(f"chance goes on for more than {MOST_PLIES} plies")
+
+    def chance(self, test: Callable[[T], object]) -> Any:
+        """The probability that the true state passes `test`."""
+        return sum((share for state, share in self.items() if test(state)), Fraction(0))
+
+    def map(self, function: Callable[[T], U]) -> Belief[U]:
+        """The belief about `function(state)`."""
+        return _summed((function(state), share) for state, share in self.items())
+
+    def sample(self, random: Random, draws: int) -> list[T]:
+        return random.choices(list(self), list(self.values()), k=draws)
+
+    def __getitem__(self, state: T) -> Any:
+        return self._odds[state]
+
+    def __iter__(self) -> Iterator[T]:
+        return iter(self._odds)
+
+    def __len__(self) -> int:
+        return len(self._odds)
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.items()))
+
+    def __repr__(self) -> str:
+        return f"Belief({{{', '.join(f'{state!r}: {share}' for state, share in self.items())}}})"
+
+
+@stage
+def beliefs(tree: Tree[Node[Any]], first: Model = None, second: Model = None) -> Beliefs:
+    """For every view of a small game, its player's belief, if MAX plays `first` and MIN `second`.
+
+    >>> from games.poker import AKQ
+    >>> from lazytree import game_tree, pipe
+    >>> believe = pipe(AKQ(), game_tree, beliefs({"A": "bet", "K": "check", "Q": "check"}))
+    >>> believe(AKQ.parse("Q K bet")).map(lambda deal: deal.cards[0])
+    Belief({'A': 1})
+    """
+    root, rivals = extensive_form(tree).root, {MAX: read_model(second), MIN: read_model(first)}
+    table = map_reduce(
+        (way for side, rival in rivals.items() for way in arrivals(root, side, rival)),
+        keyfunc=lambda way: (way[0].at.turn, way[0].at.name),
+        valuefunc=lambda way: (way[0].state, way[1]),
+        reducefunc=_summed,
+    )
+    return Beliefs(dict(table), f"beliefs({first!r}, {second!r}) from {tree.value.state!r}")
+
+
+@frozen(repr=False, eq=False)
+class Beliefs:
+    """A function from a state to the belief of its player. It reads only `turn` and `view()`."""
+
+    _table: Mapping[tuple[Turn, str], Belief[Any]]
+    _origin: str
+
+    def __call__(self, state: Any) -> Belief[Any]:
+        if not hides_information(state):
+            return Belief([state])
+        if (known := (state.turn, view_name(state.view()))) not in self._table:
+            raise LazytreeError(
+                f'no state explains the view "{known[1]}" of {state.turn}: '
+                "the game or the model of the rival rules it out"
+            )
+        return self._table[known]
+
+    def __deepcopy__(self, memo: object) -> Beliefs:
+        return self
+
+    def __repr__(self) -> str:
+        return self._origin
+
+
+def _summed(weighed: Iterable[tuple[T, Any]]) -> Belief[T]:
+    weights: dict[T, Any] = defaultdict(int)
+    for state, weight in weighed:
+        weights[state] += weight
+        if len(weights) > MOST_NODES:
+            raise TooLargeError(f"the belief passes the limit of {MOST_NODES:,} states")
+    return Belief(weights)
+
+
+def _by_chance(state: Any) -> list[tuple[Any, Any]]:
+    odds = odds_at(Node(state)) if state.turn is CHANCE else {}
+    return [(state.play(move), share) for move, share in odds.items()] or [(state, 1)]
+
+
+def _by_name(state: Any) -> dict[str, Any]:
+    return {str(move): move for move in state.moves()}
+
+
+def _is_a_choice(state: Any) -> bool:
+    return state.turn is not CHANCE and state.outcome() is None

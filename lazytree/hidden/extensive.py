@@ -1,0 +1,143 @@
+"""The extensive form: a game's tree read once, with the positions that look alike tied together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import count
+from math import prod
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+from toolz import identity
+
+from lazytree.chance import chance_of, require_odds
+from lazytree.errors import LazytreeError, TooLargeError
+from lazytree.game import CHANCE, MAX, MIN, Node, Turn
+from lazytree.hidden.strategies import Strategy, odds_by
+from lazytree.search.scoring import payoff, place
+from lazytree.secrecy import hides_information, view_name
+from lazytree.tree import Tree
+from lazytree.wording import listed
+
+MOST_NODES = 250_000
+MOST_PLIES = 100
+
+Choice = tuple["InformationSet", str]
+Line = tuple[tuple["InformationSet | None", str], ...]
+"""Each move from the root, after the information set where it was chosen, or None for chance."""
+
+
+@frozen(eq=False)
+class InformationSet:
+    """Positions that the player to move cannot tell apart, and its `earlier` choices there."""
+
+    turn: Turn
+    name: str
+    moves: tuple[str, ...]
+    view: Any = field(repr=False)
+    earlier: tuple[Choice, ...] = field(repr=False)
+    example: tuple[Any, tuple[str, ...]] = field(repr=False)  # one of them, and the moves to it
+
+    def reach(self, strategy: Strategy) -> Any:
+        """How often the player's own moves lead here."""
+        return prod(strategy.get(each.name, {}).get(move, 0) for each, move in self.earlier)
+
+
+class Fork(NamedTuple):
+    """A position where a player chooses, at an information set, or else chance, by `odds`."""
+
+    at: InformationSet | None
+    children: tuple[Any, ...]  # a Fork, or MAX's payoff where the game ends
+    odds: tuple[Any, ...]
+    state: Any
+
+
+class ExtensiveForm(NamedTuple):
+    root: Any
+    sets: list[InformationSet]  # each comes after its earlier ones
+
+    def sets_of(self, side: Turn) -> list[InformationSet]:
+        return [each for each in self.sets if each.turn is side]
+
+
+def extensive_form(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -> ExtensiveForm:
+    """Read the whole tree. Payoffs and odds pass through `number`, such as `float` for speed."""
+    sets: dict[tuple[Turn, str], InformationSet] = {}
+    built = count(1)
+
+    def read(tree: Tree[Node[Any]], line: Line) -> Any:
+        node, children = tree.value, list(_within_limits(tree, line, built))
+        if not children:
+            return number(_final_payoff(node))
+        moves, at, odds = tuple(str(child.value.move) for child in children), None, []
+        if node.state.turn is CHANCE:
+            require_odds(node, odds := [chance_of(node, child.value.move) for child in children])
+        else:
+            here = _information_set(node, moves, line)
+            _require_alike(here, at := sets.setdefault((here.turn, here.name), here), node)
+        below = [read(child, (*line, (at, str(child.value.move)))) for child in children]
+        return Fork(at, tuple(below), tuple(map(number, odds)), node.state)
+
+    return ExtensiveForm(read(tree, ()), list(sets.values()))
+
+
+def branches(fork: Fork, model: Strategy | None) -> Iterator[tuple[Any, Any]]:
+    """Each child that can come about, after its probability: by chance, or by the mover's model."""
+    odds = odds_by(model, fork.at.name, fork.at.moves) if fork.at else fork.odds
+    return ((share, child) for share, child in zip(odds, fork.children, strict=True) if share)
+
+
+def arrivals(fork: Any, side: Turn, rival: Strategy | None, reach: Any = 1) -> Iterator[Any]:
+    """Each fork where `side` chooses, and how often chance and the `rival` lead there."""
+    if not isinstance(fork, Fork):
+        return
+    if fork.at and fork.at.turn is side:
+        yield fork, reach
+        for child in fork.children:
+            yield from arrivals(child, side, rival, reach)
+    else:
+        for share, child in branches(fork, rival):
+            yield from arrivals(child, side, rival, reach * share)
+
+
+def view_of(state: Any, moves: tuple[object, ...]) -> Any:
+    """What the player to move knows. Where nothing is hidden, that is all the `moves` so far."""
+    return state.view() if hides_information(state) else " ".join(map(str, moves)) or "start"
+
+
+def _information_set(node: Node[Any], moves: tuple[str, ...], line: Line) -> InformationSet:
+    if (turn := node.state.turn) not in (MAX, MIN):
+        raise LazytreeError(f"turn is {turn!r}, not MAX, MIN or CHANCE, at {place(node)}")
+    view = view_of(node.state, so_far := tuple(move for _, move in line))
+    earlier = tuple((at, move) for at, move in line if at and at.turn is turn)
+    return InformationSet(turn, view_name(view), moves, view, earlier, (node.state, so_far))
+
+
+def _require_alike(here: InformationSet, known: InformationSet, node: Node[Any]) -> None:
+    if here.view != known.view:
+        fault = f"names both {here.view!r} and {known.view!r}: different views need different names"
+    elif here.moves != known.moves:
+        fault = (
+            f"has the moves {listed(known.moves)} and also {listed(here.moves)}: let it show why"
+        )
+    elif here.earlier != known.earlier:
+        fault = "forgets what its player saw or did earlier: a view must keep all of that"
+    else:
+        return
+    raise LazytreeError(f'the view "{here.name}" {fault}, at {place(node)}')
+
+
+def _within_limits(tree: Tree[Node[Any]], line: Line, built: Iterator[int]) -> Iterator[Any]:
+    for child in tree.children():
+        if next(built) >= MOST_NODES or len(line) >= MOST_PLIES:
+            limit = (
+                f"{MOST_PLIES} plies" if len(line) >= MOST_PLIES else f"{MOST_NODES:,} positions"
+            )
+            raise TooLargeError(f"the game is too large to solve whole: its tree passes {limit}")
+        yield child
+
+
+def _final_payoff(node: Node[Any]) -> Any:
+    if node.state.outcome() is None:
+        raise LazytreeError(f"strategies need the whole game, which stops at {place(node)}")
+    return payoff(node)[1]

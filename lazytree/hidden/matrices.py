@@ -1,0 +1,144 @@
+"""Zero-sum games as matrices: saddle points, dominance, and the mixed equilibrium."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import isfinite
+from numbers import Real
+from operator import ge, le
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+from more_itertools import duplicates_everseen, first, transpose
+
+from lazytree.errors import LazytreeError, require_extra
+from lazytree.wording import one_line, plural
+
+MOST_CELLS = 100_000
+
+Rows = tuple[tuple[Any, ...], ...]
+
+
+class Equilibrium(NamedTuple):
+    """MAX's payoff, and the share of each row and each column that is played at all."""
+
+    value: float
+    rows: dict[Any, float]
+    columns: dict[Any, float]
+
+
+def _checked(payoffs: Iterable[Iterable[Any]]) -> Rows:
+    rows = tuple(_cells(row, f"row {n}") for n, row in enumerate(_cells(payoffs, "a matrix"), 1))
+    for number, row in enumerate(rows, start=1):
+        if len(row) != len(rows[0]):
+            raise LazytreeError(
+                f"row {number} has {plural(len(row), 'payoff')}, but row 1 has {len(rows[0])}"
+            )
+        for column, cell in enumerate(row, start=1):
+            if not isinstance(cell, Real) or not isfinite(cell):
+                shown = one_line(repr(cell), 40)
+                raise LazytreeError(
+                    f"row {number}, column {column}: {shown} is not a finite number"
+                )
+    return rows
+
+
+def _cells(things: Any, place: str) -> tuple[Any, ...]:
+    is_a_list = isinstance(things, Iterable) and not isinstance(things, str | bytes | Mapping)
+    if not is_a_list or not (cells := tuple(things)):
+        raise LazytreeError(
+            f"{place} must be a list that is not empty, not {one_line(repr(things))}"
+        )
+    return cells
+
+
+def _as_tuple(names: Iterable[Any]) -> tuple[Any, ...]:
+    return tuple(names)
+
+
+@frozen
+class Matrix:
+    """MAX picks a row while MIN picks a column, and MIN pays what stands where they meet.
+
+    `rows` and `columns` name the choices, which are otherwise numbered from 0.
+
+    >>> Matrix([[3, 1], [4, 2]], rows=["up", "down"]).saddle_points()
+    [('down', 1)]
+    """
+
+    payoffs: Rows = field(converter=_checked)
+    rows: tuple[Any, ...] = field(converter=_as_tuple, kw_only=True)
+    columns: tuple[Any, ...] = field(converter=_as_tuple, kw_only=True)
+
+    @rows.default
+    def _numbered_rows(self) -> range:
+        return range(len(self.payoffs))
+
+    @columns.default
+    def _numbered_columns(self) -> range:
+        return range(len(self.payoffs[0]))
+
+    def __attrs_post_init__(self) -> None:
+        _require_names("row", self.rows, len(self.payoffs))
+        _require_names("column", self.columns, len(self.payoffs[0]))
+
+    def saddle_points(self) -> list[tuple[Any, Any]]:
+        """The pure equilibria: each row and column that are best replies to each other."""
+        floors, ceilings = map(min, self.payoffs), list(map(max, transpose(self.payoffs)))
+        return [
+            (row, column)
+            for row, floor in zip(self.rows, floors, strict=True)
+            for column, ceiling in zip(self.columns, ceilings, strict=True)
+            if floor == ceiling
+        ]
+
+    def equilibrium(self) -> Equilibrium:
+        """The mixes that neither player can beat, by linear programming. It needs scipy.
+
+        >>> value, rows, columns = Matrix([[2, -1], [-1, 1]]).equilibrium()
+        >>> round(value, 9), round(rows[0], 9)
+        (0.2, 0.4)
+        """
+        require_extra("linear programming", "lp", "scipy")
+        from lazytree.hidden.simplex import maximin
+
+        value, *mixes = maximin(self.payoffs)
+        rows, columns = (
+            {name: share for name, share in zip(names, mix, strict=True) if share}
+            for names, mix in zip((self.rows, self.columns), mixes, strict=True)
+        )
+        return Equilibrium(value, rows, columns)
+
+    def undominated(self) -> Matrix:
+        """Drop each choice that is never better than another, until none is. The value stays.
+
+        >>> Matrix([[3, 1], [4, 2]]).undominated()
+        Matrix(payoffs=((2,),), rows=(1,), columns=(1,))
+        """
+        matrix = self
+        while True:
+            rows = _unbeaten(matrix.payoffs, ge)
+            columns = _unbeaten(list(transpose(matrix.payoffs)), le)
+            if (len(rows), len(columns)) == (len(matrix.rows), len(matrix.columns)):
+                return matrix
+            matrix = Matrix(
+                [[matrix.payoffs[row][column] for column in columns] for row in rows],
+                rows=[matrix.rows[row] for row in rows],
+                columns=[matrix.columns[column] for column in columns],
+            )
+
+
+def _unbeaten(lines: Sequence[Sequence[Any]], is_as_good: Any) -> list[int]:
+    """The numbers of the lines that no other beats. Of equal lines, the first stays."""
+    kept: list[int] = []
+    for new, line in enumerate(lines):
+        if not any(all(map(is_as_good, lines[old], line)) for old in kept):
+            kept = [*(old for old in kept if not all(map(is_as_good, line, lines[old]))), new]
+    return kept
+
+
+def _require_names(kind: str, names: Sequence[Any], size: int) -> None:
+    if len(names) != size:
+        raise LazytreeError(f"the matrix has {plural(size, kind)}, but names for {len(names)}")
+    if (twice := first(duplicates_everseen(names), None)) is not None:
+        raise LazytreeError(f'two {kind}s are named "{one_line(twice, 40)}"')

@@ -1,0 +1,107 @@
+"""A strategy as a value: for each view, how often to make each move."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from lazytree.chance import odds_fault
+from lazytree.errors import LazytreeError, PipelineError
+from lazytree.game import MAX, Turn
+from lazytree.secrecy import view_name
+from lazytree.wording import listed, one_line
+
+Mix = dict[str, Any]
+"""Probabilities, by the names of moves."""
+
+
+class Strategy(Mapping[str, Mix]):
+    """One player's mix of moves at each view. A bare move is made always.
+
+    A view or a move may be given as itself or by its name.
+
+    >>> honest = Strategy({"A": "bet", "K": "check", "Q": "check"})
+    >>> (honest | {"Q": {"bet": 0.25, "check": 0.75}})["Q"]
+    {'bet': 0.25, 'check': 0.75}
+    """
+
+    __slots__ = ("_mixes",)
+
+    def __init__(self, mixes: Mapping[Any, Any]) -> None:
+        if not isinstance(mixes, Mapping):
+            raise PipelineError(f"a strategy maps views to moves, unlike {one_line(mixes, 60)}")
+        self._mixes = {view_name(view): _checked(view, mix) for view, mix in mixes.items()}
+
+    @classmethod
+    def trusted(cls, mixes: dict[str, Mix]) -> Strategy:
+        """Skip the checks, for a solver that makes a strategy at every iteration."""
+        strategy = cls({})
+        strategy._mixes = mixes
+        return strategy
+
+    def odds(self, view: object, moves: Sequence[object]) -> list[Any]:
+        """The probability of each of the legal `moves`, in their order."""
+        name, legal = view_name(view), list(map(str, moves))
+        if (mix := self._mixes.get(name)) is None:
+            raise LazytreeError(
+                f'the strategy says nothing of the view "{name}"; legal there: {listed(legal)}'
+            )
+        if strays := [move for move in mix if move not in legal]:
+            raise LazytreeError(
+                f'the strategy has "{strays[0]}" at the view "{name}"; legal there: {listed(legal)}'
+            )
+        return [mix.get(move, 0) for move in legal]
+
+    def __getitem__(self, view: object) -> Mix:
+        return dict(self._mixes[view_name(view)])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._mixes)
+
+    def __len__(self) -> int:
+        return len(self._mixes)
+
+    def __or__(self, changes: Mapping[Any, Any]) -> Strategy:
+        return Strategy.trusted(self._mixes | Strategy(changes)._mixes)
+
+    def __hash__(self) -> int:
+        return hash(frozenset((view, frozenset(mix.items())) for view, mix in self.items()))
+
+    def __deepcopy__(self, memo: object) -> Strategy:
+        return self
+
+    def __repr__(self) -> str:
+        return f"Strategy({self._mixes})"
+
+
+class Pair(NamedTuple):
+    """A strategy for MAX and one for MIN."""
+
+    first: Strategy
+    second: Strategy
+
+    def of(self, side: Turn) -> Strategy:
+        return self.first if side is MAX else self.second
+
+
+Model = Mapping[Any, Any] | None
+"""A `Strategy`, the mapping to make one of, or None for a player that moves at random."""
+
+
+def read_model(model: Model) -> Strategy | None:
+    if isinstance(model, Pair):
+        raise PipelineError("a Pair holds two strategies: write *pair, pair.first or pair.second")
+    return model if model is None or isinstance(model, Strategy) else Strategy(model)
+
+
+def odds_by(model: Strategy | None, view: object, moves: Sequence[object]) -> list[Any]:
+    return [Fraction(1, len(moves))] * len(moves) if model is None else model.odds(view, moves)
+
+
+def _checked(view: object, mix: object) -> Mix:
+    if not isinstance(mix, Mapping):
+        return {str(mix): 1}
+    if fault := odds_fault(list(mix.values()) or [0]):
+        raise LazytreeError(f'the strategy at the view "{view_name(view)}": {fault}')
+    return {str(move): share for move, share in mix.items()}

@@ -1,0 +1,76 @@
+"""Keeping from a player what it may not see, and refusing the searches that would look."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from attrs import frozen
+
+from lazytree.errors import HiddenError
+from lazytree.naming import position_name
+
+if TYPE_CHECKING:
+    from lazytree.game import Turn
+
+
+def hides_information(state: object) -> bool:
+    """Having a `view()` is how a game says that its players cannot see the whole state."""
+    return callable(getattr(state, "view", None))
+
+
+def require_open(state: object, search: str) -> None:
+    if hides_information(state):
+        raise HiddenError(
+            f"{search} would cheat: this game hides information, and a search of its true tree "
+            "sees what the player cannot. Solve it by lazytree.hidden.cfr_plus, "
+            "or search guesses at the state by lazytree.hidden.sampling"
+        )
+
+
+def start_of(state: Any) -> Any:
+    """The start of the game that `state` belongs to. A game with settings offers `restarted()`."""
+    return state.restarted() if hasattr(state, "restarted") else type(state)()
+
+
+def view_name(view: Hashable) -> str:
+    """A view's own `__str__`, or else its fields, in an order that never varies.
+
+    >>> view_name("K after bet"), view_name(("K", frozenset({2, 1})))
+    ('K after bet', "('K',{1,2})")
+    """
+    return position_name(view) if type(view).__str__ is object.__str__ else str(view)
+
+
+@frozen
+class Veiled:
+    """All that a player gets of a state that hides information: turn, moves and view."""
+
+    turn: Turn
+    _moves: tuple[Any, ...]
+    _view: Hashable
+
+    def moves(self) -> tuple[Any, ...]:
+        return self._moves
+
+    def view(self) -> Hashable:
+        return self._view
+
+    def outcome(self) -> None:
+        return None
+
+    def play(self, move: object) -> NoReturn:
+        raise HiddenError(
+            f'a player cannot try "{move}": what follows depends on what this game hides. '
+            "Choose by view(), or search guesses at the state by lazytree.hidden.sampling"
+        )
+
+    def __str__(self) -> str:
+        return view_name(self._view)
+
+
+def veiled(state: Any) -> Any:
+    """The state as the player to move may see it. Chance sees everything."""
+    if not hides_information(state) or state.turn.name == "CHANCE":
+        return state
+    return Veiled(state.turn, tuple(state.moves()), state.view())
