@@ -33,7 +33,7 @@ def walk(state: S, moves: Moves, *, implied: object = None) -> Iterator[tuple[S,
         while (legal := list(state.moves())) == [implied] and word.lower() != str(implied).lower():
             yield state, implied, (state := state.play(implied))
         try:
-            move = _named_move(state, legal, word)
+            move = named_move(state, legal, word)
             after = state.play(move)
         except LazytreeError as error:
             raise LazytreeError(f"move {number}: {error}") from None
@@ -70,7 +70,7 @@ def is_for_one(state: State) -> bool:
     return len(getattr(state, "players", ())) == 1
 
 
-def _named_move(state: State, legal: list[Any], word: str) -> Any:
+def named_move(state: State, legal: list[Any], word: str) -> Any:
     if hasattr(state, "parse_move"):
         return state.parse_move(word)
     exact = [move for move in legal if str(move) == word]

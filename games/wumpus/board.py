@@ -1,16 +1,18 @@
 """The rules of the Wumpus world, as an immutable position."""
 
+import re
 from fractions import Fraction
 from typing import ClassVar, Self
 
 from attrs import Factory, evolve, frozen
 
 from games.wumpus import digging, maps
-from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOTS, Cave, Room, beside, doors, flight
+from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOTS, STEPS, Cave, Room, beside, doors, flight
 from games.wumpus.notes import Notes
 from lazytree import CHANCE, MAX, IllegalMoveError, Turn, replay
 
 GOLD, DEATH, ACTION, ARROW = 1000, -1000, 1, 10
+INITIALS = {way[0]: way for way in STEPS}
 
 
 @frozen
@@ -68,6 +70,13 @@ class Board:
     def shown_to(self, side: Turn) -> str:
         """The explorer's beliefs on the map, and the true cave once the game is over."""
         return maps.of_beliefs(self.notes) if self.outcome() is None else str(self)
+
+    def parse_move(self, text: str) -> str:
+        """A direction may be cut to its first letter, as in "n" and "shoot n"."""
+        typed = "-".join(INITIALS.get(word, word) for word in re.split(r"[-_\s]+", text.lower()))
+        if not (named := [move for move in self.moves() if move.lower() == typed]):
+            raise IllegalMoveError(text, self.moves())
+        return named[0]
 
     @classmethod
     def parse(cls, text: str) -> Self:

@@ -1,6 +1,6 @@
 """A sitting at a game that hides information: one side's eyes, no undo, and deal after deal."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from attrs import define
@@ -27,17 +27,19 @@ class HiddenSitting(Sitting):
     parting: ClassVar[str] = "Press Enter for another game, or type quit."
 
     def summary(self) -> str:
-        if (side := self._person) is None:
+        if self._person is None:
             return super().summary()
-        games = [*self.earlier, self.record()][::-1]
-        swaps = side is MIN, (side is MIN) != self._alternates
-        gains = [
-            -game.outcome if swaps[ago % 2] else game.outcome
-            for ago, game in enumerate(games)
-            if game.outcome is not None
-        ]
-        total = format_value(sum(gains))
-        return f"Your total after {plural(len(gains), 'game')}: {'+' * (sum(gains) > 0)}{total}"
+        gains = list(self._gains())
+        total = f"{'+' * (sum(gains) > 0)}{format_value(sum(gains))}"
+        return f"Your total after {plural(len(gains), 'game')}: {total}" if gains else "No result."
+
+    def _gains(self) -> Iterator[float]:
+        """The person's payoff in each finished game, the latest first."""
+        sign = 1 if self._person is MAX else -1
+        for game in reversed([*self.earlier, self.record()]):
+            if game.outcome is not None:
+                yield sign * game.outcome
+            sign *= -1 if self._alternates else 1
 
     def _obey(self, answer: Any) -> None:
         if answer != Request("again") or not self._is_over():
@@ -68,10 +70,14 @@ class HiddenSitting(Sitting):
             self._print(view_name(state.view()))
 
     def _ending(self) -> str:
-        is_a_score = is_for_one(self.start) and not self.forfeit
-        ending = (
-            f"Score: {format_exactly(self.state.outcome())}." if is_a_score else super()._ending()
-        )
+        if (outcome := self.state.outcome()) is not None and is_for_one(self.start):
+            ending = f"Score: {format_exactly(outcome)}."
+        elif outcome:
+            ending = (
+                f"{self._name(MAX if outcome > 0 else MIN)} wins {format_exactly(abs(outcome))}."
+            )
+        else:
+            ending = super()._ending()
         return f"{ending} {self.summary()}" if self._person and self.earlier else ending
 
     def _print(self, text: str) -> None:

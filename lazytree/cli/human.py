@@ -10,7 +10,7 @@ from rich.console import Console
 from lazytree.cli.board_view import legal_moves, show_board, terminal
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import State
-from lazytree.notation import player_name, read_moves
+from lazytree.notation import named_move, player_name, read_moves
 from lazytree.secrecy import hides_information
 from lazytree.wording import one_line
 
@@ -75,9 +75,9 @@ class Human:
 
 def _moves_in(state: State, typed: str) -> list[Any]:
     named = [move for move in state.moves() if str(move) == typed]  # it may have spaces
-    if hides_information(state):  # no move may be tried, to see if the next can follow
-        return named or [move for move in state.moves() if str(move).lower() == typed.lower()]
     try:
+        if hides_information(state):  # a player is not allowed to try a move
+            return named or [named_move(state, list(state.moves()), typed)]
         return named or [move for _, move, _ in read_moves(state, typed)]
     except LazytreeError:
         return []

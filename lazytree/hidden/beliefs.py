@@ -43,10 +43,7 @@ class Belief(Mapping[T, Any]):
     def __init__(self, weights: Mapping[T, Any] | Iterable[T]) -> None:
         weights = weights if isinstance(weights, Mapping) else Counter(weights)
         for state, weight in weights.items():
-            if not isinstance(weight, Real) or not 0 <= float(weight) < inf:
-                raise LazytreeError(
-                    f"the weight of {one_line(repr(state))} is {weight!r}, not a number, 0 or more"
-                )
+            _amount("weight", state, weight)
         if not (total := sum(weights.values(), Fraction(0))):
             raise LazytreeError("a belief needs a state with a weight above 0")
         self._odds = {state: weight / total for state, weight in weights.items() if weight}
@@ -58,7 +55,10 @@ class Belief(Mapping[T, Any]):
 
     def given(self, likelihood: Callable[[T], Any], evidence: str | None = None) -> Belief[T]:
         """Bayes' rule: weigh each state by how likely it makes the evidence. A test will do."""
-        weights = {state: prior * likelihood(state) for state, prior in self.items()}
+        weights = {
+            state: prior * _amount("likelihood", state, likelihood(state))
+            for state, prior in self.items()
+        }
         if not any(weights.values()):
             raise LazytreeError(
                 f"no state explains the evidence {evidence or as_written(likelihood)}: the belief "
@@ -178,6 +178,14 @@ class Beliefs:
 
     def __repr__(self) -> str:
         return self._origin
+
+
+def _amount(role: str, state: object, number: Any) -> Any:
+    if not isinstance(number, Real) or not 0 <= float(number) < inf:
+        raise LazytreeError(
+            f"the {role} of {one_line(repr(state))} is {number!r}, not a number, 0 or more"
+        )
+    return number
 
 
 def _summed(weighed: Iterable[tuple[T, Any]]) -> Belief[T]:

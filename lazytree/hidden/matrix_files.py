@@ -16,7 +16,7 @@ from lazytree.hidden.matrices import MOST_CELLS, Matrix
 from lazytree.typed import read_number
 from lazytree.wording import one_line, plural
 
-SEPARATORS = "|;,\t"
+SEPARATORS = "|;\t,"
 MOST_LETTERS = 30 * MOST_CELLS
 NO_CONTENT = re.compile(r"#.*|[-|:;,=+\s]*")
 
@@ -40,14 +40,17 @@ def parse_matrix(lines: Iterable[tuple[int, str]]) -> Matrix:
     >>> parse_matrix(enumerate(["; call; fold", "bluff; -1/6; 1/6", "check; 1/6; 0"], 1)).rows
     ('bluff', 'check')
     """
-    heading, body = map(list, before_and_after(_is_a_heading, _rows(lines)))
-    if body[1:] and _is_a_title(body[0], body[1]):
-        heading, body = map(list, before_and_after(_is_a_heading, body[1:]))
+    table = _rows(lines)
+    table = table[1:] if table[1:] and _is_a_title(*table[:2]) else table
+    heading, body = map(list, before_and_after(_is_all_words, table))
+    if body[1:] and body[0].cells[0] == "":  # under an empty corner, even numbers are names
+        heading, body = body[:1], body[1:]
     if not body:
         raise LazytreeError("there are no payoffs: write a line of numbers for each row")
     above, width = heading[-1].cells if heading else [], len(body[0].cells)
     has_names = above[:1] == [""] or all(_payoff(row.cells[0]) is None for row in body)
-    width -= has_names
+    if not (width := width - has_names):
+        raise LazytreeError(f"{body[0].place} has a name, but no payoff")
     payoffs = [_payoffs(row, has_names, width, body[0].place) for row in body]
     rows = [row.cells[0] for row in body] if has_names else range(1, len(body) + 1)
     columns = above[-width:] if len(above) in (width, width + has_names) else range(1, width + 1)
@@ -56,10 +59,14 @@ def parse_matrix(lines: Iterable[tuple[int, str]]) -> Matrix:
 
 def _rows(lines: Iterable[tuple[int, str]]) -> list[Row]:
     texts = list(_texts(lines))
-    if texts and texts[0][1].lstrip().startswith("["):
-        lists = re.split(r"\][\s,]*\[", " ".join(text for _, text in texts).strip("[], \t"))
+    if bracketed := re.search(
+        r"^\[[\[\s]*[^\]a-zA-Z].*", "\n".join(text for _, text in texts), re.M | re.S
+    ):
+        lists = re.split(r"\][\s,]*\[", " ".join(bracketed[0].split()).strip("[], "))
         texts = [(f"row {number}", text) for number, text in enumerate(lists, start=1)]
-    separator = next((each for each in SEPARATORS if texts and each in texts[-1][1]), " ")
+    is_titled = len(texts) > 1 and any(map(str.isalpha, texts[0][1]))  # prose has commas of its own
+    table = "".join(text.strip() for _, text in texts[is_titled:])
+    separator = next((each for each in SEPARATORS if each in table), " ")
     return [Row(place, _cells(text, separator)) for place, text in texts]
 
 
@@ -78,22 +85,23 @@ def _cells(text: str, separator: str) -> list[str]:
         cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
     except csv.Error:
         cells = [text]
-    return list(rstrip(map(str.strip, cells), lambda cell: not cell)) or [""]
+    return list(rstrip((cell.strip(", \t") for cell in cells), lambda cell: not cell)) or [""]
 
 
-def _is_a_heading(row: Row) -> bool:
-    """Under an empty corner, even numbers are names."""
-    return row.cells[0] == "" or all(_payoff(cell) is None for cell in row.cells)
+def _is_all_words(row: Row) -> bool:
+    return all(_payoff(cell) is None for cell in row.cells)
 
 
 def _is_a_title(row: Row, below: Row) -> bool:
     """Such as "Exercise 3", whose number makes it look like a row."""
-    is_named = _payoff(row.cells[0]) is None
-    is_unlike = _is_a_heading(below) or _payoff(below.cells[0]) is not None
-    return is_named and is_unlike and len(row.cells) != len(below.cells)
+    numbers = [cell for cell in row.cells if _payoff(cell) is not None]
+    is_prose = len(numbers) == 1 and row.cells[0] not in ("", *numbers)
+    return is_prose and (_is_all_words(below) or len(row.cells) != len(below.cells))
 
 
 def _payoffs(row: Row, has_name: bool, width: int, first_place: str) -> list[Fraction | None]:
+    if has_name and not row.cells[0]:
+        raise LazytreeError(f"{row.place}, column 1: the row has no name, unlike the others")
     cells = row.cells[has_name:]
     for column, cell in enumerate(cells, start=1 + has_name):
         if _payoff(cell) is None:

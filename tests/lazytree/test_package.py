@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 
 import lazytree
-from lazytree import arena, engines, formats, learn
+from lazytree import arena, engines, formats, hidden, learn
 
 ROOT = Path(__file__).parents[2]
 
@@ -24,7 +24,7 @@ def test_the_toolkit_imports_no_game():
 
 def test_games_import_only_public_names():
     used = {name for name in imports("games") if name.startswith("lazytree")}
-    modules = lazytree, arena, engines, formats, learn
+    modules = lazytree, arena, engines, formats, hidden, learn
     assert used <= {f"{each.__name__}.{name}" for each in modules for name in each.__all__}
 
 

@@ -1,3 +1,4 @@
+import io
 import json
 import sys
 from pathlib import Path
@@ -55,6 +56,15 @@ def run(capsys, tmp_path, monkeypatch):
     for name, module in list(sys.modules.items()):
         if str(getattr(module, "__file__", "")).startswith(str(tmp_path)):
             del sys.modules[name]
+
+
+@pytest.fixture
+def typing(run, monkeypatch):
+    def typing(command, *lines):
+        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
+        return run(command)
+
+    return typing
 
 
 @pytest.fixture

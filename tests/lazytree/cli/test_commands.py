@@ -32,8 +32,10 @@ def test_solve_finds_the_known_outcome(run, game, value):
     assert run(f"solve {game} --json").json["value"] == value
 
 
-def test_every_listed_game_can_be_searched(run):
+def test_every_listed_game_that_hides_nothing_can_be_searched(run):
     names = [game["name"] for game in run("games --json").json]
+    for hidden in "akq", "kuhn", "leduc", "wumpus":
+        names.remove(hidden)
     assert (
         " ".join(names)
         == "backgammon checkers chess connect4 nim othello othello4 othello6 pig tictactoe"
@@ -56,7 +58,7 @@ def test_the_package_runs_as_a_module():
 @pytest.mark.parametrize(
     ("command", "cause"),
     [
-        ("search otello", 'unknown game "otello"; use backgammon, checkers, chess,'),
+        ("search otello", 'unknown game "otello"; use akq, backgammon, checkers, chess,'),
         ("search missing.py:Board", "there is no file missing.py"),
         ("search mine.py", "as in mine.py:Board"),
         ("compare othello --limit 0", "1 or more"),

@@ -1,4 +1,3 @@
-import io
 import json
 import os
 import shutil
@@ -13,15 +12,6 @@ from tests.lazytree.cli.test_terminal import prepare_child, read_until
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "games-v1-saved.jsonl"
 AGAINST_THE_FIRST_MOVE = "play othello alphabeta:depth=0"
-
-
-@pytest.fixture
-def typing(run, monkeypatch):
-    def typing(command, *lines):
-        monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        return run(command)
-
-    return typing
 
 
 def moves(done):

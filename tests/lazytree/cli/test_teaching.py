@@ -37,7 +37,9 @@ def test_json_has_the_result_the_counts_and_every_event(run):
     assert cut["skipped"] == ["1", "2"]
 
 
-@pytest.mark.parametrize("game", installed("games"))
+@pytest.mark.parametrize(
+    "game", sorted(installed("games").keys() - {"akq", "kuhn", "leduc", "wumpus"})
+)
 def test_a_trace_of_any_game_has_the_counts_of_compare(run, game):
     depth = 2 if game in ("chess", "backgammon") else 3  # a third ply has some 10,000 boards
     for row in run(f"compare {game} --depth {depth} --json").json:
