@@ -57,9 +57,9 @@ def test_commands_print_what_the_manual_shows(page, session, tmp_path):
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     folder = tmp_path / "docs" / "tutorial" if page in CHAPTERS else tmp_path
     for command, shown in session:
-        typed = "".join(re.findall(r"^\w+> (.*\n)", shown, re.MULTILINE))
+        typed = "".join(re.findall(r"^\w*> (.*\n)", shown, re.MULTILINE))
         done = python("-m", *shlex.split(command), cwd=folder, typed=typed)
-        assert steady_words(done.stdout) == steady_words(re.sub(r"(?m)^(\w+> ).*", r"\1", shown))
+        assert steady_words(done.stdout) == steady_words(re.sub(r"(?m)^(\w*> ).*", r"\1", shown))
         assert done.returncode == ("breaks a rule" in shown)
 
 

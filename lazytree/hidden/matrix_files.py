@@ -18,7 +18,7 @@ from lazytree.wording import one_line, plural
 
 SEPARATORS = "|;\t,"
 MOST_LETTERS = 30 * MOST_CELLS
-NO_CONTENT = re.compile(r"#.*|[-|:;,=+\s]*")
+NO_CONTENT = re.compile(r"#.*|```.*|[-|:;,=+\s]*")
 
 
 class Row(NamedTuple):
@@ -65,9 +65,15 @@ def _rows(lines: Iterable[tuple[int, str]]) -> list[Row]:
         lists = re.split(r"\][\s,]*\[", " ".join(bracketed[0].split()).strip("[], "))
         texts = [(f"row {number}", text) for number, text in enumerate(lists, start=1)]
     is_titled = len(texts) > 1 and any(map(str.isalpha, texts[0][1]))  # prose has commas of its own
-    table = "".join(text.strip() for _, text in texts[is_titled:])
-    separator = next((each for each in SEPARATORS if each in table), " ")
+    separator = _separator([text for _, text in texts[is_titled:]])
     return [Row(place, _cells(text, separator)) for place, text in texts]
+
+
+def _separator(texts: list[str]) -> str:
+    """The one that most lines have outside their quotes, or else a space."""
+    bare = [re.sub(r'"[^"]*"', "_", text.strip()) for text in texts]
+    lines_with = {each: sum(each in text for text in bare) for each in SEPARATORS}
+    return max(SEPARATORS, key=lines_with.__getitem__) if any(lines_with.values()) else " "
 
 
 def _texts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[str, str]]:
@@ -102,6 +108,8 @@ def _is_a_title(row: Row, below: Row) -> bool:
 def _payoffs(row: Row, has_name: bool, width: int, first_place: str) -> list[Fraction | None]:
     if has_name and not row.cells[0]:
         raise LazytreeError(f"{row.place}, column 1: the row has no name, unlike the others")
+    if has_name and row.cells[0].lower().rstrip("s:") in ("total", "sum"):
+        raise LazytreeError(f"{row.place} looks like a line of totals: delete it, or rename the row")
     cells = row.cells[has_name:]
     for column, cell in enumerate(cells, start=1 + has_name):
         if _payoff(cell) is None:

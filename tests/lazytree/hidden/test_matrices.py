@@ -182,6 +182,7 @@ def test_names_are_read_beside_the_payoffs(saved, text, encoding):
         ("1,,2\n3,4,5", 'line 1, column 2: "" is not a number'),
         (",2,3\n4,5,6\n7,8,9\n,1,1", "line 4, column 1"),
         ("1;1,000\n3;4", '"1,000" is not a number'),
+        ("a,1,2\nb,3,4\nTotal,4,6", "line 3 looks like a line of totals"),
         ("only words", "there are no payoffs"),
         ("", "there are no payoffs"),
         ("1 " * 2_000_000, "letters at most"),
