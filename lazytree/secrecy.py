@@ -13,24 +13,20 @@ from lazytree.naming import position_name
 if TYPE_CHECKING:
     from lazytree.game import Turn
 
+ADVICE = "Solve it by lazytree.hidden.cfr_plus, or search guesses at it by lazytree.hidden.sampling"
+
 
 def hides_information(state: object) -> bool:
     """Having a `view()` is how a game says that its players cannot see the whole state."""
     return callable(getattr(state, "view", None))
 
 
-def require_open(state: object, search: str) -> None:
+def require_open(state: object, search: str, advice: str = ADVICE) -> None:
     if hides_information(state):
         raise HiddenError(
             f"{search} would cheat: this game hides information, and a search of its true tree "
-            "sees what the player cannot. Solve it by lazytree.hidden.cfr_plus, "
-            "or search guesses at the state by lazytree.hidden.sampling"
+            f"sees what the player cannot. {advice}"
         )
-
-
-def start_of(state: Any) -> Any:
-    """The start of the game that `state` belongs to. A game with settings offers `restarted()`."""
-    return state.restarted() if hasattr(state, "restarted") else type(state)()
 
 
 def view_name(view: Hashable) -> str:

@@ -23,7 +23,10 @@ def require_state(state: object) -> None:
     name = type(state).__name__
     if missing := [member for member in ("turn", *METHODS) if not hasattr(state, member)]:
         raise LazytreeError(f"{name} is not a game state: it lacks {', '.join(missing)}")
-    if values := [method for method in METHODS if not callable(getattr(state, method))]:
+    methods = {method: getattr(state, method) for method in METHODS}
+    if view := getattr(type(state), "view", None):  # of the class: it may raise before the deal
+        methods["view"] = view
+    if values := [method for method, member in methods.items() if not callable(member)]:
         raise LazytreeError(f"{name}.{values[0]} must be a method, not a property or a field")
     # A class with a working hash of its own may wrap whatever it likes.
     if is_hashable(state) and type(state).__hash__ is not object.__hash__:

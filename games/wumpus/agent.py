@@ -1,11 +1,11 @@
 """An agent that explores what is safe, and takes the least risk when nothing is."""
 
 from collections import deque
-from collections.abc import Mapping
+from fractions import Fraction
 from typing import Any
 
-from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOTS, Room, doors
-from games.wumpus.inference import Danger, dangers
+from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOOT, Room, doors
+from games.wumpus.inference import dangers
 from games.wumpus.notes import Notes
 from lazytree import require_share
 from lazytree.arena import Seat, checked_by, player
@@ -30,30 +30,25 @@ def explorer(state: Any, seat: Seat, nerve: float = EVEN_ODDS) -> str:
     990
     """
     notes: Notes = state.view()
-    if GRAB in state.moves():
-        return GRAB
     routes, danger = _routes(notes), dangers(notes)
     new = [room for room in routes if room not in notes.visited]
-    safest = min(new, key=lambda room: danger[room].risk, default=None)
-    if notes.has_gold or safest is None:
-        plan = (*routes[ENTRANCE], CLIMB)
-    elif not danger[safest].risk:
-        plan = routes[safest]
-    elif target := _target(notes, new, danger, min(nerve, float(danger[safest].risk))):
+    way_out = *routes[ENTRANCE], CLIMB
+    if GRAB in state.moves():
+        return GRAB
+    if notes.has_gold or not new:
+        return way_out[0]
+
+    def is_bearable(risk: Fraction) -> bool:
+        return risk == 0 or risk < nerve
+
+    safest = min(new, key=lambda room: danger[room].risk)
+    # Hit or miss, no Wumpus lives where the arrow went, so only the chance of a pit is left there.
+    target = min(new, key=lambda room: (danger[room].pit, -danger[room].wumpus))
+    after_a_shot = danger[target].pit
+    if notes.has_arrow and after_a_shot < danger[safest].risk and is_bearable(after_a_shot):
         *approach, way = routes[target]
-        plan = (*approach, next(shot for shot in SHOTS if SHOTS[shot] == way))
-    else:
-        plan = routes[safest] if danger[safest].risk < nerve else (*routes[ENTRANCE], CLIMB)
-    return plan[0]
-
-
-def _target(
-    notes: Notes, new: list[Room], danger: Mapping[Room, Danger], risk: float
-) -> Room | None:
-    """A room that the arrow would make safer than `risk`: hit or miss, no Wumpus lives there."""
-    worthwhile = [room for room in new if float(danger[room].pit) < risk or not danger[room].pit]
-    best = min(worthwhile, key=lambda room: (danger[room].pit, -danger[room].wumpus), default=None)
-    return best if notes.has_arrow else None
+        return approach[0] if approach else SHOOT + way
+    return routes[safest][0] if is_bearable(danger[safest].risk) else way_out[0]
 
 
 def _routes(notes: Notes) -> dict[Room, Route]:

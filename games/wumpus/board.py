@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 from attrs import Factory, evolve, frozen
 
 from games.wumpus import digging, maps
-from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOTS, STEPS, Cave, Room, beside, doors, flight
+from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOOT, STEPS, Cave, Room, beside, doors, flight
 from games.wumpus.notes import Notes
 from lazytree import CHANCE, MAX, IllegalMoveError, Turn, replay
 
@@ -42,7 +42,7 @@ class Board:
         if self.outcome() is not None:
             return ()
         notes, ways = self.notes, doors(self.notes.room)
-        shots = [shot for shot, way in SHOTS.items() if way in ways and notes.has_arrow]
+        shots = [SHOOT + way for way in ways if notes.has_arrow]
         grab, climb = [GRAB] * (notes.room == notes.glitter), [CLIMB] * (notes.room == ENTRANCE)
         return *ways, *shots, *grab, *climb
 
@@ -100,8 +100,8 @@ class Board:
 
 def _after(notes: Notes, move: str, cave: Cave) -> Notes:
     notes = evolve(notes, spent=notes.spent + ACTION)
-    if move in SHOTS:
-        shot = frozenset(flight(notes.room, SHOTS[move]))
+    if move.startswith(SHOOT):
+        shot = frozenset(flight(notes.room, move.removeprefix(SHOOT)))
         return evolve(
             notes, shot=shot, heard_a_scream=cave.wumpus in shot, spent=notes.spent + ARROW
         )

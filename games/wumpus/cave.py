@@ -14,7 +14,7 @@ ENTRANCE, *INNER_ROOMS = ROOMS
 PIT_CHANCE = Fraction(1, 5)
 
 STEPS = {"north": (0, 1), "east": (1, 0), "south": (0, -1), "west": (-1, 0)}
-SHOTS = {f"shoot-{way}": way for way in STEPS}
+SHOOT = "shoot-"
 GRAB, CLIMB = "grab", "climb"
 
 

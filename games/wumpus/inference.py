@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from more_itertools import powerset_of_sets
 
-from games.wumpus.cave import INNER_ROOMS, PIT_CHANCE, ROOMS, Room, beside
+from games.wumpus.cave import ENTRANCE, INNER_ROOMS, PIT_CHANCE, ROOMS, Room, beside
 from games.wumpus.notes import Notes
 from lazytree.hidden import Belief
 
@@ -44,7 +44,7 @@ def dangers(notes: Notes) -> dict[Room, Danger]:
 @lru_cache(maxsize=4096)
 def _pit_chances(visited: Rooms, breezes: Rooms) -> dict[Room, Fraction]:
     """Only a room beside a breeze needs thought: any other is cleared, or keeps its prior."""
-    cleared = visited.union(*map(beside, visited - breezes))
+    cleared = visited.union([ENTRANCE], *map(beside, visited - breezes))
     suspects = frozenset().union(*map(beside, breezes)) - cleared
     belief = Belief(
         {

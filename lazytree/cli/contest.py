@@ -84,6 +84,8 @@ class Contest:
             raise click.UsageError("--position and --openings both say where to start; choose one")
         if self.openings and self.game.is_hidden:
             raise click.UsageError("--openings does not go with a game that hides information")
+        if self.has_a_human and self.game.is_hidden:
+            raise click.UsageError("a human meets a game that hides information by `lazytree play`")
         if self.has_a_human and (self.jobs or self.scheduler or self.timeout is not None):
             raise click.UsageError("a human does not go with --jobs, --scheduler or --timeout")
 

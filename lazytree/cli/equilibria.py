@@ -26,7 +26,7 @@ from lazytree.hidden import (
 )
 from lazytree.hidden.extensive import InformationSet
 from lazytree.notation import player_name
-from lazytree.secrecy import start_of, view_name
+from lazytree.secrecy import view_name
 from lazytree.wording import one_line, plural
 
 ITERATIONS = 1000
@@ -49,9 +49,22 @@ def equilibrium(start: State, method: str, iterations: int) -> Pair:
         return last(counted(islice(averages, iterations)))
 
 
+def start_before(state: Any) -> Any:
+    """The start of the game that `state` belongs to: with its settings, and none of its secrets."""
+    if hasattr(state, "restarted"):
+        return state.restarted()
+    if (start := type(state)()) != state:
+        information_sets()(tree := game_tree(start))  # which refuses a game that is too large
+        if all(node.state != state for node in depth_first(tree)):
+            raise LazytreeError(
+                "the position cannot follow the start: a game with settings needs restarted()"
+            )
+    return start
+
+
 def print_equilibrium(game: Game, state: Any, method: str, iterations: int, as_json: bool) -> None:
     """No player knows the position, so the whole game is solved: `state` only picks a view."""
-    tree = game_tree(start := start_of(state))
+    tree = game_tree(start := start_before(state))
     sets = information_sets()(tree)
     shown = sets if state == start else _the_set_of(state, sets)
     pair = equilibrium(start, method, iterations)
@@ -76,10 +89,6 @@ def print_equilibrium(game: Game, state: Any, method: str, iterations: int, as_j
 
 
 def _the_set_of(state: Any, sets: Sequence[InformationSet]) -> list[InformationSet]:
-    if not any(node.state == state for node in depth_first(game_tree(start_of(state)))):
-        raise LazytreeError(
-            "the position cannot follow the start: a game with settings needs restarted()"
-        )
     if state.turn not in (MAX, MIN) or state.outcome() is not None:
         raise LazytreeError("no player is to move in that position: give the start, or a choice")
     return [at for at in sets if (at.turn, at.name) == (state.turn, view_name(state.view()))]

@@ -66,7 +66,7 @@ class Human:
         while isinstance(answer := ask(console, state, ["quit"]), Request):
             if answer.command == "quit":
                 raise KeyboardInterrupt  # any error would forfeit the game
-        self._left = None if hides_information(state) else state.play(answer)
+        self._left = state.play(answer)
         return answer
 
     def __repr__(self) -> str:
@@ -76,7 +76,7 @@ class Human:
 def _moves_in(state: State, typed: str) -> list[Any]:
     named = [move for move in state.moves() if str(move) == typed]  # it may have spaces
     try:
-        if hides_information(state):  # a player is not allowed to try a move
+        if hides_information(state):  # trying a list of moves might tell a secret
             return named or [named_move(state, list(state.moves()), typed)]
         return named or [move for _, move, _ in read_moves(state, typed)]
     except LazytreeError:

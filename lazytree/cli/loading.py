@@ -15,13 +15,13 @@ from attrs import evolve, frozen
 
 from lazytree import learn
 from lazytree.cli.output import prints_diverted
-from lazytree.errors import HiddenError, LazytreeError
+from lazytree.errors import LazytreeError
 from lazytree.game import State, Watch
 from lazytree.linear import Linear
 from lazytree.naming import require_game
 from lazytree.notation import read_position
 from lazytree.search.scoring import Evaluator, zero
-from lazytree.secrecy import hides_information
+from lazytree.secrecy import hides_information, require_open
 from lazytree.stages import prune
 from lazytree.validation import require_state
 from lazytree.weights import NETWORK_FILE, format_of
@@ -125,11 +125,8 @@ def load_game(name: str) -> Game:
 
 def load_open_game(name: str) -> Game:
     """For a command that searches the true tree."""
-    if (game := load_game(name)).is_hidden:
-        raise HiddenError(
-            f"{name} hides information, and this command would cheat: it searches the true tree, "
-            "and so sees what the player cannot. Use solve, play or match"
-        )
+    game = load_game(name)
+    require_open(game.position(None), "this command", "Use play, or solve if it is small enough")
     return game
 
 

@@ -8,13 +8,14 @@ import click
 from more_itertools import all_equal
 
 from lazytree import game_tree
+from lazytree.cli.equilibria import start_before
 from lazytree.cli.loading import installed, load_game
 from lazytree.cli.options import json_option, position_option, refuse_options
 from lazytree.cli.output import print_json, print_table
 from lazytree.errors import LazytreeError
 from lazytree.hidden import Equilibrium, Matrix, Strategy, normal_form, read_matrix
-from lazytree.hidden.matrix_files import parse_matrix
-from lazytree.secrecy import hides_information, start_of
+from lazytree.hidden.matrix_files import parse_lists
+from lazytree.secrecy import hides_information
 from lazytree.wording import format_exactly, format_value, one_line, plain_number, plural
 
 MOST_SHOWN = 12
@@ -53,12 +54,12 @@ def _read(subject: str, position: str | None) -> Matrix:
     is_a_game = subject.lower() in installed("games") or (":" in subject and "[" not in subject)
     if is_a_game and not Path(subject).is_file():
         state = load_game(subject).position(position)
-        if hides_information(state) and state != start_of(state):
+        if hides_information(state) and state != start_before(state):
             raise LazytreeError("a matrix of a game that hides information begins before the deal")
         return normal_form()(game_tree(state))
     refuse_options("a matrix that is given", "position")
     if subject.lstrip().startswith("["):
-        return parse_matrix([(1, subject)])
+        return parse_lists(subject)
     return read_matrix(Path(subject).expanduser())
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import click
 from attrs import evolve
 
-from lazytree import MAX, MIN, Result, State
+from lazytree import MAX, MIN, Result, State, Turn
 from lazytree.arena import GameRecord, Player, read_records
 from lazytree.arena.journal import read_settings, require_room
 from lazytree.arena.openings import read_opening
@@ -55,30 +55,27 @@ def play(
     Where a game hides information, you see only what you may, and poker's opponent is equilibrium.
     """
     game, start = game.at_its_strongest(), game.position(None)
-    sides = (MAX,) if is_for_one(start) else (MAX, MIN)
-    if len(players) > len(sides):
-        advice = "two players; `lazytree tournament` takes more" if MIN in sides else "one player"
-        raise click.UsageError(f"{'a game' if MIN in sides else game.name} has {advice}")
+    seats = 1 if is_for_one(start) else 2
+    if len(players) > 2:
+        raise click.UsageError("a game has two players; `lazytree tournament` takes more")
+    if len(players) > seats:
+        raise click.UsageError(f"{game.name} has one player")
     if output and output != resume and output.exists():
         raise LazytreeError(f"{output} exists: go on with it by --resume, or name another file")
     if path := output or resume:
         require_room(path)
     if resume:
         refuse_options("--resume", "position")
-        (*earlier, record), settings = _saved(resume, start, len(sides), trusted=bool(players))
+        (*earlier, record), settings = _saved(resume, start, seats, trusted=bool(players))
     else:
         earlier, record = [], GameRecord(opening=read_opening(start, position or []))
-        usual = ["human", specs.usual_opponent(game)][: len(sides)]
+        usual = ["human", specs.usual_opponent(game)][:seats]
         settings = {"players": usual, "seed": Random().randrange(10**6)}
     settings |= {"players": _seated(players, settings["players"])}
     settings |= {"seed": seed} if seed is not None else {}
 
     game = evolve(game, opening=record.opening.position)
-    seated = settings["players"][:: -1 if len(earlier) % 2 else 1]  # they change seats each game
-    entrants = dict(zip(sides, (specs.read_player(game, spec) for spec in seated), strict=True))
-    humans = sum(each.is_human for each in entrants.values())
-    if game.is_hidden and humans > 1:
-        raise click.UsageError("two people at one terminal would see each other's secrets")
+    entrants = _entrants(game, settings["players"], games_played=len(earlier))
     console = terminal(stderr=as_json)
     sitting = (HiddenSitting if game.is_hidden else Sitting)(
         console,
@@ -92,7 +89,7 @@ def play(
         earlier,
     )
     console.print(sitting.seating())
-    if humans:
+    if any(each.is_human for each in entrants.values()):
         console.print(f"Type a move, or one of: {', '.join(sitting.commands)}.")
     try:
         with prints_diverted() if as_json else nullcontext(), sitting.locker:
@@ -101,6 +98,14 @@ def play(
         console.print(f"\n{_farewell(game, sitting)}")
         if as_json:
             print_json(sitting.record().fields())
+
+
+def _entrants(game: Game, players: list[str], games_played: int) -> dict[Turn, specs.Entrant]:
+    if game.is_hidden and sum(map(specs.is_human, players)) > 1:
+        raise click.UsageError("two people at one terminal would see each other's secrets")
+    seated = players[::-1] if games_played % 2 else players  # they change seats after each game
+    sides = zip((MAX, MIN), seated, strict=False)
+    return {side: specs.read_player(game, spec) for side, spec in sides}
 
 
 def _adviser(game: Game, spec: str | None) -> Callable[[], Player]:
@@ -123,11 +128,11 @@ def _seated(named: tuple[str, ...], before: list[str]) -> list[str]:
 
 
 def _saved(
-    path: Path, start: State, sides: int, trusted: bool
+    path: Path, start: State, seats: int, trusted: bool
 ) -> tuple[list[GameRecord], dict[str, Any]]:
     match settings := read_settings(path, start):
         case {"players": [str()] | [str(), str()] as players, "seed": int()} if (
-            len(players) == sides
+            len(players) == seats
         ):
             if not trusted and any(map(specs.runs_a_file, players)):
                 raise LazytreeError(

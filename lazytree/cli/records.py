@@ -19,7 +19,7 @@ from lazytree.errors import LazytreeError
 from lazytree.files import require_writable
 from lazytree.formats import RejectedGame
 from lazytree.game import MAX, MIN
-from lazytree.notation import player_name
+from lazytree.notation import is_for_one, player_name
 from lazytree.wording import one_line, plural
 
 MOST_SHOWN = 20
@@ -95,9 +95,10 @@ def _require_room(game: Game, output: Path, files: tuple[Path, ...]) -> None:
 
 def _print(census: Census, game: Game, output: Path | None) -> None:
     start, points, rejected = game.position(None), census.points, census.rejected
+    losses = "lost" if is_for_one(start) else f"by {player_name(start, MIN)}"
     endings = (
         f"{points[1]:,} won by {player_name(start, MAX)}, "
-        f"{points[0]:,} by {player_name(start, MIN)}, "
+        f"{points[0]:,} {losses}, "
         f"{points[0.5]:,} drawn, {points[None]:,} unfinished"
     )
     click.echo(f"replayed  {plural(points.total(), 'game')}{f': {endings}' if points else ''}")

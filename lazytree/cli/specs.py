@@ -39,6 +39,7 @@ from lazytree.naming import require_game
 from lazytree.parts import misfit
 from lazytree.presets import preset_for
 from lazytree.search.scoring import Evaluator
+from lazytree.secrecy import require_open
 from lazytree.wording import one_line
 
 BEFORE_A_SETTING = re.compile(r"\s*[:,]\s*(?=\w+\s*=)")
@@ -273,11 +274,8 @@ def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Player:
 
 
 def _require_suited(game: Game, kind: str, own: Iterable[str]) -> None:
-    if game.is_hidden and kind not in NEVER_LOOK:
-        raise LazytreeError(
-            f"{game.name} hides information, and {kind} would cheat: it searches the true tree, "
-            f"and so sees what the player cannot. Use {', '.join(own or HIDDEN_KINDS)} or random"
-        )
+    if kind not in NEVER_LOOK:
+        require_open(game.position(None), kind, f"Use {', '.join(own or HIDDEN_KINDS)} or random")
     if kind in HIDDEN_KINDS and not game.is_hidden:
         raise LazytreeError(f"{game.name} hides nothing, so search it: use {plain_search(game)}")
     if kind in BLIND_TO_CHANCE and has_chance(game.position(None)):

@@ -11,7 +11,7 @@ from attrs import field, frozen
 from toolz import identity
 
 from lazytree.chance import chance_of, require_odds
-from lazytree.errors import LazytreeError, TooLargeError
+from lazytree.errors import HiddenError, LazytreeError, TooLargeError
 from lazytree.game import CHANCE, MAX, MIN, Node, Turn
 from lazytree.hidden.strategies import Strategy, odds_by
 from lazytree.search.scoring import payoff, place
@@ -52,6 +52,13 @@ class Fork(NamedTuple):
     state: Any
 
 
+class Arrival(NamedTuple):
+    """A fork, and how often chance and the rival let the game `reach` it."""
+
+    fork: Fork
+    reach: Any
+
+
 class ExtensiveForm(NamedTuple):
     root: Any
     sets: list[InformationSet]  # each comes after its earlier ones
@@ -69,16 +76,31 @@ def extensive_form(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identit
         node, children = tree.value, list(_within_limits(tree, line, built))
         if not children:
             return number(_final_payoff(node))
-        moves, at, odds = tuple(str(child.value.move) for child in children), None, []
+        moves = [child.value.move for child in children]
         if node.state.turn is CHANCE:
-            require_odds(node, odds := [chance_of(node, child.value.move) for child in children])
+            at, odds = None, tuple(map(number, _odds(node, moves)))
         else:
-            here = _information_set(node, moves, line)
-            _require_alike(here, at := sets.setdefault((here.turn, here.name), here), node)
+            at, odds = tied(_information_set(node, moves, line), node), ()
         below = [read(child, (*line, (at, str(child.value.move)))) for child in children]
-        return Fork(at, tuple(below), tuple(map(number, odds)), node.state)
+        return Fork(at, tuple(below), odds, node.state)
+
+    def tied(here: InformationSet, node: Node[Any]) -> InformationSet:
+        """The first set that was met with this view."""
+        known = sets.setdefault((here.turn, here.name), here)
+        _require_alike(here, known, node)
+        return known
 
     return ExtensiveForm(read(tree, ()), list(sets.values()))
+
+
+def whole_game(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -> ExtensiveForm:
+    """The same for a solver, which would take all that led to the root for common knowledge."""
+    root = tree.value.state
+    if hides_information(root) and hasattr(root, "restarted") and root != root.restarted():
+        raise HiddenError(
+            f"solving from {root!r} would show both players all of it: start from its restarted()"
+        )
+    return extensive_form(tree, number)
 
 
 def branches(fork: Fork, model: Strategy | None) -> Iterator[tuple[Any, Any]]:
@@ -87,12 +109,12 @@ def branches(fork: Fork, model: Strategy | None) -> Iterator[tuple[Any, Any]]:
     return ((share, child) for share, child in zip(odds, fork.children, strict=True) if share)
 
 
-def arrivals(fork: Any, side: Turn, rival: Strategy | None, reach: Any = 1) -> Iterator[Any]:
-    """Each fork where `side` chooses, and how often chance and the `rival` lead there."""
+def arrivals(fork: Any, side: Turn, rival: Strategy | None, reach: Any = 1) -> Iterator[Arrival]:
+    """Each fork where `side` chooses, unless the `rival` never leads there."""
     if not isinstance(fork, Fork):
         return
     if fork.at and fork.at.turn is side:
-        yield fork, reach
+        yield Arrival(fork, reach)
         for child in fork.children:
             yield from arrivals(child, side, rival, reach)
     else:
@@ -105,12 +127,19 @@ def view_of(state: Any, moves: tuple[object, ...]) -> Any:
     return state.view() if hides_information(state) else " ".join(map(str, moves)) or "start"
 
 
-def _information_set(node: Node[Any], moves: tuple[str, ...], line: Line) -> InformationSet:
+def _odds(node: Node[Any], moves: list[Any]) -> list[Any]:
+    odds = [chance_of(node, move) for move in moves]
+    require_odds(node, odds)
+    return odds
+
+
+def _information_set(node: Node[Any], moves: list[Any], line: Line) -> InformationSet:
     if (turn := node.state.turn) not in (MAX, MIN):
         raise LazytreeError(f"turn is {turn!r}, not MAX, MIN or CHANCE, at {place(node)}")
-    view = view_of(node.state, so_far := tuple(move for _, move in line))
+    names, so_far = tuple(map(str, moves)), tuple(move for _, move in line)
+    view = view_of(node.state, so_far)
     earlier = tuple((at, move) for at, move in line if at and at.turn is turn)
-    return InformationSet(turn, view_name(view), moves, view, earlier, (node.state, so_far))
+    return InformationSet(turn, view_name(view), names, view, earlier, (node.state, so_far))
 
 
 def _require_alike(here: InformationSet, known: InformationSet, node: Node[Any]) -> None:

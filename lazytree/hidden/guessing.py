@@ -11,7 +11,7 @@ from attrs import frozen
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.errors import SetupError, require_count
 from lazytree.game import MAX, State, Turn
-from lazytree.hidden.beliefs import Belief
+from lazytree.hidden.belief import Belief
 from lazytree.parts import as_written, require_function
 from lazytree.search.result import Result
 

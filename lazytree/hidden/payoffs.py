@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
+from operator import attrgetter
 from typing import Any
 
-from more_itertools import map_reduce
+from toolz import groupby
 
 from lazytree.currying import stage
 from lazytree.errors import PipelineError
@@ -19,6 +20,7 @@ from lazytree.hidden.extensive import (
     arrivals,
     branches,
     extensive_form,
+    whole_game,
 )
 from lazytree.hidden.strategies import Model, Strategy, read_model
 from lazytree.tree import Tree
@@ -50,7 +52,7 @@ def best_response(tree: Tree[Node[Any]], side: Turn, rival: Model) -> Strategy:
     """
     if side not in (MAX, MIN):
         raise PipelineError("best_response takes the side that responds first: MAX or MIN")
-    form = extensive_form(tree)
+    form = whole_game(tree)
     best, _ = _response(form, side, read_model(rival))
     return Strategy({each.name: each.moves[best(each)] for each in form.sets_of(side)})
 
@@ -64,7 +66,7 @@ def exploitability(tree: Tree[Node[Any]], first: Model, second: Model) -> Any:
     >>> pipe(Kuhn(), game_tree, exploitability(None, None))
     Fraction(11, 24)
     """
-    form = extensive_form(tree)
+    form = whole_game(tree)
     _, most = _response(form, MAX, read_model(second))
     _, least = _response(form, MIN, read_model(first))
     return (most - least) * Fraction(1, 2)
@@ -93,7 +95,7 @@ def _response(
     form: ExtensiveForm, side: Turn, rival: Strategy | None
 ) -> tuple[Callable[[InformationSet], int], Any]:
     """The number of the best move at each information set, and MAX's payoff by those moves."""
-    ways = map_reduce(arrivals(form.root, side, rival), lambda way: way[0].at)
+    ways = groupby(attrgetter("fork.at"), arrivals(form.root, side, rival))
     choose = max if side is MAX else min
 
     @cache

@@ -12,11 +12,10 @@ from toolz import groupby, merge
 from lazytree.currying import stage
 from lazytree.errors import TooLargeError
 from lazytree.game import MAX, MIN, Node
-from lazytree.hidden.extensive import Choice, ExtensiveForm, InformationSet, extensive_form
+from lazytree.hidden.extensive import Choice, ExtensiveForm, InformationSet, whole_game
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
 from lazytree.hidden.payoffs import mean_payoff
-from lazytree.hidden.regret import shares
-from lazytree.hidden.strategies import Pair, Strategy
+from lazytree.hidden.strategies import Pair, Strategy, in_proportion
 from lazytree.tree import Tree
 
 Following = Mapping[tuple[Choice, ...], Sequence[InformationSet]]
@@ -34,7 +33,7 @@ def normal_form(tree: Tree[Node[Any]]) -> Matrix:
     >>> matrix.payoffs
     ((3, 3, 12, 12), (2, 4, 2, 4))
     """
-    return _matrix(extensive_form(tree))
+    return _matrix(whole_game(tree))
 
 
 @stage
@@ -46,7 +45,7 @@ def linear_programming(tree: Tree[Node[Any]]) -> Pair:
     >>> round(pipe(AKQ(), game_tree, linear_programming()).first["Q"]["bet"], 9)
     0.333333333
     """
-    form = extensive_form(tree)
+    form = whole_game(tree)
     _, rows, columns = _matrix(form).equilibrium()
     return Pair(_blend(rows, form.sets_of(MAX)), _blend(columns, form.sets_of(MIN)))
 
@@ -88,6 +87,6 @@ def _blend(mix: Mapping[Strategy, float], sets: Sequence[InformationSet]) -> Str
             sum(share for plan, share in mix.items() if move in plan.get(at.name, ()))
             for move in at.moves
         ]
-        return dict(zip(at.moves, shares(weights), strict=True))
+        return dict(zip(at.moves, in_proportion(weights), strict=True))
 
     return Strategy({at.name: mix_at(at) for at in sets})

@@ -10,27 +10,28 @@ from typing import Any
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.arena.playing import advance
 from lazytree.currying import stage
-from lazytree.errors import require_count
+from lazytree.errors import PipelineError, require_count
 from lazytree.game import MAX, MIN, Node, State, Turn
 from lazytree.hidden.extensive import extensive_form, view_of
 from lazytree.hidden.strategies import Model, Pair, Strategy, odds_by, read_model
 from lazytree.tree import Tree
 
 
-def _check_following(first: Model, second: Model = None) -> None:
-    read_model(first), read_model(second)
+def _check_following(*strategies: Model) -> None:
+    if len(list(map(read_model, strategies))) not in (1, 2):
+        raise PipelineError("following takes one strategy, or MAX's and MIN's")
 
 
 @checked_by(_check_following)
 @player
-def following(state: State, seat: Seat, first: Model, second: Model = None) -> Any:
-    """Draw each move from `first`, or as MIN from `second` if there is one.
+def following(state: State, seat: Seat, *strategies: Model) -> Any:
+    """Draw each move from the one strategy that is given, or from MAX's or MIN's of two.
 
     >>> from games.poker import AKQ
     >>> Seat(Random(0)).ask(following({"A": "bet"}), AKQ.parse("A K"))
     'bet'
     """
-    strategy = read_model(first if state.turn is MAX or second is None else second)
+    strategy = read_model(strategies[0 if state.turn is MAX else -1])
     moves = list(state.moves())
     return seat.random.choices(moves, odds_by(strategy, view_of(state, seat.moves), moves))[0]
 

@@ -11,8 +11,8 @@ from attrs import define
 
 from lazytree.currying import stage
 from lazytree.game import MAX, MIN, Node, Turn
-from lazytree.hidden.extensive import ExtensiveForm, InformationSet, extensive_form
-from lazytree.hidden.strategies import Pair, Strategy
+from lazytree.hidden.extensive import ExtensiveForm, InformationSet, whole_game
+from lazytree.hidden.strategies import Pair, Strategy, in_proportion
 from lazytree.tree import Tree
 
 
@@ -27,7 +27,7 @@ def cfr(tree: Tree[Node[Any]]) -> Iterator[Pair]:
     >>> round(pair.first["Q"]["bet"], 2)
     0.33
     """
-    return _averages(extensive_form(tree, float), plus=False)
+    return _averages(whole_game(tree, float), plus=False)
 
 
 @stage
@@ -42,7 +42,7 @@ def cfr_plus(tree: Tree[Node[Any]]) -> Iterator[Pair]:
     >>> exploitability(*nth(cfr_plus()(tree), 200))(tree) < 0.001
     True
     """
-    return _averages(extensive_form(tree, float), plus=True)
+    return _averages(whole_game(tree, float), plus=True)
 
 
 @define
@@ -104,20 +104,14 @@ def _add_play(ledgers: Ledgers, weight: float) -> None:
 def _match_regrets(ledgers: Ledgers, forgive: bool) -> None:
     for ledger in ledgers.values():
         positive = [regret if regret > 0 else 0.0 for regret in ledger.regrets]
-        ledger.current = shares(positive)
+        ledger.current = in_proportion(positive)
         if forgive:
             ledger.regrets = positive
 
 
 def _average(ledgers: Ledgers) -> Strategy:
-    mixes = ((at, shares(ledger.played)) for at, ledger in ledgers.items())
+    mixes = ((at, in_proportion(ledger.played)) for at, ledger in ledgers.items())
     return Strategy.trusted({at.name: dict(zip(at.moves, mix, strict=True)) for at, mix in mixes})
-
-
-def shares(weights: list[float]) -> list[float]:
-    """In proportion to the weights, or all alike if there is no weight."""
-    total = sum(weights)
-    return [weight / total for weight in weights] if total else [1 / len(weights)] * len(weights)
 
 
 def _blank_ledger(moves: int) -> Ledger:

@@ -8,26 +8,46 @@ from scipy.optimize import linprog
 
 from lazytree.errors import LazytreeError
 
+TOLERANCE = 1e-6
+
 
 def maximin(payoffs: Sequence[Sequence[float]]) -> tuple[float, list[float], list[float]]:
-    """The value, MAX's mix and MIN's: the greatest v that some mix gets against every column."""
+    """The value, MAX's mix and MIN's.
+
+    The solver's tolerances suppose numbers near 1, and nobody knows beforehand which payoffs will
+    matter. So it tries several units, and takes an answer only if neither player can improve on it.
+    """
     matrix = np.array(payoffs, dtype=float)
+    centred = matrix - matrix.min(axis=1).max()  # what MAX can be sure of without mixing
+    sizes = np.abs(centred[centred != 0]) if centred.any() else np.ones(1)
+    for unit in np.median(sizes), sizes.min(), sizes.max():
+        if mixes := _mixes(centred / unit):
+            rows, columns = mixes
+            gap = (centred @ columns).max() - (rows @ centred).min()
+            if gap <= TOLERANCE * max(rows @ np.abs(centred) @ columns, sizes.min()):
+                return float(rows @ matrix @ columns), rows.tolist(), columns.tolist()
+    raise LazytreeError(
+        f"the payoffs differ too widely in size to be solved, from {sizes.min():g} to "
+        f"{sizes.max():g}: make the greatest less extreme"
+    )
+
+
+def _mixes(matrix: Any) -> tuple[Any, Any] | None:
+    """Find the greatest v that some mix of the rows gets against every column."""
     rows, columns = matrix.shape
-    low, spread = matrix.min(), np.ptp(matrix) or 1  # the solver's tolerances suppose about 0 to 1
     solved = linprog(
         c=[0] * rows + [-1],  # the unknowns are the mix, and then v
-        A_ub=np.column_stack([-(matrix.T - low) / spread, np.ones(columns)]),
+        A_ub=np.column_stack([-matrix.T, np.ones(columns)]),
         b_ub=np.zeros(columns),
         A_eq=[[1] * rows + [0]],
         b_eq=[1],
+        bounds=[(0, None)] * rows + [(None, None)],
     )
-    if not solved.success:
-        raise LazytreeError(f"linear programming failed: {solved.message}")
     # MIN's programme is the dual, so its mix is the price of each column's constraint.
-    return float(low + spread * solved.x[-1]), _mix(solved.x[:-1]), _mix(-solved.ineqlin.marginals)
+    return (_clean(solved.x[:-1]), _clean(-solved.ineqlin.marginals)) if solved.success else None
 
 
-def _mix(weights: Any) -> list[float]:
-    """Without the solver's rounding dust."""
-    kept = np.where(weights > 1e-12, weights, 0)
-    return [float(weight) for weight in kept / kept.sum()]
+def _clean(mix: Any) -> Any:
+    """Without the dust of rounding."""
+    kept = np.where(mix > 1e-14, mix, 0)
+    return kept / kept.sum()

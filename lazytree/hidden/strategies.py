@@ -22,7 +22,7 @@ class Strategy(Mapping[str, Mix]):
     A view or a move may be given as itself or by its name.
 
     >>> honest = Strategy({"A": "bet", "K": "check", "Q": "check"})
-    >>> (honest | {"Q": {"bet": 0.25, "check": 0.75}})["Q"]
+    >>> honest.but({"Q": {"bet": 0.25, "check": 0.75}})["Q"]
     {'bet': 0.25, 'check': 0.75}
     """
 
@@ -39,6 +39,14 @@ class Strategy(Mapping[str, Mix]):
         strategy = cls({})
         strategy._mixes = mixes
         return strategy
+
+    def but(self, changes: Mapping[Any, Any]) -> Strategy:
+        """The same strategy, with other mixes at some of its views."""
+        changed = Strategy(changes)
+        if strays := [view for view in changed if view not in self]:
+            known = one_line(", ".join(self))
+            raise LazytreeError(f'the strategy has no view "{strays[0]}"; it has {known}')
+        return Strategy.trusted(self._mixes | changed._mixes)
 
     def odds(self, view: object, moves: Sequence[object]) -> list[Any]:
         """The probability of each of the legal `moves`, in their order."""
@@ -62,11 +70,15 @@ class Strategy(Mapping[str, Mix]):
     def __len__(self) -> int:
         return len(self._mixes)
 
-    def __or__(self, changes: Mapping[Any, Any]) -> Strategy:
-        return Strategy.trusted(self._mixes | Strategy(changes)._mixes)
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Strategy) and self._played() == other._played()
 
     def __hash__(self) -> int:
-        return hash(frozenset((view, frozenset(mix.items())) for view, mix in self.items()))
+        return hash(self._played())
+
+    def _played(self) -> frozenset[tuple[str, str, Any]]:
+        mixes = self._mixes.items()
+        return frozenset((view, move, p) for view, mix in mixes for move, p in mix.items() if p)
 
     def __deepcopy__(self, memo: object) -> Strategy:
         return self
@@ -99,7 +111,15 @@ def odds_by(model: Strategy | None, view: object, moves: Sequence[object]) -> li
     return [Fraction(1, len(moves))] * len(moves) if model is None else model.odds(view, moves)
 
 
+def in_proportion(weights: list[float]) -> list[float]:
+    """Shares that sum to 1. With no weight at all, they are equal."""
+    total = sum(weights)
+    return [weight / total for weight in weights] if total else [1 / len(weights)] * len(weights)
+
+
 def _checked(view: object, mix: object) -> Mix:
+    if isinstance(mix, list | set):
+        raise LazytreeError(f'the strategy at the view "{view_name(view)}": give {{move: share}}')
     if not isinstance(mix, Mapping):
         return {str(mix): 1}
     if fault := odds_fault(list(mix.values()) or [0]):

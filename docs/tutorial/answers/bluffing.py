@@ -9,4 +9,4 @@ from lazytree import MAX
 class Game(AKQ):
     def view(self) -> Any:
         first, second = self.cards
-        return first if self.turn is MAX else second, self.rounds
+        return " ".join([first if self.turn is MAX else second, *self.rounds[0]])

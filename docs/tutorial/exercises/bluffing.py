@@ -7,5 +7,5 @@ from games.poker import AKQ
 
 class Game(AKQ):
     def view(self) -> Any:
-        """`cards` has the first player's and then the second's, and `rounds` the betting."""
-        return self.cards, self.rounds
+        first, second = self.cards
+        return " ".join([first, second, *self.rounds[0]])

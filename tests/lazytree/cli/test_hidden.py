@@ -51,7 +51,7 @@ def test_a_game_of_one_s_own_is_solved_and_charted(run, blind):
     ],
 )
 def test_a_search_of_the_true_tree_is_refused_with_the_reason(run, command):
-    assert re.search("hides information, and .* would cheat", run(command).error)
+    assert re.search("would cheat: this game hides information", run(command).error)
 
 
 @pytest.mark.parametrize(
@@ -66,6 +66,7 @@ def test_a_search_of_the_true_tree_is_refused_with_the_reason(run, command):
         ("play wumpus explorer random", "wumpus has one player"),
         ("play nim equilibrium", "nim hides nothing"),
         ("play kuhn sampling:model=me", "random or equilibrium"),
+        ("match kuhn human random", "by `lazytree play`"),
         ("match wumpus explorer random", "this game is for one"),
         ("matrix [[1,2],[3]]", "row 2 has 1 payoff, but row 1 has 2"),
         ("matrix [[1,2],[3,x]]", 'row 2, column 2: "x" is not a number'),
@@ -115,9 +116,13 @@ def test_the_stored_sittings_still_resume(typing, game, total):
     assert total in typing(f"play {game} --resume g.jsonl", "check", "south", "climb").out
 
 
-def test_a_person_in_a_match_is_shown_the_view(typing):
-    done = typing("match akq human random --games 1 --position K,A", "CHECK")
-    assert (done.code, re.findall(r"\b[AKQ]\b", done.err)) == (0, ["K"])
+@pytest.mark.parametrize("command", ["solve {}", "matrix {}", "match {} equilibrium random"])
+def test_settings_that_the_start_lacks_are_not_solved_as_if_they_were_the_usual(
+    run, blind, command
+):
+    with Path("mine.py").open("a") as file:
+        file.write("Blind.parse = staticmethod(lambda text: Blind(((int(text), 0), (0, 1))))")
+    assert "needs restarted()" in run(f"{command.format(blind)} --position 5").error
 
 
 def test_the_equilibrium_wins_chips_from_random_play_on_any_number_of_workers(run):
@@ -134,6 +139,11 @@ def test_the_wumpus_world_draws_beliefs_gives_hints_and_shows_the_cave_last(typi
     before, _, after = shown.out.rpartition("Explorer>")
     assert all(words in before for words in ("pit 56%", "glitter", "Try grab"))
     assert ("Score: 996." in after, re.search(r"Wumpus +\|", before)) == (True, None)
+
+
+def test_the_records_of_a_game_for_one_name_no_second_side(run):
+    assert run("play wumpus random --seed 0 --output g.jsonl").code == 0
+    assert "0 won by Explorer, 1 lost" in run("records wumpus g.jsonl").out
 
 
 def test_a_matrix_in_a_file_is_solved_under_its_names(run):

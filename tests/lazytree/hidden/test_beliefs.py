@@ -60,6 +60,10 @@ def test_evidence_may_come_in_any_order_and_the_chances_sum_to_one(table):
     assert list(posterior.values()) == [Fraction(a * b * c, total) for a, b, c in table]
 
 
+def test_a_test_may_answer_with_none():
+    assert Belief("ab").given({"a": True}.get) == {"a": 1}
+
+
 def test_samples_come_as_often_as_they_are_believed():
     drawn = Counter(Belief({"a": 3, "b": 1, "never": 0}).sample(Random(0), 2000))
     assert (drawn["a"], drawn["never"]) == (pytest.approx(1500, abs=80), 0)

@@ -35,6 +35,19 @@ def test_neither_side_can_beat_the_other_s_mix_at_any_scale(payoffs, scale):
     assert [sum(rows.values()), sum(columns.values())] == pytest.approx([1, 1])
 
 
+@given(matrices, st.integers(6, 13))
+def test_a_forbidden_row_changes_nothing_however_great_its_penalty(payoffs, digits):
+    forbidden = [-(10**digits)] * len(payoffs[0])
+    value = Matrix([*payoffs, forbidden]).equilibrium().value
+    assert value == pytest.approx(Matrix(payoffs).equilibrium().value, abs=1e-5)
+
+
+def test_payoffs_of_very_different_sizes_are_solved_or_refused():
+    assert Matrix([[1e9, 0, 0], [0, 1, 0], [0, 0, 1]]).equilibrium().value == pytest.approx(0.5)
+    with pytest.raises(LazytreeError, match="differ too widely"):
+        Matrix([[1, -1], [-1, 1], [0, 0], [0, 0], [-1e40, -1e40]]).equilibrium()
+
+
 @given(matrices)
 def test_a_saddle_point_is_a_cell_that_neither_player_would_leave(payoffs):
     cells = product(range(len(payoffs)), range(len(payoffs[0])))
@@ -183,6 +196,14 @@ def test_names_are_read_beside_the_payoffs(saved, text, encoding):
         (",2,3\n4,5,6\n7,8,9\n,1,1", "line 4, column 1"),
         ("1;1,000\n3;4", '"1,000" is not a number'),
         ("a,1,2\nb,3,4\nTotal,4,6", "line 3 looks like a line of totals"),
+        ("O,1,\n3,4,5", 'line 1, column 1: "O" is not a number'),
+        ("Exercise 3\n3 4 5", "a title may need a #"),
+        ("1,2\n-,-\n3,0", 'line 2, column 1: "-" is not'),
+        ("a,b,c\n1,2\n3,0", "line 1 has 3 names, for 2 columns"),
+        ("1e999,1", '"1e999" is not a number'),
+        ("[[1,2],[]]", 'row 2, column 1: "" is not'),
+        ("[[],[1,2]]", 'row 1, column 1: "" is not'),
+        ("[[(1,-1),(0,0)]]", 'row 1, column 1: "(1" is not'),
         ("only words", "there are no payoffs"),
         ("", "there are no payoffs"),
         ("1 " * 2_000_000, "letters at most"),

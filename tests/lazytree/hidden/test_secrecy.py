@@ -11,6 +11,7 @@ from games.poker import Kuhn, Leduc
 from lazytree import (
     CHANCE,
     CheckError,
+    LazytreeError,
     PipelineError,
     alphabeta,
     averaged,
@@ -110,6 +111,14 @@ def test_a_split_search_is_refused_too():
 def test_such_a_player_ends_the_match_and_is_not_just_forfeited(cheat):
     with pytest.raises(PipelineError, match="hides"):
         match(Kuhn(), cheat, at_random(), games=2)
+
+
+def test_a_view_that_is_a_property_is_refused_and_not_overlooked():
+    class Slip(Kuhn):
+        view = property(Kuhn.view)
+
+    with pytest.raises(LazytreeError, match=r"Slip\.view must be a method"):
+        game_tree(Slip())
 
 
 def test_face_up_the_first_player_neither_wins_nor_loses():

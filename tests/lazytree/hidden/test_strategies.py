@@ -141,13 +141,13 @@ def test_cfr_solves_a_game_that_hides_nothing_too():
 def test_a_player_that_follows_a_strategy_makes_its_moves_that_often():
     seen = strategies_of(following(bluffing(THIRD), calling(1)), asks=900)(AKQ_TREE)
     assert seen.first["Q"]["bet"] == pytest.approx(THIRD, abs=0.05)
-    assert seen.second == calling(1) | {"K after bet": "call"}
+    assert seen.second == calling(1)
 
 
 def test_a_strategy_is_a_value():
     strategy = bluffing(THIRD)
     strategy["Q"]["bet"] = 1
-    changed = strategy | {"Q": "bet"}
+    changed = strategy.but({"Q": "bet"})
     assert {strategy, pickle.loads(pickle.dumps(strategy))} == {bluffing(THIRD)}
     assert (changed["Q"], strategy[AKQ.parse("Q K").view()]["bet"]) == ({"bet": 1}, THIRD)
 
@@ -159,6 +159,7 @@ def test_a_strategy_is_a_value():
         ({"Q": {"bet": -1, "check": 2}}, 'view "Q": a probability is negative'),
         ({"Q": {"bet": "1"}}, 'view "Q": the probabilities are'),
         ({"Q": {}}, 'view "Q": the probabilities sum to 0'),
+        ({"Q": [0.5, 0.5]}, 'view "Q": give {move: share}'),
         ({"Q": "bluff"}, '"bluff" at the view "Q"; legal there: check bet'),
         ({"q": "bet"}, 'says nothing of the view "Q"'),
     ],
@@ -166,6 +167,24 @@ def test_a_strategy_is_a_value():
 def test_a_faulty_strategy_is_refused_with_the_view(queen, message):
     with pytest.raises(LazytreeError, match=re.escape(message)):
         expected_payoff(Strategy({"A": "bet", "K": "check"} | queen), None)(AKQ_TREE)
+
+
+def test_a_mistyped_view_is_not_taken_for_a_change():
+    with pytest.raises(LazytreeError, match='no view "q"; it has A, K, Q'):
+        bluffing(0).but({"q": "bet"})
+
+
+def test_a_dealt_hand_has_a_payoff_but_is_not_solved():
+    dealt = game_tree(AKQ.parse("Q K"))
+    assert expected_payoff(bluffing(1), calling(THIRD))(dealt) == 0
+    for solver in cfr(), normal_form(), best_response(MAX, None):
+        with pytest.raises(PipelineError, match="would show both players all of it"):
+            solver(dealt)
+
+
+def test_either_side_of_a_pair_may_play_at_random():
+    seen = strategies_of(following(bluffing(0), None), asks=50)(AKQ_TREE)
+    assert (seen.first, set(seen.second["A after bet"])) == (bluffing(0), {"fold", "call"})
 
 
 def test_parts_in_the_wrong_place_get_advice():

@@ -10,19 +10,18 @@ from numbers import Real
 from random import Random
 from typing import Any, TypeVar
 
-from attrs import frozen
-from more_itertools import map_reduce
+from more_itertools import ilen
 
 from lazytree.chance import odds_at
-from lazytree.currying import stage
 from lazytree.errors import LazytreeError, TooLargeError
-from lazytree.game import CHANCE, MAX, MIN, Node, Turn
-from lazytree.hidden.extensive import MOST_NODES, MOST_PLIES, arrivals, extensive_form
+from lazytree.game import CHANCE, Node
+from lazytree.hidden.extensive import MOST_PLIES
 from lazytree.hidden.strategies import Model, odds_by, read_model
 from lazytree.parts import as_written
 from lazytree.secrecy import hides_information, view_name
-from lazytree.tree import Tree
 from lazytree.wording import one_line, plural
+
+MOST_STATES = 50_000
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -42,8 +41,7 @@ class Belief(Mapping[T, Any]):
 
     def __init__(self, weights: Mapping[T, Any] | Iterable[T]) -> None:
         weights = weights if isinstance(weights, Mapping) else Counter(weights)
-        for state, weight in weights.items():
-            _amount("weight", state, weight)
+        weights = {state: _amount("weight", state, weight) for state, weight in weights.items()}
         if not (total := sum(weights.values(), Fraction(0))):
             raise LazytreeError("a belief needs a state with a weight above 0")
         self._odds = {state: weight / total for state, weight in weights.items() if weight}
@@ -70,7 +68,7 @@ class Belief(Mapping[T, Any]):
         """Given that the player to move has this view."""
 
         def shows_it(state: Any) -> bool:
-            return _is_a_choice(state) and view_name(state.view()) == view_name(view)
+            return _is_a_choice(state) and view_name(_view(state)) == view_name(view)
 
         return self.given(shows_it, f'of the view "{view_name(view)}"')
 
@@ -90,8 +88,7 @@ class Belief(Mapping[T, Any]):
                 return 0
             if state.turn is CHANCE:
                 return state.probability(legal[str(move)])
-            view = state.view() if hides_information(state) else state
-            return odds_by(strategy, view, list(legal))[list(legal).index(str(move))]
+            return odds_by(strategy, _view(state), list(legal))[list(legal).index(str(move))]
 
         explaining = self.given(likelihood, f'of the move "{move}"')
         return explaining.map(lambda state: state.play(_by_name(state)[str(move)]))
@@ -100,9 +97,11 @@ class Belief(Mapping[T, Any]):
         """Let chance move unseen, until a player is to move in every state."""
         belief = self
         for _ in range(MOST_PLIES):
-            if not any(state.turn is CHANCE and state.outcome() is None for state in belief):
+            if not (ways := sum(ilen(state.moves()) for state in belief if state.turn is CHANCE)):
                 return belief
-            belief = _summed(
+            if ways > MOST_STATES:
+                raise TooLargeError(f"the belief would pass the limit of {MOST_STATES:,} states")
+            belief = summed(
                 (following, prior * share)
                 for state, prior in belief.items()
                 for following, share in _by_chance(state)
@@ -115,7 +114,7 @@ class Belief(Mapping[T, Any]):
 
     def map(self, function: Callable[[T], U]) -> Belief[U]:
         """The belief about `function(state)`."""
-        return _summed((function(state), share) for state, share in self.items())
+        return summed((function(state), share) for state, share in self.items())
 
     def sample(self, random: Random, draws: int) -> list[T]:
         return random.choices(list(self), list(self.values()), k=draws)
@@ -136,51 +135,9 @@ class Belief(Mapping[T, Any]):
         return f"Belief({{{', '.join(f'{state!r}: {share}' for state, share in self.items())}}})"
 
 
-@stage
-def beliefs(tree: Tree[Node[Any]], first: Model = None, second: Model = None) -> Beliefs:
-    """For every view of a small game, its player's belief, if MAX plays `first` and MIN `second`.
-
-    >>> from games.poker import AKQ
-    >>> from lazytree import game_tree, pipe
-    >>> believe = pipe(AKQ(), game_tree, beliefs({"A": "bet", "K": "check", "Q": "check"}))
-    >>> believe(AKQ.parse("Q K bet")).map(lambda deal: deal.cards[0])
-    Belief({'A': 1})
-    """
-    root, rivals = extensive_form(tree).root, {MAX: read_model(second), MIN: read_model(first)}
-    table = map_reduce(
-        (way for side, rival in rivals.items() for way in arrivals(root, side, rival)),
-        keyfunc=lambda way: (way[0].at.turn, way[0].at.name),
-        valuefunc=lambda way: (way[0].state, way[1]),
-        reducefunc=_summed,
-    )
-    return Beliefs(dict(table), f"beliefs({first!r}, {second!r}) from {tree.value.state!r}")
-
-
-@frozen(repr=False, eq=False)
-class Beliefs:
-    """A function from a state to the belief of its player. It reads only `turn` and `view()`."""
-
-    _table: Mapping[tuple[Turn, str], Belief[Any]]
-    _origin: str
-
-    def __call__(self, state: Any) -> Belief[Any]:
-        if not hides_information(state):
-            return Belief([state])
-        if (known := (state.turn, view_name(state.view()))) not in self._table:
-            raise LazytreeError(
-                f'no state explains the view "{known[1]}" of {state.turn}: '
-                "the game or the model of the rival rules it out"
-            )
-        return self._table[known]
-
-    def __deepcopy__(self, memo: object) -> Beliefs:
-        return self
-
-    def __repr__(self) -> str:
-        return self._origin
-
-
 def _amount(role: str, state: object, number: Any) -> Any:
+    if not isinstance(number, Real) and number in (None, False, True):  # what other tests give
+        return bool(number)
     if not isinstance(number, Real) or not 0 <= float(number) < inf:
         raise LazytreeError(
             f"the {role} of {one_line(repr(state))} is {number!r}, not a number, 0 or more"
@@ -188,12 +145,10 @@ def _amount(role: str, state: object, number: Any) -> Any:
     return number
 
 
-def _summed(weighed: Iterable[tuple[T, Any]]) -> Belief[T]:
+def summed(weighed: Iterable[tuple[T, Any]]) -> Belief[T]:
     weights: dict[T, Any] = defaultdict(int)
     for state, weight in weighed:
         weights[state] += weight
-        if len(weights) > MOST_NODES:
-            raise TooLargeError(f"the belief passes the limit of {MOST_NODES:,} states")
     return Belief(weights)
 
 
@@ -204,6 +159,10 @@ def _by_chance(state: Any) -> list[tuple[Any, Any]]:
 
 def _by_name(state: Any) -> dict[str, Any]:
     return {str(move): move for move in state.moves()}
+
+
+def _view(state: Any) -> Any:
+    return state.view() if hides_information(state) else state
 
 
 def _is_a_choice(state: Any) -> bool:
