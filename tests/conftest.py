@@ -9,8 +9,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
-def pytest_collection_finish():
-    """`compare` collects garbage before each row; spare it a walk through the whole suite."""
+def pytest_runtest_setup():
+    """Spare each collection of garbage a walk through all that earlier tests have kept."""
+    gc.collect()
     gc.freeze()
 
 
