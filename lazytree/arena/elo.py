@@ -1,8 +1,12 @@
-"""Elo ratings, and how far to trust a score."""
+"""Elo ratings, and how far to trust a score or a margin."""
 
 from bisect import bisect_left
 from collections import Counter
-from math import inf, log10
+from collections.abc import Sequence
+from math import inf, log10, sqrt
+from statistics import fmean
+
+from attrs import frozen
 
 Z = 1.959964  # standard errors either side, for 95%
 STEPS = 10**12
@@ -28,6 +32,33 @@ def interval(scores: Counter[float]) -> tuple[float, float]:
     """
     mirrored = Counter({1 - score: times for score, times in scores.items()})
     return _lowest_mean(scores), 1 - _lowest_mean(mirrored)
+
+
+@frozen
+class Moments:
+    """Enough of some unbounded observations to say how far to trust their mean."""
+
+    count: int = 0
+    total: float = 0
+    squares: float = 0
+
+    @staticmethod
+    def of(values: Sequence[float]) -> "Moments":
+        """Values that depend on each other are one observation: their mean."""
+        return Moments(1, fmean(values), fmean(values) ** 2) if values else Moments()
+
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(
+            self.count + other.count, self.total + other.total, self.squares + other.squares
+        )
+
+    @property
+    def error(self) -> float | None:
+        """Half the width of a 95% interval, by the normal approximation."""
+        if self.count < 2:
+            return None
+        variance = max(self.squares - self.total**2 / self.count, 0) / (self.count - 1)
+        return Z * sqrt(variance / self.count)
 
 
 def _lowest_mean(scores: Counter[float]) -> float:

@@ -11,7 +11,7 @@ from typing import Any
 from attrs import astuple, field, frozen
 from toolz import last
 
-from lazytree.arena.elo import elo, interval
+from lazytree.arena.elo import Moments, elo, interval
 from lazytree.arena.records import GameRecord
 from lazytree.game import MAX, MIN, Turn
 
@@ -30,6 +30,7 @@ class Tally:
     _outcomes: int = 0
     _total_margin: float = 0
     _round_scores: Counter[float] = field(factory=Counter, hash=False)
+    _round_margins: Moments = Moments()  # noqa: RUF009 (frozen)
 
     @classmethod
     def of_round(cls, games: list[tuple[GameRecord, Turn]]) -> Tally:
@@ -42,8 +43,8 @@ class Tally:
         ]
         forfeits = sum(game.forfeiter is side for game, side in games)
         wins, draws, losses = map(points.count, (1, 0.5, 0))
-        scores = Counter([fmean(points)])
-        return cls(wins, draws, losses, forfeits, len(margins), sum(margins), scores)
+        scores, spread = Counter([fmean(points)]), Moments.of(margins)
+        return cls(wins, draws, losses, forfeits, len(margins), sum(margins), scores, spread)
 
     def __add__(self, other: Tally) -> Tally:
         mine, theirs = astuple(self, recurse=False), astuple(other, recurse=False)
@@ -62,6 +63,11 @@ class Tally:
     def margin(self) -> float | None:
         """The mean outcome, from this side, of the games that ended on the board."""
         return self._total_margin / self._outcomes if self._outcomes else None
+
+    @property
+    def margin_error(self) -> float | None:
+        """Half the width of the margin's interval, once there are two rounds to tell by."""
+        return self._round_margins.error
 
     @property
     def elo(self) -> float:

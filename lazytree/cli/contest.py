@@ -60,6 +60,7 @@ class Scoreboard:
 
     tallies: Tallies = Factory(dict)
     first_forfeits: dict[str, GameRecord] = Factory(dict)
+    by_margin: bool = False  # as in poker, where a good player loses many small pots
 
 
 @frozen(slots=False)

@@ -54,7 +54,8 @@ def _run(
 ) -> None:
     require_one_form(as_json, as_csv)
     game = evolve(game, opening=options["position"])
-    contest, scores = Contest(game, specs.read_players(game, players), **options), Scoreboard()
+    contest = Contest(game, specs.read_players(game, players), **options)
+    scores = Scoreboard(by_margin=game.is_hidden)
     try:
         with executor_for(contest.jobs, contest.scheduler) as executor:
             contest.run(round_robin, by_player, executor, scores)
@@ -67,6 +68,6 @@ def _run(
         elif scores.tallies:
             click.echo(f"{contest}\n")
             show(names, scores)
-            if game.is_hidden:
+            if scores.by_margin:
                 click.echo("\nWhere stakes vary, judge by the margin, and not by the games won.")
             match_report.print_forfeits(scores)

@@ -1,7 +1,7 @@
 """Tallies as plain data, and in words."""
 
 from itertools import permutations
-from math import isinf
+from math import inf, isinf
 from typing import Any
 
 import click
@@ -53,7 +53,7 @@ def print_match(names: list[str], scores: Scoreboard) -> None:
     )
     click.echo(f"score   {tally.score:.1%} (95% interval {score_range(tally)})")
     click.echo(f"Elo     {signed(tally.elo)} (95% interval {elo_range(tally)})")
-    click.echo(f"margin  {_margin(tally)}")
+    click.echo(f"margin  {_margin(tally, scores)}")
 
 
 def print_tournament(names: list[str], scores: Scoreboard) -> None:
@@ -63,7 +63,13 @@ def print_tournament(names: list[str], scores: Scoreboard) -> None:
         crossed = (
             "·" if other == name else f"{tallies[name, other].score:.0%}" for other in ranked
         )
-        return [str(rank), name, *tally_cells(tallies[name]), _margin(tallies[name]), *crossed]
+        return [
+            str(rank),
+            name,
+            *tally_cells(tallies[name]),
+            _margin(tallies[name], scores),
+            *crossed,
+        ]
 
     versus = [f"v {rank}" for rank in range(1, len(ranked) + 1)]
     headings = ["", "player", *TALLY_HEADINGS, "margin", *versus]
@@ -100,14 +106,23 @@ def signed(elo: float) -> str:
     return f"{elo:+}".replace("inf", "∞") if isinf(elo) else f"{round(elo):+}"
 
 
-def _margin(tally: Tally) -> str:
-    return "none" if tally.margin is None else f"{tally.margin:+z.2f}"
+def _margin(tally: Tally, scores: Scoreboard) -> str:
+    error = tally.margin_error if scores.by_margin else None
+    margin = "none" if tally.margin is None else f"{tally.margin:+z.2f}"
+    return margin if error is None else f"{margin} ± {error:.2f}"
 
 
 def _row(scores: Scoreboard, name: str, opponent: str | None) -> dict[str, Any]:
     tally = scores.tallies[name if opponent is None else (name, opponent)]
-    return {"player": name, "opponent": opponent} | tally_fields(tally)
+    error = {"margin_error": tally.margin_error} if scores.by_margin else {}
+    return {"player": name, "opponent": opponent} | tally_fields(tally) | error
 
 
 def _ranked(names: list[str], scores: Scoreboard) -> list[str]:
-    return sorted(names, key=lambda name: -scores.tallies[name].score)
+    def merit(name: str) -> float:
+        tally = scores.tallies[name]
+        if not scores.by_margin:
+            return tally.score
+        return -inf if tally.margin is None else tally.margin
+
+    return sorted(names, key=merit, reverse=True)

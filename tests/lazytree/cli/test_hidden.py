@@ -1,8 +1,10 @@
 import re
 import shutil
 from pathlib import Path
+from statistics import fmean, stdev
 
 import pytest
+from more_itertools import chunked
 
 from lazytree.arena import read_records
 
@@ -130,6 +132,18 @@ def test_the_equilibrium_wins_chips_from_random_play_on_any_number_of_workers(ru
     tally = run(command).json
     assert (tally["margin"] > 0, tally["forfeits"]) == (True, 0)
     assert run(f"{command} --jobs 2").json == tally
+
+
+def test_a_tournament_ranks_by_margin_with_the_interval_of_its_rounds(run):
+    table = run("tournament kuhn random equilibrium --games 200 --output g.jsonl --json").json
+    best = table["players"][0]
+    gains = [
+        game.outcome * (1, -1)[game.players.index(best["player"])]
+        for game in read_records("g.jsonl")
+    ]
+    rounds = [fmean(pair) for pair in chunked(gains, 2)]
+    assert 0 < best["margin"] == pytest.approx(fmean(gains))
+    assert best["margin_error"] == pytest.approx(1.96 * stdev(rounds) / 10, rel=1e-3)
 
 
 def test_the_wumpus_world_draws_beliefs_gives_hints_and_shows_the_cave_last(typing):
