@@ -57,6 +57,10 @@ def has_chance(state: State) -> bool:
     return hasattr(state, "probability")
 
 
+def awaits_a_player(state: State) -> bool:
+    return state.turn is not CHANCE and state.outcome() is None
+
+
 class Node(Record, Generic[S]):
     """A position in a game tree, with the move that led to it and its distance from the root.
 

@@ -66,7 +66,4 @@ class Veiled:
 
 
 def veiled(state: Any) -> Any:
-    """The state as the player to move may see it. Chance sees everything."""
-    if not hides_information(state) or state.turn.name == "CHANCE":
-        return state
     return Veiled(state.turn, tuple(state.moves()), state.view())

@@ -30,7 +30,7 @@ def explorer(state: Any, seat: Seat, nerve: float = EVEN_ODDS) -> str:
     990
     """
     notes: Notes = state.view()
-    routes, danger = _routes(notes), dangers(notes)
+    routes = _routes(notes)
     new = [room for room in routes if room not in notes.visited]
     way_out = *routes[ENTRANCE], CLIMB
     if GRAB in state.moves():
@@ -41,6 +41,7 @@ def explorer(state: Any, seat: Seat, nerve: float = EVEN_ODDS) -> str:
     def is_bearable(risk: Fraction) -> bool:
         return risk == 0 or risk < nerve
 
+    danger = dangers(notes)
     safest = min(new, key=lambda room: danger[room].risk)
     # Hit or miss, no Wumpus lives where the arrow went, so only the chance of a pit is left there.
     target = min(new, key=lambda room: (danger[room].pit, -danger[room].wumpus))

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from more_itertools import powerset_of_sets
+from more_itertools import powerset
 
 from games.wumpus.cave import ENTRANCE, INNER_ROOMS, PIT_CHANCE, ROOMS, Room, beside
 from games.wumpus.notes import Notes
@@ -48,8 +48,8 @@ def _pit_chances(visited: Rooms, breezes: Rooms) -> dict[Room, Fraction]:
     suspects = frozenset().union(*map(beside, breezes)) - cleared
     belief = Belief(
         {
-            frozenset(pits): PIT_CHANCE ** len(pits) * (1 - PIT_CHANCE) ** len(suspects - pits)
-            for pits in powerset_of_sets(suspects)
+            pits: PIT_CHANCE ** len(pits) * (1 - PIT_CHANCE) ** len(suspects - pits)
+            for pits in map(frozenset, powerset(suspects))
         }
     )
     for room in sorted(breezes):

@@ -12,7 +12,7 @@ from toolz import pipe
 
 from lazytree.currying import Stage
 from lazytree.errors import PipelineError
-from lazytree.game import State
+from lazytree.game import CHANCE, State
 from lazytree.observe.instrumenting import Steps, flattened
 from lazytree.parts import Part, as_written, deferred, require_function
 from lazytree.secrecy import hides_information, veiled
@@ -75,10 +75,12 @@ class Seat:
         """
         if hasattr(player, "makes"):  # a player or a preset with no settings may go uncalled
             player = player()  # type: ignore[operator]
+        seat = self
+        if hides_information(state) and state.turn is not CHANCE:  # chance sees everything
+            state, seat = veiled(state), evolve(self, moves=())
         if isinstance(player, SeatedPlayer):
-            seat = evolve(self, moves=()) if hides_information(state) else self
-            return player.apply(veiled(state), seat)
-        return self.run(veiled(state), flattened(player))
+            return player.apply(state, seat)
+        return seat.run(state, flattened(player))
 
 
 def player(

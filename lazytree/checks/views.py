@@ -5,7 +5,7 @@ from typing import Any
 
 from lazytree.checks.exploring import Line, written
 from lazytree.checks.faults import attempt, require
-from lazytree.game import CHANCE
+from lazytree.game import awaits_a_player
 from lazytree.secrecy import hides_information, view_name
 from lazytree.validation import is_hashable
 from lazytree.wording import listed, one_line
@@ -23,7 +23,7 @@ def view_inspection() -> Callable[[Any, Any, Line], None]:
         require(known == fact, rule, lambda: f'{fault} after "{written(way)}".')
 
     def inspect(state: Any, model: Any, line: Line) -> None:
-        if state.turn is CHANCE or state.outcome() is not None:
+        if not awaits_a_player(state):
             return
         if model is not None:
             agree = hides_information(state) == hides_information(model)

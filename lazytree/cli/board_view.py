@@ -42,7 +42,8 @@ def terminal(stderr: bool = False) -> Console:
     return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
 
 
-def show_board(console: Console, state: State, before: State | None = None) -> None:
+def show_board(console: Console, state: Any, before: State | None = None) -> None:
+    """What has no diagram, be it a state or text, is shown by its `str`."""
     diagram = diagram_of(state)
     if diagram is None or diagram.look == "points":
         lines = [Text(printable(line)) for line in str(state).splitlines()]

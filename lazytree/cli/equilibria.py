@@ -14,6 +14,7 @@ from lazytree.cli.loading import Game
 from lazytree.cli.output import print_json, print_table
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
+from lazytree.game import awaits_a_player
 from lazytree.hidden import (
     Pair,
     Strategy,
@@ -89,7 +90,7 @@ def print_equilibrium(game: Game, state: Any, method: str, iterations: int, as_j
 
 
 def _the_set_of(state: Any, sets: Sequence[InformationSet]) -> list[InformationSet]:
-    if state.turn not in (MAX, MIN) or state.outcome() is not None:
+    if not awaits_a_player(state):
         raise LazytreeError("no player is to move in that position: give the start, or a choice")
     return [at for at in sets if (at.turn, at.name) == (state.turn, view_name(state.view()))]
 

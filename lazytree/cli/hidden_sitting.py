@@ -4,18 +4,19 @@ from collections.abc import Iterator, Mapping
 from typing import Any, ClassVar
 
 from attrs import define
-from rich.text import Text
 from toolz import dissoc
 
 from lazytree.arena import Seat
 from lazytree.arena.players import Player
 from lazytree.arena.playing import Position, advance
+from lazytree.cli.board_view import show_board
 from lazytree.cli.human import Request
 from lazytree.cli.sitting import Sitting
 from lazytree.game import CHANCE, MAX, MIN, Turn
 from lazytree.notation import is_for_one
+from lazytree.search.scoring import winner
 from lazytree.secrecy import view_name
-from lazytree.wording import format_exactly, format_value, one_line, plural, printable
+from lazytree.wording import format_exactly, format_value, one_line, plural
 
 
 @define
@@ -65,23 +66,18 @@ class HiddenSitting(Sitting):
         if eyes is None:
             super()._show()
         elif hasattr(state, "shown_to") and (has_ended or state.turn is eyes):
-            self._print(state.shown_to(eyes))
+            show_board(self.console, state.shown_to(eyes))
         elif state.turn is eyes and not has_ended:
-            self._print(view_name(state.view()))
+            show_board(self.console, view_name(state.view()))
 
     def _ending(self) -> str:
         if (outcome := self.state.outcome()) is not None and is_for_one(self.start):
             ending = f"Score: {format_exactly(outcome)}."
-        elif outcome:
-            ending = (
-                f"{self._name(MAX if outcome > 0 else MIN)} wins {format_exactly(abs(outcome))}."
-            )
+        elif side := winner(outcome or 0):
+            ending = f"{self._name(side)} wins {format_exactly(abs(outcome))}."
         else:
             ending = super()._ending()
         return f"{ending} {self.summary()}" if self._person and self.earlier else ending
-
-    def _print(self, text: str) -> None:
-        self.console.print("", *(Text(printable(line)) for line in text.splitlines()), "", sep="\n")
 
     @property
     def _person(self) -> Turn | None:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import click
-from more_itertools import all_equal
+from more_itertools import all_equal, flatten
 
 from lazytree import game_tree
 from lazytree.cli.equilibria import start_before
@@ -68,8 +68,11 @@ def _names(choices: Sequence[Any]) -> list[str]:
     if not isinstance(choices[0], Strategy):
         return list(map(str, choices))
 
+    views = set(flatten(choices))
+    agreed = {view for view in views if all_equal(each.get(view) for each in choices)}
+
     def name(plan: Strategy) -> str:
-        telling = [view for view in plan if not all_equal(each.get(view) for each in choices)]
+        telling = [view for view in plan if view not in agreed]
         return "; ".join(f"{view}: {''.join(plan[view])}" for view in telling or plan) or "no move"
 
     return list(map(name, choices))

@@ -14,7 +14,7 @@ from more_itertools import ilen
 
 from lazytree.chance import odds_at
 from lazytree.errors import LazytreeError, TooLargeError
-from lazytree.game import CHANCE, Node
+from lazytree.game import CHANCE, Node, awaits_a_player
 from lazytree.hidden.extensive import MOST_PLIES
 from lazytree.hidden.strategies import Model, odds_by, read_model
 from lazytree.parts import as_written
@@ -68,7 +68,7 @@ class Belief(Mapping[T, Any]):
         """Given that the player to move has this view."""
 
         def shows_it(state: Any) -> bool:
-            return _is_a_choice(state) and view_name(_view(state)) == view_name(view)
+            return awaits_a_player(state) and view_name(_view(state)) == view_name(view)
 
         return self.given(shows_it, f'of the view "{view_name(view)}"')
 
@@ -163,7 +163,3 @@ def _by_name(state: Any) -> dict[str, Any]:
 
 def _view(state: Any) -> Any:
     return state.view() if hides_information(state) else state
-
-
-def _is_a_choice(state: Any) -> bool:
-    return state.turn is not CHANCE and state.outcome() is None

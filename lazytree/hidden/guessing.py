@@ -10,7 +10,7 @@ from attrs import frozen
 
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.errors import SetupError, require_count
-from lazytree.game import MAX, State, Turn
+from lazytree.game import MAX, State
 from lazytree.hidden.belief import Belief
 from lazytree.parts import as_written, require_function
 from lazytree.search.result import Result
@@ -68,11 +68,6 @@ class FaceUp:
     """It has every member of its `position` but `view`, so the game's evaluators can read it."""
 
     position: Any
-
-    @property
-    def turn(self) -> Turn:
-        turn: Turn = self.position.turn
-        return turn
 
     def play(self, move: object) -> FaceUp:
         return FaceUp(self.position.play(move))
