@@ -22,7 +22,8 @@ from typing import Any, NamedTuple
 from more_itertools import peekable
 from toolz import last
 
-from lazytree import MAX, MIN, Node, Result, Tree, Turn, score, stage
+from lazytree import MAX, MIN, Node, Result, Tree, Turn, stage
+from lazytree.search import score
 
 OPPONENT = {MAX: MIN, MIN: MAX}
 BEATS = {MAX: gt, MIN: lt}

@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from lazytree import MAX, MIN, IllegalMoveError, Turn
+from lazytree import MAX, IllegalMoveError, Turn
 
 
 @frozen
@@ -16,12 +16,12 @@ class Stones:
     def play(self, move: int) -> "Stones":
         if move not in self.moves():
             raise IllegalMoveError(move, self.moves())
-        return Stones(self.left - move, MIN if self.turn is MAX else MAX)
+        return Stones(self.left - move, self.turn.rival)
 
     def outcome(self) -> int | None:
         if self.left:
             return None
-        return 1 if self.turn is MIN else -1
+        return self.turn.rival.sign
 
 
 def fours(stones: Stones) -> float:

@@ -36,7 +36,7 @@ class Board:
         if not (0 < heap <= len(self.heaps) and 0 < stones <= self.heaps[heap - 1]):
             raise IllegalMoveError(move, self.moves())
         heaps = (*self.heaps[: heap - 1], self.heaps[heap - 1] - stones, *self.heaps[heap:])
-        return Board(heaps, MIN if self.turn is MAX else MAX)
+        return Board(heaps, self.turn.rival)
 
     def outcome(self) -> int | None:
         if any(self.heaps):

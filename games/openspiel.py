@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Self
 
 from attrs import field, frozen
 
-from lazytree import CHANCE, MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay, require_extra
+from lazytree import CHANCE, MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay
+from lazytree.errors import require_extra
 
 require_extra("OpenSpiel", "openspiel", "pyspiel")
 

@@ -9,6 +9,12 @@ from typing import Any
 
 from lazytree.wording import listed
 
+__all__ = [  # noqa: RUF022
+    "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
+    "CheckError", "ForfeitError", "SetupError", "HiddenError", "MissingExtraError",
+    "require_count", "require_amount", "require_extra",
+]  # fmt: skip
+
 
 class LazytreeError(ValueError):
     """Bad input. The message names the cause and the place."""
@@ -35,11 +41,11 @@ class PipelineError(LazytreeError, TypeError):
 
 
 class CheckError(LazytreeError, AssertionError):
-    """A check found a fault. The message gives the `rule` that is broken, and the `example`."""
+    """A check found a fault: the `rule` that is broken, its `kind` in a word, and an `example`."""
 
-    def __init__(self, rule: str, detail: str, example: object) -> None:
-        super().__init__(rule, detail, example)
-        self.rule, self.detail, self.example = rule, detail, example
+    def __init__(self, kind: str, rule: str, detail: str, example: object) -> None:
+        super().__init__(kind, rule, detail, example)
+        self.kind, self.rule, self.detail, self.example = kind, rule, detail, example
 
     def __str__(self) -> str:
         return f"{self.rule}\n\n{self.detail}"
@@ -98,6 +104,7 @@ def require_count(name: str, number: int, least: int = 0) -> None:
 
 
 def require_amount(name: str, number: float) -> None:
+    """Refuse a setting that is no time, size or slack."""
     if not isinstance(number, Real) or not 0 <= number < inf:
         raise LazytreeError(f"{name} must be a finite number, 0 or more, not {number!r}")
 
@@ -112,5 +119,5 @@ def require_extra(purpose: str, extra: str, *packages: str) -> None:
     if not all(map(find_spec, packages)):
         raise MissingExtraError(
             f'{purpose} needs {" and ".join(packages)}, the "{extra}" extra: '
-            f'in the checkout, pip install ".[{extra}]"'
+            f'pip install ".[{extra}]" in lazytree\'s clone, or with its wheel in place of the dot'
         )

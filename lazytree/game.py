@@ -7,12 +7,12 @@ from enum import Enum
 from types import MethodType
 from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
-from lazytree.composition import descended
-from lazytree.currying import source
-from lazytree.ordering.order import Orders, read_orders
-from lazytree.record import Record, make
+from lazytree.pipeline.composition import descended
+from lazytree.pipeline.currying import source
+from lazytree.pipeline.orders import Orders, read_orders
+from lazytree.pipeline.validation import checked_children, require_state
 from lazytree.tree import Tree
-from lazytree.validation import checked_children, require_state
+from lazytree.tuples import Record, make
 
 
 class Turn(Enum):
@@ -21,6 +21,16 @@ class Turn(Enum):
     MAX = "MAX"
     MIN = "MIN"
     CHANCE = "CHANCE"
+
+    @property
+    def rival(self) -> Turn:
+        """The other player. Chance has none, and is its own."""
+        return MIN if self is MAX else MAX if self is MIN else self
+
+    @property
+    def sign(self) -> int:
+        """What turns a value from MAX's side into this player's: 1, −1, or for chance 0."""
+        return (self is MAX) - (self is MIN)
 
     def __repr__(self) -> str:
         return self.name
@@ -75,6 +85,9 @@ class Node(Record, Generic[S]):
 
 Watch = Callable[[Tree[Node[Any]]], Tree[Node[Any]]]
 """A stage for straight after `game_tree`, such as one that counts or shows progress."""
+
+Horizon = Callable[[int], Watch]
+"""From a depth to the stage that cuts the tree there, as `prune` is."""
 
 
 @overload

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator
 from itertools import count, islice
 from typing import TypeVar, overload
 
-from lazytree.currying import stage
 from lazytree.errors import LimitError, require_count
+from lazytree.pipeline.currying import stage
+from lazytree.pipeline.twin import watching
 from lazytree.stages import fold
 from lazytree.tree import Tree
-from lazytree.twin import watching
 
 T = TypeVar("T")
 

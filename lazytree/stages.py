@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
 
-from lazytree.currying import stage
 from lazytree.errors import require_count
-from lazytree.record import make
+from lazytree.pipeline.currying import stage
 from lazytree.tree import Tree, leaf, no_children
+from lazytree.tuples import make
 
 T = TypeVar("T")
 U = TypeVar("U")

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, Never, TypeVar
 
-from lazytree.record import Record, make, opaque
+from lazytree.tuples import Record, make, opaque
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -31,7 +31,7 @@ class Tree(Record, Generic[T_co]):
 
     def _repr_svg_(self) -> str:
         """The top of the tree, for a notebook."""
-        from lazytree import draw
+        from lazytree.observe import draw
 
         return draw(self, shown=40)._repr_svg_()
 

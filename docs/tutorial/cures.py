@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from games.othello import Board, mobility, takes_corner, weighted_discs
-from lazytree import ByKey, alphabeta, game_tree, horizon, only_move, quiescence
+from lazytree import alphabeta, game_tree
+from lazytree.horizons import horizon, only_move, quiescence
+from lazytree.ordering import ByKey
 
 
 def corners_and_mobility(board: Board) -> int:

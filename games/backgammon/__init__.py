@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from games.backgammon.board import Board
 from games.backgammon.evaluators import plain_features, rule_of_thumb, whole_turns
 from games.backgammon.moves import PASS, Play, Roll
-from lazytree import require_extra
+from lazytree.errors import require_extra
 
 if TYPE_CHECKING:
     from games.backgammon.inputs import tesauro_inputs as tesauro_inputs

@@ -4,7 +4,8 @@ from typing import Any
 
 from games.backgammon.board import Board
 from games.backgammon.sides import CHECKERS, HOME, POINTS, at_least, pip_count
-from lazytree import CHANCE, MIN, Linear, Node, Tree, prune, stage
+from lazytree import CHANCE, MIN, Node, Tree, prune, stage
+from lazytree.evaluators import Linear
 
 
 def plain_features(board: Board) -> dict[str, float]:

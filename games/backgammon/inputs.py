@@ -15,7 +15,7 @@ from games.backgammon.evaluators import plain_features
 from games.backgammon.moves import ROLLS
 from games.backgammon.sides import BAR, CHECKERS, OFF, PLACES, counts
 from lazytree import MIN
-from lazytree.learn import batched
+from lazytree.evaluators import batched
 
 Array = NDArray[Any]
 

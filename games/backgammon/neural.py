@@ -5,7 +5,7 @@ from pathlib import Path
 from attrs import evolve
 
 from games.backgammon.inputs import tesauro_inputs
-from lazytree.learn import Network
+from lazytree.evaluators import Network
 
 WEIGHTS = Path(__file__).with_name("network.json")
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from games.backgammon.moves import ROLLS, Roll
 from games.backgammon.sides import ALL_OFF, BAR, CHECKERS, side_of
-from lazytree import MAX, MIN, LazytreeError, Turn, require_count
+from lazytree import MAX, MIN, LazytreeError, Turn
+from lazytree.errors import require_count
 
 STANDARD = side_of({24: 2, 13: 5, 8: 3, 6: 5})
 

@@ -16,11 +16,11 @@ __all__ = [  # noqa: RUF022
     "samuel_terms", "terms_for", "View", "view", "at_least", "FIXED", "is_quiet",
 ]  # fmt: skip
 
-# For the command line, with FIXED. What is slow to import goes by its name.
+# For the command line. What is slow to import goes by its name.
 EVALUATORS = (polynomial, material)
 FEATURES = (samuel_terms,)
 PLAYERS = (samuel,)
 HORIZON = look_ahead
-QUIET = is_quiet
+TRAINING = {"fixed": FIXED, "is_quiet": is_quiet}
 ENDINGS = endings
 RECORDS = "games.checkers.records"

@@ -6,7 +6,9 @@ from games.checkers.board import Board
 from games.checkers.moves import is_jump
 from games.checkers.terms import lead
 from games.checkers.views import view
-from lazytree import Node, Tree, prune_unless, require_count, stage
+from lazytree import Node, Tree, stage
+from lazytree.errors import require_count
+from lazytree.horizons import prune_unless
 
 TWO_KINGS = 6
 

@@ -9,7 +9,8 @@ from toolz import identity
 
 from games.checkers.look_ahead import look_ahead
 from games.checkers.terms import samuel_terms
-from lazytree import Linear, alphabeta, game_tree, preset
+from lazytree import alphabeta, game_tree, preset
+from lazytree.evaluators import Linear
 
 WEIGHTS = Path(__file__).with_name("polynomial.json")
 

@@ -11,14 +11,20 @@ from attrs import evolve
 from games.checkers.board import Board
 from games.checkers.notation import RESULTS, read_game
 from lazytree import LazytreeError
-from lazytree.arena import GameRecord
-from lazytree.formats import RejectedGame, ScoreSheets, TaggedGame, on_one_line
+from lazytree.records import (
+    GameRecord,
+    RejectedGame,
+    ScoreSheets,
+    TaggedGame,
+    on_one_line,
+    write_each,
+)
 
 __all__ = ["read_games", "write_games"]
 
 ENGLISH, UNKNOWN = "21", "?"
 SQUARES = re.compile(r"(?<![-–/0-9])[1-9][0-9]?\s*[-–—−xX×]\s*[1-9][0-9]?(?![/0-9])")
-PDN = ScoreSheets(suffix=".pdn", read_game=read_game, outcomes=RESULTS, move=SQUARES, remark="#")
+PDN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=SQUARES, remark="#")
 
 
 def read_games(
@@ -35,7 +41,7 @@ def write_games(
     path: str | PathLike[str], games: Iterable[GameRecord], start: Board | None = None
 ) -> None:
     """Write the whole file or none of it. A game that names no position begins at `start`."""
-    PDN.write(Path(path), (_written(game, start or Board()) for game in games))
+    write_each(Path(path), games, {".pdn": partial(_written, start or Board())})
 
 
 def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
@@ -53,7 +59,7 @@ def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
     )
 
 
-def _written(game: GameRecord, start: Board) -> str:
+def _written(start: Board, game: GameRecord) -> str:
     root, (black, white) = game.opening.root(start), game.players
     assert isinstance(root, Board)
     root = evolve(root, clock=root.clock or 0)  # other programs know no "H-"

@@ -8,7 +8,8 @@ from games.checkers.board import Board
 from games.checkers.conditions import Condition, at_least, four_ways, name_of
 from games.checkers.parameters import PARAMETERS, Parameter, cntr, deny, mob, mobil, worth
 from games.checkers.views import View, views
-from lazytree import LazytreeError, Terms
+from lazytree import LazytreeError
+from lazytree.evaluators import Terms
 
 Term = Callable[[tuple[View, View]], float]
 

@@ -3,7 +3,7 @@
 Files of games and test suites are in `games.chess.records`.
 """
 
-from lazytree import require_extra
+from lazytree.errors import require_extra
 
 require_extra("chess", "chess", "chess")
 

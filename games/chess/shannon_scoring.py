@@ -10,7 +10,7 @@ from more_itertools import ilen
 
 from games.chess.board import Board
 from games.chess.tactics import moves_of, with_the_move
-from lazytree import Linear, Terms
+from lazytree.evaluators import Linear, Terms
 
 Count = Callable[[chess.Board, Color], int]
 

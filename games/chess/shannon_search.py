@@ -12,21 +12,10 @@ from games.chess.moves import Move
 from games.chess.plausible import plausibility, plausible_moves
 from games.chess.shannon_scoring import shannon
 from games.chess.tactics import is_defended, profit
-from lazytree import (
-    ByKey,
-    Node,
-    Tree,
-    alphabeta,
-    game_tree,
-    horizon,
-    keep_moves,
-    pipe,
-    preset,
-    prune,
-    quiescence,
-    require_count,
-    stage,
-)
+from lazytree import Node, Tree, alphabeta, game_tree, pipe, preset, prune, stage
+from lazytree.errors import require_count
+from lazytree.horizons import horizon, keep_moves, quiescence
+from lazytree.ordering import ByKey
 
 WORTH = {PAWN: 1, KNIGHT: 3, BISHOP: 3, ROOK: 5, QUEEN: 9}
 WIDTH = 7

@@ -9,7 +9,7 @@ from chess import scan_forward as squares
 
 from games.chess.board import Board
 from games.chess.tactics import material_of, moves_of, with_the_move
-from lazytree import Linear
+from lazytree.evaluators import Linear
 
 WORTH = {PAWN: 1, KNIGHT: 3, BISHOP: 3.5, ROOK: 5, QUEEN: 10}
 BARE_KING = 0.5

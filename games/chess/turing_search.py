@@ -10,7 +10,9 @@ from games.chess.board import Board
 from games.chess.moves import Move
 from games.chess.tactics import is_defended, profit
 from games.chess.turing_scoring import WORTH, log_ratio, position_play
-from lazytree import ByKey, alphabeta, game_tree, horizon, order_children, preset, quiescence
+from lazytree import alphabeta, game_tree, preset
+from lazytree.horizons import horizon, quiescence
+from lazytree.ordering import ByKey, order_children
 
 LONGEST_EXCHANGE = 31  # thirty captures and a mate
 

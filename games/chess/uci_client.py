@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from functools import partial
 from itertools import takewhile
-from time import monotonic
 from typing import Any
 
-from attrs import frozen
+from more_itertools import takewhile_inclusive
 
 from games.chess.board import Board
 from games.chess.moves import Move
-from lazytree import LazytreeError, require_amount, require_count
-from lazytree.arena import ForfeitError, Seat, SetupError, checked_by, player
-from lazytree.engines import Program, ProgramError, located
-from lazytree.formats import on_one_line
+from lazytree.arena import Seat, checked_by, player
+from lazytree.engines import Program, conversation, located
+from lazytree.errors import SetupError, require_amount, require_count
+from lazytree.records import on_one_line
 
 USUAL_SECONDS, PATIENCE = 0.1, 60
 OPTION = re.compile(r"option name (.+?) type \w+(?:.*? min (-?[0-9]+) max (-?[0-9]+))?")
@@ -63,51 +61,26 @@ def uci(
     movetime = None if seconds is None else max(round(1000 * seconds), 1)
     limits = {"movetime": movetime, "depth": depth, "nodes": nodes}
     go = " ".join(["go", *(f"{name} {limit}" for name, limit in limits.items() if limit)])
-    try:
-        opened = partial(_open, command, options, timeout)
-        engine = seat.locker.keep((board.turn, str(command)), opened)
-        engine.program.send(_position(board, seat.moves))
-        answer = engine.ask(go, "bestmove", seconds or 0)[-1]
-    except ProgramError as error:
-        raise ForfeitError(board.turn, str(error)) from None
+    with conversation(board, seat, command, partial(_greeted, options, timeout)) as engine:
+        engine.send(_position(board, seat.moves))
+        answer = _reply(engine, go, "bestmove", (seconds or 0) + timeout)[-1]
     word = [*answer.split(), ""][1]
     return next((move for move in board.moves() if move.uci() == word.lower()), word)
 
 
-@frozen
-class Controller:
-    program: Program
-    timeout: float
-
-    def ask(self, command: str, last_word: str, thought: float = 0) -> list[str]:
-        """The reply, up to the line that starts with `last_word`, less any running commentary."""
-        self.program.send(command)
-        deadline, lines = monotonic() + thought + self.timeout, [""]
-        try:
-            while lines[-1].split()[:1] != [last_word]:
-                if not (line := self.program.receive(deadline)).startswith("info"):
-                    lines.append(line)
-        except TimeoutError:
-            raise ProgramError(f'gave no reply to "{command}" in {self.timeout:g} s') from None
-        return lines
-
-    def close(self) -> None:
-        self.program.send("quit")
-        self.program.close()
+def _greeted(options: Mapping[str, object], timeout: float, engine: Program) -> Program:
+    offered = [*filter(None, map(OPTION.match, _reply(engine, "uci", "uciok", timeout)))]
+    for name, value in options.items():
+        engine.send(_setting(offered, name, value))
+    engine.send("ucinewgame")
+    _reply(engine, "isready", "readyok", timeout)
+    return engine
 
 
-def _open(command: Command, options: Mapping[str, object], timeout: float) -> closing[Controller]:
-    engine = Controller(Program(command), timeout)
-    try:
-        offered = [*filter(None, map(OPTION.match, engine.ask("uci", "uciok")))]
-        for name, value in options.items():
-            engine.program.send(_setting(offered, name, value))
-        engine.program.send("ucinewgame")
-        engine.ask("isready", "readyok")
-    except LazytreeError:
-        engine.close()
-        raise
-    return closing(engine)
+def _reply(engine: Program, command: str, last_word: str, seconds: float) -> list[str]:
+    """Up to the line that starts with `last_word`, less any running commentary."""
+    lines = (line for line in engine.replies(command, seconds) if not line.startswith("info"))
+    return list(takewhile_inclusive(lambda line: line.split()[:1] != [last_word], lines))
 
 
 def _setting(offered: list[re.Match[str]], name: str, value: object) -> str:

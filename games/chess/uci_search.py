@@ -12,8 +12,9 @@ from toolz import compose_left, identity
 
 from games.chess.board import Board
 from games.chess.moves import Move
-from lazytree import MAX, Counts, Result, count_built, keep_moves
+from lazytree import MAX, Counts, Result, count_built
 from lazytree.engines import GameClock, Request, Thinker
+from lazytree.horizons import keep_moves
 
 FOREVER = 1e9
 KNOWN_WIN = 20_000
@@ -103,7 +104,7 @@ def score(board: Board, result: Result) -> str:
     >>> score(Board().play("e4"), Result(0.25, ()))
     'cp -25'
     """
-    value = result.value if board.turn is MAX else -result.value
+    value = result.value * board.turn.sign
     if not (result.decided and value):
         return f"cp {round(max(-KNOWN_WIN, min(100 * value, KNOWN_WIN)))}"
     if reduce(Board.play, result.line, board).outcome() is None:

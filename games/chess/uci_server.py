@@ -1,11 +1,10 @@
 """The engine's side of UCI. A worker searches an immutable board, so commands never wait for it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
 from itertools import dropwhile
-from threading import Lock
 from typing import ClassVar
 
 import chess
@@ -16,8 +15,8 @@ from games.chess.moves import Move
 from games.chess.notation import is_fen
 from games.chess.uci_search import Search
 from lazytree import LazytreeError
-from lazytree.engines import Thinker
-from lazytree.formats import on_one_line
+from lazytree.engines import Server
+from lazytree.records import on_one_line
 
 NO_MOVE = "0000"
 OPTIONS = {"MultiPV": (1, 1, 256), "Move Overhead": (30, 0, 5000)}  # the default, least and most
@@ -26,8 +25,8 @@ SETTING = re.compile(r"name (.+?)(?: value (.*))?", re.IGNORECASE)
 
 
 @define
-class UciServer:
-    """Each command is the method of its name. Words before the first known one are ignored.
+class UciServer(Server):
+    """Words before the first known command are ignored.
 
     >>> from games.chess import shannon_a
     >>> server = UciServer(Board(), Thinker(shannon_a(depth=1), seconds=1), print)
@@ -36,32 +35,36 @@ class UciServer:
     bestmove d8h4
     """
 
-    openers: ClassVar = (
+    commands: ClassVar = (
         *("uci", "isready", "setoption", "ucinewgame", "position"),
         *("go", "stop", "ponderhit", "quit"),
     )
 
-    start: Board
-    thinker: Thinker
-    _say: Callable[[str], object]
     _board: Board | None = Factory(lambda self: self.start, takes_self=True)
     _moves: list[Move] = Factory(list)
     _options: dict[str, int] = Factory(lambda: {name: each[0] for name, each in OPTIONS.items()})
     _searches: list[Search] = Factory(list)
     _worker: ThreadPoolExecutor = Factory(lambda: ThreadPoolExecutor(1))
-    _voice: Lock = Factory(Lock)
 
     def serve(self, lines: Iterable[str]) -> None:
         """At the end of the input a limited search finishes, so that a script can be piped."""
         try:
-            if all(map(self._obey, lines)):
-                for search in self._searches:
-                    if not search.may_answer.is_set():
-                        search.stop()
-                self._worker.shutdown()
+            super().serve(lines)
+            for search in self._searches:
+                if not search.may_answer.is_set():
+                    search.stop()
+            self._worker.shutdown()
         finally:
             self.stop("")
             self._worker.shutdown()
+
+    def read(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+        for line in lines:
+            words = dropwhile(lambda word: word.lower() not in self.commands, line.split())
+            yield next(words, "").lower(), " ".join(words)
+
+    def refuse(self, name: str, error: LazytreeError) -> None:
+        self.say(f"info string ignored {name}: {on_one_line(str(error))}")
 
     def uci(self, nothing: str) -> None:
         self.say(f"id name lazytree {version('lazytree')}")
@@ -108,23 +111,11 @@ class UciServer:
         while self._searches:
             self._searches.pop().stop()
 
+    quit = stop
+
     def ponderhit(self, nothing: str) -> None:
         for search in self._searches:
             search.may_answer.set()
-
-    def say(self, line: str) -> None:
-        with self._voice:
-            self._say(line)
-
-    def _obey(self, line: str) -> bool:
-        """Whether to read on."""
-        words = dropwhile(lambda word: word.lower() not in self.openers, line.split())
-        if (command := next(words, "").lower()) not in ("", "quit"):
-            try:
-                getattr(self, command)(" ".join(words))
-            except LazytreeError as error:  # the protocol has no way to refuse
-                self.say(f"info string ignored {command}: {on_one_line(str(error))}")
-        return command != "quit"
 
     def _answer(self, search: Search, has_a_position: bool) -> None:
         """Whatever happens there is a `bestmove`, or the GUI would wait for ever."""

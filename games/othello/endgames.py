@@ -7,18 +7,10 @@ from toolz import identity
 
 from games.othello.board import Board
 from games.othello.solver import Solver, has_solver, windows
-from lazytree import (
-    ByKey,
-    TableMoves,
-    alphabeta,
-    budget,
-    endgame_leaves,
-    game_tree,
-    preset,
-    pvs,
-    transposition_table,
-    update_hints,
-)
+from lazytree import alphabeta, game_tree, preset
+from lazytree.endgames import endgame_leaves
+from lazytree.ordering import ByKey, TableMoves, update_hints
+from lazytree.search import budget, pvs, transposition_table
 
 COMPILED_EMPTIES = 18
 """One leaf then takes some milliseconds, so a budget or Ctrl-C never waits long."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from games.othello.board import Board
 from games.othello.features import classic_features, pattern_features
-from lazytree import Linear
+from lazytree.evaluators import Linear
 
 CLASSIC = Linear(
     classic_features, {"mobility": 5, "frontier": -3, "corners": 30, "x_squares": -25, "stable": 5}

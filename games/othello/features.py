@@ -4,7 +4,8 @@ from operator import getitem, itemgetter
 
 from games.othello.board import Board
 from games.othello.layout import STAGE_OF, layout
-from lazytree import MAX, Entries, LazytreeError
+from lazytree import MAX, LazytreeError
+from lazytree.evaluators import Entries
 
 
 def classic_features(board: Board) -> dict[str, int]:

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
 from itertools import accumulate
 from queue import SimpleQueue
@@ -16,51 +16,55 @@ from games.othello.board import Board
 from games.othello.notation import PASS
 from games.othello.records import ggf
 from lazytree import MAX, LazytreeError, Result
-from lazytree.arena import ForfeitError
-from lazytree.engines import GameClock, Request, Thinker
-from lazytree.formats import on_one_line
+from lazytree.engines import GameClock, Request, Server
+from lazytree.errors import ForfeitError
+from lazytree.records import on_one_line
 
 SECONDS_FOR_HINTS = 0.1, 60
 COMMAND = re.compile(r"(set \w+|\w+) ?(.*)", re.DOTALL)
 
 
 @define
-class NBoardServer:
-    """Each command is the method of its name. Any other line is ignored."""
+class NBoardServer(Server):
+    """A thread reads the commands ahead, so that `ping` and `quit` can stop a search."""
 
-    openers: ClassVar = ("nboard", "set", "move", "go", "hint", "ping", "learn", "analyze")
+    commands: ClassVar = (
+        *("nboard", "set depth", "set game", "move", "go"),
+        *("hint", "ping", "learn", "analyze"),
+    )
 
-    start: Board
-    thinker: Thinker
-    say: Callable[[str], object]
     _moves: list[ggf.Move] = Factory(list)
     _tags: dict[str, str] = Factory(dict)
     _depth: int | None = None
     _stops_read: int = 0
     _stops_obeyed: int = 0
 
-    def serve(self, lines: Iterable[str]) -> None:
-        commands = {
-            "nboard": lambda version: self.say("set myname lazytree"),
-            "set depth": self.set_depth,
-            "set game": self.set_game,
-            "move": self.move,
-            "go": self.go,
-            "hint": self.hint,
-            "ping": self.ping,
-            "learn": lambda nothing: self.say("learned"),
-            "analyze": self.analyze,
-        }
-        for name, argument in self._read_ahead(lines):
-            if name == "quit":
-                return
+    def read(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+        waiting: SimpleQueue[tuple[str, str] | None] = SimpleQueue()
+        tidy = (" ".join(line.split()) for line in lines)
+
+        def read_ahead() -> None:
             try:
-                if name in commands:
-                    commands[name](argument)
-            except ForfeitError as forfeit:  # or the GUI would wait, with nothing to show
-                self.say(f"status the player {on_one_line(forfeit.reason)}")
-            except LazytreeError as error:  # the protocol has no way to refuse
-                print(f"lazytree: ignored {name}: {error}", file=sys.stderr)
+                for found in filter(None, map(COMMAND.match, tidy)):
+                    self._stops_read += found[1].lower() in ("ping", "quit")
+                    waiting.put((found[1].lower(), found[2]))
+            finally:
+                waiting.put(None)
+
+        Thread(target=read_ahead, daemon=True).start()
+        return iter(waiting.get, None)
+
+    def refuse(self, name: str, error: LazytreeError) -> None:
+        if isinstance(error, ForfeitError):  # or the GUI would wait, with nothing to show
+            self.say(f"status the player {on_one_line(error.reason)}")
+        else:  # the protocol has no way to refuse
+            print(f"lazytree: ignored {name}: {error}", file=sys.stderr)
+
+    def nboard(self, version: str) -> None:
+        self.say("set myname lazytree")
+
+    def learn(self, nothing: str) -> None:
+        self.say("learned")
 
     def set_depth(self, depth: str) -> None:
         self._depth = max(_count(depth), 1)
@@ -123,22 +127,6 @@ class NBoardServer:
             if result:
                 self.say(f"analysis {made} {_value(board, result)}")
 
-    def _read_ahead(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-        """The commands in order. A thread reads them, so that ping and quit can stop a search."""
-        waiting: SimpleQueue[tuple[str, str] | None] = SimpleQueue()
-        tidy = (" ".join(line.split()) for line in lines)
-
-        def read() -> None:
-            try:
-                for found in filter(None, map(COMMAND.match, tidy)):
-                    self._stops_read += found[1].lower() in ("ping", "quit")
-                    waiting.put((found[1].lower(), found[2]))
-            finally:
-                waiting.put(None)
-
-        Thread(target=read, daemon=True).start()
-        return iter(waiting.get, None)
-
     def _is_stopped(self) -> bool:
         return self._stops_read > self._stops_obeyed
 
@@ -170,7 +158,7 @@ def _line(moves: Iterable[str]) -> str:
 
 
 def _value(board: Board, result: Result) -> str:
-    return f"{(result.value if board.turn is MAX else -result.value) + 0:.2f}"
+    return f"{result.value * board.turn.sign + 0:.2f}"
 
 
 PROTOCOLS = {"nboard": NBoardServer}

@@ -11,8 +11,9 @@ from games.othello.board import Board
 from games.othello.endgames import endgame
 from games.othello.evaluators import patterns
 from games.othello.solver import has_solver, late_outcome
-from lazytree import BudgetError, Result, tuned
+from lazytree import Result, tuned
 from lazytree.arena import Seat, checked_by, player
+from lazytree.errors import BudgetError
 
 SECONDS = 1
 SHARE_FOR_SOLVING = 0.75

@@ -11,18 +11,10 @@ from typing import TYPE_CHECKING, Any
 from attrs import define, frozen
 
 from games.othello.board import Board
-from lazytree import (
-    MAX,
-    BudgetError,
-    LazytreeError,
-    Node,
-    Tree,
-    endgame_leaves,
-    layer,
-    require_count,
-    require_extra,
-    stage,
-)
+from lazytree import MAX, LazytreeError, Node, Tree, stage
+from lazytree.endgames import endgame_leaves
+from lazytree.errors import BudgetError, require_count, require_extra
+from lazytree.search import layer
 
 if TYPE_CHECKING:
     from games.othello.compiled import Kernel

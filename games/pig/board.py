@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import frozen
 
-from lazytree import CHANCE, MAX, MIN, IllegalMoveError, LazytreeError, Turn, replay
+from lazytree import CHANCE, MAX, IllegalMoveError, LazytreeError, Turn, replay
 
 ROLL, HOLD, FACES = "roll", "hold", (1, 2, 3, 4, 5, 6)
 GOAL = re.compile(r"\s*(?:to|goal) *([0-9]{1,9})\b[\s:,;]*", re.IGNORECASE)
@@ -53,13 +53,13 @@ class Board:
             return Board(goal, mine, theirs, at_stake, self.mover, is_rolling=True)
         if move in (HOLD, 1):
             banked = mine + at_stake if move == HOLD else mine
-            return Board(goal, theirs, banked, 0, MIN if self.mover is MAX else MAX)
+            return Board(goal, theirs, banked, 0, self.mover.rival)
         return Board(goal, mine, theirs, at_stake + move, self.mover)
 
     def outcome(self) -> int | None:
         if self.mine + self.at_stake < self.goal:
             return None
-        return 1 if self.mover is MAX else -1
+        return self.mover.sign
 
     @staticmethod
     def parse(text: str) -> "Board":

@@ -8,15 +8,16 @@ from toolz import identity
 
 from games.pig.board import HOLD, ROLL, Board
 from games.pig.solution import exact
-from lazytree import MAX, expectimax, game_tree, preset, prune, require_count
+from lazytree import expectimax, game_tree, preset, prune
 from lazytree.arena import Seat, checked_by, player
+from lazytree.errors import require_count
 
 
 def lead(board: Board) -> float:
     """The mover's lead, with the stake and half a turn, against the length of the race."""
     ahead = board.mine + board.at_stake + 4 * (not board.at_stake) - board.theirs
     left = 2 * board.goal - board.mine - board.at_stake - board.theirs
-    return tanh(ahead / (3.5 * sqrt(left))) * (1 if board.mover is MAX else -1)
+    return tanh(ahead / (3.5 * sqrt(left))) * board.mover.sign
 
 
 @checked_by(lambda stake=20: require_count("stake", stake, least=1))

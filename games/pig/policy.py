@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from more_itertools import first
 
 from games.pig.solution import holds_at
-from lazytree import require_extra
-from lazytree.formats import write_atomically
+from lazytree.errors import require_extra
+from lazytree.storage.files import write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

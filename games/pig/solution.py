@@ -8,7 +8,8 @@ one by one, from the highest sum down, needs none of the two million boards that
 from functools import cache
 
 from games.pig.board import Board
-from lazytree import MAX, LazytreeError, LimitError
+from lazytree import LazytreeError
+from lazytree.errors import LimitError
 
 HIGHEST_GOAL = 200
 TOLERANCE = 1e-12
@@ -31,7 +32,7 @@ def win_probability(board: Board) -> float:
 
 def exact(board: Board) -> float:
     """MAX's expected outcome under best play, as an evaluator."""
-    return (2 * win_probability(board) - 1) * (1 if board.mover is MAX else -1)
+    return (2 * win_probability(board) - 1) * board.mover.sign
 
 
 def holds_at(mine: int, theirs: int, goal: int = 100) -> list[int]:

@@ -63,7 +63,7 @@ class Poker:
         if not self._is_over:
             return None
         if self._last == FOLD:
-            return min(self.stakes) * (1 if self.turn is MAX else -1)  # the folder has moved
+            return min(self.stakes) * self.turn.sign  # the folder has moved
         first, second = map(self._strength, self.cards[:2])
         return min(self.stakes) * ((first > second) - (first < second))
 

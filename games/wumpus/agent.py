@@ -7,8 +7,8 @@ from typing import Any
 from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOOT, Room, doors
 from games.wumpus.inference import dangers
 from games.wumpus.notes import Notes
-from lazytree import require_share
 from lazytree.arena import Seat, checked_by, player
+from lazytree.errors import require_share
 
 Route = tuple[str, ...]
 

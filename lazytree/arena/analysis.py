@@ -9,14 +9,15 @@ from attrs import evolve, frozen
 from toolz import identity
 
 from lazytree.arena.players import Locker, Player, Seat
-from lazytree.arena.records import GameRecord, Seen, record_of
+from lazytree.endgames.solution import solution
 from lazytree.errors import LimitError, require_count
-from lazytree.game import CHANCE, State, Turn, Watch, has_chance
-from lazytree.notation import Moves
-from lazytree.presets import preset_for, solution
+from lazytree.game import CHANCE, Horizon, State, Turn, Watch, has_chance
+from lazytree.presets import preset_for
+from lazytree.records.record import GameRecord, Seen, record_of
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, winner
 from lazytree.stages import prune
+from lazytree.states.notation import Moves
 
 SOLVING_NODES = 200_000
 SOLVING_NODES_WITH_DICE = 20_000  # each ply further back multiplies the work so much more
@@ -88,7 +89,7 @@ class Analysis:
 
 
 def analyse(
-    state: State,
+    start: State,
     game: GameRecord | Moves,
     evaluate: Evaluator,
     *,
@@ -97,7 +98,7 @@ def analyse(
     nodes: int | None = None,
     player: Player | None = None,
     solver: Callable[..., Any] | None = None,
-    horizon: Callable[[int], Watch] = prune,
+    horizon: Horizon = prune,
     watch: Watch = identity,
 ) -> Analysis:
     """Judge each move: exactly, back from the end while `nodes` boards solve it, then to `depth`.
@@ -114,9 +115,9 @@ def analyse(
     if depth is not None:
         require_count("depth", depth, least=1)
     if nodes is None:
-        nodes = SOLVING_NODES_WITH_DICE if has_chance(state) else SOLVING_NODES
-    record = record_of(state, game)
-    given, steps = len(record.opening.moves), record.replayed(state)
+        nodes = SOLVING_NODES_WITH_DICE if has_chance(start) else SOLVING_NODES
+    record = record_of(start, game)
+    given, steps = len(record.opening.moves), record.replayed(start)
     moves, can_solve = tuple(move for _, move, _ in steps), True
 
     def solved(state: State, depth: int) -> Result:

@@ -1,25 +1,19 @@
 """The random player, and ways to make another player weaker or more varied."""
 
-from random import Random
 from typing import Any
 
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.errors import PipelineError, require_amount, require_share
-from lazytree.game import CHANCE, State
-from lazytree.parts import as_written
+from lazytree.game import State
+from lazytree.pipeline.parts import as_written
 from lazytree.search.result import Result
+from lazytree.states.odds import random_move
 
 
 @player
 def at_random(state: Any, seat: Seat) -> Any:
     """Any legal move, each as likely as the next. Dice fall by their `probability`."""
     return random_move(state, seat.random)
-
-
-def random_move(state: Any, random: Random) -> Any:
-    moves = list(state.moves())
-    odds = [state.probability(move) for move in moves] if state.turn is CHANCE else None
-    return random.choices(moves, odds)[0]
 
 
 def _check_blundering(base: Player, rate: float) -> None:
@@ -48,7 +42,8 @@ def varied(state: State, seat: Seat, base: Player, slack: float = 0) -> Any:
 
     >>> from random import Random
     >>> from games.tictactoe import Board, open_lines
-    >>> from lazytree import BestMoves, tuned
+    >>> from lazytree import tuned
+    >>> from lazytree.search import BestMoves
     >>> loose = varied(tuned(open_lines, depth=1, driver=BestMoves()), slack=1)
     >>> sorted({Seat(Random(seed)).ask(loose, Board()).move for seed in range(30)})
     [0, 2, 4, 6, 8]

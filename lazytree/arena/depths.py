@@ -3,8 +3,8 @@
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import product, repeat
 
-from lazytree.arena.records import GameRecord
 from lazytree.game import MAX, MIN, Turn
+from lazytree.records.record import GameRecord
 
 SHALLOWER = "shallower"
 

@@ -13,9 +13,9 @@ from typing import Any
 from toolz.functoolz import Compose
 
 from lazytree.blame import LIBRARIES
-from lazytree.parts import Part, as_written
-from lazytree.storage import checksum
-from lazytree.validation import fields_of
+from lazytree.pipeline.parts import Part, as_written
+from lazytree.pipeline.validation import fields_of
+from lazytree.storage.versioned import checksum
 from lazytree.wording import without_addresses
 
 SHIPPED = (*LIBRARIES, str(Path(__file__).parents[2] / "games"))

@@ -4,35 +4,24 @@ from collections.abc import Iterable
 from functools import partial
 from itertools import islice, takewhile
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
 from lazytree.arena.combinators import at_random
 from lazytree.arena.playing import Position, play
 from lazytree.errors import LazytreeError
 from lazytree.game import State, has_chance
-from lazytree.notation import Moves, read_moves, read_position, replay
-from lazytree.secrecy import hides_information
+from lazytree.pipeline.validation import hides_information
+from lazytree.records.record import Opening
+from lazytree.states.notation import Moves, read_moves
 from lazytree.wording import one_line
 
 MOST_PLIES = 8
 
 
-class Opening(NamedTuple):
-    """Moves by name, from a `position` in the game's notation, or else from the start."""
-
-    position: str | None = None
-    moves: tuple[str, ...] = ()
-
-    def root(self, start: State) -> State:
-        return start if self.position is None else read_position(start, self.position)
-
-    def reached(self, start: State) -> State:
-        return replay(self.root(start), self.moves)
-
-    def extended(self, start: State, plies: int, seed: object) -> "Opening":
-        """With `plies` random moves more, or fewer if the next would end the game."""
-        moves = _random_moves(self.reached(start), plies, seed)
-        return Opening(self.position, (*self.moves, *map(str, moves)))
+def extended(start: State, opening: Opening, plies: int, seed: object) -> Opening:
+    """With `plies` random moves more, or fewer if the next would end the game."""
+    moves = _random_moves(opening.reached(start), plies, seed)
+    return Opening(opening.position, (*opening.moves, *map(str, moves)))
 
 
 def read_opening(start: State, written: Moves) -> Opening:

@@ -10,12 +10,13 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 from attrs import Factory, evolve, frozen
 from toolz import pipe
 
-from lazytree.currying import Stage
 from lazytree.errors import PipelineError
 from lazytree.game import CHANCE, State
-from lazytree.observe.instrumenting import Steps, flattened
-from lazytree.parts import Part, as_written, deferred, require_function
-from lazytree.secrecy import hides_information, veiled
+from lazytree.pipeline.currying import Stage
+from lazytree.pipeline.instrumenting import Steps, flattened
+from lazytree.pipeline.parts import Part, as_written, deferred, require_function
+from lazytree.pipeline.validation import hides_information
+from lazytree.states.secrecy import veiled
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")

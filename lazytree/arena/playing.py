@@ -13,8 +13,8 @@ from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.blame import describe
 from lazytree.errors import ForfeitError, LazytreeError, SetupError
 from lazytree.game import CHANCE, MAX, MIN, State
+from lazytree.pipeline.validation import require_state
 from lazytree.search.result import Result
-from lazytree.validation import require_state
 from lazytree.wording import one_line, without_addresses
 
 
@@ -27,7 +27,7 @@ class Position(NamedTuple):
 
 
 def play(
-    state: State,
+    start: State,
     first: Player,
     second: Player | None = None,
     *,
@@ -35,11 +35,11 @@ def play(
     timeout: float | None = None,
     moves: Iterable[object] = (),
 ) -> Generator[Position]:
-    """The game from `state` on, with `first` as MAX. A move is chosen only when it is asked for.
+    """The game from `start` on, with `first` as MAX. A move is chosen only when it is asked for.
 
     A player that raises, moves illegally or passes `timeout` seconds ends it with `ForfeitError`.
     With no `second`, `first` makes every choice. An outside engine needs the `moves` that led to
-    `state`.
+    `start`.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import tuned
@@ -47,11 +47,11 @@ def play(
     >>> end.state.outcome()
     1
     """
-    require_state(state)
+    require_state(start)
     require_player(first)
     require_player(second := first if second is None else second)
     players = {MAX: first, MIN: second, CHANCE: at_random()}
-    position, moves = Position(state), tuple(moves)
+    position, moves = Position(start), tuple(moves)
     with Locker() as locker:
         for ply in count():
             yield position

@@ -13,16 +13,17 @@ from typing import NamedTuple
 from attrs import evolve, frozen
 
 from lazytree.arena.identity import described
-from lazytree.arena.openings import Opening
+from lazytree.arena.openings import extended
 from lazytree.arena.players import Player, require_player
 from lazytree.arena.playing import play
-from lazytree.arena.records import POINTS, GameRecord
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.game import State
-from lazytree.notation import is_for_one, replay
 from lazytree.parallel.mapping import completed
-from lazytree.storage import checksum
-from lazytree.validation import naming_fault
+from lazytree.pipeline.validation import naming_fault
+from lazytree.records.record import POINTS, GameRecord, Opening
+from lazytree.states.notation import replay
+from lazytree.states.traits import is_for_one
+from lazytree.storage.versioned import checksum
 
 Pairing = tuple[str, str]
 
@@ -54,7 +55,7 @@ class Referee:
 
     def up_to(self, plies: int, fixture: Fixture) -> GameRecord:
         listed = self.openings[(fixture.round - 1) % len(self.openings)]
-        opening = listed.extended(self.state, self.plies, f"{self.seed} round {fixture.round}")
+        opening = extended(self.state, listed, self.plies, f"{self.seed} round {fixture.round}")
         # Copies, so that no game learns from the ones that happened to share its worker.
         first, second = (deepcopy(self.players[name]) for name in fixture.players)
         seed = f"{self.seed} game {fixture.number}"

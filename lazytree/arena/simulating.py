@@ -8,14 +8,14 @@ from toolz import last
 from lazytree.arena.players import Seat, checked_by, player
 from lazytree.errors import require_amount
 from lazytree.game import State, game_tree
-from lazytree.limits import budget
-from lazytree.nested import from_nested
 from lazytree.search.branches import Subtree
 from lazytree.search.expectimax import expectimax
+from lazytree.search.limits import budget
 from lazytree.search.mcts import mcts
 from lazytree.search.playouts import Policy, playouts
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
+from lazytree.states.nested import from_nested
 
 SIMULATIONS = 1000
 

@@ -12,8 +12,8 @@ from attrs import astuple, field, frozen
 from toolz import last
 
 from lazytree.arena.elo import Moments, elo, interval
-from lazytree.arena.records import GameRecord
 from lazytree.game import MAX, MIN, Turn
+from lazytree.records.record import GameRecord
 
 
 @frozen(repr=False)
@@ -36,11 +36,7 @@ class Tally:
     def of_round(cls, games: list[tuple[GameRecord, Turn]]) -> Tally:
         """The tally of one opening's games, each seen from the side that comes with it."""
         points = [game.points_of(side) for game, side in games]
-        margins = [
-            game.outcome if side is MAX else -game.outcome
-            for game, side in games
-            if game.outcome is not None
-        ]
+        margins = [game.outcome * side.sign for game, side in games if game.outcome is not None]
         forfeits = sum(game.forfeiter is side for game, side in games)
         wins, draws, losses = map(points.count, (1, 0.5, 0))
         scores, spread = Counter([fmean(points)]), Moments.of(margins)

@@ -13,20 +13,19 @@ from warnings import warn
 
 from more_itertools import chunked, flatten, side_effect
 
-from lazytree.arena.journal import InOrder, journal, read_records
-from lazytree.arena.openings import Opening, read_openings, usual_plies
+from lazytree.arena.openings import read_openings, usual_plies
 from lazytree.arena.players import Player
-from lazytree.arena.records import GameRecord
 from lazytree.arena.referee import Fixture, Pairing, Referee
 from lazytree.arena.tallies import Tally, standings
 from lazytree.errors import require_count
 from lazytree.game import State
-from lazytree.notation import Moves
 from lazytree.parallel.mapping import completed
-from lazytree.parts import as_written
-from lazytree.validation import require_state
-
-MAX_PLIES = 2000
+from lazytree.pipeline.parts import as_written
+from lazytree.pipeline.validation import require_state
+from lazytree.records.journal import InOrder, journal, read_records
+from lazytree.records.record import GameRecord, Opening
+from lazytree.states.notation import Moves
+from lazytree.states.traits import MAX_PLIES
 
 Schedule = Callable[[Sequence[str], int], Iterable[Iterable[Pairing]]]
 """`schedule(names, games)` lists the rounds. Each has one opening, and pairings with MAX first."""
@@ -42,7 +41,7 @@ def round_robin(names: Sequence[str], games: int) -> Iterator[list[Pairing]]:
         yield [each for a, b in combinations(names, 2) for each in [(a, b), (b, a)][:colours]]
 
 
-def match(state: State, player: Player, opponent: Player, **settings: Any) -> Tally:
+def match(start: State, player: Player, opponent: Player, **settings: Any) -> Tally:
     """How `player` fares, with both colours. The settings are `tournament`'s.
 
     >>> from games.tictactoe import Board
@@ -51,12 +50,12 @@ def match(state: State, player: Player, opponent: Player, **settings: Any) -> Ta
     >>> tally.wins, tally.draws, tally.losses
     (0, 4, 0)
     """
-    records = tournament(state, {"player": player, "opponent": opponent}, **settings)
+    records = tournament(start, {"player": player, "opponent": opponent}, **settings)
     return standings(side_effect(_warn_of_a_forfeit, records))["player"]
 
 
 def tournament(
-    state: State,
+    start: State,
     players: Mapping[str, Player],
     *,
     games: int = 100,
@@ -81,12 +80,12 @@ def tournament(
     >>> [(each.players, each.opening.moves) for each in records]
     [(('Ann', 'Bob'), ('2:1',)), (('Bob', 'Ann'), ('2:1',))]
     """
-    require_state(state)
+    require_state(start)
     require_count("games", games, least=1)
-    listed = (Opening(),) if openings is None else read_openings(state, openings)
+    listed = (Opening(),) if openings is None else read_openings(start, openings)
     if plies is None:
-        plies = usual_plies(state) if openings is None else 0
-    referee = Referee(state, players, listed, plies, seed, timeout, max_plies)
+        plies = usual_plies(start) if openings is None else 0
+    referee = Referee(start, players, listed, plies, seed, timeout, max_plies)
     rounds = enumerate(schedule(list(players), games), start=1)
     pairings = ((round, pairing) for round, listing in rounds for pairing in listing)
     fixtures = (Fixture(number, *each) for number, each in zip(count(1), pairings))

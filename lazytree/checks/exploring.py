@@ -123,7 +123,7 @@ class Explorer:
         way = f"After {plural(len(line), 'move')}, {claim}: {written(line)}"
         board = [] if position is None else [self._show(position)]
         detail = "\n\n".join([way if line else "At the start:", *board, evidence])
-        return CheckError(rule, detail, example=line)
+        return CheckError(*rule, detail, example=line)
 
 
 def written(line: Line) -> str:

@@ -10,10 +10,17 @@ from lazytree.blame import describe
 T = TypeVar("T")
 
 
+class Rule(NamedTuple):
+    """A short name, for a table of marks, and the rule in words."""
+
+    kind: str
+    text: str
+
+
 class Fault(NamedTuple):
     """A rule, and what was seen to break it."""
 
-    rule: str
+    rule: Rule
     evidence: str
 
 
@@ -21,12 +28,12 @@ class Broken(Exception):  # noqa: N818  # it never leaves a check
     """Carries a `Fault` out of a rule."""
 
 
-def require(holds: object, rule: str, evidence: Callable[[], str]) -> None:
+def require(holds: object, rule: Rule, evidence: Callable[[], str]) -> None:
     if not holds:
         raise Broken(Fault(rule, evidence()))
 
 
-def attempt(rule: str, name: str, call: Callable[..., T], *args: Any) -> T:
+def attempt(rule: Rule, name: str, call: Callable[..., T], *args: Any) -> T:
     """What the user's code gives. If it raises, that breaks `rule`."""
     try:
         return call(*args)

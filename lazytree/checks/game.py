@@ -1,13 +1,13 @@
 """Checking a game against the protocol, and an evaluator on that game's positions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import islice, repeat
 from math import isclose
 from typing import Any
 
 from lazytree.checks.exploring import Explorer, Following, Line, written
-from lazytree.checks.faults import Broken, Fault, attempt, hushed, require
+from lazytree.checks.faults import Broken, Fault, Rule, attempt, hushed, require
 from lazytree.checks.rules import (
     ALIKE,
     STRANGERS,
@@ -21,10 +21,11 @@ from lazytree.checks.rules import (
 )
 from lazytree.checks.views import view_inspection
 from lazytree.errors import require_count
+from lazytree.evaluators.linear import Linear
 from lazytree.game import State
+from lazytree.pipeline.validation import is_nameless, require_state
 from lazytree.search.scoring import Evaluator, require_evaluator
-from lazytree.validation import is_nameless, require_state
-from lazytree.wording import indented, plural
+from lazytree.wording import indented, one_line, plural
 
 Pair = tuple[Any, Any]
 """A state, and the same one in the model if there is a model."""
@@ -33,13 +34,15 @@ PLAYOUTS = 100
 QUICK_PLAYOUTS = 10
 """For each thorough playout."""
 
-MODEL = "The game has the same turns, moves and outcomes as the model."
-NUMBER = "An evaluator gives a number for every unfinished position, and always the same one."
-MODEL_NUMBER = "The evaluator gives the same numbers as the model."
+MODEL = Rule("model", "The game has the same turns, moves and outcomes as the model.")
+NUMBER = Rule(
+    "number", "An evaluator gives a number for every unfinished position, and always the same one."
+)
+MODEL_NUMBER = Rule("model", "The evaluator gives the same numbers as the model.")
 
 
 def check_game(
-    start: State, *, like: State | None = None, playouts: int = PLAYOUTS, seed: int = 0
+    start: State, *, like: State | None = None, trials: int = PLAYOUTS, seed: int = 0
 ) -> str:
     """Hold a game to the protocol, near its start and in random playouts, and say what was tried.
 
@@ -51,7 +54,7 @@ def check_game(
     '8 positions keep every rule of a game'
     """
     __tracebackhide__ = True  # pytest shows the user's test, and not this
-    require_count("playouts", playouts)
+    require_count("trials", trials)
     if like is not None:
         require_state(like)
     thorough = Explorer((start, like), _thorough_inspection(), _board)
@@ -59,32 +62,32 @@ def check_game(
     quick = Explorer((start, like), _glance, _board, patience=400_000)
     with hushed():
         thorough.try_the_nearest()
-        quick.try_playouts(QUICK_PLAYOUTS * playouts, seed)
-        thorough.try_playouts(playouts, seed)
+        quick.try_playouts(QUICK_PLAYOUTS * trials, seed)
+        thorough.try_playouts(trials, seed)
     positions = plural(len(thorough.positions), "position keeps", "positions keep")
     agreement = "" if like is None else ", and agree with the model"
     return f"{positions} every rule of a game{agreement}"
 
 
 def check_evaluator(
-    evaluate: Evaluator,
     start: State,
+    evaluate: Evaluator,
     *,
     like: Evaluator | None = None,
-    playouts: int = PLAYOUTS,
+    trials: int = PLAYOUTS,
     seed: int = 0,
 ) -> str:
     """Check that `evaluate` gives numbers wherever play goes on, and those of `like` if given.
 
     >>> from games.nim import Board
-    >>> check_evaluator(lambda board: sum(board.heaps), Board((1, 2)))
+    >>> check_evaluator(Board((1, 2)), lambda board: sum(board.heaps))
     'the evaluator is sound in games through 8 positions'
     """
     __tracebackhide__ = True
     require_state(start)
     require_evaluator(evaluate)
     require_evaluator(like)
-    require_count("playouts", playouts)
+    require_count("trials", trials)
 
     def inspect(state: Any, line: Line) -> Following:
         if state.outcome() is None:
@@ -94,9 +97,20 @@ def check_evaluator(
     explorer = Explorer(start, inspect, indented)
     with hushed():
         explorer.try_the_nearest()
-        explorer.try_playouts(playouts, seed)
+        explorer.try_playouts(trials, seed)
     verdict = "is sound" if like is None else "agrees with the model"
-    return f"the evaluator {verdict} in games through {plural(len(explorer.positions), 'position')}"
+    tried = plural(len(explorer.positions), "position")
+    return f"the evaluator {verdict} in games through {tried}{_idle(explorer.positions, evaluate)}"
+
+
+def _idle(states: Iterable[Any], evaluate: Evaluator) -> str:
+    """A weight that is never used may be rare, and so no fault, but it is more often misspelt."""
+    if not (isinstance(evaluate, Linear) and isinstance(evaluate.weights, Mapping)):
+        return ""
+    unused = set(evaluate.weights)
+    for state in (each for each in states if unused and each.outcome() is None):
+        unused.difference_update(evaluate.features(state))
+    return f", but none has the feature {one_line(' or '.join(sorted(unused)))}" if unused else ""
 
 
 def _glance(pair: Pair, line: Line) -> Following:

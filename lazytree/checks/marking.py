@@ -8,30 +8,36 @@ from typing import Any
 
 from more_itertools import first
 
-from lazytree.checks.faults import Broken, Fault, attempt, fault_of, require
+from lazytree.checks.faults import Broken, Fault, Rule, attempt, fault_of, require
 from lazytree.checks.probing import Probe
 from lazytree.checks.rules import is_number
 from lazytree.game import CHANCE, MAX, MIN, Node, game_tree
-from lazytree.nested import Nested, place_of
 from lazytree.observe.tracing.events import Cut
 from lazytree.observe.tracing.narration import narrate
 from lazytree.observe.tracing.recording import record
-from lazytree.piping import pipe
+from lazytree.pipeline.piping import pipe
 from lazytree.search.expectimax import expectimax
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.minimax import minimax
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Score, estimated, just_above, just_below
+from lazytree.states.nested import Nested, place_of
 from lazytree.tree import Tree
 from lazytree.wording import one_line, plural
 
 Student = Callable[[Any], Any]
 
-ANSWER = "A search takes a Tree, and gives a number, (value, move), (value, line), or a Result."
-VALUE = "A search gives the minimax value, from MAX's side."
-MOVE = "A search gives a move that keeps the minimax value."
-LAZY = "A search builds no child that cannot matter."
-SHOCK = "An error in the game reaches the caller, and leaves no mark on the next search."
+CRASH = Rule("crash", "A search raises no error of its own.")
+ANSWER = Rule(
+    "answer",
+    "A search takes a Tree, and gives a number, (value, move), (value, line), or a Result.",
+)
+VALUE = Rule("value", "A search gives the minimax value, from MAX's side.")
+MOVE = Rule("move", "A search gives a move that keeps the minimax value.")
+LAZY = Rule("pruning", "A search builds no child that cannot matter.")
+SHOCK = Rule(
+    "recovery", "An error in the game reaches the caller, and leaves no mark on the next search."
+)
 
 
 def require_right(search: Student, root: Nested) -> None:
@@ -40,7 +46,7 @@ def require_right(search: Student, root: Nested) -> None:
 
 def require_lazy(search: Student, root: Nested) -> None:
     mine, lenient = Probe(root), Probe(root)
-    attempt(ANSWER, "It", mine.run, search)
+    attempt(CRASH, "It", mine.run, search)
 
     def as_it_tried_them(node: Node[Nested], moves: list[int]) -> list[int]:
         return sorted(moves, key=lambda move: mine.built.get((*node.state.path, move), inf))
@@ -56,7 +62,7 @@ def require_lazy(search: Student, root: Nested) -> None:
 
 def require_unshaken(search: Student, root: Nested) -> None:
     counted = Probe(root)
-    attempt(ANSWER, "It", counted.run, search)
+    attempt(CRASH, "It", counted.run, search)
     for builds in sorted({2, len(counted.built) - 1} & set(range(len(counted.built)))):
         probe = Probe(root)
         raised = fault_of(attempt, SHOCK, "It", probe.run, search, builds)
@@ -85,17 +91,20 @@ def leniently(step: Step) -> Step:
     return lenient
 
 
-def _require_right(search: Student, probe: Probe) -> None:
-    line: tuple[Any, ...] | None
-    match answer := attempt(ANSWER, "It", probe.run, search):
+def read_answer(answer: Any) -> tuple[Any, tuple[Any, ...] | None]:
+    """The value in what a search gave, and its line, if it has one."""
+    match answer:
         case Result(value, line):
-            pass
+            return value, line
         case (value, [*moves]):
-            line = tuple(moves)
+            return value, tuple(moves)
         case (value, move):
-            line = () if move is None else (move,)
-        case value:
-            line = None
+            return value, () if move is None else (move,)
+    return answer, None
+
+
+def _require_right(search: Student, probe: Probe) -> None:
+    value, line = read_answer(answer := attempt(CRASH, "It", probe.run, search))
     require(is_number(value), ANSWER, lambda: f"It gave {one_line(repr(answer))}.")
     right = _worth(probe.root)
     require(isclose(value, right, abs_tol=1e-6), VALUE, lambda: f"It gave {value}, not {right}.")

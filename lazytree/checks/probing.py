@@ -5,9 +5,9 @@ from typing import Any
 
 from attrs import define, field, frozen
 
-from lazytree.currying import Preset
 from lazytree.game import game_tree
-from lazytree.nested import Nested
+from lazytree.pipeline.currying import Preset
+from lazytree.states.nested import Nested
 
 MOST_BUILDS = 200_000
 

@@ -6,28 +6,39 @@ from typing import Any, NamedTuple
 
 from more_itertools import duplicates_everseen, first
 
-from lazytree.chance import odds_fault
-from lazytree.checks.faults import Broken, Fault, attempt, require
+from lazytree.checks.faults import Broken, Fault, Rule, attempt, require
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN
 from lazytree.observe.tracing.reporting import MOST_MOVES
-from lazytree.symmetry import canonical
-from lazytree.validation import is_hashable, naming_fault, public_fields, require_state
+from lazytree.pipeline.validation import is_hashable, naming_fault, public_fields, require_state
+from lazytree.states.odds import odds_fault
+from lazytree.states.traits import bounds_of, canonical
 from lazytree.wording import one_line
 
-PROTOCOL = "A state is immutable and hashable, with turn, moves, play and outcome."
-IMMUTABLE = "A state never changes: play returns a new one."
-TURN = "turn is MAX, MIN or CHANCE."
-STEADY = "A state gives the same outcome, and the same list of moves in order, every time."
-NAMES = "Different moves have different names."
-OUTCOME = "outcome() is None or a number."
-END = "There are no moves exactly when the game is over."
-LEGAL = "play takes every move that moves() offers."
-ILLEGAL = "play raises an error for an illegal move."
-VALUE = "The same move from the same state gives an equal state, with an equal hash."
-ODDS = "The probabilities of a chance node are not negative, and sum to 1."
-ALIKE = "Equal states have the same turn, moves and outcome."
-MIRROR = "canonical() gives a state with the same turn and outcome, which is its own canonical()."
+PROTOCOL = Rule(
+    "protocol", "A state is immutable and hashable, with turn, moves, play and outcome."
+)
+IMMUTABLE = Rule("immutability", "A state never changes: play returns a new one.")
+TURN = Rule("turn", "turn is MAX, MIN or CHANCE.")
+STEADY = Rule(
+    "steadiness", "A state gives the same outcome, and the same list of moves in order, every time."
+)
+NAMES = Rule("names", "Different moves have different names.")
+OUTCOME = Rule("outcome", "outcome() is None or a number.")
+END = Rule("ending", "There are no moves exactly when the game is over.")
+LEGAL = Rule("legal-moves", "play takes every move that moves() offers.")
+ILLEGAL = Rule("illegal-moves", "play raises an error for an illegal move.")
+VALUE = Rule(
+    "equality", "The same move from the same state gives an equal state, with an equal hash."
+)
+ODDS = Rule("odds", "The probabilities of a chance node are not negative, and sum to 1.")
+ALIKE = Rule("equality", "Equal states have the same turn, moves and outcome.")
+MIRROR = Rule(
+    "symmetry",
+    "canonical() gives a state with the same turn and outcome, which is its own canonical().",
+)
+PRIORITY = Rule("priority", "priority(move) gives every legal move a key to sort by.")
+BOUNDS = Rule("bounds", "Every outcome lies within the game's bounds.")
 
 STRANGERS = 3
 """How many illegal moves are tried in each position."""
@@ -45,6 +56,9 @@ def glance_at(state: Any) -> tuple[list[Any], Behaviour]:
     """Hold a state to the rules that cost little, and give its moves and its behaviour."""
     moves, seen = _observed(state)
     _require_ending(seen)
+    if seen.outcome is not None and (bounds := bounds_of(state)):
+        is_within = attempt(BOUNDS, "Reading them", lambda: bounds[0] <= seen.outcome <= bounds[1])
+        require(is_within, BOUNDS, lambda: f"It is {seen.outcome}, and they are {bounds}.")
     if seen.turn is CHANCE and moves:
         odds = attempt(ODDS, "probability", lambda: [state.probability(move) for move in moves])
         require(all(map(is_number, odds)), ODDS, lambda: f"The probabilities are {odds}.")
@@ -65,6 +79,8 @@ def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Beh
         form = attempt(MIRROR, "canonical()", canonical, state)
         is_alike = attempt(MIRROR, "canonical()", lambda: form.outcome() == seen.outcome)
         require(is_alike and canonical(form) == form, MIRROR, lambda: f"It gave {one_line(form)}.")
+    if callable(priority := getattr(state, "priority", None)) and seen.turn is not CHANCE:
+        attempt(PRIORITY, "Sorting by it", lambda: sorted(moves, key=priority))
     for move in moves:
         _require_pure(state, move, fields, moves, seen)
     # A move may be legal under another name, as chess's Nf3 is where it captures.
@@ -84,7 +100,7 @@ def played(state: Any, move: Any) -> Any:
     return attempt(LEGAL, "play", state.play, move)
 
 
-def require_same(rule: str, one: Behaviour, other: Behaviour, this: str, that: str) -> None:
+def require_same(rule: Rule, one: Behaviour, other: Behaviour, this: str, that: str) -> None:
     for member, mine, theirs in zip(("turn", "moves()", "outcome()"), one, other, strict=True):
         if mine != theirs and repr(mine) != repr(theirs):  # NaN is another rule's business
             evidence = f"{this} {member} is {_shown(mine)}, but {that} it is {_shown(theirs)}."

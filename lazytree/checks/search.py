@@ -12,9 +12,9 @@ from lazytree.checks.marking import LAZY, Student, require_lazy, require_right, 
 from lazytree.checks.small_trees import Written, every_tree, random_tree, simpler, weight
 from lazytree.errors import CheckError, PipelineError, require_count
 from lazytree.game import CHANCE, MAX, MIN, game_tree
-from lazytree.nested import Nested, read_nested
 from lazytree.observe.pictures.picture import draw
-from lazytree.parts import as_written, misfit, require_function
+from lazytree.pipeline.parts import as_written, misfit, require_function
+from lazytree.states.nested import Nested, read_nested
 from lazytree.wording import indented
 
 TREES = 500
@@ -31,7 +31,7 @@ def check_search(
     *,
     pruning: bool = True,
     chance: bool = False,
-    trees: int = TREES,
+    trials: int = TREES,
     seed: int = 0,
 ) -> str:
     """Hold `search(tree)` to minimax, and say what was tried. The leaves are finished games.
@@ -40,7 +40,7 @@ def check_search(
     is `pruning`, on which it builds a needless child. With `chance`, the trees have dice.
 
     >>> from lazytree import alphabeta
-    >>> check_search(alphabeta(), trees=10)
+    >>> check_search(alphabeta(), trials=10)
     'right on 1,525 trees, and it builds no needless child'
     """
     __tracebackhide__ = True  # pytest shows the user's test, and not this
@@ -50,17 +50,17 @@ def check_search(
             f"a search takes just a tree, but {as_written(search)} does not ({fault}): "
             "check one that does, such as lambda tree: mine(tree, depth=99)"
         )
-    require_count("trees", trees)
+    require_count("trials", trials)
     turns, random = [MAX, MIN, CHANCE] if chance else [MAX, MIN], Random(seed)
     tiny = [tree for size in range(1, EXHAUSTIVE + 1) for tree in every_tree(size, turns)]
     tiny.sort(key=weight)
-    larger = [random_tree(random, turns) for _ in range(trees)]
+    larger = [random_tree(random, turns) for _ in range(trials)]
     demands = [require_right, *([require_lazy] if pruning else []), require_unshaken]
     with hushed():
         for demand in demands:
             if found := _smallest_failure(partial(_trial, demand, search), tiny, larger):
                 raise _error(*found)
-    verdict = f"right on {len(tiny) + trees:,} trees"
+    verdict = f"right on {len(tiny) + trials:,} trees"
     return f"{verdict}, and it builds no needless child" if pruning else verdict
 
 
@@ -91,4 +91,4 @@ def _error(tree: Written, fault: Fault) -> CheckError:
     detail = f"The smallest tree found: {root.typed()}\n\n{indented(picture)}\n\n{fault.evidence}"
     if fault.rule == LAZY:
         detail += "\nIf it is not meant to prune, give --no-pruning, or in Python pruning=False."
-    return CheckError(fault.rule, detail, example=root.typed())
+    return CheckError(*fault.rule, detail, example=root.typed())

@@ -9,7 +9,7 @@ from typing import Any
 from more_itertools import all_equal, ilen, partition, partitions, quantify
 
 from lazytree.game import CHANCE, MAX, MIN, Turn
-from lazytree.typed import Branch
+from lazytree.states.typed import Branch
 
 Written = Any
 """A number, or a `Branch` that names its turn."""

@@ -8,7 +8,7 @@ from typing import Any
 from more_itertools import interleave_longest
 
 from lazytree.checks.exploring import Explorer, Following, Line
-from lazytree.checks.faults import Broken, Fault, attempt, hushed, require
+from lazytree.checks.faults import Broken, Fault, Rule, attempt, hushed, require
 from lazytree.errors import PipelineError, require_count
 from lazytree.game import Node
 from lazytree.observe.tracing.labels import move_text
@@ -20,13 +20,13 @@ WIDEST = 100
 DEEPEST = 12
 """The values of an infinite tree may double in size at every ply."""
 
-SHAPE = "children() gives an iterator of Trees."
-AFRESH = "Each call of children() starts afresh, and gives the same children."
-MODEL = "The tree has the same values as the model, in the same places."
+SHAPE = Rule("shape", "children() gives an iterator of Trees.")
+AFRESH = Rule("steadiness", "Each call of children() starts afresh, and gives the same children.")
+MODEL = Rule("model", "The tree has the same values as the model, in the same places.")
 
 
 def check_tree(
-    tree: Tree[Any], *, like: Tree[Any] | None = None, playouts: int = PLAYOUTS, seed: int = 0
+    tree: Tree[Any], *, like: Tree[Any] | None = None, trials: int = PLAYOUTS, seed: int = 0
 ) -> str:
     """Read a tree twice over near its root and down random paths, and compare it with `like`.
 
@@ -37,7 +37,7 @@ def check_tree(
     '8 nodes read the same every time, and agree with the model'
     """
     __tracebackhide__ = True  # pytest shows the user's test, and not this
-    require_count("playouts", playouts)
+    require_count("trials", trials)
     if strays := [each for each in (tree, like) if not isinstance(each, Tree | None)]:
         raise PipelineError(f"check_tree needs a Tree, not a {type(strays[0]).__name__}")
     sound: dict[Line, dict[str, Any]] = {}  # kept, or a one-shot tree could not be met again
@@ -57,7 +57,7 @@ def check_tree(
     explorer = Explorer((), inspect, show)
     with hushed():
         explorer.try_the_nearest()
-        explorer.try_playouts(playouts, seed)
+        explorer.try_playouts(trials, seed)
     agreement = "" if like is None else ", and agree with the model"
     return f"{plural(len(sound), 'node reads', 'nodes read')} the same every time{agreement}"
 
@@ -92,7 +92,7 @@ def _read(tree: Tree[Any]) -> Iterator[Tree[Any]]:
         yield child
 
 
-def _require_values(rule: str, ones: Sequence[Any], others: Sequence[Any], evidence: str) -> None:
+def _require_values(rule: Rule, ones: Sequence[Any], others: Sequence[Any], evidence: str) -> None:
     mine, theirs = ([tree.value for tree in trees] for trees in (ones, others))
     if mine != theirs and repr(mine) != repr(theirs):  # a model may have classes of its own
         briefly = [_listed(values, _text) for values in (mine, theirs)]

@@ -4,21 +4,23 @@ from collections.abc import Callable
 from typing import Any
 
 from lazytree.checks.exploring import Line, written
-from lazytree.checks.faults import attempt, require
+from lazytree.checks.faults import Rule, attempt, require
 from lazytree.game import awaits_a_player
-from lazytree.secrecy import hides_information, view_name
-from lazytree.validation import is_hashable
+from lazytree.pipeline.validation import hides_information, is_hashable
+from lazytree.states.secrecy import view_name
 from lazytree.wording import listed, one_line
 
-VIEW = "view() is a hashable value, and positions with the same view have the same moves."
-MODEL_VIEW = "A player can tell apart the same positions as in the model."
+VIEW = Rule(
+    "view", "view() is a hashable value, and positions with the same view have the same moves."
+)
+MODEL_VIEW = Rule("model", "A player can tell apart the same positions as in the model.")
 
 
 def view_inspection() -> Callable[[Any, Any, Line], None]:
     """A check of a state and its model, with a memory of the views that were met elsewhere."""
     met: dict[object, tuple[object, Line]] = {}
 
-    def require_constant(rule: str, key: object, fact: object, line: Line, fault: str) -> None:
+    def require_constant(rule: Rule, key: object, fact: object, line: Line, fault: str) -> None:
         known, way = met.setdefault(key, (fact, line))
         require(known == fact, rule, lambda: f'{fault} after "{written(way)}".')
 

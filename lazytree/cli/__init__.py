@@ -1,1 +1,1 @@
-"""The command line: one module a command."""
+"""The command line. It finds games by entry point, or as `file.py:Class`."""

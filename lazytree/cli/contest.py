@@ -11,18 +11,28 @@ from attrs import Factory, define, frozen
 from more_itertools import ilen, side_effect
 from toolz import compose
 
-from lazytree.arena import GameRecord, tournament
-from lazytree.arena.openings import Opening, read_opening, usual_plies
+from lazytree.arena import tournament
+from lazytree.arena.openings import read_opening, usual_plies
 from lazytree.arena.tallies import Headings, Tallies, running_tallies
-from lazytree.arena.tournaments import MAX_PLIES, Schedule
+from lazytree.arena.tournaments import Schedule
+from lazytree.cli.catalogue import Game
 from lazytree.cli.executors import executor_options
-from lazytree.cli.loading import Game
 from lazytree.cli.opening_files import openings_in
-from lazytree.cli.options import Command, position_option, read_depth, read_limit, read_seconds
+from lazytree.cli.options import (
+    Command,
+    plies_option,
+    position_option,
+    read_limit,
+    read_seconds,
+    seed_option,
+)
 from lazytree.cli.output import warn
+from lazytree.cli.players.specs import Entrant
 from lazytree.cli.progress import counting
-from lazytree.cli.specs import Entrant
 from lazytree.game import has_chance
+from lazytree.records import GameRecord
+from lazytree.records.record import Opening
+from lazytree.states.traits import MAX_PLIES
 from lazytree.wording import plural
 
 
@@ -36,10 +46,10 @@ def contest_options(games: int) -> Callable[[Command], Command]:
             default=str(games),
             help="Games between each two players.",
         ),
-        option("--seed", type=int, metavar="S", default=0, help="For openings and random moves."),
+        seed_option(default=0, help="For openings and random moves."),
         position_option,
         option("--openings", type=Path, metavar="FILE", help="Moves or a position on each line."),
-        option("--plies", type=read_depth, metavar="N", help="Random moves to open each round."),
+        plies_option,
         option("--timeout", type=read_seconds, metavar="S", help="A longer move forfeits."),
         option(
             "--max-plies",

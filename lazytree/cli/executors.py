@@ -8,11 +8,11 @@ from types import ModuleType
 import click
 from toolz import compose
 
-from lazytree.arena import Processes
 from lazytree.cli.loading import users_files
 from lazytree.cli.options import Command
 from lazytree.cli.output import prints_diverted, warn
 from lazytree.errors import LazytreeError, require_extra
+from lazytree.parallel import Processes
 
 SECONDS_TO_CONNECT = 10
 

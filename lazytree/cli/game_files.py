@@ -8,17 +8,16 @@ from pathlib import Path
 from attrs import evolve
 from more_itertools import first
 
-from lazytree.arena import GameRecord, read_records
-from lazytree.arena.journal import header, read_settings
-from lazytree.arena.openings import Opening
-from lazytree.arena.records import record_of
-from lazytree.cli.loading import Game
+from lazytree.cli.catalogue import Game
 from lazytree.cli.output import warn
 from lazytree.errors import LazytreeError
-from lazytree.files import read_lines
-from lazytree.formats import RejectedGame, read_or_reject, read_transcripts
 from lazytree.game import State
-from lazytree.naming import position_name
+from lazytree.records import GameRecord, RejectedGame, read_records, read_transcripts
+from lazytree.records.journal import header, read_settings
+from lazytree.records.reading import read_or_reject
+from lazytree.records.record import Opening, record_of
+from lazytree.states.naming import position_name
+from lazytree.storage.files import read_lines
 from lazytree.wording import plural
 
 MOST_WARNINGS = 10
@@ -36,7 +35,7 @@ def read_games(game: Game, position: str | None, path: Path) -> Iterator[GameRec
         raise LazytreeError(f"{path} can be read only once: save it as a file first")
     if _is_ours(path):
         return _records(game, position, path)
-    if formats := game.extra("RECORDS"):
+    if formats := game.offer("RECORDS"):
         games: Iterator[GameRecord | RejectedGame] = formats.read_games(
             path, game.position(position)
         )

@@ -3,38 +3,68 @@
 import os
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
 import click
+from toolz import concat
 
 from lazytree.blame import describe
-from lazytree.cli.analyse import analyse
-from lazytree.cli.book import book
-from lazytree.cli.check import check
-from lazytree.cli.compare import compare
-from lazytree.cli.depths import depths
-from lazytree.cli.engine import engine
-from lazytree.cli.explain import explain
-from lazytree.cli.games import games
-from lazytree.cli.match import match, tournament
-from lazytree.cli.matrix import matrix
-from lazytree.cli.perft import perft
-from lazytree.cli.play import play
-from lazytree.cli.records import records
-from lazytree.cli.search import search, solve
-from lazytree.cli.table import table
-from lazytree.cli.trace import trace
-from lazytree.cli.train import train
 from lazytree.errors import LazytreeError
+
+# Importing a command takes longer than printing this, so each waits until it is run.
+SECTIONS = {
+    "Search": {
+        "compare": "Search eagerly and lazily, and see what laziness saves.",
+        "search": "Find the best move, within a limit.",
+        "solve": "Find the exact outcome, or an equilibrium.",
+        "table": "Solve every position of a small game.",
+        "matrix": "Solve a zero-sum matrix game.",
+    },
+    "Teach and test": {
+        "games": "List the installed games.",
+        "trace": "Watch a search step by step, and draw it.",
+        "explain": "Show an estimate term by term.",
+        "check": "Test a game or a search, or mark a class's.",
+        "perft": "Count the lines of one length.",
+    },
+    "Play": {
+        "play": "Play a game in the terminal.",
+        "match": "Rate one player against another.",
+        "tournament": "Rank several players.",
+        "depths": "Play depth against depth.",
+        "analyse": "Find where a game was lost.",
+        "engine": "Let a GUI use a player as its engine.",
+    },
+    "Learn": {
+        "records": "Replay and convert files of games.",
+        "book": "Make an opening book.",
+        "train": "Learn an evaluator.",
+    },
+}
+
+
+class Commands(click.Group):
+    """Each is the function of its name, in the module of its name."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(concat(SECTIONS.values()))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in (names := self.list_commands(ctx)):
+            ctx.fail(f'there is no command "{cmd_name}"; use {", ".join(names)}')
+        found: click.Command = getattr(import_module(f"lazytree.cli.commands.{cmd_name}"), cmd_name)
+        return found
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, summaries in SECTIONS.items():
+            with formatter.section(title):
+                formatter.write_dl([(name.ljust(10), text) for name, text in summaries.items()])
 
 
 @click.group(
-    commands=[
-        *(games, perft, compare, search, solve, matrix, explain, table, trace, check),
-        *(play, match, tournament, book, depths, analyse, records, train, engine),
-    ],
-    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
+    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
 )
 @click.version_option(package_name="lazytree")
 def lazytree() -> None:
@@ -61,6 +91,8 @@ def main(args: Sequence[str] | None = None) -> None:
     except LazytreeError as error:
         _exit(str(error), 1)
     except Exception as error:  # most likely a fault in a user's game or evaluator
+        if os.environ.get("LAZYTREE_TRACEBACK"):
+            raise
         _exit(describe(error), 1)
 
 

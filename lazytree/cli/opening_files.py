@@ -4,20 +4,20 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from lazytree.arena import GameRecord
-from lazytree.arena.openings import Opening, read_opening
+from lazytree.arena.openings import read_opening
+from lazytree.cli.catalogue import Game
 from lazytree.cli.game_files import playable_games
-from lazytree.cli.loading import Game
 from lazytree.errors import LazytreeError
-from lazytree.files import read_lines
-from lazytree.formats import has_a_tag
-from lazytree.formats.transcripts import entries
+from lazytree.records import GameRecord, has_a_tag
+from lazytree.records.record import Opening
+from lazytree.records.transcripts import entries
+from lazytree.storage.files import read_lines
 
 
 def openings_in(game: Game, path: Path) -> list[Opening]:
     can_be_read_twice = path.is_file()
     has_tags = can_be_read_twice and any(has_a_tag(text) for _, text in read_lines(path))
-    read = _by_game if has_tags and game.extra("RECORDS") else _by_line
+    read = _by_game if has_tags and game.offer("RECORDS") else _by_line
     if not (listed := list(read(game, path))):
         raise LazytreeError(f"{path} has no opening of {game.name}")
     return listed

@@ -8,7 +8,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from lazytree.cli.loading import load_game, load_open_game
+from lazytree.cli.catalogue import load_game, load_open_game
 
 Command = Callable[..., None]
 
@@ -26,6 +26,8 @@ def read_depth(text: str) -> int:
 
 def read_depths(text: str) -> range:
     ends = re.split(r"(?<=[0-9]) *(?:-|–|:|\.\.) *(?=[0-9])", text, maxsplit=1)
+    if "," in text:
+        raise click.BadParameter(f'write one depth, or a range such as 2-4, not "{text}"')
     first, last = read_depth(ends[0]), read_depth(ends[-1])
     if first > last:
         raise click.BadParameter(f'"{text}" runs backwards; write {last}-{first}')
@@ -79,6 +81,10 @@ def depth_option(**settings: Any) -> Callable[[Command], Command]:
     return click.option("--depth", type=read_depth, metavar="N", **settings)
 
 
+def seed_option(**settings: Any) -> Callable[[Command], Command]:
+    return click.option("--seed", type=int, metavar="S", **settings)
+
+
 def limit_option(default: int, **settings: Any) -> Callable[[Command], Command]:
     return click.option("--limit", type=read_limit, metavar="N", default=f"{default:,}", **settings)
 
@@ -98,6 +104,9 @@ bounds_option = click.option(
     type=read_bounds,
     metavar="LOW,HIGH",
     help="Of every value, for star1 and star2. The default is the game's own.",
+)
+plies_option = click.option(
+    "--plies", type=read_depth, metavar="N", help="Random moves to open with."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")

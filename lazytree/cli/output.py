@@ -24,9 +24,24 @@ def print_json(value: object) -> None:
 
 
 def print_csv(records: Sequence[Mapping[str, object]]) -> None:
-    writer = csv.DictWriter(sys.stdout, list(records[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(valmap(_never_a_formula, record) for record in records)
+    CsvSheet().extend_to(records)
+
+
+class CsvSheet:
+    """CSV on standard output, for records that come a few at a time."""
+
+    def __init__(self) -> None:
+        self._written = 0
+
+    def extend_to(self, records: Sequence[Mapping[str, object]]) -> None:
+        """Write those of all the records so far that are new."""
+        for record in records[self._written :]:
+            writer = csv.DictWriter(sys.stdout, list(record), lineterminator="\n")
+            if not self._written:
+                writer.writeheader()
+            writer.writerow(valmap(_never_a_formula, record))
+            self._written += 1
+        sys.stdout.flush()
 
 
 def print_table(

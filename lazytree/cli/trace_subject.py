@@ -6,22 +6,24 @@ from typing import Any
 import click
 from attrs import frozen
 
-from lazytree.cli.loading import Game
-from lazytree.game import State, game_tree, has_chance
+from lazytree.cli.catalogue import Game
+from lazytree.cli.pipelines import chosen, lineup_for
+from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
-from lazytree.nested import read_nested
-from lazytree.observe.instrumenting import Steps
-from lazytree.observe.lineups import PIPELINES, Bounds, Pipeline, chosen, with_chance
+from lazytree.observe.comparing.lineups import PIPELINES, Pipeline, with_chance
 from lazytree.observe.pictures.picture import Picture, draw
-from lazytree.parts import is_a
+from lazytree.pipeline.instrumenting import Steps
+from lazytree.pipeline.parts import is_a
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.pvs import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
+from lazytree.states.nested import read_nested
+from lazytree.states.traits import Bounds
+from lazytree.states.typed import MAX_NESTING
 from lazytree.tree import depth_first
-from lazytree.typed import MAX_NESTING
 from lazytree.wording import one_line
 
 LAYERS = {"pvs": pvs(), "table": transposition_table()}
@@ -36,8 +38,12 @@ class Subject:
     lineup: Sequence[Pipeline]
     fields: dict[str, Any]  # for JSON
 
+    @property
+    def is_a_textbook_tree(self) -> bool:
+        return "tree" in self.fields and self.lineup is PIPELINES
+
     def steps(self, pipeline: str, layers: Sequence[str]) -> Steps:
-        (found,) = chosen(self.lineup, [self.caption(pipeline)])
+        found = self.pipeline(pipeline)
         search: Any
         *stages, search = found.steps(self.evaluate, self.depth, NODE_LIMIT)
         if not layers:
@@ -47,11 +53,20 @@ class Subject:
         wanted = [layer for name, layer in LAYERS.items() if name in layers]
         return [*stages, search.changed(layers=[*search.setting("layers"), *wanted])]
 
-    def caption(self, pipeline: str) -> str:
-        return pipeline if self.lineup is PIPELINES else pipeline.replace("alphabeta", "expectimax")
+    def pipeline(self, name: str) -> Pipeline:
+        return chosen(self.lineup, [name])[0]
 
-    def unsolved(self, shown: int) -> Picture:
-        return draw(self.start, game_tree, prune(self.depth), title="", shown=shown)
+    def beside_its_twin(self, name: str) -> list[str]:
+        """The eager form of a pipeline, and then the lazy one."""
+        if (name := self.pipeline(name).name) in ("star1", "star2"):
+            return ["eager", name]
+        form, _, search = name.partition("-")
+        if form not in ("eager", "lazy"):
+            raise click.UsageError(f"{name} has no eager form to stand beside")
+        return [f"eager-{search}", f"lazy-{search}"]
+
+    def unsolved(self, shown: int, title: str = "") -> Picture:
+        return draw(self.start, game_tree, prune(self.depth), title=title, shown=shown)
 
 
 def of_game(
@@ -59,10 +74,7 @@ def of_game(
 ) -> Subject:
     start, evaluate = game.position(position), game.evaluator(evaluator)
     title = f"{game.title(position, evaluate)}, depth {depth}"
-    lineup = (
-        with_chance(bounds or getattr(start, "bounds", None)) if has_chance(start) else PIPELINES
-    )
-    return Subject(title, start, depth, evaluate, lineup, {"depth": depth})
+    return Subject(title, start, depth, evaluate, lineup_for(start, bounds), {"depth": depth})
 
 
 def of_tree(written: Any, name: str, bounds: Bounds | None = None) -> Subject:

@@ -7,12 +7,13 @@ from typing import Any
 
 from toolz import identity
 
-from lazytree.chance import odds_at
 from lazytree.endgames.positions import POSITION_LIMIT, Position, every_position
 from lazytree.endgames.table import EndgameTable, Verdict
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.game import CHANCE, MAX, State, Watch
-from lazytree.search.scoring import place, score
+from lazytree.search.scoring import score
+from lazytree.states.naming import place
+from lazytree.states.odds import odds_at
 
 TOLERANCE, MOST_SWEEPS = 1e-12, 10_000
 

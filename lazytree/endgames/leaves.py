@@ -6,10 +6,10 @@ from typing import Any, NoReturn, Protocol
 
 from attrs import frozen
 
-from lazytree.currying import stage
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
 from lazytree.game import Node, State, Turn, has_chance
+from lazytree.pipeline.currying import stage
 from lazytree.tree import Tree, leaf
 
 
@@ -36,7 +36,8 @@ def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
     subtree would. The root keeps its children, so that there is a move.
 
     >>> from games.nim import Board
-    >>> from lazytree import alphabeta, game_tree, pipe, retrograde
+    >>> from lazytree import alphabeta, game_tree, pipe
+    >>> from lazytree.endgames import retrograde
     >>> pipe(Board(), game_tree, endgame_leaves(retrograde(Board())), alphabeta())
     Result(value=1, line=(Take(heap=1, stones=2),), decided=True)
     """

@@ -7,13 +7,12 @@ from typing import Any
 from attrs import define
 from more_itertools import ilen
 
-from lazytree.endgames.table import unclocked
 from lazytree.errors import LazytreeError, TooLargeError, require_count
 from lazytree.game import Node, State, Turn, Watch, game_tree
+from lazytree.pipeline.validation import require_open
 from lazytree.search.result import nobody_chooses
-from lazytree.search.scoring import place
-from lazytree.secrecy import require_open
-from lazytree.symmetry import canonical
+from lazytree.states.naming import place
+from lazytree.states.traits import canonical, unclocked
 from lazytree.tree import Tree
 
 POSITION_LIMIT = 250_000

@@ -12,11 +12,11 @@ from more_itertools import first
 from toolz import valmap
 
 from lazytree.errors import LazytreeError
-from lazytree.game import S, State, Turn
-from lazytree.naming import game_name, position_name, require_game
+from lazytree.game import State, Turn
 from lazytree.search.scoring import winner
-from lazytree.storage import PositionsFormat
-from lazytree.symmetry import canonical
+from lazytree.states.naming import game_name, position_name, require_game
+from lazytree.states.traits import canonical, unclocked
+from lazytree.storage.formats import TABLE_FILE
 
 
 class Verdict(NamedTuple):
@@ -36,12 +36,6 @@ class Verdict(NamedTuple):
 DRAW = Verdict(0, None)
 
 
-def unclocked(state: S) -> S:
-    """The same position with no clock, if the game has one: a table leaves such draws out."""
-    free: S = state.unclocked() if hasattr(state, "unclocked") else state
-    return free
-
-
 def _is_verdict(entry: object) -> bool:
     match entry:
         case [int() | float(), int() | None]:
@@ -49,15 +43,12 @@ def _is_verdict(entry: object) -> bool:
     return False
 
 
-FILE = PositionsFormat("lazytree endgame table", 1, "lazytree table", _is_verdict)
-
-
 @frozen(repr=False)
 class EndgameTable:
     """A `Verdict` for each position, looked up by state. `retrograde` makes one.
 
     >>> from games.tictactoe import Board
-    >>> from lazytree import retrograde
+    >>> from lazytree.endgames import retrograde
     >>> table = retrograde(Board())
     >>> len(table), table[Board.parse("4 1")]
     (765, Verdict(outcome=1, distance=5))
@@ -109,12 +100,12 @@ class EndgameTable:
             name: (int(outcome) if isinstance(outcome, Integral) else float(outcome), distance)
             for name, (outcome, distance) in self._verdicts.items()
         }
-        FILE.write(Path(path), self.game, plain)
+        TABLE_FILE.save_positions(Path(path), self.game, plain)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read what `save` wrote. A damaged or foreign file is refused."""
-        stored = FILE.read(Path(path))
+        stored = TABLE_FILE.load_positions(Path(path), _is_verdict)
         return cls(stored["game"], valmap(Verdict._make, stored["positions"]))
 
     def __deepcopy__(self, memo: object) -> Self:

@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import closing, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from functools import partial
-from time import monotonic
 from typing import Any
 
 from attrs import define
 
 from lazytree.arena.players import Seat, checked_by, player
+from lazytree.engines.client import conversation
 from lazytree.engines.gtp_server import board_size, colour_of
 from lazytree.engines.program import Program, ProgramError, located
 from lazytree.errors import ForfeitError, LazytreeError, SetupError, require_amount
 from lazytree.game import CHANCE, State, Turn
-from lazytree.notation import PASS, walk
+from lazytree.states.notation import PASS, walk
 from lazytree.wording import one_line
 
 PATIENCE = 60
@@ -36,11 +36,8 @@ def gtp(state: State, seat: Seat, command: str | Sequence[str], timeout: float =
     if (legal := list(state.moves())) == [PASS]:
         return PASS  # some engines have passed by themselves, and would refuse the question
     history = _history(state, seat.moves)
-    try:
-        opened = partial(_open, command, timeout)
-        answer = seat.locker.keep((state.turn, str(command)), opened).move(state, history)
-    except ProgramError as error:
-        raise ForfeitError(state.turn, str(error)) from None
+    with conversation(state, seat, command, partial(Controller, timeout=timeout)) as engine:
+        answer = engine.move(state, history)
     if answer == "resign":
         raise ForfeitError(state.turn, "resigned")
     return next((move for move in legal if str(move).lower() == answer), answer)
@@ -78,24 +75,11 @@ class Controller:
 
     def ask(self, command: str) -> str:
         """The first line of the reply. Lines that start with neither = nor ? are chatter."""
-        self.program.send(command)
-        deadline, line = monotonic() + self.timeout, ""
-        try:
-            while not line.startswith(("=", "?")):
-                line = self.program.receive(deadline)
-        except TimeoutError:
-            raise ProgramError(f'gave no reply to "{command}" in {self.timeout:g} s') from None
+        replies = self.program.replies(command, self.timeout)
+        line = next(line for line in replies if line.startswith(("=", "?")))
         if line.startswith("?"):
             raise RefusalError(f'refused "{command}": {one_line(line[1:], 80)}')
         return line[1:].strip()
-
-    def close(self) -> None:
-        self.program.send("quit")
-        self.program.close()
-
-
-def _open(command: str | Sequence[str], timeout: float) -> closing[Controller]:
-    return closing(Controller(Program(command), timeout))
 
 
 def _history(state: State, moves: Sequence[object]) -> list[Played]:

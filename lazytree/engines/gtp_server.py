@@ -1,35 +1,32 @@
 """The engine's side of the Go Text Protocol, version 2, for any game of Black against White."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from importlib.metadata import version
 from inspect import signature
 from time import monotonic
-from typing import Any
+from typing import Any, ClassVar
 
-from attrs import Factory, define, evolve
+from attrs import define, evolve, field
 from more_itertools import flatten
 
-from lazytree.arena.combinators import random_move
 from lazytree.engines.game_clock import GameClock
-from lazytree.engines.thinker import Request, Thinker
+from lazytree.engines.server import Server
+from lazytree.engines.thinker import Request
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
-from lazytree.notation import PASS, player_name, replay, walk
-from lazytree.parts import misfit
+from lazytree.pipeline.parts import misfit
+from lazytree.states.notation import PASS, replay, walk
+from lazytree.states.odds import random_move
+from lazytree.states.traits import player_name
 from lazytree.wording import format_value, one_line
 
-COMMANDS = (
-    *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
-    *("boardsize", "clear_board", "komi", "play", "genmove", "reg_genmove", "undo"),
-    *("time_settings", "time_left", "final_score", "showboard"),
-)
 IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f\ufeff]")
 
 
 @define
-class GtpServer:
-    """Each command is the method of its name, which returns the reply or raises the refusal.
+class GtpServer(Server):
+    """A command's method returns the reply, or raises the refusal.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import tuned
@@ -39,24 +36,32 @@ class GtpServer:
     =7 D6
     """
 
-    start: State
-    thinker: Thinker
-    say: Callable[[str], object]
-    _turns: list[list[str]] = Factory(list)  # what each command played, a pass before it included
-    _clocks: dict[Turn, GameClock] = Factory(dict)
-    _full_clock: GameClock | None = None
-    _komi: float = 0
+    commands: ClassVar = (
+        *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
+        *("boardsize", "clear_board", "komi", "play", "genmove", "reg_genmove", "undo"),
+        *("time_settings", "time_left", "final_score", "showboard"),
+    )
 
-    def serve(self, lines: Iterable[str]) -> None:
+    _number: str = field(default="", init=False)  # of the command that is being obeyed
+    _turns: list[list[str]] = field(factory=list, init=False)  # each command's move, and any pass
+    _clocks: dict[Turn, GameClock] = field(factory=dict, init=False)
+    _full_clock: GameClock | None = field(default=None, init=False)
+    _komi: float = field(default=0, init=False)
+
+    def read(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
         for words in filter(None, (IGNORED.sub("", line).split() for line in lines)):
-            number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
-            try:
-                self.say(f"={number} {self._obey(*words) or ''}\n")
-            except LazytreeError as error:
-                self.say(f"?{number} {one_line(error)}\n")
-            else:
-                if words[0].lower() == "quit":
-                    return
+            self._number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+            yield "".join(words[:1]).lower(), " ".join(words[1:])
+
+    def obey(self, name: str, argument: str) -> None:
+        if name not in self._commands():
+            raise LazytreeError("unknown command")
+        if misfit(signature(command := getattr(self, name)), *argument.split()):
+            raise LazytreeError("syntax error")
+        self.say(f"={self._number} {command(*argument.split()) or ''}\n")
+
+    def refuse(self, name: str, error: LazytreeError) -> None:
+        self.say(f"?{self._number} {one_line(error)}\n")
 
     def protocol_version(self) -> str:
         return "2"
@@ -157,19 +162,13 @@ class GtpServer:
     def showboard(self) -> str:
         return "".join(f"\n{line}" for line in str(self._state()).splitlines() if line.strip())
 
-    def _obey(self, name: str = "", *arguments: str) -> Any:
-        if name.lower() not in self._commands():
-            raise LazytreeError("unknown command")
-        if misfit(signature(command := getattr(self, name.lower())), *arguments):
-            raise LazytreeError("syntax error")
-        return command(*arguments)
-
     def _commands(self) -> tuple[str, ...]:
-        return (*COMMANDS, "roll") if has_chance(self.start) else COMMANDS
+        return (*self.commands, "roll") if has_chance(self.start) else self.commands
 
     def _turn(self, colour: str) -> Turn:
         for turn in MAX, MIN:
-            if colour.lower() in (name := colour_of(self.start, turn), name[0]):
+            name = colour_of(self.start, turn)
+            if colour.lower() in (name, name[0], player_name(self.start, turn).lower()):
                 return turn
         raise LazytreeError("syntax error")
 
@@ -177,7 +176,8 @@ class GtpServer:
         self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
 
     def _state(self) -> State:
-        return replay(self.start, flatten(self._turns))
+        state: State = replay(self.start, flatten(self._turns))
+        return state
 
     def _passes_before(self, turn: Turn) -> list[str]:
         """Some controllers send no pass, and just name the same colour again."""

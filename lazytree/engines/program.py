@@ -65,8 +65,19 @@ class Program:
         self._complaints.start()
 
     def send(self, line: str) -> None:
+        """Write one line to it."""
         with suppress(OSError, ValueError):  # if it has died, `receive` says how
             self._process.stdin.write(f"{line}\n".encode())  # type: ignore[union-attr]
+
+    def replies(self, command: str, seconds: float) -> Iterator[str]:
+        """Send a command, and give the lines that follow. After `seconds`, `ProgramError`."""
+        self.send(command)
+        deadline = monotonic() + seconds
+        try:
+            while True:
+                yield self.receive(deadline)
+        except TimeoutError:
+            raise ProgramError(f'gave no reply to "{command}" in {seconds:g} s') from None
 
     def receive(self, deadline: float) -> str:
         """Its next line. Past the deadline, `TimeoutError`."""

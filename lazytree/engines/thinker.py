@@ -14,14 +14,14 @@ from toolz import compose_left, identity, last, pipe
 
 from lazytree.arena.players import Locker, Player, Seat, player
 from lazytree.arena.playing import Position, advance
-from lazytree.currying import Stage
 from lazytree.errors import BudgetError
-from lazytree.game import Node, State, Watch, game_tree
-from lazytree.limits import budget
-from lazytree.observe.instrumenting import Steps, instrumented
-from lazytree.parts import is_a
+from lazytree.game import Node, State, Watch
+from lazytree.pipeline.currying import Stage
+from lazytree.pipeline.instrumenting import Steps, instrumented, shows_its_steps
+from lazytree.pipeline.parts import is_a
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
+from lazytree.search.limits import budget
 from lazytree.search.ranking import BestMovesAsMet
 from lazytree.search.result import Result
 from lazytree.stages import fmap
@@ -59,7 +59,7 @@ class Thinker:
         """A legal move, if need be from a glance of one ply. `moves` led to `state`.
 
         >>> from games.othello import Board, weighted_discs
-        >>> from lazytree import prune
+        >>> from lazytree import game_tree, prune
         >>> slow = [game_tree, prune(30), alphabeta(weighted_discs)]
         >>> Thinker(slow, seconds=1).move(Board(), [], Request(seconds=60, depth=4)).result.value
         -2
@@ -82,7 +82,7 @@ def _obeying(state: State, seat: Seat, base: Player, request: Request) -> Any:
 
 def _run(request: Request, deadline: float, state: State, steps: Steps) -> Any:
     """Only a pipeline that shows its steps can be held to the request."""
-    if len(steps) < 2 or not is_a(game_tree, steps[0]):
+    if not shows_its_steps(steps):
         return pipe(state, *steps)
 
     def unless_stopped(node: Node[Any]) -> Node[Any]:

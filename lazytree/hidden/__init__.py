@@ -1,6 +1,5 @@
 """Games of hidden information. To read the source, start with strategies.py and extensive.py."""
 
-from lazytree.errors import HiddenError
 from lazytree.hidden.belief import Belief
 from lazytree.hidden.belief_tables import beliefs
 from lazytree.hidden.guessing import face_up, sampling
@@ -16,5 +15,5 @@ __all__ = [  # noqa: RUF022
     "Matrix", "Equilibrium", "read_matrix", "normal_form", "linear_programming",
     "Strategy", "Pair", "information_sets", "expected_payoff", "best_response", "exploitability",
     "cfr", "cfr_plus", "following", "strategies_of",
-    "Belief", "beliefs", "sampling", "face_up", "HiddenError",
+    "Belief", "beliefs", "sampling", "face_up",
 ]  # fmt: skip

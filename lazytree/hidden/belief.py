@@ -12,13 +12,14 @@ from typing import Any, TypeVar
 
 from more_itertools import ilen
 
-from lazytree.chance import odds_at
 from lazytree.errors import LazytreeError, TooLargeError
 from lazytree.game import CHANCE, Node, awaits_a_player
 from lazytree.hidden.extensive import MOST_PLIES
 from lazytree.hidden.strategies import Model, odds_by, read_model
-from lazytree.parts import as_written
-from lazytree.secrecy import hides_information, view_name
+from lazytree.pipeline.parts import as_written
+from lazytree.pipeline.validation import hides_information
+from lazytree.states.odds import odds_at
+from lazytree.states.secrecy import view_name
 from lazytree.wording import one_line, plural
 
 MOST_STATES = 50_000

@@ -9,13 +9,14 @@ from typing import Any
 from attrs import frozen
 from toolz import groupby
 
-from lazytree.currying import stage
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, Node, Turn
 from lazytree.hidden.belief import Belief, summed
 from lazytree.hidden.extensive import arrivals, whole_game
 from lazytree.hidden.strategies import Model, read_model
-from lazytree.secrecy import hides_information, view_name
+from lazytree.pipeline.currying import stage
+from lazytree.pipeline.validation import hides_information
+from lazytree.states.secrecy import view_name
 from lazytree.tree import Tree
 
 

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 from toolz import identity
 
-from lazytree.chance import chance_of, require_odds
 from lazytree.errors import HiddenError, LazytreeError, TooLargeError
 from lazytree.game import CHANCE, MAX, MIN, Node, Turn
 from lazytree.hidden.strategies import Strategy, odds_by
-from lazytree.search.scoring import payoff, place
-from lazytree.secrecy import hides_information, view_name
+from lazytree.pipeline.validation import hides_information
+from lazytree.search.scoring import payoff
+from lazytree.states.naming import place
+from lazytree.states.odds import chance_of, require_odds
+from lazytree.states.secrecy import view_name
 from lazytree.tree import Tree
 from lazytree.wording import listed
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from more_itertools import before_and_after, rstrip
 
 from lazytree.errors import LazytreeError, LimitError
-from lazytree.files import read_lines
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
-from lazytree.typed import read_number
+from lazytree.states.typed import read_number
+from lazytree.storage.files import read_lines
 from lazytree.wording import one_line, plural
 
 SEPARATORS = "|;\t,"

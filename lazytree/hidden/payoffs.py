@@ -10,7 +10,6 @@ from typing import Any
 
 from toolz import groupby
 
-from lazytree.currying import stage
 from lazytree.errors import PipelineError
 from lazytree.game import MAX, MIN, Node, Turn
 from lazytree.hidden.extensive import (
@@ -23,6 +22,7 @@ from lazytree.hidden.extensive import (
     whole_game,
 )
 from lazytree.hidden.strategies import Model, Strategy, read_model
+from lazytree.pipeline.currying import stage
 from lazytree.tree import Tree
 
 

@@ -9,13 +9,13 @@ from typing import Any
 
 from toolz import groupby, merge
 
-from lazytree.currying import stage
 from lazytree.errors import TooLargeError
 from lazytree.game import MAX, MIN, Node
 from lazytree.hidden.extensive import Choice, ExtensiveForm, InformationSet, whole_game
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
 from lazytree.hidden.payoffs import mean_payoff
 from lazytree.hidden.strategies import Pair, Strategy, in_proportion
+from lazytree.pipeline.currying import stage
 from lazytree.tree import Tree
 
 Following = Mapping[tuple[Choice, ...], Sequence[InformationSet]]

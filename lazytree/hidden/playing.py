@@ -9,11 +9,11 @@ from typing import Any
 
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.arena.playing import advance
-from lazytree.currying import stage
 from lazytree.errors import PipelineError, require_count
 from lazytree.game import MAX, MIN, Node, State, Turn
 from lazytree.hidden.extensive import extensive_form, view_of
 from lazytree.hidden.strategies import Model, Pair, Strategy, odds_by, read_model
+from lazytree.pipeline.currying import stage
 from lazytree.tree import Tree
 
 

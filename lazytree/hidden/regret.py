@@ -9,10 +9,10 @@ from typing import Any
 
 from attrs import define
 
-from lazytree.currying import stage
 from lazytree.game import MAX, MIN, Node, Turn
 from lazytree.hidden.extensive import ExtensiveForm, InformationSet, whole_game
 from lazytree.hidden.strategies import Pair, Strategy, in_proportion
+from lazytree.pipeline.currying import stage
 from lazytree.tree import Tree
 
 

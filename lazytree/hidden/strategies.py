@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from lazytree.chance import odds_fault
 from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import MAX, Turn
-from lazytree.secrecy import view_name
+from lazytree.states.odds import odds_fault
+from lazytree.states.secrecy import view_name
 from lazytree.wording import listed, one_line
 
 Mix = dict[str, Any]

@@ -10,10 +10,11 @@ from attrs import evolve
 from more_itertools import chunked, sliced
 
 from lazytree.errors import LazytreeError, LimitError, require_count
+from lazytree.evaluators.linear import Features
+from lazytree.evaluators.network import Network, Numbers, read_inputs, weight_count
 from lazytree.learn.lessons import Example
-from lazytree.linear import Features
-from lazytree.naming import game_name
-from lazytree.network import Network, Numbers, read_inputs, weight_count
+from lazytree.states.naming import game_name
+from lazytree.states.traits import bounds_of
 
 RATE, BATCH, MOST_WEIGHTS = 0.002, 128, 5_000_000
 PASSES, FEWEST_STEPS = 20, 2000
@@ -77,7 +78,7 @@ def fitted(
         raise LazytreeError("there is nothing to learn from: no position")
     network = untrained(features, [state for state, _ in first], hidden, 1, seed)
     sheet = _, values = joined(sheet_of(network, each) for each in chain([first], batches))
-    bounds = getattr(first[0].state, "bounds", ())
+    bounds = bounds_of(first[0].state) or ()
     # In tanh's straighter part, unless the game's bounds can hold every value.
     widest, bound = float(abs(values).max()), max(map(abs, bounds), default=0)
     descent = Descent(evolve(network, reach=bound if bound >= widest > 0 else 1.5 * widest or 1))

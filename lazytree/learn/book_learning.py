@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 from attrs import evolve
 
-from lazytree.arena.records import GameRecord
+from lazytree.evaluators.linear import Features, Linear
 from lazytree.game import State
 from lazytree.learn.choices import Choice, choices
 from lazytree.learn.named_terms import IsQuiet, always, fixed_part, settled, terms_of
-from lazytree.linear import Features, Linear
-from lazytree.notation import Moves
+from lazytree.records.record import GameRecord
+from lazytree.states.notation import Moves
 
 
 def book_learning(
-    features: Features,
     start: State,
     games: Iterable[GameRecord | Moves],
+    features: Features,
     *,
     fixed: Mapping[str, float] | None = None,
     is_quiet: IsQuiet = always,
@@ -30,7 +30,7 @@ def book_learning(
     >>> from games.tictactoe import Board
     >>> def middle(board):
     ...     return {"middle": (board.cells[4] == "X") - (board.cells[4] == "O")}
-    >>> book_learning(middle, Board(), ["4", "4", "4", "0"]).weights  # L = 24, H = 1
+    >>> book_learning(Board(), ["4", "4", "4", "0"], middle).weights  # L = 24, H = 1
     {'middle': 0.92}
     """
     base = fixed_part(features, start, fixed)

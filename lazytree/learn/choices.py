@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from lazytree.arena.records import GameRecord, record_of
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, State
-from lazytree.notation import Moves
+from lazytree.records.record import GameRecord, record_of
 from lazytree.search.scoring import Evaluator
+from lazytree.states.notation import Moves
 
 
 class Choice(NamedTuple):
@@ -27,11 +27,11 @@ class Agreement(NamedTuple):
     chance: float
 
 
-def agreement(evaluate: Evaluator, start: State, games: Iterable[GameRecord | Moves]) -> Agreement:
+def agreement(start: State, games: Iterable[GameRecord | Moves], evaluate: Evaluator) -> Agreement:
     """How often a search of one ply would play the games' moves. A tie counts in part.
 
     >>> from games.tictactoe import Board, open_lines
-    >>> agreement(open_lines, Board(), ["4", "0"]).share
+    >>> agreement(Board(), ["4", "0"], open_lines).share
     0.5
     """
     hits, lucky_hits = [], []
@@ -52,4 +52,4 @@ def choices(start: State, games: Iterable[GameRecord | Moves]) -> Iterator[Choic
             if state.turn in (MAX, MIN) and len(moves := list(state.moves())) > 1:
                 options = [state.play(each) for each in moves]
                 if all(option.outcome() is None for option in options):
-                    yield Choice(options, moves.index(move), 1 if state.turn is MAX else -1)
+                    yield Choice(options, moves.index(move), state.turn.sign)

@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from lazytree.errors import LazytreeError
-from lazytree.linear import Entries, Features, Linear
-from lazytree.naming import game_name
-from lazytree.parts import as_written
+from lazytree.evaluators.linear import Entries, Features, Linear
+from lazytree.evaluators.network import Numbers
+from lazytree.pipeline.parts import as_written
+from lazytree.states.naming import game_name
 from lazytree.wording import one_line
-
-Numbers = NDArray[np.float64]
 
 MOST_WEIGHTS = 50_000_000
 

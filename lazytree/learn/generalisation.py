@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 from more_itertools import iterate
 
-from lazytree.arena.openings import Opening
+from lazytree.arena.openings import extended
 from lazytree.errors import LazytreeError, require_amount, require_count
+from lazytree.evaluators.linear import Features, Linear
 from lazytree.game import MAX, MIN, State, Turn, Watch, game_tree
 from lazytree.learn.alpha import Alpha, Term, corrected, renewed, reset
 from lazytree.learn.named_terms import IsQuiet, always, fixed_part, terms_of
-from lazytree.linear import Features, Linear
-from lazytree.piping import pipe
+from lazytree.pipeline.piping import pipe
+from lazytree.records.record import Opening
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.result import Result
 from lazytree.search.scoring import sign
@@ -36,8 +37,8 @@ class Rivals(NamedTuple):
 
 
 def generalisation(
-    features: Features,
     start: State,
+    features: Features,
     *,
     fixed: Mapping[str, float] | None = None,
     **settings: Any,
@@ -45,10 +46,10 @@ def generalisation(
     """The rivals after each game, without end. Beta is the evaluator to keep.
 
     The weights of the `fixed` terms are never learned. The other settings are `horizon`,
-    `is_quiet`, `plies`, `length`, `active`, `gain`, `patience` and `seed`, as in `Duel` below.
+    `is_quiet`, `plies`, `max_plies`, `active`, `gain`, `patience` and `seed`, as in `Duel` below.
 
     >>> from games.checkers import FIXED, Board, samuel_terms
-    >>> rivals = next(generalisation(samuel_terms, Board(), fixed=FIXED))
+    >>> rivals = next(generalisation(Board(), samuel_terms, fixed=FIXED))
     >>> len(rivals.alpha.active), len(rivals.alpha.reserve), rivals.beta.weights
     (16, 22, {'material': 8})
     """
@@ -58,7 +59,7 @@ def generalisation(
 
 @frozen
 class Duel:
-    """A game has `plies` random moves, and up to `length` more by a search to the `horizon`.
+    """A game has `plies` random moves, and up to `max_plies` more by a search to the `horizon`.
 
     Then the fixed terms of `base` say who has won. Alpha has so many `active` terms, weights of
     `gain` times their correlations, and a reset after `patience` lost games, unless that is None.
@@ -69,7 +70,7 @@ class Duel:
     horizon: Watch = prune(2)  # noqa: RUF009 (it is frozen)
     is_quiet: IsQuiet = always
     plies: int = 4
-    length: int = 60
+    max_plies: int = 60
     active: int = 16
     gain: float = 10
     patience: int | None = 3
@@ -103,7 +104,7 @@ class Duel:
 
     def _game(self, alpha: Alpha, beta: Linear, side: Turn, state: State) -> tuple[Alpha, State]:
         earlier = None
-        for _ in range(self.length):
+        for _ in range(self.max_plies):
             if state.outcome() is not None:
                 break
             best = self.search(self.evaluator(alpha) if state.turn is side else beta, state)
@@ -128,18 +129,17 @@ class Duel:
         return pipe(state, game_tree, self.horizon, alphabeta(evaluate))
 
     def opening(self, number: object) -> State:
-        return (
-            Opening().extended(self.start, self.plies, f"{self.seed} {number}").reached(self.start)
-        )
+        opening = extended(self.start, Opening(), self.plies, f"{self.seed} {number}")
+        return opening.reached(self.start)
 
     def result(self, end: State, side: Turn) -> int:
         """1 if `side` has won or is ahead, −1 if the other, or else 0."""
         outcome = end.outcome()
-        return sign(self.base(end) if outcome is None else outcome) * (1 if side is MAX else -1)
+        return sign(self.base(end) if outcome is None else outcome) * side.sign
 
     def __attrs_post_init__(self) -> None:
         require_count("plies", self.plies)
-        require_count("length", self.length, least=1)
+        require_count("max_plies", self.max_plies, least=1)
         require_count("active", self.active, least=1)
         require_count("patience", 1 if self.patience is None else self.patience, least=1)
         require_amount("gain", self.gain)

@@ -6,11 +6,10 @@ from typing import Any, NamedTuple, TypeVar
 
 from more_itertools import partition
 
-from lazytree.arena.openings import Opening
-from lazytree.arena.records import GameRecord, record_of
 from lazytree.errors import require_share
 from lazytree.game import State
-from lazytree.notation import Moves, walk
+from lazytree.records.record import GameRecord, Opening, record_of
+from lazytree.states.notation import Moves, walk
 
 Game = TypeVar("Game", bound=GameRecord | Moves)
 

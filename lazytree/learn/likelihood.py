@@ -7,21 +7,22 @@ import numpy as np
 from scipy.optimize import minimize
 from toolz import identity
 
-from lazytree.arena.records import GameRecord
 from lazytree.errors import require_amount
+from lazytree.evaluators.linear import Entries, Features, Linear
+from lazytree.evaluators.network import Numbers
 from lazytree.game import State
 from lazytree.learn.choices import choices
-from lazytree.learn.design import Design, Numbers
-from lazytree.linear import Entries, Features, Linear
-from lazytree.notation import Moves
+from lazytree.learn.design import Design
+from lazytree.records.record import GameRecord
+from lazytree.states.notation import Moves
 
 MOST_STEPS = 200
 
 
 def move_choice(
-    features: Features,
     start: State,
     games: Iterable[GameRecord | Moves],
+    features: Features,
     *,
     shrink: float | None = None,
     unit: float | None = None,
@@ -34,7 +35,7 @@ def move_choice(
     >>> from games.tictactoe import Board
     >>> def middle(board):
     ...     return {"middle": (board.cells[4] == "X") - (board.cells[4] == "O")}
-    >>> move_choice(middle, Board(), ["4 0", "0 4", "8 4"]).weights["middle"] > 0
+    >>> move_choice(Board(), ["4 0", "0 4", "8 4"], middle).weights["middle"] > 0
     True
     """
     require_amount("shrink", shrink or 0)

@@ -12,8 +12,9 @@ from toolz import valfilter, valmap
 
 from lazytree.errors import require_count
 from lazytree.game import State
-from lazytree.naming import position_name
-from lazytree.storage import PositionsFormat, checksum
+from lazytree.states.naming import position_name
+from lazytree.storage.formats import MEMORY_FILE
+from lazytree.storage.versioned import checksum
 
 MOVES_AN_AGE = 20
 
@@ -31,9 +32,6 @@ def _is_entry(entry: object) -> bool:
         case [int() | float() as score, int(), int()]:
             return isfinite(score)
     return False
-
-
-FILE = PositionsFormat("lazytree rote memory", 1, "lazytree train --method rote", _is_entry)
 
 
 @frozen(repr=False)
@@ -56,11 +54,13 @@ class Memory:
     def save(self, path: str | PathLike[str]) -> None:
         """Write it whole or not at all, compressed if the name ends in .gz."""
         bounds = {"size": self.size, "lifespan": self.lifespan, "moves": self.moves}
-        FILE.write(Path(path), self.game or "", self.entries, **bounds, notes=self.notes)
+        MEMORY_FILE.save_positions(
+            Path(path), self.game or "", self.entries, **bounds, notes=self.notes
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
-        match stored := FILE.read(Path(path)):
+        match stored := MEMORY_FILE.load_positions(Path(path), _is_entry):
             case {
                 "size": int(size),
                 "lifespan": int(span),
@@ -69,7 +69,7 @@ class Memory:
             }:
                 entries = valmap(Entry._make, stored["positions"])
                 return cls(size, span, entries, moves, stored["game"] or None, notes)
-        raise FILE.damaged(Path(path), "damaged: its header is malformed")
+        raise MEMORY_FILE.damaged(Path(path), "damaged: its header is malformed")
 
     def __attrs_post_init__(self) -> None:
         require_count("size", self.size, least=1)

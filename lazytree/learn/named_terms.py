@@ -1,17 +1,17 @@
 """What Samuel's learners share: terms by name, a few of fixed weight, read in quiet positions."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
 from typing import Any
 
 from lazytree.errors import LazytreeError
+from lazytree.evaluators.linear import Features, Linear
 from lazytree.game import S, State, game_tree
 from lazytree.horizons import prune_unless
-from lazytree.linear import Features, Linear
-from lazytree.naming import game_name
-from lazytree.parts import as_written
-from lazytree.piping import pipe
+from lazytree.pipeline.parts import as_written
+from lazytree.pipeline.piping import pipe
 from lazytree.search.alphabeta import alphabeta
+from lazytree.states.naming import game_name
+from lazytree.states.notation import after
 
 IsQuiet = Callable[[Any], bool]
 """Whether a position may be judged as it stands: in checkers, whether no jump is pending."""
@@ -41,5 +41,4 @@ def settled(state: S, evaluate: Linear, is_quiet: IsQuiet) -> S:
     if is_quiet(state):
         return state
     until_quiet = prune_unless(lambda node: not is_quiet(node.state), limit=LONGEST_EXCHANGE)
-    line = pipe(state, game_tree, until_quiet, alphabeta(evaluate)).line
-    return reduce(lambda before, move: before.play(move), line, state)
+    return after(state, pipe(state, game_tree, until_quiet, alphabeta(evaluate)).line)

@@ -11,14 +11,15 @@ import numpy as np
 from attrs import evolve, frozen
 from more_itertools import chunked
 
+from lazytree.evaluators.linear import Entries, Features, Linear
+from lazytree.evaluators.network import Network
 from lazytree.learn.backprop import RATE, Descent, Sheet, joined, sheet_of, untrained
 from lazytree.learn.design import Design
 from lazytree.learn.self_play import SIDE_BY_SIDE, Sparring
-from lazytree.linear import Entries, Features, Linear
-from lazytree.network import Network
 from lazytree.parallel.mapping import completed
 from lazytree.search.playouts import playout
 from lazytree.search.scoring import zero
+from lazytree.states.traits import bounds_of
 
 PASSES = 2
 HALF_RATE = 8000
@@ -97,7 +98,7 @@ def new_pupil(
     if not hidden:
         return LinearPupil(Linear(features, {}), rate)
     start, random = sparring.start, Random(sparring.seed)
-    outcomes = getattr(start, "bounds", None) or [playout(start, random) for _ in range(100)]
+    outcomes = bounds_of(start) or [playout(start, random) for _ in range(100)]
     met = evolve(sparring, plies=0, depth=1, explore=1, exact=None).examples(zero, range(10))
     states, reach = [state for state, _ in met], max(map(abs, outcomes)) or 1
     network = untrained(features, states, hidden, reach, sparring.seed)

@@ -13,10 +13,11 @@ from scipy.sparse.linalg import LinearOperator, cg
 from toolz import identity
 
 from lazytree.errors import LazytreeError, require_amount, require_count
+from lazytree.evaluators.linear import Entries, Features, Linear
+from lazytree.evaluators.network import Numbers
 from lazytree.learn.backprop import fitted
-from lazytree.learn.design import Design, Numbers
+from lazytree.learn.design import Design
 from lazytree.learn.lessons import Example
-from lazytree.linear import Entries, Features, Linear
 from lazytree.search.batching import values_of
 from lazytree.search.scoring import Evaluator
 
@@ -25,8 +26,8 @@ NEIGHBOURS = 0.5
 
 
 def least_squares(
-    features: Features,
     examples: Iterable[Example],
+    features: Features,
     *,
     hidden: int | Sequence[int] = (),
     passes: int | None = None,
@@ -45,7 +46,7 @@ def least_squares(
 
     >>> from games.nim import Board
     >>> shown = [Example(Board((n,)), 3 * n + 1) for n in range(1, 9)]
-    >>> least_squares(lambda board: [board.heaps[0], 1], shown, unit=1).weights
+    >>> least_squares(shown, lambda board: [board.heaps[0], 1], unit=1).weights
     [3, 1]
     """
     if layers := list(always_iterable(hidden or ())):
@@ -100,12 +101,12 @@ class Error(NamedTuple):
 
 
 def prediction_errors(
-    evaluate: Evaluator, examples: Iterable[Example], by: Callable[[Any], Any] | None = None
+    examples: Iterable[Example], evaluate: Evaluator, by: Callable[[Any], Any] | None = None
 ) -> dict[Any, Error]:
     """The error for each value of `by(state)`. By default that is the stage of its `Entries`.
 
     >>> from games.nim import Board
-    >>> prediction_errors(lambda board: 1, [Example(Board(), 1), Example(Board(), -1)])[0].mean
+    >>> prediction_errors([Example(Board(), 1), Example(Board(), -1)], lambda board: 1)[0].mean
     1.0
     """
     group = by or partial(_stage, evaluate)

@@ -1,21 +1,22 @@
 """Samuel's rote learning: a remembered position lends its depth to the search that meets it."""
 
 from collections.abc import Sequence
-from functools import partial, reduce
+from functools import partial
 from typing import Any
 
 from attrs import evolve
 from toolz import identity
 
-from lazytree.currying import preset
 from lazytree.game import Node, State, Watch, game_tree
 from lazytree.learn.memory import Entry, Memory, aged, forgetting, refreshed
-from lazytree.naming import game_name, position_name, require_game
-from lazytree.piping import pipe
+from lazytree.pipeline.currying import preset
+from lazytree.pipeline.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Evaluator, Score, sign
+from lazytree.states.naming import game_name, position_name, require_game
+from lazytree.states.notation import after
 from lazytree.tree import Tree
 
 WON = 1e9
@@ -31,7 +32,7 @@ def by_rote(
 
 
 def studied(
-    memory: Memory, positions: Sequence[State], evaluate: Evaluator, horizon: Watch
+    positions: Sequence[State], evaluate: Evaluator, horizon: Watch, memory: Memory
 ) -> Memory:
     """The memory after a game: each position is searched and stored, from the last to the first.
 
@@ -40,7 +41,7 @@ def studied(
     >>> from games.tictactoe import Board, open_lines
     >>> from lazytree import prune
     >>> game = [Board(), Board.parse("4"), Board.parse("4 0")]
-    >>> memory = studied(Memory(), game, open_lines, prune(2))
+    >>> memory = studied(game, open_lines, prune(2), Memory())
     >>> [memory.get(position).depth for position in game]
     [4, 2, 2]
     """
@@ -59,13 +60,13 @@ def studied(
     for state in reversed(positions):
         best = pipe(state, game_tree, horizon, alphabeta(recall, direction()))
         score = sign(best.value) * WON if best.decided else best.value
-        entries[position_name(state)] = Entry(score, effective_depth(growing, state, best))
+        entries[position_name(state)] = Entry(score, effective_depth(state, best, growing))
     return forgetting(aged(growing, len(positions)))
 
 
-def effective_depth(memory: Memory, state: State, best: Result) -> int:
+def effective_depth(state: State, best: Result, memory: Memory) -> int:
     """The length of the best line from `state`, and the depth remembered for its end."""
-    end = memory.get(reduce(lambda before, move: before.play(move), best.line, state))
+    end = memory.get(after(state, best.line))
     return len(best.line) + (end.depth if end else 0)
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from more_itertools import flatten, peekable
 
 from lazytree.errors import LazytreeError
-from lazytree.files import read_lines
 from lazytree.game import MAX, MIN, State
 from lazytree.learn.lessons import Example
 from lazytree.learn.scored import Marks
-from lazytree.notation import read_position, walk
+from lazytree.states.notation import read_position, walk
+from lazytree.storage.files import read_lines
 from lazytree.wording import one_line, plural
 
 COLUMNS = ["position", "move", "score"]
@@ -87,6 +87,4 @@ def _scored(state: State, name: str, text: str) -> dict[str, float]:
         score = float("nan")
     if not isfinite(score):
         raise LazytreeError(f'the score "{one_line(text, 40)}" is not a number')
-    return (
-        {} if after.outcome() is not None else {str(move): score if state.turn is MAX else -score}
-    )
+    return {} if after.outcome() is not None else {str(move): score * state.turn.sign}

@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any, NamedTuple
 
-from lazytree.arena.openings import Opening
-from lazytree.arena.records import GameRecord, record_of
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, State
 from lazytree.learn.lessons import Example
-from lazytree.notation import Moves, walk
+from lazytree.records.record import GameRecord, Opening, record_of
 from lazytree.search.batching import values_of
 from lazytree.search.scoring import Evaluator, estimated, require_evaluator
+from lazytree.states.notation import Moves, walk
 from lazytree.wording import plain_number
 
 MOST_MOVES = 12

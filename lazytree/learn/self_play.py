@@ -9,9 +9,7 @@ from attrs import Factory, define, frozen
 from more_itertools import flatten, take
 from toolz import compose_left
 
-from lazytree.arena.combinators import random_move
 from lazytree.arena.openings import usual_plies
-from lazytree.arena.tournaments import MAX_PLIES
 from lazytree.errors import LazytreeError, require_count, require_share
 from lazytree.game import CHANCE, State, game_tree, has_chance
 from lazytree.learn.lessons import Exact, Example, Lesson
@@ -21,6 +19,8 @@ from lazytree.search.expectimax import expectimax
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
+from lazytree.states.odds import random_move
+from lazytree.states.traits import MAX_PLIES
 
 SIDE_BY_SIDE = 25
 

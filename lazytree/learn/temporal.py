@@ -7,15 +7,15 @@ from typing import Any
 from more_itertools import always_iterable, chunked
 
 from lazytree.errors import require_count, require_share
+from lazytree.evaluators.linear import Features
 from lazytree.game import State
 from lazytree.learn.pupils import LinearPupil, NetworkPupil, new_pupil
 from lazytree.learn.self_play import Sparring
-from lazytree.linear import Features
 
 
 def temporal_differences(
-    features: Features,
     start: State,
+    features: Features,
     *,
     hidden: int | Sequence[int] = (),
     rate: float | None = None,
@@ -31,7 +31,7 @@ def temporal_differences(
     >>> from games.nim import Board
     >>> def to_move(board):
     ...     return {str(board.turn): 1}
-    >>> evaluate = nth(temporal_differences(to_move, Board((5,)), rate=0.1, plies=0), 10)
+    >>> evaluate = nth(temporal_differences(Board((5,)), to_move, rate=0.1, plies=0), 10)
     >>> round(evaluate(Board((5,))), 1)
     1.0
     """

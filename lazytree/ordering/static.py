@@ -9,9 +9,9 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import Node, State
-from lazytree.notation import Moves, walk
-from lazytree.ordering.order import Order
-from lazytree.parts import as_written
+from lazytree.pipeline.orders import Order
+from lazytree.pipeline.parts import as_written
+from lazytree.states.notation import Moves, walk
 
 
 @frozen(repr=False)

@@ -8,10 +8,10 @@ from typing import Any, NoReturn
 from toolz import identity, pipe
 
 from lazytree.game import State
-from lazytree.limits import budget
-from lazytree.observe.instrumenting import flattened, instrumented
-from lazytree.parts import is_a
+from lazytree.pipeline.instrumenting import flattened, instrumented
+from lazytree.pipeline.parts import is_a
 from lazytree.search.deepening import deepen
+from lazytree.search.limits import budget
 from lazytree.search.result import STAND_PAT
 from lazytree.search.solving import GameTree
 

@@ -13,15 +13,15 @@ from typing import Any, NamedTuple, Self
 from attrs import evolve, field, frozen
 from toolz import compose_left, identity, pipe
 
-from lazytree.currying import stage
+from lazytree.counts import Counts, count_built
 from lazytree.errors import BudgetError, PipelineError
 from lazytree.game import CHANCE, State, Watch
-from lazytree.limits import budget
-from lazytree.observe.counts import Counts, count_built
-from lazytree.observe.instrumenting import flattened, instrumented
 from lazytree.parallel.inspecting import deepens_without_end, down_to, is_a_limit, root_moves
 from lazytree.parallel.mapping import completed
+from lazytree.pipeline.currying import stage
+from lazytree.pipeline.instrumenting import flattened, instrumented
 from lazytree.search.deepening import DEEPEST
+from lazytree.search.limits import budget
 from lazytree.search.result import Result
 from lazytree.search.solving import GameTree, is_won_for_good
 from lazytree.tree import Tree

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from lazytree.errors import PipelineError, require_amount
 from lazytree.game import Node
-from lazytree.parts import as_written
+from lazytree.pipeline.parts import as_written
 from lazytree.search.layers import Layer, Search
 from lazytree.search.result import Result, conclude
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, just_above, just_below
@@ -66,7 +66,8 @@ class MTDf(Driver):
 
     Each value becomes the next guess. An evaluator with few distinct values needs few passes.
 
-    >>> from lazytree import alphabeta, from_nested, pipe, transposition_table
+    >>> from lazytree import alphabeta, from_nested, pipe
+    >>> from lazytree.search import transposition_table
     >>> search = alphabeta(layers=[transposition_table()], driver=MTDf())
     >>> pipe([[3, 12], [2, 4]], from_nested, search)
     Result(value=3, line=(0, 0), decided=True)
@@ -93,7 +94,7 @@ class MTDf(Driver):
 def read_driver(driver: Driver | None, layers: Sequence[Layer]) -> Driver:
     if not isinstance(driver, Driver | None):
         raise PipelineError(
-            f"{as_written(driver)} is not a driver: use Aspiration(width), MTDf() or BestMoves(k)"
+            f"{as_written(driver)} is not a driver: use Aspiration(width), MTDf() or BestMoves(n)"
         )
     # A layer of the user's own may be a table.
     if isinstance(driver, MTDf) and all(each.name in ("pvs", "update_hints") for each in layers):

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from lazytree.chance import chance_of, require_odds
-from lazytree.currying import stage
 from lazytree.game import CHANCE, Node
+from lazytree.pipeline.currying import stage
 from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.batching import in_batches
 from lazytree.search.drivers import Driver, read_driver
@@ -22,6 +21,7 @@ from lazytree.search.scoring import (
     payoff,
     require_evaluator,
 )
+from lazytree.states.odds import chance_of, require_odds
 from lazytree.tree import Tree
 
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from more_itertools import first, ichunked
 
-from lazytree.currying import stage
 from lazytree.errors import BudgetError, PipelineError, require_amount, require_count
 from lazytree.game import Node
-from lazytree.parts import require_function
+from lazytree.pipeline.currying import stage
+from lazytree.pipeline.parts import require_function
 from lazytree.search.branches import Branch, Subtree
 from lazytree.search.playouts import Policy, playout, require_policy
 from lazytree.search.proofs import Solver

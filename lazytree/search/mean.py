@@ -8,10 +8,10 @@ from typing import Any
 
 from attrs import define
 
-from lazytree.chance import chance_of, odds_at
 from lazytree.game import MAX, MIN, Node, Turn
 from lazytree.search.expectimax import average
 from lazytree.search.scoring import Score, estimated
+from lazytree.states.odds import chance_of, odds_at
 from lazytree.tree import Tree
 
 Window = tuple[Score, Score]

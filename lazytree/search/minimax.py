@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
-from lazytree.currying import stage
 from lazytree.game import MAX, MIN, Node
+from lazytree.pipeline.currying import stage
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
 from lazytree.search.scoring import Evaluator, require_evaluator, score
 from lazytree.stages import fold

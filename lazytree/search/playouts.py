@@ -7,14 +7,13 @@ from typing import Any
 
 from attrs import frozen
 
-from lazytree.chance import odds_at
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, Node, State
-from lazytree.naming import position_name
-from lazytree.parts import Part, deferred, require_function
+from lazytree.pipeline.parts import Part, deferred, require_function
 from lazytree.search.scoring import score
-
-LONGEST_PLAYOUT = 2000
+from lazytree.states.naming import position_name
+from lazytree.states.odds import odds_at
+from lazytree.states.traits import MAX_PLIES
 
 Policy = Callable[[Any, Random], Any]
 """`policy(state, random)` is the move that a player makes in a playout."""
@@ -30,7 +29,7 @@ def playout(state: Any, random: Random, policy: Policy | None = None) -> float:
     1
     """
     uniform = random.random  # `choice` takes three times as long
-    for ply in range(LONGEST_PLAYOUT):
+    for ply in range(MAX_PLIES):
         if not (moves := [*state.moves()]):
             return score(Node(state, ply=ply))[1]
         if state.turn is CHANCE:

@@ -12,6 +12,7 @@ from lazytree.search.branches import Branch
 from lazytree.search.expectimax import average
 from lazytree.search.result import STAND_PAT, Result, first_move, is_the_end
 from lazytree.search.scoring import estimated
+from lazytree.states.traits import bounds_of
 
 SIDES = {MAX: 1, MIN: -1}
 
@@ -25,7 +26,7 @@ class Solver(NamedTuple):
     def of(cls, state: State) -> Solver:
         """The game's `bounds`. Without them any win will do, unless values get averaged."""
         any_win = inf if has_chance(state) else ulp(0)
-        low, high = getattr(state, "bounds", (-any_win, any_win))
+        low, high = bounds_of(state) or (-any_win, any_win)
         return cls({MAX: high, MIN: -low})
 
     def prove(self, branch: Branch) -> None:
@@ -43,11 +44,10 @@ class Solver(NamedTuple):
         """A player's tried moves: a proved win first, a proved loss last, and else by visits."""
         if (turn := branch.tree.value.state.turn) not in SIDES:
             return []
-        rival = MIN if turn is MAX else MAX
 
         def merit(child: Branch) -> tuple[bool, bool, int, float]:
             is_the_proof = branch.proof is not None and child.proof == branch.proof
-            is_lost = self._wins(rival, child)
+            is_lost = self._wins(turn.rival, child)
             return is_the_proof, not is_lost, child.visits, SIDES[turn] * child.value
 
         return sorted((each for each in branch.children if each.is_tried), key=merit, reverse=True)

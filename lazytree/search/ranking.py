@@ -16,7 +16,7 @@ from lazytree.tree import Tree
 
 @frozen
 class BestMoves(Driver):
-    """Give the result a `ranking` of the best `k` root moves, or of all, each with its line.
+    """Give the result a `ranking` of the best `n` root moves, or of all, each with its line.
 
     Equal moves come in the game's order, or shuffled by `seed`. A bound is never taken for a tie.
 
@@ -26,12 +26,12 @@ class BestMoves(Driver):
     [(1, 5), (2, 1)]
     """
 
-    k: int | None = None
+    n: int | None = None
     seed: int | None = None
 
     def __attrs_post_init__(self) -> None:
-        if self.k is not None:
-            require_count("k", self.k, least=1)
+        if self.n is not None:
+            require_count("n", self.n, least=1)
         if not isinstance(self.seed, int | None):
             raise LazytreeError(f"seed must be an int, not {self.seed!r}")
 
@@ -45,14 +45,14 @@ class BestMoves(Driver):
         return evolve(ranking[0], ranking=ranking)
 
     def _contenders(self, search: Search, tree: Tree[Node[Any]], top: Score) -> list[Found]:
-        """The exact result of every move that was at least as good as the k-th best so far."""
+        """The exact result of every move that was at least as good as the n-th best so far."""
         root = tree.value
         exact: list[Found] = []
         for child in tree.children():
             alpha, beta = LOWEST, HIGHEST
-            if self.k and len(exact) >= self.k:
-                kth, _ = self._best_of(exact, root)[-1]
-                alpha, beta = just_below(min(top, kth)), just_above(max(top, kth))
+            if self.n and len(exact) >= self.n:
+                nth, _ = self._best_of(exact, root)[-1]
+                alpha, beta = just_below(min(top, nth)), just_above(max(top, nth))
             reached, path = search(child, alpha, beta)
             if alpha < reached < beta:
                 exact.append((reached, (root, *path)))
@@ -68,7 +68,7 @@ class BestMoves(Driver):
         return sorted(results, key=by_first_move)
 
     def _best_of(self, results: list[Found], root: Node[Any]) -> list[Found]:
-        return sorted(results, key=itemgetter(0), reverse=root.state.turn is MAX)[: self.k]
+        return sorted(results, key=itemgetter(0), reverse=root.state.turn is MAX)[: self.n]
 
 
 class BestMovesAsMet(BestMoves):

@@ -10,7 +10,8 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node, State
-from lazytree.search.scoring import Score, place
+from lazytree.search.scoring import Score
+from lazytree.states.naming import place
 
 Path = tuple[Node[Any], ...]
 """The nodes from one node down to a leaf."""

@@ -7,8 +7,9 @@ from typing import Any
 
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, Node, Turn
-from lazytree.nested import Nested
-from lazytree.parts import require_function
+from lazytree.pipeline.parts import require_function
+from lazytree.states.naming import place
+from lazytree.states.nested import Nested
 
 Evaluator = Callable[[Any], float]
 """Estimates an unfinished position, from MAX's side."""
@@ -97,8 +98,3 @@ def _not_a_number(value: object, node: Node[Any], evaluate: Evaluator | None) ->
     if not list(node.state.moves()):
         return LazytreeError(f"there are no moves, yet outcome() is None, at {place(node)}")
     return LazytreeError(f"the search needs an evaluator: the game goes on at {place(node)}")
-
-
-def place(node: Node[Any]) -> str:
-    """A node as an error message names it."""
-    return f"ply {node.ply}, position {node.state!r}"

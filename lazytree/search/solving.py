@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
 from typing import Any
 
-from lazytree.composition import descended, lineage
 from lazytree.game import Node, State
-from lazytree.horizons import horizon
-from lazytree.parts import is_a
+from lazytree.pipeline.composition import descended, lineage
+from lazytree.pipeline.parts import name_of
 from lazytree.search.result import Result
-from lazytree.stages import prune
+from lazytree.states.notation import after
+from lazytree.states.traits import sooner_is_better
 from lazytree.tree import Tree
 
 GameTree = Tree[Node[Any]]
@@ -37,7 +36,7 @@ def noting_estimates(tree: GameTree) -> tuple[GameTree, Callable[[], bool]]:
 
 def whole_plies(cutting: Any) -> int:
     """For how many plies a stage is known to keep every move."""
-    return cutting.setting("depth") if is_a(prune, cutting) or is_a(horizon, cutting) else 0
+    return cutting.setting("depth") if name_of(cutting) in ("prune", "horizon") else 0
 
 
 def is_won_for_good(state: State, result: Result, plies: int) -> bool:
@@ -48,9 +47,9 @@ def is_won_for_good(state: State, result: Result, plies: int) -> bool:
 
     def ends_in_a_win(line: tuple[Any, ...]) -> bool:
         # Not `decided`: a line may stop at an endgame table, whose win can lie past the horizon.
-        return bool(reduce(lambda before, move: before.play(move), line, state).outcome())
+        return bool(after(state, line).outcome())
 
-    if not getattr(state, "sooner_is_better", False) or not result.decided:
+    if not sooner_is_better(state) or not result.decided:
         return False
     lines = (each.line for each in result.ranking or [result])
     return all(len(line) <= plies and ends_in_a_win(line) for line in lines)

@@ -14,8 +14,9 @@ from lazytree.game import CHANCE, MAX, MIN
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.mean import Mean
 from lazytree.search.result import Found
-from lazytree.search.scoring import Score, estimated, place
+from lazytree.search.scoring import Score, estimated
 from lazytree.search.solving import GameTree
+from lazytree.states.naming import place
 from lazytree.tree import Tree, no_children
 
 

@@ -11,7 +11,7 @@ from lazytree.search.cache import TABLE_SIZE, Cache
 from lazytree.search.layers import Search, Step, inner_layer
 from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score
-from lazytree.symmetry import canonical
+from lazytree.states.traits import canonical
 from lazytree.tree import Tree
 
 Entry = tuple[Score, Score, Score, Path]

@@ -11,13 +11,13 @@ from typing import Any
 
 from attrs import define
 
-from lazytree.chance import chance_of, odds_fault, require_odds
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node
 from lazytree.search.branches import Branch
 from lazytree.search.proofs import SIDES, Solver
 from lazytree.search.result import nobody_chooses
-from lazytree.search.scoring import place
+from lazytree.states.naming import place
+from lazytree.states.odds import chance_of, odds_fault, require_odds
 from lazytree.wording import one_line
 
 Priors = Callable[[Any], Mapping[Any, float]]

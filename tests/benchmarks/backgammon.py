@@ -11,8 +11,9 @@ from gnubg import zero_ply
 
 from games import backgammon
 from lazytree import MAX, expectimax, game_tree, prune
-from lazytree.arena import Processes, at_random, standings, tournament
-from lazytree.learn import Network
+from lazytree.arena import at_random, standings, tournament
+from lazytree.evaluators import Network
+from lazytree.parallel import Processes
 
 
 def glancing(evaluate):

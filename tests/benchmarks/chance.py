@@ -15,20 +15,11 @@ from open_spiel.python.algorithms import mcts as theirs
 from toolz import last
 
 from games import backgammon, connect4, pig
-from lazytree import (
-    CHANCE,
-    Subtree,
-    compare,
-    expectimax,
-    from_nested,
-    game_tree,
-    mcts,
-    pipe,
-    prune,
-    star1,
-    star2,
-)
-from lazytree.arena import Processes, match, play, player, uct
+from lazytree import CHANCE, expectimax, from_nested, game_tree, mcts, pipe, prune
+from lazytree.arena import match, play, player, uct
+from lazytree.observe import compare
+from lazytree.parallel import Processes
+from lazytree.search import Subtree, star1, star2
 
 
 def stars(options):

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from games.checkers import Board
 from games.checkers.records import read_games
-from lazytree.formats import RejectedGame
+from lazytree.records import RejectedGame
 
 PERFT = [7, 49, 302, 1469, 7361, 36_768, 179_740, 845_931, 3_963_680]
 

@@ -12,7 +12,8 @@ import chess
 from games.chess import endings, shannon
 from games.chess.records import read_problems
 from games.chess.shannon_scoring import LEADS
-from lazytree import Counts, alphabeta, count_built, game_tree, pipe, prune, retrograde
+from lazytree import Counts, alphabeta, count_built, game_tree, pipe, prune
+from lazytree.endgames import retrograde
 
 DATA = Path(os.environ["LAZYTREE_DATA"]) / "chess"
 WIN = 1e6

@@ -23,9 +23,12 @@ from games.chess import (
     until_quiet,
 )
 from games.chess.records import read_problems
-from lazytree import ByKey, Counts, alphabeta, budget, count_built, deepen, game_tree, prune, tuned
-from lazytree.arena import Processes, standings, tournament
+from lazytree import Counts, alphabeta, count_built, game_tree, prune, tuned
+from lazytree.arena import standings, tournament
 from lazytree.engines import located
+from lazytree.ordering import ByKey
+from lazytree.parallel import Processes
+from lazytree.search import budget, deepen
 
 DATA = Path(os.environ["LAZYTREE_DATA"]) / "chess"
 PROGRAMS = {

@@ -10,7 +10,8 @@ from time import perf_counter
 from playwright.sync_api import sync_playwright
 
 from games.othello import Board, weighted_discs
-from lazytree import Counts, alphabeta, game_tree, prune, step_through, trace
+from lazytree import Counts, alphabeta, game_tree, prune
+from lazytree.observe import step_through, trace
 
 sys.path.append(str(Path(__file__).parents[2]))
 from tests.browser import launch

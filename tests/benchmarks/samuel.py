@@ -11,9 +11,11 @@ from toolz import keyfilter
 from games.checkers import FIXED, Board, is_quiet, look_ahead, polynomial, samuel, samuel_terms
 from games.checkers.records import read_games
 from games.checkers.terms import lead
-from lazytree import Terms, alphabeta, game_tree, prune
-from lazytree.arena import GameRecord, standings, tournament
+from lazytree import alphabeta, game_tree, prune
+from lazytree.arena import standings, tournament
+from lazytree.evaluators import Terms
 from lazytree.learn import book_learning, direction
+from lazytree.records import GameRecord
 
 
 def without_the_nudge(board):
@@ -38,8 +40,8 @@ def book_rules(depth):
     """Book learning from Tinsley's games with our two rules, and by the bare formula."""
     games = read_games(Path(os.environ["LAZYTREE_DATA"]) / "checkers" / "tinsley.pdn")
     games = [game for game in games if isinstance(game, GameRecord)]
-    ours = book_learning(samuel_terms, Board(), games, fixed=FIXED, is_quiet=is_quiet)
-    bare = book_learning(samuel_terms, Board(), games)
+    ours = book_learning(Board(), games, samuel_terms, fixed=FIXED, is_quiet=is_quiet)
+    bare = book_learning(Board(), games, samuel_terms)
     return samuel(ours, depth=depth), samuel(
         evolve(bare, weights=bare.weights | FIXED), depth=depth
     )

@@ -17,8 +17,9 @@ from speed import opening, report
 
 from games import connect4
 from games.othello import Board, weighted_discs
-from lazytree import MAX, alphabeta, compare, game_tree, pipe, prune, tuned
-from lazytree.observe.lineups import LADDER
+from lazytree import MAX, alphabeta, game_tree, pipe, prune, tuned
+from lazytree.observe import compare
+from lazytree.observe.comparing.lineups import LADDER
 from lazytree.search.cache import TABLE_SIZE
 
 STATED_BYTES_AN_ENTRY = 1000

@@ -12,7 +12,6 @@ from lazytree import (
     Counts,
     LazytreeError,
     alphabeta,
-    check_game,
     count_built,
     expectimax,
     game_tree,
@@ -20,6 +19,7 @@ from lazytree import (
     prune,
     tuned,
 )
+from lazytree.checks import check_game
 
 
 def sign(outcome):
@@ -104,7 +104,7 @@ def test_expectimax_agrees_with_a_recursion_on_openspiels_own_states():
 
 @pytest.mark.parametrize("name", ["pig(winscore=6)", "catch", "dots_and_boxes", "nim"])
 def test_a_wrapped_game_keeps_the_protocol(name):
-    assert "keep every rule" in check_game(game(name)(), playouts=2)
+    assert "keep every rule" in check_game(game(name)(), trials=2)
 
 
 def test_every_game_that_loads_plays_pickles_and_reads_its_own_moves():

@@ -4,8 +4,9 @@ import pytest
 from attrs import astuple
 
 from games.pig import HOLD, ROLL, Board, exact, hold_at, holds_at, optimal, win_probability
-from lazytree import CHANCE, MIN, LazytreeError, retrograde, value_iteration
+from lazytree import CHANCE, MIN, LazytreeError
 from lazytree.arena import match
+from lazytree.endgames import retrograde, value_iteration
 
 
 def test_a_one_loses_the_stake_and_holding_banks_it():

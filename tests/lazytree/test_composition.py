@@ -7,42 +7,26 @@ from toolz import compose_left, last
 
 from games.othello import Board, takes_corner, weighted_discs
 from lazytree import (
-    Aspiration,
-    BestMoves,
-    ByKey,
     Counts,
-    History,
-    Killers,
-    MTDf,
-    PipelineError,
-    TableMoves,
     alphabeta,
-    budget,
     count_built,
     count_visited,
-    deepen,
-    drop_symmetric,
-    endgame_leaves,
     fmap,
     force,
     game_tree,
-    horizon,
-    keep_best,
     keep_first,
-    keep_moves,
     memoize,
     minimax,
-    only_move,
-    order_children,
     pipe,
     prune,
-    pvs,
-    quiescence,
     stage,
-    transposition_table,
     tuned,
-    update_hints,
 )
+from lazytree.endgames import endgame_leaves
+from lazytree.errors import PipelineError
+from lazytree.horizons import drop_symmetric, horizon, keep_best, keep_moves, only_move, quiescence
+from lazytree.ordering import ByKey, History, Killers, TableMoves, order_children, update_hints
+from lazytree.search import Aspiration, BestMoves, MTDf, budget, deepen, pvs, transposition_table
 
 ev = weighted_discs
 search, quiet, hinted = alphabeta(ev), quiescence(takes_corner), game_tree(order=Killers())
@@ -55,7 +39,7 @@ def first_two(node, moves):
 
 
 def type_b(depth):
-    return compose_left(keep_best(2, ev), prune(depth))
+    return compose_left(keep_best(ev, 2), prune(depth))
 
 
 @pytest.mark.parametrize(
@@ -65,7 +49,7 @@ def type_b(depth):
         ([hinted, prune(2), force], "would freeze the order"),
         ([hinted, keep_first(2)], "use keep_best"),
         ([hinted, horizon(1, beyond=keep_first(2)), search], "use keep_best"),
-        ([hinted, drop_symmetric(), keep_best(2, ev)], "put drop_symmetric after it"),
+        ([hinted, drop_symmetric(), keep_best(ev, 2)], "put drop_symmetric after it"),
         ([game_tree(order=[Killers(), first_two]), prune(1), search], "put it before the hints"),
         ([game_tree, type_b(2), mirrored], "leave out symmetric=True"),
         ([*two_plies, keep_first(2), mirrored], "leave out symmetric=True"),
@@ -131,11 +115,11 @@ def test_a_senseless_order_is_refused_with_advice(steps, advice):
             prune(2),
             search,
         ],
-        [game_tree, drop_symmetric(), keep_best(9, ev), prune(2), search],
-        [hinted, keep_best(9, ev), drop_symmetric(), prune(2), search],
+        [game_tree, drop_symmetric(), keep_best(ev, 9), prune(2), search],
+        [hinted, keep_best(ev, 9), drop_symmetric(), prune(2), search],
         [hinted, drop_symmetric(), prune(2), mirrored],
         [game_tree, memoize, deepen(search, 2), last],
-        [hinted, keep_best(9, ev), horizon(2, beyond=quiet), prune(9), search],
+        [hinted, keep_best(ev, 9), horizon(2, beyond=quiet), prune(9), search],
     ],
 )
 def test_the_neighbouring_sensible_orders_run(steps):
@@ -185,7 +169,7 @@ def test_the_history_of_a_tree_passes_through_a_users_stage():
         "MTDf(guess=0.5)",
         "horizon(4, extend=only_move, beyond=quiescence(takes_corner, limit=3))",
         "deepen(alphabeta(weighted_discs, driver=Aspiration(2)), 5, step=2)",
-        "tuned(weighted_discs, seconds=0.5, driver=BestMoves(k=3, seed=None))",
+        "tuned(weighted_discs, seconds=0.5, driver=BestMoves(n=3, seed=None))",
     ],
 )
 def test_a_part_prints_as_it_was_written_before_and_after_pickling(written):

@@ -5,7 +5,6 @@ import toolz
 
 from games.othello import Board, weighted_discs
 from lazytree import (
-    LimitError,
     alphabeta,
     force,
     from_nested,
@@ -17,6 +16,7 @@ from lazytree import (
     stage,
     unfold,
 )
+from lazytree.errors import LimitError
 
 
 def test_a_stage_prints_as_it_was_written():

@@ -8,23 +8,19 @@ from games import othello
 from lazytree import (
     MAX,
     MIN,
-    STAND_PAT,
-    ByKey,
     Counts,
     alphabeta,
     count_built,
     count_visited,
-    deepen,
     depth_first,
     game_tree,
-    horizon,
     minimax,
-    only_move,
     pipe,
     prune,
-    prune_unless,
-    quiescence,
 )
+from lazytree.horizons import horizon, only_move, prune_unless, quiescence
+from lazytree.ordering import ByKey
+from lazytree.search import STAND_PAT, deepen
 from tests.toys import Countdown, Toy, estimate, graphs, moves_of, toy, worth
 
 

@@ -3,17 +3,8 @@ from itertools import count
 import pytest
 from more_itertools import ilen, nth, take
 
-from lazytree import (
-    Counts,
-    LimitError,
-    count_built,
-    depth_first,
-    force,
-    memoize,
-    pipe,
-    prune,
-    unfold,
-)
+from lazytree import Counts, count_built, depth_first, force, memoize, pipe, prune, unfold
+from lazytree.errors import LimitError
 
 
 def test_force_builds_everything_now_and_nothing_later():

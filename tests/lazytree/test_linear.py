@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from games.othello import Board, classic_features
-from lazytree import Entries, LazytreeError, Linear, Terms
+from lazytree import LazytreeError
+from lazytree.evaluators import Entries, Linear, Terms
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 

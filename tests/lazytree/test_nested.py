@@ -1,15 +1,7 @@
 import pytest
 
-from lazytree import (
-    MAX,
-    MIN,
-    LazytreeError,
-    LimitError,
-    alphabeta,
-    depth_first,
-    from_nested,
-    pipe,
-)
+from lazytree import MAX, MIN, LazytreeError, alphabeta, depth_first, from_nested, pipe
+from lazytree.errors import LimitError
 
 
 def test_max_is_at_the_root_and_moves_are_numbered_from_zero():

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from lazytree import (
     LazytreeError,
-    LimitError,
     Tree,
     breadth_first,
     depth_first,
@@ -20,6 +19,7 @@ from lazytree import (
     prune,
     unfold,
 )
+from lazytree.errors import LimitError
 
 plain_trees = st.recursive(
     st.tuples(st.integers(), st.just([])), lambda trees: st.tuples(st.integers(), st.lists(trees))

@@ -3,16 +3,9 @@ from random import Random
 import pytest
 
 from games import connect4, nim, othello, tictactoe
-from lazytree import (
-    LazytreeError,
-    depth_first,
-    drop_symmetric,
-    game_tree,
-    minimax,
-    pipe,
-    prune,
-    retrograde,
-)
+from lazytree import LazytreeError, depth_first, game_tree, minimax, pipe, prune
+from lazytree.endgames import retrograde
+from lazytree.horizons import drop_symmetric
 from tests.toys import Countdown, moves_of, random_game, toy
 
 

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lazytree import CHANCE, MAX, MIN, LazytreeError, LimitError, depth_first, from_nested
+from lazytree import CHANCE, MAX, MIN, LazytreeError, depth_first, from_nested
+from lazytree.errors import LimitError
 from tests.toys import nested_lists, typed_trees
 
 

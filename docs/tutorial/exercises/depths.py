@@ -1,7 +1,8 @@
 """Exercise 14. Look one ply further wherever the player to move is nearly out of moves."""
 
 from games.othello import Board4
-from lazytree import Node, game_tree, horizon, pipe
+from lazytree import Node, game_tree, pipe
+from lazytree.horizons import horizon
 
 
 def cornered(node: Node[Board4]) -> bool:

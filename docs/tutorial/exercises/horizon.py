@@ -1,7 +1,8 @@
 """Exercise 11. Past the horizon, keep just the moves that win at once. Finish `wins`."""
 
 from games.tictactoe import Board
-from lazytree import game_tree, horizon, pipe, quiescence
+from lazytree import game_tree, pipe
+from lazytree.horizons import horizon, quiescence
 
 
 def wins(board: Board, cell: int) -> bool:

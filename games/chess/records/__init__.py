@@ -8,8 +8,7 @@ from games.chess.board import Board
 from games.chess.records import epd, pgn
 from games.chess.records.epd import Problem, read_problems
 from games.chess.records.pgn import write_games
-from lazytree.arena import GameRecord
-from lazytree.formats import RejectedGame
+from lazytree.records import GameRecord, RejectedGame
 
 __all__ = ["Problem", "read_games", "read_problems", "write_games"]
 

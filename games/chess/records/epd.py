@@ -12,9 +12,7 @@ from more_itertools import first
 from games.chess.board import Board
 from games.chess.moves import Move
 from games.chess.notation import is_fen, read_operations, read_transcript, split_fen
-from lazytree import LazytreeError
-from lazytree.arena import GameRecord
-from lazytree.formats import Opening, RejectedGame, has_a_tag, read_lines, read_or_reject
+from lazytree.records import GameRecord, Opening, RejectedGame, has_a_tag, read_each, read_lines
 
 RANKS = re.compile(r"(?:/\w+){3}")  # a date or "Kasparov/Karpov" has fewer
 FIRST_MOVE = re.compile(r"\W*(?:1\s?\.\s*)?N?(?:[a-h][12])?[a-h][34]\b")
@@ -32,18 +30,13 @@ class Problem(NamedTuple):
         return move not in self.avoid and (move in self.best or not self.best)
 
 
-def read_problems(path: str | PathLike[str]) -> Iterator[Problem]:
-    """Each line of a test suite, or of a list of FENs. A bad line raises, with its number."""
-    for line, text in _entries(Path(path)):
-        try:
-            yield _problem(text)
-        except LazytreeError as error:
-            raise LazytreeError(f"{path}, line {line}: {error}") from None
+def read_problems(path: str | PathLike[str]) -> Iterator[Problem | RejectedGame]:
+    """Each line of a test suite or of a list of FENs, or what is wrong with it."""
+    return read_each(Path(path), _entries(Path(path)), lambda text, number: _problem(text))
 
 
 def read_games(path: Path) -> Iterator[GameRecord | RejectedGame]:
-    for number, (line, text) in enumerate(_entries(path), start=1):
-        yield read_or_reject(_record, text, path, number, line)
+    return read_each(path, _entries(path), _record)
 
 
 def is_epd(path: Path) -> bool:

@@ -9,13 +9,19 @@ from pathlib import Path
 from games.chess.board import Board
 from games.chess.notation import RESULTS, UNCLOCKED, read_game
 from lazytree import LazytreeError
-from lazytree.arena import GameRecord
-from lazytree.formats import RejectedGame, ScoreSheets, TaggedGame, on_one_line
+from lazytree.records import (
+    GameRecord,
+    RejectedGame,
+    ScoreSheets,
+    TaggedGame,
+    on_one_line,
+    write_each,
+)
 
 STANDARD = "", "standard", "chess", "normal", "from position"
 ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
 MOVE = re.compile(r"\b(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]|O-O)\b", re.IGNORECASE)
-PGN = ScoreSheets(suffix=".pgn", read_game=read_game, outcomes=RESULTS, move=MOVE, remark=";")
+PGN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=MOVE, remark=";")
 
 
 def read_games(path: Path, start: Board) -> Iterator[GameRecord | RejectedGame]:
@@ -26,7 +32,7 @@ def write_games(
     path: str | PathLike[str], games: Iterable[GameRecord], start: Board | None = None
 ) -> None:
     """Write the whole file or none of it. A game that names no position begins at `start`."""
-    PGN.write(Path(path), (_written(game, start or Board()) for game in games))
+    write_each(Path(path), games, {".pgn": partial(_written, start or Board())})
 
 
 def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
@@ -42,7 +48,7 @@ def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
     return PGN.replayed(game, root, name, number=number, players=players, tags=tags)
 
 
-def _written(game: GameRecord, start: Board) -> str:
+def _written(start: Board, game: GameRecord) -> str:
     root, (white, black) = game.opening.root(start), game.players
     assert isinstance(root, Board)
     tags = ROSTER | {"White": white, "Black": black, "Result": "*"}

@@ -12,14 +12,14 @@ from games.othello.records import ggf, obf, pgn, wthor
 from games.othello.records.obf import Problem, read_problems
 from games.othello.records.replaying import Games, diagram_of, position_of, squares_of, start_of
 from lazytree import LazytreeError
-from lazytree.arena import GameRecord
-from lazytree.formats import (
+from lazytree.records import (
+    GameRecord,
     Opening,
     RejectedGame,
     has_a_tag,
     read_lines,
     read_transcripts,
-    write_atomically,
+    write_each,
 )
 
 __all__ = ["Problem", "read_games", "read_problems", "write_games"]
@@ -45,12 +45,7 @@ def write_games(
 
     A game that names no position of its own begins at `start`.
     """
-    path = Path(path)
-    if not (write := WRITERS.get(path.suffix.lower())):
-        raise LazytreeError(f"cannot write {path}: its name must end in {', '.join(WRITERS)}")
-
-    placed = (_placed(game, start or Board()) for game in games)
-    write_atomically(path, (f"{write(game)}\n".encode(errors="replace") for game in placed))
+    write_each(Path(path), (_placed(game, start or Board()) for game in games), WRITERS)
 
 
 def _reader_for(path: Path) -> Callable[[Path], Games] | None:

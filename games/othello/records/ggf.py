@@ -19,8 +19,7 @@ from games.othello.records.replaying import (
     start_of,
 )
 from lazytree import MAX, MIN, LazytreeError, Turn
-from lazytree.arena import GameRecord
-from lazytree.formats import on_one_line, read_lines, read_or_reject
+from lazytree.records import GameRecord, on_one_line, read_each, read_lines
 
 SIGN = re.compile(r"(\(;\s*[A-Z]{1,2}|\bGM)\[", re.IGNORECASE)
 BOUNDARY = re.compile(r"(?:(?=\(;)|(?<=;\)))(?![^\[\]]{,200}\])")  # but not inside a field
@@ -37,8 +36,7 @@ class Move(NamedTuple):
 
 
 def read(path: Path) -> Games:
-    for number, (line, text) in enumerate(_split(path), start=1):
-        yield read_or_reject(_record, text, path, number, line)
+    return read_each(path, _split(path), _record)
 
 
 def parse(text: str) -> tuple[Board, list[Move], dict[str, str]]:

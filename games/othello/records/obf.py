@@ -11,8 +11,7 @@ from games.othello.board import Board
 from games.othello.notation import read_transcript
 from games.othello.records.replaying import Games, replayed
 from lazytree import MAX, LazytreeError
-from lazytree.arena import GameRecord
-from lazytree.formats import RejectedGame, read_lines, read_or_reject
+from lazytree.records import GameRecord, RejectedGame, read_each, read_lines
 
 # Many cells, and a white disc among them, which a ruler of dashes or stars lacks.
 SIGN = re.compile(r'(?i)^[\s"]*(?=[-X*._ /]{,72}O[-XO*._ /])([-XO*._][ /]?){56}')
@@ -34,8 +33,7 @@ class Problem(NamedTuple):
 
 def read_problems(path: str | PathLike[str]) -> Iterator[Problem | RejectedGame]:
     """Each line of an OBF file, or what is wrong with it."""
-    for number, (line, text) in _lines(Path(path)):
-        yield read_or_reject(_problem, text, Path(path), number, line)
+    return read_each(Path(path), _lines(Path(path)), _problem)
 
 
 def read(path: Path) -> Games:
@@ -46,15 +44,14 @@ def read(path: Path) -> Games:
         best = [move for move, score in problem.scores.items() if score == problem.value]
         return replayed(problem.board, best[:1], number)
 
-    for number, (line, text) in _lines(path):
-        yield read_or_reject(game, text, path, number, line)
+    return read_each(path, _lines(path), game)
 
 
-def _lines(path: Path) -> Iterator[tuple[int, tuple[int, str]]]:
+def _lines(path: Path) -> Iterator[tuple[int, str]]:
     lines = ((at, BETWEEN_ROWS.sub("", line)) for at, line in read_lines(path))
     texts = ((at, re.split("[%#]", line)[0].strip(' \t\n,;"')) for at, line in lines)
     below_the_title = dropwhile(lambda each: not re.search("(?i)[-XO*.]{16}", each[1]), texts)
-    return enumerate((each for each in below_the_title if each[1]), start=1)
+    return (each for each in below_the_title if each[1])
 
 
 def _problem(text: str, number: int) -> Problem:
@@ -62,7 +59,7 @@ def _problem(text: str, number: int) -> Problem:
     board = Board.parse(f"{cells} {side}")
     if stray := SCORE.sub("", listed).strip(" \t,;"):
         raise LazytreeError(f'"{stray[:20]}" is not a move and its score, as in A2:+38')
-    sign = 1 if board.turn is MAX else -1
+    sign = board.turn.sign
     scores = {next(read_transcript(move)): sign * int(n) for move, n in SCORE.findall(listed)}
     for move in scores:
         board.play(move)

@@ -17,15 +17,13 @@ from games.othello.records.replaying import (
     squares_of,
     start_of,
 )
-from lazytree.arena import GameRecord
-from lazytree.formats import TaggedGame, read_or_reject, read_tagged, write_tagged
+from lazytree.records import GameRecord, TaggedGame, read_each, read_tagged, write_tagged
 
 RESULT = re.compile(r"(?<!\S)([0-9]{1,2} ?[-–] ?[0-9]{1,2}|1/2-1/2|\*)\s*$")
 
 
 def read(path: Path) -> Games:
-    for number, game in enumerate((each for each in read_tagged(path) if each.tags), start=1):
-        yield read_or_reject(_record, game, path, number, game.line)
+    return read_each(path, ((each.line, each) for each in read_tagged(path) if each.tags), _record)
 
 
 def written(game: GameRecord) -> str:

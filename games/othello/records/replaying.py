@@ -10,8 +10,7 @@ from more_itertools import locate, take
 from games.othello.board import Board, Board4, Board6
 from games.othello.notation import PASS, write_diagram
 from lazytree import IllegalMoveError, LazytreeError
-from lazytree.arena import GameRecord
-from lazytree.formats import Opening, RejectedGame
+from lazytree.records import GameRecord, Opening, RejectedGame
 
 Games = Iterator[GameRecord | RejectedGame]
 

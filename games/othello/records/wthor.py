@@ -2,18 +2,16 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import count
 from pathlib import Path
 from struct import Struct
 from typing import NamedTuple
 
-from more_itertools import first
+from more_itertools import before_and_after, countable, first
 
 from games.othello.board import Board
 from games.othello.records.replaying import Games, replayed
 from lazytree import LazytreeError
-from lazytree.arena import GameRecord
-from lazytree.formats import RejectedGame, read_or_reject
+from lazytree.records import GameRecord, RejectedGame, read_each
 
 HEADER, GAME = Struct("<BxxxIHHBBBx"), Struct("<HHHBB60s")
 PLAYERS, TOURNAMENTS = ("wthor.jou", 20), ("wthor.trn", 26)
@@ -55,12 +53,11 @@ def read(path: Path) -> Games:
         return replayed(Board(), moves, number, tags)
 
     blocks = _blocks(path, GAME.size, start=HEADER.size)
-    for number in count(1):
-        if len(block := next(blocks, b"")) < GAME.size:
-            if block or number <= header.games:
-                yield RejectedGame(path, number, None, _cut_short(header, number, len(block)))
-            return
-        yield read_or_reject(game, block, path, number)
+    whole, rest = before_and_after(lambda block: len(block) == GAME.size, blocks)
+    yield from read_each(path, counted := countable((None, block) for block in whole), game)
+    number, left = counted.items_seen + 1, len(next(rest, b""))
+    if left or number <= header.games:
+        yield RejectedGame(path, number, None, _cut_short(header, number, left))
 
 
 def _cut_short(header: Header, number: int, left: int) -> str:

@@ -10,12 +10,12 @@ from attrs import field, frozen
 from toolz import valmap
 
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
-from lazytree.endgames.table import unclocked
 from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import State
-from lazytree.naming import position_name, require_game
-from lazytree.storage import PositionsFormat, checksum
-from lazytree.symmetry import canonical
+from lazytree.states.naming import position_name, require_game
+from lazytree.states.traits import canonical, unclocked
+from lazytree.storage.formats import BOOK_FILE
+from lazytree.storage.versioned import checksum
 
 
 class Entry(NamedTuple):
@@ -57,9 +57,6 @@ def _is_page(page: object) -> bool:
     return isinstance(page, dict) and all(map(is_entry, page.values()))
 
 
-FILE = PositionsFormat("lazytree opening book", 1, "lazytree book", _is_page)
-
-
 @frozen(repr=False)
 class Book:
     """The moves worth playing in each of some positions of a `game`, and how it was made.
@@ -88,12 +85,14 @@ class Book:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the book as JSON, whole or not at all."""
-        FILE.write(Path(path), self.game, dict(sorted(self.pages.items())), settings=self.settings)
+        BOOK_FILE.save_positions(
+            Path(path), self.game, dict(sorted(self.pages.items())), settings=self.settings
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read what `save` wrote. A damaged or foreign file is refused."""
-        stored = FILE.read(Path(path))
+        stored = BOOK_FILE.load_positions(Path(path), _is_page)
         if not isinstance(settings := stored.get("settings"), dict):
             raise LazytreeError(f"{path} is damaged: it has no settings")
         pages = {name: valmap(Entry._make, page) for name, page in stored["positions"].items()}

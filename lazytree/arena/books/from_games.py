@@ -8,17 +8,17 @@ from itertools import pairwise
 from attrs import define
 
 from lazytree.arena.books.book import Book, Entry, Page, key
-from lazytree.arena.records import GameRecord, record_of
 from lazytree.errors import LazytreeError, require_count
 from lazytree.game import CHANCE, State, Turn
-from lazytree.naming import game_name
-from lazytree.notation import Moves
+from lazytree.records.record import GameRecord, record_of
+from lazytree.states.naming import game_name
+from lazytree.states.notation import Moves
 
 
 def book_from_games(
-    state: State, games: Iterable[GameRecord | Moves], *, plies: int = 12, min_games: int = 1
+    start: State, games: Iterable[GameRecord | Moves], *, depth: int = 12, min_games: int = 1
 ) -> Book:
-    """The first `plies` moves of the games, each weighted by the points that it earned.
+    """The first `depth` moves of the games, each weighted by the points that it earned.
 
     A game with no result counts as a draw, so a plain list of openings makes a book too.
 
@@ -27,13 +27,13 @@ def book_from_games(
     >>> [(each.move, round(each.share, 2)) for each in book.moves(Board.parse("c4"))]
     [('e3', 0.67), ('c3', 0.33)]
     """
-    require_count("plies", plies)
+    require_count("depth", depth)
     require_count("min_games", min_games, least=1)
     histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
     for number, game in enumerate(games, start=1):
         try:
-            record = record_of(state, game)
-            steps = record.replayed(state, plies)
+            record = record_of(start, game)
+            steps = record.replayed(start, depth)
         except LazytreeError as error:
             raise LazytreeError(f"game {number}, {error}") from None
         reached = [*(before for before, _, _ in steps[:1]), *(after for _, _, after in steps)]
@@ -46,7 +46,7 @@ def book_from_games(
         return {result: history.entry() for result, history in tried if history.points}
 
     pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
-    return Book(game_name(state), pages, {"from": "games", "plies": plies, "min_games": min_games})
+    return Book(game_name(start), pages, {"from": "games", "plies": depth, "min_games": min_games})
 
 
 @define

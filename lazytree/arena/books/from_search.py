@@ -18,13 +18,13 @@ from lazytree.arena.identity import described
 from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.arena.playing import advance
 from lazytree.errors import ForfeitError, LazytreeError, LimitError, require_amount, require_count
-from lazytree.files import require_writable
 from lazytree.game import MAX, MIN, State, Turn
-from lazytree.naming import game_name, require_game
-from lazytree.notation import replay
 from lazytree.parallel.mapping import completed
-from lazytree.storage import require_same_settings
-from lazytree.validation import require_state
+from lazytree.pipeline.validation import require_state
+from lazytree.states.naming import game_name, require_game
+from lazytree.states.notation import replay
+from lazytree.storage.files import require_writable
+from lazytree.storage.versioned import require_same_settings
 
 POSITION_LIMIT = 100_000
 SECONDS_BETWEEN_SAVES = 5
@@ -33,47 +33,47 @@ Line = tuple[str, ...]
 
 
 def book_from_search(
-    state: State,
+    start: State,
     search: Player,
     *,
-    plies: int = 4,
+    depth: int = 4,
     slack: float = 0,
     executor: Executor | None = None,
     path: str | PathLike[str] | None = None,
     progress: Callable[[Iterator[tuple[str, Page]]], Iterable[tuple[str, Page]]] = identity,
 ) -> Book:
-    """The search's move for either side, against every reply, in the first `plies` plies.
+    """The search's move for either side, against every reply, in the first `depth` plies.
 
     A search with a `ranking` gives every move within `slack` of its best. The book is saved at
     `path` as it grows, and resumed from there.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import tuned
-    >>> book_from_search(Board(), tuned(), plies=2).moves(Board.parse("8"))
+    >>> book_from_search(Board(), tuned(), depth=2).moves(Board.parse("8"))
     [BookMove(move=4, share=1.0, games=0, value=0.0)]
     """
-    require_state(state)
+    require_state(start)
     require_player(search)
-    require_count("plies", plies)
+    require_count("depth", depth)
     require_amount("slack", slack)
-    settings = {"from": described(search), "start": key(state), "slack": slack}
+    settings = {"from": described(search), "start": key(start), "slack": slack}
     pages: dict[str, Page] = {}
-    book = Book(game_name(state), pages, settings)
+    book = Book(game_name(start), pages, settings)
     if path is not None and Path(path).exists():
         earlier = Book.load(path)
-        require_game(path, earlier.game, state)
+        require_game(path, earlier.game, start)
         if earlier.settings.get("from") == "games":
             raise LazytreeError(f"{path} is a book made from games: name another file")
         require_same_settings(Path(path), earlier.settings, settings)
         pages |= earlier.pages
 
     def grown() -> Generator[tuple[str, Page]]:
-        level: Level = {(key(state), side): (state, ()) for side in (MAX, MIN)}
-        for ply in range(plies):
+        level: Level = {(key(start), side): (start, ()) for side in (MAX, MIN)}
+        for ply in range(depth):
             if ply:
                 level = _next_level(level, book)
             due = (line for (name, side), (at, line) in level.items() if is_due(name, side, at))
-            yield from completed(partial(_searched, state, search, slack), list(due), executor)
+            yield from completed(partial(_searched, start, search, slack), list(due), executor)
 
     def is_due(name: str, side: Turn, at: State) -> bool:
         return at.turn is side and name not in pages
@@ -97,7 +97,9 @@ def _next_level(level: Level, book: Book) -> Level:
             if (after := state.play(move)).outcome() is None:
                 below.setdefault((key(after), side), (after, (*line, str(move))))
         if len(below) > POSITION_LIMIT:
-            raise LimitError(f"the book passes {POSITION_LIMIT:,} positions a ply: use fewer plies")
+            raise LimitError(
+                f"the book passes {POSITION_LIMIT:,} positions a ply: lessen its depth"
+            )
     return below
 
 

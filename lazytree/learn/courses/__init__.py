@@ -1,1 +1,1 @@
-"""Samuel's three learners as long jobs that checkpoints keep, each with its learning curve."""
+"""Each learner as a long job, which workers share and checkpoints keep, with a test at its end."""

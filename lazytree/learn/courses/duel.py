@@ -11,38 +11,41 @@ from more_itertools import last
 
 from lazytree.arena.identity import described
 from lazytree.arena.playing import play
+from lazytree.evaluators.linear import Linear
 from lazytree.game import MAX, MIN, Turn
 from lazytree.learn.alpha import Alpha, Term
+from lazytree.learn.courses.job import Job
 from lazytree.learn.generalisation import Duel, Rivals
-from lazytree.learn.job import Job
-from lazytree.linear import Linear
 
 POINTS, TRIAL_OPENINGS, GAMES_A_SAVE = 10, 20, 10
 
 
 @frozen
 class DuelCourse:
+    job: Job
     duel: Duel
     self_play: int = 1200
 
-    def run(self, job: Job) -> Linear:
-        job.checkpoints.begin(self._settings() | {"features": described(self.duel.base)})
-        rivals, curve = self._resumed(job)
-        for number in job.counted(
+    def run(self) -> Linear:
+        self.job.checkpoints.begin(self._settings() | {"features": described(self.duel.base)})
+        rivals, curve = self._resumed()
+        for number in self.job.counted(
             "games of self-play", range(rivals.games + 1, self.self_play + 1)
         ):
             rivals = self.duel.after_a_game(rivals)
             if (self.self_play - number) % max(self.self_play // POINTS, GAMES_A_SAVE) == 0:
                 curve.append(self._point(rivals))
             if number % GAMES_A_SAVE == 0:
-                job.checkpoints.save("latest", [rivals._replace(beta=rivals.beta.weights), curve])
+                self.job.checkpoints.save(
+                    "latest", [rivals._replace(beta=rivals.beta.weights), curve]
+                )
         events = {"takeovers": rivals.takeovers, "resets": rivals.resets}
         return evolve(rivals.beta, notes=self._settings() | events | {"curve": curve})
 
-    def _resumed(self, job: Job) -> tuple[Rivals, list[dict[str, Any]]]:
-        if "latest" not in job.checkpoints:
+    def _resumed(self) -> tuple[Rivals, list[dict[str, Any]]]:
+        if "latest" not in self.job.checkpoints:
             return self.duel.novices(), [{"games": 0, "score": 0.5, "weights": {}}]
-        (terms, weights, *counts), curve = job.checkpoints.load("latest")
+        (terms, weights, *counts), curve = self.job.checkpoints.load("latest")
         alpha = Alpha(*(tuple(map(Term._make, each)) for each in terms))
         return Rivals(alpha, evolve(self.duel.base, weights=weights), *counts), curve
 
@@ -56,7 +59,7 @@ class DuelCourse:
     def _trial(self, beta: Linear, number: int, side: Turn) -> int:
         duel = self.duel
         players = (partial(duel.search, beta if turn is side else duel.base) for turn in (MAX, MIN))
-        game = islice(play(duel.opening(f"trial {number}"), *players), duel.length + 1)
+        game = islice(play(duel.opening(f"trial {number}"), *players), duel.max_plies + 1)
         return duel.result(last(game).state, side)
 
     def _settings(self) -> dict[str, object]:

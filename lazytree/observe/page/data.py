@@ -8,7 +8,7 @@ from typing import Any
 from toolz import concat, last, valfilter
 
 from lazytree.observe.page.tallies import EAGER_LIMIT, Tally
-from lazytree.observe.pictures.diagram import Diagram, coordinates
+from lazytree.observe.pictures.boards import coordinates, layers
 from lazytree.observe.pictures.figures import GAP, SMALL_LETTER, board_size, shape_size
 from lazytree.observe.pictures.layout import Span, layout
 from lazytree.observe.pictures.markup import as_xml
@@ -26,6 +26,7 @@ from lazytree.observe.tracing.narration import Moment, narrate
 from lazytree.observe.tracing.recording import Recording
 from lazytree.observe.tracing.sentences import conclusion
 from lazytree.search.result import Result
+from lazytree.states.diagram import Diagram
 from lazytree.wording import one_line
 
 UNFOLDED = 600
@@ -155,12 +156,12 @@ def _node(
 def _board(diagram: Diagram, fragments: dict[str, int]) -> dict[str, Any]:
     """Boards have most of their SVG in common, so each piece of it is stored once."""
     pieces = [
-        *map(as_xml, diagram.layers()),
+        *map(as_xml, layers(diagram)),
         _coordinates(diagram.files, diagram.ranks, diagram.size[1]),
     ]
-    *layers, names = (fragments.setdefault(piece, len(fragments)) for piece in pieces)
+    *drawn, names = (fragments.setdefault(piece, len(fragments)) for piece in pieces)
     margin = 7 if diagram.files or diagram.ranks else 1
-    return {"cells": diagram.size, "margin": margin, "layers": layers, "coordinates": names}
+    return {"cells": diagram.size, "margin": margin, "layers": drawn, "coordinates": names}
 
 
 @lru_cache(maxsize=1)

@@ -11,12 +11,12 @@ from typing import Any
 
 from attrs import frozen
 
-from lazytree.files import write_atomically
 from lazytree.observe.page.data import page_data
 from lazytree.observe.page.tallies import tally
 from lazytree.observe.pictures.picture import written
 from lazytree.observe.tracing.recording import TRACE_LIMIT, Recording, record
 from lazytree.observe.tracing.trace import require_searched
+from lazytree.storage.files import write_atomically
 from lazytree.wording import one_line
 
 SCRIPTS = ("model.js", "tree.js", "overview.js", "player.js")
@@ -26,17 +26,22 @@ SCRIPTS = ("model.js", "tree.js", "overview.js", "player.js")
 class Page:
     """What `step_through` gives. A notebook shows it in a frame."""
 
-    html: str
+    _html: str
+
+    def html(self) -> str:
+        """The whole page, which needs no other file."""
+        return self._html
 
     def save(self, path: str | PathLike[str]) -> None:
-        write_atomically(Path(path), self.html.encode())
+        """Write it whole or not at all."""
+        write_atomically(Path(path), self._html.encode())
 
     def __repr__(self) -> str:
-        return f"<a page of {len(self.html):,} characters: save it, or show it in a notebook>"
+        return f"<a page of {len(self._html):,} characters: save it, or show it in a notebook>"
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts" style="width:100%;height:620px;border:0"'
-        return f'<div><iframe {frame} srcdoc="{escape(self.html)}"></iframe></div>'
+        return f'<div><iframe {frame} srcdoc="{escape(self._html)}"></iframe></div>'
 
 
 def step_through(
@@ -45,7 +50,7 @@ def step_through(
     """The page of the search `pipe(start, *steps)`. One of more than `limit` boards is refused.
 
     >>> from lazytree import alphabeta, from_nested
-    >>> "never built" in step_through([3, [2, 4]], from_nested, alphabeta()).html
+    >>> "never built" in step_through([3, [2, 4]], from_nested, alphabeta()).html()
     True
     """
     return page_of(record(start, steps, limit), written(steps) if title is None else title)

@@ -7,14 +7,14 @@ from typing import Any
 
 from toolz import compose_left, identity, pipe
 
-from lazytree.composition import descended
+from lazytree.counts import Counts, count_built
 from lazytree.errors import LimitError
 from lazytree.keeping import force
-from lazytree.limits import budget
-from lazytree.observe.counts import Counts, count_built
-from lazytree.observe.instrumenting import Steps, flattened, instrumented
 from lazytree.observe.tracing.events import Build, Visit
 from lazytree.observe.tracing.recording import Recording, record, uncounted
+from lazytree.pipeline.composition import descended
+from lazytree.pipeline.instrumenting import Steps, flattened, instrumented
+from lazytree.search.limits import budget
 from lazytree.tree import Tree
 
 EAGER_LIMIT = 200_000

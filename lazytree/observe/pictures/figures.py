@@ -3,10 +3,11 @@
 from attrs import frozen
 
 from lazytree.observe.pictures import palette
-from lazytree.observe.pictures.diagram import CELL, Diagram
+from lazytree.observe.pictures.boards import CELL, layers
 from lazytree.observe.pictures.layout import Span
 from lazytree.observe.pictures.markup import MONO, Element, tag
 from lazytree.observe.pictures.sketch import Sketch
+from lazytree.states.diagram import Diagram
 
 DASHES = "4 3"
 GAP = 8
@@ -105,7 +106,7 @@ def _board(node: Sketch) -> tuple[Element | None, tuple[float, float]]:
         width, height = board_size(diagram)
         opacity = {"ghost": 0.33, "idle": 0.6}.get(node.fate)
         placed = f"translate({-width / 2:g} 0) scale({width / diagram.size[0] / CELL:.3f})"
-        inside = [tag("g", *diagram.layers(), transform=placed, opacity=opacity)]
+        inside = [tag("g", *layers(diagram), transform=placed, opacity=opacity)]
     elif lines := node.small_text:
         width, height = max(map(len, lines)) * MONO_LETTER + 12, len(lines) * MONO_LINE + 8
         colour = palette.FAINT if node.fate == "ghost" else palette.INK

@@ -10,10 +10,8 @@ from attrs import frozen
 from more_itertools import consume, padded
 from toolz import identity
 
+from lazytree.counts import Counts
 from lazytree.errors import LazytreeError, require_count
-from lazytree.files import write_atomically
-from lazytree.observe.counts import Counts
-from lazytree.observe.instrumenting import Steps, flattened
 from lazytree.observe.pictures.dot import as_dot
 from lazytree.observe.pictures.panel import Panel
 from lazytree.observe.pictures.sketch import sketch
@@ -22,10 +20,12 @@ from lazytree.observe.pictures.text import as_text
 from lazytree.observe.tracing.knowledge import Place
 from lazytree.observe.tracing.labels import number_text
 from lazytree.observe.tracing.recording import TRACE_LIMIT, Recording, record
-from lazytree.parts import as_written
+from lazytree.pipeline.instrumenting import Steps, flattened
+from lazytree.pipeline.parts import as_written
+from lazytree.pipeline.twin import twin
 from lazytree.search.result import Result
+from lazytree.storage.files import write_atomically
 from lazytree.tree import Tree
-from lazytree.twin import twin
 from lazytree.wording import one_line
 
 SHOWN = 200

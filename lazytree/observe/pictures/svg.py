@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from math import inf
+from textwrap import wrap
 from typing import NamedTuple
 
 from toolz import groupby
@@ -35,11 +36,11 @@ class Block(NamedTuple):
     height: float
 
 
-def as_svg(panels: Sequence[Panel], widest: float = inf) -> str:
+def as_svg(panels: Sequence[Panel], widest: float = inf, remarks: Sequence[str] = ()) -> str:
     """A picture that is wider than `widest` shrinks, but to no less than half its size."""
     trees = _row([_column([*_captions(each), _tree(each.top)]) for each in panels], gap=40)
     keys = [_row([_sign(*each) for each in signs(panels).items()], gap=14)]
-    whole = _column([trees, *keys, *map(_note, notes(panels))])
+    whole = _column([trees, *keys, *map(_note, notes(panels)), *_paragraph(remarks)])
     width, height = whole.width + 2 * MARGIN, whole.height + 2 * MARGIN
     title = tag("title", "; ".join(f"{each.title} {each.summary}" for each in panels).strip())
     paper = tag("rect", width=width, height=height, rx=8, fill=palette.PAPER)
@@ -123,6 +124,12 @@ def _sign(sign: str, meaning: str) -> Block:
 def _note(text: str) -> Block:
     width = len(text) * SMALL_LETTER
     return Block([small_label(text, width / 2, 8)], width, 16)
+
+
+def _paragraph(remarks: Sequence[str]) -> Iterator[Block]:
+    if lines := [line for remark in remarks for line in wrap(remark, 90) or [""]]:
+        texts = [label(line, 0, LINE * n, text_anchor="start") for n, line in enumerate(lines, 1)]
+        yield Block(texts, max(map(len, lines)) * LETTER * 0.85, LINE * (len(lines) + 0.5))
 
 
 def _row(blocks: Sequence[Block], gap: float) -> Block:

@@ -4,11 +4,11 @@ from math import isinf
 from typing import Any
 
 from lazytree.game import Node, State, Turn
-from lazytree.nested import Nested
-from lazytree.notation import player_name
 from lazytree.observe.tracing.events import Bounds, plain
 from lazytree.search.result import STAND_PAT
 from lazytree.search.scoring import HIGHEST, LOWEST, Score
+from lazytree.states.nested import Nested
+from lazytree.states.traits import player_name
 from lazytree.wording import format_value, one_line
 
 WIN_KEY = "W2@5: MAX wins by 2 at ply 5; L2@5: MAX loses by 2"

@@ -30,7 +30,8 @@ class Moment:
 def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
     """A moment for each event.
 
-    >>> from lazytree import alphabeta, from_nested, trace
+    >>> from lazytree import alphabeta, from_nested
+    >>> from lazytree.observe import trace
     >>> moments = narrate(trace([3, [2, 4, 6]], from_nested, alphabeta()))
     >>> [moment.why for moment in moments if moment.event.kind == "cut"]
     ['MIN can hold this to 2, and MAX already has 3, so the other two moves are never built.']

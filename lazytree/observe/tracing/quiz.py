@@ -7,10 +7,10 @@ from typing import Any
 from more_itertools import first_true, repeatfunc
 
 from lazytree.errors import LazytreeError
-from lazytree.nested import from_nested
 from lazytree.observe.tracing.events import Cut
 from lazytree.observe.tracing.recording import record
 from lazytree.search.alphabeta import alphabeta
+from lazytree.states.nested import from_nested
 
 DEPTHS = range(2, 6)
 

@@ -6,13 +6,13 @@ from typing import Any
 
 from attrs import frozen
 
-from lazytree.composition import descended, lineage
 from lazytree.errors import LimitError, require_count
-from lazytree.observe.instrumenting import Function, Steps
 from lazytree.observe.tracing.events import Build, Event, Visit
 from lazytree.observe.tracing.trace import run_reporting
+from lazytree.pipeline.composition import descended, lineage
+from lazytree.pipeline.instrumenting import Function, Steps
+from lazytree.pipeline.twin import twin
 from lazytree.tree import Tree
-from lazytree.twin import twin
 
 TRACE_LIMIT = 20_000
 

@@ -7,8 +7,6 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from lazytree.composition import HINTS, lineage
-from lazytree.currying import stage
 from lazytree.game import MAX, MIN, Node
 from lazytree.observe.tracing.events import (
     Bound,
@@ -22,11 +20,13 @@ from lazytree.observe.tracing.events import (
     Return,
     Visit,
 )
+from lazytree.pipeline.composition import HINTS, lineage
+from lazytree.pipeline.currying import stage
+from lazytree.pipeline.twin import twin, watching
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score
 from lazytree.tree import Tree
-from lazytree.twin import twin, watching
 
 Emit = Callable[[Event], object]
 Moves = tuple[Any, ...]

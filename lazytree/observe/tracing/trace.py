@@ -2,19 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from inspect import signature
 from typing import Any
 
-from attrs import evolve
 from more_itertools import always_iterable
 from toolz import compose_left, identity, pipe
 
-from lazytree.composition import descended, lineage
-from lazytree.currying import Stage
 from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import Node
 from lazytree.keeping import force
-from lazytree.observe.instrumenting import Function, Steps, instrumented
 from lazytree.observe.tracing.events import Event
 from lazytree.observe.tracing.reporting import (
     Call,
@@ -27,11 +22,14 @@ from lazytree.observe.tracing.reporting import (
     report_visits,
 )
 from lazytree.observe.tracing.streaming import streamed
+from lazytree.pipeline.composition import descended, lineage
+from lazytree.pipeline.currying import Stage
+from lazytree.pipeline.instrumenting import Function, Steps, instrumented
+from lazytree.pipeline.validation import naming_fault
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.scoring import Evaluator, Score, payoff, score
 from lazytree.tree import Tree
-from lazytree.validation import naming_fault
 
 
 def trace(start: Any, *steps: Any) -> Iterator[Event]:
@@ -66,34 +64,24 @@ def require_searched(result: object) -> None:
         raise PipelineError("the steps end in a tree, so nothing happens: end them with a search")
 
 
-def _setting(search: object, name: str) -> Any:
-    """What a stage was given for its parameter `name`, or None."""
-    return _settings(search).arguments.get(name) if isinstance(search, Stage) else None
-
-
-def _with_setting(search: Stage, name: str, value: object) -> Stage:
-    settings = _settings(search)
-    settings.arguments[name] = value
-    return evolve(search, args=settings.args[1:], kwargs=tuple(settings.kwargs.items()))
-
-
 def _reporting(search: Any, emit: Emit) -> Function:
     if search in (alphabeta, expectimax):  # bare, as a pipe allows
         search = search()
-    if callable(evaluate := _setting(search, "evaluate")) and not hasattr(evaluate, "batch"):
+    evaluate = search.setting("evaluate") if isinstance(search, Stage) else None
+    if callable(evaluate) and not hasattr(evaluate, "batch"):
         evaluate = lru_cache(maxsize=1)(evaluate)  # the report and the search share one call
-        search = _with_setting(search, "evaluate", evaluate)
+        search = search.changed(evaluate=evaluate)
     function = getattr(search, "function", None)
     rank = partial(_rank, evaluate=evaluate, averaged=function is expectimax)
     if function not in (alphabeta, expectimax):
         return lambda tree: search(report_visits(emit, rank, returns=True)(_required_tree(tree)))
 
     def layered(tree: Tree[Any]) -> Any:
-        stack, own = [Call((), tree.value)], always_iterable(_setting(search, "layers"))
+        stack, own = [Call((), tree.value)], always_iterable(search.setting("layers"))
         reporting = emit, stack, move_lister(tree)
         layers = report_loop(*reporting), *own, report_calls(*reporting)
         visited = report_visits(noting_visits(emit, stack), rank, returns=False)(tree)
-        return _with_setting(search, "layers", layers)(visited)
+        return search.changed(layers=layers)(visited)
 
     return layered
 
@@ -105,15 +93,12 @@ def _rank(node: object, evaluate: Evaluator | None, averaged: bool) -> Score | N
     return (payoff if averaged else score)(node, evaluate)
 
 
-def _settings(search: Stage) -> Any:
-    return signature(search.function).bind("the tree", *search.args, **dict(search.kwargs))
-
-
 def _required_tree(made: object) -> Tree[Any]:
     if not isinstance(made, Tree):
         raise PipelineError(
             f"each step before the search must make a tree, not a {type(made).__name__}: "
-            "list them as in (state, game_tree, prune(2), alphabeta(evaluate))"
+            "list them as in (state, game_tree, prune(2), alphabeta(evaluate)), "
+            "or ([[3, 12], [2, 4]], from_nested, alphabeta())"
         )
     if isinstance(made.value, Node) and (fault := naming_fault(made.value.state)):
         raise LazytreeError(fault)

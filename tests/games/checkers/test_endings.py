@@ -5,17 +5,8 @@ import pytest
 from attrs import evolve
 
 from games.checkers import Board, endings, material
-from lazytree import (
-    MAX,
-    EndgameTable,
-    LazytreeError,
-    alphabeta,
-    endgame_leaves,
-    game_tree,
-    pipe,
-    prune,
-    retrograde,
-)
+from lazytree import MAX, LazytreeError, alphabeta, game_tree, pipe, prune
+from lazytree.endgames import EndgameTable, endgame_leaves, retrograde
 
 
 @pytest.fixture(scope="module")

@@ -6,9 +6,9 @@ from more_itertools import ilen
 from games.checkers import Board, samuel_terms
 from games.checkers.records import read_games, write_games
 from lazytree import LazytreeError
-from lazytree.arena import GameRecord, at_random, tournament
-from lazytree.formats import RejectedGame
+from lazytree.arena import at_random, tournament
 from lazytree.learn import book_learning
+from lazytree.records import GameRecord, RejectedGame
 from tests.benchmarks.acf import converted
 
 MOVES = ("11-15", "22-18", "15x22", "25x18")
@@ -129,7 +129,7 @@ def test_a_win_that_is_recorded_as_the_clock_runs_out_stays_a_win(read):
 
 def test_a_learner_names_a_rejected_game_that_it_is_given(read):
     with pytest.raises(LazytreeError, match=r"do not replay, such as .*game 1, line 1: move 1"):
-        book_learning(samuel_terms, Board(), read("9-18"))
+        book_learning(Board(), read("9-18"), samuel_terms)
 
 
 @settings(max_examples=10)

@@ -3,8 +3,9 @@ from random import Random
 import pytest
 
 from games.chess import Board, endings
-from lazytree import LazytreeError, alphabeta, endgame_leaves, game_tree, prune, retrograde, tuned
+from lazytree import LazytreeError, alphabeta, game_tree, prune, tuned
 from lazytree.arena import play
+from lazytree.endgames import endgame_leaves, retrograde
 
 
 def test_the_rook_mates_in_sixteen_at_most_and_the_table_plays_it_out():

@@ -6,7 +6,8 @@ import pytest
 
 from games.chess import Board, shannon_a, uci
 from lazytree import LazytreeError
-from lazytree.arena import ForfeitError, SetupError, at_random, match, play
+from lazytree.arena import at_random, match, play
+from lazytree.errors import ForfeitError, SetupError
 
 
 @pytest.fixture

@@ -26,11 +26,8 @@ from games.othello.playing import engine
 from games.othello.records import read_games, read_problems
 from lazytree import (
     MAX,
-    BestMoves,
-    BudgetError,
     Counts,
     LazytreeError,
-    MTDf,
     alphabeta,
     count_built,
     game_tree,
@@ -40,7 +37,10 @@ from lazytree import (
     replay,
     tuned,
 )
-from lazytree.arena import Seat, split
+from lazytree.arena import Seat
+from lazytree.errors import BudgetError
+from lazytree.parallel import split
+from lazytree.search import BestMoves, MTDf
 from tests.games.othello import plain
 from tests.games.othello.positions import boards, played
 

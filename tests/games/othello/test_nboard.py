@@ -9,9 +9,10 @@ from more_itertools import one
 from games.othello import Board, pure_endgame, weighted_discs
 from games.othello.nboard import NBoardServer
 from games.othello.playing import engine
-from lazytree import BestMoves, alphabeta, game_tree, pipe, prune
+from lazytree import alphabeta, game_tree, pipe, prune
 from lazytree.arena import at_random, player
 from lazytree.engines import Thinker
+from lazytree.search import BestMoves
 
 PLAIN = [game_tree, prune(4), alphabeta(weighted_discs)]
 BEFORE_A_PASS = "B[f5]W[f6]B[d3]W[g5]B[h5]W[h4]B[f7]W[h6]"

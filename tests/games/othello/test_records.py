@@ -10,8 +10,8 @@ from more_itertools import first, one, sliced
 from games.othello import Board, Board4, Board6
 from games.othello.records import read_games, read_problems, write_games
 from lazytree import LazytreeError, replay
-from lazytree.arena import GameRecord, at_random, play
-from lazytree.formats import Opening, RejectedGame
+from lazytree.arena import at_random, play
+from lazytree.records import GameRecord, Opening, RejectedGame
 
 WIPEOUT = ["f5", "f4", "c3", "c6", "c5", "d6", "f3", "c4", "c7"]
 BEFORE_A_PASS = ["f5", "f6", "d3", "g5", "h5", "h4", "f7", "h6"]

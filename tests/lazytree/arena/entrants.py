@@ -5,8 +5,9 @@ import time
 from pathlib import Path
 
 from games.othello import weighted_discs
-from lazytree import History, alphabeta, game_tree, prune, tuned, update_hints
+from lazytree import alphabeta, game_tree, prune, tuned
 from lazytree.arena import at_random, blundering, player
+from lazytree.ordering import History, update_hints
 
 OWN_FILE = """\
 from attrs import frozen

@@ -3,7 +3,8 @@
 from math import log10
 from statistics import fmean
 
-from lazytree.arena import GameRecord, standings
+from lazytree.arena import standings
+from lazytree.records import GameRecord
 
 
 def records(pairs):

@@ -4,8 +4,10 @@ import pytest
 from toolz import pipe
 
 from games import othello, tictactoe
-from lazytree import MAX, MIN, game_tree, minimax, prune, retrograde
-from lazytree.arena import GameRecord, analyse, at_random, play
+from lazytree import MAX, MIN, game_tree, minimax, prune
+from lazytree.arena import analyse, at_random, play
+from lazytree.endgames import retrograde
+from lazytree.records import GameRecord
 from tests.lazytree.arena.entrants import at_depth, raises
 
 TABLES = {state: retrograde(state) for state in (tictactoe.Board(), othello.Board4())}

@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lazytree.arena import GameRecord, standings
+from lazytree.arena import standings
+from lazytree.records import GameRecord
 from tests.lazytree.arena.simulation import coverage, records
 
 

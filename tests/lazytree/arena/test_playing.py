@@ -10,19 +10,11 @@ from hypothesis import given
 from toolz import compose_left, last
 
 from games import nim, othello, tictactoe
-from lazytree import (
-    MAX,
-    MIN,
-    BestMoves,
-    LazytreeError,
-    PipelineError,
-    alphabeta,
-    from_nested,
-    game_tree,
-    prune,
-    tuned,
-)
-from lazytree.arena import ForfeitError, GameRecord, Seat, at_random, blundering, play, varied
+from lazytree import MAX, MIN, LazytreeError, alphabeta, from_nested, game_tree, prune, tuned
+from lazytree.arena import Seat, at_random, blundering, play, varied
+from lazytree.errors import ForfeitError, PipelineError
+from lazytree.records import GameRecord
+from lazytree.search import BestMoves
 from tests.lazytree.arena.entrants import at_depth, cheats, exits, first_move, raises, sleeps, spins
 from tests.toys import Toy, finite_graphs, toy, worth
 

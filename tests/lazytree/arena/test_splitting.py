@@ -8,31 +8,25 @@ from toolz import last, pipe
 
 from games import connect4, nim, othello
 from lazytree import (
-    BestMoves,
     Counts,
-    MTDf,
-    PipelineError,
     alphabeta,
     count_built,
-    deepen,
-    drop_symmetric,
-    endgame_leaves,
     expectimax,
     force,
     from_nested,
     game_tree,
-    horizon,
-    keep_best,
     keep_first,
     minimax,
     prune,
-    quiescence,
-    retrograde,
     tuned,
 )
-from lazytree.arena import match, split
-from lazytree.observe.instrumenting import flattened
-from lazytree.parallel import splitting
+from lazytree.arena import match
+from lazytree.endgames import endgame_leaves, retrograde
+from lazytree.errors import PipelineError
+from lazytree.horizons import drop_symmetric, horizon, keep_best, quiescence
+from lazytree.parallel import split, splitting
+from lazytree.pipeline.instrumenting import flattened
+from lazytree.search import BestMoves, MTDf, deepen
 from tests.toys import (
     assert_best_play,
     estimate,
@@ -55,7 +49,7 @@ SHAPED = {
     "tuned": lambda depth: tuned(estimate, depth=depth),
     "mtdf": lambda depth: tuned(estimate, depth=depth, driver=MTDf()),
     "tuned mirrors": lambda depth: tuned(estimate, depth=depth, watch=drop_symmetric()),
-    "type B": lambda depth: [game_tree, keep_best(2, estimate), prune(depth), alphabeta(estimate)],
+    "type B": lambda depth: [game_tree, keep_best(estimate, 2), prune(depth), alphabeta(estimate)],
     "first two": lambda depth: [game_tree, keep_first(2), prune(depth), alphabeta(estimate)],
     "quiet": lambda depth: [game_tree, horizon(depth - 1, beyond=NOISY), alphabeta(estimate)],
     "deeper and quiet": lambda depth: [

@@ -11,7 +11,8 @@ from more_itertools import chunked
 
 from games import connect4, nim, othello, tictactoe
 from lazytree import MAX, LazytreeError, tuned
-from lazytree.arena import at_random, blundering, match, read_records, standings, tournament
+from lazytree.arena import at_random, blundering, match, standings, tournament
+from lazytree.records import read_records
 from tests.lazytree.arena.entrants import at_depth, cheats, first_move, mixed_field, raises
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "games-v1-tournament.jsonl"

@@ -10,7 +10,8 @@ import pytest
 
 from games import othello
 from lazytree import LazytreeError, tuned
-from lazytree.arena import Processes, at_random, book_from_search, split, tournament
+from lazytree.arena import at_random, book_from_search, tournament
+from lazytree.parallel import Processes, split
 from tests.lazytree.arena.entrants import OWN_FILE, dies, dies_once, first_move, mixed_field, spins
 
 
@@ -109,7 +110,7 @@ def test_a_search_and_a_book_are_the_same_on_processes():
     state = othello.Board.parse("f5d6c3")
     with Processes(2) as executor:
         assert split(search, executor)(state) == split(search, None)(state)
-        assert book_from_search(state, search, plies=2, executor=executor) == book_from_search(
+        assert book_from_search(state, search, depth=2, executor=executor) == book_from_search(
             state, search, plies=2
         )
 

@@ -4,22 +4,11 @@ import pytest
 
 from docs.stones import Stones
 from games import othello, tictactoe
-from lazytree import (
-    MAX,
-    CheckError,
-    Tree,
-    check_evaluator,
-    check_game,
-    check_tree,
-    game_tree,
-    leaf,
-    pipe,
-    prune,
-    replay,
-    unfold,
-)
+from lazytree import MAX, Tree, game_tree, leaf, pipe, prune, replay, unfold
+from lazytree.checks import check_evaluator, check_game, check_tree
 from lazytree.checks.exploring import MOVES_A_PLAYOUT, Explorer
-from lazytree.cli.loading import installed, load_game
+from lazytree.cli.catalogue import installed, load_game
+from lazytree.errors import CheckError
 from tests.lazytree.checks import broken_games as broken
 
 
@@ -32,9 +21,9 @@ def fault(check, *args, **settings):
 @pytest.mark.parametrize("name", installed("games"))
 def test_every_game_that_we_ship_passes(name):
     game = load_game(name)
-    assert "keep every rule" in check_game(game.board(), playouts=20)
+    assert "keep every rule" in check_game(game.board(), trials=20)
     for evaluate in map(game.evaluator, game.evaluators):
-        assert "sound" in check_evaluator(evaluate, game.board(), playouts=5)
+        assert "sound" in check_evaluator(game.board(), evaluate, trials=5)
 
 
 @pytest.mark.parametrize(("width", "games"), [(MOVES_A_PLAYOUT, 10), (2 * MOVES_A_PLAYOUT, 5)])

@@ -7,10 +7,7 @@ from docs.hughes import hughes
 from lazytree import (
     MAX,
     MIN,
-    CheckError,
-    PipelineError,
     alphabeta,
-    check_search,
     depth_first,
     expectimax,
     from_nested,
@@ -18,7 +15,9 @@ from lazytree import (
     minimax,
     tuned,
 )
+from lazytree.checks import check_search
 from lazytree.checks.small_trees import every_tree
+from lazytree.errors import CheckError, PipelineError
 from tests.lazytree.checks import students
 from tests.toys import expectation, leaves_built
 
@@ -46,12 +45,12 @@ def size(text):
     ids=["ours", "tuned", "soft", "strict", "hard", "strict and hard"],
 )
 def test_every_correct_variant_of_alphabeta_passes(search):
-    assert "builds no needless child" in check_search(search, trees=150)
+    assert "builds no needless child" in check_search(search, trials=150)
 
 
 @pytest.mark.parametrize("search", [minimax, students.sound_table])
 def test_a_search_that_is_right_passes_when_it_need_not_prune(search):
-    assert check_search(search, pruning=False, trees=150).startswith("right on")
+    assert check_search(search, pruning=False, trials=150).startswith("right on")
 
 
 def test_a_search_may_shuffle_its_moves_and_give_its_line():
@@ -64,7 +63,7 @@ def test_a_search_may_shuffle_its_moves_and_give_its_line():
         result = alphabeta()(shuffled)
         return result.value, list(result.line)
 
-    assert "builds no needless child" in check_search(search, trees=100)
+    assert "builds no needless child" in check_search(search, trials=100)
 
 
 def test_a_search_of_another_shape_gets_advice():
@@ -73,7 +72,7 @@ def test_a_search_of_another_shape_gets_advice():
 
 
 def test_our_expectimax_passes_with_dice():
-    assert check_search(expectimax(), chance=True, pruning=False, trees=50).startswith("right on")
+    assert check_search(expectimax(), chance=True, pruning=False, trials=50).startswith("right on")
 
 
 # Each size is the least by hand: the fault needs a choice between two leaves, and so on.
@@ -120,17 +119,17 @@ def test_other_faults_are_explained(search, example, words):
     [students.lists_its_children, students.looks_one_child_ahead, students.by_the_rules, minimax],
 )
 def test_a_needless_child_is_named_with_the_reason(search):
-    error = fault(search, trees=20)
+    error = fault(search, trials=20)
     assert error.example == "[1, [0, 1]]"
     assert "It built node 1.1, which alpha-beta skips: MIN can hold this to 0" in str(error)
 
 
 def test_a_missing_cut_on_one_side_is_caught():
-    assert fault(students.cuts_only_for_min, trees=20).example == "MIN(0, MAX(1, 1))"
+    assert fault(students.cuts_only_for_min, trials=20).example == "MIN(0, MAX(1, 1))"
 
 
 def test_hughes_misses_a_cut_that_alphabeta_makes():
-    tree = fault(hughes(), trees=100).example
+    tree = fault(hughes(), trials=100).example
     assert size(tree) <= 7
     assert len(leaves_built(tree, hughes())[1]) > len(leaves_built(tree, alphabeta())[1])
 

@@ -8,9 +8,11 @@ from pathlib import Path
 import pytest
 
 from games import othello
-from lazytree import BestMoves, alphabeta, expectimax, game_tree, prune, tuned
-from lazytree.arena import GameRecord, at_random, blundering, play, read_records, tournament, varied
+from lazytree import alphabeta, expectimax, game_tree, prune, tuned
+from lazytree.arena import at_random, blundering, play, tournament, varied
 from lazytree.arena.depths import depths_of
+from lazytree.records import GameRecord, read_records
+from lazytree.search import BestMoves
 from tests.lazytree.arena.entrants import OWN_FILE, at_depth
 
 PLAYERS = """\
@@ -113,9 +115,9 @@ def test_a_bad_spec_is_explained(run, spec, cause):
         ("depths nim --player random", 'no setting "depth"'),
         ("search nim --seconds 1 --jobs 2", "--jobs does not go with --seconds"),
         ("book nim", "give one of"),
-        ("book nim mine.py --search tuned", "give one of"),
-        ("book nim --search tuned --output mine.py", "not a lazytree opening book"),
-        ("book nim --search tuned:blunder=0", "a plain search"),
+        ("book nim mine.py --player tuned", "give one of"),
+        ("book nim --player tuned --output mine.py", "not a lazytree opening book"),
+        ("book nim --player tuned:blunder=0", "a plain search"),
         ("analyse othello f5 --number 2", "--number does not go with"),
         ("analyse othello f5a1", 'is no file, and as moves it fails at move 2: "a1"'),
         ("analyse othello f5 --depth 0", "1 or more"),
@@ -222,7 +224,7 @@ def test_what_a_player_prints_stays_out_of_the_json():
     for command in (
         "match tictactoe random loud.py:shout --games 1",
         "match tictactoe random loud.py:shout --games 1 --jobs 2",
-        "book tictactoe --search loud.py:shout --plies 1",
+        "book tictactoe --player loud.py:shout --depth 1",
         "analyse tictactoe 40821 --player loud.py:shout",
     ):
         done = subprocess.run(
@@ -289,7 +291,7 @@ def test_a_file_of_another_format_makes_no_book_of_the_lines_that_happen_to_read
 
 def test_slack_puts_every_good_move_in_a_searched_book(run):
     def moves(search):
-        found = run(f"book tictactoe --position 4 --plies 1 --json --search {search}").json
+        found = run(f"book tictactoe --position 4 --depth 1 --json --player {search}").json
         return [each["move"] for each in found["moves"]]
 
     assert moves("tuned:depth=8,slack=0") == ["0", "2", "6", "8"]
@@ -299,9 +301,9 @@ def test_slack_puts_every_good_move_in_a_searched_book(run):
 def test_a_book_from_games_and_one_by_search_do_not_replace_each_other(run):
     Path("lines").write_text("f5f6\n")
     run("book othello lines --output games")
-    run("book othello --search tuned:depth=1 --plies 1 --output search")
+    run("book othello --player tuned:depth=1 --depth 1 --output search")
     assert "made by search" in run("book othello lines --output search").error
-    assert "made from games" in run("book othello --search tuned --output games").error
+    assert "made from games" in run("book othello --player tuned --output games").error
 
 
 def test_depths_plays_each_cell_and_adds_up_the_shallower_searchs_games(run):

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from games.othello import Board, weighted_discs
-from lazytree.observe.lineups import LADDER
+from lazytree.observe.comparing.lineups import LADDER
 
 NAMES = ["eager-minimax", "eager-alphabeta", "lazy-minimax", "lazy-alphabeta"]
 

@@ -6,7 +6,7 @@ from statistics import fmean, stdev
 import pytest
 from more_itertools import chunked
 
-from lazytree.arena import read_records
+from lazytree.records import read_records
 
 SMALL_GAMES = Path(__file__).parents[1] / "hidden" / "small_games.py"
 SAMPLES = Path(__file__).parents[2] / "samples"

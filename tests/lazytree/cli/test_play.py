@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from lazytree.arena import read_records
+from lazytree.records import read_records
 from tests.lazytree.cli.test_terminal import prepare_child, read_until
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "games-v1-saved.jsonl"

@@ -47,7 +47,7 @@ def test_checkers_learns_from_a_book_by_default_and_plays_with_the_weights(run, 
 
 
 def test_a_drill_reports_the_match_that_its_memory_then_plays(run):
-    drill = "train tictactoe --method rote --depth 1 --openings 8 --plies 2 --output m.json --json"
+    drill = "train tictactoe --method rote --depth 1 --rounds 8 --plies 2 --output m.json --json"
     first, *_, last = run(drill).json["curve"]
     match = "match tictactoe rote:memory=m.json,depth=1 rote:depth=1 --games 16 --plies 2 --json"
     assert first["score"] == 0.5 < last["score"] == run(match).json["score"]
@@ -116,7 +116,8 @@ def test_what_a_game_lacks_gets_a_message(run, command, cause):
 
 def test_a_training_too_short_to_learn_says_so(run):
     assert (
-        "nothing was learned" in run("train checkers --self-play 1 --length 4 --output w.json").err
+        "nothing was learned"
+        in run("train checkers --self-play 1 --max-plies 4 --output w.json").err
     )
 
 

@@ -13,16 +13,15 @@ from lazytree import (
     MIN,
     Counts,
     LazytreeError,
-    LimitError,
     alphabeta,
     count_built,
-    endgame_leaves,
     game_tree,
     pipe,
     prune,
-    retrograde,
     tuned,
 )
+from lazytree.endgames import endgame_leaves, retrograde
+from lazytree.errors import LimitError
 from tests.toys import Countdown, Spot, finite_graphs, graphs, toy, worth
 
 

@@ -9,7 +9,8 @@ import pytest
 from attrs import field, frozen
 
 from games import connect4, nim, othello, tictactoe
-from lazytree import MAX, EndgameTable, LazytreeError, retrograde
+from lazytree import MAX, LazytreeError
+from lazytree.endgames import EndgameTable, retrograde
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 NIM = SAMPLES / "endgames-v1-nim.json"
@@ -76,7 +77,8 @@ def test_a_missing_or_enormous_file_is_refused(tmp_path):
 SCRIPT = """\
 import sys
 from dataclasses import dataclass
-from lazytree import MAX, MIN, EndgameTable, retrograde
+from lazytree import MAX, MIN
+from lazytree.endgames import EndgameTable, retrograde
 
 @dataclass(frozen=True)
 class Words:

@@ -9,8 +9,9 @@ import pytest
 
 from games.othello import Board, Board4, weighted_discs
 from lazytree import LazytreeError, alphabeta, game_tree, prune, replay
-from lazytree.arena import GameRecord, analyse, at_random, book_from_search, play, tournament
+from lazytree.arena import analyse, at_random, book_from_search, play, tournament
 from lazytree.engines import gtp
+from lazytree.records import GameRecord
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it looks processes up in /proc")
 
@@ -50,7 +51,7 @@ def test_our_own_engine_plays_through_gtp_as_it_does_in_the_arena():
 
 def test_a_book_and_an_analysis_tell_an_outside_engine_the_moves_so_far():
     outside = gtp([sys.executable, "-m", "lazytree", "engine", "othello4", "tuned:depth=1"])
-    assert book_from_search(Board4(), outside, plies=2).moves(Board4.parse("b1"))
+    assert book_from_search(Board4(), outside, depth=2).moves(Board4.parse("b1"))
     assert len(analyse(Board4(), "b1a1", weighted_discs, player=outside).notes) == 2
 
 

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from games.othello import Board, Board4, weighted_discs
 from lazytree import alphabeta, game_tree, pipe, prune
 from lazytree.arena import at_random, player
-from lazytree.engines import GameClock, GtpServer, Thinker
+from lazytree.engines import GameClock, Thinker
+from lazytree.engines.gtp_server import GtpServer
 
 PLAIN = [game_tree, prune(3), alphabeta(weighted_discs)]
 NEEDED = [

@@ -2,9 +2,10 @@ import pytest
 from toolz import compose_left
 
 from games.othello import Board, takes_corner, weighted_discs
-from lazytree import alphabeta, game_tree, horizon, minimax, pipe, prune, quiescence, tuned
+from lazytree import alphabeta, game_tree, minimax, pipe, prune, tuned
 from lazytree.arena import at_random, blundering
 from lazytree.engines import Request, Thinker
+from lazytree.horizons import horizon, quiescence
 
 BOARD = Board.parse("d3c3b3b2b1")
 PIPELINES = [

@@ -11,7 +11,8 @@ from more_itertools import nth
 from docs.gamble import Gamble
 from games.poker import AKQ, Kuhn, Leduc
 from lazytree import LazytreeError, alphabeta, averaged, game_tree, pipe, prune, tuned
-from lazytree.arena import Seat, SetupError, at_random, uct
+from lazytree.arena import Seat, at_random, uct
+from lazytree.errors import SetupError
 from lazytree.hidden import (
     Belief,
     beliefs,

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games.poker import AKQ, Kuhn, Leduc
-from lazytree import LazytreeError, LimitError, alphabeta, from_nested, game_tree, pipe
+from lazytree import LazytreeError, alphabeta, from_nested, game_tree, pipe
+from lazytree.errors import LimitError
 from lazytree.hidden import (
     Matrix,
     expected_payoff,

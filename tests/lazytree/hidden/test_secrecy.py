@@ -10,35 +10,24 @@ from games import wumpus
 from games.poker import Kuhn, Leduc
 from lazytree import (
     CHANCE,
-    CheckError,
     LazytreeError,
-    PipelineError,
     alphabeta,
     averaged,
-    check_game,
-    deepen,
     depth_first,
     expectimax,
     game_tree,
     mcts,
     minimax,
     pipe,
-    retrograde,
     tuned,
-    value_iteration,
 )
-from lazytree.arena import (
-    Seat,
-    at_random,
-    blundering,
-    match,
-    monte_carlo,
-    play,
-    player,
-    split,
-    uct,
-)
+from lazytree.arena import Seat, at_random, blundering, match, monte_carlo, play, player, uct
+from lazytree.checks import check_game
+from lazytree.endgames import retrograde, value_iteration
+from lazytree.errors import CheckError, PipelineError
 from lazytree.hidden import beliefs, cfr_plus, face_up, following, sampling
+from lazytree.parallel import split
+from lazytree.search import deepen
 from tests.lazytree.hidden.small_games import Blind, Deaf, Peeking
 
 DEALT = Kuhn.parse("Q K")

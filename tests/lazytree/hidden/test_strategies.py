@@ -15,8 +15,6 @@ from lazytree import (
     MIN,
     Counts,
     LazytreeError,
-    LimitError,
-    PipelineError,
     count_built,
     fmap,
     from_nested,
@@ -24,6 +22,7 @@ from lazytree import (
     pipe,
     prune,
 )
+from lazytree.errors import LimitError, PipelineError
 from lazytree.hidden import (
     Strategy,
     best_response,

@@ -17,11 +17,11 @@ def test_a_weight_is_lower_less_higher_over_their_sum(games):
         # Planting one rates both other moves lower. Otherwise one other move rates higher.
         lower, higher = 2 * moves.count(name), len(moves) - moves.count(name)
         expected |= {name: (lower - higher) / (lower + higher)} if moves else {}
-    assert book_learning(crops, Orchard(), games).weights == expected
+    assert book_learning(Orchard(), games, crops).weights == expected
 
 
 def test_a_fixed_weight_is_kept():
-    learned = book_learning(crops, Orchard(), [["tree"] * 4], fixed={"fruit": 7})
+    learned = book_learning(Orchard(), [["tree"] * 4], crops, fixed={"fruit": 7})
     assert learned.weights == {"fruit": 7, "tree": 1, "weed": -1, "stone": -1}
 
 
@@ -30,11 +30,11 @@ def test_a_move_that_loses_a_piece_casts_no_vote_once_jumps_are_played_out():
         return {"material": checkers.material(board), "moved": int("B14" in board.fen())}
 
     start, settings = checkers.Board.parse("B:W17,32:B9"), {"fixed": {"material": 8}}
-    blind = book_learning(features, start, ["9-13"], **settings)
-    wary = book_learning(features, start, ["9-13"], **settings, is_quiet=checkers.is_quiet)
+    blind = book_learning(start, ["9-13"], features, **settings)
+    wary = book_learning(start, ["9-13"], features, **settings, is_quiet=checkers.is_quiet)
     assert (blind.weights, wary.weights) == ({"material": 8, "moved": -1}, {"material": 8})
 
 
 def test_terms_must_have_names():
     with pytest.raises(LazytreeError, match="need terms by name"):
-        book_learning(lambda orchard: [orchard.tree], Orchard(), [])
+        book_learning(Orchard(), [], lambda orchard: [orchard.tree])

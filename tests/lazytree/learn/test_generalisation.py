@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from more_itertools import iterate, nth
 
-from lazytree import LazytreeError, Linear, prune
+from lazytree import LazytreeError, prune
+from lazytree.evaluators import Linear
 from lazytree.learn import generalisation
 from lazytree.learn.alpha import MOST_TALLIES, Alpha, Term, corrected, renewed, reset
 from lazytree.learn.generalisation import Duel, Rivals
@@ -15,7 +16,7 @@ BASE = Linear(crops, {"fruit": 1})
 
 
 def duels(**settings):
-    return generalisation(crops, Orchard(), fixed=BASE.weights, horizon=prune(1), **settings)
+    return generalisation(Orchard(), crops, fixed=BASE.weights, horizon=prune(1), **settings)
 
 
 def after(results, **settings):

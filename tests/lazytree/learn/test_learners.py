@@ -7,19 +7,11 @@ from hypothesis import strategies as st
 from more_itertools import nth
 
 from games import nim, tictactoe
-from lazytree import (
-    Entries,
-    LazytreeError,
-    Linear,
-    alphabeta,
-    depth_first,
-    game_tree,
-    pipe,
-    prune,
-    retrograde,
-)
-from lazytree.arena import GameRecord, at_random, play, tournament
-from lazytree.formats import Opening
+from lazytree import LazytreeError, alphabeta, depth_first, game_tree, pipe, prune
+from lazytree.arena import at_random, play, tournament
+from lazytree.endgames import retrograde
+from lazytree.evaluators import Entries, Linear
+from lazytree.records import GameRecord, Opening
 
 np = pytest.importorskip("numpy")
 pytest.importorskip("scipy")
@@ -58,7 +50,7 @@ def test_least_squares_gives_the_textbook_solution(seed, shrink, named):
     def features(row):
         return dict(zip("abcde", rows[row], strict=True)) if named else rows[row]
 
-    fitted = least_squares(features, enumerate(values), shrink=shrink)
+    fitted = least_squares(enumerate(values), features, shrink=shrink)
     assert list(fitted.weights.values() if named else fitted.weights) == pytest.approx(
         expected, abs=1e-7
     )
@@ -67,17 +59,17 @@ def test_least_squares_gives_the_textbook_solution(seed, shrink, named):
 
 def test_a_stage_shares_half_of_its_neighbours_examples_and_a_rare_entry_shrinks():
     shown = [Example(Entries([0], 1, stage), value) for stage, value in enumerate([0, 6, 12, 60])]
-    weights = least_squares(lambda entries: entries, shown, shrink=0).weights
+    weights = least_squares(shown, lambda entries: entries, shrink=0).weights
     assert [each for (each,) in weights] == pytest.approx([2, 6, 22.5, 44])
     shown = [Example(Entries([0], -1), 10)] * 990 + [Example(Entries([2, 2]), 10)]
-    fitted = least_squares(lambda entries: entries, shown, shrink=10)
+    fitted = least_squares(shown, lambda entries: entries, shrink=10)
     assert fitted.weights == [pytest.approx([-9.9, 0, 20 / 14])]
     assert fitted(Entries([0, 7], 1, 5)) == pytest.approx(-9.9)
 
 
 def test_errors_are_by_stage():
     shown = [Example(Entries([0], 1, stage), value) for stage, value in [(1, 5), (1, -2), (0, 1)]]
-    by_stage = prediction_errors(Linear(lambda entries: entries, [[1], [1]]), shown)
+    by_stage = prediction_errors(shown, Linear(lambda entries: entries, [[1], [1]]))
     assert by_stage == {0: (1, 0, 0, 0), 1: (2, 3.5, pytest.approx(12.5**0.5), 3.5)}
 
 
@@ -95,7 +87,7 @@ def test_bad_features_are_refused_with_the_position(features):
     with pytest.raises(
         LazytreeError, match=r"<lambda> gave .* at [01]: features are finite numbers"
     ):
-        least_squares(features, [Example(0, 1), Example(1, 1)])
+        least_squares([Example(0, 1), Example(1, 1)], features)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +101,7 @@ def test_bad_features_are_refused_with_the_position(features):
 )
 def test_examples_that_cannot_be_fitted_are_refused(shown, message):
     with pytest.raises(LazytreeError, match=message):
-        least_squares(lambda given: given, shown)
+        least_squares(shown, lambda given: given)
 
 
 def test_a_position_takes_the_next_exact_value_and_an_unfinished_game_has_no_other():
@@ -148,7 +140,7 @@ def test_move_choice_finds_the_odds_of_a_known_chooser_for_both_sides():
             for each in games
         ]
         others = 9 - len(games[0].opening.moves) - 1
-        weight = move_choice(middle, start, games, shrink=0).weights["middle"]
+        weight = move_choice(start, games, middle, shrink=0).weights["middle"]
         assert exp(weight) / (exp(weight) + others) == pytest.approx(3 / 4, abs=1e-3)
 
 
@@ -157,7 +149,7 @@ def test_move_choice_learns_to_imitate_a_player_on_games_that_it_has_not_seen():
     player, start = [game_tree, prune(1), alphabeta(master)], tictactoe.Board()
     games = list(tournament(start, {"a": player, "b": player}, games=200, plies=2))
     learning, testing = hold_out(games, 0.3)
-    found = agreement(move_choice(cells, start, learning), start, testing)
+    found = agreement(start, testing, move_choice(start, learning, cells))
     assert (found.share > 0.95, found.chance < 0.3) == (True, True)
 
 
@@ -167,14 +159,14 @@ def test_temporal_differences_learn_the_true_values_of_a_small_game():
     def position(board):
         return {repr(board): 1}
 
-    learned = nth(temporal_differences(position, start, rate=0.2, explore=0.3, plies=2), 60)
+    learned = nth(temporal_differences(start, position, rate=0.2, explore=0.3, plies=2), 60)
     states = {node.state for node in depth_first(game_tree(start)) if node.state.outcome() is None}
     assert max(abs(learned(each) - table[each].outcome) for each in states) < 0.1
 
 
 def test_temporal_differences_repeat_with_a_seed():
     def learned(seed):
-        return nth(temporal_differences(cells, tictactoe.Board(), seed=seed, games=5), 1).weights
+        return nth(temporal_differences(tictactoe.Board(), cells, seed=seed, games=5), 1).weights
 
     assert learned(1) == learned(1) != learned(2)
 

@@ -12,8 +12,9 @@ from hypothesis import strategies as st
 from more_itertools import nth
 
 from games import backgammon, nim, pig, tictactoe
-from lazytree import CHANCE, MAX, LazytreeError, expectimax, game_tree, prune, value_iteration
+from lazytree import CHANCE, MAX, LazytreeError, expectimax, game_tree, prune
 from lazytree.arena import at_random, match
+from lazytree.endgames import value_iteration
 from lazytree.learn import Example, read_scored_moves, scored_moves, self_play
 from lazytree.learn.self_play import Sparring
 from tests.toys import random_game
@@ -21,10 +22,11 @@ from tests.toys import random_game
 np = pytest.importorskip("numpy")
 pytest.importorskip("scipy")
 
-from lazytree.learn import Network, batched, least_squares, temporal_differences  # noqa: E402
+from lazytree.evaluators import Network, batched  # noqa: E402
+from lazytree.evaluators.network import weight_count  # noqa: E402
+from lazytree.learn import least_squares, temporal_differences  # noqa: E402
 from lazytree.learn.backprop import gradient  # noqa: E402
 from lazytree.learn.pupils import new_pupil  # noqa: E402
-from lazytree.network import weight_count  # noqa: E402
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "network-v1-backgammon.json"
 
@@ -74,12 +76,12 @@ def test_a_network_computes_what_its_weights_say():
 
 def test_hidden_units_learn_what_no_linear_evaluator_can():
     shown = [Example(nim.Board((a, b)), a ^ b) for a in (0, 1) for b in (0, 1)] * 64
-    network = least_squares(heaps, shown, hidden=8)
+    network = least_squares(shown, heaps, hidden=8)
     assert [network(state) for state, _ in shown[:4]] == pytest.approx([0, 1, 1, 0], abs=0.1)
 
 
 def test_self_play_teaches_a_network_tic_tac_toe():
-    stream = temporal_differences(cells, tictactoe.Board(), hidden=24, rate=0.01, explore=0.2)
+    stream = temporal_differences(tictactoe.Board(), cells, hidden=24, rate=0.01, explore=0.2)
     player = [game_tree, prune(1), expectimax(nth(stream, 40))]
     assert match(tictactoe.Board(), player, at_random(), games=200, plies=0).score > 0.85
 
@@ -186,4 +188,4 @@ def test_a_damaged_network_is_refused(tmp_path, damage):
 def test_what_a_network_cannot_learn_from_is_refused(features, settings, fault):
     shown = [Example(state, 1) for state in random_game(nim.Board(), Random(0))]
     with pytest.raises(LazytreeError, match=fault):
-        least_squares(features, shown, **{"hidden": 2} | settings)
+        least_squares(shown, features, **{"hidden": 2} | settings)

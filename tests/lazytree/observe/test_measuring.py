@@ -2,21 +2,11 @@ import pytest
 from toolz import compose_left, last
 
 from games.othello import Board, weighted_discs
-from lazytree import (
-    History,
-    PipelineError,
-    alphabeta,
-    compare,
-    deepen,
-    force,
-    from_nested,
-    game_tree,
-    minimax,
-    pipe,
-    prune,
-    tuned,
-    update_hints,
-)
+from lazytree import alphabeta, force, from_nested, game_tree, minimax, pipe, prune, tuned
+from lazytree.errors import PipelineError
+from lazytree.observe import compare
+from lazytree.ordering import History, update_hints
+from lazytree.search import deepen
 
 search = alphabeta(weighted_discs)
 

@@ -5,21 +5,20 @@ import pytest
 from games import tictactoe
 from games.othello import Board, weighted_discs
 from lazytree import (
-    LimitError,
     alphabeta,
-    compare,
     depth_first,
-    drop_symmetric,
     expectimax,
     force,
     from_nested,
     game_tree,
     minimax,
     prune,
-    step_through,
     tuned,
     unfold,
 )
+from lazytree.errors import LimitError
+from lazytree.horizons import drop_symmetric
+from lazytree.observe import compare, step_through
 from tests.browser import find_chromium, launch
 from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky

@@ -13,20 +13,14 @@ from toolz import groupby
 from games import connect4, nim, othello, tictactoe
 from games.othello import Board, weighted_discs
 from lazytree import (
-    BestMoves,
     Counts,
     Diagram,
     LazytreeError,
-    LimitError,
     Tree,
     alphabeta,
-    budget,
-    compare,
     count_built,
     count_visited,
     depth_first,
-    draw,
-    drop_symmetric,
     expectimax,
     force,
     from_nested,
@@ -36,12 +30,15 @@ from lazytree import (
     minimax,
     pipe,
     prune,
-    step_through,
     tuned,
     unfold,
 )
+from lazytree.errors import LimitError
+from lazytree.horizons import drop_symmetric
+from lazytree.observe import compare, draw, step_through
 from lazytree.observe.pictures.figures import Figure
 from lazytree.observe.pictures.layout import layout
+from lazytree.search import BestMoves, budget
 from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky, estimate, toy_games, typed_trees
 

@@ -13,41 +13,38 @@ from toolz import compose_left, last
 from docs.hughes import hughes
 from games.othello import Board, weighted_discs
 from lazytree import (
-    Aspiration,
-    BestMoves,
     Counts,
-    History,
-    MTDf,
-    PipelineError,
     Tree,
     alphabeta,
     count_built,
     count_visited,
-    deepen,
-    drop_symmetric,
-    events,
     expectimax,
     force,
     from_nested,
     game_tree,
-    horizon,
     keep_first,
-    layer,
     memoize,
     minimax,
-    order_children,
     pipe,
     prune,
-    pvs,
-    quiescence,
-    score,
-    trace,
-    transposition_table,
     tuned,
-    update_hints,
 )
-from lazytree.observe.measuring import measure
+from lazytree.errors import PipelineError
+from lazytree.horizons import drop_symmetric, horizon, quiescence
+from lazytree.observe import events, trace
+from lazytree.observe.comparing.measuring import measure
 from lazytree.observe.tracing.narration import narrate
+from lazytree.ordering import History, order_children, update_hints
+from lazytree.search import (
+    Aspiration,
+    BestMoves,
+    MTDf,
+    deepen,
+    layer,
+    pvs,
+    score,
+    transposition_table,
+)
 from tests.toys import Countdown, estimate, expectation, graphs, typed_trees
 
 DEEP = [[[[5, 6], [7, 4, 5]], [[3]]], [[[6], [6, 9]], [[7]]], [[[5]], [[9, 8], [6]]]]

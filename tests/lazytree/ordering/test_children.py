@@ -2,22 +2,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from games import tictactoe
-from lazytree import (
-    CHANCE,
-    MAX,
-    MIN,
-    ByKey,
-    Counts,
-    count_built,
-    drop_symmetric,
-    game_tree,
-    keep_best,
-    keep_moves,
-    minimax,
-    order_children,
-    pipe,
-    prune,
-)
+from lazytree import CHANCE, MAX, MIN, Counts, count_built, game_tree, minimax, pipe, prune
+from lazytree.horizons import drop_symmetric, keep_best, keep_moves
+from lazytree.ordering import ByKey, order_children
 from tests.toys import estimate, graphs, moves_of, toy, worth
 
 
@@ -40,7 +27,7 @@ def test_ordering_children_builds_every_sibling_but_only_in_the_top_plies():
 def test_type_b_can_miss_the_best_move():
     tree = pipe(toy(MAX, 1, toy(MIN, 9)), game_tree, prune(2))
     assert pipe(tree, minimax(estimate)).value == 9
-    assert pipe(tree, keep_best(1, estimate), minimax(estimate)).value == 1
+    assert pipe(tree, keep_best(estimate, 1), minimax(estimate)).value == 1
 
 
 @given(graphs, st.integers(1, 3))
@@ -49,7 +36,7 @@ def test_type_b_keeps_the_k_most_plausible_whatever_the_order_of_moves(game, k):
         game.moves(), key=lambda m: worth(game.play(m), 1, 1), reverse=game.turn is MAX
     )
     for order in (), ByKey(lambda state, move: move):
-        assert moves_of(pipe(game, game_tree(order=order), keep_best(k, estimate))) == plausible[:k]
+        assert moves_of(pipe(game, game_tree(order=order), keep_best(estimate, k))) == plausible[:k]
 
 
 @given(st.sets(st.integers(0, 8)))
@@ -68,5 +55,5 @@ def test_moves_may_be_kept_in_the_top_plies_only():
 def test_nobody_chooses_among_the_outcomes_of_chance():
     tree = game_tree(toy(CHANCE, 1, 1, 2))
     first_move = keep_moves(lambda _: [0])
-    for choice in keep_best(1, estimate), first_move, order_children(estimate), drop_symmetric():
+    for choice in keep_best(estimate, 1), first_move, order_children(estimate), drop_symmetric():
         assert moves_of(choice(tree)) == [0, 1, 2]

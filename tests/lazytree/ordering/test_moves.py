@@ -5,26 +5,20 @@ from games import connect4, othello, tictactoe
 from lazytree import (
     MAX,
     MIN,
-    BestMoves,
-    ByKey,
     Counts,
-    History,
-    Killers,
     LazytreeError,
-    MoveStatistics,
     Node,
-    TableMoves,
     alphabeta,
     count_built,
     count_visited,
-    deepen,
     game_tree,
     keep_first,
     pipe,
     prune,
     tuned,
-    update_hints,
 )
+from lazytree.ordering import ByKey, History, Killers, MoveStatistics, TableMoves, update_hints
+from lazytree.search import BestMoves, deepen
 from tests.toys import moves_of, toy
 
 MIDGAME = othello.Board.parse("f5d6c3d3c4f4f6f3e6e7d7g6")

@@ -13,37 +13,37 @@ from toolz import compose_left, last
 
 from lazytree import (
     MAX,
-    Aspiration,
-    BestMoves,
-    BudgetError,
-    ByKey,
     Counts,
+    alphabeta,
+    count_visited,
+    from_nested,
+    game_tree,
+    minimax,
+    pipe,
+    prune,
+    tuned,
+)
+from lazytree.errors import BudgetError
+from lazytree.horizons import drop_symmetric, horizon, keep_best, only_move, quiescence
+from lazytree.ordering import (
+    ByKey,
     History,
     Killers,
     MoveStatistics,
-    MTDf,
     TableMoves,
-    alphabeta,
-    budget,
-    count_visited,
-    deepen,
-    drop_symmetric,
-    from_nested,
-    game_tree,
-    horizon,
-    keep_best,
-    layer,
-    minimax,
-    only_move,
     order_children,
-    pipe,
-    prune,
+    update_hints,
+)
+from lazytree.search import (
+    Aspiration,
+    BestMoves,
+    MTDf,
+    budget,
+    deepen,
+    layer,
     pvs,
-    quiescence,
     score,
     transposition_table,
-    tuned,
-    update_hints,
 )
 from tests.toys import assert_best_play, estimate, finite_graphs, graphs, toy_games
 
@@ -127,7 +127,7 @@ def test_a_pipeline_may_be_reused_interrupted_and_pickled(game, other, search, c
 
 
 def type_b(depth):
-    return compose_left(keep_best(2, estimate), prune(depth))
+    return compose_left(keep_best(estimate, 2), prune(depth))
 
 
 QUIET = quiescence(leads_below_zero, forced=is_one, limit=3)

@@ -12,29 +12,22 @@ from games.othello import Board, weighted_discs
 from lazytree import (
     MAX,
     MIN,
-    BestMoves,
-    BudgetError,
     Counts,
     LazytreeError,
-    LimitError,
     alphabeta,
-    budget,
     count_built,
-    deepen,
-    endgame_leaves,
     fmap,
     from_nested,
     game_tree,
-    horizon,
     leaf,
     minimax,
     pipe,
-    pvs,
-    quiescence,
-    retrograde,
-    transposition_table,
     tuned,
 )
+from lazytree.endgames import endgame_leaves, retrograde
+from lazytree.errors import BudgetError, LimitError
+from lazytree.horizons import horizon, quiescence
+from lazytree.search import BestMoves, budget, deepen, pvs, transposition_table
 from tests.toys import (
     Countdown,
     Toy,
@@ -52,7 +45,7 @@ VALUES = [3, 0, 3, -2, 3, -2, 5, -2]  # published, for depths 1 to 8
 @pytest.fixture
 def clock(monkeypatch):
     """A clock that gains one second whenever it is read."""
-    monkeypatch.setattr("lazytree.limits.monotonic", count().__next__)
+    monkeypatch.setattr("lazytree.search.limits.monotonic", count().__next__)
 
 
 @pytest.mark.parametrize("search", [minimax, alphabeta])

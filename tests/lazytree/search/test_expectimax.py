@@ -1,18 +1,8 @@
 import pytest
 from hypothesis import given
 
-from lazytree import (
-    CHANCE,
-    MAX,
-    LazytreeError,
-    alphabeta,
-    expectimax,
-    from_nested,
-    game_tree,
-    pipe,
-    pvs,
-    transposition_table,
-)
+from lazytree import CHANCE, MAX, LazytreeError, alphabeta, expectimax, from_nested, game_tree, pipe
+from lazytree.search import pvs, transposition_table
 from tests.toys import Toy, expectation, leaves_built, nested_lists, toy, typed_trees
 
 

@@ -12,25 +12,19 @@ from games import nim, othello, tictactoe
 from lazytree import (
     MAX,
     MIN,
-    Aspiration,
-    BestMoves,
     Counts,
     LazytreeError,
-    MTDf,
     alphabeta,
     count_built,
     fmap,
     from_nested,
     game_tree,
-    horizon,
-    layer,
     minimax,
     pipe,
     prune,
-    pvs,
-    quiescence,
-    transposition_table,
 )
+from lazytree.horizons import horizon, quiescence
+from lazytree.search import Aspiration, BestMoves, MTDf, layer, pvs, transposition_table
 from tests.toys import Toy, estimate, leaves_built, toy
 
 TABLED = alphabeta(layers=[transposition_table()])

@@ -16,20 +16,17 @@ from lazytree import (
     MIN,
     Counts,
     LazytreeError,
-    Subtree,
-    budget,
-    compare,
     count_built,
-    draw,
     from_nested,
     game_tree,
     keep_first,
     mcts,
     pipe,
-    playouts,
     prune,
 )
 from lazytree.arena import at_random, match, monte_carlo, play, uct
+from lazytree.observe import compare, draw
+from lazytree.search import Subtree, budget, playouts
 from lazytree.search.branches import Branch
 from tests.toys import Countdown, expectation, random_game, toy_games, typed_trees
 

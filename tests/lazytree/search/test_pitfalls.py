@@ -11,9 +11,7 @@ from lazytree import (
     CHANCE,
     MAX,
     MIN,
-    History,
     LazytreeError,
-    LimitError,
     Result,
     alphabeta,
     fmap,
@@ -25,9 +23,10 @@ from lazytree import (
     pipe,
     prune,
     replay,
-    transposition_table,
-    update_hints,
 )
+from lazytree.errors import LimitError
+from lazytree.ordering import History, update_hints
+from lazytree.search import transposition_table
 from tests.toys import Countdown, toy
 
 

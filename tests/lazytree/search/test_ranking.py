@@ -2,18 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games import othello, tictactoe
-from lazytree import (
-    MAX,
-    BestMoves,
-    Counts,
-    alphabeta,
-    count_built,
-    from_nested,
-    game_tree,
-    pipe,
-    prune,
-    tuned,
-)
+from lazytree import MAX, Counts, alphabeta, count_built, from_nested, game_tree, pipe, prune, tuned
+from lazytree.search import BestMoves
 from tests.toys import assert_best_play, estimate, graphs, toy, worth
 
 

@@ -12,28 +12,22 @@ from lazytree import (
     CHANCE,
     MAX,
     MIN,
-    BestMoves,
     Counts,
     LazytreeError,
-    MTDf,
     alphabeta,
     count_built,
     depth_first,
-    draw,
     expectimax,
     force,
     from_nested,
     game_tree,
     pipe,
     prune,
-    pvs,
-    sample_chance,
-    star1,
-    star2,
-    trace,
-    transposition_table,
 )
+from lazytree.horizons import sample_chance
+from lazytree.observe import draw, trace
 from lazytree.observe.tracing.narration import narrate
+from lazytree.search import BestMoves, MTDf, pvs, star1, star2, transposition_table
 from tests.toys import Toy, expectation, leaves_built, randoms, typed_trees
 
 stars = pytest.mark.parametrize("star", [star1, star2])

@@ -1,0 +1,164 @@
+"""The games that the command line knows, and what the module of each offers it."""
+
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from attrs import evolve, frozen
+
+from lazytree import evaluators as weighing
+from lazytree.cli.loading import is_code, load, load_callable, load_function, load_module
+from lazytree.errors import LazytreeError
+from lazytree.evaluators.linear import Linear
+from lazytree.evaluators.weights import format_of
+from lazytree.game import Horizon, State
+from lazytree.pipeline.validation import hides_information, require_open, require_state
+from lazytree.search.scoring import Evaluator, zero
+from lazytree.stages import prune
+from lazytree.states.naming import require_game
+from lazytree.states.notation import read_position
+from lazytree.storage.formats import NETWORK_FILE
+
+OFFERS = (
+    *("EVALUATORS", "STRONGEST", "DEPTH", "HORIZON", "PLAYERS", "SOLVER", "ENDINGS"),
+    *("FEATURES", "TRAINING", "RECORDS", "PROTOCOLS", "CHART"),
+)
+"""The names under which a game's module may offer more than the rules."""
+
+DEFAULT_DEPTH = 6
+
+
+WEIGHTS = ".json", ".json.gz"
+
+
+@frozen
+class Game:
+    """A state class, its module, and that one's `EVALUATORS`. The first of those is the default."""
+
+    name: str
+    board: Any
+    evaluators: dict[str, Evaluator | str]
+    module: ModuleType
+    opening: str | None = None  # where play begins, whose settings a solving player must know
+
+    def offer(self, name: str) -> Any:
+        """What the module offers under this name, or None. Text is the name of the thing itself."""
+        assert name in OFFERS
+        offered = getattr(self.module, name, None)
+        if not isinstance(offered, str):
+            return offered
+        return load(offered) if ":" in offered else load_module(offered)
+
+    @property
+    def players(self) -> dict[str, Any]:
+        """The makers of the game's own players, by name."""
+        makers = (
+            load(each) if isinstance(each, str) else each for each in self.offer("PLAYERS") or ()
+        )
+        return {each.__name__: each for each in makers}
+
+    def at_its_strongest(self) -> "Game":
+        """The same game, with its module's `STRONGEST` evaluator as the default."""
+        best = self.offer("STRONGEST") or self.evaluator(None)
+        return evolve(self, evaluators={self.name_of(best): best} | self.evaluators)
+
+    @property
+    def is_hidden(self) -> bool:
+        return hides_information(self.position(None))
+
+    @property
+    def depth(self) -> int:
+        """How deep to search where nobody says: the module's `DEPTH`, or 6."""
+        return self.offer("DEPTH") or DEFAULT_DEPTH
+
+    @property
+    def horizon(self) -> Horizon:
+        """From a depth to the stage that cuts the tree: the module's `HORIZON`, or `prune`."""
+        return self.offer("HORIZON") or prune
+
+    def position(self, text: str | None) -> State:
+        """The position that `text` gives. A game with no `parse` still reads a list of moves."""
+        state: State = self.board()
+        require_state(state)
+        if text is not None:
+            require_state(state := read_position(state, text))
+        return state
+
+    def title(self, position: str | None, evaluate: Evaluator) -> str:
+        start = "a given position" if position else "the start"
+        return f"{self.name} from {start}, evaluated by {self.name_of(evaluate)}"
+
+    def name_of(self, evaluate: Evaluator) -> str:
+        listed = (name for name, each in self.evaluators.items() if each is evaluate)
+        return _own_name(evaluate) or next(listed, type(evaluate).__name__)
+
+    def evaluator(self, name: str | None) -> Evaluator:
+        if name is None:
+            return self.evaluator(next(iter(self.evaluators)))
+        if name in self.evaluators:
+            found = self.evaluators[name]
+            return load_function(found) if isinstance(found, str) else found
+        if name.lower().endswith(WEIGHTS):
+            return self._trained(Path(name).expanduser())
+        references = installed("evaluators")
+        if name not in references and ":" not in name:
+            known = ", ".join([*self.evaluators, *references])
+            raise LazytreeError(
+                f'unknown evaluator "{name}"; use {known}, weights.json or file.py:function'
+            )
+        return load_function(references.get(name, name))
+
+    def _trained(self, path: Path) -> Evaluator:
+        start, stored = self.position(None), format_of(path)
+        if isinstance(game := stored.load(path).get("game"), str):
+            require_game(path, game, start)
+        kind = weighing.Network if stored is NETWORK_FILE else Linear
+        trained = kind.load(path, self.offer("FEATURES") or ())
+        try:
+            trained(start)  # now, and not as a forfeit in every game
+        except LazytreeError as error:
+            raise LazytreeError(f"{path}: {error}") from None
+        return trained
+
+
+def load_game(name: str) -> Game:
+    if maker := library_of(name):
+        module, make = load_callable(maker)
+        return Game(name, make(name.partition(":")[2]), {"zero": zero}, module)
+    references = installed("games")
+    reference = references.get(name) or references.get(name.lower().replace("-", ""))
+    if not reference and not is_code(name):
+        known = [*references, *(f"{library}:NAME" for library in installed("libraries"))]
+        raise LazytreeError(f'unknown game "{name}"; use {", ".join(known)}, or file.py:Class')
+    module, board = load_callable(reference or name)
+    evaluators = [*getattr(module, "EVALUATORS", ()), zero]
+    # A `Linear` or a lambda has no name but that of its variable.
+    variables = {id(value): variable for variable, value in vars(module).items()}
+    named = {_own_name(each) or variables.get(id(each), "evaluator"): each for each in evaluators}
+    return Game(name, board, named, module)
+
+
+def load_open_game(name: str) -> Game:
+    """For a command that searches the true tree."""
+    game = load_game(name)
+    require_open(game.position(None), "this command", "Use play, or solve if it is small enough")
+    return game
+
+
+def library_of(name: str) -> str | None:
+    """For a name like `openspiel:hex`, the reference of the function that makes its state class."""
+    return installed("libraries").get(name.partition(":")[0].lower())
+
+
+def _own_name(evaluate: Evaluator | str) -> str | None:
+    if isinstance(evaluate, str):
+        return evaluate.rpartition(":")[2]
+    name = getattr(evaluate, "__name__", None)
+    return None if name == "<lambda>" else name
+
+
+def installed(kind: str) -> dict[str, str]:
+    """The entry points of one kind, as `module:name` by name."""
+    points = entry_points(group=f"lazytree.{kind}")
+    return dict(sorted((point.name, f"{point.module}:{point.attr}") for point in points))

@@ -1,0 +1,122 @@
+"""`lazytree book`."""
+
+from pathlib import Path
+
+import click
+
+from lazytree import CHANCE, State
+from lazytree.arena import Book, book_from_games, book_from_search
+from lazytree.cli.catalogue import Game
+from lazytree.cli.executors import executor_for, executor_options
+from lazytree.cli.game_files import FILES, good_games
+from lazytree.cli.options import (
+    depth_option,
+    json_option,
+    open_game_argument,
+    position_option,
+    read_limit,
+    refuse_options,
+)
+from lazytree.cli.output import print_json, print_table
+from lazytree.cli.players import specs
+from lazytree.cli.progress import counting
+from lazytree.errors import LazytreeError
+from lazytree.storage.files import require_writable
+from lazytree.wording import format_value, one_line, plain_number, plural
+
+
+@click.command(epilog=FILES)
+@open_game_argument
+@click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
+@click.option("--player", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
+@click.option("--show", type=Path, metavar="BOOK", help="Only look --position up in this book.")
+@position_option
+@depth_option(help="Its plies: 12, or 4 by search.")
+@click.option(
+    "--min-games", type=read_limit, metavar="N", default="1", help="Drop the rarer moves."
+)
+@click.option("--output", type=Path, metavar="BOOK", help="Save it, for a player's book= setting.")
+@executor_options
+@json_option
+def book(
+    game: Game,
+    files: tuple[Path, ...],
+    player: str | None,
+    show: Path | None,
+    position: str | None,
+    depth: int | None,
+    min_games: int,
+    output: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+) -> None:
+    """Make an opening book from the games in each FILE, or by search."""
+    if [bool(files), bool(player), bool(show)].count(True) != 1:
+        raise click.UsageError("give one of: files of games, --player PLAYER, or --show BOOK")
+    state, reach = game.position(position), {} if depth is None else {"depth": depth}
+    if show:
+        refuse_options("--show", "depth", "min_games", "output", "jobs", "scheduler")
+        made = Book.load(show)
+    elif player:
+        refuse_options("--player", "min_games")
+        ranker, slack = specs.read_search(game, player)
+        with executor_for(jobs, scheduler) as executor, counting("positions", None) as counted:
+            made = book_from_search(
+                state,
+                ranker,
+                slack=slack,
+                executor=executor,
+                path=output,
+                progress=counted,
+                **reach,
+            )
+    else:
+        refuse_options("files of games", "jobs", "scheduler")
+        _require_room(output)
+        with counting("games", None) as counted:
+            games = counted(good_games(game, position, files))
+            made = book_from_games(game.position(None), games, min_games=min_games, **reach)
+    if not made:
+        raise LazytreeError(
+            "the book is empty: it needs more games or --depth, or less --min-games"
+        )
+    if files and output:
+        made.save(output)
+    _report(made, state, output, as_json)
+
+
+def _require_room(output: Path | None) -> None:
+    if output:
+        require_writable(output)
+        # It may replace a book like itself, but not its own games, nor hours of search.
+        if output.exists() and Book.load(output).settings.get("from") != "games":
+            raise LazytreeError(f"{output} is a book made by search: name another file")
+
+
+def _report(made: Book, state: State, output: Path | None, as_json: bool) -> None:
+    moves = made.moves(state)
+    if as_json:
+        listed = [
+            each._asdict()
+            | {"move": str(each.move), "value": each.value and plain_number(each.value)}
+            for each in moves
+        ]
+        print_json({"positions": len(made), "moves": listed})
+        return
+    click.echo(f"{plural(len(made), 'position')}{f', saved in {output}' if output else ''}\n")
+    rows = [
+        [
+            one_line(move),
+            f"{share:.1%}",
+            f"{games:,}",
+            "" if value is None else format_value(round(value, 2)),
+        ]
+        for move, share, games, value in moves
+    ]
+    if rows:
+        print_table(["move", "share", "games", "value"], [rows], right={"share", "games", "value"})
+    elif state.turn is CHANCE:
+        click.echo("The dice come first here: to see the book's moves, --show it after a roll.")
+    else:
+        click.echo("The book has no move in this position.")

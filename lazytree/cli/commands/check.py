@@ -1,0 +1,137 @@
+"""`lazytree check`."""
+
+import sys
+from textwrap import fill
+from typing import Any
+
+import click
+from more_itertools import last
+from toolz import valfilter
+
+from lazytree.cli.marking import Mark, mark, mark_apart
+from lazytree.cli.options import (
+    csv_option,
+    json_option,
+    position_option,
+    read_limit,
+    read_seconds,
+    require_one_form,
+    seed_option,
+)
+from lazytree.cli.output import print_csv, print_json, print_table
+from lazytree.cli.progress import counting
+from lazytree.wording import clipped, listed, one_line
+
+TIMEOUT = 60
+
+
+@click.command()
+@click.argument("subjects", metavar="SUBJECT...", nargs=-1, required=True)
+@position_option
+@click.option(
+    "--evaluator",
+    "evaluators",
+    metavar="NAME",
+    multiple=True,
+    help="Check this evaluator of the game instead. May be repeated.",
+)
+@click.option("--like", metavar="MODEL", help="A game, evaluator or tree that it must agree with.")
+@click.option("--no-pruning", is_flag=True, help="Let a search build everything, as minimax does.")
+@click.option("--chance", is_flag=True, help="Give a search trees with dice, too.")
+@click.option("--name", metavar="NAME", help="What to check in each SUBJECT that is a bare file.")
+@click.option("--trials", type=read_limit, metavar="N", help="How many random games or trees.")
+@seed_option(default=0, help="Which random games or trees.")
+@click.option(
+    "--timeout",
+    type=read_seconds,
+    metavar="S",
+    help=f"A longer check fails. For a table of marks, the default is {TIMEOUT}.",
+)
+@json_option
+@csv_option
+def check(
+    subjects: tuple[str, ...],
+    evaluators: tuple[str, ...],
+    name: str | None,
+    timeout: float | None,
+    as_json: bool,
+    as_csv: bool,
+    **options: Any,
+) -> None:
+    """Check a game, an evaluator, a tree or a search. Several make a table of marks.
+
+    SUBJECT is a game, or file.py:name for a Tree or for a function that searches one. A fault comes
+    with the smallest example found, and exit code 1.
+    """
+    require_one_form(as_json, as_csv)
+    given = valfilter(lambda option: option is not None and option is not False, options)
+    named = [
+        f"{each}:{name}" if name and each.lower().endswith(".py") else each for each in subjects
+    ]
+    if evaluators and len(named) > 1:
+        raise click.UsageError("--evaluator goes with one game")
+    tasks = {each: (named[0], given | {"evaluator": each}) for each in evaluators}
+    tasks = tasks or {each: (each, given) for each in named}
+    if len(tasks) > 1 or as_csv or name:
+        with counting("checked", len(tasks)) as counted:
+            patience = TIMEOUT if timeout is None else timeout
+            marks = {each: mark_apart(*tasks[each], patience) for each in counted(tasks)}
+        _print_marks(marks, as_json, as_csv)
+    else:
+        marks = {
+            each: mark(*task) if timeout is None else mark_apart(*task, timeout)
+            for each, task in tasks.items()
+        }
+        _print_mark(*last(marks.items()), as_json)
+    if not all(each["passed"] for each in marks.values()):
+        sys.exit(1)
+
+
+def _print_mark(subject: str, found: Mark, as_json: bool) -> None:
+    if as_json:
+        print_json(found)
+    elif found["passed"]:
+        click.echo(f"{subject} passes: {'; '.join(found['checked'])}.")
+    else:
+        report = f"{subject} breaks a rule: {found['rule']}\n\n{found['detail']}"
+        click.echo("\n".join(map(_wrapped, report.splitlines())))
+
+
+def _print_marks(marks: dict[str, Mark], as_json: bool, as_csv: bool) -> None:
+    rows = [_row(subject, found) for subject, found in marks.items()]
+    if as_json:
+        print_json([{"subject": subject} | found for subject, found in marks.items()])
+    elif as_csv:
+        print_csv(rows)
+    else:
+        cells = [
+            [
+                one_line(row["subject"]),
+                row["kind"] or "passes",
+                row["example"],
+                clipped(row["reason"], 80),
+            ]
+            for row in rows
+        ]
+        print_table(["subject", "mark", "example", "reason"], [cells], right=())
+
+
+def _row(subject: str, found: Mark) -> dict[str, Any]:
+    """A detail ends in a paragraph whose first line says what was seen."""
+    example, evidence = found.get("example") or "", found.get("detail", "").split("\n\n")[-1]
+    return {
+        "subject": subject,
+        "passed": found["passed"],
+        "kind": found.get("kind", ""),
+        "example": one_line(example if isinstance(example, str) else listed(example)),
+        "reason": one_line(evidence.partition("\n")[0], 500),
+    }
+
+
+def _wrapped(line: str) -> str:
+    """Prose is wrapped. A board or a tree, which is indented, is not."""
+    return (
+        line
+        if line.startswith(" ")
+        else fill(line, 100, break_on_hyphens=False, break_long_words=False)
+    )

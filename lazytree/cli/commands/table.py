@@ -1,0 +1,101 @@
+"""`lazytree table`."""
+
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from lazytree import MAX, MIN, LazytreeError, State
+from lazytree.cli.catalogue import Game
+from lazytree.cli.options import (
+    json_option,
+    limit_option,
+    open_game_argument,
+    position_option,
+    read_limit,
+    refuse_options,
+)
+from lazytree.cli.output import print_json
+from lazytree.cli.progress import progress
+from lazytree.endgames import EndgameTable, retrograde, value_iteration
+from lazytree.endgames.positions import POSITION_LIMIT
+from lazytree.game import has_chance
+from lazytree.states.traits import player_name, unclocked
+from lazytree.storage.files import require_writable
+from lazytree.wording import format_value, plain_number, plural
+
+
+@click.command()
+@open_game_argument
+@position_option
+@click.option("--pieces", metavar="N|MEN", help="Solve all endings with so many, or in chess KQK.")
+@click.option("--output", type=Path, metavar="FILE", help="Save it, for --table in a search.")
+@limit_option(POSITION_LIMIT, help="The most positions that the table may hold.")
+@json_option
+def table(
+    game: Game,
+    position: str | None,
+    pieces: str | None,
+    output: Path | None,
+    limit: int,
+    as_json: bool,
+) -> None:
+    """Solve every position of a small game or an ending, cycles included."""
+    starts = [game.position(position)] if pieces is None else _endings(game, pieces)
+    # Captures and promotions lead to positions that are not among the starts.
+    limit = limit if pieces is None else max(limit, 3 * len(starts))
+    if output:
+        require_writable(output)
+    with progress() as watch:
+        solve = value_iteration if has_chance(starts[0]) else retrograde
+        solved = solve(*starts, limit=limit, watch=watch("finding every position"))
+    if output:
+        solved.save(output)
+
+    report = _report_means if has_chance(starts[0]) else _report
+    report(solved, starts[0], pieces, as_json)
+    if output and not as_json:
+        click.echo(f"saved      {output}")
+
+
+def _report_means(solved: EndgameTable, state: State, pieces: str | None, as_json: bool) -> None:
+    mean = solved[unclocked(state)].outcome
+    if as_json:
+        print_json(({} if pieces else {"value": plain_number(mean)}) | {"positions": len(solved)})
+        return
+    if pieces is None:
+        click.echo(f"{state}\n")
+        click.echo(f"value      {format_value(mean)} for {player_name(state, MAX)} (on average)")
+    click.echo(f"positions  {len(solved):,}")
+
+
+def _report(solved: EndgameTable, state: State, pieces: str | None, as_json: bool) -> None:
+    outcome, distance = solved[unclocked(state)]
+    winners = Counter(verdict.winner for verdict in solved.verdicts())
+    longest = max(verdict.distance or 0 for verdict in solved.verdicts())
+    if as_json:
+        tally = {"wins": winners[MAX], "draws": winners[None], "losses": winners[MIN]}
+        start = {} if pieces else {"value": plain_number(outcome), "distance": distance}
+        print_json(start | {"positions": len(solved)} | tally | {"longest": longest})
+        return
+    first, second = player_name(state, MAX), player_name(state, MIN)
+    ending = "a draw" if distance is None else f"the game ends in {_plies(distance)}"
+    if pieces is None:
+        click.echo(f"{state}\n")
+        click.echo(f"value      {format_value(outcome)} for {first} ({ending})")
+    click.echo(
+        f"positions  {len(solved):,}: {winners[MAX]:,} won by {first}, "
+        f"{winners[MIN]:,} won by {second}, {winners[None]:,} drawn"
+    )
+    click.echo(f"longest    a win in {_plies(longest)}" if longest else "longest    none")
+
+
+def _endings(game: Game, pieces: str) -> list[State]:
+    refuse_options("--pieces", "position", "limit")
+    if (endings := game.offer("ENDINGS")) is None:
+        raise LazytreeError(f"{game.name} lists no endings by their pieces: give a --position")
+    return list(endings(read_limit(pieces) if pieces.isdecimal() else pieces))
+
+
+def _plies(count: int) -> str:
+    return plural(count, "ply", "plies")

@@ -1,0 +1,112 @@
+"""Checking whatever a name leads to, if need be in a process of its own that may hang or die."""
+
+from concurrent.futures import BrokenExecutor
+from inspect import signature
+from typing import Any
+
+import click
+from more_itertools import first
+from toolz import keyfilter
+
+from lazytree.blame import describe
+from lazytree.checks.game import check_evaluator, check_game
+from lazytree.checks.search import check_search
+from lazytree.checks.tree import check_tree
+from lazytree.cli.catalogue import Game, library_of, load_game
+from lazytree.cli.loading import is_code, load
+from lazytree.cli.output import warn
+from lazytree.errors import CheckError, LazytreeError, MissingExtraError
+from lazytree.parallel import Processes
+from lazytree.pipeline.parts import misfit
+from lazytree.search.scoring import zero
+from lazytree.tree import Tree
+
+Mark = dict[str, Any]
+"""Whether it `passed`, and what was `checked`, or else the fields of its `CheckError`."""
+
+
+def mark(subject: str, options: dict[str, Any]) -> Mark:
+    try:
+        return {"passed": True, "checked": _verdicts(subject, options)}
+    except CheckError as error:
+        return _failed(error.kind, error.rule, error.detail, error.example)
+
+
+def mark_apart(subject: str, options: dict[str, Any], timeout: float) -> Mark:
+    """Whatever the code does, there is a mark, and the next subject starts afresh."""
+    with Processes(1) as executor:
+        try:
+            return executor.submit(_mark_anything, subject, options).result(timeout)
+        except TimeoutError:
+            return _failed("timeout", "It ends.", f"It was still running after {timeout:g} s.")
+        except BrokenExecutor:
+            return _failed("crash", "It leaves Python running.", "It ended its process.")
+
+
+def _mark_anything(subject: str, options: dict[str, Any]) -> Mark:
+    try:
+        return mark(subject, options)
+    except click.ClickException:
+        raise  # the marker's mistake, and not the student's
+    except BaseException as error:
+        detail = str(error) if isinstance(error, LazytreeError) else describe(error)
+        return _failed("loading", "It loads, and can be checked.", detail)
+
+
+def _failed(kind: str, rule: str, detail: str, example: object = None) -> Mark:
+    return {"passed": False, "kind": kind, "rule": rule, "example": example, "detail": detail}
+
+
+def _verdicts(subject: str, options: dict[str, Any]) -> list[str]:
+    """`options` has only those that were given."""
+
+    def refuse(what: str, *names: str) -> None:
+        if name := first(options.keys() & names, None):
+            raise click.UsageError(f"--{name.replace('_', '-')} does not go with {what}")
+
+    found: Any = load(subject) if is_code(subject) and not library_of(subject) else None
+    trials: dict[str, int] = keyfilter(("trials", "seed").__contains__, options)
+    position, evaluator, like = map(options.get, ("position", "evaluator", "like"))
+    if isinstance(found, Tree):
+        refuse("a tree", "position", "evaluator", "no_pruning", "chance")
+        return [check_tree(found, like=load(like) if like else None, **trials)]
+    if _is_a_search(found):
+        refuse("a search, whose model is minimax", "like")
+        refuse("a search", "position", "evaluator")
+        pruning, chance = "no_pruning" not in options, "chance" in options
+        return [check_search(found, pruning=pruning, chance=chance, **trials)]
+    refuse("a game", "no_pruning", "chance")
+    return _of_a_game(load_game(subject), position, evaluator, like, trials)
+
+
+def _of_a_game(
+    game: Game, position: str | None, evaluator: str | None, like: str | None, trials: Any
+) -> list[str]:
+    if evaluator:
+        model = game.evaluator(like) if like else None
+        start = game.position(position)
+        return [check_evaluator(start, game.evaluator(evaluator), like=model, **trials)]
+    # The bare start, since `position` would refuse a faulty one without a report.
+    start = game.position(position) if position else game.board()
+    verdict = check_game(start, like=load_game(like).position(position) if like else None, **trials)
+    names = []
+    for name in (name for name, each in game.evaluators.items() if each is not zero):
+        try:
+            check_evaluator(start, game.evaluator(name), **trials)
+            names.append(name)
+        except MissingExtraError as error:
+            warn(f"{name} is not checked, since {error}")
+        except CheckError as error:
+            detail = f"This is {name}. {error.detail}"
+            raise CheckError(error.kind, error.rule, detail, error.example) from None
+    return [verdict, f"its evaluators give numbers ({', '.join(names)})"] if names else [verdict]
+
+
+def _is_a_search(found: Any) -> bool:
+    """A game is a class, or something else that gives the start when it is called with nothing."""
+    if isinstance(found, type) or not callable(found):
+        return False
+    is_decorated = any(
+        each.kind is each.VAR_POSITIONAL for each in signature(found).parameters.values()
+    )
+    return is_decorated or bool(misfit(signature(found)))

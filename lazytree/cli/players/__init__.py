@@ -1,0 +1,1 @@
+"""Players from short specs, such as `alphabeta:depth=4,evaluator=mobility`."""

@@ -1,0 +1,1 @@
+"""What the commands print: plain data for programs, and tables for people."""

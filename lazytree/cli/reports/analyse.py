@@ -1,0 +1,124 @@
+"""An analysis as plain data, and as a table with a verdict."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+from textwrap import fill
+from typing import Any
+
+import click
+
+from lazytree import MAX, MIN, Result, State
+from lazytree.arena.analysis import Analysis, Note
+from lazytree.cli.output import print_table, result_fields
+from lazytree.records import GameRecord
+from lazytree.records.record import Seen
+from lazytree.states.traits import player_name
+from lazytree.wording import format_value, one_line, plain_number, plural
+
+HEADINGS = ["", "side", "move", "saw", "depth", "judge", "value", "best", "its value", "cost", " "]
+MOMENTS = "losing_move", "first_proof", "first_sight"
+
+
+def fields(record: GameRecord, analysis: Analysis) -> dict[str, Any]:
+    def note_fields(note: Note) -> dict[str, Any]:
+        seen = note.seen
+        return {
+            "number": note.number,
+            "side": str(note.state.turn),
+            "move": str(note.move),
+            "seen": seen and seen._asdict() | {"value": plain_number(seen.value)},
+            "exact": note.exact,
+            "depth": note.depth,
+            "played": result_fields(note.played),
+            "best": result_fields(note.best),
+            "cost": note.cost and plain_number(note.cost),
+        }
+
+    stored = record.fields()
+    heading = {key: stored[key] for key in ("players", "outcome", "reason")}
+    moments = {name: getattr(getattr(analysis, name), "number", None) for name in MOMENTS}
+    judged = {"loser": analysis.loser and str(analysis.loser)}
+    return heading | judged | moments | {"moves": list(map(note_fields, analysis.notes))}
+
+
+def print_analysis(start: State, record: GameRecord, analysis: Analysis, evaluator: str) -> None:
+    blamed = analysis.losing_move
+
+    def row(note: Note) -> list[str]:
+        better = note.cost != 0
+        return [
+            str(note.number),
+            one_line(player_name(start, note.state.turn)),
+            one_line(note.move),
+            *([_value(note.seen), str(note.seen.depth)] if note.seen else ["", ""]),
+            str(note.depth or "exact"),
+            _value(note.played),
+            *([one_line(note.best.move), _value(note.best)] if better else ["", ""]),
+            format_value(note.cost) if note.cost else "",
+            "◀" if note is blamed else "",
+        ]
+
+    if record.players != GameRecord().players:
+        sides = (f"{player_name(start, side)}: {record.player(side)}" for side in (MAX, MIN))
+        click.echo("   ".join(map(one_line, sides)) + "\n")
+    sections = [list(map(row, notes)) for _, notes in groupby(analysis.notes, attrgetter("exact"))]
+    print_table(HEADINGS, sections, right=set(HEADINGS) - {"side", "move", "best"})
+    legend = (
+        f"Values are for {player_name(start, MAX)}. With ! a value ends the game; the others are "
+        f"estimates, the judge's by {evaluator}."
+    )
+    for paragraph in legend, " ".join(_verdict(start, record, analysis)):
+        click.echo(f"\n{fill(one_line(paragraph, 2000), 88)}")
+
+
+def _verdict(start: State, record: GameRecord, analysis: Analysis) -> Iterator[str]:
+    if analysis.loser is None:
+        yield _no_loser(start, record)
+        return
+    loser = player_name(start, analysis.loser)
+    if mistake := analysis.losing_move:
+        yield _mistake(loser, mistake)
+        yield from _horizon(loser, mistake)
+    else:
+        yield f"{loser} lost, but the judge finds no move that would have helped."
+    if proof := analysis.first_proof:
+        yield f"The judge proves the loss from move {proof.number} on."
+    if sight := analysis.first_sight:
+        yield f"{loser} saw it from move {sight.number} on."
+
+
+def _mistake(loser: str, note: Note) -> str:
+    place, better = f"at move {note.number}, with {note.move}", note.best.move
+    if not note.is_lost(note.played):
+        return (
+            f"{loser} most likely lost {place}: by estimate, {better} keeps {_value(note.best)}. "
+            "A greater --nodes proves more."
+        )
+    if not note.exact:
+        return f"{loser} lost {place}: the judge finds no forced loss after {better}."
+    return f"{loser} lost {place}: {better} would have {'won' if note.best.value else 'drawn'}."
+
+
+def _horizon(loser: str, note: Note) -> Iterator[str]:
+    seen, plies = note.seen, len(note.played.line)
+    if seen is None or note.is_lost(seen) or seen.depth >= plies:
+        return
+    looked = f"{loser} looked {plural(seen.depth, 'ply', 'plies')} ahead"
+    if note.is_lost(note.played):
+        yield f"The horizon hid the loss: {looked} and saw {_value(seen)},"
+        yield f"but {plies} plies on, the outcome is {format_value(note.played.value)}."
+    else:
+        yield f"The horizon hid the difference: {looked}, and the judge {plies}."
+
+
+def _no_loser(start: State, record: GameRecord) -> str:
+    if record.forfeiter:
+        return f"{player_name(start, record.forfeiter)} forfeited: it {record.reason}"
+    if record.points is None:
+        return "The game is unfinished, so it has no losing move."
+    return f"The game was {record.reason or 'a draw'}, so it has no losing move."
+
+
+def _value(verdict: Result | Seen) -> str:
+    return f"{format_value(verdict.value)}{'!' * verdict.decided}"

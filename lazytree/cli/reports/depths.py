@@ -1,0 +1,107 @@
+"""Depth against depth as plain data, and as tables."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+import click
+from attrs import frozen
+from rich.color import Color, blend_rgb
+from rich.color_triplet import ColorTriplet
+from rich.style import Style
+from rich.text import Text
+
+from lazytree.arena.depths import SHALLOWER
+from lazytree.cli.contest import Scoreboard
+from lazytree.cli.output import print_table
+from lazytree.cli.reports import match as match_report
+from lazytree.cli.reports.match import TALLY_HEADINGS, tally_cells, tally_fields
+from lazytree.records import GameRecord
+from lazytree.wording import format_value, plural
+
+# The winners that a classic ML Othello program reported, by Black's depth and White's.
+CLASSIC = {
+    (1, 0): "B", (0, 1): "W", (1, 1): "B", (2, 0): "W", (0, 2): "W", (2, 1): "B", (1, 2): "W",
+    (3, 1): "W", (3, 0): "B", (1, 3): "B", (4, 2): "B", (2, 4): "B", (4, 4): "B",
+}  # fmt: skip
+
+RED, WHITE, BLUE = (
+    ColorTriplet(230, 105, 85),
+    ColorTriplet(247, 247, 247),
+    ColorTriplet(85, 155, 215),
+)
+
+
+@frozen
+class DepthsReport:
+    depths: range
+    sides: tuple[str, str]
+    singles: dict[tuple[int, ...], GameRecord]
+    scores: Scoreboard
+    is_classic: bool
+
+    def fields(self) -> dict[str, Any]:
+        tallies = self.scores.tallies
+        return {
+            "single_games": [
+                {"depths": pair}
+                | {key: game.fields()[key] for key in ("points", "outcome", "reason", "moves")}
+                for pair, game in self.singles.items()
+            ],
+            "cells": [
+                {"depths": pair} | tally_fields(tallies[pair])
+                for pair in product(self.depths, repeat=2)
+            ],
+            "gaps": [{"gap": gap} | tally_fields(tallies[SHALLOWER, gap]) for gap in self._gaps()],
+            "shallower": tally_fields(tallies[SHALLOWER]),
+        } | match_report.forfeit_fields(self.scores)
+
+    def print(self) -> None:
+        tallies = self.scores.tallies
+        if self.singles:
+            click.echo("\nSingle games, with no opening: the winner and its margin.")
+            classic = "; in brackets is the classic winner" if self.is_classic else ""
+            click.echo(f"* marks a win of the shallower search{classic}.\n")
+            self._print_grid(self._single)
+        openings = plural(tallies[self.depths[0], self.depths[0]].games, "opening")
+        click.echo(f"\n{self.sides[0]}'s score in percent over {openings}, with 95% intervals.\n")
+        self._print_grid(self._heat)
+        click.echo("\nThe shallower search, with both colours.\n")
+        by_gap = [[str(gap), *tally_cells(tallies[SHALLOWER, gap])] for gap in self._gaps()]
+        headings = ["plies less", *TALLY_HEADINGS]
+        print_table(headings, [[*by_gap, ["any", *tally_cells(tallies[SHALLOWER])]]], headings)
+        match_report.print_forfeits(self.scores)
+
+    def _print_grid(self, cell: Callable[[int, int], Text | str]) -> None:
+        first, second = self.sides
+        headings = ["", *(f"{first} {depth}" for depth in self.depths)]
+        rows = [
+            [f"{second} {down} ", *(cell(across, down) for across in self.depths)]
+            for down in self.depths
+        ]
+        print_table(headings, [rows], right=())
+
+    def _single(self, first: int, second: int) -> str:
+        game = self.singles[first, second]
+        if game.points == 0.5:
+            result = "draw"
+        else:
+            margin = (
+                " by forfeit" if game.outcome is None else f"+{format_value(abs(game.outcome))}"
+            )
+            initials = [side[:1] for side in self.sides]
+            names = self.sides if initials[0] == initials[1] else initials
+            is_upset = first < second if game.points else second < first
+            result = f"{names[not game.points]}{margin}{'*' * is_upset}"
+        classic = CLASSIC.get((first, second)) if self.is_classic else None
+        return f"{result} ({classic}) " if classic else f"{result} "
+
+    def _heat(self, first: int, second: int) -> Text:
+        tally = self.scores.tallies[first, second]
+        score, low, high = (round(100 * each) for each in (tally.score, *tally.score_interval))
+        colour = blend_rgb(WHITE, BLUE if score > 50 else RED, abs(score - 50) / 50)
+        style = Style(color="#000000", bgcolor=Color.from_triplet(colour))
+        return Text.assemble((f"{score:3} {f'({low}–{high})':9}", style))
+
+    def _gaps(self) -> range:
+        return range(1, len(self.depths))

@@ -1,0 +1,115 @@
+"""What `lazytree solve` does where a game hides information: find strategies, and chart them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import click
+from more_itertools import last, transpose, unique_everseen
+from toolz import groupby, valmap
+
+from lazytree import MAX, MIN, State, depth_first, game_tree
+from lazytree.cli.catalogue import Game
+from lazytree.cli.output import print_json, print_table
+from lazytree.cli.progress import counting
+from lazytree.errors import LazytreeError
+from lazytree.game import awaits_a_player
+from lazytree.hidden import (
+    Pair,
+    Strategy,
+    cfr,
+    cfr_plus,
+    expected_payoff,
+    exploitability,
+    information_sets,
+    linear_programming,
+)
+from lazytree.hidden.extensive import InformationSet
+from lazytree.states.secrecy import view_name
+from lazytree.states.traits import player_name
+from lazytree.wording import one_line, plural
+
+ITERATIONS = 1000
+METHODS = {"cfr+": "CFR+", "cfr": "CFR", "lp": "linear programming"}
+RARE = 0.005
+"""What would print as 0% is left out."""
+
+UNREACHED = "·"
+
+Chart = Callable[[Iterable[Any]], Mapping[Any, tuple[str, str]]]
+"""From one side's views to the row and the column of each, in the order to print them."""
+
+
+@cache
+def equilibrium(start: State, method: str, iterations: int) -> Pair:
+    if method == "lp":
+        return linear_programming()(game_tree(start))
+    averages = (cfr if method == "cfr" else cfr_plus)()(game_tree(start))
+    with counting(METHODS[method], iterations) as counted:
+        return last(counted(islice(averages, iterations)))
+
+
+def start_before(state: Any) -> Any:
+    """The start of the game that `state` belongs to: with its settings, and none of its secrets."""
+    if hasattr(state, "restarted"):
+        return state.restarted()
+    if (start := type(state)()) != state:
+        information_sets()(tree := game_tree(start))  # which refuses a game that is too large
+        if all(node.state != state for node in depth_first(tree)):
+            raise LazytreeError(
+                "the position cannot follow the start: a game with settings needs restarted()"
+            )
+    return start
+
+
+def print_equilibrium(game: Game, state: Any, method: str, iterations: int, as_json: bool) -> None:
+    """No player knows the position, so the whole game is solved: `state` only picks a view."""
+    tree = game_tree(start := start_before(state))
+    sets = information_sets()(tree)
+    shown = sets if state == start else _the_set_of(state, sets)
+    pair = equilibrium(start, method, iterations)
+    value, slack = float(expected_payoff(*pair)(tree)), float(exploitability(*pair)(tree))
+    sides = groupby(lambda at: at.turn, shown)
+    if as_json:
+        mixes = valmap(lambda own: {at.name: pair.of(at.turn)[at.name] for at in own}, sides)
+        figures = {"value": value, "exploitability": slack, "information_sets": len(sets)}
+        how = {"method": method, "iterations": None if method == "lp" else iterations}
+        print_json(figures | how | {"strategy": {str(side): mixes[side] for side in mixes}})
+        return
+    effort = "" if method == "lp" else f"{plural(iterations, 'iteration')} of "
+    click.echo(f"{game.name}, {plural(len(sets), 'information set')}, by {effort}{METHODS[method]}")
+    for side in filter(sides.__contains__, (MAX, MIN)):
+        click.echo()
+        title, chart = one_line(player_name(state, side)), game.offer("CHART") or _plainly
+        _print_chart(title, sides[side], pair.of(side), chart)
+    click.echo(f"\nvalue           {value:+z.4f} a game for {one_line(player_name(state, MAX))}")
+    click.echo(f"exploitability  {slack:z.5f}")
+    if len(shown) > 1 and any(at.reach(pair.of(at.turn)) < RARE for at in shown):
+        click.echo(f"{UNREACHED:16}the player's own earlier moves almost never lead there")
+
+
+def _the_set_of(state: Any, sets: Sequence[InformationSet]) -> list[InformationSet]:
+    if not awaits_a_player(state):
+        raise LazytreeError("no player is to move in that position: give the start, or a choice")
+    return [at for at in sets if (at.turn, at.name) == (state.turn, view_name(state.view()))]
+
+
+def _print_chart(title: str, sets: Sequence[InformationSet], play: Strategy, chart: Chart) -> None:
+    places = chart(at.view for at in sets)
+    matters = (at for at in sets if at.reach(play) >= RARE or len(sets) == 1)
+    cells = dict.fromkeys(places.values(), UNREACHED)
+    cells |= {places[at.view]: _cell(play[at.name]) for at in matters}
+    rows, columns = (list(unique_everseen(names)) for names in transpose(cells))
+    table = [[one_line(row), *(cells.get((row, each), "") for each in columns)] for row in rows]
+    print_table([title, *map(one_line, columns)], [table], right=(), gap=2)
+
+
+def _cell(mix: Mapping[str, float]) -> str:
+    usual = {move: share for move, share in mix.items() if share >= RARE} or mix
+    shares = ", ".join(f"{move} {share:.0%}" for move, share in usual.items())
+    return one_line("".join(usual) if len(usual) == 1 else shares)
+
+
+def _plainly(views: Iterable[Any]) -> dict[Any, tuple[str, str]]:
+    return {view: (view_name(view), "plays") for view in views}

@@ -1,0 +1,115 @@
+"""What `search` and `solve` share: their options, and running a search on any workers."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import Any
+
+import click
+from attrs import evolve
+from toolz import compose, compose_left, identity, last, pipe
+
+from lazytree import Counts, Result, State, count_built, game_tree, mcts
+from lazytree.cli.catalogue import Game
+from lazytree.cli.executors import executor_for, executor_options
+from lazytree.cli.options import (
+    Command,
+    json_option,
+    position_option,
+    read_limit,
+    seed_option,
+)
+from lazytree.cli.output import print_json, result_fields
+from lazytree.cli.progress import progress, waiting
+from lazytree.cli.reports.search import print_result
+from lazytree.endgames import EndgameTable, endgame_leaves
+from lazytree.endgames.solution import solution
+from lazytree.errors import BudgetError, LimitError
+from lazytree.game import Watch
+from lazytree.parallel import split
+from lazytree.presets import preset_for
+from lazytree.records.record import Seen
+from lazytree.search import BestMoves, budget
+from lazytree.search.scoring import Evaluator
+
+search_options: Callable[[Command], Command] = compose(
+    position_option,
+    click.option("--moves", is_flag=True, help="Score every move exactly, each with its line."),
+    click.option("--best", type=read_limit, metavar="K", help="Like --moves, for the best K only."),
+    seed_option(help="For a choice among equal moves, or for simulations."),
+    click.option("--table", type=Path, metavar="FILE", help="Use a file from `lazytree table`."),
+    executor_options,
+    json_option,
+)
+
+
+def run_search(
+    game: Game,
+    evaluate: Evaluator | None,
+    limits: dict[str, Any],
+    *,
+    position: str | None,
+    moves: bool,
+    best: int | None,
+    seed: int | None,
+    table: Path | None,
+    jobs: int | None,
+    scheduler: str | None,
+    as_json: bool,
+    limit: int | None = None,
+) -> None:
+    state, counts, ranks = game.position(position), Counts(), moves or best is not None
+    endgames = endgame_leaves(EndgameTable.load(table)) if table else identity
+    driver = BestMoves(best if ranks else 1, seed) if ranks or seed is not None else None
+    with executor_for(jobs, scheduler) as executor, progress() as reporting:
+        if executor is None:
+            reporter = reporting("searching" if limits else "solving")
+            spread, watch = identity, compose_left(count_built(counts), reporter, endgames)
+        else:
+            spread, watch = partial(split, executor=executor, counts=counts), endgames
+        start = perf_counter()
+        with waiting("searching on the workers", hidden=executor is None):
+            if "simulations" in limits:
+                result = _simulated(state, evaluate, watch, seed, best, **limits)
+            elif evaluate is None:
+                result = _solved(
+                    state, spread, game.offer("SOLVER"), limit, driver=driver, watch=watch
+                )
+            else:
+                search = preset_for(state)(
+                    evaluate, **limits, driver=driver, horizon=game.horizon, watch=watch
+                )
+                result = spread(search)(state)
+        seconds = perf_counter() - start
+
+    if not as_json:
+        print_result(state, result, counts.built, evaluate and game.name_of(evaluate), ranks)
+        return
+    fields = result_fields(result) | {"built": counts.built, "seconds": round(seconds, 6)}
+    if limits:
+        fields |= {"depth": Seen.of(result).depth, "solved": result.solved}
+    if ranks:
+        fields |= {"moves": [result_fields(each) for each in result.ranking]}
+    print_json(fields)
+
+
+def _solved(state: State, spread: Any, solver: Any, limit: int | None, **settings: Any) -> Result:
+    try:
+        return solution(state, spread, solver=solver, nodes=limit, **settings)
+    except BudgetError:
+        raise LimitError(f"it is not solved within the limit of {limit:,} boards") from None
+
+
+def _simulated(
+    state: State,
+    evaluate: Evaluator | None,
+    watch: Watch,
+    seed: int | None,
+    best: int | None,
+    simulations: int,
+    **limits: Any,
+) -> Result:
+    search = mcts(evaluate, simulations=simulations, seed=seed or 0)
+    result: Result = last(pipe(state, game_tree, watch, budget(**limits), search))
+    return evolve(result, ranking=result.ranking[:best])

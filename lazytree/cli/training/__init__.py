@@ -1,0 +1,1 @@
+"""From the options of `lazytree train` to a course of `lazytree.learn`."""

@@ -1,0 +1,56 @@
+"""The methods that are Samuel's."""
+
+from toolz import keyfilter
+
+from lazytree.cli.output import warn
+from lazytree.cli.training.brief import Brief
+from lazytree.evaluators.linear import Linear
+from lazytree.game import Watch
+from lazytree.learn.courses.book import BookCourse
+from lazytree.learn.courses.drill import DrillCourse
+from lazytree.learn.courses.duel import DuelCourse
+from lazytree.learn.generalisation import Duel
+from lazytree.learn.memory import Memory
+from lazytree.learn.named_terms import always, fixed_part
+
+DEPTH = 2
+
+
+def from_books(brief: Brief) -> Linear:
+    start, is_quiet = brief.game.position(None), brief.settings.get("is_quiet", always)
+    course = BookCourse(brief.job, _base(brief), start, is_quiet, **brief.only("hold_out", "seed"))
+    return course.run(brief.games())
+
+
+def from_duels(brief: Brief) -> Linear:
+    settings = brief.only("is_quiet", "plies", "max_plies", "active", "seed")
+    settings |= {name: losses or None for name, losses in brief.only("patience").items()}
+    duel = Duel(_base(brief), brief.game.position(None), _horizon(brief), **settings)
+    beta = DuelCourse(brief.job, duel, **brief.only("self_play")).run()
+    if not beta.notes["takeovers"]:
+        warn("Alpha never beat Beta clearly, so nothing was learned: raise --self-play")
+    return beta
+
+
+def from_drills(brief: Brief) -> Memory:
+    start, evaluate = (
+        brief.game.position(None),
+        brief.game.evaluator(brief.settings.get("evaluator")),
+    )
+    memory, settings = (
+        Memory(**brief.only("size", "lifespan")),
+        brief.only("rounds", "passes", "plies", "seed"),
+    )
+    course = DrillCourse(brief.job, evaluate, start, _horizon(brief), memory, **settings)
+    return course.run(brief.games())
+
+
+def _horizon(brief: Brief) -> Watch:
+    return brief.game.horizon(brief.settings.get("depth", DEPTH))
+
+
+def _base(brief: Brief) -> Linear:
+    """A user's features need not have the terms whose weights the game fixes."""
+    features, start = brief.features(), brief.game.position(None)
+    fixed = keyfilter(list(features(start)).__contains__, brief.settings.get("fixed", {}))
+    return fixed_part(features, start, fixed)

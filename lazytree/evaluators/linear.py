@@ -1,0 +1,151 @@
+"""An evaluator that adds up weighted features, and the file that holds its weights."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import starmap
+from operator import mul
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from attrs import field, frozen
+
+from lazytree.errors import LazytreeError
+from lazytree.evaluators.weights import are_numbers, heading_of, read_heading
+from lazytree.pipeline.parts import as_written
+from lazytree.storage.formats import LINEAR_FILE
+from lazytree.storage.versioned import checksum
+
+
+class Entries(NamedTuple):
+    """A few features out of very many: the table of this `stage` is read at the `indices`.
+
+    Each entry counts `sign` times, so with −1 for MIN both sides can share the tables.
+    """
+
+    indices: Sequence[int]
+    sign: float = 1
+    stage: int = 0
+
+
+class Terms(Mapping[str, float]):
+    """Features by name that are slow to work out: `Linear` asks only for those with a weight.
+
+    >>> dict(Terms({"least": min, "most": max}, [3, 4, 5]))
+    {'least': 3, 'most': 5}
+    """
+
+    def __init__(self, functions: Mapping[str, Callable[[Any], float]], subject: object) -> None:
+        self.functions, self.subject = functions, subject
+
+    def __getitem__(self, name: str) -> float:
+        return self.functions[name](self.subject)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.functions)
+
+    def __len__(self) -> int:
+        return len(self.functions)
+
+    def __repr__(self) -> str:
+        return f"<Terms {dict(self)}>"
+
+
+Features = Callable[[Any], Mapping[str, float] | Sequence[float] | Entries]
+"""What there is to see in a state: numbers by name, numbers in a row, or `Entries`."""
+
+
+@frozen(repr=False)
+class Linear:
+    """The sum of each feature times its weight, times `unit`. A weight that is missing is 0.
+
+    The `weights` have the features' form. For `Entries`, they are a table for each stage.
+
+    >>> from games.nim import Board
+    >>> Linear(lambda board: {"stones": sum(board.heaps)}, {"stones": 0.5})(Board())
+    6.0
+    """
+
+    features: Features
+    weights: Any = field(hash=False)
+    unit: float = 1
+    game: str | None = None
+    notes: Mapping[str, object] = field(factory=dict, eq=False)
+    name: str | None = field(default=None, eq=False, kw_only=True)
+
+    @property
+    def __name__(self) -> str | None:
+        """With a `name`, it is listed and printed as a function would be."""
+        return self.name
+
+    def __call__(self, state: Any) -> float:
+        found, weights = self.features(state), self.weights
+        try:
+            if isinstance(found, Entries):
+                total = _sum_of(found, weights) if weights else 0
+            elif isinstance(found, Terms):
+                total = _weighted(found, weights)
+            elif isinstance(found, Mapping):
+                total = sum(weights.get(name, 0) * value for name, value in found.items())
+            else:
+                total = sum(starmap(mul, zip(weights, found, strict=True))) if weights else 0
+            return total * self.unit
+        except (TypeError, AttributeError, KeyError, ValueError) as error:
+            raise LazytreeError(
+                f"the weights do not fit what {as_written(self.features)} gives "
+                f"at {state!r}: {error}"
+            ) from None
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the weights whole or not at all, compressed if the name ends in .gz."""
+        LINEAR_FILE.save(Path(path), **heading_of(self), unit=self.unit, weights=self.weights)
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], features: Features | Sequence[Features]) -> Self:
+        """The file holds no code, so it needs its `features` again, or a list that has them."""
+        match stored := LINEAR_FILE.load(Path(path)):
+            case {"unit": unit, "weights": list() | dict() as weights}:
+                if are_numbers([unit]) and _are_weights(weights):
+                    heading = read_heading(Path(path), stored, features, "Linear")
+                    return cls(weights=weights, unit=unit, **heading)
+        raise LINEAR_FILE.damaged(
+            Path(path), "damaged: a field is missing, or a weight is no number"
+        )
+
+    def __repr__(self) -> str:
+        is_small = len(self.weights) <= 12 and are_numbers(_values(self.weights))
+        weights = repr(self.weights) if is_small else f"<weights, checksum {self._checksum()}>"
+        unit = "" if self.unit == 1 else f", unit={self.unit}"
+        return f"Linear({as_written(self.features)}, {weights}{unit})"
+
+    def _checksum(self) -> str:
+        return checksum(self.weights)[:12]
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # it never changes, and a match copies its players for every game
+
+
+def _sum_of(entries: Entries, tables: Sequence[Sequence[float]]) -> float:
+    indices, sign, stage = entries
+    try:
+        return sign * sum(map(tables[stage].__getitem__, indices))
+    except IndexError:  # training met nothing so late
+        table = tables[min(stage, len(tables) - 1)]
+        return sign * sum(table[index] for index in indices if index < len(table))
+
+
+def _weighted(terms: Terms, weights: Mapping[str, float]) -> float:
+    functions, subject = terms.functions, terms.subject
+    if not weights.keys() <= functions.keys():
+        raise ValueError(
+            f"it has no {' or '.join(name for name in weights if name not in functions)}"
+        )
+    return sum([weight * functions[name](subject) for name, weight in weights.items()])
+
+
+def _are_weights(weights: Any) -> bool:
+    rows = _values(weights)
+    return are_numbers(rows) or all(isinstance(row, list) and are_numbers(row) for row in rows)
+
+
+def _values(weights: Any) -> Any:
+    return weights.values() if isinstance(weights, Mapping) else weights

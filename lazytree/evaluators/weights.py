@@ -1,0 +1,53 @@
+"""What the files of a `Linear` and of a `Network` share: all but the shape of the weights."""
+
+from collections.abc import Callable, Sequence
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+from more_itertools import always_iterable
+
+from lazytree.errors import LazytreeError
+from lazytree.pipeline.parts import as_written
+from lazytree.storage.formats import LINEAR_FILE, NETWORK_FILE
+from lazytree.storage.versioned import Format
+from lazytree.wording import without_addresses
+
+Function = Callable[[Any], Any]
+
+
+def heading_of(evaluate: Any) -> dict[str, Any]:
+    """The file holds no code, and so only the name of the features."""
+    return {"game": evaluate.game, "features": _name(evaluate.features), "notes": evaluate.notes}
+
+
+def read_heading(
+    path: Path, stored: dict[str, Any], features: Function | Sequence[Function], kind: str
+) -> dict[str, Any]:
+    """The inverse of `heading_of`, given the features again, or a list that has them."""
+    known = {_name(each): each for each in always_iterable(features)}
+    match stored:
+        case {"game": str() | None as game, "features": str(name), "notes": dict(notes)}:
+            if name in known:
+                return {"game": game, "features": known[name], "notes": notes}
+            raise LazytreeError(
+                f"{path} has weights for the features {name}, not for "
+                f'{" or ".join(known) or "none"}: write {kind}.load("{path}", {name}) in a file '
+                "of your own, and use that evaluator"
+            )
+    raise LINEAR_FILE.damaged(path, "damaged: a field is missing")
+
+
+def format_of(path: Path) -> Format:
+    return NETWORK_FILE if NETWORK_FILE.is_named_in(path) else LINEAR_FILE
+
+
+def are_numbers(values: Any) -> bool:
+    try:
+        return isfinite(sum(values))
+    except (TypeError, OverflowError):
+        return False
+
+
+def _name(features: Function) -> str:
+    return without_addresses(as_written(features))

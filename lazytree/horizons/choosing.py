@@ -1,0 +1,80 @@
+"""Keeping only some of each node's children."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import Any
+
+from lazytree.errors import require_count
+from lazytree.game import MAX, MIN, Node, S
+from lazytree.pipeline.currying import stage
+from lazytree.search.result import game_order
+from lazytree.search.scoring import Evaluator, score
+from lazytree.tree import Tree
+
+Siblings = Iterable[Tree[Node[S]]]
+
+
+@stage
+def keep_best(tree: Tree[Node[S]], evaluate: Evaluator, n: int) -> Tree[Node[S]]:
+    """Keep each node's `n` most plausible children by `evaluate`, best first.
+
+    >>> from games.tictactoe import Board, open_lines
+    >>> from lazytree import game_tree, pipe
+    >>> tree = pipe(Board(), game_tree, keep_best(open_lines, 2))
+    >>> [child.value.move for child in tree.children()]
+    [4, 0]
+    """
+    require_count("n", n, least=1)
+
+    def plausible(node: Node[S], children: Siblings[S]) -> Siblings[S]:
+        # The game's order breaks ties, so that no hint can change which children there are.
+        tie_break = game_order(node.state)
+        ranked = sorted(children, key=lambda child: tie_break(child.value))
+        ranked.sort(key=lambda child: score(child.value, evaluate), reverse=node.state.turn is MAX)
+        return ranked[:n]
+
+    return choosing(tree, plausible)
+
+
+@stage
+def keep_moves(
+    tree: Tree[Node[S]], wanted: Callable[[Any], Iterable[Any]], *, plies: int | None = None
+) -> Tree[Node[S]]:
+    """Keep only the moves in `wanted(state)`, everywhere or in the top `plies` plies.
+
+    No child is built after the last of them, so an order that puts them first wastes no board.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import game_tree, pipe
+    >>> tree = pipe(Board(), game_tree, keep_moves(lambda board: board.moves()[::4]))
+    >>> [child.value.move for child in tree.children()]
+    [0, 4, 8]
+    """
+    return choosing(tree, lambda node, children: reached_by(wanted(node.state), children), plies)
+
+
+def reached_by(moves: Iterable[Any], children: Siblings[S]) -> Siblings[S]:
+    """The children of these moves. It asks for none after the last."""
+    listed = list(moves)
+    return islice((child for child in children if child.value.move in listed), len(listed))
+
+
+def choosing(
+    tree: Tree[Node[S]],
+    choose: Callable[[Node[S], Siblings[S]], Siblings[S]],
+    plies: int | None = None,
+) -> Tree[Node[S]]:
+    """Let `choose` rearrange or drop children wherever a player moves, in the top `plies` plies."""
+    require_count("plies", plies or 0)
+
+    def chosen(tree: Tree[Node[S]], level: int) -> Tree[Node[S]]:
+        def children() -> Iterator[Tree[Node[S]]]:
+            node, siblings = tree.value, tree.children()
+            for child in choose(node, siblings) if node.state.turn in (MAX, MIN) else siblings:
+                yield chosen(child, level + 1)
+
+        return tree if level == plies else Tree(tree.value, children)
+
+    return chosen(tree, 0)

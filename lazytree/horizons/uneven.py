@@ -1,0 +1,148 @@
+"""Uneven horizons: lines that go on where they are forced, or until they are quiet."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from inspect import signature
+from itertools import islice
+from typing import Any
+
+from more_itertools import ilen, peekable
+
+from lazytree.errors import PipelineError, require_count
+from lazytree.game import CHANCE, Node, S
+from lazytree.horizons.choosing import reached_by
+from lazytree.pipeline.composition import descended, lineage
+from lazytree.pipeline.currying import stage
+from lazytree.pipeline.parts import misfit
+from lazytree.search.result import STAND_PAT
+from lazytree.tree import Tree, leaf
+
+
+@stage
+def horizon(
+    tree: Tree[Node[S]],
+    depth: int,
+    *,
+    extend: Callable[[Node[Any]], object] | None = None,
+    free: Callable[[Any, Any], object] | None = None,
+    beyond: Callable[[Tree[Node[Any]]], Tree[Node[Any]]] | None = None,
+) -> Tree[Node[S]]:
+    """Like `prune(depth)`, but uneven. Each node gets its `depth_left`.
+
+    Each unfinished node that passes `extend(node)` adds a ply to its line, and each move that is
+    `free(state, move)`, such as one that earns an extra turn, costs none. A line is still at most
+    twice `depth` long. The stage `beyond` shapes what lies past the horizon, in place of a leaf.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import depth_first, game_tree, pipe
+    >>> tree = pipe(Board.parse("XOX/XOO/.X."), game_tree, horizon(1, extend=only_move))
+    >>> [(node.ply, node.depth_left) for node in depth_first(tree)]
+    [(0, 1), (1, 1), (2, 0), (1, 1), (2, 0)]
+    """
+    require_count("depth", depth)
+    if extend and misfit(signature(extend), "node"):
+        raise PipelineError("extend tests a node alone; a test of a state and a move goes in free=")
+    earlier_stages = lineage(tree)
+
+    def past_the_horizon(tree: Tree[Node[S]]) -> Tree[Node[S]]:
+        shaped = beyond(descended(tree, *earlier_stages)) if beyond else leaf(tree.value)
+        if not isinstance(shaped, Tree):
+            raise PipelineError("beyond needs a stage with its settings: beyond=quiescence(noisy)")
+        return shaped
+
+    def cut(tree: Tree[Node[S]], left: int, spare: int) -> Tree[Node[S]]:
+        if spare and extend and tree.value.state.outcome() is None and extend(tree.value):
+            left, spare = left + 1, spare - 1
+        if left == 0:
+            tree, spare = past_the_horizon(tree), 0
+        node = tree.value
+        if node.depth_left is not None:  # a table could no longer tell two subtrees apart
+            raise PipelineError("a horizon cannot hold another: use prune or quiescence beyond it")
+
+        def children() -> Iterator[Tree[Node[S]]]:
+            for child in tree.children():
+                if spare and free and free(node.state, child.value.move):
+                    yield cut(child, left, spare - 1)
+                else:
+                    yield cut(child, left - 1, spare)
+
+        return Tree(Node(node.state, node.move, node.ply, left), children)
+
+    return cut(tree, depth, spare=depth)
+
+
+def only_move(node: Node[Any]) -> bool:
+    """Whether the player has no choice, as before a pass. A test for `horizon`'s `extend`."""
+    return ilen(islice(node.state.moves(), 2)) == 1
+
+
+@stage
+def prune_unless(
+    tree: Tree[Node[S]], goes_on: Callable[[Node[Any]], object], *, limit: int
+) -> Tree[Node[S]]:
+    """Make a leaf of each node that fails `goes_on`, and of each that is `limit` plies down.
+
+    The test sees only unfinished games. A leaf gets a `depth_left` of 0, and any other node the
+    plies to the limit, so the test may look at the last move and a table is still sound.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import depth_first, game_tree, pipe
+    >>> tree = pipe(Board(), game_tree, prune_unless(lambda node: node.move != 4, limit=2))
+    >>> [len(list(child.children())) for child in tree.children()]
+    [8, 8, 8, 8, 0, 8, 8, 8, 8]
+    """
+    require_count("limit", limit)
+
+    def cut(tree: Tree[Node[S]], left: int) -> Tree[Node[S]]:
+        node = tree.value
+        if left == 0 or node.state.outcome() is not None or not goes_on(node):
+            return leaf(Node(node.state, node.move, node.ply, 0))
+        return Tree(
+            Node(node.state, node.move, node.ply, left),
+            lambda: (cut(child, left - 1) for child in tree.children()),
+        )
+
+    if tree.value.depth_left is not None:
+        raise PipelineError("a horizon cannot hold another: use prune or quiescence beyond it")
+    return cut(tree, limit)
+
+
+@stage
+def quiescence(
+    tree: Tree[Node[S]],
+    noisy: Callable[[Any, Any], object],
+    *,
+    forced: Callable[[Any], object] | None = None,
+    limit: int = 16,
+) -> Tree[Node[S]]:
+    """Keep only the moves that pass `noisy(state, move)`, for at most `limit` plies.
+
+    The player may also stand pat, which is one more leaf child. Where `forced(state)`, as in check,
+    there is no standing pat and every move stays. No child is built after the last noisy one, so
+    an order that puts those first builds no quiet board.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import game_tree, pipe
+    >>> tree = pipe(Board(), game_tree, quiescence(lambda board, cell: cell == 4))
+    >>> [child.value.move for child in tree.children()]
+    [STAND_PAT, 4]
+    """
+    require_count("limit", limit)
+
+    def options(tree: Tree[Node[S]]) -> Iterator[Tree[Node[S]]]:
+        state = tree.value.state
+        if state.outcome() is not None:
+            return
+        if state.turn is CHANCE or (forced and forced(state)):
+            yield from tree.children()
+        elif loud := peekable(move for move in state.moves() if noisy(state, move)):
+            yield leaf(Node(state, STAND_PAT, tree.value.ply))  # it often cuts off the rest
+            yield from reached_by(loud, tree.children())
+
+    def quieted(tree: Tree[Node[S]], left: int) -> Tree[Node[S]]:
+        if left == 0 or tree.value.move is STAND_PAT:
+            return leaf(tree.value)
+        return Tree(tree.value, lambda: (quieted(child, left - 1) for child in options(tree)))
+
+    return quieted(tree, limit)

@@ -1,0 +1,1 @@
+"""What pipelines cost, in boards, seconds and bytes."""

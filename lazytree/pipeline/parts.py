@@ -1,0 +1,117 @@
+"""A function whose settings are given now and whose subject comes later."""
+
+from collections.abc import Callable
+from functools import partial, wraps
+from inspect import BoundArguments, Signature, signature
+from itertools import dropwhile
+from typing import Any, Self, TypeVar
+
+from attrs import evolve, frozen
+from toolz.functoolz import Compose
+
+from lazytree.errors import PipelineError
+
+ORDER = "a pipeline goes state, game_tree, stages, search"
+LIMITS = "limits are a stage of their own: put budget(nodes=, seconds=) straight after game_tree"
+
+SUBJECTS = "tree", "step", "state", "board", "seat"
+
+P = TypeVar("P", bound="Part")
+
+
+@frozen(repr=False)
+class Part:
+    """A function and its settings. It prints as it was written, and pickles."""
+
+    function: Any  # the decorated one, which pickle finds by name
+    args: tuple[Any, ...]
+    kwargs: tuple[tuple[str, Any], ...]
+
+    @property
+    def name(self) -> str:
+        """The function's name, with its module unless it is the toolkit's own."""
+        module, name = self.function.__module__, self.function.__name__
+        return str(name) if module.startswith("lazytree.") else f"{module}.{name}"
+
+    def apply(self, *subject: Any) -> Any:
+        return self.function.__wrapped__(*subject, *self.args, **dict(self.kwargs))
+
+    def setting(self, name: str) -> Any:
+        """A stage's setting, however it was given, or its default. One that it lacks is None."""
+        (bound := self._bound()).apply_defaults()
+        return bound.arguments.get(name)
+
+    def changed(self, **settings: Any) -> Self:
+        """The same stage, with these settings in place of its own."""
+        (bound := self._bound()).arguments.update(settings)
+        return evolve(self, args=bound.args[1:], kwargs=tuple(bound.kwargs.items()))
+
+    def _bound(self) -> BoundArguments:
+        return signature(self.function).bind("the tree", *self.args, **dict(self.kwargs))
+
+    def __repr__(self) -> str:
+        named = (f"{name}={as_written(setting)}" for name, setting in self.kwargs)
+        return f"{self.function.__name__}({', '.join([*map(as_written, self.args), *named])})"
+
+
+def is_a(function: object, step: object) -> bool:
+    """Whether a step is `function`, with settings or bare."""
+    return getattr(step, "function", step) is function
+
+
+def name_of(step: object) -> str:
+    """The name of a step's function, with settings or bare, or "" if it is not the toolkit's."""
+    function: Any = getattr(step, "function", step)
+    is_ours = (getattr(function, "__module__", None) or "").startswith("lazytree.")
+    return getattr(function, "__name__", "") if is_ours else ""
+
+
+def deferred(function: Callable[..., Any], kind: type[P], subjects: int = 1) -> Callable[..., P]:
+    """Make `function(*subjects, *settings)` take only its settings, and give a part of `kind`."""
+    parameters = signature(function)
+
+    @wraps(function)
+    def curried(*args: Any, **kwargs: Any) -> P:
+        require_settings(function, parameters, *[None] * subjects, *args, **kwargs)
+        return kind(curried, args, tuple(kwargs.items()))
+
+    vars(curried)["makes"] = kind
+    return curried
+
+
+def require_settings(function: Any, parameters: Signature, /, *args: Any, **kwargs: Any) -> None:
+    if fault := misfit(parameters, *args, **kwargs):
+        advice = LIMITS if fault.endswith(("'nodes'", "'seconds'")) else _usage(parameters)
+        raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {advice}")
+
+
+def _usage(parameters: Signature) -> str:
+    listed = dropwhile(lambda each: each.name in SUBJECTS, parameters.parameters.values())
+    settings = (f"{each.name}{'=' * (each.kind is each.KEYWORD_ONLY)}" for each in listed)
+    order = f"; {ORDER}" if "tree" in parameters.parameters else ""
+    return f"it takes ({', '.join(settings)}){order}"
+
+
+def require_function(setting: object, role: str, advice: str) -> None:
+    if not callable(setting):
+        raise PipelineError(f"{as_written(setting)} is not {role}: {advice}")
+
+
+def misfit(parameters: Signature, /, *args: Any, **kwargs: Any) -> str | None:
+    """Why the arguments do not fit the parameters, if they do not."""
+    try:
+        parameters.bind(*args, **kwargs)
+    except TypeError as error:
+        return str(error)
+    return None
+
+
+def as_written(setting: object) -> str:
+    if type(setting) in (list, tuple):
+        return f"[{', '.join(map(as_written, setting))}]"  # type: ignore[call-overload]
+    if isinstance(setting, Compose):
+        return f"compose_left({as_written([setting.first, *setting.funcs])[1:-1]})"
+    if isinstance(setting, partial):
+        named = (f"{name}={as_written(each)}" for name, each in setting.keywords.items())
+        return f"partial({', '.join([*map(as_written, (setting.func, *setting.args)), *named])})"
+    return getattr(setting, "__name__", None) or repr(setting)

@@ -1,0 +1,15 @@
+"""The record of a game, and the parts from which each game makes the readers of its own files."""
+
+from lazytree.records.journal import read_records
+from lazytree.records.reading import RejectedGame, read_each, write_each
+from lazytree.records.record import GameRecord, Opening
+from lazytree.records.score_sheets import ScoreSheets
+from lazytree.records.tagged import TaggedGame, has_a_tag, on_one_line, read_tagged, write_tagged
+from lazytree.records.transcripts import read_transcripts
+from lazytree.storage.files import read_lines
+
+__all__ = [  # noqa: RUF022
+    "GameRecord", "Opening", "RejectedGame", "read_records", "read_transcripts",
+    "read_lines", "read_each", "write_each",
+    "ScoreSheets", "TaggedGame", "read_tagged", "write_tagged", "has_a_tag", "on_one_line",
+]  # fmt: skip

@@ -1,0 +1,113 @@
+"""What chess and draughts share on paper: numbered pairs of moves, and then 1-0, 0-1 or 1/2-1/2."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from attrs import evolve, frozen
+from more_itertools import chunked, constrained_batches, split_when
+
+from lazytree.errors import LazytreeError
+from lazytree.game import MIN, State
+from lazytree.records.reading import RejectedGame, read_each
+from lazytree.records.record import GameRecord, Opening
+from lazytree.records.tagged import TaggedGame, read_tagged, write_tagged
+from lazytree.states.notation import walk
+from lazytree.states.traits import unclocked
+
+BY_POINTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1", None: "*"}
+FIRST_NUMBER = re.compile(r"\W*1\s?[.)](?!\s?[.…])")
+NUMBER = re.compile(r"(?:^|\s)[0-9]+\s?[.)]+\s*\w{0,2}[0-9]")
+DATE = re.compile(r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b|\b(?:[0-9]{1,2}[-./]){2}[0-9]{4}\b")
+PROSE = re.compile(r"^\D*$|[^\W\d_]{3}")
+
+
+@frozen(kw_only=True)
+class ScoreSheets:
+    """One game's dialect of PGN.
+
+    `read_game` gives a text's moves and the result after them, and `outcomes` says what each result
+    means. `move` finds a move in a line, and `remark` hides the rest of a tagged game's line.
+    """
+
+    read_game: Callable[[str], tuple[list[str], str | None]]
+    outcomes: Mapping[str, int]
+    move: re.Pattern[str]
+    remark: str
+
+    def read(
+        self, path: Path, record: Callable[[TaggedGame, int], GameRecord]
+    ) -> Iterator[GameRecord | RejectedGame]:
+        """`record(game, number)` for each game of the file, with tags or without."""
+        games = (game for block in read_tagged(path) for game in self._games_in(block))
+        return read_each(path, ((game.line, game) for game in games), record)
+
+    def replayed(
+        self, game: TaggedGame, root: State, name: Callable[[Any], str | None], **fields: Any
+    ) -> GameRecord:
+        """The game from `root`, unclocked if it outlasts a draw. `name` gives a root's notation."""
+        words, result = self.read_game("\n".join(game.lines.values()))
+        try:
+            end, moves = _played(root, words)
+            outlasts_the_draw = end.outcome() == 0 and self.outcomes.get(result or "", 0) != 0
+        except LazytreeError:
+            outlasts_the_draw = True  # or else it fails again, at the same move
+        if outlasts_the_draw:
+            end, moves = _played(root := unclocked(root), words)
+        if end.outcome() is None:
+            fields |= self._conceded(result, game.tags.get("Result"))
+        return GameRecord.ending_in(end, moves, opening=Opening(name(root)), **fields)
+
+    def written(
+        self, game: GameRecord, root: State, tags: Mapping[str, str], first: int = 1
+    ) -> str:
+        """One game's text, with its moves numbered from `first`."""
+        result = BY_POINTS[game.points]
+        moves = [*["..."] * (root.turn is MIN), *game.opening.moves, *game.moves]
+        pairs = (f"{n}. {' '.join(pair)}" for n, pair in enumerate(chunked(moves, 2), start=first))
+        batches = constrained_batches([*pairs, result], 80, get_len=lambda pair: len(pair) + 1)
+        lines = (" ".join(batch).replace(". ...", "...") for batch in batches)
+        return write_tagged({**tags, "Result": result}, ["", *lines])
+
+    def _games_in(self, block: TaggedGame) -> Iterator[TaggedGame]:
+        """A result ends a game and move 1 starts one. With no tag or punctuation, a line is one."""
+        lines = block.main_line(remark=self.remark if block.tags else "#")
+        are_wrapped = block.tags or any(map(self._has_punctuation, lines.values()))
+
+        def is_a_border(before: int, after: int) -> bool:
+            is_marked = self._has_result(lines[before]) or FIRST_NUMBER.match(lines[after])
+            return not are_wrapped or bool(is_marked)
+
+        moves = (at for at, line in lines.items() if self._is_of_the_game(DATE.sub("", line)))
+        games = [{at: lines[at] for at in each} for each in split_when(moves, is_a_border)]
+        if block.tags:
+            yield evolve(block, lines=games.pop(0) if games else {})
+        yield from (TaggedGame(min(each), {}, each) for each in games)
+
+    def _is_of_the_game(self, line: str) -> bool:
+        """Titles and rulers are not. A line of mistyped moves is, so that it rejects its game."""
+        return bool(self.move.search(line)) or self._has_punctuation(line) or not PROSE.search(line)
+
+    def _has_result(self, line: str) -> bool:
+        return self.read_game(line)[1] is not None
+
+    def _has_punctuation(self, line: str) -> bool:
+        return self._has_result(line) or NUMBER.search(line) is not None
+
+    def _conceded(self, result: str | None, tag: str | None) -> dict[str, object]:
+        """The fields of a game that its players ended, by its closing result or its tag."""
+        tagged = self.read_game(tag or "")[1]
+        outcomes = {self.outcomes[each] for each in self.outcomes.keys() & {result, tagged}}
+        if len(outcomes) > 1:
+            raise LazytreeError(f"its Result is {tagged}, but its moves end in {result}")
+        if not outcomes:
+            return {}
+        outcome = outcomes.pop()
+        reason = "resigned" if outcome else "agreed drawn"
+        return {"outcome": outcome, "points": (1 + outcome) / 2, "reason": reason}
+
+
+def _played(root: State, words: list[str]) -> tuple[State, list[str]]:
+    steps = list(walk(root, words))
+    return steps[-1][-1] if steps else root, [str(move) for _, move, _ in steps]

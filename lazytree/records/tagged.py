@@ -1,0 +1,104 @@
+"""What PGN and its kin, such as PDN, share: games that open with tags like [Event "Final"]."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+
+from attrs import Factory, define
+from more_itertools import first
+
+from lazytree.errors import LazytreeError
+from lazytree.storage.files import read_lines
+
+SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
+TAG = re.compile(r'\[\s*(\w+)\s+["“](.*?)["”]\s*\](?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))')
+BROKEN_TAG = re.compile(r"\s*\[\s*\w[^{}]*")
+USUAL_TAGS = {
+    name.lower(): name
+    for name in (
+        *("Event", "Site", "Date", "Round", "Black", "Red", "White", "Result"),
+        *("FEN", "SetUp", "GameType", "Variant"),
+    )
+}
+COMMENT = r"\{[^}]*\}|^%.*|\$[0-9]+|[!?]+"
+FIRST_MOVE, OPEN_COMMENT = re.compile(r"\b1\s?\."), re.compile(r"\{[^{}]*$")
+VARIATION = re.compile(r"\([^()]*\)")
+MOST_VARIATIONS_DEEP = 50
+
+
+@define
+class TaggedGame:
+    """One game as it is written: the line on which it starts, its tags, and its other lines."""
+
+    line: int
+    tags: dict[str, str] = Factory(dict)
+    lines: dict[int, str] = Factory(dict)
+
+    def main_line(self, remark: str) -> dict[int, str]:
+        """The lines without comments, variations, and whatever follows the sign of a `remark`."""
+        text = "\n".join(line.rstrip("\n") for line in self.lines.values())
+        text = re.sub(f"{COMMENT}|{re.escape(remark)}.*", _blank, text, flags=re.MULTILINE)
+        for _ in range(MOST_VARIATIONS_DEEP if "(" in text else 0):
+            text = VARIATION.sub(_blank, text)
+        return dict(zip(self.lines, text.split("\n"), strict=False))
+
+    def require_whole_tags(self) -> None:
+        """Refuse a game that had a broken tag."""
+        if broken := first((name for name in self.tags if name.startswith("[")), None):
+            shown = on_one_line(broken[:40])
+            raise LazytreeError(f'the tag {shown} is not of the form [Name "text"]')
+
+
+def read_tagged(path: Path) -> Iterator[TaggedGame]:
+    """A game starts at the first tag after some moves, or at a tag that the last game has had.
+
+    A broken tag counts too, with all its text for a name, so that it spoils no other game. Any text
+    before the first tag comes as a game with none.
+    """
+    game, has_moves, in_a_comment = None, False, False
+    for line, text in read_lines(path):
+        tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
+        expects_tags = SIGN.match(text) or (game and game.tags and not in_a_comment)
+        if expects_tags and BROKEN_TAG.fullmatch(rest):
+            tags, rest = [*tags, (rest.strip(), "")], ""
+        for name, value in tags:
+            name = USUAL_TAGS.get(name.lower(), name)
+            if game is None or has_moves or name in game.tags:
+                yield from [game] if game else []
+                game, has_moves, in_a_comment = TaggedGame(line), False, False
+            game.tags[name] = re.sub(r'\\(["\\])', r"\1", value)
+        if rest.strip():
+            game = game or TaggedGame(line)
+            game.lines[line] = rest
+            has_moves = has_moves or not tags or FIRST_MOVE.search(rest) is not None
+            in_a_comment = OPEN_COMMENT.search("{" * in_a_comment + rest) is not None
+    yield from [game] if game else []
+
+
+def write_tagged(tags: Mapping[str, str], lines: Iterable[str]) -> str:
+    """One game's text.
+
+    >>> print(write_tagged({"Black": 'A "B"'}, ["1. 11-15 *"]), end="")
+    [Black "A \\"B\\""]
+    1. 11-15 *
+    """
+    heading = (f'[{name} "{_escaped(text)}"]' for name, text in tags.items())
+    return "\n".join([*heading, *lines, ""])
+
+
+def has_a_tag(line: str) -> bool:
+    """Whether it starts as a tag does."""
+    return SIGN.match(line) is not None
+
+
+def on_one_line(text: str) -> str:
+    """With a space for each line break or control character, so that it cannot end a field."""
+    return " ".join("".join(mark if mark.isprintable() else " " for mark in text).split())
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " + "\n" * found[0].count("\n")
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r'(["\\])', r"\\\1", on_one_line(text))

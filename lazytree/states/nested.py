@@ -1,0 +1,106 @@
+"""Textbook trees, written as nested lists of numbers or typed as text."""
+
+from fractions import Fraction
+from numbers import Real
+from typing import Any
+
+from attrs import field, frozen
+
+from lazytree.errors import IllegalMoveError, LazytreeError, LimitError
+from lazytree.game import CHANCE, MAX, Node, Turn, game_tree
+from lazytree.states.typed import MAX_NESTING, Branch, parse_tree
+from lazytree.tree import Tree
+
+
+def from_nested(nested: Any) -> Tree[Node["Nested"]]:
+    """The game tree of nested lists: MAX at the root, turns alternating, moves numbered from 0.
+
+    Its leaves are plain numbers, so a search makes the cuts that the textbooks show. Given as
+    text, a node may also name its turn, as `MAX(...)`, `MIN(...)` or `CHANCE(...)`.
+
+    >>> from lazytree import alphabeta, pipe
+    >>> pipe([[3, 12, 8], [2, 4, 6], [14, 5, 2]], from_nested, alphabeta())
+    Result(value=3, line=(0, 0), decided=True)
+    >>> pipe("MAX(MAX(1, 9), MIN(4, 6))", from_nested, alphabeta()).value
+    9
+    """
+    return game_tree(read_nested(nested))
+
+
+@frozen(repr=False, cache_hash=True)
+class Nested:
+    """The game of walking down a written tree until a number is reached."""
+
+    below: Any  # a number, or a tuple of positions
+    turn: Turn = MAX
+    odds: tuple[Fraction, ...] = ()
+    path: tuple[int, ...] = field(default=(), eq=False)
+
+    def moves(self) -> range:
+        return range(len(self.below) if isinstance(self.below, tuple) else 0)
+
+    def play(self, move: int) -> "Nested":
+        if move not in self.moves():
+            raise IllegalMoveError(move, self.moves())
+        child: Nested = self.below[move]
+        return child
+
+    def outcome(self) -> float | None:
+        return None if isinstance(self.below, tuple) else self.below
+
+    def probability(self, move: int) -> Fraction:
+        return self.odds[move]
+
+    def has_chance(self) -> bool:
+        below = self.below if self.moves() else ()
+        return self.turn is CHANCE or any(child.has_chance() for child in below)
+
+    def typed(self) -> str:
+        """The text that reads back as this tree: plain lists, if they can say it.
+
+        >>> read_nested("MAX(MIN(1, 2), 3)").typed(), read_nested("[[1, 2], MAX(3)]").typed()
+        ('[[1, 2], 3]', 'MAX(MIN(1, 2), MAX(3))')
+        """
+        return self._spelled(names_turns=not self._alternates(MAX))
+
+    def _alternates(self, turn: Turn) -> bool:
+        below = self.below if self.moves() else ()
+        return all(self.turn is turn and each._alternates(_next_turn(turn, turn)) for each in below)
+
+    def _spelled(self, names_turns: bool) -> str:
+        if not self.moves():
+            return str(self.below)
+        items = [child._spelled(names_turns) for child in self.below]
+        if len(set(self.odds)) > 1:
+            items = [f"{odds}: {item}" for odds, item in zip(self.odds, items, strict=True)]
+        return f"{self.turn}({', '.join(items)})" if names_turns else f"[{', '.join(items)}]"
+
+    def __repr__(self) -> str:
+        return f"<{place_of(self.path)}>"
+
+
+def read_nested(nested: Any) -> Nested:
+    return _freeze(parse_tree(nested) if isinstance(nested, str) else nested, MAX, path=())
+
+
+def _freeze(nested: Any, unnamed: Turn, path: tuple[int, ...]) -> Nested:
+    if len(path) > MAX_NESTING:
+        raise LimitError(f"the lists are nested deeper than the limit of {MAX_NESTING}")
+    if isinstance(nested, Real):
+        return Nested(nested, unnamed, path=path)
+    if not (isinstance(nested, list | tuple) and nested):
+        raise LazytreeError(f"{place_of(path)} is {nested!r}, not a number or a list with items")
+    named, items, odds = nested if isinstance(nested, Branch) else (None, nested, ())
+    turn = named or unnamed
+    following = _next_turn(turn, unnamed)
+    children = [_freeze(item, following, (*path, move)) for move, item in enumerate(items)]
+    return Nested(tuple(children), turn, odds, path)
+
+
+def _next_turn(turn: Turn, unnamed: Turn) -> Turn:
+    """Who moves below a node, unless the text says otherwise. Dice take nobody's turn."""
+    return unnamed if turn is CHANCE else turn.rival
+
+
+def place_of(path: tuple[int, ...]) -> str:
+    return f"node {'.'.join(map(str, path))}" if path else "the root"

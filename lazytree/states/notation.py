@@ -1,0 +1,76 @@
+"""Reading a list of moves, for any game whose moves print in its usual notation."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from typing import Any
+
+from lazytree.errors import IllegalMoveError, LazytreeError
+from lazytree.game import S, State
+from lazytree.states.traits import player_name
+
+Moves = str | Iterable[object]
+
+PASS = "pass"
+
+
+def replay(start: S, moves: Moves, *, implied: object = None) -> S:
+    """The position after `moves`, each given as itself or as its `str`, in any letter case.
+
+    Text is split at spaces, commas and semicolons. An `implied` move, such as a pass, may be left
+    out wherever it is the only legal one.
+
+    >>> from games.tictactoe import Board
+    >>> replay(Board(), "4, 0, 8")
+    Board(cells='O...X...X')
+    """
+    played = list(walk(start, moves, implied=implied))
+    return played[-1][-1] if played else start
+
+
+def after(state: S, line: Iterable[Any]) -> S:
+    """The position at the end of a line of the game's own moves."""
+    return reduce(lambda before, move: before.play(move), line, state)
+
+
+def walk(state: S, moves: Moves, *, implied: object = None) -> Iterator[tuple[S, Any, S]]:
+    """Each move that `replay` plays, between the position before it and the one after."""
+    words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else map(str, moves)
+    for number, word in enumerate(words, start=1):
+        while (legal := list(state.moves())) == [implied] and word.lower() != str(implied).lower():
+            yield state, implied, (state := state.play(implied))
+        try:
+            move = named_move(state, legal, word)
+            following = state.play(move)
+        except LazytreeError as error:
+            raise LazytreeError(f"move {number}: {error}") from None
+        yield state, move, following
+        state = following
+
+
+def read_moves(state: S, moves: Moves) -> list[tuple[S, Any, S]]:
+    """`walk` through moves as people write them: a game may offer `split_moves(text)`.
+
+    >>> from games.othello import Board
+    >>> [move for _, move, _ in read_moves(Board(), "1. F5D6")]
+    ['f5', 'd6']
+    """
+    if isinstance(moves, str) and hasattr(state, "split_moves"):
+        moves = state.split_moves(moves)
+    return list(walk(state, moves, implied=PASS))
+
+
+def read_position(state: S, text: str) -> S:
+    """The position that `text` gives. A game with no `parse` reads the moves from `state`."""
+    parsed: S = state.parse(text) if hasattr(state, "parse") else replay(state, text)
+    return parsed
+
+
+def named_move(state: State, legal: list[Any], word: str) -> Any:
+    if hasattr(state, "parse_move"):
+        return state.parse_move(word)
+    exact = [move for move in legal if str(move) == word]
+    matches = exact or [move for move in legal if str(move).lower() == word.lower()]
+    if len(matches) != 1:
+        raise IllegalMoveError(word, legal, player_name(state, state.turn))
+    return matches[0]

@@ -1,0 +1,59 @@
+"""The odds at a chance node."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import isclose
+from numbers import Real
+from random import Random
+from typing import Any, NamedTuple
+
+from lazytree.errors import LazytreeError
+from lazytree.game import CHANCE, Node
+from lazytree.states.naming import place
+
+
+class Drawn(NamedTuple):
+    """A move of chance in a sample, and its `share` of the draws. It prints as the move."""
+
+    move: Any
+    share: Fraction
+
+    def __str__(self) -> str:
+        return str(self.move)
+
+
+def chance_of(node: Node[Any], move: Any) -> Any:
+    """The weight of the child that `move` leads to."""
+    return move.share if isinstance(move, Drawn) else node.state.probability(move)
+
+
+def odds_at(node: Node[Any]) -> dict[Any, Any]:
+    """Each move of a chance node with its probability, by the rules."""
+    odds = {move: node.state.probability(move) for move in node.state.moves()}
+    if odds:
+        require_odds(node, list(odds.values()))
+    return odds
+
+
+def require_odds(node: Node[Any], odds: Sequence[Any]) -> None:
+    if fault := odds_fault(odds):
+        raise LazytreeError(f"{fault}, at {place(node)}")
+
+
+def odds_fault(odds: Sequence[Any]) -> str | None:
+    """What is wrong with the probabilities of a node's moves, if anything."""
+    if not all(isinstance(each, (float, Real)) for each in odds):
+        return f"the probabilities are {list(odds)}, not numbers"
+    if min(odds) < 0:
+        return f"a probability is negative ({min(odds)})"
+    if not isclose(sum(odds), 1):
+        return f"the probabilities sum to {float(sum(odds)):.10g}, not 1"
+    return None
+
+
+def random_move(state: Any, random: Random) -> Any:
+    moves = list(state.moves())
+    odds = [state.probability(move) for move in moves] if state.turn is CHANCE else None
+    return random.choices(moves, odds)[0]

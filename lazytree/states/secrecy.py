@@ -1,0 +1,54 @@
+"""Keeping from a player what it may not see."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from attrs import frozen
+
+from lazytree.errors import HiddenError
+from lazytree.states.naming import position_name
+
+if TYPE_CHECKING:
+    from lazytree.game import Turn
+
+
+def view_name(view: Hashable) -> str:
+    """A view's own `__str__`, or else its fields, in an order that never varies.
+
+    >>> view_name("K after bet"), view_name(("K", frozenset({2, 1})))
+    ('K after bet', "('K',{1,2})")
+    """
+    return position_name(view) if type(view).__str__ is object.__str__ else str(view)
+
+
+@frozen
+class Veiled:
+    """All that a player gets of a state that hides information: turn, moves and view."""
+
+    turn: Turn
+    _moves: tuple[Any, ...]
+    _view: Hashable
+
+    def moves(self) -> tuple[Any, ...]:
+        return self._moves
+
+    def view(self) -> Hashable:
+        return self._view
+
+    def outcome(self) -> None:
+        return None
+
+    def play(self, move: object) -> NoReturn:
+        raise HiddenError(
+            f'a player cannot try "{move}": what follows depends on what this game hides. '
+            "Choose by view(), or search guesses at the state by lazytree.hidden.sampling"
+        )
+
+    def __str__(self) -> str:
+        return view_name(self._view)
+
+
+def veiled(state: Any) -> Any:
+    return Veiled(state.turn, tuple(state.moves()), state.view())
