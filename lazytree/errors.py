@@ -119,5 +119,5 @@ def require_extra(purpose: str, extra: str, *packages: str) -> None:
     if not all(map(find_spec, packages)):
         raise MissingExtraError(
             f'{purpose} needs {" and ".join(packages)}, the "{extra}" extra: '
-            f'pip install ".[{extra}]" in lazytree\'s clone, or with its wheel in place of the dot'
+            f'in the clone, or with the wheel in place of the dot, pip install ".[{extra}]"'
         )

@@ -47,7 +47,7 @@ class Board:
     def play(self, move: Any) -> "Board":
         if self.dice:
             if after := legal_plays(self.mine, self.theirs, self.dice).get(move):
-                return Board(after[1], after[0], self.mover.rival)
+                return Board(after[1], after[0], MIN if self.mover is MAX else MAX)
         elif move in self._rolls():
             roll = Roll(max(move), min(move))
             starter = MAX if move == roll else MIN

@@ -29,6 +29,7 @@ class UciServer(Server):
     """Words before the first known command are ignored.
 
     >>> from games.chess import shannon_a
+    >>> from lazytree.engines import Thinker
     >>> server = UciServer(Board(), Thinker(shannon_a(depth=1), seconds=1), print)
     >>> server.serve(["position startpos moves f2f3 e7e5 g2g4", "go"])  # doctest: +ELLIPSIS
     info depth 1 multipv 1 score mate 1 nodes 31 time ... pv d8h4

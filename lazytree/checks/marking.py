@@ -27,7 +27,7 @@ from lazytree.wording import one_line, plural
 
 Student = Callable[[Any], Any]
 
-CRASH = Rule("crash", "A search raises no error of its own.")
+CRASH = Rule("crash", "A search takes a Tree, and raises no error of its own.")
 ANSWER = Rule(
     "answer",
     "A search takes a Tree, and gives a number, (value, move), (value, line), or a Result.",

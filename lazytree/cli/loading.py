@@ -51,7 +51,7 @@ def load_callable(reference: str) -> tuple[ModuleType, Any]:
 def _load(reference: str) -> tuple[ModuleType, Any]:
     if reference.lower().endswith(".py"):
         choices = _choices(_import_file(Path(reference).expanduser()))
-        raise LazytreeError(f"name what you mean in the file, as in {reference}:NAME{choices}")
+        raise LazytreeError(f"name what you mean in the file, as in {reference}:name{choices}")
     source, _, name = reference.rpartition(":")
     is_file = source.lower().endswith(".py")
     if not (is_file or all(part.isidentifier() for part in source.split("."))):

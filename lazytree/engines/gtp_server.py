@@ -30,6 +30,7 @@ class GtpServer(Server):
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import tuned
+    >>> from lazytree.engines import Thinker
     >>> server = GtpServer(Board(), Thinker(tuned(weighted_discs, depth=2), seconds=1), print)
     >>> server.serve(["play black f5", "7 genmove white"])  # doctest: +NORMALIZE_WHITESPACE
     =

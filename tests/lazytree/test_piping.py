@@ -8,6 +8,9 @@ PROGRAM = """\
 from typing import assert_type
 from games.othello import Board, weighted_discs as ev
 from lazytree import *
+from lazytree.horizons import *
+from lazytree.ordering import *
+from lazytree.search import *
 
 start = Board()
 assert_type(pipe(start, game_tree, prune(4), alphabeta(ev)), Result)

@@ -93,7 +93,8 @@ def _player(game: Game, kind: str, settings: Mapping[str, str]) -> Any:
     if is_code(kind) and name.partition(":")[0] not in kinds:
         return _users_own(game, kind, settings)
     if name not in kinds:
-        raise LazytreeError(f"write {', '.join([*game.players, EXAMPLES])}")
+        own = (each for each in game.players if each not in KINDS)
+        raise LazytreeError(f"write {', '.join([*own, EXAMPLES])}")
     if name == "engine" and game.is_hidden:
         return _player(game, usual_opponent(game), settings)
     game = game.at_its_strongest() if name == "engine" else game

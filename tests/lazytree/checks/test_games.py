@@ -107,7 +107,7 @@ def test_a_fault_fails_a_test_as_an_assertion_would():
 
 @pytest.mark.parametrize("bad", [None, float("nan"), "3"])
 def test_an_evaluator_that_gives_no_number_is_caught_with_the_position(bad):
-    error = fault(check_evaluator, lambda state: bad if state.left == 4 else 0, Stones())
+    error = fault(check_evaluator, Stones(), lambda state: bad if state.left == 4 else 0)
     assert error.example == ("3", "3")
     assert f"It gave {bad!r}" in str(error)
 
@@ -116,7 +116,7 @@ def test_an_evaluator_from_the_movers_side_is_told_so():
     def for_the_mover(board):
         return othello.disc_count(board) * (1 if board.turn is MAX else -1)
 
-    error = fault(check_evaluator, for_the_mover, othello.Board(), like=othello.disc_count)
+    error = fault(check_evaluator, othello.Board(), for_the_mover, like=othello.disc_count)
     assert "It gave -3, not 3. Every value is from MAX's side" in str(error)
 
 

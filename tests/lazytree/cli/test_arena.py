@@ -93,7 +93,7 @@ def test_a_spec_plays_as_the_player_that_it_stands_for(run, spec, player):
         ("mine.py:nobody", 'defines no "nobody"'),
         ("mine.py:stage", "starts from a state"),
         ("mine.py:steps:depth=2", "takes no settings"),
-        ("mine.py:looking:width=2", "other settings"),
+        ("mine.py:looking:width=2", 'has no setting "width"'),
     ],
 )
 def test_a_bad_spec_is_explained(run, spec, cause):

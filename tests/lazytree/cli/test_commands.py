@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -60,7 +61,7 @@ def test_the_package_runs_as_a_module():
     [
         ("search otello", 'unknown game "otello"; use akq, backgammon, checkers, chess,'),
         ("search missing.py:Board", "there is no file missing.py"),
-        ("search mine.py", "as in mine.py:Board"),
+        (f"search {Path(__file__).parents[3] / 'docs/stones.py'}", "py:name; it has Stones, fours"),
         ("compare othello --limit 0", "1 or more"),
         ("search missing:Board", "cannot import missing"),
         ("search games.nim:Bord", 'games.nim defines no "Bord"'),

@@ -11,7 +11,7 @@ SAMPLES = Path(__file__).parents[2] / "samples"
 TRAININGS = {
     "book": "games.jsonl --features mine.py:cells",
     "generalisation": "--self-play 30 --active 4 --features mine.py:cells",
-    "rote": "--openings 3 --passes 2 --plies 2 --evaluator mine.py:middle",
+    "rote": "--rounds 3 --passes 2 --plies 2 --evaluator mine.py:middle",
 }
 
 

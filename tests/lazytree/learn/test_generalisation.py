@@ -89,7 +89,7 @@ def test_so_many_terms_are_active_and_each_gets_its_turn():
     assert set().union(*in_use) == {"tree", "weed", "stone"}
 
 
-@pytest.mark.parametrize("setting", ["active", "length", "patience"])
+@pytest.mark.parametrize("setting", ["active", "max_plies", "patience"])
 def test_a_setting_of_zero_is_refused_by_name(setting):
     with pytest.raises(LazytreeError, match=setting):
         duels(**{setting: 0})
