@@ -84,7 +84,7 @@ class Spiel:
         while text := text.lstrip(SEPARATORS):
             fitting = (name for name in state.moves() if _opens(name, text))
             if not (name := max(fitting, key=lambda name: (len(name), name in text), default="")):
-                return [*names, text.split()[0]]  # for `replay` to refuse
+                return [*names, *text.split()[:1]]  # for `replay` to refuse
             state, names, text = state.play(name), [*names, name], text[len(name) :]
         return names
 
@@ -130,6 +130,8 @@ def _loaded(name: str) -> Any:
     if (short_name := name.partition("(")[0]) not in kinds:
         known = sorted(each for each, kind in kinds.items() if not _objection(kind))
         raise LazytreeError(f'OpenSpiel has no game "{short_name}"; it has {", ".join(known)}')
+    if not name.isprintable():
+        raise LazytreeError(f"the parameters in {name!r} have a character that is no text")
     objection = None if "(" in name else _objection(kinds[short_name])  # parameters may change it
     try:
         if not objection:

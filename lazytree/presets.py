@@ -14,7 +14,7 @@ from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Driver
 from lazytree.search.expectimax import expectimax
 from lazytree.search.limits import budget
-from lazytree.search.pvs import pvs
+from lazytree.search.principal_variation import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune

@@ -40,10 +40,12 @@ def steady_words(output):
 def test_python_examples_print_and_draw_what_the_manual_shows(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     text = page.read_text(encoding="utf-8")
+    for package in re.findall(r">>> (?:from|import) (chess|numpy|pandas)\b", text):
+        pytest.importorskip(package)
     failed, tried = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
     assert (failed, tried > 0) == (0, ">>>" in text)
-    for name in re.findall(r"\]\(pictures/(.*?)\)", text):
-        shown = page.parent / "pictures" / name
+    for link in re.findall(r"\]\(([./]*pictures/.*?\.svg)\)", text):
+        shown, name = page.parent / link, Path(link).name
         assert Path(name).read_text(encoding="utf-8") == shown.read_text(encoding="utf-8"), name
 
 
@@ -60,7 +62,7 @@ def test_commands_print_what_the_manual_shows(page, session, tmp_path):
         typed = "".join(re.findall(r"^\w*> (.*\n)", shown, re.MULTILINE))
         done = python("-m", *shlex.split(command), cwd=folder, typed=typed)
         assert steady_words(done.stdout) == steady_words(re.sub(r"(?m)^(\w*> ).*", r"\1", shown))
-        assert done.returncode == ("breaks a rule" in shown)
+        assert done.returncode == bool(re.search("breaks a rule|^subject +mark", shown))
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda page: page.stem)

@@ -13,10 +13,13 @@ from games.backgammon.moves import PASS, Play, Roll
 from lazytree.errors import require_extra
 
 if TYPE_CHECKING:
-    from games.backgammon.inputs import tesauro_inputs as tesauro_inputs
-    from games.backgammon.neural import network as network
+    from games.backgammon.inputs import tesauro_inputs
+    from games.backgammon.neural import network
 
-__all__ = ["PASS", "Board", "Play", "Roll", "plain_features", "rule_of_thumb", "whole_turns"]
+__all__ = [  # noqa: RUF022
+    "Board", "Roll", "Play", "PASS", "whole_turns",
+    "rule_of_thumb", "plain_features", "network", "tesauro_inputs",
+]  # fmt: skip
 
 _NUMERICAL = {"network": "neural", "tesauro_inputs": "inputs", "FEATURES": "inputs"}
 

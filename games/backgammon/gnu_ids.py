@@ -1,11 +1,13 @@
 """GNU Backgammon's IDs, which are strings of bits in base 64, the lowest bit first."""
 
+import re
 from base64 import b64decode, b64encode
 
 from games.backgammon.sides import BAR, counts
 from lazytree import LazytreeError
 
 POSITION_BYTES = 10
+POSITION_ID, MATCH_ID = (re.compile(f"[A-Za-z0-9+/]{{{letters}}}") for letters in (14, 12))
 
 
 def position_id(mine: int, theirs: int) -> str:
@@ -16,6 +18,8 @@ def position_id(mine: int, theirs: int) -> str:
 
 def read_position_id(text: str) -> tuple[dict[int, int], dict[int, int]]:
     """The mover's checkers by place, and the other side's."""
+    if not POSITION_ID.fullmatch(text):
+        raise LazytreeError(f'a position ID is 14 letters of base 64, not "{text[:40]}"')
     runs = [len(run) for run in f"{_number(text):080b}"[::-1].split("0")]
     if any(runs[2 * BAR :]):
         raise LazytreeError(f'the position ID "{text}" has checkers past the last place')
@@ -24,6 +28,8 @@ def read_position_id(text: str) -> tuple[dict[int, int], dict[int, int]]:
 
 def read_match_id(text: str) -> tuple[bool, tuple[int, int] | None]:
     """Whether the player at the bottom of the board is on roll, and the dice if they are cast."""
+    if not MATCH_ID.fullmatch(text):
+        raise LazytreeError(f'a match ID is 12 letters of base 64, not "{text[:40]}"')
     number = _number(text)
     dice = number >> 15 & 7, number >> 18 & 7
     return bool(number >> 6 & 1), dice if any(dice) else None

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from games.backgammon.gnu_ids import read_match_id, read_position_id
+from games.backgammon.gnu_ids import MATCH_ID, POSITION_ID, read_match_id, read_position_id
 from games.backgammon.moves import PASS, Play, Roll
 from games.backgammon.plays import legal_plays
 from games.backgammon.sides import BAR, OFF, ONE, counts, opposite
@@ -19,7 +19,6 @@ JOURNEY = re.compile(r"(\w+(?:/\w+\*?)+)(?:\(([1-4])\))?(\*?)")
 NO_PLAY = re.compile(r"\(?\b(can(not|['\u2019]t) move|no (move|play))\b\)?", re.IGNORECASE)
 MOVE_NUMBER = re.compile(r"\d+[.)]")
 ID_LABEL = re.compile(r"\b(gnubg|position|match) ?id\b|\bto (play|roll|move)\b", re.IGNORECASE)
-POSITION_ID, MATCH_ID = (re.compile(f"[A-Za-z0-9+/]{{{letters}}}") for letters in (14, 12))
 
 
 class Written(NamedTuple):

@@ -18,7 +18,8 @@ LONGEST = 1000
 
 def is_fen(text: str) -> bool:
     return (
-        re.match(r'[\s\ufeff"“]*(\[?\s*FEN\b|[A-Z?]+\s*:\s*[BRW][K\s0-9:])', text, re.I) is not None
+        re.match(r'[\s\ufeff"“]*((\[\s*)?FEN\b|[A-Z?]+\s*:\s*[BRW][K\s0-9:])', text, re.I)
+        is not None
     )
 
 

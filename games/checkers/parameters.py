@@ -14,6 +14,12 @@ from games.checkers.bitboard import (
 )
 from games.checkers.views import View, forks, threats
 
+__all__ = [
+    "adv", "apex", "back", "cent", "cntr", "corn", "cramp", "deny", "dia", "diav", "dyke", "exch",
+    "expos", "fork", "gap", "guard", "hole", "kcent", "mob", "mobil", "move", "node", "oreo",
+    "pole", "recap", "thret",
+]  # fmt: skip
+
 Parameter = Callable[[View], float]
 
 CENTRE = squares(10, 11, 14, 15, 18, 19, 22, 23)

@@ -12,6 +12,7 @@ UNCLOCKED = " unclocked"
 
 RESULTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0, "½-½": 0, "1/2": 0, "0.5-0.5": 0}
 UNFINISHED = "*"
+MOST_DIGITS = 100
 
 PLACEMENT = re.compile(r"[\s\ufeff\"']*(?:fen\s+)?((?!1/2)\w+(?:/\w*)+)", re.IGNORECASE)
 FIELDS = re.compile(r"(?:\s+[^\s;\"']+){0,3}(?:\s+-?[0-9]+(?![^\s;\"'])){0,2}")
@@ -21,7 +22,7 @@ OPENING_OPERATION = re.compile(
 )
 UCI = re.compile(r"[a-h][1-8][-x]?[a-h][1-8]=?[qrbn]?")
 FEN_TAG = re.compile(r'\[\s*FEN\s+["“]([^"”]*)["”]\s*\]', re.IGNORECASE)
-MARKS = re.compile(r"\[(?!\s*(?i:FEN)\b)[^\]]*\]|\{[^{}]*\}|\$[0-9]+|[!?]+|e\.p\.")
+MARKS = re.compile(r"\[(?!\s*(?i:FEN)\b)[^\]]{,500}+\]|\{[^{}]*\}|\$[0-9]+|[!?]+|e\.p\.")
 VERDICT = re.compile(r"\+/?[-=]|[-=]/?\+|[±∓⩲⩱∞]|(?<!\S)=(?!\S)")
 NUMBER = re.compile(r"(?<![\w/.-])[1-9][0-9]{0,3}(?:\s?(?:\.+|…|\))|(?=\s+[^\W\d]))|\.\.+|…")
 PLAIN = str.maketrans("–—−×:♔♕♖♗♘♚♛♜♝♞", "---xxKQRBNKQRBN", "♙♟")
@@ -61,6 +62,8 @@ def read_fen(text: str) -> chess.Board:
     if len(fields) == 3:
         operations = read_operations(rest)
         fields += [operations.get("hmvc", "0"), operations.get("fmvn", "1")]
+    if any(len(counter) > MOST_DIGITS for counter in fields[3:]):
+        raise LazytreeError(f'illegal FEN "{fen[:100]}": a counter passes {MOST_DIGITS} digits')
     try:
         rules = chess.Board(" ".join([placement, *_in_their_case(fields)]))
     except ValueError as error:

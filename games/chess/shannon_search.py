@@ -68,4 +68,5 @@ def is_forcing(board: Board, move: Move) -> bool:
 
 
 def in_check(board: Board) -> bool:
+    """Where it holds, there is no standing pat."""
     return board.thawed().is_check()

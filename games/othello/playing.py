@@ -15,6 +15,8 @@ from lazytree import Result, tuned
 from lazytree.arena import Seat, checked_by, player
 from lazytree.errors import BudgetError
 
+__all__ = ["engine"]
+
 SECONDS = 1
 SHARE_FOR_SOLVING = 0.75
 EMPTIES_IN_A_SECOND = {"compiled": 22, "pure": 12}

@@ -10,7 +10,7 @@ from more_itertools import first
 
 from games.pig.solution import holds_at
 from lazytree.errors import require_extra
-from lazytree.storage.files import write_atomically
+from lazytree.records import write_atomically
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

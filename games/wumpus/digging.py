@@ -9,7 +9,7 @@ from lazytree import LazytreeError
 
 WUMPUS, GOLD, PIT, FLOOR = "WGPF"
 
-ROOM = r"\(? *([0-9]) *,? *([0-9]) *\)?"
+ROOM = r"(?:\( *)?([0-9]) *(?:, *)?([0-9])(?: *\))?"
 CLAUSE = re.compile(
     rf"[\s\ufeff,;:]*(wumpus|gold|pits?)(?:[ :=]|at)*((?:{ROOM}[\s,]*)*)", re.IGNORECASE
 )

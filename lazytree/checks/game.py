@@ -115,8 +115,11 @@ def _idle(states: Iterable[Any], evaluate: Evaluator) -> str:
 
 def _glance(pair: Pair, line: Line) -> Following:
     """The rules that need no move to be played."""
+    return _following(pair, *glance_at(pair[0]))
+
+
+def _following(pair: Pair, moves: list[Any], seen: Behaviour) -> Following:
     state, model = pair
-    moves, seen = glance_at(state)
     if model is not None:
         require_same(MODEL, seen, behaviour(model), "Here", "in the model")
     models = repeat(None) if model is None else model.moves()
@@ -143,7 +146,7 @@ def _thorough_inspection() -> Callable[[Pair, Line], Following]:
         strangers.update(zip(seen.moves, moves, strict=True))
         for name in list(islice(strangers, STRANGERS)):  # to the back, so that all get their turn
             strangers[name] = strangers.pop(name)
-        following = _glance(pair, line)
+        following = _following(pair, moves, seen)
         inspect_view(*pair, line)
         return following
 

@@ -4,13 +4,19 @@ from itertools import islice
 from numbers import Real
 from typing import Any, NamedTuple
 
-from more_itertools import duplicates_everseen, first
+from more_itertools import duplicates_everseen, first, mark_ends
 
 from lazytree.checks.faults import Broken, Fault, Rule, attempt, require
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN
 from lazytree.observe.tracing.reporting import MOST_MOVES
-from lazytree.pipeline.validation import is_hashable, naming_fault, public_fields, require_state
+from lazytree.pipeline.validation import (
+    fields_of,
+    is_hashable,
+    naming_fault,
+    public_fields,
+    require_state,
+)
 from lazytree.states.odds import odds_fault
 from lazytree.states.traits import bounds_of, canonical
 from lazytree.wording import one_line
@@ -55,14 +61,7 @@ class Behaviour(NamedTuple):
 def glance_at(state: Any) -> tuple[list[Any], Behaviour]:
     """Hold a state to the rules that cost little, and give its moves and its behaviour."""
     moves, seen = _observed(state)
-    _require_ending(seen)
-    if seen.outcome is not None and (bounds := bounds_of(state)):
-        is_within = attempt(BOUNDS, "Reading them", lambda: bounds[0] <= seen.outcome <= bounds[1])
-        require(is_within, BOUNDS, lambda: f"It is {seen.outcome}, and they are {bounds}.")
-    if seen.turn is CHANCE and moves:
-        odds = attempt(ODDS, "probability", lambda: [state.probability(move) for move in moves])
-        require(all(map(is_number, odds)), ODDS, lambda: f"The probabilities are {odds}.")
-        require(not odds_fault(odds), ODDS, lambda: f"Here {odds_fault(odds)}.")
+    _require_sound(state, moves, seen)
     return moves, seen
 
 
@@ -71,18 +70,18 @@ def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Beh
     _require_protocol(state)
     fields, before = _snapshot(state), behaviour(state)
     require(not (fault := naming_fault(state)), NAMES, lambda: f"{fault}.")
-    require_same(STEADY, before, behaviour(state), "At one call", "at the next")
+    moves, seen = _observed(state)
+    require_same(STEADY, before, seen, "At one call", "at the next")
     twice = first(duplicates_everseen(before.moves), None)
     require(twice is None, NAMES, lambda: f'moves() offers "{one_line(twice)}" twice.')
-    moves, seen = glance_at(state)
+    _require_sound(state, moves, seen)
     if hasattr(state, "canonical"):
         form = attempt(MIRROR, "canonical()", canonical, state)
         is_alike = attempt(MIRROR, "canonical()", lambda: form.outcome() == seen.outcome)
         require(is_alike and canonical(form) == form, MIRROR, lambda: f"It gave {one_line(form)}.")
     if callable(priority := getattr(state, "priority", None)) and seen.turn is not CHANCE:
         attempt(PRIORITY, "Sorting by it", lambda: sorted(moves, key=priority))
-    for move in moves:
-        _require_pure(state, move, fields, moves, seen)
+    _require_pure(state, fields, moves, seen)
     # A move may be legal under another name, as chess's Nf3 is where it captures.
     illegal = (
         name for name in strangers if name not in seen.moves and strangers[name] not in moves
@@ -111,6 +110,17 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and value == value
 
 
+def _require_sound(state: Any, moves: list[Any], seen: Behaviour) -> None:
+    _require_ending(seen)
+    if seen.outcome is not None and (bounds := bounds_of(state)):
+        is_within = attempt(BOUNDS, "Reading them", lambda: bounds[0] <= seen.outcome <= bounds[1])
+        require(is_within, BOUNDS, lambda: f"It is {seen.outcome}, and they are {bounds}.")
+    if seen.turn is CHANCE and moves:
+        odds = attempt(ODDS, "probability", lambda: [state.probability(move) for move in moves])
+        require(all(map(is_number, odds)), ODDS, lambda: f"The probabilities are {odds}.")
+        require(not odds_fault(odds), ODDS, lambda: f"Here {odds_fault(odds)}.")
+
+
 def _require_protocol(state: Any) -> None:
     for name, value in public_fields(state).items():
         if isinstance(value, list | dict | set | bytearray):
@@ -136,18 +146,32 @@ def _require_ending(seen: Behaviour) -> None:
     )
 
 
-def _require_pure(
-    state: Any, move: Any, fields: dict[str, str], moves: list[Any], seen: Behaviour
+def _require_pure(state: Any, fields: dict[str, str], moves: list[Any], seen: Behaviour) -> None:
+    """Asking everything after every move would take the square of their number."""
+    members = _members(state)
+    for is_first, is_last, (name, move) in mark_ends(zip(seen.moves, moves, strict=True)):
+        call = f"play({one_line(name)})"
+        child = attempt(LEGAL, call, state.play, move)
+        if is_first or _members(state) != members:
+            _require_unchanged(state, call, fields, moves, seen)
+        _require_equal(child, attempt(LEGAL, f"A second {call}", state.play, move), call)
+        if is_last:
+            _require_unchanged(state, "playing its moves", fields, moves, seen)
+
+
+def _require_unchanged(
+    state: Any, call: str, fields: dict[str, str], moves: list[Any], seen: Behaviour
 ) -> None:
-    call = f"play({one_line(repr(move))})"
-    child, now = attempt(LEGAL, call, state.play, move), _snapshot(state)
+    now = _snapshot(state)
     if name := first((name for name in fields if fields[name] != now.get(name)), None):
         change = f"from {one_line(fields[name])} to {one_line(now.get(name))}"
         raise Broken(Fault(IMMUTABLE, f"{call} changed this state's {name} {change}."))
     if _answers(state) != (seen.turn, moves, seen.outcome):  # naming every move again is slow
         require_same(IMMUTABLE, seen, behaviour(state), f"Before {call}", "afterwards")
+
+
+def _require_equal(child: Any, again: Any, call: str) -> None:
     require(child is not None, IMMUTABLE, lambda: f"{call} returned None.")
-    again = attempt(LEGAL, f"A second {call}", state.play, move)
     if is_hashable(child):  # or else the child's own inspection names the field
         advice = "Define == by value, as attrs.frozen does, and leave dice to CHANCE."
         require(child == again, VALUE, lambda: f"{call}, twice, gave unequal states. {advice}")
@@ -174,6 +198,11 @@ def _answers(state: Any) -> tuple[Any, list[Any], Any]:
     moves = attempt(STEADY, "moves()", lambda: list(islice(state.moves(), MOST_MOVES)))
     require(len(moves) < MOST_MOVES, STEADY, lambda: f"It gave {MOST_MOVES:,} moves, and went on.")
     return turn, moves, outcome
+
+
+def _members(state: Any) -> list[int]:
+    """Something quick that changes if a field is set, or the hash changes."""
+    return [*map(id, fields_of(state).values()), hash(state) if is_hashable(state) else 0]
 
 
 def _snapshot(state: Any) -> dict[str, str]:

@@ -17,11 +17,11 @@ USUAL_DEPTH = "6, or 3 for chess and backgammon"
 
 
 def read_depth(text: str) -> int:
-    if not re.fullmatch(r"\s*[0-9]{1,9}\s*", text):
+    if not re.fullmatch(r"[0-9]{1,9}", digits := text.strip()):
         raise click.BadParameter(f'a depth is a whole number, 0 or more, not "{text}"')
-    if int(text) > MAX_DEPTH:
+    if int(digits) > MAX_DEPTH:
         raise click.BadParameter(f"{text} is past the limit of {MAX_DEPTH} plies")
-    return int(text)
+    return int(digits)
 
 
 def read_depths(text: str) -> range:
@@ -41,9 +41,10 @@ def read_limit(text: str) -> int:
 
 
 def read_seconds(text: str) -> float:
-    if not re.fullmatch(r"\s*([0-9]{1,9}\.?[0-9]*|\.[0-9]+)([eE]-?[0-9])?\s*s?\s*", text):
+    number = text.strip().removesuffix("s").rstrip()
+    if not re.fullmatch(r"([0-9]{1,9}\.?[0-9]*|\.[0-9]+)([eE]-?[0-9])?", number):
         raise click.BadParameter(f'a time is a number of seconds, such as 0.5, not "{text}"')
-    return float(text.strip().removesuffix("s"))
+    return float(number)
 
 
 def read_number(name: str, text: str, most: int = 10**9) -> float:
@@ -55,7 +56,7 @@ def read_number(name: str, text: str, most: int = 10**9) -> float:
 
 def read_bounds(text: str) -> tuple[float, float]:
     number = r"([-+]?[0-9]{1,15}(?:\.[0-9]+)?)"
-    pair = rf"[\s(\[]*{number}\s*(?:[,;:\s]|\.\.|to)\s*{number}[\s)\]]*"
+    pair = rf"[\s(\[]*{number}(?:\s*(?:[,;:]|\.\.|to)\s*|\s+){number}[\s)\]]*"
     if found := re.fullmatch(pair, text.replace("\N{MINUS SIGN}", "-")):
         low, high = (float(each) if "." in each else int(each) for each in found.groups())
         if low <= high:

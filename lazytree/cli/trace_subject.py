@@ -16,7 +16,7 @@ from lazytree.pipeline.instrumenting import Steps
 from lazytree.pipeline.parts import is_a
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
-from lazytree.search.pvs import pvs
+from lazytree.search.principal_variation import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune

@@ -17,6 +17,7 @@ from lazytree.search.scoring import winner
 from lazytree.states.naming import game_name, position_name, require_game
 from lazytree.states.traits import canonical, unclocked
 from lazytree.storage.formats import TABLE_FILE
+from lazytree.storage.versioned import is_finite
 
 
 class Verdict(NamedTuple):
@@ -38,8 +39,8 @@ DRAW = Verdict(0, None)
 
 def _is_verdict(entry: object) -> bool:
     match entry:
-        case [int() | float(), int() | None]:
-            return True
+        case [int() | float() as outcome, int() | None]:
+            return is_finite(outcome) or abs(outcome) == inf
     return False
 
 

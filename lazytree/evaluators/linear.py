@@ -89,7 +89,7 @@ class Linear:
             else:
                 total = sum(starmap(mul, zip(weights, found, strict=True))) if weights else 0
             return total * self.unit
-        except (TypeError, AttributeError, KeyError, ValueError) as error:
+        except (TypeError, AttributeError, KeyError, ValueError, OverflowError) as error:
             raise LazytreeError(
                 f"the weights do not fit what {as_written(self.features)} gives "
                 f"at {state!r}: {error}"

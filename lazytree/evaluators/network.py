@@ -184,5 +184,5 @@ def weight_count(sizes: Sequence[int]) -> int:
 
 
 def _fit(sizes: Sequence[Any], weights: Sequence[Any]) -> bool:
-    are_counts = all(isinstance(size, int) and size > 0 for size in sizes)
+    are_counts = all(type(size) is int and size > 0 for size in sizes)
     return are_counts and len(weights) == weight_count(sizes) and are_numbers(weights)

@@ -44,7 +44,7 @@ def format_of(path: Path) -> Format:
 
 def are_numbers(values: Any) -> bool:
     try:
-        return isfinite(sum(values))
+        return isfinite(sum(values, 0.0))  # as floats, or two huge whole numbers might cancel
     except (TypeError, OverflowError):
         return False
 

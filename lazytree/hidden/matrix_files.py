@@ -43,9 +43,9 @@ def parse_lists(text: str) -> Matrix:
     >>> parse_lists("[[1, 2], [3, 4]]") == parse_lists("[1 2; 3 4]")
     True
     """
-    inside = re.sub(r"\A\s*\[\s*\[?|\]?[\s,]*\]\s*\Z", "", text)
+    inside = re.sub(r"\A\s*\[\s*\[?|(\][\s,]*)?\]\s*\Z", "", text)
     lines = enumerate(re.split(r"\][\s,]*\[|;", inside), start=1)
-    rows = [Row(f"row {n}", re.split(r"\s*,\s*|\s+", line.strip(", \r\n"))) for n, line in lines]
+    rows = [Row(f"row {n}", re.split(r"\s*,\s*|\s+", line.strip(", \t\r\n"))) for n, line in lines]
     return _matrix(rows, has_names=False)
 
 

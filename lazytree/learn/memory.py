@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from heapq import nsmallest
-from math import isfinite
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -14,7 +13,7 @@ from lazytree.errors import require_count
 from lazytree.game import State
 from lazytree.states.naming import position_name
 from lazytree.storage.formats import MEMORY_FILE
-from lazytree.storage.versioned import checksum
+from lazytree.storage.versioned import checksum, is_finite
 
 MOVES_AN_AGE = 20
 
@@ -30,7 +29,7 @@ class Entry(NamedTuple):
 def _is_entry(entry: object) -> bool:
     match entry:
         case [int() | float() as score, int(), int()]:
-            return isfinite(score)
+            return is_finite(score)
     return False
 
 

@@ -1,11 +1,11 @@
 """Ways to watch a search that never change its result."""
 
 from lazytree.observe.comparing.measuring import compare
-from lazytree.observe.page.page import step_through
-from lazytree.observe.pictures.picture import draw
+from lazytree.observe.page.page import Page, step_through
+from lazytree.observe.pictures.picture import Picture, draw
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.trace import trace
 
 __all__ = [  # noqa: RUF022
-    "compare", "trace", "events", "draw", "step_through",
+    "compare", "trace", "events", "draw", "Picture", "step_through", "Page",
 ]  # fmt: skip

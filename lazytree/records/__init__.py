@@ -6,10 +6,10 @@ from lazytree.records.record import GameRecord, Opening
 from lazytree.records.score_sheets import ScoreSheets
 from lazytree.records.tagged import TaggedGame, has_a_tag, on_one_line, read_tagged, write_tagged
 from lazytree.records.transcripts import read_transcripts
-from lazytree.storage.files import read_lines
+from lazytree.storage.files import read_lines, write_atomically
 
 __all__ = [  # noqa: RUF022
     "GameRecord", "Opening", "RejectedGame", "read_records", "read_transcripts",
-    "read_lines", "read_each", "write_each",
+    "read_lines", "read_each", "write_each", "write_atomically",
     "ScoreSheets", "TaggedGame", "read_tagged", "write_tagged", "has_a_tag", "on_one_line",
 ]  # fmt: skip

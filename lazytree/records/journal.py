@@ -31,7 +31,7 @@ def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
     for number, line in lines:
         try:
             record = GameRecord.parse(line)
-        except (ValueError, RecursionError) as error:
+        except LazytreeError as error:
             if not line.endswith("\n"):
                 break
             raise LazytreeError(

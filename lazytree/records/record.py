@@ -11,7 +11,8 @@ from lazytree.game import MAX, MIN, State, Turn
 from lazytree.search.result import Result
 from lazytree.search.scoring import winner
 from lazytree.states.notation import Moves, read_moves, read_position, replay, walk
-from lazytree.wording import plain_number
+from lazytree.storage.versioned import is_finite
+from lazytree.wording import one_line, plain_number
 
 POINTS: dict[Turn | None, float] = {MAX: 1, None: 0.5, MIN: 0}
 """MAX's points, by the winner."""
@@ -131,8 +132,12 @@ class GameRecord:
 
     @classmethod
     def parse(cls, line: str) -> Self:
-        """Read the JSON of `fields`, or raise `ValueError`."""
-        match json.loads(line):
+        """Read the JSON of `fields`, or say what is wrong with it."""
+        try:
+            stored = json.loads(line)
+        except (ValueError, RecursionError) as error:
+            raise LazytreeError(str(error)) from None
+        match stored:
             case {
                 "number": int(number),
                 "round": int() | None as round,
@@ -153,10 +158,10 @@ class GameRecord:
                     moves=tuple(map(str, moves)),
                     seen=tuple(map(_read_seen, seen)),
                     points=points,
-                    outcome=None if outcome is None else _number(outcome),
+                    outcome=None if outcome is None else _read_number(outcome),
                     reason=reason,
                 )
-        raise ValueError("a field is missing or malformed")
+        raise LazytreeError("a field is missing or malformed")
 
 
 def record_of(start: State, game: GameRecord | Moves) -> GameRecord:
@@ -175,8 +180,15 @@ def _read_seen(stored: object) -> Seen | None:
         case None:
             return None
         case [int() | float() | str() as value, int(depth), bool(decided)]:
-            return Seen(_number(value), depth, decided)
-    raise ValueError('an item of "seen" is malformed')
+            return Seen(_read_number(value), depth, decided)
+    raise LazytreeError('an item of "seen" is malformed')
+
+
+def _read_number(stored: float | str) -> float:
+    """JSON has no infinity, so that is stored as text."""
+    if stored in ("inf", "-inf", "nan") or (not isinstance(stored, str) and is_finite(stored)):
+        return _number(stored)
+    raise LazytreeError(f'"{one_line(stored, 40)}" is not the value of a game')
 
 
 def _number(plain: float | str) -> float:

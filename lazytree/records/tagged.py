@@ -20,7 +20,7 @@ USUAL_TAGS = {
         *("FEN", "SetUp", "GameType", "Variant"),
     )
 }
-COMMENT = r"\{[^}]*\}|^%.*|\$[0-9]+|[!?]+"
+COMMENT, MARKS = r"\{[^}]*\}?", r"^%.*|\$[0-9]+|[!?]+"
 FIRST_MOVE, OPEN_COMMENT = re.compile(r"\b1\s?\."), re.compile(r"\{[^{}]*$")
 VARIATION = re.compile(r"\([^()]*\)")
 MOST_VARIATIONS_DEEP = 50
@@ -37,7 +37,7 @@ class TaggedGame:
     def main_line(self, remark: str) -> dict[int, str]:
         """The lines without comments, variations, and whatever follows the sign of a `remark`."""
         text = "\n".join(line.rstrip("\n") for line in self.lines.values())
-        text = re.sub(f"{COMMENT}|{re.escape(remark)}.*", _blank, text, flags=re.MULTILINE)
+        text = _without_comments(text, f"{MARKS}|{re.escape(remark)}.*")
         for _ in range(MOST_VARIATIONS_DEEP if "(" in text else 0):
             text = VARIATION.sub(_blank, text)
         return dict(zip(self.lines, text.split("\n"), strict=False))
@@ -94,6 +94,16 @@ def has_a_tag(line: str) -> bool:
 def on_one_line(text: str) -> str:
     """With a space for each line break or control character, so that it cannot end a field."""
     return " ".join("".join(mark if mark.isprintable() else " " for mark in text).split())
+
+
+def _without_comments(text: str, marks: str) -> str:
+    """A brace that is never closed stays. It is matched, so that the end is sought only once."""
+
+    def blank(found: re.Match[str]) -> str:
+        is_open = found[0].startswith("{") and not found[0].endswith("}")
+        return re.sub(marks, _blank, found[0], flags=re.MULTILINE) if is_open else _blank(found)
+
+    return re.sub(f"{COMMENT}|{marks}", blank, text, flags=re.MULTILINE)
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -10,7 +10,7 @@ from lazytree.search.drivers import Aspiration, MTDf
 from lazytree.search.layers import layer
 from lazytree.search.limits import budget
 from lazytree.search.playouts import playouts
-from lazytree.search.pvs import pvs
+from lazytree.search.principal_variation import pvs
 from lazytree.search.ranking import BestMoves
 from lazytree.search.result import STAND_PAT
 from lazytree.search.scoring import score, zero

@@ -4,7 +4,7 @@ import codecs
 import json
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
@@ -27,6 +27,7 @@ codecs.register_error(LATIN_1, _as_latin_1)
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, after its number, and with its line break if it has one."""
+    require_file_name(path)
     try:
         with path.open("rb") as file:
             text = TextIOWrapper(file, json.detect_encoding(file.peek()[:4]), errors=LATIN_1)
@@ -37,6 +38,20 @@ def read_lines(path: Path) -> Iterator[tuple[int, str]]:
                     yield number, line
     except OSError as error:
         raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
+
+
+def at_home(name: str) -> Path:
+    """The path with any `~` spelled out. As in a shell, that of an unknown user stays as it is."""
+    require_file_name(Path(name))
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (`Path.expanduser` would raise)
+
+
+def require_file_name(path: Path) -> None:
+    """Refuse a name that the system cannot even look for."""
+    with suppress(UnicodeEncodeError):
+        if b"\0" not in os.fsencode(path):
+            return
+    raise LazytreeError(f"{str(path)!r} has a character that no file's name may have")
 
 
 def require_writable(path: Path) -> None:
@@ -54,6 +69,7 @@ def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
+    require_file_name(path)
     try:
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise LazytreeError(f"cannot write {path}: it is a folder, or read-only")

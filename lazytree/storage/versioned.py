@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import sys
 import zlib
 from collections.abc import Callable, Mapping
 from hashlib import sha256
@@ -12,7 +13,7 @@ from typing import Any
 from attrs import frozen
 
 from lazytree.errors import LazytreeError, LimitError
-from lazytree.storage.files import write_atomically
+from lazytree.storage.files import require_file_name, write_atomically
 
 MAX_BYTES = 500_000_000
 GZIP = b"\x1f\x8b"
@@ -84,6 +85,7 @@ class Format:
         return LazytreeError(f"{path} is {how}; make it again with `{self.command}`")
 
     def _content(self, path: Path) -> bytes:
+        require_file_name(path)
         too_large = LimitError(f"{path} passes a {self.name}'s limit of {MAX_BYTES:,} bytes")
         try:
             if path.stat().st_size > MAX_BYTES:
@@ -114,6 +116,11 @@ def require_same_settings(
             f"{path} was begun with other settings: {'; '.join(differences)}. "
             "Resume it with those, delete it to start afresh, or name another file"
         )
+
+
+def is_finite(number: float) -> bool:
+    """JSON as Python reads it has NaN, infinities, and whole numbers too large for a float."""
+    return abs(number) <= sys.float_info.max
 
 
 def json_line(fields: Mapping[str, object]) -> bytes:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 from attrs import define, field, frozen
 
-from lazytree import MAX, LazytreeError, Node, depth_first, game_tree
+from lazytree import CHANCE, MAX, MIN, LazytreeError, Node, depth_first, game_tree
 from tests.toys import Countdown
 
 
@@ -128,3 +128,8 @@ def test_a_plain_class_that_only_caches_is_a_state():
             return self.following
 
     assert [node.ply for node in depth_first(game_tree(Caching()))] == [0, 1, 1]
+
+
+def test_each_player_has_a_rival_and_a_sign_and_chance_has_neither():
+    turns = [(turn.rival, turn.sign) for turn in (MAX, MIN, CHANCE)]
+    assert turns == [(MIN, 1), (MAX, -1), (CHANCE, 0)]

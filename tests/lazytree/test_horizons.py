@@ -4,19 +4,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from games import othello
+from docs import kalah
+from games import nim, othello
 from lazytree import (
     MAX,
     MIN,
     Counts,
+    LazytreeError,
     alphabeta,
     count_built,
     count_visited,
     depth_first,
     game_tree,
+    keep_first,
     minimax,
     pipe,
     prune,
+    tuned,
 )
 from lazytree.horizons import horizon, only_move, prune_unless, quiescence
 from lazytree.ordering import ByKey
@@ -142,3 +146,27 @@ def test_prune_unless_agrees_with_the_textbook_recursion(game, limit):
     line = pipe(game, game_tree, cut, alphabeta(estimate)).line
     end = reduce(lambda state, move: state.play(move), line, game)
     assert worth(end, len(line), len(line)) == textbook(game, 0)
+
+
+def test_a_free_move_costs_no_depth_but_a_line_is_at_most_twice_as_long():
+    def depths(free):
+        tree = pipe(nim.Board((9,)), game_tree, keep_first(1), horizon(2, free=free))
+        return [node.depth_left for node in depth_first(tree)]
+
+    assert depths(lambda board, move: board.heaps == (8,)) == [2, 1, 1, 0]
+    assert depths(lambda board, move: True) == [2, 2, 2, 1, 0]
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3])
+def test_tuned_has_the_minimax_value_under_free_moves(depth):
+    start, turns = (
+        kalah.Board.parse("3 3 3 0 / 3 3 3 0 / S"),
+        partial(horizon, free=kalah.goes_again),
+    )
+    plain = pipe(start, game_tree, turns(depth), minimax(kalah.stores))
+    assert tuned(kalah.stores, depth=depth, horizon=turns)(start).value == plain.value
+
+
+def test_a_test_of_moves_is_sent_to_its_place():
+    with pytest.raises(LazytreeError, match="goes in free="):
+        pipe(kalah.Board(), game_tree, horizon(2, extend=kalah.goes_again))

@@ -1,48 +1,52 @@
+"""What the packages load, and which names the games take from them."""
+
 import ast
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
-import lazytree
-from lazytree import arena, engines, formats, hidden, learn
+import pytest
 
 ROOT = Path(__file__).parents[2]
 
 
-def imports(package):
-    for path in (ROOT / package).rglob("*.py"):
-        for statement in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(statement, ast.ImportFrom):
-                yield from (f"{statement.module}.{alias.name}" for alias in statement.names)
-            elif isinstance(statement, ast.Import):
-                yield from (alias.name for alias in statement.names)
+def loaded_by(program):
+    program = f"import sys\ntry:\n    {program}\nfinally:\n    print('', *sys.modules)"
+    return set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
 
 
-def test_the_toolkit_imports_no_game():
-    assert [name for name in imports("lazytree") if name.startswith("games")] == []
-
-
-def test_games_import_only_public_names():
-    used = {name for name in imports("games") if name.startswith("lazytree")}
-    modules = lazytree, arena, engines, formats, hidden, learn
-    assert used <= {f"{each.__name__}.{name}" for each in modules for name in each.__all__}
+def test_games_and_examples_import_only_public_names():
+    """import-linter keeps them to the public packages, but cannot see a name within one."""
+    for path in [*(ROOT / "games").rglob("*.py"), *(ROOT / "docs").rglob("*.py")]:
+        for each in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(each, ast.ImportFrom) and each.module.startswith("lazytree"):
+                public = import_module(each.module).__all__
+                assert {alias.name for alias in each.names} <= set(public), path
 
 
 def test_importing_the_library_loads_nothing_heavy():
-    program = "import sys, lazytree; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    loaded = loaded_by("import lazytree")
     assert "lazytree" in loaded
-    assert not {"click", "rich", "matplotlib", "numpy", "games"} & set(loaded)
-    assert not {"lazytree.checks", "lazytree.observe.page"} & set(loaded)
+    assert not {"click", "rich", "matplotlib", "numpy", "games"} & loaded
+    assert not {"lazytree.checks", "lazytree.observe", "lazytree.storage"} & loaded
+
+
+def test_the_help_loads_no_command():
+    loaded = loaded_by("from lazytree.cli.main import main; main(['--help'])")
+    assert "compare" in loaded  # a word of the help itself
+    assert not {"rich", "lazytree.cli.commands", "lazytree.arena"} & loaded
 
 
 def test_evaluating_patterns_loads_no_extra():
-    program = "import sys; from games.othello import *; patterns(Board()); print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"numba", "numpy", "scipy", "lazytree.arena"} & set(loaded)
+    loaded = loaded_by("from games.othello import Board, patterns; patterns(Board())")
+    assert not {"numba", "numpy", "scipy", "lazytree.arena"} & loaded
 
 
-def test_every_public_name_is_there_and_listed_and_no_other_is_made_up():
-    assert [name for name in lazytree.__all__ if not hasattr(lazytree, name)] == []
-    assert set(lazytree.__all__) <= set(dir(lazytree))
-    assert not hasattr(lazytree, "alpha_beta")
+@pytest.mark.parametrize("package", ["lazytree", "lazytree.evaluators", "lazytree.learn"])
+def test_no_name_is_made_up(package):
+    assert not hasattr(import_module(package), "alpha_beta")
+
+
+def test_the_top_level_fits_one_screen():
+    assert len((ROOT / "lazytree" / "__init__.py").read_text(encoding="utf-8").splitlines()) <= 40

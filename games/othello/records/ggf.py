@@ -67,7 +67,7 @@ def read_move(turn: Turn, text: str) -> Move:
 
 def read_time(text: str) -> float | None:
     """Seconds, `minutes:seconds` or `hours:minutes:seconds`."""
-    if not re.fullmatch(r"([0-9]{1,6}:){,2}[0-9]{1,9}(\.[0-9]*)?", text.strip()):
+    if not re.fullmatch(r"([0-9]{1,6}:){,2}[0-9]{1,9}(\.[0-9]*)?", text := text.strip()):
         return None
     return sum(float(part) * 60.0**place for place, part in enumerate(text.split(":")[::-1]))
 

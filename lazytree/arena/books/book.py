@@ -15,7 +15,9 @@ from lazytree.game import State
 from lazytree.states.naming import position_name, require_game
 from lazytree.states.traits import canonical, unclocked
 from lazytree.storage.formats import BOOK_FILE
-from lazytree.storage.versioned import checksum
+from lazytree.storage.versioned import checksum, is_finite
+
+MOST_WEIGHT = 1e300  # so that the weights of a page have a finite sum
 
 
 class Entry(NamedTuple):
@@ -50,8 +52,9 @@ def key(state: State) -> str:
 def _is_page(page: object) -> bool:
     def is_entry(entry: object) -> bool:
         match entry:
-            case [int() | float() as weight, int(), int() | float() | None]:
-                return weight > 0
+            case [int() | float() as weight, int(), int() | float() | None as value]:
+                is_a_value = not isinstance(value, int) or is_finite(value)  # a win may be infinite
+                return 0 < weight <= MOST_WEIGHT and is_a_value
         return False
 
     return isinstance(page, dict) and all(map(is_entry, page.values()))

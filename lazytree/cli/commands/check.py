@@ -109,7 +109,7 @@ def _print_marks(marks: dict[str, Mark], as_json: bool, as_csv: bool) -> None:
                 one_line(row["subject"]),
                 row["kind"] or "passes",
                 row["example"],
-                clipped(row["reason"], 80),
+                clipped(row["reason"], 50),
             ]
             for row in rows
         ]

@@ -4,7 +4,6 @@ from ast import literal_eval
 from collections.abc import Callable, Mapping
 from functools import partial
 from inspect import signature
-from pathlib import Path
 from typing import Any
 
 from lazytree.arena.combinators import varied
@@ -14,9 +13,12 @@ from lazytree.cli.loading import load_function
 from lazytree.cli.options import read_depth, read_limit, read_number, read_seconds
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.endgames.table import EndgameTable
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, LimitError
 from lazytree.game import Watch
 from lazytree.search.ranking import BestMoves
+from lazytree.storage.files import at_home
+
+LONGEST_LITERAL = 2_000
 
 SPEC_NAMES = {"evaluate": "evaluator", "watch": "table", "driver": "slack"}
 """The parameters whose settings go by another name, since their text is no such thing."""
@@ -65,13 +67,15 @@ def _read(game: Game, key: str, text: str) -> Any:
 
 
 def _read_literal(text: str) -> object:
+    if len(text) > LONGEST_LITERAL:
+        raise LimitError(f"a setting's value passes the limit of {LONGEST_LITERAL:,} letters")
     try:
         return literal_eval(text)
-    except (ValueError, SyntaxError):
+    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
         return text
 
 
 def _read_table(game: Game, path: str) -> Watch:
-    endings = EndgameTable.load(Path(path).expanduser())
+    endings = EndgameTable.load(at_home(path))
     endings.require_game(game.position(None))
     return endgame_leaves(endings)

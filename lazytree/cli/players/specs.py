@@ -17,7 +17,7 @@ from lazytree.errors import LazytreeError
 from lazytree.states.naming import require_game
 from lazytree.wording import one_line
 
-BEFORE_A_SETTING = re.compile(r"\s*[:,]\s*(?=\w+\s*=)")
+BEFORE_A_SETTING = re.compile(r"[:,]\s*(?=\w+\s*=)")
 EXAMPLES = (
     "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
     "expectimax:depth=3, mcts:simulations=1000, monte_carlo:games=20, "
@@ -119,7 +119,7 @@ def _split(spec: str) -> tuple[str, dict[str, str]]:
         if (key := key.strip().lower()) in settings:
             raise LazytreeError(f"{key} is set twice")
         settings[key] = text.strip()
-    return kind, settings
+    return kind.rstrip(), settings
 
 
 def _read_book(game: Game, path: str) -> Book:

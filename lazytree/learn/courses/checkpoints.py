@@ -1,5 +1,6 @@
 """A folder that keeps each finished piece of a long training, so that it can go on from there."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from functools import partial
@@ -11,7 +12,7 @@ from attrs import frozen
 from lazytree.errors import LazytreeError
 from lazytree.parallel.mapping import completed
 from lazytree.storage.formats import CHECKPOINT_FILE
-from lazytree.storage.versioned import require_same_settings
+from lazytree.storage.versioned import checksum, require_same_settings
 
 T = TypeVar("T")
 
@@ -28,16 +29,24 @@ class Checkpoints:
             raise LazytreeError(f"cannot make the folder {self.folder}: {error.strerror}") from None
         if set(self.folder.glob("*.piece.gz")) <= {self._path("settings")}:  # no work is at stake
             self.save("settings", settings)
-        require_same_settings(self.folder, self.load("settings"), settings)
+        if not isinstance(stored := self.load("settings"), dict):
+            raise CHECKPOINT_FILE.damaged(self._path("settings"), "damaged: it has no settings")
+        require_same_settings(self.folder, stored, settings)
 
     def __contains__(self, name: str) -> bool:
         return self._path(name).exists()
 
     def save(self, name: str, data: object) -> None:
-        CHECKPOINT_FILE.save(self._path(name), data=data)
+        CHECKPOINT_FILE.save(self._path(name), sha256=_checksum(data), data=data)
 
     def load(self, name: str) -> Any:
-        return CHECKPOINT_FILE.load(self._path(name)).get("data")
+        """Only the training knows a piece's shape, so a checksum guards it, if it has one."""
+        stored = CHECKPOINT_FILE.load(path := self._path(name))
+        if "data" not in stored:
+            raise CHECKPOINT_FILE.damaged(path, "damaged: it has no data")
+        if "sha256" in stored and stored["sha256"] != _checksum(stored["data"]):
+            raise CHECKPOINT_FILE.damaged(path, "damaged: its checksum does not match")
+        return stored["data"]
 
     def work_through(
         self, work: Callable[[T], object], pieces: Mapping[str, T], executor: Executor | None
@@ -58,6 +67,11 @@ class Checkpoints:
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.piece.gz"
+
+
+def _checksum(data: object) -> str:
+    """Its keys stay in their order: those that are numbers would sort otherwise once read back."""
+    return checksum(json.dumps(data))
 
 
 def _named(work: Callable[[T], object], piece: tuple[str, T]) -> tuple[str, object]:

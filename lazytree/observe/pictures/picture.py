@@ -70,15 +70,19 @@ class Picture:
     panels: tuple[Panel, ...]
 
     def beside(self, other: Picture) -> Picture:
+        """Both, side by side."""
         return Picture(self.panels + other.panels)
 
     def text(self) -> str:
+        """As it prints."""
         return as_text(self.panels)
 
     def svg(self) -> str:
+        """A whole SVG document."""
         return as_svg(self.panels)
 
     def dot(self) -> str:
+        """For Graphviz."""
         return as_dot(self.panels)
 
     def save(self, path: str | PathLike[str]) -> None:

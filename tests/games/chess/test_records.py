@@ -3,7 +3,6 @@ import pytest
 
 from games.chess import Board
 from games.chess.records import read_games, read_problems, write_games
-from lazytree import LazytreeError
 from lazytree.arena import at_random, book_from_games, tournament
 
 ANNOTATED = """\ufeff[Event "A \\"casual\\" game"]
@@ -104,8 +103,9 @@ def test_epd_gives_the_best_moves_and_those_to_avoid(saved):
 
 def test_a_bad_line_of_epd_is_named(saved):
     path = saved("7k/8/6K1/8/8/8/8/R7 w - -\n7k/8/6K1/8/8/8/8/R7 w - - bm Qa8;\n")
-    with pytest.raises(LazytreeError, match='line 2: "Qa8" is not legal'):
-        list(read_problems(path))
+    good, bad = read_problems(path)
+    assert good.best == ()
+    assert 'line 2: "Qa8" is not legal' in str(bad)
 
 
 @pytest.mark.parametrize(("name", "size"), [("bratko-kopec", 24), ("win_at_chess_test", 300)])

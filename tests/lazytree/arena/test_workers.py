@@ -111,7 +111,7 @@ def test_a_search_and_a_book_are_the_same_on_processes():
     with Processes(2) as executor:
         assert split(search, executor)(state) == split(search, None)(state)
         assert book_from_search(state, search, depth=2, executor=executor) == book_from_search(
-            state, search, plies=2
+            state, search, depth=2
         )
 
 

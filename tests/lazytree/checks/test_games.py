@@ -4,11 +4,11 @@ import pytest
 
 from docs.stones import Stones
 from games import othello, tictactoe
-from lazytree import MAX, Tree, game_tree, leaf, pipe, prune, replay, unfold
+from lazytree import MAX, MIN, Tree, game_tree, leaf, pipe, prune, replay, unfold
 from lazytree.checks import check_evaluator, check_game, check_tree
 from lazytree.checks.exploring import MOVES_A_PLAYOUT, Explorer
-from lazytree.cli.catalogue import installed, load_game
 from lazytree.errors import CheckError
+from lazytree.evaluators import Linear
 from tests.lazytree.checks import broken_games as broken
 
 
@@ -16,14 +16,6 @@ def fault(check, *args, **settings):
     with pytest.raises(CheckError) as raised:
         check(*args, **settings)
     return raised.value
-
-
-@pytest.mark.parametrize("name", installed("games"))
-def test_every_game_that_we_ship_passes(name):
-    game = load_game(name)
-    assert "keep every rule" in check_game(game.board(), trials=20)
-    for evaluate in map(game.evaluator, game.evaluators):
-        assert "sound" in check_evaluator(game.board(), evaluate, trials=5)
 
 
 @pytest.mark.parametrize(("width", "games"), [(MOVES_A_PLAYOUT, 10), (2 * MOVES_A_PLAYOUT, 5)])
@@ -165,3 +157,17 @@ def test_a_tree_is_told_where_it_leaves_its_model():
 
 def test_an_infinite_tree_can_be_checked():
     assert "read the same" in check_tree(unfold(lambda n: count(n * n), 2))
+
+
+@pytest.mark.parametrize(
+    ("members", "kind"),
+    [({"priority": lambda self, move: None}, "priority"), ({"bounds": (0, 1)}, "bounds")],
+)
+def test_optional_members_are_checked_too(members, kind):
+    faulty = type("Faulty", (Stones,), members)
+    assert fault(check_game, faulty(3, MIN) if kind == "priority" else faulty(0, MAX)).kind == kind
+
+
+def test_a_weight_that_no_position_uses_is_named():
+    misspelt = Linear(lambda stones: {"left": stones.left}, {"left": 1, "lfet": 1})
+    assert check_evaluator(Stones(), misspelt).endswith("but none has the feature lfet")

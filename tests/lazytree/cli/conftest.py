@@ -60,9 +60,9 @@ def run(capsys, tmp_path, monkeypatch):
 
 @pytest.fixture
 def typing(run, monkeypatch):
-    def typing(command, *lines):
+    def typing(command, *lines, words=()):
         monkeypatch.setattr(sys, "stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        return run(command)
+        return run(command, *words)
 
     return typing
 

@@ -2,6 +2,7 @@ import csv
 import sys
 from itertools import count, pairwise
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 import pytest
 
@@ -121,3 +122,51 @@ def test_a_plot_without_matplotlib_names_the_extra_and_keeps_the_old_file(run, m
     Path("chart.png").write_text("old")
     assert '"plot" extra' in run("compare othello --plot chart.png").error
     assert Path("chart.png").read_text() == "old"
+
+
+def test_several_games_and_positions_give_rows_that_say_whose_they_are(run):
+    rows = run("compare tictactoe nim --depth 1 --pipeline eager --no-memory --json").json
+    assert [(row["game"], row["evaluator"], row["built"], row["peak_bytes"]) for row in rows] == [
+        ("tictactoe", "open_lines", 1 + 9, None),
+        ("nim", "zero", 1 + 3 + 4 + 5, None),
+    ]
+    rows = run(
+        "compare tictactoe --depth 1 --pipeline lazy --position 4 --position 4,0 --json"
+    ).json
+    assert [(row["position"], row["built"]) for row in rows] == [("4", 9), ("4,0", 8)]
+
+
+def test_a_random_opening_can_be_searched_again_by_its_moves(run):
+    command = "compare othello --depth 2 --pipeline lazy --no-memory --json"
+    rows = run(f"{command} --plies 10 --trials 3").json
+    assert len({row["opening"] for row in rows}) == 3
+    assert run(command, "--position", rows[1]["opening"]).json[0]["built"] == rows[1]["built"]
+
+
+def test_a_preset_of_your_own_is_a_row_and_a_player(run):
+    Path("mine.py").write_text(
+        "from lazytree import *\n"
+        "@preset\n"
+        "def plain(evaluate, depth):\n"
+        "    return game_tree, prune(depth), alphabeta(evaluate)\n"
+    )
+    (row,) = run("compare othello --depth 4 --pipeline mine.py:plain --json").json
+    assert (row["pipeline"], row["built"]) == ("mine.py:plain", 137)
+    players = "mine.py:plain:depth=1,evaluator=mobility alphabeta:depth=1,evaluator=mobility"
+    tally = run(f"match othello6 {players} --games 4 --json").json
+    assert (tally["score"], tally["forfeits"]) == (0.5, 0)
+
+
+def test_csv_keeps_the_finished_depths_of_a_run_that_is_killed():
+    words = ["compare", "othello", "--depth", "1-30", "--pipeline", "lazy", "--no-memory", "--csv"]
+    with Popen([sys.executable, "-m", "lazytree", *words], stdout=PIPE, text=True) as process:
+        lines = [process.stdout.readline() for _ in range(3)]
+        process.kill()
+    assert lines[2].startswith("lazy-alphabeta,2,0,d3,11,")
+
+
+def test_several_games_are_drawn_a_panel_each(run):
+    pytest.importorskip("matplotlib")
+    assert run("compare nim pig --depth 1-2 --no-memory --plot a.svg").code == 0
+    drawn = Path("a.svg").read_text(encoding="utf-8")
+    assert all(f"<!-- {words} -->" in drawn for words in ("nim", "pig", "tuned", "star2"))

@@ -104,3 +104,20 @@ def test_an_interrupted_comparison_prints_the_rows_that_it_finished(run):
     code, out, err = run("compare pile.py:Pile --depth 1-5 --evaluator pile.py:interrupted --json")
     assert (code, err.strip()) == (130, "lazytree: interrupted")
     assert [row["depth"] for row in json.loads(out)][:4] == [1] * 4
+
+
+def test_an_evaluator_with_no_name_goes_by_its_variable(run):
+    Path("more.py").write_text(
+        "from pile import *\nnine = lambda pile: 9\nEVALUATORS = [half, nine]"
+    )
+    assert (
+        "9 for MAX (estimated by nine)" in run("search more.py:Pile --depth 1 --evaluator nine").out
+    )
+
+
+def test_a_traceback_can_be_asked_for(run, monkeypatch):
+    Path("bad.py").write_text("def Board():\n    return 1 / 0\n")
+    assert "ZeroDivisionError" in run("search bad.py:Board").error
+    monkeypatch.setenv("LAZYTREE_TRACEBACK", "1")
+    with pytest.raises(ZeroDivisionError):
+        run("search bad.py:Board")

@@ -82,3 +82,8 @@ def test_a_table_for_another_game_is_refused(run):
 
 def test_a_place_that_cannot_be_written_is_refused_before_the_work(run):
     assert "cannot write missing/all.json" in run("table othello --output missing/all.json").error
+
+
+@pytest.mark.parametrize("game", ["connect4", "othello6", "pig --position to50:"])
+def test_solve_gives_up_at_its_limit(run, game):
+    assert "not solved within the limit of 2 boards" in run(f"solve {game} --limit 2").error

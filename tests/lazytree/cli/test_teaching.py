@@ -158,3 +158,11 @@ def test_check_names_the_evaluator_that_fails(run):
         "from docs.stones import Stones\ndef vague(state): pass\nEVALUATORS = [vague]\n"
     )
     assert "This is vague. At the start" in run("check mine.py:Stones").out
+
+
+def test_the_sheet_of_a_quiz_has_its_questions_and_only_the_key_has_answers(run):
+    run("trace --quiz 4 --depth 2 --unsolved --svg sheet.svg --title", "<Ann's>")
+    run("trace --quiz 4 --depth 2 --svg key.svg")
+    sheet, key = (set(ElementTree.parse(f"{n}.svg").getroot().itertext()) for n in ("sheet", "key"))
+    assert {"<Ann's>", "2. Which leaves are evaluated, in order?"} <= sheet
+    assert {"Answer", "1. 7, by move 1"} <= key - sheet

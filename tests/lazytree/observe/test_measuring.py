@@ -1,6 +1,7 @@
 import pytest
 from toolz import compose_left, last
 
+from games import nim
 from games.othello import Board, weighted_discs
 from lazytree import alphabeta, force, from_nested, game_tree, minimax, pipe, prune, tuned
 from lazytree.errors import PipelineError
@@ -63,3 +64,8 @@ def test_rows_go_straight_into_pandas():
 def test_a_pipeline_that_cannot_be_counted_gets_advice(pipelines, advice):
     with pytest.raises(PipelineError, match=advice):
         compare(Board(), pipelines)
+
+
+def test_a_rows_depth_is_its_pipelines_though_the_game_ends_sooner():
+    (row,) = compare(nim.Board((1,)), {"deep": [game_tree, prune(5), alphabeta()]})
+    assert row["depth"] == 5

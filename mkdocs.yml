@@ -1,0 +1,89 @@
+site_name: lazytree
+use_directory_urls: false  # so that the site also opens from a folder
+exclude_docs: |
+  __pycache__/
+  *.py
+hooks: [docs/publishing.py]
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.footer, navigation.indexes]
+  palette:
+    - {media: "(prefers-color-scheme: light)", scheme: default, primary: teal}
+    - {media: "(prefers-color-scheme: dark)", scheme: slate, primary: teal}
+
+validation:
+  omitted_files: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc: {permalink: true, toc_depth: 2}
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [.]
+          options:
+            extensions: ["docs/publishing.py:FencedDoctests"]
+            docstring_style: null
+            filters: ["!^_"]
+            members_order: source
+            separate_signature: true
+            show_bases: false
+            show_root_full_path: false
+            show_root_heading: true
+
+not_in_nav: /source/
+nav:
+  - README.md
+  - Overview: overview.md
+  - Tutorial: []  # the hook lists the chapters
+  - How to:
+      - how-to/add-a-game.md
+      - how-to/tune-a-pipeline.md
+      - how-to/compare-counts.md
+      - how-to/prepare-a-class.md
+      - how-to/mark-an-exercise.md
+      - how-to/analyse-games.md
+      - how-to/solve-endgames.md
+      - how-to/make-a-book.md
+      - how-to/learn-an-evaluator.md
+      - how-to/train-a-network.md
+      - how-to/wrap-a-library.md
+  - Reference:
+      - reference/README.md
+      - reference/pipelines.md
+      - reference/protocol.md
+      - reference/searching.md
+      - reference/chance.md
+      - reference/monte-carlo.md
+      - reference/hidden.md
+      - reference/matrices.md
+      - reference/watching.md
+      - reference/checking.md
+      - reference/arena.md
+      - reference/records.md
+      - reference/engines.md
+      - reference/command-line.md
+  - Names: []  # and a page for each public package, from its docstrings
+  - Games:
+      - games/README.md
+      - games/othello.md
+      - games/checkers.md
+      - games/samuel.md
+      - games/nealey.md
+      - games/chess.md
+      - games/glennie.md
+      - games/backgammon.md
+      - games/pig.md
+      - games/poker.md
+      - games/wumpus.md
+  - architecture.md
+  - limits.md
+  - measurements.md

@@ -1,0 +1,60 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+
+TUTORIAL = Path(__file__).parents[3] / "docs" / "tutorial"
+CLASS = {
+    "right": (TUTORIAL / "answers" / "alphabeta.py").read_text(encoding="utf-8"),
+    "pruning": (TUTORIAL / "exercises" / "alphabeta.py").read_text(encoding="utf-8"),
+    "value": "def search(tree):\n    return 7\n",
+    "answer": "def search(tree):\n    print('=1+1')\n",
+    "crash": "import os\ndef search(tree):\n    os._exit(0)\n",
+    "loading": "import sys\nsys.exit(0)\n",
+}
+
+
+@pytest.fixture(autouse=True)
+def _class(run):
+    for kind, text in CLASS.items():
+        Path(f"{kind}.py").write_text(text)
+
+
+def test_each_submission_gets_its_mark_whatever_the_others_do(run):
+    code, out, _ = run("check --name search --trials 5 --csv", *(f"{kind}.py" for kind in CLASS))
+    marks = [(row["passed"], row["kind"]) for row in csv.DictReader(io.StringIO(out))]
+    assert marks == [("True", ""), *(("False", kind) for kind in list(CLASS)[1:])]
+    assert code == 1
+
+
+def test_a_search_that_never_ends_is_stopped(run):
+    Path("stuck.py").write_text("def search(tree):\n    while True:\n        pass\n")
+    code, out, _ = run("check stuck.py:search --timeout 1 --json")
+    assert (code, json.loads(out)["kind"]) == (1, "timeout")
+
+
+def test_a_file_that_exits_does_not_pass(run):
+    assert "loading.py exits as soon as it is imported" in run("check loading.py:search").error
+
+
+def test_the_markers_own_mistake_is_no_mark(run):
+    assert "--position does not go with" in run("check value.py --name search --position 1").error
+
+
+def test_evaluators_are_marked_against_a_model(run):
+    options = "--evaluator open_lines --evaluator zero --like open_lines --trials 1 --json"
+    marks = json.loads(run(f"check tictactoe {options}").out)
+    assert [(each["subject"], each["passed"]) for each in marks] == [
+        ("open_lines", True),
+        ("zero", False),
+    ]
+
+
+def test_a_students_search_can_be_traced_on_its_example(run):
+    built = {
+        name: run(f"trace --tree [1,[0,1]] --pipeline {name}.py:search --json").json["built"]
+        for name in ("right", "pruning")
+    }
+    assert built == {"right": 4, "pruning": 5}

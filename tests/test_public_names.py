@@ -1,0 +1,142 @@
+"""What is released is a promise. public-names.txt pins it; running this file writes that anew."""
+
+import re
+from enum import Enum
+from importlib import import_module
+from inspect import isclass, ismodule, signature
+from pathlib import Path
+
+import click
+import pytest
+from more_itertools import is_sorted
+from toolz import concat, groupby
+
+from lazytree.cli.catalogue import OFFERS
+from lazytree.cli.main import SECTIONS
+from lazytree.errors import MissingExtraError
+
+ROOT = Path(__file__).parents[1]
+PINNED = Path(__file__).with_name("public-names.txt")
+
+# The manual's table of packages says which are public.
+LISTED = (ROOT / "docs" / "reference" / "README.md").read_text(encoding="utf-8")
+PACKAGES = re.findall(r"(?m)^\| \[`((?:lazytree|games)[\w.]*)`\]", LISTED)
+
+ORDER = [
+    {"path"},
+    {"tree", "step", "state", "board", "start"},
+    {"seat"},
+    {"games", "game", "examples", "positions", "moves", "move"},
+    {"evaluate", "features", "teacher", "search", "player", "players", "pipelines", "base"},
+    {"depth", "n", "rate"},
+]
+
+
+def exported(package):
+    try:
+        module = import_module(package)
+        return {name: getattr(module, name) for name in module.__all__}
+    except MissingExtraError as error:
+        pytest.skip(str(error))
+
+
+def is_ours(thing):
+    return (getattr(thing, "__module__", None) or "").startswith(("lazytree", "games"))
+
+
+def parameters(thing):
+    """Without the types, which a release may loosen."""
+    if not (callable(thing) and is_ours(thing)) or not has_its_own_signature(thing):
+        return ""
+    found = signature(thing)
+    plain = [each.replace(annotation=each.empty) for each in found.parameters.values()]
+    text = str(found.replace(parameters=plain, return_annotation=found.empty))
+    return re.sub(r"<function (?:\S+\.)?(\S+) at \w+>", r"\1", text)
+
+
+def has_its_own_signature(thing):
+    if not isclass(thing):
+        return True
+    makers = (vars(each) for each in thing.__mro__ if is_ours(each))
+    is_special = issubclass(thing, Enum) or getattr(thing, "_is_protocol", False)
+    return not is_special and any("__init__" in own or "__new__" in own for own in makers)
+
+
+def lines_of(name, thing):
+    yield f"{name}{parameters(thing)}"
+    if isclass(thing) and is_ours(thing):
+        members = {member for each in thing.__mro__ if is_ours(each) for member in vars(each)}
+        for member in sorted(member for member in members if not member.startswith("_")):
+            yield f"    {member}{parameters(getattr(thing, member))}"
+    elif ismodule(thing):
+        classes = (name for name, each in vars(thing).items() if isclass(each))
+        yield from (
+            f"    {each}" for each in classes if getattr(thing, each).__module__ == thing.__name__
+        )
+
+
+def commands():
+    for name in concat(SECTIONS.values()):
+        yield name, getattr(import_module(f"lazytree.cli.commands.{name}"), name).params
+
+
+def usage(parameter):
+    if isinstance(parameter, click.Argument):
+        return parameter.metavar or parameter.name.upper()
+    return f"{parameter.opts[0]} {parameter.metavar or ''}".strip()
+
+
+def section(title):
+    if title == "commands":
+        return [f"{name}: {', '.join(map(usage, params))}" for name, params in commands()]
+    if title == "offers":
+        return list(OFFERS)
+    return list(concat(lines_of(*each) for each in exported(title).items()))
+
+
+TITLES = [*PACKAGES, "commands", "offers"]
+
+
+def pinned():
+    blocks = PINNED.read_text(encoding="utf-8").strip().split("\n\n")
+    return {title.strip("[]"): lines for title, *lines in map(str.splitlines, blocks)}
+
+
+def test_no_package_has_come_or_gone():
+    assert list(pinned()) == TITLES
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_names_and_signatures_are_as_pinned(title):
+    assert section(title) == pinned()[title]
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_required_arguments_come_in_one_order(package):
+    rank = {name: number for number, names in enumerate(ORDER) for name in names}
+    for name, thing in exported(package).items():
+        if parameters(thing) and not isclass(thing):
+            required = (
+                p.name for p in signature(thing).parameters.values() if p.default is p.empty
+            )
+            assert is_sorted(rank[each] for each in required if each in rank), name
+
+
+@pytest.mark.parametrize("package", PACKAGES)
+def test_every_function_and_class_has_a_docstring_for_the_reference(package):
+    things = exported(package).items()
+    assert [name for name, each in things if is_ours(each) and not each.__doc__] == []
+
+
+def test_an_option_takes_the_same_kind_of_value_in_every_command():
+    options = (
+        each for _, params in commands() for each in params if isinstance(each, click.Option)
+    )
+    for name, same in groupby(lambda option: option.opts[0], options).items():
+        kinds = {(each.is_flag, re.sub(r"\[?-M]?", "", each.metavar or "")) for each in same}
+        assert len(kinds) == 1, name
+
+
+if __name__ == "__main__":
+    blocks = ("\n".join([f"[{title}]", *section(title)]) for title in TITLES)
+    PINNED.write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
