@@ -39,7 +39,9 @@ class Turn(Enum):
     __hash__ = object.__hash__  # Enum's own is slow, and a table hashes every state
 
 
-MAX, MIN, CHANCE = Turn.MAX, Turn.MIN, Turn.CHANCE
+MAX = Turn.MAX
+MIN = Turn.MIN
+CHANCE = Turn.CHANCE
 
 
 class State(Protocol):

@@ -7,7 +7,9 @@ from attrs import frozen
 
 from lazytree import CHANCE, MAX, IllegalMoveError, LazytreeError, Turn, replay
 
-ROLL, HOLD, FACES = "roll", "hold", (1, 2, 3, 4, 5, 6)
+ROLL = "roll"
+HOLD = "hold"
+FACES = 1, 2, 3, 4, 5, 6
 GOAL = re.compile(r"\s*(?:to|goal) *([0-9]{1,9})\b[\s:,;]*", re.IGNORECASE)
 SCORES = re.compile(r"([0-9]{1,9}) *(?:\+ *([0-9]{1,9}) *)?[-–] *([0-9]{1,9})\s*")
 

@@ -18,6 +18,7 @@ from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
 from lazytree.states.naming import require_game
 from lazytree.states.notation import read_position
+from lazytree.storage.files import at_home
 from lazytree.storage.formats import NETWORK_FILE
 
 OFFERS = (
@@ -100,7 +101,7 @@ class Game:
             found = self.evaluators[name]
             return load_function(found) if isinstance(found, str) else found
         if name.lower().endswith(WEIGHTS):
-            return self._trained(Path(name).expanduser())
+            return self._trained(at_home(name))
         references = installed("evaluators")
         if name not in references and ":" not in name:
             known = ", ".join([*self.evaluators, *references])

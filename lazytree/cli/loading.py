@@ -12,6 +12,7 @@ from typing import Any
 
 from lazytree.cli.output import prints_diverted
 from lazytree.errors import LazytreeError
+from lazytree.storage.files import at_home
 from lazytree.wording import one_line
 
 
@@ -50,13 +51,13 @@ def load_callable(reference: str) -> tuple[ModuleType, Any]:
 
 def _load(reference: str) -> tuple[ModuleType, Any]:
     if reference.lower().endswith(".py"):
-        choices = _choices(_import_file(Path(reference).expanduser()))
+        choices = _choices(_import_file(at_home(reference)))
         raise LazytreeError(f"name what you mean in the file, as in {reference}:name{choices}")
     source, _, name = reference.rpartition(":")
     is_file = source.lower().endswith(".py")
     if not (is_file or all(part.isidentifier() for part in source.split("."))):
         raise LazytreeError(f'"{reference}" is neither file.py:name nor module:name')
-    module = _import_file(Path(source).expanduser()) if is_file else load_module(source)
+    module = _import_file(at_home(source)) if is_file else load_module(source)
     try:
         found = attrgetter(name)(module)
     except AttributeError:

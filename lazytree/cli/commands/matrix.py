@@ -16,6 +16,7 @@ from lazytree.errors import LazytreeError
 from lazytree.hidden import Equilibrium, Matrix, Strategy, normal_form, read_matrix
 from lazytree.hidden.matrix_files import parse_lists
 from lazytree.pipeline.validation import hides_information
+from lazytree.storage.files import at_home
 from lazytree.wording import format_exactly, format_value, one_line, plain_number, plural
 
 MOST_SHOWN = 12
@@ -60,7 +61,7 @@ def _read(subject: str, position: str | None) -> Matrix:
     refuse_options("a matrix that is given", "position")
     if subject.lstrip().startswith("["):
         return parse_lists(subject)
-    return read_matrix(Path(subject).expanduser())
+    return read_matrix(at_home(subject))
 
 
 def _names(choices: Sequence[Any]) -> list[str]:

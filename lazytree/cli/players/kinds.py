@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from inspect import signature
-from pathlib import Path
 from typing import Any
 
 from toolz import valfilter
@@ -24,6 +23,7 @@ from lazytree.presets import preset_for
 from lazytree.search.drivers import Driver
 from lazytree.search.scoring import Evaluator
 from lazytree.states.naming import require_game
+from lazytree.storage.files import at_home
 
 
 def _minimax(game: Game, evaluate: Evaluator, depth: int | None = None) -> Player:
@@ -99,7 +99,7 @@ def _timed(
 def _rote(game: Game, evaluate: Evaluator, depth: int = 2, memory: str | None = None) -> Player:
     from lazytree.learn import Memory, by_rote
 
-    kept = Memory() if memory is None else Memory.load(Path(memory).expanduser())
+    kept = Memory() if memory is None else Memory.load(at_home(memory))
     if kept.game:
         require_game(memory, kept.game, game.position(None))
     if (maker := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):

@@ -23,6 +23,7 @@ from lazytree.records.record import Opening
 from lazytree.search.scoring import winner
 from lazytree.states.notation import PASS
 from lazytree.states.traits import player_name
+from lazytree.storage.files import at_home
 from lazytree.wording import format_value, one_line
 
 
@@ -144,7 +145,7 @@ class Sitting:
         self._changed()
 
     def _save_as(self, name: str) -> None:
-        path = Path(name.strip("\"'")).expanduser() if name else self.path
+        path = at_home(name.strip("\"'")) if name else self.path
         if path is None:
             raise LazytreeError("Name a file, as in: save game.jsonl")
         if path != self.path and path.is_file():
