@@ -33,6 +33,7 @@ plugins:
             extensions: ["docs/publishing.py:FencedDoctests"]
             docstring_style: null
             filters: ["!^_"]
+            preload_modules: [toolz]  # for pipe
             members_order: source
             separate_signature: true
             show_bases: false

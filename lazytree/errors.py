@@ -12,7 +12,7 @@ from lazytree.wording import listed
 __all__ = [  # noqa: RUF022
     "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
     "CheckError", "ForfeitError", "SetupError", "HiddenError", "MissingExtraError",
-    "require_count", "require_amount", "require_extra",
+    "require_count", "require_amount", "require_share", "require_extra",
 ]  # fmt: skip
 
 
@@ -110,6 +110,7 @@ def require_amount(name: str, number: float) -> None:
 
 
 def require_share(name: str, number: float) -> None:
+    """Refuse a setting that is no probability or rate."""
     if not isinstance(number, Real) or not 0 <= number <= 1:
         raise LazytreeError(f"{name} is a share, from 0 to 1, not {number!r}")
 

@@ -125,7 +125,9 @@ def test_required_arguments_come_in_one_order(package):
 @pytest.mark.parametrize("package", PACKAGES)
 def test_every_function_and_class_has_a_docstring_for_the_reference(package):
     things = exported(package).items()
-    assert [name for name, each in things if is_ours(each) and not each.__doc__] == []
+    assert [
+        name for name, each in things if is_ours(each) and callable(each) and not each.__doc__
+    ] == []
 
 
 def test_an_option_takes_the_same_kind_of_value_in_every_command():

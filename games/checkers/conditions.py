@@ -46,6 +46,7 @@ class Condition:
 
 
 def at_least(least: float, parameter: Parameter) -> Condition:
+    """The condition that a parameter reaches a threshold."""
     return Condition(f"{name_of(parameter)}>={least}", lambda seen: parameter(seen) >= least)
 
 

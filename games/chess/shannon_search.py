@@ -48,7 +48,7 @@ def selective(tree: Tree[Node[Board]], depth: int, width: int = WIDTH) -> Tree[N
     """Keep `width` plausible moves for `depth` plies, and then go on `until_quiet`."""
     require_count("depth", depth)
     require_count("width", width, least=1)
-    narrow = keep_moves(partial(plausible_moves, width=width), plies=depth)
+    narrow = keep_moves(partial(plausible_moves, width=width), top=depth)
     return pipe(tree, narrow, until_quiet(depth))
 
 

@@ -30,14 +30,14 @@ def turochamp(evaluate: Any = log_ratio, *, depth: int = 2, watch: Any = identit
         game_tree(order=ByKey()),
         watch,
         until_dead(depth),
-        order_children(position_play, plies=1),
+        order_children(position_play, top=1),
         alphabeta(evaluate),
     )
 
 
 def until_dead(depth: int = 2) -> Any:
     """The stage that keeps every move for `depth` plies, and after that the considerable ones."""
-    return horizon(depth, beyond=quiescence(is_considerable, limit=LONGEST_EXCHANGE))
+    return horizon(depth, beyond=quiescence(is_considerable, max_plies=LONGEST_EXCHANGE))
 
 
 def is_considerable(board: Board, move: Move) -> bool:

@@ -48,7 +48,7 @@ class Search:
     def best_move(self, thinker: Thinker) -> Move:
         listed = {*dropwhile(lambda word: word != "searchmoves", self.words)}
         only = [move for move in self.board.moves() if move.uci() in listed]
-        narrowed = keep_moves(lambda board: only, plies=1) if only else identity
+        narrowed = keep_moves(lambda board: only, top=1) if only else identity
         mate, clock = self._number("mate"), self._clock()
         request = Request(
             seconds=self._seconds(usual=thinker.seconds),

@@ -11,6 +11,7 @@ from games.pig.solution import exact
 from lazytree import expectimax, game_tree, preset, prune
 from lazytree.arena import Seat, checked_by, player
 from lazytree.errors import require_count
+from lazytree.search import budget
 
 
 def lead(board: Board) -> float:
@@ -39,4 +40,4 @@ def optimal() -> Sequence[Any]:
 
 @preset
 def solver(*, nodes: int | None = None, watch: Any = identity, driver: Any = None) -> Sequence[Any]:
-    return game_tree, watch, prune(1), expectimax(exact, driver=driver)
+    return game_tree, watch, budget(nodes=nodes), prune(1), expectimax(exact, driver=driver)

@@ -40,9 +40,9 @@ def keep_best(tree: Tree[Node[S]], evaluate: Evaluator, n: int) -> Tree[Node[S]]
 
 @stage
 def keep_moves(
-    tree: Tree[Node[S]], wanted: Callable[[Any], Iterable[Any]], *, plies: int | None = None
+    tree: Tree[Node[S]], wanted: Callable[[Any], Iterable[Any]], *, top: int | None = None
 ) -> Tree[Node[S]]:
-    """Keep only the moves in `wanted(state)`, everywhere or in the top `plies` plies.
+    """Keep only the moves in `wanted(state)`, everywhere or in the `top` plies.
 
     No child is built after the last of them, so an order that puts them first wastes no board.
 
@@ -52,7 +52,7 @@ def keep_moves(
     >>> [child.value.move for child in tree.children()]
     [0, 4, 8]
     """
-    return choosing(tree, lambda node, children: reached_by(wanted(node.state), children), plies)
+    return choosing(tree, lambda node, children: reached_by(wanted(node.state), children), top)
 
 
 def reached_by(moves: Iterable[Any], children: Siblings[S]) -> Siblings[S]:
@@ -64,10 +64,10 @@ def reached_by(moves: Iterable[Any], children: Siblings[S]) -> Siblings[S]:
 def choosing(
     tree: Tree[Node[S]],
     choose: Callable[[Node[S], Siblings[S]], Siblings[S]],
-    plies: int | None = None,
+    top: int | None = None,
 ) -> Tree[Node[S]]:
-    """Let `choose` rearrange or drop children wherever a player moves, in the top `plies` plies."""
-    require_count("plies", plies or 0)
+    """Let `choose` rearrange or drop children wherever a player moves, in the `top` plies."""
+    require_count("top", top or 0)
 
     def chosen(tree: Tree[Node[S]], level: int) -> Tree[Node[S]]:
         def children() -> Iterator[Tree[Node[S]]]:
@@ -75,6 +75,6 @@ def choosing(
             for child in choose(node, siblings) if node.state.turn in (MAX, MIN) else siblings:
                 yield chosen(child, level + 1)
 
-        return tree if level == plies else Tree(tree.value, children)
+        return tree if level == top else Tree(tree.value, children)
 
     return chosen(tree, 0)

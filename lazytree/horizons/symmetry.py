@@ -10,8 +10,8 @@ from lazytree.tree import Tree
 
 
 @stage
-def drop_symmetric(tree: Tree[Node[S]], *, plies: int | None = None) -> Tree[Node[S]]:
-    """Drop each child that mirrors an earlier sibling, everywhere or in the top `plies` plies.
+def drop_symmetric(tree: Tree[Node[S]], *, top: int | None = None) -> Tree[Node[S]]:
+    """Drop each child that mirrors an earlier sibling, everywhere or in the `top` plies.
 
     The value stays if the evaluator and the other stages treat mirror images alike.
 
@@ -27,4 +27,4 @@ def drop_symmetric(tree: Tree[Node[S]], *, plies: int | None = None) -> Tree[Nod
     def distinct(node: Node[S], children: Siblings[S]) -> Siblings[S]:
         return unique_everseen(children, key=likeness)
 
-    return choosing(tree, distinct, plies)
+    return choosing(tree, distinct, top)

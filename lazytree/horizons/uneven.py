@@ -79,20 +79,20 @@ def only_move(node: Node[Any]) -> bool:
 
 @stage
 def prune_unless(
-    tree: Tree[Node[S]], goes_on: Callable[[Node[Any]], object], *, limit: int
+    tree: Tree[Node[S]], goes_on: Callable[[Node[Any]], object], *, max_plies: int
 ) -> Tree[Node[S]]:
-    """Make a leaf of each node that fails `goes_on`, and of each that is `limit` plies down.
+    """Make a leaf of each node that fails `goes_on`, and of each that is `max_plies` down.
 
     The test sees only unfinished games. A leaf gets a `depth_left` of 0, and any other node the
-    plies to the limit, so the test may look at the last move and a table is still sound.
+    plies that are left, so the test may look at the last move and a table is still sound.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import depth_first, game_tree, pipe
-    >>> tree = pipe(Board(), game_tree, prune_unless(lambda node: node.move != 4, limit=2))
+    >>> tree = pipe(Board(), game_tree, prune_unless(lambda node: node.move != 4, max_plies=2))
     >>> [len(list(child.children())) for child in tree.children()]
     [8, 8, 8, 8, 0, 8, 8, 8, 8]
     """
-    require_count("limit", limit)
+    require_count("max_plies", max_plies)
 
     def cut(tree: Tree[Node[S]], left: int) -> Tree[Node[S]]:
         node = tree.value
@@ -105,7 +105,7 @@ def prune_unless(
 
     if tree.value.depth_left is not None:
         raise PipelineError("a horizon cannot hold another: use prune or quiescence beyond it")
-    return cut(tree, limit)
+    return cut(tree, max_plies)
 
 
 @stage
@@ -114,9 +114,9 @@ def quiescence(
     noisy: Callable[[Any, Any], object],
     *,
     forced: Callable[[Any], object] | None = None,
-    limit: int = 16,
+    max_plies: int = 16,
 ) -> Tree[Node[S]]:
-    """Keep only the moves that pass `noisy(state, move)`, for at most `limit` plies.
+    """Keep only the moves that pass `noisy(state, move)`, for at most `max_plies`.
 
     The player may also stand pat, which is one more leaf child. Where `forced(state)`, as in check,
     there is no standing pat and every move stays. No child is built after the last noisy one, so
@@ -128,7 +128,7 @@ def quiescence(
     >>> [child.value.move for child in tree.children()]
     [STAND_PAT, 4]
     """
-    require_count("limit", limit)
+    require_count("max_plies", max_plies)
 
     def options(tree: Tree[Node[S]]) -> Iterator[Tree[Node[S]]]:
         state = tree.value.state
@@ -145,4 +145,4 @@ def quiescence(
             return leaf(tree.value)
         return Tree(tree.value, lambda: (quieted(child, left - 1) for child in options(tree)))
 
-    return quieted(tree, limit)
+    return quieted(tree, max_plies)

@@ -40,5 +40,5 @@ def settled(state: S, evaluate: Linear, is_quiet: IsQuiet) -> S:
     """The first quiet position on the best line from `state`."""
     if is_quiet(state):
         return state
-    until_quiet = prune_unless(lambda node: not is_quiet(node.state), limit=LONGEST_EXCHANGE)
+    until_quiet = prune_unless(lambda node: not is_quiet(node.state), max_plies=LONGEST_EXCHANGE)
     return after(state, pipe(state, game_tree, until_quiet, alphabeta(evaluate)).line)

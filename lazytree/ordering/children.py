@@ -15,11 +15,11 @@ from lazytree.tree import Tree
 
 @stage
 def order_children(
-    tree: Tree[Node[S]], evaluate: Evaluator, *, lookahead: int = 0, plies: int | None = None
+    tree: Tree[Node[S]], evaluate: Evaluator, *, lookahead: int = 0, top: int | None = None
 ) -> Tree[Node[S]]:
     """Put each node's best children first, by `evaluate` after a search `lookahead` plies deep.
 
-    That is dear near the leaves, so it may be kept to the top `plies` plies.
+    That is dear near the leaves, so it may be kept to the `top` plies.
 
     >>> from games.tictactoe import Board, open_lines
     >>> from lazytree import game_tree, pipe
@@ -39,4 +39,4 @@ def order_children(
     def ordered(node: Node[S], children: Siblings[S]) -> Siblings[S]:
         return sorted(children, key=promise, reverse=node.state.turn is MAX)
 
-    return choosing(tree, ordered, plies)
+    return choosing(tree, ordered, top)

@@ -5,9 +5,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, overload
 
 __all__ = ["pipe"]
 
-if not TYPE_CHECKING:
-    from toolz import pipe
-else:
+if TYPE_CHECKING:
     A = TypeVar("A")
     B = TypeVar("B")
     C = TypeVar("C")
@@ -59,3 +57,5 @@ else:
              /) -> R: ...
     def pipe(data: Any, /, *steps: Any) -> Any: ...
     # fmt: on
+else:
+    from toolz import pipe

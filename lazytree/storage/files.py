@@ -61,6 +61,7 @@ def require_writable(path: Path) -> None:
 
 
 def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """Write the whole file, or leave the old one as it was."""
     with _draft_of(path) as draft:
         with draft.open("wb") as file:
             file.writelines([content] if isinstance(content, bytes) else content)

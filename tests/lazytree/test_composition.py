@@ -167,7 +167,7 @@ def test_the_history_of_a_tree_passes_through_a_users_stage():
         "alphabeta(weighted_discs, [update_hints(History()), transposition_table(9)], MTDf())",
         "alphabeta(layers=[update_hints(TableMoves(5))], driver=Aspiration(2, guess=-1))",
         "MTDf(guess=0.5)",
-        "horizon(4, extend=only_move, beyond=quiescence(takes_corner, limit=3))",
+        "horizon(4, extend=only_move, beyond=quiescence(takes_corner, max_plies=3))",
         "deepen(alphabeta(weighted_discs, driver=Aspiration(2)), 5, step=2)",
         "tuned(weighted_discs, seconds=0.5, driver=BestMoves(n=3, seed=None))",
     ],

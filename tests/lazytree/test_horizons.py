@@ -16,7 +16,6 @@ from lazytree import (
     count_visited,
     depth_first,
     game_tree,
-    keep_first,
     minimax,
     pipe,
     prune,
@@ -49,7 +48,7 @@ def textbook_quiescence(game, depth, limit, ply=0):
 
 @given(graphs, st.integers(0, 3), st.integers(0, 3))
 def test_quiescence_agrees_with_the_textbook_recursion(game, depth, limit):
-    quiet = horizon(depth, beyond=quiescence(odd, forced=is_one, limit=limit))
+    quiet = horizon(depth, beyond=quiescence(odd, forced=is_one, max_plies=limit))
     result = pipe(game, game_tree, quiet, alphabeta(estimate))
     end = game
     for move in result.line:
@@ -142,7 +141,7 @@ def test_prune_unless_agrees_with_the_textbook_recursion(game, limit):
         values = (textbook(state.play(move), ply + 1) for move in state.moves())
         return (max if state.turn is MAX else min)(values)
 
-    cut = prune_unless(lambda node: not is_one(node.state), limit=limit)
+    cut = prune_unless(lambda node: not is_one(node.state), max_plies=limit)
     line = pipe(game, game_tree, cut, alphabeta(estimate)).line
     end = reduce(lambda state, move: state.play(move), line, game)
     assert worth(end, len(line), len(line)) == textbook(game, 0)
@@ -150,7 +149,9 @@ def test_prune_unless_agrees_with_the_textbook_recursion(game, limit):
 
 def test_a_free_move_costs_no_depth_but_a_line_is_at_most_twice_as_long():
     def depths(free):
-        tree = pipe(nim.Board((9,)), game_tree, keep_first(1), horizon(2, free=free))
+        tree = pipe(
+            nim.Board((9,)), game_tree(order=lambda node, moves: moves[-1:]), horizon(2, free=free)
+        )
         return [node.depth_left for node in depth_first(tree)]
 
     assert depths(lambda board, move: board.heaps == (8,)) == [2, 1, 1, 0]

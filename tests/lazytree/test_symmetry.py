@@ -32,7 +32,7 @@ def test_a_canonical_form_that_loses_the_turn_is_refused(form, monkeypatch):
 
 
 def test_it_can_be_kept_to_the_top_plies():
-    tree = pipe(tictactoe.Board(), game_tree, drop_symmetric(plies=1), prune(2))
+    tree = pipe(tictactoe.Board(), game_tree, drop_symmetric(top=1), prune(2))
     assert len(list(depth_first(tree))) == 1 + 3 + 3 * 8
 
 

@@ -21,8 +21,9 @@ from lazytree.cli.searching import run_search, search_options
 @click.option(
     "--method",
     type=click.Choice(list(METHODS), case_sensitive=False),
+    metavar="NAME",
     default="cfr+",
-    help="With hidden information: how to find the equilibrium.",
+    help="With hidden information, how to find the equilibrium: cfr+, cfr or lp.",
 )
 @click.option(
     "--iterations", type=read_limit, metavar="N", default=f"{ITERATIONS:,}", help="Of cfr or cfr+."

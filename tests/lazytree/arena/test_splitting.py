@@ -44,7 +44,7 @@ EXACT = {
     "eager": lambda depth: [game_tree, prune(depth), force, alphabeta(estimate)],
     "mirrors": lambda depth: [game_tree, drop_symmetric(), prune(depth), alphabeta(estimate)],
 }
-NOISY = quiescence(lambda state, move: move == 1, limit=3)
+NOISY = quiescence(lambda state, move: move == 1, max_plies=3)
 SHAPED = {
     "tuned": lambda depth: tuned(estimate, depth=depth),
     "mtdf": lambda depth: tuned(estimate, depth=depth, driver=MTDf()),

@@ -43,9 +43,9 @@ GAMES = {
     "othello4": Game(WIPEOUT.format("/".join(["-" * 4] * 3), "-" * 2), 16),
     "othello6": Game(WIPEOUT.format("/".join(["-" * 6] * 5), "-" * 4), 36),
     "pig": Game("to 2:", 5 / 7, {"matrix"}),
-    "tictactoe": Game("XX./OO./...", 1),
+    "tictactoe": Game("XX./OO./XO.", 1),
     "wumpus": Game("", 0, HIDDEN | {"solve", "matrix", "match", "tournament"}),
-    "openspiel:tic_tac_toe": Game("x(0,0) o(1,0) x(0,1) o(1,1)", 1),
+    "openspiel:tic_tac_toe": Game("x(0,0) o(1,0) x(0,1) o(1,1) x(2,0) o(2,1)", 1),
     KALAH: Game("0 1 0 / 1 0 0 / S", 0),
 }
 
@@ -85,7 +85,8 @@ COMMANDS = {
     "records": ("games.jsonl", lambda out, game: out["games"] > 0 and not out["rejected"]),
     "book": ("games.jsonl", lambda out, game: out["positions"] > 0),
     "train": (
-        "games.jsonl --features mine.py:features --hold-out 0 --no-exact --output w.json",
+        "games.jsonl --method results --features mine.py:features "
+        "--hold-out 0 --no-exact --output w.json",
         lambda out, game: out["games"] == 2,
     ),
     "engine": ("random", None),

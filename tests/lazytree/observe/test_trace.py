@@ -143,7 +143,7 @@ def glancing(step):
 
 def pipelines(depth):
     history, table, plain = History(), transposition_table(), alphabeta(estimate)
-    beyond = partial(horizon, beyond=quiescence(lambda state, move: move == 1, limit=2))
+    beyond = partial(horizon, beyond=quiescence(lambda state, move: move == 1, max_plies=2))
     cut = game_tree, prune(depth)
     return [
         [*cut, plain],

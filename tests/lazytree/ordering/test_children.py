@@ -18,7 +18,7 @@ def test_children_come_best_first_for_whoever_moves(game, lookahead):
 
 def test_ordering_children_builds_every_sibling_but_only_in_the_top_plies():
     counts = Counts()
-    ordered = order_children(tictactoe.open_lines, plies=1)
+    ordered = order_children(tictactoe.open_lines, top=1)
     centre = next(pipe(tictactoe.Board(), game_tree, count_built(counts), ordered).children())
     next(centre.children())
     assert dict(counts.built_by_ply) == {0: 1, 1: 9, 2: 1}
@@ -48,7 +48,7 @@ def test_kept_moves_come_in_the_trees_order_and_no_board_is_built_after_the_last
 
 
 def test_moves_may_be_kept_in_the_top_plies_only():
-    [centre] = pipe(tictactoe.Board(), game_tree, keep_moves(lambda _: [4], plies=1)).children()
+    [centre] = pipe(tictactoe.Board(), game_tree, keep_moves(lambda _: [4], top=1)).children()
     assert moves_of(centre) == [0, 1, 2, 3, 5, 6, 7, 8]
 
 

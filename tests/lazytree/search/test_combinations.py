@@ -60,7 +60,7 @@ every_search = pytest.mark.parametrize(("layers", "driver"), SEARCHES, ids=str)
 games = st.one_of(graphs, graphs, toy_games)
 STAGES = [
     order_children(estimate),
-    order_children(estimate, lookahead=2, plies=2),
+    order_children(estimate, lookahead=2, top=2),
     drop_symmetric(),
 ]
 choices = st.fixed_dictionaries(
@@ -130,7 +130,7 @@ def type_b(depth):
     return compose_left(keep_best(estimate, 2), prune(depth))
 
 
-QUIET = quiescence(leads_below_zero, forced=is_one, limit=3)
+QUIET = quiescence(leads_below_zero, forced=is_one, max_plies=3)
 HORIZONS = [
     partial(horizon, extend=only_move),
     partial(horizon, extend=is_first_move),

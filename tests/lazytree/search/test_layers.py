@@ -113,7 +113,7 @@ def test_standing_pat_does_not_take_its_parents_entry():
 
     scores, game = [], Toy(MAX, (Toy(MIN, (toy(MAX, 0),), number=3),), number=1)
     search = alphabeta(estimate, [transposition_table(), first_child_afterwards()])
-    pipe(game, game_tree, quiescence(lambda state, move: True, limit=1), search)
+    pipe(game, game_tree, quiescence(lambda state, move: True, max_plies=1), search)
     assert scores == [3, 1]
 
 
