@@ -83,4 +83,5 @@ def _blocks(closed: Callable[[int], Array], high: int, low: int) -> Array:
 HITTING, BLOCKED = _share_of_rolls(_hits), _share_of_rolls(_blocks)
 DISTANCES = np.maximum(PIPS - PIPS[:, None], 0)
 
+# For the command line, through the package.
 FEATURES = (tesauro_inputs, plain_features)

@@ -118,7 +118,6 @@ def _journeys(text: str) -> Counter[tuple[tuple[int, bool], ...]] | None:
         names = (way + last_star).split("/")
         if any(name.rstrip("*") not in PLACES for name in names):
             return None
-        journeys[tuple((PLACES[name.rstrip("*")], "*" in name) for name in names)] += int(
-            number or 1
-        )
+        stops = tuple((PLACES[name.rstrip("*")], "*" in name) for name in names)
+        journeys[stops] += int(number or 1)
     return journeys

@@ -1,10 +1,9 @@
 """A position as text and as a diagram. White's home is at the bottom right."""
 
 from collections.abc import Iterator, Sequence
-from operator import mul
 
 from games.backgammon.moves import Roll
-from games.backgammon.sides import BAR, OFF, PLACES
+from games.backgammon.sides import BAR, OFF, pip_count, side_of
 from lazytree import MIN, Diagram, Turn
 
 Counts = Sequence[int]
@@ -72,4 +71,5 @@ def _numbers(places: Sequence[int], mover: Turn | None) -> list[str]:
 
 
 def _summary(side: Counts) -> str:
-    return f"{sum(map(mul, side, range(PLACES)))} pips" + f", {side[OFF]} off" * (side[OFF] > 0)
+    pips = pip_count(side_of(dict(enumerate(side))))
+    return f"{pips} pips" + f", {side[OFF]} off" * (side[OFF] > 0)

@@ -15,7 +15,7 @@ from lazytree.search import budget
 
 
 def lead(board: Board) -> float:
-    """The mover's lead, with the stake and half a turn, against the length of the race."""
+    """MAX's lead, with the mover's stake or half a turn, against the length of the race."""
     ahead = board.mine + board.at_stake + 4 * (not board.at_stake) - board.theirs
     left = 2 * board.goal - board.mine - board.at_stake - board.theirs
     return tanh(ahead / (3.5 * sqrt(left))) * board.mover.sign
@@ -40,4 +40,5 @@ def optimal() -> Sequence[Any]:
 
 @preset
 def solver(*, nodes: int | None = None, watch: Any = identity, driver: Any = None) -> Sequence[Any]:
+    """`optimal`, with the settings that the command line gives a game's solver."""
     return game_tree, watch, budget(nodes=nodes), prune(1), expectimax(exact, driver=driver)

@@ -34,8 +34,8 @@ def doors(room: Room) -> dict[str, Room]:
     {'north': (1, 2), 'east': (2, 1)}
     """
     x, y = room
-    beside = {way: (x + east, y + north) for way, (east, north) in STEPS.items()}
-    return {way: other for way, other in beside.items() if other in ROOMS}
+    around = {way: (x + east, y + north) for way, (east, north) in STEPS.items()}
+    return {way: other for way, other in around.items() if other in ROOMS}
 
 
 @cache

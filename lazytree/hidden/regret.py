@@ -70,7 +70,7 @@ def _averages(form: ExtensiveForm, plus: bool) -> Iterator[Pair]:
 
 def _add_regrets(root: Any, side: Turn, ledgers: Ledgers) -> None:
     """Add what each move would have gained, weighed by how often the others let it be tried."""
-    sign = 1 if side is MAX else -1
+    sign = side.sign
 
     def value(fork: Any, reach: float) -> float:
         if type(fork) is float:

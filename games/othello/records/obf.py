@@ -33,14 +33,14 @@ class Problem(NamedTuple):
 
 def read_problems(path: str | PathLike[str]) -> Iterator[Problem | RejectedGame]:
     """Each line of an OBF file, or what is wrong with it."""
-    return read_each(Path(path), _lines(Path(path)), _problem)
+    return read_each(Path(path), _lines(Path(path)), lambda text, number: _problem(text))
 
 
 def read(path: Path) -> Games:
     """Each problem as a game of one move, the best."""
 
     def game(text: str, number: int) -> GameRecord:
-        problem = _problem(text, number)
+        problem = _problem(text)
         best = [move for move, score in problem.scores.items() if score == problem.value]
         return replayed(problem.board, best[:1], number)
 
@@ -54,7 +54,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
     return (each for each in below_the_title if each[1])
 
 
-def _problem(text: str, number: int) -> Problem:
+def _problem(text: str) -> Problem:
     cells, side, listed = POSITION.match(text.replace("−", "-").replace('"', "")).groups()  # type: ignore[union-attr]
     board = Board.parse(f"{cells} {side}")
     if stray := SCORE.sub("", listed).strip(" \t,;"):

@@ -82,10 +82,8 @@ def discs_of(game: GameRecord) -> tuple[int, int] | None:
 
 def _solved(start: Board, moves: list[str], tags: Mapping[str, str]) -> dict[int, float]:
     """WTHOR's theoretical score, at the first position with so many empty squares."""
-    discs, empties = (
-        DISCS.fullmatch(tags.get("Theoretical", "")),
-        tags.get("TheoreticalEmpties", ""),
-    )
+    discs = DISCS.fullmatch(tags.get("Theoretical", ""))
+    empties = tags.get("TheoreticalEmpties", "")
     if not (discs and re.fullmatch("[0-9]{1,2}", empties)):
         return {}
     left = accumulate((-(move != PASS) for move in moves), initial=start.empties)

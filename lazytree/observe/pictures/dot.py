@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from lazytree.observe.pictures.palette import CUT, FAINT, INK, edge_colour, fill_and_stroke
 from lazytree.observe.pictures.panel import Panel
 from lazytree.observe.pictures.sketch import Sketch
-from lazytree.observe.pictures.text import SHAPES as SIGNS
+from lazytree.observe.pictures.text import SIGNS
 from lazytree.wording import printable
 
 SHAPES = {"max": "triangle", "min": "invtriangle", "chance": "circle"}

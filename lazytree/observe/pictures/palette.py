@@ -12,7 +12,7 @@ SHAPES = {
 }
 
 
-def fill_and_stroke(shape: str, fate: str = "drawn") -> tuple[str, str]:
+def fill_and_stroke(shape: str, fate: str) -> tuple[str, str]:
     if fate == "ghost":
         return PAPER, GHOST
     return (IDLE, EDGE) if fate == "idle" else SHAPES.get(shape, (PAPER, INK))

@@ -83,7 +83,7 @@ def _edge(node: Sketch, start: Point, end: Point) -> Iterator[Element]:
         yield _cut(x0 + 0.896 * (x1 - x0), y0 + 0.752 * (y1 - y0))
 
 
-def _stroke(path: str, colour: str, is_thick: bool = False, is_dashed: bool = False) -> Element:
+def _stroke(path: str, colour: str, is_thick: bool, is_dashed: bool = False) -> Element:
     width, dashes = 4 if is_thick else 1.3, DASHES if is_dashed else None
     return tag(
         "path", d=path, fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes
