@@ -17,7 +17,7 @@ EXTRAS = {
 MISSING = {extra for extra, package in EXTRAS.items() if not find_spec(package)}
 
 NEEDED_BY = {
-    "chess": ["games/chess", "tests/games/chess"],
+    "chess": ["games/chess", "tests/games/chess", "tests/lazytree/cli/test_libraries.py"],
     "learn": [
         *("games/backgammon/inputs.py", "games/backgammon/neural.py"),
         *("lazytree/evaluators/network.py", "lazytree/cli/training/numerical.py"),
@@ -26,7 +26,7 @@ NEEDED_BY = {
         "lazytree/learn/courses/t*.py",
     ],
     "lp": ["lazytree/hidden/simplex.py"],
-    "openspiel": ["games/openspiel.py"],
+    "openspiel": ["games/openspiel.py", "tests/games/test_openspiel.py"],
     "plot": ["lazytree/cli/charts/*", "games/pig/policy.py"],
     "solver": ["games/othello/compiled"],
 }

@@ -33,6 +33,8 @@ def python(*args, cwd, typed=""):
 
 def steady_words(output):
     """The words of an output, less what it says of memory and time, and any rule."""
+    if re.search("(?m) saving seconds$", output):
+        output = re.sub(r"(?m) [\d.]+$", "", output)
     return re.sub(r'[\d.]+ [kM]B +[\d.]+|"seconds": [\d.e-]+|in [\d.]+ s\b|─+', "", output).split()
 
 
@@ -56,6 +58,8 @@ def test_python_examples_print_and_draw_what_the_manual_shows(page, tmp_path, mo
 def test_commands_print_what_the_manual_shows(page, session, tmp_path):
     if any("--plot" in command for command, _ in session):
         pytest.importorskip("matplotlib")
+    if any(command == "lazytree games" for command, _ in session):
+        pytest.importorskip("chess")
     shutil.copytree(ROOT / "docs", tmp_path / "docs")
     folder = tmp_path / "docs" / "tutorial" if page in CHAPTERS else tmp_path
     for command, shown in session:

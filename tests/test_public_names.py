@@ -69,10 +69,7 @@ def lines_of(name, thing):
         for member in sorted(member for member in members if not member.startswith("_")):
             yield f"    {member}{parameters(getattr(thing, member))}"
     elif ismodule(thing):
-        classes = (name for name, each in vars(thing).items() if isclass(each))
-        yield from (
-            f"    {each}" for each in classes if getattr(thing, each).__module__ == thing.__name__
-        )
+        yield from (f"    {each}" for each in thing.__all__)
 
 
 def commands():

@@ -1,7 +1,7 @@
 """Pig, the dice game, and its solution. `games.pig.policy` draws the best play."""
 
 from games.pig.board import HOLD, ROLL, Board
-from games.pig.playing import hold_at, lead, optimal, solver
+from games.pig.playing import hold_at, lead, optimal
 from games.pig.solution import exact, holds_at, win_probability
 
 __all__ = [  # noqa: RUF022
@@ -12,4 +12,4 @@ __all__ = [  # noqa: RUF022
 EVALUATORS = (lead, exact)
 STRONGEST = exact
 PLAYERS = (hold_at, optimal)
-SOLVER = solver
+SOLVER = optimal

@@ -29,16 +29,12 @@ def hold_at(board: Board, seat: Seat, stake: int = 20) -> str:
 
 
 @preset
-def optimal() -> Sequence[Any]:
+def optimal(
+    *, nodes: int | None = None, watch: Any = identity, driver: Any = None
+) -> Sequence[Any]:
     """Best play: one ply, and then the solution.
 
     >>> optimal()(Board(goal=10, at_stake=8)).move
     'roll'
     """
-    return game_tree, prune(1), expectimax(exact)
-
-
-@preset
-def solver(*, nodes: int | None = None, watch: Any = identity, driver: Any = None) -> Sequence[Any]:
-    """`optimal`, with the settings that the command line gives a game's solver."""
     return game_tree, watch, budget(nodes=nodes), prune(1), expectimax(exact, driver=driver)

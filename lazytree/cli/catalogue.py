@@ -103,7 +103,7 @@ class Game:
         if name.lower().endswith(WEIGHTS):
             return self._trained(at_home(name))
         references = installed("evaluators")
-        if name not in references and ":" not in name:
+        if name not in references and not is_code(name):
             known = ", ".join([*self.evaluators, *references])
             raise LazytreeError(
                 f'unknown evaluator "{name}"; use {known}, weights.json or file.py:function'

@@ -29,13 +29,13 @@ from lazytree.wording import format_value, one_line, plain_number, plural
 @open_game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
 @click.option("--player", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
-@click.option("--show", type=Path, metavar="BOOK", help="Only look --position up in this book.")
+@click.option("--show", type=Path, metavar="FILE", help="Only look --position up in this book.")
 @position_option
 @depth_option(help="Its plies: 12, or 4 by search.")
 @click.option(
     "--min-games", type=read_limit, metavar="N", default="1", help="Drop the rarer moves."
 )
-@click.option("--output", type=Path, metavar="BOOK", help="Save it, for a player's book= setting.")
+@click.option("--output", type=Path, metavar="FILE", help="Save it, for a player's book= setting.")
 @executor_options
 @json_option
 def book(
@@ -53,7 +53,7 @@ def book(
 ) -> None:
     """Make an opening book from the games in each FILE, or by search."""
     if [bool(files), bool(player), bool(show)].count(True) != 1:
-        raise click.UsageError("give one of: files of games, --player PLAYER, or --show BOOK")
+        raise click.UsageError("give one of: files of games, --player PLAYER, or --show FILE")
     state, reach = game.position(position), {} if depth is None else {"depth": depth}
     if show:
         refuse_options("--show", "depth", "min_games", "output", "jobs", "scheduler")

@@ -16,7 +16,7 @@ from lazytree.observe.pictures.boards import (
     SOLID,
     WHITE_CHESSMEN,
     Look,
-    as_text,
+    never_an_emoji,
 )
 from lazytree.states.diagram import Diagram, diagram_of
 from lazytree.states.traits import player_name
@@ -95,8 +95,8 @@ class BoardView:
             ground = (CHESS_SQUARES if _has_chessmen(self.diagram) else SQUARES)[sum(cell) % 2]
         style = f"{ink} on {ground}"
         if cell == self.last:
-            return Text.assemble((as_text(f"[{glyph}]"), f"bold {style}"))
-        return Text.assemble((as_text(glyph.center(3)), style))
+            return Text.assemble((never_an_emoji(f"[{glyph}]"), f"bold {style}"))
+        return Text.assemble((never_an_emoji(glyph.center(3)), style))
 
     def _glyph(self, mark: str, cell: Cell) -> tuple[str, str]:
         look, has_discs = TERMINAL_LOOKS[self.diagram.look], self.diagram.look != "marks"

@@ -139,7 +139,7 @@ def _backgammon_table(columns: int, rows: int) -> Iterator[Element]:
         yield tag("path", d="".join(points), fill=colour)
 
 
-def as_text(glyph: str) -> str:
+def never_an_emoji(glyph: str) -> str:
     """The black pawn is also an emoji, unless it is told otherwise."""
     return glyph.replace("♟", "♟\N{VARIATION SELECTOR-15}")
 
@@ -151,5 +151,5 @@ def coordinates(files: str, ranks: str, rows: int) -> Element:
 
 
 def _lettering(glyphs: Iterable[tuple[str, int, int]], size: float, colour: str) -> Element:
-    texts = (tag("text", as_text(glyph), x=x, y=y, dy=".35em") for glyph, x, y in glyphs)
+    texts = (tag("text", never_an_emoji(glyph), x=x, y=y, dy=".35em") for glyph, x, y in glyphs)
     return tag("g", *texts, font_family=SANS, font_size=size, fill=colour, text_anchor="middle")

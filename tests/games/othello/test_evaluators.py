@@ -117,7 +117,7 @@ def test_the_shipped_weights_are_small_and_credit_their_games():
 
 
 def test_the_manual_has_the_held_out_error_of_the_shipped_weights():
-    manual = (Path(games.othello.__file__).parents[2] / "docs/othello.md").read_text(
+    manual = (Path(games.othello.__file__).parents[2] / "docs/games/othello.md").read_text(
         encoding="utf-8"
     )
     rows = [

@@ -40,17 +40,20 @@ class Run(NamedTuple):
 
 
 @pytest.fixture
-def run(capsys, tmp_path, monkeypatch):
+def run(capsys, tmp_path, monkeypatch, request):
     """Run the command line in an empty folder, and forget the files that it imports from there."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
 
     def run(command, *more):
+        code = 0
         try:
             main([*command.split(), *more])
         except SystemExit as stop:
-            return Run(stop.code, *capsys.readouterr())
-        return Run(0, *capsys.readouterr())
+            code = stop.code
+        done = Run(code, *capsys.readouterr())
+        request.node.add_report_section("call", "stderr", done.err)
+        return done
 
     yield run
     for name, module in list(sys.modules.items()):
