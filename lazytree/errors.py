@@ -119,6 +119,6 @@ def require_extra(purpose: str, extra: str, *packages: str) -> None:
     """Refuse a `purpose` whose `packages` are missing, and name the extra that has them."""
     if not all(map(find_spec, packages)):
         raise MissingExtraError(
-            f'{purpose} needs {" and ".join(packages)}, the "{extra}" extra: '
-            f'in the clone, or with the wheel in place of the dot, pip install ".[{extra}]"'
+            f'{purpose} needs the "{extra}" extra. In the clone, or with the wheel in place of '
+            f'the dot, run: pip install ".[{extra}]"'
         )
