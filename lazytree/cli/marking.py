@@ -24,28 +24,55 @@ from lazytree.tree import Tree
 Mark = dict[str, Any]
 """Whether it `passed`, and what was `checked`, or else the fields of its `CheckError`."""
 
+GAME, TREE, SEARCH = "a game", "a tree", "a search"
+OPTIONS = {
+    GAME: {"position", "evaluator", "like"},
+    TREE: {"like"},
+    SEARCH: {"no_pruning", "chance"},
+}
 
-def mark(subject: str, options: dict[str, Any]) -> Mark:
+
+def expected_kind(subject: str, name: str | None, options: dict[str, Any]) -> str | None:
+    """What the marker asks of all the subjects, so that no student's file can change the task.
+
+    The marker's own code is loaded here, and its faults are nobody's mark.
+    """
+    if "evaluator" in options:
+        game, kind = load_game(subject), GAME
+        game.evaluator(options.get("like"))
+    elif "like" in options:
+        kind = _kind_of(model := _found(options["like"]))
+        if model is None:
+            load_game(options["like"])
+    elif name:
+        kind = TREE if name == "tree" else GAME if name[0].isupper() else SEARCH
+    elif not (kind := first((k for k, own in OPTIONS.items() if own & options.keys()), "")):
+        return None
+    _require_suited(options, kind)
+    return kind
+
+
+def mark(subject: str, options: dict[str, Any], kind: str | None = None) -> Mark:
     try:
-        return {"passed": True, "checked": _verdicts(subject, options)}
+        return {"passed": True, "checked": _verdicts(subject, options, kind)}
     except CheckError as error:
         return _failed(error.kind, error.rule, error.detail, error.example)
 
 
-def mark_apart(subject: str, options: dict[str, Any], timeout: float) -> Mark:
+def mark_apart(subject: str, options: dict[str, Any], kind: str | None, timeout: float) -> Mark:
     """Whatever the code does, there is a mark, and the next subject starts afresh."""
     with Processes(1) as executor:
         try:
-            return executor.submit(_mark_anything, subject, options).result(timeout)
+            return executor.submit(_mark_anything, subject, options, kind).result(timeout)
         except TimeoutError:
             return _failed("timeout", "It ends.", f"It was still running after {timeout:g} s.")
         except BrokenExecutor:
             return _failed("crash", "It leaves Python running.", "It ended its process.")
 
 
-def _mark_anything(subject: str, options: dict[str, Any]) -> Mark:
+def _mark_anything(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
     try:
-        return mark(subject, options)
+        return mark(subject, options, kind)
     except click.ClickException:
         raise  # the marker's mistake, and not the student's
     except BaseException as error:
@@ -57,26 +84,31 @@ def _failed(kind: str, rule: str, detail: str, example: object = None) -> Mark:
     return {"passed": False, "kind": kind, "rule": rule, "example": example, "detail": detail}
 
 
-def _verdicts(subject: str, options: dict[str, Any]) -> list[str]:
+def _verdicts(subject: str, options: dict[str, Any], kind: str | None) -> list[str]:
     """`options` has only those that were given."""
-
-    def refuse(what: str, *names: str) -> None:
-        if name := first(options.keys() & names, None):
-            raise click.UsageError(f"--{name.replace('_', '-')} does not go with {what}")
-
-    found: Any = load(subject) if is_code(subject) and not library_of(subject) else None
+    found = _found(subject)
+    _require_suited(options, kind := kind or _kind_of(found))
     trials: dict[str, int] = keyfilter(("trials", "seed").__contains__, options)
     position, evaluator, like = map(options.get, ("position", "evaluator", "like"))
-    if isinstance(found, Tree):
-        refuse("a tree", "position", "evaluator", "no_pruning", "chance")
+    if kind == GAME:
+        return _of_a_game(load_game(subject), position, evaluator, like, trials)
+    if kind == TREE and isinstance(found, Tree):
         return [check_tree(found, like=load(like) if like else None, **trials)]
-    if _is_a_search(found):
-        refuse("a search, whose model is minimax", "like")
-        refuse("a search", "position", "evaluator")
+    if kind == SEARCH and callable(found) and not isinstance(found, type):
         pruning, chance = "no_pruning" not in options, "chance" in options
         return [check_search(found, pruning=pruning, chance=chance, **trials)]
-    refuse("a game", "no_pruning", "chance")
-    return _of_a_game(load_game(subject), position, evaluator, like, trials)
+    raise LazytreeError(f"{subject} is not {kind}")
+
+
+def _found(subject: str) -> Any:
+    """None for a game that goes by a name."""
+    return load(subject) if is_code(subject) and not library_of(subject) else None
+
+
+def _require_suited(options: dict[str, Any], kind: str) -> None:
+    if stray := min(options.keys() - OPTIONS[kind] - {"trials", "seed"}, default=None):
+        why = ", whose model is minimax" if stray == "like" else ""
+        raise click.UsageError(f"--{stray.replace('_', '-')} does not go with {kind}{why}")
 
 
 def _of_a_game(
@@ -102,11 +134,13 @@ def _of_a_game(
     return [verdict, f"its evaluators give numbers ({', '.join(names)})"] if names else [verdict]
 
 
-def _is_a_search(found: Any) -> bool:
+def _kind_of(found: Any) -> str:
     """A game is a class, or something else that gives the start when it is called with nothing."""
+    if isinstance(found, Tree):
+        return TREE
     if isinstance(found, type) or not callable(found):
-        return False
+        return GAME
     is_decorated = any(
         each.kind is each.VAR_POSITIONAL for each in signature(found).parameters.values()
     )
-    return is_decorated or bool(misfit(signature(found)))
+    return SEARCH if is_decorated or misfit(signature(found)) else GAME

@@ -5,10 +5,10 @@ from textwrap import fill
 from typing import Any
 
 import click
-from more_itertools import last
+from more_itertools import first, last
 from toolz import valfilter
 
-from lazytree.cli.marking import Mark, mark, mark_apart
+from lazytree.cli.marking import Mark, expected_kind, mark, mark_apart
 from lazytree.cli.options import (
     csv_option,
     json_option,
@@ -73,13 +73,15 @@ def check(
     tasks = {each: (named[0], given | {"evaluator": each}) for each in evaluators}
     tasks = tasks or {each: (each, given) for each in named}
     if len(tasks) > 1 or as_csv or name:
+        subject, settings = first(tasks.values())
+        kind = expected_kind(subject, name, settings)
         with counting("checked", len(tasks)) as counted:
             patience = TIMEOUT if timeout is None else timeout
-            marks = {each: mark_apart(*tasks[each], patience) for each in counted(tasks)}
+            marks = {each: mark_apart(*tasks[each], kind, patience) for each in counted(tasks)}
         _print_marks(marks, as_json, as_csv)
     else:
         marks = {
-            each: mark(*task) if timeout is None else mark_apart(*task, timeout)
+            each: mark(*task) if timeout is None else mark_apart(*task, None, timeout)
             for each, task in tasks.items()
         }
         _print_mark(*last(marks.items()), as_json)

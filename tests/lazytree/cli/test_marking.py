@@ -58,3 +58,32 @@ def test_a_students_search_can_be_traced_on_its_example(run):
         for name in ("right", "pruning")
     }
     assert built == {"right": 4, "pruning": 5}
+
+
+def kinds(run, options, **files):
+    for name, text in files.items():
+        Path(f"{name}.py").write_text(text)
+    out = run(f"check {options} --trials 2 --json", *(f"{name}.py" for name in files)).out
+    return [each.get("kind", "passes") for each in json.loads(out)]
+
+
+def test_no_file_passes_for_a_search_by_holding_something_else(run):
+    assert kinds(
+        run,
+        "--name search --no-pruning",
+        tree="from lazytree import from_nested\nsearch = from_nested([1, 2])",
+        game="from games.nim import Board as search",
+        stub="def search(): pass",
+        lax="from lazytree import minimax\ndef search(tree=None): return minimax()(tree)",
+    ) == ["loading", "loading", "loading", "passes"]
+
+
+def test_a_function_in_place_of_a_tree_spoils_no_other_mark(run):
+    model = "from lazytree import leaf\ntree = leaf(1)"
+    found = kinds(run, "--name tree --like model.py:tree", model=model, odd="def tree(n): pass")
+    assert found == ["passes", "loading"]
+
+
+@pytest.mark.parametrize("subjects", ["value.py --name tree", "nim --evaluator zero --csv"])
+def test_a_missing_model_is_nobodys_mark(run, subjects):
+    assert "there is no file modle.py" in run(f"check {subjects} --like modle.py:it").error
