@@ -19,7 +19,7 @@ from lazytree.observe.comparing.lineups import LADDER, NAMES, Pipeline
 
 # Warm for eager, cool for lazy and green for tuned, in colours that survive colour blindness.
 PLAIN_COLOURS = "#d55e00", "#f0b44c", "#8ecbf0", "#005a8d", "#009e73"
-CHANCE_COLOURS = "#d55e00", "#8ecbf0", "#005a8d", "#009e73"
+CHANCE_COLOURS = "#d55e00", "#8ecbf0", "#b2abd2", "#5e3c99"
 COLOURS: dict[str, Any] = {
     **dict(
         zip(
@@ -30,7 +30,7 @@ COLOURS: dict[str, Any] = {
     ),
     **dict(zip(NAMES, [*PLAIN_COLOURS, *CHANCE_COLOURS], strict=True)),
 }
-SPARE_COLOURS = "#cc79a7", "#000000", "#7f7f7f", "#6a3d9a"
+SPARE_COLOURS = "#cc79a7", "#000000", "#7f7f7f", "#8c564b"
 MOST_ACROSS = 4
 
 PANELS: list[tuple[str, str, Callable[[Measured], float]]] = [
@@ -46,11 +46,20 @@ def plot(reports: Sequence[Report]) -> Figure:
     figure = _costs(*reports) if len(reports) == 1 else _growth(reports)
     labels = {each.name: report.label(each) for report in reports for each in report.case.pipelines}
     key = [Patch(color=_colour(name, labels), label=label) for name, label in labels.items()]
-    columns = min(len(key), int(figure.get_figwidth() / 1.35))
-    place: Any = {"loc": "outside lower center", "frameon": False, "columnspacing": 1}
-    for text in figure.legend(handles=key, ncols=columns, **place).get_texts():
-        text.set_parse_math(False)
+    _add_legend(figure, key)
     return figure
+
+
+def _add_legend(figure: Figure, key: list[Patch]) -> None:
+    """In as many columns as fit."""
+    place: Any = {"loc": "outside lower center", "frameon": False, "columnspacing": 1}
+    for columns in range(len(key), 0, -1):
+        legend = figure.legend(handles=key, ncols=columns, **place)
+        for text in legend.get_texts():
+            text.set_parse_math(False)
+        if columns == 1 or legend.get_window_extent().width < figure.bbox.width:
+            return
+        legend.remove()
 
 
 def _costs(report: Report) -> Figure:

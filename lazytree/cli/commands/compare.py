@@ -30,6 +30,7 @@ from lazytree.cli.output import CsvSheet, print_json
 from lazytree.cli.pipelines import CHOICES, chosen, lineup_for
 from lazytree.cli.progress import progress
 from lazytree.cli.reports.compare import Case, Report, print_reports
+from lazytree.errors import LazytreeError
 from lazytree.game import has_chance
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.comparison import Comparison
@@ -86,7 +87,12 @@ def compare(
 ) -> None:
     """Search eagerly and lazily, and show what laziness saves."""
     require_one_form(as_json, as_csv)
-    cases = list(flatten(_cases(load_open_game(name), **what) for name in games))
+    cases: list[Case] = []
+    for name in games:
+        try:
+            cases += _cases(load_open_game(name), **what)
+        except LazytreeError as error:
+            raise LazytreeError(f"{name}: {error}" if len(games) > 1 else error) from None
     if not any(has_chance(case.state) for case in cases):
         refuse_options("a game without chance", "bounds")
     save_plot = plotter(plot_path, "compare")

@@ -170,3 +170,18 @@ def test_several_games_are_drawn_a_panel_each(run):
     assert run("compare nim pig --depth 1-2 --no-memory --plot a.svg").code == 0
     drawn = Path("a.svg").read_text(encoding="utf-8")
     assert all(f"<!-- {words} -->" in drawn for words in ("nim", "pig", "tuned", "star2"))
+
+
+@pytest.mark.parametrize("rest", ["kuhn", "pig --pipeline tuned", "nim --evaluator mobility"])
+def test_among_several_games_an_error_names_its_own(run, rest):
+    assert f" {rest.split()[0]}: " in f" {run(f'compare othello {rest}').error}"
+
+
+def test_the_legend_of_a_narrow_chart_stays_inside_it(run, monkeypatch):
+    figures = []
+    kind = pytest.importorskip("matplotlib.figure").Figure
+    monkeypatch.setattr(kind, "savefig", lambda figure, *_, **__: figures.append(figure))
+    run("compare nim pig --depth 1 --no-memory --plot chart.png")
+    ((legend,),) = (figure.legends for figure in figures)
+    assert len(legend.get_texts()) == 9
+    assert legend.get_window_extent().width < figures[0].bbox.width
