@@ -11,6 +11,8 @@ from lazytree.evaluators import Linear
 Side = tuple[int, ...]
 """A player's pits in the order of sowing, and then the store."""
 
+PITS = r"((?: *[0-9]{1,3}\b)+) *"
+
 
 @frozen
 class Board:
@@ -53,7 +55,7 @@ class Board:
         """Read the moves so far, or both sides and who moves, as in "3 3 0 / 3 3 0 / S"."""
         if "/" not in text:
             return replay(cls(), text)
-        if parts := re.fullmatch(r"([0-9 ]+)/([0-9 ]+)/ *([SN]) *", text.upper()):
+        if parts := re.fullmatch(f"{PITS}/{PITS}/ *([SN]) *", text.upper()):
             south, north = (tuple(map(int, side.split())) for side in parts.groups()[:2])
             if len(south) == len(north) > 1:
                 return cls(*swept(south, north), MAX if parts[3] == "S" else MIN)

@@ -75,7 +75,7 @@ class Spiel:
     @classmethod
     def parse(cls, text: str) -> Self:
         """The state after these moves from the start."""
-        return replay(cls(), cls().split_moves(text))
+        return replay(cls(), text)
 
     def split_moves(self, text: str) -> list[str]:
         """A name may hold spaces and commas, so each move is the longest legal one that fits."""
@@ -137,7 +137,9 @@ def _loaded(name: str) -> Any:
         if not objection:
             spiel = pyspiel.load_game(name)
             objection = _objection(spiel.get_type(), spiel.num_players())
-    except (pyspiel.SpielError, ValueError, IndexError) as error:
+        if not objection:
+            spiel.new_initial_state()  # some parameters are first looked at here
+    except (pyspiel.SpielError, ValueError, IndexError, MemoryError) as error:
         objection = f"OpenSpiel refuses it: {' '.join(str(error).split())[:300]}"
     if objection:
         raise LazytreeError(f"{name} cannot be searched, as {objection}")

@@ -5,6 +5,8 @@ from enum import Enum
 from importlib import import_module
 from inspect import isclass, ismodule, signature
 from pathlib import Path
+from pkgutil import resolve_name
+from types import FunctionType, NoneType
 
 import click
 import pytest
@@ -13,6 +15,7 @@ from toolz import concat, groupby
 
 from lazytree.cli.catalogue import OFFERS
 from lazytree.cli.main import SECTIONS
+from lazytree.cli.players.kinds import KINDS
 from lazytree.errors import MissingExtraError
 
 ROOT = Path(__file__).parents[1]
@@ -21,6 +24,17 @@ PINNED = Path(__file__).with_name("public-names.txt")
 # The manual's table of packages says which are public.
 LISTED = (ROOT / "docs" / "reference" / "README.md").read_text(encoding="utf-8")
 PACKAGES = re.findall(r"(?m)^\| \[`((?:lazytree|games)[\w.]*)`\]", LISTED)
+
+# Not exported, but returned by what is.
+RESULTS = [
+    "lazytree.arena.analysis:Note",
+    "lazytree.arena.books.book:BookMove",
+    "lazytree.learn.choices:Agreement",
+    "lazytree.learn.generalisation:Rivals",
+    "lazytree.learn.memory:Entry",
+    "lazytree.learn.regression:Error",
+    "lazytree.records.record:Seen",
+]
 
 ORDER = [
     {"path"},
@@ -45,13 +59,28 @@ def is_ours(thing):
 
 
 def parameters(thing):
-    """Without the types, which a release may loosen."""
+    """Without the types, which a release may loosen, or what is private."""
     if not (callable(thing) and is_ours(thing)) or not has_its_own_signature(thing):
         return ""
     found = signature(thing)
-    plain = [each.replace(annotation=each.empty) for each in found.parameters.values()]
+    fields = getattr(thing, "__attrs_attrs__", ())
+    private = {field.alias for field in fields if field.name.startswith("_")}
+    plain = [
+        each.replace(annotation=each.empty, default=each.default if is_plain(each.default) else ...)
+        for each in found.parameters.values()
+        if each.name not in private or each.default is each.empty
+    ]
     text = str(found.replace(parameters=plain, return_annotation=found.empty))
-    return re.sub(r"<function (?:\S+\.)?(\S+) at \w+>", r"\1", text)
+    return re.sub(r"<function (?:\S+\.)?(\S+) at \w+>", r"\1", text).replace("Ellipsis", "...")
+
+
+def is_plain(default):
+    """Trained weights and packed boards may change."""
+    if type(default) is tuple:
+        return all(map(is_plain, default))
+    if type(default) is int:
+        return abs(default) < 10**9
+    return isinstance(default, bool | float | str | Enum | NoneType | FunctionType | type)
 
 
 def has_its_own_signature(thing):
@@ -69,7 +98,8 @@ def lines_of(name, thing):
         for member in sorted(member for member in members if not member.startswith("_")):
             yield f"    {member}{parameters(getattr(thing, member))}"
     elif ismodule(thing):
-        yield from (f"    {each}" for each in thing.__all__)
+        lines = concat(lines_of(each, getattr(thing, each)) for each in thing.__all__)
+        yield from (f"    {line}" for line in lines)
 
 
 def commands():
@@ -80,7 +110,8 @@ def commands():
 def usage(parameter):
     if isinstance(parameter, click.Argument):
         return parameter.metavar or parameter.name.upper()
-    return f"{parameter.opts[0]} {parameter.metavar or ''}".strip()
+    choices = "|".join(getattr(parameter.type, "choices", ()))
+    return f"{parameter.opts[0]} {choices or parameter.metavar or ''}".strip()
 
 
 def section(title):
@@ -88,10 +119,15 @@ def section(title):
         return [f"{name}: {', '.join(map(usage, params))}" for name, params in commands()]
     if title == "offers":
         return list(OFFERS)
+    if title == "specs":
+        return [f"{name}{parameters(make)}" for name, make in KINDS.items()]
+    if title == "results":
+        pytest.importorskip("scipy")
+        return list(concat(lines_of(each.split(":")[1], resolve_name(each)) for each in RESULTS))
     return list(concat(lines_of(*each) for each in exported(title).items()))
 
 
-TITLES = [*PACKAGES, "commands", "offers"]
+TITLES = [*PACKAGES, "results", "commands", "specs", "offers"]
 
 
 def pinned():

@@ -6,7 +6,7 @@ from typing import Any
 from attrs import frozen
 
 from games.backgammon import gnu_ids, notation, pictures
-from games.backgammon.moves import OPENING_ROLLS, PASS, ROLLS, Roll
+from games.backgammon.moves import OPENING_ROLLS, ROLLS, Roll
 from games.backgammon.plays import legal_plays
 from games.backgammon.setting_up import STANDARD, checked_roll, checked_sides
 from games.backgammon.sides import ALL_OFF, OFF, ONE, counts
@@ -99,7 +99,7 @@ class Board:
         Board.parse('sGfwATDgc/ABMA Black')
         """
         if (written := notation.read_position(text)) is None:
-            return replay(Board(), notation.split_moves(text), implied=PASS)
+            return replay(Board(), text)
         try:
             return Board.of(*written)
         except LazytreeError as error:

@@ -96,7 +96,7 @@ class Board:
         >>> Board.parse("1. 11-15 22-18 2. 15x22")
         Board.parse('W:W21,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,12,22')
         """
-        return cls(*read_fen(text)) if is_fen(text) else replay(cls(), read_transcript(text))
+        return cls(*read_fen(text)) if is_fen(text) else replay(cls(), text)
 
     split_moves = staticmethod(read_transcript)
 

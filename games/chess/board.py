@@ -123,9 +123,9 @@ class Board:
         -1
         """
         if tag := FEN_TAG.search(text):
-            return replay(cls.parse(tag[1]), read_transcript(text.replace(tag[0], " ")))
+            return replay(cls.parse(tag[1]), text.replace(tag[0], " "))
         if not is_fen(text):
-            return replay(cls(), read_transcript(text))
+            return replay(cls(), text)
         rules = read_fen(text)
         past = None if text.rstrip().endswith(UNCLOCKED) else Past(rules.halfmove_clock)
         return cls(rules=rules, past=past)

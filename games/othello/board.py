@@ -89,7 +89,7 @@ class Board:
         """
         if is_diagram(text):
             return cls(*read_diagram(text, cls.grid.size))
-        return replay(cls(), read_transcript(text), implied=PASS)
+        return replay(cls(), text)
 
     split_moves = staticmethod(read_transcript)
 

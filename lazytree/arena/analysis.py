@@ -94,7 +94,7 @@ def analyse(
     evaluate: Evaluator,
     *,
     depth: int | None = None,
-    least_depth: int = 6,
+    min_depth: int = 6,
     nodes: int | None = None,
     player: Player | None = None,
     solver: Callable[..., Any] | None = None,
@@ -103,7 +103,7 @@ def analyse(
 ) -> Analysis:
     """Judge each move: exactly, back from the end while `nodes` boards solve it, then to `depth`.
 
-    The default depth is one more than the player's, and at least `least_depth`. Where the record
+    The default depth is one more than the player's, and at least `min_depth`. Where the record
     lacks what a player saw, `player` is asked what it would have. `solver` is a preset of the
     game's own for endings, and `horizon` makes the stage that cuts the tree at a depth.
 
@@ -135,7 +135,7 @@ def analyse(
                 return Note(index + 1, before, move, seen, *_judged(solved, before, move, 0), None)
             except LimitError:
                 can_solve = False  # an earlier position would be harder still
-        reach = depth or max(least_depth, seen.depth + 1 if seen else 0)
+        reach = depth or max(min_depth, seen.depth + 1 if seen else 0)
         played, best = _judged(estimated, before, move, reach)
         is_exact = played.solved and best.solved
         return Note(index + 1, before, move, seen, played, best, None if is_exact else reach)

@@ -1,6 +1,8 @@
 """The games that the command line knows, and what the module of each offers it."""
 
+from contextlib import suppress
 from importlib.metadata import entry_points
+from inspect import signature
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -13,6 +15,7 @@ from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Linear
 from lazytree.evaluators.weights import format_of
 from lazytree.game import Horizon, State
+from lazytree.pipeline.parts import misfit
 from lazytree.pipeline.validation import hides_information, require_open, require_state
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
@@ -133,6 +136,8 @@ def load_game(name: str) -> Game:
         known = [*references, *(f"{library}:NAME" for library in installed("libraries"))]
         raise LazytreeError(f'unknown game "{name}"; use {", ".join(known)}, or file.py:Class')
     module, board = load_callable(reference or name)
+    if _needs_arguments(board):
+        raise LazytreeError(f"{name} needs arguments, but a game called with none gives its start")
     evaluators = [*getattr(module, "EVALUATORS", ()), zero]
     # A `Linear` or a lambda has no name but that of its variable.
     variables = {id(value): variable for variable, value in vars(module).items()}
@@ -150,6 +155,12 @@ def load_open_game(name: str) -> Game:
 def library_of(name: str) -> str | None:
     """For a name like `openspiel:hex`, the reference of the function that makes its state class."""
     return installed("libraries").get(name.partition(":")[0].lower())
+
+
+def _needs_arguments(board: Any) -> bool:
+    with suppress(ValueError):  # a built-in has no signature
+        return bool(misfit(signature(board)))
+    return False
 
 
 def _own_name(evaluate: Evaluator | str) -> str | None:

@@ -37,7 +37,7 @@ search_options: Callable[[Command], Command] = compose(
     position_option,
     click.option("--moves", is_flag=True, help="Score every move exactly, each with its line."),
     click.option("--best", type=read_limit, metavar="N", help="Like --moves, for the best N only."),
-    seed_option(help="For a choice among equal moves, or for simulations."),
+    seed_option(help="For a choice among equal moves, and whatever else is random."),
     click.option("--table", type=Path, metavar="FILE", help="Use a file from `lazytree table`."),
     executor_options,
     json_option,

@@ -15,7 +15,7 @@ from lazytree.engines.gtp_server import board_size, colour_of
 from lazytree.engines.program import Program, ProgramError, located
 from lazytree.errors import ForfeitError, LazytreeError, SetupError, require_amount
 from lazytree.game import CHANCE, State, Turn
-from lazytree.states.notation import PASS, walk
+from lazytree.states.notation import PASS, named_move, walk
 from lazytree.wording import one_line
 
 PATIENCE = 60
@@ -33,14 +33,14 @@ def gtp(state: State, seat: Seat, command: str | Sequence[str], timeout: float =
 
     It forfeits if it dies, resigns, refuses a move, or takes `timeout` seconds over a reply.
     """
-    if (legal := list(state.moves())) == [PASS]:
+    if list(state.moves()) == [PASS]:
         return PASS  # some engines have passed by themselves, and would refuse the question
     history = _history(state, seat.moves)
     with conversation(state, seat, command, partial(Controller, timeout=timeout)) as engine:
         answer = engine.move(state, history)
-    if answer == "resign":
+    if str(answer).lower() == "resign":
         raise ForfeitError(state.turn, "resigned")
-    return next((move for move in legal if str(move).lower() == answer), answer)
+    return answer
 
 
 class RefusalError(ProgramError):
@@ -58,7 +58,8 @@ class Controller:
     timeout: float
     told: list[Played] | None = None
 
-    def move(self, state: State, history: list[Played]) -> str:
+    def move(self, state: State, history: list[Played]) -> Any:
+        """The legal move that the engine names, or else its answer as it stands."""
         if self.told is None or self.told != history[: len(self.told)]:
             if size := board_size(state):
                 self.ask(f"boardsize {size}")
@@ -69,8 +70,10 @@ class Controller:
             with suppress(RefusalError) if move == PASS else nullcontext():
                 verb = "roll" if turn is CHANCE else f"play {colour_of(state, turn)}"
                 self.ask(f"{verb} {move}")
-        answer = self.ask(f"genmove {colour_of(state, state.turn)}").lower()
-        self.told = [*history, (state.turn, answer)]
+        answer = self.ask(f"genmove {colour_of(state, state.turn)}")
+        with suppress(LazytreeError):
+            answer = named_move(state, list(state.moves()), answer)
+        self.told = [*history, (state.turn, str(answer))]
         return answer
 
     def ask(self, command: str) -> str:
@@ -86,7 +89,7 @@ def _history(state: State, moves: Sequence[object]) -> list[Played]:
     with suppress(LazytreeError, TypeError):
         steps = list(walk(start := type(state)(), moves))
         if state == (steps[-1][-1] if steps else start):
-            return [(before.turn, str(move).lower()) for before, move, _ in steps]
+            return [(before.turn, str(move)) for before, move, _ in steps]
     raise SetupError(
         "GTP has no way to set up a position: give the opening as moves from the start"
     )

@@ -22,6 +22,7 @@ from lazytree.states.traits import player_name
 from lazytree.wording import format_value, one_line
 
 IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f\ufeff]")
+VERTEX = re.compile(r"[a-z][0-9]+")
 
 
 @define
@@ -109,13 +110,12 @@ class GtpServer(Server):
             raise LazytreeError("syntax error")
         move = " ".join([move, *more])
         try:
-            passes = self._passes_before(turn)
+            words = self._passes_before(turn)
             if move.lower() != PASS or self._state().outcome() is None:
-                passes.append(move.lower())
-            replay(self._state(), passes)
+                words.append(move)
+            self._turns.append([str(played) for _, played, _ in walk(self._state(), words)])
         except LazytreeError:
             raise LazytreeError("illegal move") from None
-        self._turns.append(passes)
 
     def genmove(self, colour: str) -> str:
         began, move = monotonic(), self.reg_genmove(colour)
@@ -131,7 +131,7 @@ class GtpServer(Server):
         clock = self._clocks.get(turn)
         request = Request(seconds=clock.share(state) if clock else self.thinker.seconds)
         move = str(self.thinker.move(state, moves, request).move)
-        return move if move == PASS else move.upper()
+        return move.upper() if VERTEX.fullmatch(move) else move
 
     def undo(self) -> None:
         if not self._turns:

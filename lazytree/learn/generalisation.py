@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from math import isclose
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from attrs import evolve, frozen
 from more_itertools import iterate
@@ -12,7 +12,7 @@ from more_itertools import iterate
 from lazytree.arena.openings import extended
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.evaluators.linear import Features, Linear
-from lazytree.game import MAX, MIN, State, Turn, Watch, game_tree
+from lazytree.game import MAX, MIN, Horizon, State, Turn, game_tree
 from lazytree.learn.alpha import Alpha, Term, corrected, renewed, reset
 from lazytree.learn.named_terms import IsQuiet, always, fixed_part, terms_of
 from lazytree.pipeline.piping import pipe
@@ -22,7 +22,8 @@ from lazytree.search.result import Result
 from lazytree.search.scoring import sign
 from lazytree.stages import prune
 
-WINS_TO_TAKE_OVER = 2
+DEPTH, PLIES, MAX_PLIES = 2, 4, 60
+ACTIVE, GAIN, PATIENCE, WINS_TO_TAKE_OVER = 16, 10, 3, 2
 
 
 class Rivals(NamedTuple):
@@ -41,39 +42,49 @@ def generalisation(
     features: Features,
     *,
     fixed: Mapping[str, float] | None = None,
-    **settings: Any,
+    is_quiet: IsQuiet = always,
+    depth: int = DEPTH,
+    horizon: Horizon = prune,
+    plies: int = PLIES,
+    max_plies: int = MAX_PLIES,
+    active: int = ACTIVE,
+    gain: float = GAIN,
+    patience: int | None = PATIENCE,
+    seed: int = 0,
 ) -> Iterator[Rivals]:
     """The rivals after each game, without end. Beta is the evaluator to keep.
 
-    The weights of the `fixed` terms are never learned. The other settings are `horizon`,
-    `is_quiet`, `plies`, `max_plies`, `active`, `gain`, `patience` and `seed`, as in `Duel` below.
+    A game has `plies` random moves, and up to `max_plies` more by a search to `horizon(depth)`.
+    Then the `fixed` terms, whose weights are never learned, say who has won. Alpha has so many
+    `active` terms, weights of `gain` times their correlations, and a reset after `patience` lost
+    games, unless that is None.
 
     >>> from games.checkers import FIXED, Board, samuel_terms
     >>> rivals = next(generalisation(Board(), samuel_terms, fixed=FIXED))
     >>> len(rivals.alpha.active), len(rivals.alpha.reserve), rivals.beta.weights
     (16, 22, {'material': 8})
     """
-    duel = Duel(fixed_part(features, start, fixed), start, **settings)
+    base = fixed_part(features, start, fixed)
+    duel = Duel(
+        base, start, horizon, depth, is_quiet, plies, max_plies, active, gain, patience, seed
+    )
     return islice(iterate(duel.after_a_game, duel.novices()), 1, None)
 
 
 @frozen
 class Duel:
-    """A game has `plies` random moves, and up to `max_plies` more by a search to the `horizon`.
-
-    Then the fixed terms of `base` say who has won. Alpha has so many `active` terms, weights of
-    `gain` times their correlations, and a reset after `patience` lost games, unless that is None.
-    """
+    """The rules of `generalisation`, a game at a time. `base` has the fixed terms alone."""
 
     base: Linear
     start: State
-    horizon: Watch = prune(2)  # noqa: RUF009 (it is frozen)
+    horizon: Horizon = prune
+    depth: int = DEPTH
     is_quiet: IsQuiet = always
-    plies: int = 4
-    max_plies: int = 60
-    active: int = 16
-    gain: float = 10
-    patience: int | None = 3
+    plies: int = PLIES
+    max_plies: int = MAX_PLIES
+    active: int = ACTIVE
+    gain: float = GAIN
+    patience: int | None = PATIENCE
     seed: int = 0
 
     def novices(self) -> Rivals:
@@ -126,7 +137,7 @@ class Duel:
         return evolve(self.base, weights=self.base.weights | alpha.weights)
 
     def search(self, evaluate: Linear, state: State) -> Result:
-        return pipe(state, game_tree, self.horizon, alphabeta(evaluate))
+        return pipe(state, game_tree, self.horizon(self.depth), alphabeta(evaluate))
 
     def opening(self, number: object) -> State:
         opening = extended(self.start, Opening(), self.plies, f"{self.seed} {number}")
@@ -138,6 +149,7 @@ class Duel:
         return sign(self.base(end) if outcome is None else outcome) * side.sign
 
     def __attrs_post_init__(self) -> None:
+        require_count("depth", self.depth, least=1)
         require_count("plies", self.plies)
         require_count("max_plies", self.max_plies, least=1)
         require_count("active", self.active, least=1)

@@ -7,7 +7,7 @@ from typing import Any
 from attrs import evolve
 from toolz import identity
 
-from lazytree.game import Node, State, Watch, game_tree
+from lazytree.game import Horizon, Node, State, Watch, game_tree
 from lazytree.learn.memory import Entry, Memory, aged, forgetting, refreshed
 from lazytree.pipeline.currying import preset
 from lazytree.pipeline.piping import pipe
@@ -15,33 +15,51 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Evaluator, Score, sign
+from lazytree.stages import prune
 from lazytree.states.naming import game_name, position_name, require_game
 from lazytree.states.notation import after
 from lazytree.tree import Tree
 
+DEPTH = 2
 WON = 1e9
 """The score under which a won game is remembered: far above any estimate."""
 
 
 @preset
 def by_rote(
-    evaluate: Evaluator, horizon: Watch, memory: Memory, *, watch: Watch = identity
+    evaluate: Evaluator,
+    memory: Memory,
+    *,
+    depth: int = DEPTH,
+    horizon: Horizon = prune,
+    watch: Watch = identity,
 ) -> Sequence[Any]:
-    """Search to the `horizon`, and there take a remembered score for a static one."""
-    return game_tree, watch, horizon, alphabeta(partial(_recalled, memory, evaluate), direction())
+    """Search to `horizon(depth)`, and there take a remembered score for a static one.
+
+    >>> from games.tictactoe import Board, open_lines
+    >>> memory = studied([Board.parse("4")], open_lines, Memory(), depth=8)
+    >>> [by_rote(open_lines, each, depth=1)(Board()).move for each in (Memory(), memory)]
+    [4, 0]
+    """
+    recall = partial(_recalled, memory, evaluate)
+    return game_tree, watch, horizon(depth), alphabeta(recall, direction())
 
 
 def studied(
-    positions: Sequence[State], evaluate: Evaluator, horizon: Watch, memory: Memory
+    positions: Sequence[State],
+    evaluate: Evaluator,
+    memory: Memory,
+    *,
+    depth: int = DEPTH,
+    horizon: Horizon = prune,
 ) -> Memory:
     """The memory after a game: each position is searched and stored, from the last to the first.
 
     In that order, each search can already lean on what came of the game.
 
     >>> from games.tictactoe import Board, open_lines
-    >>> from lazytree import prune
     >>> game = [Board(), Board.parse("4"), Board.parse("4 0")]
-    >>> memory = studied(game, open_lines, prune(2), Memory())
+    >>> memory = studied(game, open_lines, Memory(), depth=2)
     >>> [memory.get(position).depth for position in game]
     [4, 2, 2]
     """
@@ -58,7 +76,7 @@ def studied(
         return entries[name].score
 
     for state in reversed(positions):
-        best = pipe(state, game_tree, horizon, alphabeta(recall, direction()))
+        best = pipe(state, game_tree, horizon(depth), alphabeta(recall, direction()))
         score = sign(best.value) * WON if best.decided else best.value
         entries[position_name(state)] = Entry(score, effective_depth(state, best, growing))
     return forgetting(aged(growing, len(positions)))
@@ -71,7 +89,7 @@ def effective_depth(state: State, best: Result, memory: Memory) -> int:
 
 
 @layer
-def direction(step: Step, shrink: float = 0.99) -> Step:
+def direction(step: Step, discount: float = 0.99) -> Step:
     """Shrink an estimate for each ply that it is backed up: seek a gain soon, and put off a loss.
 
     >>> from games.nim import Board
@@ -83,7 +101,7 @@ def direction(step: Step, shrink: float = 0.99) -> Step:
     def directed(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         (won, value, _), path = found = step(search, tree, alpha, beta)
         is_an_estimate_here = len(path) == 1 and not won
-        return ((0, value * shrink**tree.value.ply, 0), path) if is_an_estimate_here else found
+        return ((0, value * discount**tree.value.ply, 0), path) if is_an_estimate_here else found
 
     return directed
 

@@ -13,7 +13,7 @@ from lazytree.search.scoring import Evaluator, estimated, require_evaluator
 from lazytree.states.notation import Moves, walk
 from lazytree.wording import plain_number
 
-MOST_MOVES = 12
+MAX_MOVES = 12
 
 
 class Marks(NamedTuple):
@@ -32,9 +32,13 @@ class Marks(NamedTuple):
 
 
 def scored_moves(
-    start: State, games: Iterable[GameRecord | Moves], teacher: Evaluator, *, most: int = MOST_MOVES
+    start: State,
+    games: Iterable[GameRecord | Moves],
+    teacher: Evaluator,
+    *,
+    max_moves: int = MAX_MOVES,
 ) -> Iterator[Example]:
-    """Where a player moved in the games, up to `most` moves: what each leads to, and its score.
+    """At each choice in the games, up to `max_moves` moves: what each leads to, and its score.
 
     The move that was played is among them, and the others are drawn at random.
 
@@ -43,13 +47,13 @@ def scored_moves(
     [4, 3, 2, 3, 2, 2, 3, 2, 3]
     """
     require_evaluator(teacher)
-    require_count("most", most, least=1)
+    require_count("max_moves", max_moves, least=1)
     for game in games:
-        yield from marks_of(start, teacher, game, most).examples(start)
+        yield from marks_of(start, teacher, game, max_moves).examples(start)
 
 
 def marks_of(
-    start: State, teacher: Evaluator, game: GameRecord | Moves, most: int = MOST_MOVES
+    start: State, teacher: Evaluator, game: GameRecord | Moves, max_moves: int = MAX_MOVES
 ) -> Marks:
     record = record_of(start, game)
     steps = record.replayed(start)
@@ -58,7 +62,7 @@ def marks_of(
 
     def scores(state: Any, played: Any) -> dict[str, Any]:
         others = [move for move in state.moves() if move != played]
-        drawn = sorted(random.sample(range(len(others)), min(most - 1, len(others))))
+        drawn = sorted(random.sample(range(len(others)), min(max_moves - 1, len(others))))
         after = {str(move): state.play(move) for move in [played, *(others[at] for at in drawn)]}
         going = {name: each for name, each in after.items() if each.outcome() is None}
         values = values_of(list(going.values()), teacher)

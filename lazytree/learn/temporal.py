@@ -9,8 +9,9 @@ from more_itertools import always_iterable, chunked
 from lazytree.errors import require_count, require_share
 from lazytree.evaluators.linear import Features
 from lazytree.game import State
+from lazytree.learn.lessons import Exact
 from lazytree.learn.pupils import LinearPupil, NetworkPupil, new_pupil
-from lazytree.learn.self_play import Sparring
+from lazytree.learn.self_play import EXPLORE, TRACE, Sparring
 
 
 def temporal_differences(
@@ -19,13 +20,18 @@ def temporal_differences(
     *,
     hidden: int | Sequence[int] = (),
     rate: float | None = None,
-    games: int | None = None,
-    **settings: Any,
+    batch: int | None = None,
+    plies: int | None = None,
+    depth: int = 1,
+    explore: float = EXPLORE,
+    trace: float = TRACE,
+    exact: Exact | None = None,
+    seed: int = 0,
 ) -> Iterator[Any]:
-    """Ever better evaluators, from nothing: each has learned from `games` games of the last.
+    """Ever better evaluators, from nothing: each learns from a `batch` of the last one's games.
 
-    Each is a `Linear`, or a `Network` with layers of so many `hidden` units. The other settings
-    are those of `self_play`.
+    Each is a `Linear`, or a `Network` with layers of so many `hidden` units. The settings from
+    `plies` on are those of `self_play`.
 
     >>> from more_itertools import nth
     >>> from games.nim import Board
@@ -36,11 +42,11 @@ def temporal_differences(
     1.0
     """
     require_share("rate", rate or 0)
-    require_count("games", 1 if games is None else games, least=1)
-    sparring = Sparring.of(start, **settings)
+    require_count("batch", 1 if batch is None else batch, least=1)
+    sparring = Sparring.of(start, plies, depth, explore, trace, exact, seed)
 
     def evaluators(pupil: LinearPupil | NetworkPupil) -> Iterator[Any]:
-        for numbers in chunked(count(1), games or pupil.games_a_step):
+        for numbers in chunked(count(1), batch or pupil.games_a_step):
             pupil = pupil.after(sparring, numbers)
             yield pupil.evaluate
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from attrs import frozen
 
@@ -11,7 +11,10 @@ from lazytree.errors import LazytreeError
 from lazytree.game import Node, State
 from lazytree.pipeline.orders import Order
 from lazytree.pipeline.parts import as_written
-from lazytree.states.notation import Moves, walk
+from lazytree.states.notation import Moves, read_moves
+
+if TYPE_CHECKING:
+    from lazytree.records import GameRecord
 
 
 @frozen(repr=False)
@@ -36,7 +39,7 @@ class ByKey(Order):
 class MoveStatistics(Order):
     """First the moves that earlier games chose most often, of the times that they could have.
 
-    Each game is the moves from `start`, as `replay` reads them.
+    Each game is a `GameRecord`, or the moves from `start` as `replay` reads them.
 
     >>> from games.tictactoe import Board
     >>> statistics = MoveStatistics(Board(), ["4 0 8", "4 2 6", "0 4 8"])
@@ -44,12 +47,15 @@ class MoveStatistics(Order):
     [4, 0, 1]
     """
 
-    def __init__(self, start: State, games: Iterable[Moves], *, implied: object = None) -> None:
+    def __init__(self, start: State, games: Iterable["GameRecord | Moves"]) -> None:
         self._offered: Counter[object] = Counter()
         self._chosen: Counter[object] = Counter()
         for number, game in enumerate(games, start=1):
             try:
-                for state, chosen, _ in walk(start, game, implied=implied):
+                steps = (
+                    game.replayed(start) if hasattr(game, "replayed") else read_moves(start, game)
+                )
+                for state, chosen, _ in steps:
                     self._offered.update((state.turn, str(move)) for move in state.moves())
                     self._chosen[state.turn, str(chosen)] += 1
             except LazytreeError as error:

@@ -1,6 +1,7 @@
 """What every reader and writer of games shares. A bad game spoils none of the others."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -24,16 +25,20 @@ class RejectedGame(NamedTuple):
 
 
 def read_each(
-    path: Path, entries: Iterable[tuple[int | None, Any]], read: Callable[[Any, int], T]
+    path: str | PathLike[str],
+    entries: Iterable[tuple[int | None, Any]],
+    read: Callable[[Any, int], T],
 ) -> Iterator[T | RejectedGame]:
     """`read(written, number)` for each line number and what is written there, or its rejection."""
     for number, (line, written) in enumerate(entries, start=1):
-        yield read_or_reject(read, written, path, number, line)
+        yield read_or_reject(read, written, Path(path), number, line)
 
 
-def write_each(path: Path, games: Iterable[T], writers: Mapping[str, Callable[[T], str]]) -> None:
+def write_each(
+    path: str | PathLike[str], games: Iterable[T], writers: Mapping[str, Callable[[T], str]]
+) -> None:
     """Write the whole file or none of it, by the one of the `writers` that its name ends in."""
-    if not (write := writers.get(path.suffix.lower())):
+    if not (write := writers.get(Path(path).suffix.lower())):
         raise LazytreeError(f"cannot write {path}: its name must end in {', '.join(writers)}")
     write_atomically(path, (f"{write(game)}\n".encode(errors="replace") for game in games))
 

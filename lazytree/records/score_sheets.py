@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from pathlib import Path
+from os import PathLike
 from typing import Any
 
 from attrs import evolve, frozen
@@ -37,7 +37,7 @@ class ScoreSheets:
     remark: str
 
     def read(
-        self, path: Path, record: Callable[[TaggedGame, int], GameRecord]
+        self, path: str | PathLike[str], record: Callable[[TaggedGame, int], GameRecord]
     ) -> Iterator[GameRecord | RejectedGame]:
         """`record(game, number)` for each game of the file, with tags or without."""
         games = (game for block in read_tagged(path) for game in self._games_in(block))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
+from os import PathLike
 
 from attrs import Factory, define
 from more_itertools import first
@@ -49,7 +49,7 @@ class TaggedGame:
             raise LazytreeError(f'the tag {shown} is not of the form [Name "text"]')
 
 
-def read_tagged(path: Path) -> Iterator[TaggedGame]:
+def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
     """A game starts at the first tag after some moves, or at a tag that the last game has had.
 
     A broken tag counts too, with all its text for a name, so that it spoils no other game. Any text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import dropwhile
-from pathlib import Path
+from os import PathLike
 
 from attrs import evolve
 from more_itertools import take
@@ -24,7 +24,7 @@ RULER = re.compile(r"[-=_*~]{5,}")
 
 
 def read_transcripts(
-    path: Path, start: State, position: str | None = None
+    path: str | PathLike[str], start: State, position: str | None = None
 ) -> Iterator[GameRecord | RejectedGame]:
     """A game from each line, or the one finished game that all the lines make together.
 
@@ -43,7 +43,7 @@ def read_transcripts(
     yield from read_each(path, games, read)
 
 
-def entries(path: Path, read: Callable[[str], object]) -> Iterator[tuple[int, str]]:
+def entries(path: str | PathLike[str], read: Callable[[str], object]) -> Iterator[tuple[int, str]]:
     """The lines for `read`, after their numbers: no blank one, `#` comment or title at the top."""
     # A spreadsheet quotes a cell, and pads a row with separators.
     texts = ((at, line.partition("#")[0].strip(' \t\n,;"')) for at, line in read_lines(path))

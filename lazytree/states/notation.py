@@ -12,19 +12,20 @@ from lazytree.states.traits import player_name
 Moves = str | Iterable[object]
 
 PASS = "pass"
+WORD = re.compile(r"[^\s,;\ufeff]+")
 
 
-def replay(start: S, moves: Moves, *, implied: object = None) -> S:
+def replay(start: S, moves: Moves) -> S:
     """The position after `moves`, each given as itself or as its `str`, in any letter case.
 
-    Text is split at spaces, commas and semicolons. An `implied` move, such as a pass, may be left
-    out wherever it is the only legal one.
+    Text is split by the game's `split_moves`, or else at spaces, commas and semicolons. The move
+    "pass" may be left out wherever it is the only legal one.
 
     >>> from games.tictactoe import Board
     >>> replay(Board(), "4, 0, 8")
     Board(cells='O...X...X')
     """
-    played = list(walk(start, moves, implied=implied))
+    played = read_moves(start, moves)
     return played[-1][-1] if played else start
 
 
@@ -33,10 +34,11 @@ def after(state: S, line: Iterable[Any]) -> S:
     return reduce(lambda before, move: before.play(move), line, state)
 
 
-def walk(state: S, moves: Moves, *, implied: object = None) -> Iterator[tuple[S, Any, S]]:
-    """Each move that `replay` plays, between the position before it and the one after."""
-    words = re.findall(r"[^\s,;\ufeff]+", moves) if isinstance(moves, str) else map(str, moves)
-    for number, word in enumerate(words, start=1):
+def walk(
+    state: S, moves: Iterable[object], *, implied: object = None
+) -> Iterator[tuple[S, Any, S]]:
+    """Each move, between the position before it and the one after."""
+    for number, word in enumerate(map(str, moves), start=1):
         while (legal := list(state.moves())) == [implied] and word.lower() != str(implied).lower():
             yield state, implied, (state := state.play(implied))
         try:
@@ -55,8 +57,8 @@ def read_moves(state: S, moves: Moves) -> list[tuple[S, Any, S]]:
     >>> [move for _, move, _ in read_moves(Board(), "1. F5D6")]
     ['f5', 'd6']
     """
-    if isinstance(moves, str) and hasattr(state, "split_moves"):
-        moves = state.split_moves(moves)
+    if isinstance(moves, str):
+        moves = getattr(state, "split_moves", WORD.findall)(moves)
     return list(walk(state, moves, implied=PASS))
 
 

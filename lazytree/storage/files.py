@@ -25,9 +25,12 @@ def _as_latin_1(bad: Any) -> tuple[str, int]:
 codecs.register_error(LATIN_1, _as_latin_1)
 
 
-def read_lines(path: Path) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, after its number, and with its line break if it has one."""
-    require_file_name(path)
+def read_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
+    """Each line that is not blank, after its number, and with its line break if it has one.
+
+    The file may be in UTF-8, UTF-16, UTF-32 or Latin-1.
+    """
+    require_file_name(path := Path(path))
     try:
         with path.open("rb") as file:
             text = TextIOWrapper(file, json.detect_encoding(file.peek()[:4]), errors=LATIN_1)
@@ -60,9 +63,9 @@ def require_writable(path: Path) -> None:
         draft.touch()
 
 
-def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
+def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[bytes]) -> None:
     """Write the whole file, or leave the old one as it was."""
-    with _draft_of(path) as draft:
+    with _draft_of(path := Path(path)) as draft:
         with draft.open("wb") as file:
             file.writelines([content] if isinstance(content, bytes) else content)
         draft.replace(path.resolve())

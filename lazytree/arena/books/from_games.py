@@ -16,9 +16,9 @@ from lazytree.states.notation import Moves
 
 
 def book_from_games(
-    start: State, games: Iterable[GameRecord | Moves], *, depth: int = 12, min_games: int = 1
+    start: State, games: Iterable[GameRecord | Moves], *, max_plies: int = 12, min_games: int = 1
 ) -> Book:
-    """The first `depth` moves of the games, each weighted by the points that it earned.
+    """The first `max_plies` moves of the games, each weighted by the points that it earned.
 
     A game with no result counts as a draw, so a plain list of openings makes a book too.
 
@@ -27,13 +27,13 @@ def book_from_games(
     >>> [(each.move, round(each.share, 2)) for each in book.moves(Board.parse("c4"))]
     [('e3', 0.67), ('c3', 0.33)]
     """
-    require_count("depth", depth)
+    require_count("max_plies", max_plies)
     require_count("min_games", min_games, least=1)
     histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
     for number, game in enumerate(games, start=1):
         try:
             record = record_of(start, game)
-            steps = record.replayed(start, depth)
+            steps = record.replayed(start, max_plies)
         except LazytreeError as error:
             raise LazytreeError(f"game {number}, {error}") from None
         reached = [*(before for before, _, _ in steps[:1]), *(after for _, _, after in steps)]
@@ -46,7 +46,9 @@ def book_from_games(
         return {result: history.entry() for result, history in tried if history.points}
 
     pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
-    return Book(game_name(start), pages, {"from": "games", "plies": depth, "min_games": min_games})
+    return Book(
+        game_name(start), pages, {"from": "games", "plies": max_plies, "min_games": min_games}
+    )
 
 
 @define

@@ -36,25 +36,25 @@ def book_from_search(
     start: State,
     search: Player,
     *,
-    depth: int = 4,
+    max_plies: int = 4,
     slack: float = 0,
     executor: Executor | None = None,
     path: str | PathLike[str] | None = None,
     progress: Callable[[Iterator[tuple[str, Page]]], Iterable[tuple[str, Page]]] = identity,
 ) -> Book:
-    """The search's move for either side, against every reply, in the first `depth` plies.
+    """The search's move for either side, against every reply, for `max_plies` plies.
 
     A search with a `ranking` gives every move within `slack` of its best. The book is saved at
     `path` as it grows, and resumed from there.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import tuned
-    >>> book_from_search(Board(), tuned(), depth=2).moves(Board.parse("8"))
+    >>> book_from_search(Board(), tuned(), max_plies=2).moves(Board.parse("8"))
     [BookMove(move=4, share=1.0, games=0, value=0.0)]
     """
     require_state(start)
     require_player(search)
-    require_count("depth", depth)
+    require_count("max_plies", max_plies)
     require_amount("slack", slack)
     settings = {"from": described(search), "start": key(start), "slack": slack}
     pages: dict[str, Page] = {}
@@ -69,7 +69,7 @@ def book_from_search(
 
     def grown() -> Generator[tuple[str, Page]]:
         level: Level = {(key(start), side): (start, ()) for side in (MAX, MIN)}
-        for ply in range(depth):
+        for ply in range(max_plies):
             if ply:
                 level = _next_level(level, book)
             due = (line for (name, side), (at, line) in level.items() if is_due(name, side, at))
@@ -97,9 +97,7 @@ def _next_level(level: Level, book: Book) -> Level:
             if (after := state.play(move)).outcome() is None:
                 below.setdefault((key(after), side), (after, (*line, str(move))))
         if len(below) > POSITION_LIMIT:
-            raise LimitError(
-                f"the book passes {POSITION_LIMIT:,} positions a ply: lessen its depth"
-            )
+            raise LimitError(f"the book passes {POSITION_LIMIT:,} positions a ply: make it shorter")
     return below
 
 

@@ -66,7 +66,7 @@ def analyse(
             record,
             evaluate,
             depth=depth,
-            least_depth=game.depth,
+            min_depth=game.depth,
             nodes=nodes,
             player=seer,
             solver=solver,

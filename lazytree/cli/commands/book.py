@@ -10,7 +10,6 @@ from lazytree.cli.catalogue import Game
 from lazytree.cli.executors import executor_for, executor_options
 from lazytree.cli.game_files import FILES, good_games
 from lazytree.cli.options import (
-    depth_option,
     json_option,
     open_game_argument,
     position_option,
@@ -31,7 +30,7 @@ from lazytree.wording import format_value, one_line, plain_number, plural
 @click.option("--player", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
 @click.option("--show", type=Path, metavar="FILE", help="Only look --position up in this book.")
 @position_option
-@depth_option(help="Its plies: 12, or 4 by search.")
+@click.option("--max-plies", type=read_limit, metavar="N", help="Its length: 12, or 4 by search.")
 @click.option(
     "--min-games", type=read_limit, metavar="N", default="1", help="Drop the rarer moves."
 )
@@ -44,7 +43,7 @@ def book(
     player: str | None,
     show: Path | None,
     position: str | None,
-    depth: int | None,
+    max_plies: int | None,
     min_games: int,
     output: Path | None,
     jobs: int | None,
@@ -54,9 +53,9 @@ def book(
     """Make an opening book from the games in each FILE, or by search."""
     if [bool(files), bool(player), bool(show)].count(True) != 1:
         raise click.UsageError("give one of: files of games, --player PLAYER, or --show FILE")
-    state, reach = game.position(position), {} if depth is None else {"depth": depth}
+    state, reach = game.position(position), {"max_plies": max_plies} if max_plies else {}
     if show:
-        refuse_options("--show", "depth", "min_games", "output", "jobs", "scheduler")
+        refuse_options("--show", "max_plies", "min_games", "output", "jobs", "scheduler")
         made = Book.load(show)
     elif player:
         refuse_options("--player", "min_games")
@@ -79,7 +78,7 @@ def book(
             made = book_from_games(game.position(None), games, min_games=min_games, **reach)
     if not made:
         raise LazytreeError(
-            "the book is empty: it needs more games or --depth, or less --min-games"
+            "the book is empty: it needs more games or --max-plies, or less --min-games"
         )
     if files and output:
         made.save(output)

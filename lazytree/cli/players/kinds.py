@@ -104,7 +104,7 @@ def _rote(game: Game, evaluate: Evaluator, depth: int = 2, memory: str | None = 
         require_game(memory, kept.game, game.position(None))
     if (maker := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):
         warn(f"{memory} has the scores of {maker}, and this player's evaluator differs")
-    return by_rote(evaluate, game.horizon(depth), kept)
+    return by_rote(evaluate, kept, depth=depth, horizon=game.horizon)
 
 
 def _pruning(game: Game, depth: int | None) -> Any:

@@ -17,7 +17,8 @@ from lazytree.errors import LazytreeError
 from lazytree.states.naming import require_game
 from lazytree.wording import one_line
 
-BEFORE_A_SETTING = re.compile(r"[:,]\s*(?=\w+\s*=)")
+BEFORE_THE_FIRST = re.compile(r"[:,]\s*(?=\w+\s*=)")
+BEFORE_ANOTHER = re.compile(r",\s*(?=\w+\s*=)")  # a colon may be part of a command
 EXAMPLES = (
     "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
     "expectimax:depth=3, mcts:simulations=1000, monte_carlo:games=20, "
@@ -27,7 +28,7 @@ HELP = (
     f"A PLAYER is {EXAMPLES}. Checkers also has samuel; chess has turochamp, shannon_a, shannon_b "
     "and uci:command=PROGRAM; Pig has hold_at:stake=20 and optimal; poker has equilibrium and "
     "sampling:samples=20; the Wumpus world has explorer. Settings follow commas. "
-    "All take book=FILE, blunder=0.1 and name=TEXT, "
+    "All take name=TEXT, all but a human book=FILE and blunder=0.1, "
     "and some depth=N, nodes=N, evaluator=NAME or slack=2."
 )
 
@@ -113,7 +114,8 @@ def _users_own(game: Game, reference: str, settings: Mapping[str, str]) -> Any:
 
 
 def _split(spec: str) -> tuple[str, dict[str, str]]:
-    kind, *pairs = BEFORE_A_SETTING.split(spec.strip())
+    kind, *rest = BEFORE_THE_FIRST.split(spec.strip(), maxsplit=1)
+    pairs = BEFORE_ANOTHER.split(rest[0]) if rest else []
     settings: dict[str, str] = {}
     for key, _, text in (pair.partition("=") for pair in pairs):
         if (key := key.strip().lower()) in settings:

@@ -5,15 +5,12 @@ from toolz import keyfilter
 from lazytree.cli.output import warn
 from lazytree.cli.training.brief import Brief
 from lazytree.evaluators.linear import Linear
-from lazytree.game import Watch
 from lazytree.learn.courses.book import BookCourse
 from lazytree.learn.courses.drill import DrillCourse
 from lazytree.learn.courses.duel import DuelCourse
 from lazytree.learn.generalisation import Duel
 from lazytree.learn.memory import Memory
 from lazytree.learn.named_terms import always, fixed_part
-
-DEPTH = 2
 
 
 def from_books(brief: Brief) -> Linear:
@@ -23,9 +20,9 @@ def from_books(brief: Brief) -> Linear:
 
 
 def from_duels(brief: Brief) -> Linear:
-    settings = brief.only("is_quiet", "plies", "max_plies", "active", "seed")
+    settings = brief.only("depth", "is_quiet", "plies", "max_plies", "active", "seed")
     settings |= {name: losses or None for name, losses in brief.only("patience").items()}
-    duel = Duel(_base(brief), brief.game.position(None), _horizon(brief), **settings)
+    duel = Duel(_base(brief), brief.game.position(None), brief.game.horizon, **settings)
     beta = DuelCourse(brief.job, duel, **brief.only("self_play")).run()
     if not beta.notes["takeovers"]:
         warn("Alpha never beat Beta clearly, so nothing was learned: raise --self-play")
@@ -33,20 +30,11 @@ def from_duels(brief: Brief) -> Linear:
 
 
 def from_drills(brief: Brief) -> Memory:
-    start, evaluate = (
-        brief.game.position(None),
-        brief.game.evaluator(brief.settings.get("evaluator")),
-    )
-    memory, settings = (
-        Memory(**brief.only("size", "lifespan")),
-        brief.only("rounds", "passes", "plies", "seed"),
-    )
-    course = DrillCourse(brief.job, evaluate, start, _horizon(brief), memory, **settings)
+    game, memory = brief.game, Memory(**brief.only("size", "lifespan"))
+    evaluate = game.evaluator(brief.settings.get("evaluator"))
+    settings = brief.only("depth", "rounds", "passes", "plies", "seed")
+    course = DrillCourse(brief.job, evaluate, game.position(None), game.horizon, memory, **settings)
     return course.run(brief.games())
-
-
-def _horizon(brief: Brief) -> Watch:
-    return brief.game.horizon(brief.settings.get("depth", DEPTH))
 
 
 def _base(brief: Brief) -> Linear:

@@ -10,10 +10,10 @@ from toolz import valmap
 from lazytree.arena import Seat, player, standings, tournament
 from lazytree.arena.identity import described
 from lazytree.errors import LazytreeError
-from lazytree.game import State, Watch
+from lazytree.game import Horizon, State
 from lazytree.learn.courses.job import Job, fingerprint
 from lazytree.learn.memory import Entry, Memory
-from lazytree.learn.rote import by_rote, effective_depth, studied
+from lazytree.learn.rote import DEPTH, by_rote, effective_depth, studied
 from lazytree.records import GameRecord
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
@@ -29,8 +29,9 @@ class DrillCourse:
     job: Job
     evaluate: Evaluator
     start: State
-    horizon: Watch
+    horizon: Horizon
     memory: Memory
+    depth: int = DEPTH
     rounds: int = 10
     passes: int = 5
     plies: int | None = None
@@ -63,7 +64,10 @@ class DrillCourse:
     def _studied(self, memory: Memory, games: Iterable[GameRecord]) -> Memory:
         for game in games:
             steps = game.replayed(self.start)[len(game.opening.moves) :]
-            memory = studied([each for each, _, _ in steps], self.evaluate, self.horizon, memory)
+            positions = [each for each, _, _ in steps]
+            memory = studied(
+                positions, self.evaluate, memory, depth=self.depth, horizon=self.horizon
+            )
         return memory
 
     def _point(self, passes: int, memory: Memory, games: list[GameRecord]) -> dict[str, Any]:
@@ -93,12 +97,13 @@ class DrillCourse:
             "game": game_name(self.start),
             "files": fingerprint(games),
             "evaluator": described(self.evaluate),
-            "horizon": described(self.horizon),
+            "horizon": described(self.horizon(self.depth)),
             **{name: getattr(self, name) for name in ("rounds", "passes", "plies", "seed")},
         }
 
 
 @player
 def _telling_depth(state: State, seat: Seat, drill: DrillCourse, memory: Memory) -> Result:
-    best: Result = seat.ask(by_rote(drill.evaluate, drill.horizon, memory), state)
+    search = by_rote(drill.evaluate, memory, depth=drill.depth, horizon=drill.horizon)
+    best: Result = seat.ask(search, state)
     return evolve(best, depth=effective_depth(state, best, memory))

@@ -67,6 +67,6 @@ class DuelCourse:
             "method": "generalisation",
             "game": self.duel.base.game,
             "self_play": self.self_play,
-            "horizon": described(self.duel.horizon),
-            **asdict(self.duel, filter=exclude("base", "start", "horizon", "is_quiet")),
+            "horizon": described(self.duel.horizon(self.duel.depth)),
+            **asdict(self.duel, filter=exclude("base", "start", "horizon", "depth", "is_quiet")),
         }

@@ -60,7 +60,7 @@ def test_a_game_may_go_on_past_a_draw_that_nobody_claimed(saved):
     (game,) = read_games(saved("Nf3 Nf6 Ng1 Ng8 " * 2 + "e4 1-0"))
     assert (len(game.moves), game.points) == (9, 1)
     assert [
-        str(each.move) for each in book_from_games(Board(), [game], depth=1).moves(Board())
+        str(each.move) for each in book_from_games(Board(), [game], max_plies=1).moves(Board())
     ] == ["Nf3"]
 
 

@@ -50,7 +50,7 @@ def test_a_mirror_image_gets_the_mirrored_move():
 
 def test_plies_and_min_games_trim_a_book():
     lines = ["f5d6c3", "f5d6c4", "f5f6e6"]
-    assert len(book_from_games(othello.Board(), lines, depth=2)) == 2
+    assert len(book_from_games(othello.Board(), lines, max_plies=2)) == 2
     common = book_from_games(othello.Board(), lines, min_games=2)
     assert (len(common), shares(common, othello.Board.parse("f5"))) == (2, {"d6": 1})
 
@@ -58,7 +58,7 @@ def test_plies_and_min_games_trim_a_book():
 def test_the_xot_list_makes_a_book_with_its_own_frequencies(data):
     lines = (data / "othello" / "xot" / "xot-small.txt").read_text().split()
     replies = Counter(line[2:4] for line in lines)
-    book = book_from_games(othello.Board(), lines, depth=2)
+    book = book_from_games(othello.Board(), lines, max_plies=2)
     assert {each.move: each.games for each in book.moves(othello.Board.parse("f5"))} == replies
 
 
@@ -86,7 +86,7 @@ def test_a_player_keeps_to_its_book_by_the_shares_and_then_thinks():
 
 def test_a_searched_book_answers_every_reply_with_a_best_move():
     table, ranker = retrograde(tictactoe.Board()), tuned(driver=BestMoves())
-    book = book_from_search(tictactoe.Board(), ranker, depth=9)
+    book = book_from_search(tictactoe.Board(), ranker, max_plies=9)
 
     def follow(state, side):
         moves = state.moves()
@@ -113,7 +113,7 @@ def test_an_interrupted_search_resumes_and_searches_no_position_twice(tmp_path):
         return first_move(state)
 
     def made(**settings):
-        return book_from_search(othello.Board(), search, depth=5, **settings)
+        return book_from_search(othello.Board(), search, max_plies=5, **settings)
 
     with pytest.raises(KeyboardInterrupt):
         made(path=tmp_path / "book")
@@ -137,7 +137,9 @@ def test_a_search_that_fails_is_reported_with_its_position():
 def test_files_of_version_1_open_whole():
     from_games = book_from_games(tictactoe.Board(), [X_WINS, O_WINS, DRAWN])
     assert Book.load(SAMPLES / "book-v1-tictactoe.json") == from_games
-    searched = book_from_search(othello.Board(), tuned(othello.weighted_discs, depth=2), depth=3)
+    searched = book_from_search(
+        othello.Board(), tuned(othello.weighted_discs, depth=2), max_plies=3
+    )
     assert Book.load(SAMPLES / "book-v1-othello.json") == searched
 
 

@@ -110,8 +110,8 @@ def test_a_search_and_a_book_are_the_same_on_processes():
     state = othello.Board.parse("f5d6c3")
     with Processes(2) as executor:
         assert split(search, executor)(state) == split(search, None)(state)
-        assert book_from_search(state, search, depth=2, executor=executor) == book_from_search(
-            state, search, depth=2
+        assert book_from_search(state, search, max_plies=2, executor=executor) == book_from_search(
+            state, search, max_plies=2
         )
 
 

@@ -224,7 +224,7 @@ def test_what_a_player_prints_stays_out_of_the_json():
     for command in (
         "match tictactoe random loud.py:shout --games 1",
         "match tictactoe random loud.py:shout --games 1 --jobs 2",
-        "book tictactoe --player loud.py:shout --depth 1",
+        "book tictactoe --player loud.py:shout --max-plies 1",
         "analyse tictactoe 40821 --player loud.py:shout",
     ):
         done = subprocess.run(
@@ -291,7 +291,7 @@ def test_a_file_of_another_format_makes_no_book_of_the_lines_that_happen_to_read
 
 def test_slack_puts_every_good_move_in_a_searched_book(run):
     def moves(search):
-        found = run(f"book tictactoe --position 4 --depth 1 --json --player {search}").json
+        found = run(f"book tictactoe --position 4 --max-plies 1 --json --player {search}").json
         return [each["move"] for each in found["moves"]]
 
     assert moves("tuned:depth=8,slack=0") == ["0", "2", "6", "8"]
@@ -301,7 +301,7 @@ def test_slack_puts_every_good_move_in_a_searched_book(run):
 def test_a_book_from_games_and_one_by_search_do_not_replace_each_other(run):
     Path("lines").write_text("f5f6\n")
     run("book othello lines --output games")
-    run("book othello --player tuned:depth=1 --depth 1 --output search")
+    run("book othello --player tuned:depth=1 --max-plies 1 --output search")
     assert "made by search" in run("book othello lines --output search").error
     assert "made from games" in run("book othello --player tuned --output games").error
 

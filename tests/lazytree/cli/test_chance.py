@@ -33,7 +33,7 @@ main()
         "play backgammon engine:depth=3 expectimax:depth=3,draws=2 --seed 1",
         "tournament backgammon mcts:simulations=9 monte_carlo:games=2 random --games 2",
         "depths backgammon --depth 0-1 --games 2",
-        "book backgammon --player expectimax:depth=1,slack=0.1 --depth 1",
+        "book backgammon --player expectimax:depth=1,slack=0.1 --max-plies 1",
     ],
 )
 def test_a_command_works_on_backgammon(run, command):
@@ -59,7 +59,9 @@ def test_every_exact_command_gives_the_worth_of_a_bear_off(run):
 def test_a_match_of_backgammon_replays_and_is_analysed_play_by_play(run):
     run("match backgammon expectimax:depth=1 random --games 1 --output m.jsonl")
     assert run("records backgammon m.jsonl --json").json["games"] == 1
-    assert run("book backgammon m.jsonl --depth 4 --json").json["positions"] == 1  # the winner's
+    assert (
+        run("book backgammon m.jsonl --max-plies 4 --json").json["positions"] == 1
+    )  # the winner's
     command = "analyse backgammon m.jsonl --depth 1 --nodes 100 --evaluator rule_of_thumb --json"
     notes = run(command).json["moves"]
     assert [note["number"] for note in notes] == list(range(2, 2 * len(notes) + 1, 2))

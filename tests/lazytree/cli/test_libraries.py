@@ -31,7 +31,7 @@ main()
         "match chess turochamp shannon_b:width=3,depth=2,evaluator=material --games 2 --plies 0",
         "tournament chess random shannon_a:depth=1 tuned:depth=1 --games 1 --max-plies 10",
         "depths chess --depth 0-1 --games 2 --max-plies 10",
-        "book chess --player tuned:depth=1 --depth 1",
+        "book chess --player tuned:depth=1 --max-plies 1",
     ],
 )
 def test_a_command_works_on_chess(run, command):
@@ -45,7 +45,7 @@ def test_perft_counts_on_where_a_rule_would_draw(run):
 def test_a_match_of_chess_becomes_pgn_a_book_an_analysis_and_weights(run):
     run("match chess random shannon_a:depth=1 --games 2 --max-plies 12 --output m.jsonl")
     assert run("records chess m.jsonl --output m.pgn --json").json["games"] == 2
-    assert run("book chess m.pgn --depth 2 --json").json["positions"] == 2
+    assert run("book chess m.pgn --max-plies 2 --json").json["positions"] == 2
     assert len(run("analyse chess m.pgn --depth 1 --nodes 10 --json").json["moves"]) > 10
     assert run("train chess m.pgn --method book --output w.json").code == 0
     assert run("explain chess --evaluator w.json --json").json["score"] == 0

@@ -1,5 +1,6 @@
 import csv
 import json
+import shlex
 import sys
 from pathlib import Path
 
@@ -121,3 +122,24 @@ def test_a_traceback_can_be_asked_for(run, monkeypatch):
     monkeypatch.setenv("LAZYTREE_TRACEBACK", "1")
     with pytest.raises(ZeroDivisionError):
         run("search bad.py:Board")
+
+
+def test_an_evaluator_in_place_of_a_game_is_refused(run):
+    assert "needs arguments" in run("perft games.othello:weighted_discs --depth 1").error
+
+
+def test_a_spec_holds_a_command_with_a_spec_whose_moves_differ_only_in_case(run):
+    Path("cases.py").write_text(
+        "from typing import NamedTuple\n"
+        "from lazytree import MAX, MIN\n"
+        "class Game(NamedTuple):\n"
+        "    word: str = ''\n"
+        "    turn = property(lambda self: MIN if self.word else MAX)\n"
+        "    def moves(self): return ['A', 'a'] if len(self.word) < 2 else []\n"
+        "    def play(self, move): return Game(self.word + move)\n"
+        "    def outcome(self): return {'AA': 0, 'Aa': -1, 'aA': 1, 'aa': 0}.get(self.word)\n"
+    )
+    command = shlex.join([sys.executable, "-m", "lazytree", "engine", "cases.py:Game"])
+    outside = f"gtp:command={command} tuned:depth=2"
+    found = run("match cases.py:Game --games 2 --plies 0 --json", outside, "tuned:depth=2").json
+    assert found["draws"] == 2

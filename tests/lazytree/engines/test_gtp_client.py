@@ -51,7 +51,7 @@ def test_our_own_engine_plays_through_gtp_as_it_does_in_the_arena():
 
 def test_a_book_and_an_analysis_tell_an_outside_engine_the_moves_so_far():
     outside = gtp([sys.executable, "-m", "lazytree", "engine", "othello4", "tuned:depth=1"])
-    assert book_from_search(Board4(), outside, depth=2).moves(Board4.parse("b1"))
+    assert book_from_search(Board4(), outside, max_plies=2).moves(Board4.parse("b1"))
     assert len(analyse(Board4(), "b1a1", weighted_discs, player=outside).notes) == 2
 
 
@@ -71,7 +71,7 @@ def test_grhino_which_refuses_passes_plays_whole_games():
         ("dies", "exited with code 1: out of memory"),
         ("refuses", 'refused "play black f5": no'),
         ("resign", "resigned"),
-        ("A1", "made the illegal move 'a1'; legal: ['f4', 'd6', 'f6']"),
+        ("A1", "made the illegal move 'A1'; legal: ['f4', 'd6', 'f6']"),
     ],
 )
 def test_a_faulty_engine_forfeits_and_leaves_no_process(tmp_path, fault, reason):

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from more_itertools import iterate, nth
 
-from lazytree import LazytreeError, prune
+from lazytree import LazytreeError
 from lazytree.evaluators import Linear
 from lazytree.learn import generalisation
 from lazytree.learn.alpha import MOST_TALLIES, Alpha, Term, corrected, renewed, reset
@@ -16,7 +16,7 @@ BASE = Linear(crops, {"fruit": 1})
 
 
 def duels(**settings):
-    return generalisation(Orchard(), crops, fixed=BASE.weights, horizon=prune(1), **settings)
+    return generalisation(Orchard(), crops, fixed=BASE.weights, depth=1, **settings)
 
 
 def after(results, **settings):

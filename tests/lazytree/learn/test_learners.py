@@ -166,7 +166,7 @@ def test_temporal_differences_learn_the_true_values_of_a_small_game():
 
 def test_temporal_differences_repeat_with_a_seed():
     def learned(seed):
-        return nth(temporal_differences(tictactoe.Board(), cells, seed=seed, games=5), 1).weights
+        return nth(temporal_differences(tictactoe.Board(), cells, seed=seed, batch=5), 1).weights
 
     assert learned(1) == learned(1) != learned(2)
 

@@ -110,7 +110,9 @@ def test_workers_do_not_change_the_weights():
 
 
 def test_scored_moves_keep_the_played_one_and_draw_the_rest():
-    shown = list(scored_moves(backgammon.Board(), ["31 8/5 6/5"], backgammon.rule_of_thumb, most=4))
+    shown = list(
+        scored_moves(backgammon.Board(), ["31 8/5 6/5"], backgammon.rule_of_thumb, max_moves=4)
+    )
     assert shown[0].state == backgammon.Board.parse("31 8/5 6/5")
     assert len({state for state, _ in shown}) == 4
     assert all(value == backgammon.rule_of_thumb(state) for state, value in shown)

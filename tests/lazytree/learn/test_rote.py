@@ -23,24 +23,24 @@ def within(plies, start):
 
 
 def test_a_memory_of_every_near_position_is_worth_a_deeper_search():
-    memory = studied(list(within(3, Orchard())), fruit, prune(1), Memory())
-    recalled = by_rote(fruit, prune(1), memory)(Orchard())
+    memory = studied(list(within(3, Orchard())), fruit, Memory(), depth=1)
+    recalled = by_rote(fruit, memory, depth=1)(Orchard())
     deeper = pipe(Orchard(), game_tree, prune(4), minimax(fruit))
     assert (recalled.move, effective_depth(Orchard(), recalled, memory)) == (deeper.move, 4)
-    assert by_rote(fruit, prune(1), Memory())(Orchard()).move != deeper.move
+    assert by_rote(fruit, Memory(), depth=1)(Orchard()).move != deeper.move
 
 
 def test_a_remembered_score_is_the_backed_up_one_shrunk_for_each_ply():
     start = Orchard(tree=3)
-    memory = studied(list(within(2, start)), fruit, prune(1), Memory())
+    memory = studied(list(within(2, start)), fruit, Memory(), depth=1)
     deeper = pipe(start, game_tree, prune(3), minimax(fruit))
     assert memory.get(start) == (pytest.approx(deeper.value * 0.99**3), 3, 0)
 
 
 def test_a_remembered_win_is_chosen_over_any_estimate():
     fork = tictactoe.Board.parse("4 1 0 8 3")
-    memory = studied([fork], tictactoe.open_lines, prune(2), Memory())
-    search = by_rote(lambda board: 1000, prune(1), memory)
+    memory = studied([fork], tictactoe.open_lines, Memory(), depth=2)
+    search = by_rote(lambda board: 1000, memory, depth=1)
     assert search(tictactoe.Board.parse("4 1 0 8")).move == 3
 
 
@@ -66,8 +66,8 @@ def test_an_entry_ages_by_one_for_each_twenty_moves():
 
 def test_an_entry_that_is_used_halves_its_age():
     used, unused = Orchard().play("tree"), Orchard(tree=9)
-    old = aged(studied([used, unused], fruit, prune(1), Memory()), 200)
-    memory = studied([Orchard()], fruit, prune(1), old)
+    old = aged(studied([used, unused], fruit, Memory(), depth=1), 200)
+    memory = studied([Orchard()], fruit, old, depth=1)
     assert (memory.get(used).age, memory.get(unused).age, old.get(used).age) == (5, 10, 10)
 
 
@@ -80,12 +80,12 @@ def test_forgetting_keeps_the_youngest_that_fit_and_none_past_its_lifespan(ages,
 
 
 def test_study_keeps_within_the_size():
-    assert len(studied(list(within(2, Orchard())), fruit, prune(1), Memory(size=5))) == 5
+    assert len(studied(list(within(2, Orchard())), fruit, Memory(size=5), depth=1)) == 5
 
 
 @pytest.mark.parametrize("name", ["memory.json", "memory.json.gz"])
 def test_a_memory_survives_a_file(tmp_path, name):
-    memory = studied(list(within(3, Orchard())), fruit, prune(1), Memory(50, 7))
+    memory = studied(list(within(3, Orchard())), fruit, Memory(50, 7), depth=1)
     memory.save(tmp_path / name)
     assert Memory.load(tmp_path / name) == memory
 
@@ -105,4 +105,4 @@ def test_a_damaged_file_is_refused(tmp_path):
 
 def test_a_memory_is_for_one_game():
     with pytest.raises(LazytreeError, match=r"games\.checkers"):
-        studied([nim.Board()], fruit, prune(1), Memory.load(SAMPLES / "memory-v1-checkers.json"))
+        studied([nim.Board()], fruit, Memory.load(SAMPLES / "memory-v1-checkers.json"), depth=1)

@@ -18,6 +18,7 @@ from lazytree import (
     tuned,
 )
 from lazytree.ordering import ByKey, History, Killers, MoveStatistics, TableMoves, update_hints
+from lazytree.records import GameRecord
 from lazytree.search import BestMoves, deepen
 from tests.toys import moves_of, toy
 
@@ -156,3 +157,9 @@ def test_moves_need_not_be_hashable():
 def test_a_bad_turn_is_named_under_hints_too():
     with pytest.raises(LazytreeError, match="turn is 'X' at ply 0"):
         tuned()(toy("X", 1, 2))
+
+
+def test_statistics_read_a_transcript_and_a_record_alike():
+    start, record = othello.Board(), GameRecord(moves=("f5", "d6", "c3"))
+    for game in "1. F5D6 2. C3", record:
+        assert MoveStatistics(start, [game]).arrange(Node(start), list(start.moves()))[0] == "f5"
