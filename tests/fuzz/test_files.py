@@ -120,6 +120,17 @@ def test_openings(kind):
     fuzz_file(partial(openings_in, game_named(kind.split()[0])), seeds)
 
 
+@pytest.mark.parametrize("name", ["WTHOR.JOU", "WTHOR.TRN"])
+def test_the_lists_of_names_beside_a_wthor_file(name):
+    Path("games.wtb").write_bytes(WTHOR)
+
+    def read(path):
+        path.replace(name)
+        return playable_games(game_named("othello"), None, Path("games.wtb"))
+
+    fuzz_file(read, [bytes(16) + b"Tastet Marc".ljust(26, b"\0") * 4])
+
+
 def test_matrices():
     fuzz_file(read_matrix, MATRICES)
 

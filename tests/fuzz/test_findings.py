@@ -146,3 +146,9 @@ def test_a_long_gap_is_refused_promptly(read):
 def test_many_open_comments_are_read_promptly():
     with promptly():
         assert TaggedGame(1, {}, {1: "{" * LONG + ";a"}).main_line(";") == {1: "{" * LONG + " "}
+
+
+def test_a_parameter_that_openspiel_checks_late_is_refused():
+    game_named("openspiel:pig")
+    with pytest.raises(LazytreeError, match="OpenSpiel refuses it"):
+        game_named("openspiel:connect_four(rows=-1)")

@@ -4,22 +4,28 @@ import shutil
 from functools import partial
 from itertools import islice
 from random import Random
+from types import SimpleNamespace
 
 import click
 import pytest
 from hypothesis import strategies as st
 
 from games.backgammon.gnu_ids import read_match_id, read_position_id
-from lazytree import from_nested, replay
+from lazytree import CHANCE, LazytreeError, from_nested, replay
 from lazytree.arena.openings import read_opening
 from lazytree.cli import options
+from lazytree.cli.commands import table, train
 from lazytree.cli.players import settings, specs
+from lazytree.cli.terminal import human
+from lazytree.cli.terminal.board_view import terminal
+from lazytree.engines import located
 from lazytree.hidden.matrix_files import parse_lists
-from lazytree.states.notation import read_moves, read_position
+from lazytree.states.notation import read_position
 from tests.fuzz.fuzzing import GAMES, SAMPLES, finished, fuzz, game_named
 from tests.fuzz.strategies import VALUES, texts
 
-SPIELS = ["openspiel:tic_tac_toe", "openspiel:pig"]
+KALAH = f"{SAMPLES.parents[1] / 'docs' / 'kalah.py'}:Board"
+OTHERS = ["openspiel:tic_tac_toe", "openspiel:pig", pytest.param(KALAH, id="kalah")]
 POSITIONS = {
     "akq": ["bet=1/2: Q K bet call"],
     "backgammon": [
@@ -34,6 +40,7 @@ POSITIONS = {
         '[FEN "4k3/P7/8/8/8/8/8/4K3 w - - 0 1"] 1. a8=Q+ {a} e8e7 $1 1-0',
     ],
     "connect4": ["5x4: 1 2 3", "4x4\n....\n....\n.O..\n.XX.\n1234\nO to move"],
+    KALAH: ["3 3 10 0 / 3 3 3 0 / S"],
     "kuhn": ["bet=2.5: K Q check"],
     "leduc": ["suits Js Kh bet call [Qs] bet"],
     "nim": ["1 3 5 7"],
@@ -47,6 +54,7 @@ NOTATIONS = {
     from_nested: ["[[3, 12], [2, -4.5e1]]", "MAX(MIN(1, ½), CHANCE(1/4: 3, 75%: 7))"],
     parse_lists: ["[[1, -2], [1/3, 0.5]]", "[1 2; 3 4]"],
     read_position_id: ["4HPwATDgc/ABMA"],
+    located: ["sh -c 'a b' ~/c"],
     read_match_id: ["cAkAAAAAAAAA"],
 }
 OPTIONS = {
@@ -81,7 +89,7 @@ def random_line(state):
         state = state.play(move)
 
 
-@pytest.mark.parametrize("name", [*GAMES, *SPIELS])
+@pytest.mark.parametrize("name", [*GAMES, *OTHERS])
 def test_positions(name):
     """A game with no row in the table, such as a new one, is seeded by its own moves."""
     start = game_named(name).position(None)
@@ -91,13 +99,11 @@ def test_positions(name):
     fuzz(lambda text: repr(read_position(start, text)), texts(seeds))
 
 
-@pytest.mark.parametrize("name", [*GAMES, *SPIELS])
+@pytest.mark.parametrize("name", [*GAMES, *OTHERS])
 def test_moves(name):
-    """`replay` calls the game's `parse_move`, and `read_moves` its `split_moves` too."""
+    """`replay` calls the game's `parse_move`, and for a text its `split_moves` too."""
     states, moves = zip(*islice(random_line(game_named(name).position(None)), 30), strict=True)
-    readers = st.sampled_from(
-        [replay, read_moves, read_opening, lambda at, text: replay(at, [text])]
-    )
+    readers = st.sampled_from([replay, read_opening, lambda at, text: replay(at, [text])])
 
     def cases(ply):
         seeds = [moves[ply], " ".join(moves[ply : ply + 4])]
@@ -134,3 +140,32 @@ def test_specs(name, monkeypatch):
     for seed in SPECS[name]:
         specs.read_player(game, seed)
     fuzz(lambda spec: specs.runs_a_file(spec) or specs.read_player(game, spec), texts(SPECS[name]))
+
+
+def test_layers():
+    assert train._read_layers("128x32") == [128, 32]
+    fuzz(train._read_layers, texts(["128x32", "8, 4"]), click.BadParameter)
+
+
+@pytest.mark.parametrize(("name", "seed"), [("checkers", "2"), ("chess", "KQ vs K")])
+def test_pieces(name, seed, monkeypatch):
+    """Only the reading of them, since the endings take seconds to list."""
+    endings = game_named(name).offer("ENDINGS")
+    game = SimpleNamespace(offer=lambda _: lambda pieces: islice(endings(pieces), 1))
+    monkeypatch.setattr(table, "refuse_options", lambda *_: None)
+    assert table._endings(game, seed)
+    fuzz(partial(table._endings, game), texts([seed]), (LazytreeError, click.BadParameter))
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_what_a_person_types_in_a_game(name, monkeypatch):
+    line = random_line(game_named(name).position(None))
+    state, move = next(each for each in line if each[0].turn is not CHANCE)
+
+    def answer(typed):
+        lines = iter([typed])
+        monkeypatch.setattr(human, "read_line", lambda *_: next(lines, None))
+        return human.ask(terminal(), state, ["hint", "save", "quit"])
+
+    assert str(answer(move)) == move
+    fuzz(answer, texts([move, "save a.jsonl"]), error=())

@@ -1,0 +1,47 @@
+"""Whatever an outside engine replies, it moves, forfeits, or is refused."""
+
+import sys
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import strategies as st
+
+from lazytree.arena import Locker, Seat
+from lazytree.engines import client, gtp
+from lazytree.engines.program import Program, ProgramError
+from tests.fuzz.fuzzing import fuzz, game_named
+from tests.fuzz.strategies import texts
+
+REPLIES = {
+    "othello": ["=", "=", "= F5"],
+    "checkers": ["=", "=", "= 11-15"],
+    "chess": ["option name Hash type spin min 1 max 64", "uciok", "readyok", "bestmove e2e4"],
+}
+
+
+class Scripted(Program):
+    """No process: it says its lines, and then it has died."""
+
+    def __init__(self, lines):
+        self.lines, self.send, self.close = iter(lines), len, list
+
+    def receive(self, deadline):
+        with suppress(StopIteration):
+            return next(self.lines)
+        raise ProgramError("exited")
+
+
+@pytest.mark.parametrize("name", REPLIES)
+def test_replies(name, monkeypatch):
+    game, good = game_named(name), REPLIES[name]
+    start, command = game.position(None), [sys.executable]
+    player = game.players["uci"](command, hash=2) if name == "chess" else gtp(command)
+
+    def move(lines):
+        monkeypatch.setattr(client, "Program", lambda _: Scripted(lines))
+        with Locker() as locker:
+            return Seat(Random(0), locker=locker).ask(player, start)
+
+    assert move(good) in start.moves()
+    fuzz(move, st.tuples(*(st.just(line) | texts([line]) for line in good)))
