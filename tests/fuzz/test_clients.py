@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lazytree.arena import Locker, Seat
 from lazytree.engines import client, gtp
-from lazytree.engines.program import Program, ProgramError
+from lazytree.engines.program import LONGEST_LINE, Program, ProgramError
 from tests.fuzz.fuzzing import fuzz, game_named
 from tests.fuzz.strategies import texts
 
@@ -28,7 +28,7 @@ class Scripted(Program):
 
     def receive(self, deadline):
         with suppress(StopIteration):
-            return next(self.lines)
+            return next(self.lines)[:LONGEST_LINE].strip()
         raise ProgramError("exited")
 
 
