@@ -4,6 +4,8 @@ from typing import NamedTuple, Self
 
 import chess
 
+make = tuple.__new__  # for each board, in half the time of a named tuple's own constructor
+
 
 class Position(NamedTuple):
     """All that makes two positions the same under the rule of repetition. Pieces are bitboards."""
@@ -21,7 +23,7 @@ class Position(NamedTuple):
 
     @classmethod
     def of(cls, rules: chess.Board) -> Self:
-        return cls(
+        fields = (
             rules.occupied_co[chess.WHITE],
             rules.pawns,
             rules.knights,
@@ -33,6 +35,7 @@ class Position(NamedTuple):
             rules.castling_rights,
             rules.ep_square if rules.has_legal_en_passant() else None,
         )
+        return make(cls, fields)
 
 
 class Past(NamedTuple):
@@ -50,6 +53,7 @@ class Past(NamedTuple):
     def after(self, position: Position, rules: chess.Board, move: chess.Move) -> "Past":
         """The past once `move` is made in `position`, which `rules` still shows."""
         if rules.is_zeroing(move):
-            return Past(0, (), self.castled, move.to_square if rules.is_capture(move) else None)
+            taken_on = move.to_square if rules.is_capture(move) else None
+            return make(Past, (0, (), self.castled, taken_on))
         castled = self.castled | {rules.turn} if rules.is_castling(move) else self.castled
-        return Past(self.clock + 1, (*self.positions, position), castled)
+        return make(Past, (self.clock + 1, (*self.positions, position), castled, None))
