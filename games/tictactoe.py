@@ -62,7 +62,7 @@ class Board:
 
     @staticmethod
     def split_moves(text: str) -> list[str]:
-        return re.findall(r"[^\s,;]", text)
+        return re.findall(r"[^\s,;\ufeff]", text)
 
 
 def open_lines(board: Board) -> int:

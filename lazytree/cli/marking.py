@@ -40,10 +40,11 @@ def expected_kind(subject: str, name: str | None, options: dict[str, Any]) -> st
     if "evaluator" in options:
         game, kind = load_game(subject), GAME
         game.evaluator(options.get("like"))
+        game.position(options.get("position"))
     elif "like" in options:
-        kind = _kind_of(model := _found(options["like"]))
-        if model is None:
-            load_game(options["like"])
+        kind = _kind_of(_found(options["like"]))
+        if kind == GAME:
+            load_game(options["like"]).position(options.get("position"))
     elif name:
         kind = TREE if name == "tree" else GAME if name[0].isupper() else SEARCH
     elif not (kind := first((k for k, own in OPTIONS.items() if own & options.keys()), "")):

@@ -131,7 +131,8 @@ class GtpServer(Server):
         clock = self._clocks.get(turn)
         request = Request(seconds=clock.share(state) if clock else self.thinker.seconds)
         move = str(self.thinker.move(state, moves, request).move)
-        return move.upper() if VERTEX.fullmatch(move) else move
+        is_ambiguous = move.upper() in map(str, state.moves())
+        return move.upper() if VERTEX.fullmatch(move) and not is_ambiguous else move
 
     def undo(self) -> None:
         if not self._turns:

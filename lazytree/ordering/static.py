@@ -52,10 +52,7 @@ class MoveStatistics(Order):
         self._chosen: Counter[object] = Counter()
         for number, game in enumerate(games, start=1):
             try:
-                steps = (
-                    game.replayed(start) if hasattr(game, "replayed") else read_moves(start, game)
-                )
-                for state, chosen, _ in steps:
+                for state, chosen, _ in _steps(start, game):
                     self._offered.update((state.turn, str(move)) for move in state.moves())
                     self._chosen[state.turn, str(chosen)] += 1
             except LazytreeError as error:
@@ -71,3 +68,11 @@ class MoveStatistics(Order):
 
     def __repr__(self) -> str:
         return f"MoveStatistics(<{self._chosen.total():,} moves>)"
+
+
+def _steps(start: State, game: "GameRecord | Moves") -> list[tuple[Any, Any, Any]]:
+    if hasattr(game, "replayed"):
+        return game.replayed(start)
+    if hasattr(game, "reason"):  # a reader's RejectedGame
+        raise LazytreeError(f"which does not replay, must be left out: {game}")
+    return read_moves(start, game)

@@ -15,7 +15,7 @@ from games.chess.shannon_scoring import LEADS
 from lazytree import Counts, alphabeta, count_built, game_tree, pipe, prune
 from lazytree.endgames import retrograde
 
-DATA = Path(os.environ["LAZYTREE_DATA"]) / "chess"
+DATA = Path(os.environ.get("LAZYTREE_DATA", "")) / "chess"
 WIN = 1e6
 
 

@@ -30,7 +30,7 @@ from lazytree.ordering import ByKey
 from lazytree.parallel import Processes
 from lazytree.search import budget, deepen
 
-DATA = Path(os.environ["LAZYTREE_DATA"]) / "chess"
+DATA = Path(os.environ.get("LAZYTREE_DATA", "")) / "chess"
 PROGRAMS = {
     "turochamp": turochamp,
     "shannon_a": shannon_a,

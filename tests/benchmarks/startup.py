@@ -6,6 +6,7 @@ import sys
 from statistics import median
 from time import perf_counter
 
+PYTHON = sys.executable, "-P"  # time what is installed, and not the current folder
 TIMED = "import time; start = time.perf_counter(); {}; print(time.perf_counter() - start)"
 IMPORTS = "import attrs, more_itertools, toolz", "import lazytree"
 COMMANDS = {
@@ -15,12 +16,12 @@ COMMANDS = {
 
 
 def importing(statement):
-    return float(subprocess.check_output([sys.executable, "-c", TIMED.format(statement)]))
+    return float(subprocess.check_output([*PYTHON, "-c", TIMED.format(statement)]))
 
 
 def running(name):
     start = perf_counter()
-    subprocess.check_output([sys.executable, *COMMANDS[name]])
+    subprocess.check_output([*PYTHON, *COMMANDS[name]])
     return perf_counter() - start
 
 

@@ -13,6 +13,7 @@ from lazytree import (
     game_tree,
     minimax,
     pipe,
+    replay,
 )
 
 
@@ -48,6 +49,10 @@ def test_parse_accepts_exactly_the_5478_positions_that_can_arise():
 )
 def test_a_position_reads_as_people_type_it(text):
     assert Board.parse(text) == Board("O...X...X")
+
+
+def test_moves_replay_after_a_byte_order_mark():
+    assert replay(Board(), "\ufeff4 0 8") == Board("O...X...X")
 
 
 @pytest.mark.parametrize(

@@ -41,6 +41,8 @@ def test_a_file_that_exits_does_not_pass(run):
 
 def test_the_markers_own_mistake_is_no_mark(run):
     assert "--position does not go with" in run("check value.py --name search --position 1").error
+    for marking in "tictactoe --evaluator zero --csv", "nim tictactoe --like tictactoe":
+        assert "9" in run(f"check {marking} --position 99").error
 
 
 def test_evaluators_are_marked_against_a_model(run):

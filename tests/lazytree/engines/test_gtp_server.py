@@ -1,9 +1,11 @@
+from typing import NamedTuple
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from games.othello import Board, Board4, weighted_discs
-from lazytree import alphabeta, game_tree, pipe, prune
+from lazytree import MAX, alphabeta, game_tree, pipe, prune
 from lazytree.arena import at_random, player
 from lazytree.engines import GameClock, Thinker
 from lazytree.engines.gtp_server import GtpServer
@@ -147,3 +149,21 @@ def test_a_side_that_takes_every_share_and_a_little_more_never_runs_out(seconds,
             clock = clock.after(taken)
         board = board.play(board.moves()[0])
     assert increment or clock.left < max(seconds / 4, 4)
+
+
+def test_a_vertex_keeps_its_case_where_the_capital_is_another_move():
+    class Cases(NamedTuple):
+        chosen: str = ""
+        turn = MAX
+
+        def moves(self):
+            return [] if self.chosen else ["A1", "a1"]
+
+        def play(self, move):
+            return Cases(move)
+
+        def outcome(self):
+            return {"A1": -1, "a1": 1}.get(self.chosen)
+
+    said = replies("genmove b", "final_score", start=Cases(), thinking=[game_tree, alphabeta()])
+    assert said == ["= a1", "= B+1"]

@@ -18,7 +18,7 @@ from lazytree import (
     tuned,
 )
 from lazytree.ordering import ByKey, History, Killers, MoveStatistics, TableMoves, update_hints
-from lazytree.records import GameRecord
+from lazytree.records import GameRecord, RejectedGame
 from lazytree.search import BestMoves, deepen
 from tests.toys import moves_of, toy
 
@@ -157,6 +157,12 @@ def test_moves_need_not_be_hashable():
 def test_a_bad_turn_is_named_under_hints_too():
     with pytest.raises(LazytreeError, match="turn is 'X' at ply 0"):
         tuned()(toy("X", 1, 2))
+
+
+def test_statistics_refuse_a_game_that_its_reader_rejected():
+    rejected = RejectedGame("games.txt", 7, None, "f5 is taken")
+    with pytest.raises(LazytreeError, match=r"must be left out: games\.txt, game 7: f5 is taken"):
+        MoveStatistics(othello.Board(), ["f5", rejected])
 
 
 def test_statistics_read_a_transcript_and_a_record_alike():
