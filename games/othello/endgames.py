@@ -13,7 +13,7 @@ from lazytree.ordering import ByKey, TableMoves, update_hints
 from lazytree.search import budget, pvs, transposition_table
 
 COMPILED_EMPTIES = 18
-"""One leaf then takes some milliseconds, so a budget or Ctrl-C never waits long."""
+"""One leaf then takes some milliseconds, so a budget never waits long."""
 
 POSITIONS_A_BOARD = 250
 """What the compiled solver visits in the time that the pure pipeline takes over one board."""

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from importlib import import_module
 from importlib.util import find_spec
+from threading import Thread
 from typing import TYPE_CHECKING, Any
 
-from attrs import define, frozen
+from attrs import define, field, frozen
 
 from games.othello.board import Board
 from lazytree import MAX, LazytreeError, Node, Tree, stage
@@ -57,6 +59,7 @@ class Solver:
 
     empties: int
     limit: int | None = None
+    _visited: int = field(default=0, init=False, repr=False)
 
     def __attrs_post_init__(self) -> None:
         require_count("empties", self.empties)
@@ -68,15 +71,13 @@ class Solver:
 
     @property
     def positions(self) -> int:
-        return self._kernel.positions
+        return self._visited
 
     def between(self, board: Board, low: int, high: int) -> int:
         """The outcome if it lies between `low` and `high`, and otherwise a bound on it."""
-        if self.limit is not None and self.positions > self.limit:
-            raise BudgetError(f"the solver's budget ran out after {self.positions:,} positions")
         if board.turn is MAX:
-            return self._kernel.between(board.black, board.white, low, high)
-        return -self._kernel.between(board.white, board.black, -high, -low)
+            return self._kernel.between(board.black, board.white, low, high, self._count)
+        return -self._kernel.between(board.white, board.black, -high, -low, self._count)
 
     def line(self, board: Board, outcome: int) -> Iterator[tuple[str, Board]]:
         """Each move and position of a game that best play could give, if `outcome` is exact."""
@@ -92,6 +93,11 @@ class Solver:
             return board.priority(move)
         return -self._kernel.cost(*board.play(move).sides)
 
+    def _count(self, visited: int) -> None:
+        self._visited += visited
+        if self.limit is not None and self.positions > self.limit:
+            raise BudgetError(f"the solver's budget ran out after {self.positions:,} positions")
+
     def _likeliest(self, board: Board) -> list[str]:
         favourite = self._kernel.favourite(*board.sides)
         return sorted(board.moves(), key=lambda move: board.grid.bit.get(move) != favourite)
@@ -103,9 +109,21 @@ class Solver:
 
     @cached_property
     def _kernel(self) -> Kernel:
-        from games.othello.compiled import Kernel  # numba takes half a second to import
+        return _compiled()(self.empties)
 
-        return Kernel(self.empties)
+
+@cache
+def _compiled() -> type[Kernel]:
+    """Import the kernel, which takes half a second, and compiles it if that was never done.
+
+    A thread does the work, since LLVM's callbacks would swallow a Ctrl-C that came in this one.
+    """
+    importing = Thread(target=import_module, args=["games.othello.compiled"], daemon=True)
+    importing.start()
+    importing.join()
+    from games.othello.compiled import Kernel
+
+    return Kernel
 
 
 @frozen(slots=False, eq=False)

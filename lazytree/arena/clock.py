@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
-from threading import TIMEOUT_MAX, Thread
+from threading import Thread
 from time import monotonic
 from typing import TypeVar
 
@@ -28,7 +28,8 @@ def within(seconds: float | None, work: Callable[[], T]) -> T:
     thread, deadline = Thread(target=run, daemon=True), monotonic() + seconds
     thread.start()
     try:
-        thread.join(min(seconds, TIMEOUT_MAX))
+        while thread.is_alive() and (left := deadline - monotonic()) > 0:
+            thread.join(min(left, 0.1))  # on Windows, Ctrl-C waits for a join to end
         if not answer.done() or monotonic() > deadline:
             raise OutOfTimeError
         return answer.result()

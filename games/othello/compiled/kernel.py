@@ -1,5 +1,6 @@
 """The way in from Python: the memory that the search works in, and from bounds to a value."""
 
+from collections.abc import Callable
 from functools import cache
 
 import numpy as np
@@ -14,28 +15,32 @@ from games.othello.layout import STAGE_OF, layout
 
 LARGEST_TABLE = 1 << 22
 
+Report = Callable[[int], None]
+"""It is told often how many more positions were visited, and may raise to stop the search."""
+
 
 class Kernel:
-    """A table that suits positions of `empties` empty squares, and a count of those visited."""
+    """A table that suits positions of `empties` empty squares, and the searches that share it."""
 
     def __init__(self, empties: int) -> None:
         table = np.zeros(min(4 ** max(empties - 7, 6), LARGEST_TABLE), ENTRY)
         lists, numbers = np.zeros((65, 64), MOVE), np.zeros(SLOTS, np.uint32)
         self._memory = Memory(table, lists, numbers, *_patterns())
-        self.positions = 0
 
-    def between(self, own: int, other: int, low: int, high: int) -> int:
+    def between(self, own: int, other: int, low: int, high: int, report: Report) -> int:
         """The mover's margin if it lies between `low` and `high`, and otherwise a bound on it.
 
         As in MTD(f), each question closes in on it from the last answer.
         """
-        position = self._memory, _signed(own), _signed(other)
+        # Another thread may search during a report, so each search lists its moves apart.
+        memory = self._memory._replace(lists=np.empty_like(self._memory.lists), report=id(report))
+        position = memory, _signed(own), _signed(other)
         lower, upper = -64, 64
         reached = estimate(*position, 2, -64 * DISC, 64 * DISC) // DISC if high - low > 2 else high
         while max(lower, low) < min(upper, high):
             beta = min(max(reached, lower + 1, low + 1), upper, high)
             reached, visited = at_least(*position, beta)
-            self.positions += visited
+            report(visited)
             lower, upper = (reached, upper) if reached >= beta else (lower, reached)
         return upper if upper <= low else lower
 

@@ -22,7 +22,10 @@ MOVE = np.dtype([("flipped", "i8"), ("square", "i4"), ("cost", "i4")])
 
 
 class Memory(NamedTuple):
-    """The `table`, a list of moves for each number of empty squares, and what patterns need."""
+    """The `table`, a list of moves for each number of empty squares, and what patterns need.
+
+    `report` is the `id` of the Python function that is told of the positions visited.
+    """
 
     table: NDArray[Any]
     lists: NDArray[Any]
@@ -30,12 +33,13 @@ class Memory(NamedTuple):
     by_row: NDArray[np.uint32]
     weights: NDArray[np.int16]
     stage_of: NDArray[np.int64]
+    report: int = 0
 
 
 MEMORY = types.NamedTuple(
     [
         *(from_dtype(ENTRY)[::1], from_dtype(MOVE)[:, ::1], uint32[::1]),
-        *(uint32[:, :, ::1], int16[:, ::1], int64[::1]),
+        *(uint32[:, :, ::1], int16[:, ::1], int64[::1], int64),
     ],
     Memory,
 )

@@ -3,12 +3,15 @@
 from numba import int64, types
 
 from games.othello.compiled.bits import margin, playable, stable
+from games.othello.compiled.callback import call_python
 from games.othello.compiled.lanes import cached, count, inlined
 from games.othello.compiled.last_moves import WORST, Answer, last_few
 from games.othello.compiled.memory import MEMORY, Memory, recall, remember
 from games.othello.compiled.ordering import list_moves, take_cheapest
 
 FEW = 6
+REPORT_FROM = 16
+"""With fewer empty squares, a search is over in milliseconds and need not be stopped."""
 
 
 @inlined
@@ -24,7 +27,7 @@ def _known(memory: Memory, own: int, other: int, beta: int) -> tuple[int, int, i
 def at_least(memory: Memory, own: int, other: int, beta: int) -> Answer:
     """A bound on the mover's margin: from below if it is `beta` or more, and otherwise from above.
 
-    It comes with the number of positions that were visited.
+    It comes with the number of positions that were visited, less those already reported.
     """
     empties = 64 - count(own | other)
     if empties <= FEW:
@@ -42,6 +45,9 @@ def at_least(memory: Memory, own: int, other: int, beta: int) -> Answer:
     list_moves(memory, own, other, moves, favourite, beta)
     best, visited = WORST, 1
     for left in range(count(moves), 0, -1):
+        if empties >= REPORT_FROM:
+            call_python(memory.report, visited)
+            visited = 0
         square, flipped = take_cheapest(memory.lists[empties], left)
         reply, below = at_least(memory, other ^ flipped, own | flipped | 1 << square, 1 - beta)
         visited += below

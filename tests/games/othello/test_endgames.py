@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
@@ -180,6 +181,69 @@ def test_the_endgame_order_builds_fewer_boards_than_tuned():
 def test_a_budget_stops_a_solve_that_is_out_of_reach(solve, limit):
     with pytest.raises(BudgetError):
         solve(**limit)(played(1, 40))
+
+
+def test_a_limit_stops_the_solver_in_the_middle_of_a_position():
+    with pytest.raises(BudgetError):
+        (solver := Solver(60, limit=100_000)).between(Board(), -1, 1)
+    assert solver.positions < 1_000_000
+
+
+def test_a_solver_that_was_stopped_again_and_again_gives_the_published_score(data):
+    problem = first(read_problems(data / "othello/ffo/fforum-40-59.obf"))
+    solver = Solver(20)
+    for solver.limit in range(0, 1_000_000, 100_000):
+        with pytest.raises(BudgetError):
+            solver.between(problem.board, -66, 66)
+    solver.limit = None
+    assert solver.between(problem.board, -66, 66) == problem.value
+
+
+def test_threads_may_share_a_solver(data):
+    problems = [*read_problems(data / "othello/ffo/fforum-1-19.obf")]
+    solver, interval = Solver(16), sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(4) as threads:
+            found = list(threads.map(lambda each: solver.get(each.board).outcome, problems))
+    finally:
+        sys.setswitchinterval(interval)
+    assert found == [each.value for each in problems]
+
+
+def said_by(program):
+    """It runs apart, since a solver that cannot be stopped would hang the tests."""
+    start = (
+        "import signal, threading; from lazytree import *; from games.othello import *\n"
+        "late_outcome(Board.parse('X' * 62 + 'O- X'))\n"
+    )
+    command = [sys.executable, "-c", start + program]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+@pytest.mark.parametrize(
+    "solve",
+    [
+        "pipe(Board(), game_tree, exact_leaves(60), minimax())",
+        "endgame(solver=Solver(60))(Board())",
+    ],
+)
+def test_ctrl_c_stops_the_compiled_solver(solve):
+    done = said_by(
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        f"threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start(); {solve}"
+    )
+    assert done.stderr.splitlines()[-1] == "KeyboardInterrupt"
+
+
+def test_a_matchs_timeout_stops_the_compiled_solver():
+    done = said_by(
+        "from lazytree.arena import at_random, match\n"
+        "endless = [game_tree, exact_leaves(60), minimax()]\n"
+        "print(match(Board(), endless, at_random(), games=2, timeout=0.3))\n"
+        "for thread in threading.enumerate()[1:]: thread.join()"
+    )
+    assert "losses=2" in done.stdout
 
 
 def test_a_solve_can_be_split_over_workers():
