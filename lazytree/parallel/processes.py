@@ -10,7 +10,8 @@ from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExec
 from concurrent.futures import ThreadPoolExecutor as Threads
 from contextlib import suppress
 from functools import partial
-from multiprocessing import get_context
+from multiprocessing import active_children
+from multiprocessing.context import SpawnContext
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
@@ -29,7 +30,9 @@ class Processes(Executor):
 
     def __init__(self, jobs: int) -> None:
         require_count("jobs", jobs, least=1)
-        context = get_context("spawn")
+        self._name = f"lazytree-{id(self)}"
+        context: Any = SpawnContext()
+        context.Process = partial(context.Process, name=self._name)
         lifeline, self._our_end = context.Pipe(duplex=False)
         # A death breaks a whole pool, so each worker has its own, and a thread to feed it.
         self._new_pool = partial(ProcessPoolExecutor, 1, context, _prepare, (lifeline,))
@@ -45,6 +48,9 @@ class Processes(Executor):
         self._feeders.shutdown(wait=False, cancel_futures=cancel_futures)
         if cancel_futures:
             self._our_end.close()
+            # A worker that loops in C code holds the GIL, and never sees that its line is cut.
+            for worker in (each for each in active_children() if each.name == self._name):
+                worker.kill()
         self._feeders.shutdown(wait)
         while not self._idle.empty():
             self._idle.get().shutdown(wait)

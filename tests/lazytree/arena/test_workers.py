@@ -3,7 +3,7 @@ import subprocess
 import sys
 import threading
 import time
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
 
 import pytest
@@ -91,6 +91,14 @@ def test_a_player_that_kills_every_worker_forfeits():
         1,
         "ended its worker's process",
     )
+
+
+def test_leaving_the_block_ends_a_worker_that_loops_in_c_code():
+    with Processes(1) as executor:
+        executor.submit(int).result()
+        task = executor.submit(eval, "sum(__import__('itertools').repeat(0))")
+        time.sleep(0.2)
+    assert isinstance(task.exception(), BrokenExecutor)
 
 
 def test_a_pool_that_cannot_replace_a_worker_is_reported():
