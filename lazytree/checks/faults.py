@@ -3,11 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from io import StringIO
+from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
 from lazytree.blame import describe
 
 T = TypeVar("T")
+
+heartbeat = Event()
+"""It is set at each call of the user's code, so that a watchdog can tell slow from stuck."""
 
 
 class Rule(NamedTuple):
@@ -35,6 +39,7 @@ def require(holds: object, rule: Rule, evidence: Callable[[], str]) -> None:
 
 def attempt(rule: Rule, name: str, call: Callable[..., T], *args: Any) -> T:
     """What the user's code gives. If it raises, that breaks `rule`."""
+    heartbeat.set()
     try:
         return call(*args)
     except Broken:

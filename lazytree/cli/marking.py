@@ -1,8 +1,12 @@
-"""Checking whatever a name leads to, if need be in a process of its own that may hang or die."""
+"""Checking whatever a name leads to, in a process of its own that may hang or die."""
 
+import os
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
+from contextlib import suppress
+from functools import partial
 from inspect import signature
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 from more_itertools import first
@@ -15,14 +19,18 @@ from lazytree.checks.tree import check_tree
 from lazytree.cli.catalogue import Game, library_of, load_game
 from lazytree.cli.loading import is_code, load
 from lazytree.cli.output import warn
+from lazytree.cli.watchdog import apart
 from lazytree.errors import CheckError, LazytreeError, MissingExtraError
-from lazytree.parallel import Processes
 from lazytree.pipeline.parts import misfit
 from lazytree.search.scoring import zero
 from lazytree.tree import Tree
 
+T = TypeVar("T")
+
 Mark = dict[str, Any]
 """Whether it `passed`, and what was `checked`, or else the fields of its `CheckError`."""
+
+LONGER = "give a larger --timeout"
 
 GAME, TREE, SEARCH = "a game", "a tree", "a search"
 OPTIONS = {
@@ -32,19 +40,15 @@ OPTIONS = {
 }
 
 
-def expected_kind(subject: str, name: str | None, options: dict[str, Any]) -> str | None:
-    """What the marker asks of all the subjects, so that no student's file can change the task.
-
-    The marker's own code is loaded here, and its faults are nobody's mark.
-    """
-    if "evaluator" in options:
-        game, kind = load_game(subject), GAME
-        game.evaluator(options.get("like"))
-        game.position(options.get("position"))
-    elif "like" in options:
-        kind = _kind_of(_found(options["like"]))
-        if kind == GAME:
-            load_game(options["like"]).position(options.get("position"))
+def expected_kind(
+    subject: str, name: str | None, options: dict[str, Any], timeout: float | None
+) -> str | None:
+    """What the marker asks of all the subjects, so that no student's file can change the task."""
+    if "evaluator" in options or "like" in options:
+        code = subject if "evaluator" in options else None, options.get("like")
+        kind = _of_the_marker(
+            " with ".join(filter(None, code)), partial(_models_kind, subject, options), timeout
+        )
     elif name:
         kind = TREE if name == "tree" else GAME if name[0].isupper() else SEARCH
     elif not (kind := first((k for k, own in OPTIONS.items() if own & options.keys()), "")):
@@ -53,32 +57,86 @@ def expected_kind(subject: str, name: str | None, options: dict[str, Any]) -> st
     return kind
 
 
-def mark(subject: str, options: dict[str, Any], kind: str | None = None) -> Mark:
+def mark(subject: str, options: dict[str, Any], kind: str | None, timeout: float | None) -> Mark:
+    """Whatever the code does, there is a mark, and the next subject starts afresh."""
+    return _mark_apart(partial(_mark_anything, subject, options, kind), options, timeout)
+
+
+def mark_alone(subject: str, options: dict[str, Any], timeout: float | None) -> Mark:
+    """The mark of the only subject. Without a `timeout`, one that does not load is an error."""
+    if model := options.get("like"):
+        with suppress(LazytreeError):  # the check itself says what is wrong, and in its order
+            _of_the_marker(model, partial(_load, model), timeout)
+    if timeout is not None:
+        return mark(subject, options, None, timeout)
+    return _mark_apart(partial(_plainly, partial(_mark, subject, options, None)), options, timeout)
+
+
+def _of_the_marker(name: str, work: Callable[[], T], timeout: float | None) -> T:
+    """Load the marker's own code, whose faults are nobody's mark."""
+    try:
+        return apart(partial(_plainly, work), timeout)
+    except TimeoutError as error:
+        raise click.ClickException(f"loading {name} {error}; {LONGER}") from None
+    except BrokenExecutor:
+        raise click.ClickException(f"loading {name} ended its process") from None
+
+
+def _models_kind(subject: str, options: dict[str, Any]) -> str:
+    if "evaluator" in options:
+        game = load_game(subject)
+        game.evaluator(options.get("like"))
+        game.position(options.get("position"))
+        return GAME
+    if (kind := _kind_of(_found(options["like"]))) == GAME:
+        load_game(options["like"]).position(options.get("position"))
+    return kind
+
+
+def _load(model: str) -> None:
+    _found(model)
+
+
+def _mark_apart(work: Callable[[], Mark], options: dict[str, Any], timeout: float | None) -> Mark:
+    try:
+        return apart(work, timeout)
+    except TimeoutError as error:
+        culprit = "It, or else the model," if "like" in options else "It"
+        return _failed("timeout", "It ends.", f"{culprit} {error}.\nIf it is only slow, {LONGER}.")
+    except BrokenExecutor:
+        return _failed("crash", "It leaves Python running.", "It ended its process.")
+
+
+def _mark(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
     try:
         return {"passed": True, "checked": _verdicts(subject, options, kind)}
     except CheckError as error:
         return _failed(error.kind, error.rule, error.detail, error.example)
 
 
-def mark_apart(subject: str, options: dict[str, Any], kind: str | None, timeout: float) -> Mark:
-    """Whatever the code does, there is a mark, and the next subject starts afresh."""
-    with Processes(1) as executor:
-        try:
-            return executor.submit(_mark_anything, subject, options, kind).result(timeout)
-        except TimeoutError:
-            return _failed("timeout", "It ends.", f"It was still running after {timeout:g} s.")
-        except BrokenExecutor:
-            return _failed("crash", "It leaves Python running.", "It ended its process.")
-
-
 def _mark_anything(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
     try:
-        return mark(subject, options, kind)
+        return _mark(subject, options, kind)
     except click.ClickException:
         raise  # the marker's mistake, and not the student's
     except BaseException as error:
-        detail = str(error) if isinstance(error, LazytreeError) else describe(error)
-        return _failed("loading", "It loads, and can be checked.", detail)
+        return _failed("loading", "It loads, and can be checked.", _in_words(error))
+
+
+def _plainly(work: Callable[[], T]) -> T:
+    """Put an error in words here, since its traceback cannot leave this process."""
+    try:
+        return work()
+    except click.ClickException:
+        raise
+    except BaseException as error:
+        if os.environ.get("LAZYTREE_TRACEBACK") and not isinstance(error, LazytreeError):
+            raise RuntimeError(_in_words(error)) from error
+        raise LazytreeError(_in_words(error)) from None
+
+
+def _in_words(error: BaseException) -> str:
+    return str(error) if isinstance(error, LazytreeError) else describe(error)
 
 
 def _failed(kind: str, rule: str, detail: str, example: object = None) -> Mark:

@@ -8,7 +8,7 @@ import click
 from more_itertools import first, last
 from toolz import valfilter
 
-from lazytree.cli.marking import Mark, expected_kind, mark, mark_apart
+from lazytree.cli.marking import Mark, expected_kind, mark, mark_alone
 from lazytree.cli.options import (
     csv_option,
     json_option,
@@ -20,9 +20,8 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import print_csv, print_json, print_table
 from lazytree.cli.progress import counting
+from lazytree.cli.watchdog import LONGEST, STUCK
 from lazytree.wording import clipped, listed, one_line
-
-TIMEOUT = 60
 
 
 @click.command()
@@ -45,7 +44,7 @@ TIMEOUT = 60
     "--timeout",
     type=read_seconds,
     metavar="S",
-    help=f"A longer check fails. For a table of marks, the default is {TIMEOUT}.",
+    help=f"A longer check fails. The default is {LONGEST}, or {STUCK} in any one call.",
 )
 @json_option
 @csv_option
@@ -74,16 +73,12 @@ def check(
     tasks = tasks or {each: (each, given) for each in named}
     if len(tasks) > 1 or as_csv or name:
         subject, settings = first(tasks.values())
-        kind = expected_kind(subject, name, settings)
+        kind = expected_kind(subject, name, settings, timeout)
         with counting("checked", len(tasks)) as counted:
-            patience = TIMEOUT if timeout is None else timeout
-            marks = {each: mark_apart(*tasks[each], kind, patience) for each in counted(tasks)}
+            marks = {each: mark(*tasks[each], kind, timeout) for each in counted(tasks)}
         _print_marks(marks, as_json, as_csv)
     else:
-        marks = {
-            each: mark(*task) if timeout is None else mark_apart(*task, None, timeout)
-            for each, task in tasks.items()
-        }
+        marks = {each: mark_alone(*task, timeout) for each, task in tasks.items()}
         _print_mark(*last(marks.items()), as_json)
     if not all(each["passed"] for each in marks.values()):
         sys.exit(1)

@@ -35,6 +35,44 @@ def test_a_search_that_never_ends_is_stopped(run):
     assert (code, json.loads(out)["kind"]) == (1, "timeout")
 
 
+LOOPS = {
+    "a search": ("def it(tree):\n    while True: pass", "loop.py:it"),
+    "an import": ("while True: pass", "loop.py:it"),
+    "C code": ("import itertools\nsum(itertools.repeat(0))", "loop.py:it"),
+    "an evaluator": ("def it(board):\n    while True: pass", "nim --evaluator loop.py:it"),
+    "a table": ("while True: pass", "loop.py --name it"),
+}
+
+
+@pytest.mark.parametrize(("code", "subject"), LOOPS.values(), ids=LOOPS)
+def test_an_endless_loop_is_stopped_though_no_timeout_is_given(run, monkeypatch, code, subject):
+    monkeypatch.setattr("lazytree.cli.watchdog.STUCK", 2)
+    Path("loop.py").write_text(code)
+    done = run(f"check {subject} --json")
+    assert (done.code, '"kind": "timeout"' in done.out) == (1, True)
+
+
+@pytest.mark.parametrize("subjects", ["nim", "nim tictactoe", "nim --evaluator zero --csv"])
+def test_a_model_that_never_loads_is_nobodys_mark(run, monkeypatch, subjects):
+    monkeypatch.setattr("lazytree.cli.watchdog.STUCK", 1)
+    Path("loop.py").write_text("while True: pass")
+    assert "loop.py:it was stuck for 1 s" in run(f"check {subjects} --like loop.py:it").error
+
+
+def test_a_slow_check_is_not_taken_for_a_stuck_one(run, monkeypatch):
+    monkeypatch.setattr("lazytree.cli.watchdog.STUCK", 6)
+    Path("slow.py").write_text(
+        "import time\nnaps = [1] * 7\n"
+        "def it(board):\n    if naps: time.sleep(naps.pop())\n    return 0"
+    )
+    assert run("check nim --evaluator slow.py:it --json").json["passed"]
+
+
+def test_an_error_at_import_is_one_line_with_its_place(run):
+    Path("typo.py").write_text("class Odd(Exception):\n    pass\nraise Odd('no')")
+    assert run("check typo.py:it").error == "lazytree: Odd: no (typo.py, line 3, in <module>)"
+
+
 def test_a_file_that_exits_does_not_pass(run):
     assert "loading.py exits as soon as it is imported" in run("check loading.py:search").error
 
