@@ -4,7 +4,7 @@ Files of games are in `games.othello.records`, and the strongest player in `game
 """
 
 from games.othello.board import Board, Board4, Board6
-from games.othello.endgames import endgame, fastest_first, parity, pure_endgame
+from games.othello.endgames import endgame, fastest_first, parity, pure_endgame, reach
 from games.othello.evaluators import (
     classic,
     disc_count,
@@ -30,6 +30,7 @@ STRONGEST = patterns
 FEATURES = (pattern_features, classic_features)
 TRAINING = {"exact": late_outcome}
 SOLVER = endgame
+REACH = reach
 PLAYERS = ("games.othello.playing:engine",)
 RECORDS = "games.othello.records"
 PROTOCOLS = "games.othello.nboard:PROTOCOLS"

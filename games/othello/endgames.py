@@ -18,6 +18,9 @@ COMPILED_EMPTIES = 18
 POSITIONS_A_BOARD = 250
 """What the compiled solver visits in the time that the pure pipeline takes over one board."""
 
+PURE_REACH, COMPILED_REACH = 16, 26
+"""With so many empty squares, a solve may take a minute."""
+
 
 @preset
 def pure_endgame(
@@ -61,6 +64,23 @@ def endgame(
     layers = pvs(), update_hints(table_moves), transposition_table(), windows()
     limits = budget(nodes=nodes, seconds=seconds)
     return tree, watch, limits, endgame_leaves(solver), alphabeta(None, layers, driver)
+
+
+def reach(board: Board) -> tuple[int | None, str]:
+    """How many boards `lazytree solve` should spend on a position, and what to say if it fails.
+
+    Far beyond the solver's reach, only a wipe-out is worth a look.
+
+    >>> reach(Board())[0]
+    10000
+    """
+    is_standard = board.grid is Board.grid
+    most = COMPILED_REACH if is_standard and has_solver() else PURE_REACH
+    boards = None if board.empties <= most else 600_000 if board.empties <= most + 2 else 10_000
+    advice = f"It has {board.empties} empty squares, and the solver suits up to {most}"
+    if is_standard and not has_solver():
+        advice += f', or {COMPILED_REACH} with the "solver" extra'
+    return boards, f"{advice}."
 
 
 def fastest_first(board: Board, move: str) -> int:

@@ -1,7 +1,7 @@
 """What the command line has for the 6×6 and 4×4 boards, which have no patterns."""
 
 from games.othello.board import Board4, Board6
-from games.othello.endgames import pure_endgame
+from games.othello.endgames import pure_endgame, reach
 from games.othello.evaluators import classic, disc_count, mobility, weighted_discs
 from games.othello.features import classic_features
 
@@ -11,5 +11,6 @@ EVALUATORS = (weighted_discs, disc_count, mobility, classic)
 STRONGEST = classic
 FEATURES = (classic_features,)
 SOLVER = pure_endgame
+REACH = reach
 RECORDS = "games.othello.records"
 PROTOCOLS = "games.othello.nboard:PROTOCOLS"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import copy_context
 from threading import Thread
 from time import monotonic
 from typing import TypeVar
@@ -25,7 +26,8 @@ def within(seconds: float | None, work: Callable[[], T]) -> T:
         except BaseException as error:
             answer.set_exception(error)
 
-    thread, deadline = Thread(target=run, daemon=True), monotonic() + seconds
+    thread = Thread(target=copy_context().run, args=[run], daemon=True)
+    deadline = monotonic() + seconds
     thread.start()
     try:
         while thread.is_alive() and (left := deadline - monotonic()) > 0:

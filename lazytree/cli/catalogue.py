@@ -26,7 +26,7 @@ from lazytree.storage.formats import NETWORK_FILE
 
 OFFERS = (
     *("EVALUATORS", "STRONGEST", "DEPTH", "HORIZON", "PLAYERS", "SOLVER", "ENDINGS"),
-    *("FEATURES", "TRAINING", "RECORDS", "PROTOCOLS", "CHART"),
+    *("FEATURES", "TRAINING", "RECORDS", "PROTOCOLS", "CHART", "REACH"),
 )
 """The names under which a game's module may offer more than the rules."""
 
@@ -73,8 +73,10 @@ class Game:
 
     @property
     def depth(self) -> int:
-        """How deep to search where nobody says: the module's `DEPTH`, or 6."""
-        return self.offer("DEPTH") or DEFAULT_DEPTH
+        """How deep to search where nobody says: the module's `DEPTH`, or 6 if that is in reach."""
+        from lazytree.observe.comparing.size import depth_in_reach
+
+        return self.offer("DEPTH") or depth_in_reach(self.position(None), DEFAULT_DEPTH)
 
     @property
     def horizon(self) -> Horizon:

@@ -13,7 +13,7 @@ from lazytree.cli.catalogue import load_game, load_open_game
 Command = Callable[..., None]
 
 MAX_DEPTH = 200
-USUAL_DEPTH = "6, or 3 for chess and backgammon"
+USUAL_DEPTH = "6, or 3 for chess and backgammon, or less in a very wide game"
 
 
 def read_depth(text: str) -> int:

@@ -24,10 +24,8 @@ from lazytree.cli.output import print_json, result_fields
 from lazytree.cli.progress import progress, waiting
 from lazytree.cli.reports.search import print_result
 from lazytree.endgames import EndgameTable, endgame_leaves
-from lazytree.endgames.solution import solution
-from lazytree.errors import BudgetError, LimitError
 from lazytree.game import Watch
-from lazytree.parallel import split
+from lazytree.parallel.splitting import Split
 from lazytree.presets import preset_for
 from lazytree.records.record import Seen
 from lazytree.search import BestMoves, budget
@@ -57,25 +55,25 @@ def run_search(
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
-    limit: int | None = None,
+    solve: Callable[..., Result] | None = None,
 ) -> None:
+    """Search within the `limits`, or else call `solve`, and print the result."""
     state, counts, ranks = game.position(position), Counts(), moves or best is not None
     endgames = endgame_leaves(EndgameTable.load(table)) if table else identity
     driver = BestMoves(best if ranks else 1, seed) if ranks or seed is not None else None
+    spread: Callable[..., Any]
     with executor_for(jobs, scheduler) as executor, progress() as reporting:
         if executor is None:
             reporter = reporting("searching" if limits else "solving")
-            spread, watch = identity, compose_left(count_built(counts), reporter, endgames)
+            spread, watch = _here, compose_left(count_built(counts), reporter, endgames)
         else:
-            spread, watch = partial(split, executor=executor, counts=counts), endgames
+            spread, watch = partial(Split, executor=executor, counts=counts), endgames
         start = perf_counter()
         with waiting("searching on the workers", hidden=executor is None):
             if "simulations" in limits:
                 result = _simulated(state, evaluate, watch, seed, best, **limits)
-            elif evaluate is None:
-                result = _solved(
-                    state, spread, game.offer("SOLVER"), limit, driver=driver, watch=watch
-                )
+            elif solve:
+                result = solve(state, spread, driver=driver, watch=watch)
             else:
                 search = preset_for(state)(
                     evaluate, **limits, driver=driver, horizon=game.horizon, watch=watch
@@ -94,11 +92,9 @@ def run_search(
     print_json(fields)
 
 
-def _solved(state: State, spread: Any, solver: Any, limit: int | None, **settings: Any) -> Result:
-    try:
-        return solution(state, spread, solver=solver, nodes=limit, **settings)
-    except BudgetError:
-        raise LimitError(f"it is not solved within the limit of {limit:,} boards") from None
+def _here(search: Any, nodes: int | None = None) -> Any:
+    """What stands for `Split` where there are no workers."""
+    return search
 
 
 def _simulated(

@@ -1,14 +1,14 @@
 """The outcome under best play, by whichever exact method suits the game."""
 
 from collections.abc import Callable
-from typing import Any
 
 from attrs import evolve
 from toolz import compose_left, identity
 
+from lazytree.counts import Counts, count_built
 from lazytree.endgames.iteration import value_iteration
 from lazytree.endgames.leaves import endgame_leaves
-from lazytree.errors import TooLargeError
+from lazytree.errors import BudgetError, TooLargeError
 from lazytree.game import State, Watch, has_chance
 from lazytree.pipeline.currying import Preset
 from lazytree.presets import averaged, tuned
@@ -28,19 +28,32 @@ def solution(
     watch: Watch = identity,
     driver: Driver | None = None,
 ) -> Result:
-    """The outcome under best play: by a game's own `solver`, or the quicker of `tuned`'s ways."""
+    """The outcome under best play: by a game's own `solver`, or the quicker of `tuned`'s ways.
+
+    Past `nodes` boards in all, it raises `BudgetError`.
+    """
     if solver:
-        return spread(solver(nodes=nodes, watch=watch, driver=driver))(state)
-    settings: dict[str, Any] = {"watch": compose_left(budget(nodes=nodes), watch), "driver": driver}
+        result = spread(solver(nodes=nodes, watch=watch, driver=driver))(state)
+        if result.solved is False:  # one that deepens ends its budget with an estimate
+            raise BudgetError("the game's solver stopped at an estimate")
+        return result
+    counts = Counts()
+
+    def limited() -> Watch:
+        """An attempt gets the boards that those before it have left."""
+        left = nodes and max(nodes - counts.built, 0)
+        stages: Watch = compose_left(count_built(counts), budget(nodes=left), watch)
+        return stages
+
     if has_chance(state):
         try:  # dice often lead back to a position, and then no search would end
-            table = value_iteration(state, watch=settings["watch"])
+            table = value_iteration(state, watch=limited())
         except TooLargeError:
-            return spread(averaged(**settings))(state)
+            return spread(averaged(watch=limited(), driver=driver))(state)
         return averaged(watch=endgame_leaves(table), driver=driver)(state)
     # Where the first win found is final, deepening finds a quick one without playing games out.
     if sooner_is_better(state):
-        result = spread(tuned(zero, **settings))(state)
+        result = spread(tuned(zero, watch=limited(), driver=driver))(state)
         if result.solved:
             return evolve(result, depth=None)
-    return spread(tuned(**settings))(state)
+    return spread(tuned(watch=limited(), driver=driver))(state)

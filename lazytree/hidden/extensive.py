@@ -164,7 +164,10 @@ def _within_limits(tree: Tree[Node[Any]], line: Line, built: Iterator[int]) -> I
             limit = (
                 f"{MOST_PLIES} plies" if len(line) >= MOST_PLIES else f"{MOST_NODES:,} positions"
             )
-            raise TooLargeError(f"the game is too large to solve whole: its tree passes {limit}")
+            raise TooLargeError(
+                f"the game is too large to solve whole: its tree passes {limit}. "
+                "Solve a smaller version of it, or use a player that estimates"
+            )
         yield child
 
 

@@ -57,6 +57,8 @@ class Split:
     pipeline: Any
     executor: Executor | None = field(repr=False)
     counts: Counts = field(repr=False)
+    nodes: int | None = field(default=None, repr=False)
+    """The pipeline's budget, if it has one. It then holds for all the tasks together."""
 
     def __call__(self, state: State) -> Result:
         if not any(map(deepens_without_end, flattened(self.pipeline))):
@@ -68,13 +70,17 @@ class Split:
         return result
 
     def _at_one_depth(self, state: State, pipeline: Any) -> Result:
-        def shared_out(moves: list[str], rival: Line) -> list[Share]:
-            shares = list(completed(partial(_share, state, pipeline, rival), moves, self.executor))
-            for share in shares:
+        def shared_out(moves: list[str], rival: Line) -> Iterator[Share]:
+            for share in completed(partial(_share, state, pipeline, rival), moves, self.executor):
                 self.counts.built_by_ply.update(share.built_by_ply)
-            return shares
+                self._require_budget()
+                yield share
 
-        here = partial(_search, state, pipeline, self.counts)
+        def here(watch: Watch) -> Result:
+            result = _search(state, pipeline, self.counts, watch)
+            self._require_budget()
+            return result
+
         if state.turn is CHANCE or not (moves := root_moves(state, pipeline)):
             return here(identity)
         likeliest = moves[0]
@@ -92,6 +98,11 @@ class Split:
         is_won = is_won_for_good(state, result, depth) and shares[str(result.move)].solved
         solved = is_won or all(share.solved for share in shares.values())
         return evolve(result, depth=depth, solved=solved)
+
+    def _require_budget(self) -> None:
+        """A task that deepens and runs out has an answer, but from too shallow a search."""
+        if self.nodes is not None and self.counts.built >= self.nodes:
+            raise BudgetError(f"the budget ran out after {self.counts.built:,} nodes")
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # an executor cannot be copied, and every task copies the pipeline

@@ -1,13 +1,14 @@
 """How large a game's tree is, found without building its last and widest ply."""
 
 from collections.abc import Iterator
+from math import ceil, pow
 from random import Random
 from typing import Any
 
 from more_itertools import ilen
 from toolz import identity
 
-from lazytree.game import Node, State, Watch, game_tree
+from lazytree.game import Node, State, Watch, game_tree, has_chance
 from lazytree.pipeline.piping import pipe
 from lazytree.stages import prune
 from lazytree.tree import depth_first
@@ -65,6 +66,23 @@ def estimate_size(state: State, depth: int, random: Random, walks: int = 100) ->
         return size
 
     return sum(walk(state) for _ in range(walks)) / walks
+
+
+def depth_in_reach(state: State, depth: int, limit: int = 1_000_000) -> int:
+    """The greatest depth, up to `depth`, that a search could finish within about `limit` nodes.
+
+    At its best, alpha-beta tries every move at only every second ply. Dice allow no such saving.
+
+    >>> from games.nim import Board
+    >>> depth_in_reach(Board(), 6), depth_in_reach(Board((300,) * 5), 6)
+    (6, 2)
+    """
+
+    def fewest_nodes(depth: int) -> float:
+        size = estimate_size(state, depth, Random(0), walks=10)
+        return size if has_chance(state) else pow(size, ceil(depth / 2) / depth)
+
+    return next((each for each in range(depth, 1, -1) if fewest_nodes(each) <= limit), 1)
 
 
 def _above(state: State, depth: int, watch: Watch) -> Iterator[Node[Any]]:

@@ -1,6 +1,10 @@
+import sys
 from pathlib import Path
 
 import pytest
+
+from games.othello import Board
+from games.othello.endgames import reach
 
 OPENINGS = {"d3", "c4", "f5", "e6"}
 
@@ -84,6 +88,57 @@ def test_a_place_that_cannot_be_written_is_refused_before_the_work(run):
     assert "cannot write missing/all.json" in run("table othello --output missing/all.json").error
 
 
-@pytest.mark.parametrize("game", ["connect4", "othello6", "pig --position to50:"])
+@pytest.mark.parametrize("game", ["connect4", "othello6", "pig --position to50:", "nim --jobs 2"])
 def test_solve_gives_up_at_its_limit(run, game):
     assert "not solved within the limit of 2 boards" in run(f"solve {game} --limit 2").error
+
+
+@pytest.mark.parametrize("jobs", ["", "--jobs 2"])
+@pytest.mark.parametrize("game", ["othello", "othello6", "connect4", "checkers", "backgammon"])
+def test_solve_says_how_to_go_on_where_the_start_is_out_of_reach(run, monkeypatch, game, jobs):
+    monkeypatch.setattr("lazytree.cli.commands.solve.BOARDS", 3000)
+    said = run(f"solve {game} {jobs}").error
+    assert f"limit of {10_000 if 'othello' in game else 3000:,} boards" in said
+    assert all(each in said for each in ("--position", "--limit", f"search {game} --seconds"))
+
+
+def test_without_numba_solve_names_the_extra_that_reaches_further(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "numba", None)
+    assert 'up to 16, or 26 with the "solver" extra' in run("solve othello").error
+
+
+def test_a_position_in_the_games_own_reach_has_no_limit(run, monkeypatch, data):
+    pytest.importorskip("numba")
+    monkeypatch.setattr("lazytree.cli.commands.solve.BOARDS", 1)
+    monkeypatch.setattr("lazytree.cli.commands.solve.SECONDS", 0)
+    problems = (data / "othello/ffo/fforum-40-59.obf").read_text().splitlines()
+    assert run("solve othello --json --position", problems[0]).json["value"] == 38
+    assert {reach(Board.parse(each))[0] for each in problems[:10]} == {None}
+
+
+@pytest.mark.parametrize("jobs", ["", "--jobs 2"])
+def test_the_limit_holds_for_the_whole_solve(run, jobs):
+    command = f"solve tictactoe {jobs} --json"
+    built = run(command).json["built"]
+    assert run(f"{command} --limit {built + 1}").json["value"] == 0
+    assert "out of reach" in run(f"{command} --limit {built // 2}").error
+
+
+def test_a_slow_game_is_stopped_by_the_clock_unless_a_limit_is_given(run, monkeypatch):
+    monkeypatch.setattr("lazytree.cli.commands.solve.SECONDS", 0)
+    assert "not solved within 0 seconds" in run("solve connect4").error
+    assert run("solve tictactoe --limit 100,000 --json").json["value"] == 0
+
+
+def test_an_estimate_from_a_games_own_solver_is_no_solution(run):
+    Path("own.py").write_text(
+        "from games.connect4 import Board\nfrom lazytree import tuned as SOLVER"
+    )
+    assert "out of reach" in run("solve own.py:Board --limit 100").error
+
+
+def test_a_very_wide_game_is_searched_less_deeply(run):
+    Path("wide.py").write_text(
+        "from games import nim\ndef Board():\n    return nim.Board((300,) * 5)"
+    )
+    assert run("search wide.py:Board --json").json["depth"] == 2

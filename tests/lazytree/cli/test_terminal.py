@@ -9,7 +9,7 @@ import pytest
 def test_long_work_shows_progress_and_ctrl_c_ends_it_cleanly():
     screen, terminal = pytest.importorskip("pty").openpty()
     with subprocess.Popen(
-        [sys.executable, "-m", "lazytree", "solve", "othello", "--json"],
+        [sys.executable, "-m", "lazytree", "solve", "connect4", "--json"],
         stdout=subprocess.PIPE,
         stderr=terminal,
         env={**os.environ, "TERM": "xterm"},
