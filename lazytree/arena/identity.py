@@ -103,4 +103,6 @@ def _is_users(thing: object) -> bool:
     name = thing.__name__ if isinstance(thing, ModuleType) else getattr(thing, "__module__", None)
     if name is None or name in sys.builtin_module_names:
         return False
+    if name == "__main__":  # its file is the launcher's under `python -m cProfile` and the like
+        return True
     return not (getattr(sys.modules.get(name), "__file__", None) or "").startswith(SHIPPED)
