@@ -47,7 +47,7 @@ def show(browser, tmp_path):
         viewport = {"width": size[0], "height": size[1]}
         contexts.append(browser.new_context(viewport=viewport, color_scheme=scheme, offline=True))
         page = contexts[-1].new_page()
-        page.on("pageerror", trouble.append)
+        page.on("pageerror", lambda error: trouble.append(error))
         page.on("console", lambda message: trouble.append(message.text))
         page.on("request", lambda request: request.url == path.as_uri() or trouble.append(request))
         page.goto(path.as_uri())
