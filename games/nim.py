@@ -26,6 +26,7 @@ class Board:
     heaps: tuple[int, ...] = (3, 4, 5)
     turn: Turn = MAX
     sooner_is_better = True
+    draw_value = 0
 
     def moves(self) -> Iterator[Take]:
         for heap, size in enumerate(self.heaps, start=1):

@@ -122,6 +122,7 @@ def _state_class(name: str) -> type[Spiel]:
     base = Spiel if spiel.get_type().chance_mode.name == "DETERMINISTIC" else SpielOfChance
     half = (spiel.utility_sum() or 0) / 2
     members["bounds"] = spiel.min_utility() - half, spiel.max_utility() - half
+    members["draw_value"] = 0 if spiel.num_players() == 2 else None
     return type(name, (base,), members | {"__slots__": (), "__module__": __name__})
 
 

@@ -19,6 +19,7 @@ class Board:
     cells: str = "........."
     players = ("X", "O")
     sooner_is_better = True
+    draw_value = 0
 
     @property
     def turn(self) -> Turn:

@@ -11,7 +11,8 @@ from lazytree.wording import listed
 
 __all__ = [  # noqa: RUF022
     "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
-    "CheckError", "ForfeitError", "SetupError", "HiddenError", "MissingExtraError",
+    "CheckError", "ForfeitError", "SetupError", "HiddenError", "DrawValueError", "StaleError",
+    "MissingExtraError",
     "require_count", "require_amount", "require_share", "require_extra",
 ]  # fmt: skip
 
@@ -68,6 +69,18 @@ class SetupError(LazytreeError):
 
 class HiddenError(SetupError, PipelineError):
     """A search or a player would look at what a game hides."""
+
+
+class DrawValueError(SetupError):
+    """The answer depends on who wins, and the game has no `draw_value` to say."""
+
+
+class StaleError(SetupError):
+    """Stored work was made with other rules, players or settings than those at hand."""
+
+
+class UnrepeatableError(SetupError):
+    """A person or another program was about to be asked for a move that it has made before."""
 
 
 class MissingExtraError(LazytreeError, ImportError):

@@ -16,6 +16,8 @@ class Toy:
     options: tuple = ()
     number: float = 0
 
+    draw_value = 0
+
     def moves(self):
         return range(len(self.options))
 
@@ -68,6 +70,8 @@ class Spot:
     graph: tuple = field(eq=False, repr=False)
     index: int = 0
     mirrored: bool = False
+
+    draw_value = 0
 
     def __hash__(self):
         return self.index % 2  # so that a table which trusts hashes goes wrong
@@ -190,6 +194,7 @@ class Sneaky:
 
     played: tuple = ()
     players = tuple(MARKUP[:2])
+    draw_value = 0
 
     @property
     def turn(self):

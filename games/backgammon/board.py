@@ -31,6 +31,7 @@ class Board:
 
     players = ("White", "Black")
     bounds = (-3, 3)
+    draw_value = 0
 
     @property
     def turn(self) -> Turn:

@@ -25,6 +25,7 @@ class Board:
 
     players: ClassVar[tuple[str, str]] = ("Black", "White")
     sooner_is_better: ClassVar[bool] = True
+    draw_value: ClassVar[int] = 0
 
     black: int = span(1, 12)
     white: int = span(21, 32)

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 import chess
 from attrs import evolve, field, frozen
+from more_itertools import duplicates_everseen
 
 from games.chess.moves import Move, Moves
 from games.chess.notation import FEN_TAG, UNCLOCKED, is_fen, read_fen, read_move, read_transcript
@@ -32,6 +33,7 @@ class Board:
 
     players: ClassVar[tuple[str, str]] = ("White", "Black")
     sooner_is_better: ClassVar[bool] = True
+    draw_value: ClassVar[int] = 0
 
     _rules: chess.Board = field(factory=chess.Board, eq=False)  # never changed, nor given out
     position: Position = field(init=False)
@@ -90,6 +92,11 @@ class Board:
     @property
     def plies_to_draw(self) -> float:
         return DRAWING_PLIES - self.past.clock if self.past else inf
+
+    def repeated(self) -> list[Self]:
+        """The positions that have stood twice, so that coming to one again would draw."""
+        twice = duplicates_everseen(self.past.positions if self.past else ())
+        return [type(self)(rules=each.thawed(), past=None) for each in twice]
 
     def unclocked(self) -> Self:
         """The same position with no past, as perft counts it and an endgame table holds it."""

@@ -37,6 +37,15 @@ class Position(NamedTuple):
         )
         return make(cls, fields)
 
+    def thawed(self) -> chess.Board:
+        """The inverse of `of`."""
+        rules = chess.Board.empty()
+        for kind, squares in zip(chess.PIECE_TYPES, self[1:7], strict=True):
+            for square in chess.scan_forward(squares):
+                rules.set_piece_at(square, chess.Piece(kind, bool(self.white >> square & 1)))
+        rules.turn, rules.castling_rights, rules.ep_square = self[7:]
+        return rules
+
 
 class Past(NamedTuple):
     """What a board remembers of the way to it.

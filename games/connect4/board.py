@@ -24,6 +24,7 @@ class Board:
 
     players: ClassVar[tuple[str, str]] = ("X", "O")
     sooner_is_better: ClassVar[bool] = True
+    draw_value: ClassVar[int] = 0
 
     columns: int = 7
     rows: int = 6

@@ -23,6 +23,7 @@ class Board:
 
     grid: ClassVar[Grid] = Grid(8)
     players: ClassVar[tuple[str, str]] = ("Black", "White")
+    draw_value: ClassVar[int] = 0
 
     black: int = Factory(lambda self: self.grid.black_start, takes_self=True)
     white: int = Factory(lambda self: self.grid.white_start, takes_self=True)

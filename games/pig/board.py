@@ -34,6 +34,7 @@ class Board:
     is_rolling: bool = False
 
     bounds = (-1, 1)
+    draw_value = 0
 
     @property
     def turn(self) -> Turn:

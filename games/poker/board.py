@@ -21,6 +21,7 @@ class Poker:
     rounds: tuple[Round, ...] = ()
 
     players: ClassVar = "First", "Second"
+    draw_value = 0
     may_raise: ClassVar[bool] = False
     closing_checks: ClassVar[Round] = CHECK, CHECK
 

@@ -31,6 +31,7 @@ class Board:
     has_left: bool = False
 
     players: ClassVar = ("Explorer",)
+    draw_value = 0
 
     @property
     def turn(self) -> Turn:

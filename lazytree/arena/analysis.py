@@ -15,9 +15,10 @@ from lazytree.game import CHANCE, Horizon, State, Turn, Watch, has_chance
 from lazytree.presets import preset_for
 from lazytree.records.record import GameRecord, Seen, record_of
 from lazytree.search.result import Result
-from lazytree.search.scoring import Evaluator, winner
+from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
 from lazytree.states.notation import Moves
+from lazytree.states.outcomes import draw_value, winner
 
 SOLVING_NODES = 200_000
 SOLVING_NODES_WITH_DICE = 20_000  # each ply further back multiplies the work so much more
@@ -33,6 +34,7 @@ class Note(NamedTuple):
     played: Result
     best: Result
     depth: int | None
+    draw_value: float | None = 0
 
     @property
     def exact(self) -> bool:
@@ -41,14 +43,15 @@ class Note(NamedTuple):
     @property
     def cost(self) -> float | None:
         """What the move gave away, unless that would compare an outcome with an estimate."""
-        comparable = self.exact or self.played.decided == self.best.decided
+        is_alike = self.draw_value is None or self.played.decided == self.best.decided
+        comparable = self.exact or is_alike
         return abs(self.best.value - self.played.value) if comparable else None
 
     def is_lost(self, verdict: Result | Seen | None) -> bool:
         """Whether the verdict is that the mover loses by force."""
         if verdict is None or not verdict.decided:
             return False
-        return winner(verdict.value) not in (None, self.state.turn)
+        return winner(verdict.value, self.draw_value) not in (None, self.state.turn)
 
 
 @frozen
@@ -116,7 +119,7 @@ def analyse(
         require_count("depth", depth, least=1)
     if nodes is None:
         nodes = SOLVING_NODES_WITH_DICE if has_chance(start) else SOLVING_NODES
-    record = record_of(start, game)
+    record, draw = record_of(start, game), draw_value(start)
     given, steps = len(record.opening.moves), record.replayed(start)
     moves, can_solve = tuple(move for _, move, _ in steps), True
 
@@ -132,17 +135,19 @@ def analyse(
         seen = record.seen[index - given] or _would_see(player, before, moves[:index])
         if can_solve:
             try:
-                return Note(index + 1, before, move, seen, *_judged(solved, before, move, 0), None)
+                played, best = _judged(solved, before, move, 0)
+                return Note(index + 1, before, move, seen, played, best, None, draw)
             except LimitError:
                 can_solve = False  # an earlier position would be harder still
         reach = depth or max(min_depth, seen.depth + 1 if seen else 0)
         played, best = _judged(estimated, before, move, reach)
         is_exact = played.solved and best.solved
-        return Note(index + 1, before, move, seen, played, best, None if is_exact else reach)
+        return Note(index + 1, before, move, seen, played, best, None if is_exact else reach, draw)
 
     choices = [index for index in range(given, len(steps)) if steps[index][0].turn is not CHANCE]
     backwards = [note(index) for index in reversed(choices)]
-    return Analysis(tuple(reversed(backwards)), loser=winner(-(record.outcome or 0)))
+    won = None if record.outcome is None else winner(record.outcome, draw)
+    return Analysis(tuple(reversed(backwards)), loser=won and won.rival)
 
 
 def _judged(

@@ -8,6 +8,8 @@ from lazytree.game import State
 from lazytree.pipeline.parts import as_written
 from lazytree.search.result import Result
 from lazytree.states.odds import random_move
+from lazytree.states.outcomes import winner
+from lazytree.states.traits import stated_draw
 
 
 @player
@@ -53,16 +55,16 @@ def varied(state: State, seat: Seat, base: Player, slack: float = 0) -> Any:
         return best
     if not getattr(best, "ranking", None):
         raise PipelineError(f"{as_written(base)} ranks no moves: give it driver=BestMoves()")
-    chosen = seat.random.choice([each for each in best.ranking if is_close(each, best, slack)])
+    chosen = seat.random.choice(close_moves(state, best, slack))
     return Result(chosen.value, chosen.line, chosen.decided, best.depth)
 
 
-def is_close(result: Result, best: Result, slack: float) -> bool:
-    """Whether `result` is within `slack` of `best`. A win or a loss is close only to its like."""
+def close_moves(state: State, best: Result, slack: float) -> list[Result]:
+    """The ranked moves within `slack` of the best. A win or a loss is close only to its like."""
 
     def ending(each: Result) -> tuple[float, int] | None:
-        return (each.value, len(each.line)) if each.decided and each.value else None
+        is_won = each.decided and winner(each.value, stated_draw(state))
+        return (each.value, len(each.line)) if is_won else None
 
-    return (
-        ending(result) == ending(best) and best.value - slack <= result.value <= best.value + slack
-    )
+    alike = (each for each in best.ranking if ending(each) == ending(best))
+    return [each for each in alike if best.value - slack <= each.value <= best.value + slack]

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 from functools import partial
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 from statistics import fmean
-from typing import Any
 
 from lazytree.arena.combinators import at_random
 from lazytree.arena.playing import Position, play
@@ -12,7 +11,7 @@ from lazytree.errors import LazytreeError
 from lazytree.game import State, has_chance
 from lazytree.pipeline.validation import hides_information
 from lazytree.records.record import Opening
-from lazytree.states.notation import Moves, read_moves
+from lazytree.states.notation import Moves, move_name, read_moves
 from lazytree.wording import one_line
 
 MOST_PLIES = 8
@@ -21,7 +20,7 @@ MOST_PLIES = 8
 def extended(start: State, opening: Opening, plies: int, seed: object) -> Opening:
     """With `plies` random moves more, or fewer if the next would end the game."""
     moves = _random_moves(opening.reached(start), plies, seed)
-    return Opening(opening.position, (*opening.moves, *map(str, moves)))
+    return Opening(opening.position, (*opening.moves, *moves))
 
 
 def read_opening(start: State, written: Moves) -> Opening:
@@ -74,9 +73,10 @@ def usual_plies(state: State) -> int:
     return max(1, round(fmean(map(len, games)) / 6))
 
 
-def _random_moves(state: State, plies: int, seed: object) -> list[Any]:
+def _random_moves(state: State, plies: int, seed: object) -> list[str]:
     def goes_on(position: Position) -> bool:
         return position.state.outcome() is None
 
-    game = islice(play(state, at_random(), at_random(), seed=seed), 1, plies + 1)
-    return [position.move for position in takewhile(goes_on, game)]
+    game = islice(play(state, at_random(), at_random(), seed=seed), plies + 1)
+    steps = pairwise(takewhile(goes_on, game))
+    return [move_name(before.state, position.move) for before, position in steps]

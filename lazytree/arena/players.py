@@ -10,7 +10,7 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 from attrs import Factory, evolve, frozen
 from toolz import pipe
 
-from lazytree.errors import PipelineError
+from lazytree.errors import PipelineError, UnrepeatableError
 from lazytree.game import CHANCE, State
 from lazytree.pipeline.currying import Stage
 from lazytree.pipeline.instrumenting import Steps, flattened
@@ -60,6 +60,7 @@ class Seat:
     """What a player is lent for one move: seeded randomness, and a way to run a pipeline.
 
     It also has the `moves` so far, the game's `locker`, and any limits that a GUI has set.
+    In a `rehearsal`, a stored move is asked for again, to see whether the player has changed.
     """
 
     random: Random
@@ -68,6 +69,7 @@ class Seat:
     locker: Locker = Factory(Locker)
     depth: int | None = None
     seconds: float | None = None
+    rehearsal: bool = False
 
     def ask(self, player: Player, state: State) -> Any:
         """The player's choice: a `Result`, or a bare move.
@@ -76,6 +78,8 @@ class Seat:
         """
         if hasattr(player, "makes"):  # a player or a preset with no settings may go uncalled
             player = player()  # type: ignore[operator]
+        if self.rehearsal and getattr(player, "is_a_person", False):
+            raise UnrepeatableError
         seat = self
         if hides_information(state) and state.turn is not CHANCE:  # chance sees everything
             state, seat = veiled(state), evolve(self, moves=())

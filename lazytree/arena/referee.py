@@ -6,22 +6,23 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from copy import deepcopy
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from lazytree.arena.identity import described
 from lazytree.arena.openings import extended
 from lazytree.arena.players import Player, require_player
 from lazytree.arena.playing import play
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.game import State
 from lazytree.parallel.mapping import completed
+from lazytree.pipeline.parts import described
 from lazytree.pipeline.validation import naming_fault
 from lazytree.records.record import POINTS, GameRecord, Opening
 from lazytree.states.notation import replay
+from lazytree.states.outcomes import draw_value
 from lazytree.states.traits import is_for_one
 from lazytree.storage.versioned import checksum
 
@@ -37,7 +38,7 @@ class Fixture(NamedTuple):
         return f"game {self.number} ({' against '.join(self.players)})"
 
 
-@frozen
+@frozen(slots=False)
 class Referee:
     state: State
     players: Mapping[str, Player]
@@ -46,6 +47,10 @@ class Referee:
     seed: int
     timeout: float | None
     max_plies: int
+
+    @cached_property
+    def draw_value(self) -> float | None:
+        return draw_value(self.state)
 
     def __call__(self, fixture: Fixture) -> GameRecord:
         record = self.up_to(self.max_plies, fixture)
@@ -58,11 +63,15 @@ class Referee:
         opening = extended(self.state, listed, self.plies, f"{self.seed} round {fixture.round}")
         # Copies, so that no game learns from the ones that happened to share its worker.
         first, second = (deepcopy(self.players[name]) for name in fixture.players)
-        seed = f"{self.seed} game {fixture.number}"
+        seed = self.seed_of(fixture.number)
         start = opening.reached(self.state)
         game = play(start, first, second, seed=seed, timeout=self.timeout, moves=opening.moves)
         with closing(game):
-            return GameRecord.of(islice(game, plies + 1), opening=opening, **fixture._asdict())
+            heading = fixture._asdict() | {"opening": opening, "draw_value": self.draw_value}
+            return GameRecord.of(islice(game, plies + 1), **heading)
+
+    def seed_of(self, number: int) -> str:
+        return f"{self.seed} game {number}"
 
     def blamed(self, executor: Executor | None, fixture: Fixture) -> GameRecord:
         """A game that ends every worker, played a ply further each time to find whose move does."""
@@ -84,7 +93,6 @@ class Referee:
             entrants |= {f"player {number}": name, f"pipeline {number}": described(player)}
         listed = f"{len(self.openings)} listed, checksum {checksum(self.openings)[:12]}"
         return entrants | {
-            "rules": described(type(self.state)),
             "seed": self.seed,
             "openings": None if self.openings == (Opening(),) else listed,
             "plies": self.plies,
@@ -109,6 +117,7 @@ class Referee:
             )
         if fault := naming_fault(self.state):
             raise LazytreeError(fault)
+        draw_value(self.state)
         require_count("plies", self.plies)
         require_count("max_plies", self.max_plies, least=1)
         require_amount("timeout", self.timeout or 0)

@@ -36,7 +36,7 @@ class Tally:
     def of_round(cls, games: list[tuple[GameRecord, Turn]]) -> Tally:
         """The tally of one opening's games, each seen from the side that comes with it."""
         points = [game.points_of(side) for game, side in games]
-        margins = [game.outcome * side.sign for game, side in games if game.outcome is not None]
+        margins = [game.margin * side.sign for game, side in games if game.margin is not None]
         forfeits = sum(game.forfeiter is side for game, side in games)
         wins, draws, losses = map(points.count, (1, 0.5, 0))
         scores, spread = Counter([fmean(points)]), Moments.of(margins)
@@ -57,7 +57,7 @@ class Tally:
 
     @property
     def margin(self) -> float | None:
-        """The mean outcome, from this side, of the games that ended on the board."""
+        """The mean lead over a draw, from this side, of the games that ended on the board."""
         return self._total_margin / self._outcomes if self._outcomes else None
 
     @property

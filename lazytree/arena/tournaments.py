@@ -16,6 +16,7 @@ from more_itertools import chunked, flatten, side_effect
 from lazytree.arena.openings import read_openings, usual_plies
 from lazytree.arena.players import Player
 from lazytree.arena.referee import Fixture, Pairing, Referee
+from lazytree.arena.rehearsal import require_same_players
 from lazytree.arena.tallies import Tally, standings
 from lazytree.errors import require_count
 from lazytree.game import State
@@ -67,12 +68,14 @@ def tournament(
     schedule: Schedule = round_robin,
     executor: Executor | None = None,
     path: str | PathLike[str] | None = None,
+    force: bool = False,
 ) -> Generator[GameRecord]:
     """Play `games` games between every two players, and give the records in order.
 
     A round starts from the next of the `openings`, if there are any, and then `plies` random
     moves. Each game is appended to the file at `path` as it ends. The games that the file holds
-    already are read and not played, so long as its settings and the players' code are the same.
+    already are read and not played, so long as the settings, the rules and a sample of the
+    players' moves are the same. Any other file is refused, or with `force` replaced.
 
     >>> from games.nim import Board
     >>> from lazytree.arena import at_random
@@ -89,7 +92,8 @@ def tournament(
     rounds = enumerate(schedule(list(players), games), start=1)
     pairings = ((round, pairing) for round, listing in rounds for pairing in listing)
     fixtures = (Fixture(number, *each) for number, each in zip(count(1), pairings))
-    return _records(referee, fixtures, executor, path, games=games, schedule=as_written(schedule))
+    settings = {"games": games, "schedule": as_written(schedule)}
+    return _records(referee, fixtures, executor, path, force, settings)
 
 
 def _warn_of_a_forfeit(game: GameRecord) -> None:
@@ -102,13 +106,19 @@ def _records(
     fixtures: Iterable[Fixture],
     executor: Executor | None,
     path: str | PathLike[str] | None,
-    **settings: object,
+    force: bool,
+    settings: Mapping[str, object],
 ) -> Generator[GameRecord]:
-    order = InOrder()
+    order = InOrder[GameRecord]()
+
+    def in_order(games: Iterable[GameRecord]) -> Iterator[GameRecord]:
+        return flatten(order.add(game.number, game) for game in games)
+
     missing = (each for each in fixtures if each.number not in order)  # lazy: the file comes first
     played = completed(referee, missing, executor, if_fatal=partial(referee.blamed, executor))
     if path is None:
-        yield from flatten(map(order.add, played))
+        yield from in_order(played)
         return
-    with journal(Path(path), referee.state, referee.settings() | settings) as append:
-        yield from flatten(map(order.add, chain(read_records(path), side_effect(append, played))))
+    settings, rehearse = {**referee.settings(), **settings}, partial(require_same_players, referee)
+    with journal(Path(path), referee.state, settings, rehearse, force) as append:
+        yield from in_order(chain(read_records(path), side_effect(append, played)))

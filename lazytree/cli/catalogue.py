@@ -21,6 +21,7 @@ from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
 from lazytree.states.naming import require_game
 from lazytree.states.notation import read_position
+from lazytree.states.samples import Sample
 from lazytree.storage.files import at_home
 from lazytree.storage.formats import NETWORK_FILE
 
@@ -114,15 +115,16 @@ class Game:
         return load_function(references.get(name, name))
 
     def _trained(self, path: Path) -> Evaluator:
-        start, stored = self.position(None), format_of(path)
-        if isinstance(game := stored.load(path).get("game"), str):
+        start, stored = self.position(None), (form := format_of(path)).load(path)
+        if isinstance(game := stored.get("game"), str):
             require_game(path, game, start)
-        kind = weighing.Network if stored is NETWORK_FILE else Linear
+        kind = weighing.Network if form is NETWORK_FILE else Linear
         trained = kind.load(path, self.offer("FEATURES") or ())
         try:
             trained(start)  # now, and not as a forfeit in every game
         except LazytreeError as error:
             raise LazytreeError(f"{path}: {error}") from None
+        Sample.parse(path, stored.get("sample")).require(path, start, features=trained)
         return trained
 
 

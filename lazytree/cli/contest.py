@@ -27,13 +27,14 @@ from lazytree.cli.options import (
     seed_option,
 )
 from lazytree.cli.output import warn
+from lazytree.cli.outputs import force_option
 from lazytree.cli.players.specs import Entrant
 from lazytree.cli.progress import counting
 from lazytree.game import has_chance
 from lazytree.records import GameRecord
 from lazytree.records.record import Opening
 from lazytree.states.traits import MAX_PLIES
-from lazytree.wording import plural
+from lazytree.wording import format_value, plural
 
 
 def contest_options(games: int) -> Callable[[Command], Command]:
@@ -59,6 +60,7 @@ def contest_options(games: int) -> Callable[[Command], Command]:
             help="A longer game is drawn.",
         ),
         option("--output", type=Path, metavar="FILE", help="Keep the games here, and resume."),
+        force_option,
         executor_options,
     )
     return options
@@ -87,6 +89,7 @@ class Contest:
     timeout: float | None
     max_plies: int
     output: Path | None
+    force: bool
     jobs: int | None
     scheduler: str | None
 
@@ -129,6 +132,7 @@ class Contest:
             schedule=schedule,
             executor=executor,
             path=self.output,
+            force=self.force,
         )
         total = sum(map(ilen, schedule(list(self.entrants), self.games)))
         with closing(records), counting("games", total, hidden=self.has_a_human) as counted:
@@ -170,4 +174,6 @@ class Contest:
 
 
 def _result(game: GameRecord) -> str:
+    if game.draw_value is None and game.outcome is not None:
+        return f"{format_value(game.outcome)} for {game.players[0]}"
     return "a draw" if game.points == 0.5 else f"{game.players[not game.points]} won"

@@ -12,8 +12,8 @@ from lazytree.cli.catalogue import Game
 from lazytree.cli.output import warn
 from lazytree.errors import LazytreeError
 from lazytree.game import State
-from lazytree.records import GameRecord, RejectedGame, read_records, read_transcripts
-from lazytree.records.journal import header, read_settings
+from lazytree.records import GameRecord, RejectedGame, read_transcripts
+from lazytree.records.journal import header, read_settings, replay_records
 from lazytree.records.reading import read_or_reject
 from lazytree.records.record import Opening, record_of
 from lazytree.states.naming import position_name
@@ -89,11 +89,14 @@ def _is_ours(path: Path) -> bool:
     return re.match(r'\s*\{\s*"', top) is not None
 
 
-def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord]:
+def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord | RejectedGame]:
     # A program may have begun its games anywhere, and only `position` can say where.
     if header(path)["start"] == position_name(game.position(None)):
         position = None
-    read_settings(path, game.position(position))
-    for record in read_records(path):
-        opening = Opening(record.opening.position or position, record.opening.moves)
-        yield evolve(record, opening=opening)
+    read_settings(path, start := game.position(position))
+    for each in replay_records(path, start):
+        if isinstance(each, GameRecord):
+            each = evolve(
+                each, opening=Opening(each.opening.position or position, each.opening.moves)
+            )
+        yield each

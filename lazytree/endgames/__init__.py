@@ -3,7 +3,8 @@
 from lazytree.endgames.iteration import value_iteration
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.endgames.retrograde import retrograde
-from lazytree.endgames.table import EndgameTable, Verdict
+from lazytree.endgames.table import EndgameTable
+from lazytree.endgames.verdicts import Verdict
 
 __all__ = [  # noqa: RUF022
     "retrograde", "value_iteration", "EndgameTable", "Verdict", "endgame_leaves",

@@ -5,15 +5,17 @@ from functools import partial
 from operator import mul
 from typing import Any
 
-from toolz import identity
+from toolz import identity, valmap
 
 from lazytree.endgames.positions import POSITION_LIMIT, Position, every_position
-from lazytree.endgames.table import EndgameTable, Verdict
+from lazytree.endgames.table import EndgameTable
+from lazytree.endgames.verdicts import verdict_of
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.game import CHANCE, MAX, State, Watch
 from lazytree.search.scoring import score
 from lazytree.states.naming import place
 from lazytree.states.odds import odds_at
+from lazytree.states.outcomes import known_draw_value
 
 TOLERANCE, MOST_SWEEPS = 1e-12, 10_000
 
@@ -43,7 +45,8 @@ def value_iteration(
         vaguest = max(lows, key=lambda each: highs[each] - lows[each])
         if highs[vaguest] - lows[vaguest] <= TOLERANCE * (most - least):
             means = {state: (lows[each] + highs[each]) / 2 for state, each in positions.items()}
-            return EndgameTable.of({state: Verdict(mean, None) for state, mean in means.items()})
+            draw = known_draw_value(starts[0])
+            return EndgameTable.of(valmap(lambda mean: verdict_of(mean, None, draw), means))  # noqa: B023
         if not has_changed:
             break
     raise LimitError(

@@ -10,6 +10,7 @@ from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
 from lazytree.game import Node, State, Turn, has_chance
 from lazytree.pipeline.currying import stage
+from lazytree.states.traits import stated_draw
 from lazytree.tree import Tree, leaf
 
 
@@ -45,6 +46,7 @@ def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
         raise PipelineError("endgame_leaves needs a table: EndgameTable.load(path) reads a file")
     if isinstance(table, EndgameTable):
         table.require_game(tree.value.state)
+        table.get(tree.value.state)  # so that its test of the rules spreads from the root
 
     def expanded(tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
         return Tree(tree.value, lambda: (looked_up(child) for child in tree.children()))
@@ -53,6 +55,8 @@ def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
         node = tree.value
         if isinstance(node.state, Known) or (verdict := table.get(node.state)) is None:
             return expanded(tree)
+        if node.state.outcome() is not None:  # a game that is over needs no second opinion
+            return tree
         return leaf(Node(Known(node.state, verdict), node.move, node.ply + (verdict.distance or 0)))
 
     return expanded(tree)
@@ -70,8 +74,12 @@ class Known:
         return self.position.turn
 
     @property
+    def draw_value(self) -> float | None:
+        return stated_draw(self.position)
+
+    @property
     def is_a_mean(self) -> bool:
-        return has_chance(self.position) and self.position.outcome() is None
+        return has_chance(self.position)
 
     def moves(self) -> tuple[()]:
         return ()

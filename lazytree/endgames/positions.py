@@ -11,12 +11,14 @@ from lazytree.errors import LazytreeError, TooLargeError, require_count
 from lazytree.game import Node, State, Turn, Watch, game_tree
 from lazytree.pipeline.validation import require_open
 from lazytree.search.result import nobody_chooses
-from lazytree.states.naming import place
+from lazytree.states.naming import place, require_one_position
 from lazytree.states.traits import canonical, unclocked
 from lazytree.tree import Tree
 
 POSITION_LIMIT = 250_000
 MOVES_A_POSITION = 20
+SCREENED = 1000
+"""Among so many positions, states that are equal are also looked at more closely."""
 
 
 @define(eq=False)
@@ -43,6 +45,8 @@ def every_position(
             moves_left -= ilen(islice(form.moves(), moves_left + 1))
             if len(positions) > limit or moves_left < 0:
                 raise _too_large(limit, by_moves=moves_left < 0)
+        elif len(positions) < SCREENED:
+            require_one_position(form, canonical(position.node.state))
         return position
 
     for start in starts:

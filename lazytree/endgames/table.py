@@ -5,36 +5,19 @@ from math import inf
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
-from attrs import frozen
-from more_itertools import first
+from attrs import field, frozen
+from more_itertools import first, take
 from toolz import valmap
 
-from lazytree.errors import LazytreeError
-from lazytree.game import State, Turn
-from lazytree.search.scoring import winner
-from lazytree.states.naming import game_name, position_name, require_game
+from lazytree.endgames.verdicts import Audit, Verdict, verdict_of
+from lazytree.errors import StaleError
+from lazytree.game import State, has_chance
+from lazytree.states.naming import Naming, game_name, require_game, require_one_position
 from lazytree.states.traits import canonical, unclocked
 from lazytree.storage.formats import TABLE_FILE
 from lazytree.storage.versioned import is_finite
-
-
-class Verdict(NamedTuple):
-    """MAX's payoff under best play, and the plies until it is paid. A draw has no distance.
-
-    In a game with dice it is the mean payoff, and has none either.
-    """
-
-    outcome: float
-    distance: int | None
-
-    @property
-    def winner(self) -> Turn | None:
-        return winner(self.outcome)
-
-
-DRAW = Verdict(0, None)
 
 
 def _is_verdict(entry: object) -> bool:
@@ -48,6 +31,8 @@ def _is_verdict(entry: object) -> bool:
 class EndgameTable:
     """A `Verdict` for each position, looked up by state. `retrograde` makes one.
 
+    One that was loaded is tested against the rules as it is used, and refused if they have changed.
+
     >>> from games.tictactoe import Board
     >>> from lazytree.endgames import retrograde
     >>> table = retrograde(Board())
@@ -55,25 +40,58 @@ class EndgameTable:
     (765, Verdict(outcome=1, distance=5))
     """
 
-    game: str
+    _naming: Naming
     _verdicts: Mapping[str, Verdict]
+    _audits: dict[type, Audit] = field(factory=dict, eq=False)
 
     @classmethod
     def of(cls, verdicts: Mapping[State, Verdict]) -> Self:
-        """The table of canonical states of one game."""
-        named = {position_name(state): verdict for state, verdict in verdicts.items()}
-        game = game_name(first(verdicts))
-        if len(named) != len(verdicts):
-            raise LazytreeError(
-                f"different positions of {game} look alike: give it a repr that shows all of one"
-            )
-        return cls(game, named)
+        """The table of canonical states of one game, whose verdicts have just been worked out."""
+        naming, named = Naming(game_name(first(verdicts))), dict[str, State]()
+        for state in verdicts:
+            if (other := named.setdefault(naming(state), state)) is not state:
+                require_one_position(state, other)
+        audits = {type(state): Audit(moves_left=0) for state in take(1, verdicts)}
+        return cls(naming, valmap(verdicts.__getitem__, named), audits)
+
+    @property
+    def game(self) -> str:
+        return self._naming.game
 
     def get(self, state: State) -> Verdict | None:
-        """Where a clock may draw the game, a win that would come too late tells nothing."""
-        verdict = self._verdicts.get(position_name(canonical(unclocked(state))))
-        is_too_late = verdict and (verdict.distance or 0) > getattr(state, "plies_to_draw", inf)
-        return None if is_too_late else verdict
+        """The table knows no clock and no repetition, so it is silent where they may draw."""
+        if (verdict := self._look_up(form := canonical(unclocked(state)))) is None:
+            return None
+        self._audit(form, verdict)
+        if not hasattr(state, "unclocked"):
+            return verdict
+        if (outcome := state.outcome()) is not None:
+            distance = None if outcome == (verdict.draw_value or 0) else 0
+            return verdict_of(outcome, distance, verdict.draw_value)
+        return None if self._may_be_drawn(state, verdict) else verdict
+
+    def _look_up(self, form: State) -> Verdict | None:
+        return self._verdicts.get(self._naming(form))
+
+    def _audit(self, form: State, verdict: Verdict) -> None:
+        if type(form) not in self._audits:
+            draw = getattr(form, "draw_value", verdict.draw_value)
+            if not has_chance(form) and (draw or 0) != (verdict.draw_value or 0):
+                raise StaleError("the table was made with another draw_value, so make it again")
+            self._audits[type(form)] = Audit()
+        self._audits[type(form)].spread_from(form, self._look_up)
+
+    def _may_be_drawn(self, state: State, verdict: Verdict) -> bool:
+        plies_left = getattr(state, "plies_to_draw", inf)
+        if verdict.distance is None:
+            return has_chance(state) and plies_left < inf  # a mean takes in games of any length
+        repeated = (self._look_up(canonical(each)) for each in getattr(state, "repeated", list)())
+        # The winner comes nearer the end with every move, so only such a position is in the way.
+        return verdict.distance > plies_left or any(
+            each.outcome != verdict.outcome or (each.distance or 0) < verdict.distance
+            for each in repeated
+            if each and each.winner is verdict.winner
+        )
 
     def __getitem__(self, state: State) -> Verdict:
         self.require_game(state)
@@ -97,20 +115,26 @@ class EndgameTable:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the table as JSON, whole or not at all."""
-        plain = {
-            name: (int(outcome) if isinstance(outcome, Integral) else float(outcome), distance)
-            for name, (outcome, distance) in self._verdicts.items()
-        }
-        TABLE_FILE.save_positions(Path(path), self.game, plain)
+        plain = valmap(lambda each: (_plain(each.outcome), each.distance), self._verdicts)
+        draw = first(self.verdicts(), Verdict(0, None)).draw_value
+        heading = {"classes": self._naming.classes, "draw_value": draw and _plain(draw)}
+        TABLE_FILE.save_positions(Path(path), self.game, plain, **heading)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Read what `save` wrote. A damaged or foreign file is refused."""
         stored = TABLE_FILE.load_positions(Path(path), _is_verdict)
-        return cls(stored["game"], valmap(Verdict._make, stored["positions"]))
+        if not isinstance(draw := stored.get("draw_value", ""), int | float | None):
+            raise TABLE_FILE.damaged(Path(path), "damaged: its header is malformed")
+        verdicts = valmap(lambda each: verdict_of(*each, draw), stored["positions"])
+        return cls(Naming(stored["game"], stored["classes"]), verdicts)
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it is large, and never changes
 
     def __repr__(self) -> str:
         return f"<EndgameTable of {len(self):,} positions of {self.game}>"
+
+
+def _plain(number: float) -> float:
+    return int(number) if isinstance(number, Integral) else float(number)

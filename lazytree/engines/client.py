@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from lazytree.arena.players import Seat
 from lazytree.engines.program import Program, ProgramError
-from lazytree.errors import ForfeitError
+from lazytree.errors import ForfeitError, UnrepeatableError
 from lazytree.game import State
 
 T = TypeVar("T")
@@ -27,6 +27,8 @@ def conversation(
             program.send("quit")
             program.close()
 
+    if seat.rehearsal:  # it has its own clock and its own memory
+        raise UnrepeatableError
     try:
         yield seat.locker.keep((state.turn, str(command)), running)
     except ProgramError as error:

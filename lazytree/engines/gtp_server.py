@@ -18,6 +18,7 @@ from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
 from lazytree.pipeline.parts import misfit
 from lazytree.states.notation import PASS, replay, walk
 from lazytree.states.odds import random_move
+from lazytree.states.outcomes import draw_value
 from lazytree.states.traits import player_name
 from lazytree.wording import format_value, one_line
 
@@ -157,7 +158,7 @@ class GtpServer(Server):
     def final_score(self) -> str:
         if (outcome := self._state().outcome()) is None:
             raise LazytreeError("cannot score")
-        lead = outcome - self._komi
+        lead = outcome - (draw_value(self.start) or 0) - self._komi
         winner = colour_of(self.start, MAX if lead > 0 else MIN)[0].upper()
         return f"{winner}+{format_value(abs(lead))}" if lead else "0"
 

@@ -11,6 +11,7 @@ from attrs import field, frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.weights import are_numbers, heading_of, read_heading
+from lazytree.game import State
 from lazytree.pipeline.parts import as_written
 from lazytree.storage.formats import LINEAR_FILE
 from lazytree.storage.versioned import checksum
@@ -58,6 +59,7 @@ Features = Callable[[Any], Mapping[str, float] | Sequence[float] | Entries]
 class Linear:
     """The sum of each feature times its weight, times `unit`. A weight that is missing is 0.
 
+    It adds the `offset`, where a learner puts the game's `draw_value`.
     The `weights` have the features' form. For `Entries`, they are a table for each stage.
 
     >>> from games.nim import Board
@@ -71,6 +73,7 @@ class Linear:
     game: str | None = None
     notes: Mapping[str, object] = field(factory=dict, eq=False)
     name: str | None = field(default=None, eq=False, kw_only=True)
+    offset: float = field(default=0, kw_only=True)
 
     @property
     def __name__(self) -> str | None:
@@ -88,16 +91,21 @@ class Linear:
                 total = sum(weights.get(name, 0) * value for name, value in found.items())
             else:
                 total = sum(starmap(mul, zip(weights, found, strict=True))) if weights else 0
-            return total * self.unit
+            return total * self.unit + self.offset
         except (TypeError, AttributeError, KeyError, ValueError, OverflowError) as error:
             raise LazytreeError(
                 f"the weights do not fit what {as_written(self.features)} gives "
                 f"at {state!r}: {error}"
             ) from None
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the weights whole or not at all, compressed if the name ends in .gz."""
-        LINEAR_FILE.save(Path(path), **heading_of(self), unit=self.unit, weights=self.weights)
+    def save(self, path: str | PathLike[str], start: State | None = None) -> None:
+        """Write the weights whole or not at all, compressed if the name ends in .gz.
+
+        With the game's `start`, the commands can tell later that its rules or features changed.
+        """
+        LINEAR_FILE.save(
+            Path(path), **heading_of(self, start), unit=self.unit, weights=self.weights
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str], features: Features | Sequence[Features]) -> Self:
@@ -115,7 +123,8 @@ class Linear:
         is_small = len(self.weights) <= 12 and are_numbers(_values(self.weights))
         weights = repr(self.weights) if is_small else f"<weights, checksum {self._checksum()}>"
         unit = "" if self.unit == 1 else f", unit={self.unit}"
-        return f"Linear({as_written(self.features)}, {weights}{unit})"
+        offset = f", offset={self.offset}" if self.offset else ""
+        return f"Linear({as_written(self.features)}, {weights}{unit}{offset})"
 
     def _checksum(self) -> str:
         return checksum(self.weights)[:12]

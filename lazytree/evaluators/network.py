@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Entries, Features
 from lazytree.evaluators.weights import are_numbers, heading_of, read_heading
+from lazytree.game import State
 from lazytree.pipeline.parts import as_written
 from lazytree.storage.formats import NETWORK_FILE
 from lazytree.storage.versioned import checksum
@@ -33,7 +34,7 @@ def _as_numbers(weights: Any) -> Numbers:
 
 @frozen(eq=False, repr=False, slots=False)
 class Network:
-    """Layers of rectified units over the `features`, and one output between ±`reach`.
+    """Layers of rectified units over the `features`, and one output within `reach` of `offset`.
 
     `sizes` counts the inputs and then each layer's units. `weights` is one flat array. Features
     in a dict are read in the order of `names`.
@@ -52,6 +53,7 @@ class Network:
     game: str | None = None
     notes: Mapping[str, object] = field(factory=dict)
     name: str | None = field(default=None, kw_only=True)
+    offset: float = field(default=0, kw_only=True)
 
     def __call__(self, state: Any) -> float:
         return self.batch([state])[0]
@@ -63,7 +65,7 @@ class Network:
         rows, signs = self.inputs(states)
         values = signs * self.reach * self.activations(rows)[-1][:, 0]
         rounded: list[float] = values.round(8).tolist()  # the last bits vary with a batch's size
-        return rounded
+        return [each + self.offset for each in rounded] if self.offset else rounded
 
     def activations(self, rows: Numbers) -> list[Numbers]:
         """The rows, and what each layer makes of them."""
@@ -91,10 +93,12 @@ class Network:
             )
         return rows, signs
 
-    def save(self, path: str | PathLike[str]) -> None:
-        """Write the network whole or not at all, compressed if the name ends in .gz."""
+    def save(self, path: str | PathLike[str], start: State | None = None) -> None:
+        """Write the network as `Linear.save` writes weights."""
         shape = {"sizes": self.sizes, "names": self.names, "reach": self.reach}
-        NETWORK_FILE.save(Path(path), **heading_of(self), **shape, weights=self.weights.tolist())
+        NETWORK_FILE.save(
+            Path(path), **heading_of(self, start), **shape, weights=self.weights.tolist()
+        )
 
     @classmethod
     def load(cls, path: str | PathLike[str], features: Features | Sequence[Features]) -> Self:

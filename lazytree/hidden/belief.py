@@ -18,6 +18,7 @@ from lazytree.hidden.extensive import MOST_PLIES
 from lazytree.hidden.strategies import Model, odds_by, read_model
 from lazytree.pipeline.parts import as_written
 from lazytree.pipeline.validation import hides_information
+from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import odds_at
 from lazytree.states.secrecy import view_name
 from lazytree.wording import one_line, plural
@@ -159,7 +160,8 @@ def _by_chance(state: Any) -> list[tuple[Any, Any]]:
 
 
 def _by_name(state: Any) -> dict[str, Any]:
-    return {str(move): move for move in state.moves()}
+    require_distinct_names(state, moves := list(state.moves()))
+    return {str(move): move for move in moves}
 
 
 def _view(state: Any) -> Any:

@@ -16,6 +16,7 @@ from lazytree.hidden.strategies import Strategy, odds_by
 from lazytree.pipeline.validation import hides_information
 from lazytree.search.scoring import payoff
 from lazytree.states.naming import place
+from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import chance_of, require_odds
 from lazytree.states.secrecy import view_name
 from lazytree.tree import Tree
@@ -138,6 +139,7 @@ def _odds(node: Node[Any], moves: list[Any]) -> list[Any]:
 def _information_set(node: Node[Any], moves: list[Any], line: Line) -> InformationSet:
     if (turn := node.state.turn) not in (MAX, MIN):
         raise LazytreeError(f"turn is {turn!r}, not MAX, MIN or CHANCE, at {place(node)}")
+    require_distinct_names(node.state, moves)
     names, so_far = tuple(map(str, moves)), tuple(move for _, move in line)
     view = view_of(node.state, so_far)
     earlier = tuple((at, move) for at, move in line if at and at.turn is turn)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import MAX, Turn
+from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import odds_fault
 from lazytree.states.secrecy import view_name
 from lazytree.wording import listed, one_line
@@ -51,6 +52,7 @@ class Strategy(Mapping[str, Mix]):
     def odds(self, view: object, moves: Sequence[object]) -> list[Any]:
         """The probability of each of the legal `moves`, in their order."""
         name, legal = view_name(view), list(map(str, moves))
+        require_distinct_names(name, moves)
         if (mix := self._mixes.get(name)) is None:
             raise LazytreeError(
                 f'the strategy says nothing of the view "{name}"; legal there: {listed(legal)}'

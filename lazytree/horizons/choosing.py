@@ -10,7 +10,7 @@ from lazytree.errors import require_count
 from lazytree.game import MAX, MIN, Node, S
 from lazytree.pipeline.currying import stage
 from lazytree.search.result import game_order
-from lazytree.search.scoring import Evaluator, score
+from lazytree.search.scoring import Evaluator, ranking
 from lazytree.tree import Tree
 
 Siblings = Iterable[Tree[Node[S]]]
@@ -32,7 +32,8 @@ def keep_best(tree: Tree[Node[S]], evaluate: Evaluator, n: int) -> Tree[Node[S]]
         # The game's order breaks ties, so that no hint can change which children there are.
         tie_break = game_order(node.state)
         ranked = sorted(children, key=lambda child: tie_break(child.value))
-        ranked.sort(key=lambda child: score(child.value, evaluate), reverse=node.state.turn is MAX)
+        with ranking(tree.value.state, evaluate) as rank:
+            ranked.sort(key=lambda each: rank(each.value, evaluate), reverse=node.state.turn is MAX)
         return ranked[:n]
 
     return choosing(tree, plausible)

@@ -13,6 +13,7 @@ from lazytree.errors import LazytreeError, LimitError, require_count
 from lazytree.evaluators.linear import Features
 from lazytree.evaluators.network import Network, Numbers, read_inputs, weight_count
 from lazytree.learn.lessons import Example
+from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name
 from lazytree.states.traits import bounds_of
 
@@ -78,7 +79,7 @@ def fitted(
         raise LazytreeError("there is nothing to learn from: no position")
     network = untrained(features, [state for state, _ in first], hidden, 1, seed)
     sheet = _, values = joined(sheet_of(network, each) for each in chain([first], batches))
-    bounds = bounds_of(first[0].state) or ()
+    bounds = [each - network.offset for each in bounds_of(first[0].state) or ()]
     # In tanh's straighter part, unless the game's bounds can hold every value.
     widest, bound = float(abs(values).max()), max(map(abs, bounds), default=0)
     descent = Descent(evolve(network, reach=bound if bound >= widest > 0 else 1.5 * widest or 1))
@@ -105,14 +106,15 @@ def untrained(
         blocks += [random.normal(0, inputs**-0.5, inputs * units), np.zeros(units)]
     blocks[0] /= max(1, np.sqrt((rows**2).mean()))
     blocks[-2] /= 10  # so that it starts with no strong opinion
-    return Network(features, sizes, np.concatenate(blocks), reach, names, game_name(states[0]))
+    weights, game = np.concatenate(blocks), game_name(states[0])
+    return Network(features, sizes, weights, reach, names, game, offset=zero(states[0]))
 
 
 def sheet_of(network: Network, examples: Sequence[Example]) -> Sheet:
     if not examples:
         return np.zeros((0, network.sizes[0]), np.float32), np.zeros(0)
     rows, signs = network.inputs([state for state, _ in examples])
-    values = signs * [value for _, value in examples]
+    values = signs * [value - network.offset for _, value in examples]
     if not np.isfinite(values).all():
         raise LazytreeError("an example's value is not a finite number")
     return rows.astype(np.float32), values

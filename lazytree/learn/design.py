@@ -13,6 +13,7 @@ from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Entries, Features, Linear
 from lazytree.evaluators.network import Numbers
 from lazytree.pipeline.parts import as_written
+from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name
 from lazytree.wording import one_line
 
@@ -26,6 +27,7 @@ class Design:
         self.features = features
         self.form: type | None = None
         self._game: str | None = None
+        self.offset: float = 0  # weights measure the lead over a draw
         self._names: dict[str, int] = {}
         self._columns, self._values = array("i"), array("f")
         self._ends, self._stages = array("q", [0]), array("i")
@@ -48,7 +50,8 @@ class Design:
                 "and have the same form in every position"
             ) from None
         self._ends.append(len(self._columns))
-        self.form, self._game = form, self._game or game_name(state)
+        if self.form is None:
+            self.form, self._game, self.offset = form, game_name(state), zero(state)
 
     def __len__(self) -> int:
         return len(self._stages)
@@ -95,7 +98,7 @@ class Design:
         rows = (np.rint(weights / unit).astype(int) if unit else weights).tolist()
         named = dict(zip(self._names, rows[0], strict=False))
         shaped = rows if self.form is Entries else named if self.form is Mapping else rows[0]
-        return Linear(self.features, shaped, unit or 1, self._game)
+        return Linear(self.features, shaped, unit or 1, self._game, offset=self.offset)
 
     def weights(self, linear: Linear) -> Numbers:
         """The inverse of `linear`, with room for whatever this design has met besides."""

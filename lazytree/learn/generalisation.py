@@ -21,6 +21,7 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.result import Result
 from lazytree.search.scoring import sign
 from lazytree.stages import prune
+from lazytree.states.outcomes import draw_value
 
 DEPTH, PLIES, MAX_PLIES = 2, 4, 60
 ACTIVE, GAIN, PATIENCE, WINS_TO_TAKE_OVER = 16, 10, 3, 2
@@ -128,7 +129,8 @@ class Duel:
     def _taught(self, alpha: Alpha, earlier: State, later: Result) -> Alpha:
         """Compare the static score of a position with the score backed up one turn later."""
         static = self.evaluator(alpha)(earlier)
-        error = later.value if later.decided and later.value else later.value - static
+        is_won = later.decided and later.value != self.base.offset
+        error = later.value - (self.base.offset if is_won else static)
         if isclose(error, 0, abs_tol=1e-9):
             return alpha
         return renewed(corrected(alpha, terms_of(self.base, earlier), error, self.gain))
@@ -146,7 +148,8 @@ class Duel:
     def result(self, end: State, side: Turn) -> int:
         """1 if `side` has won or is ahead, −1 if the other, or else 0."""
         outcome = end.outcome()
-        return sign(self.base(end) if outcome is None else outcome) * side.sign
+        value = self.base(end) if outcome is None else outcome
+        return sign(value - self.base.offset) * side.sign
 
     def __attrs_post_init__(self) -> None:
         require_count("depth", self.depth, least=1)
@@ -155,3 +158,5 @@ class Duel:
         require_count("active", self.active, least=1)
         require_count("patience", 1 if self.patience is None else self.patience, least=1)
         require_amount("gain", self.gain)
+        if draw_value(self.start) is None:
+            raise LazytreeError("generalisation learns by who wins, and this draw_value is None")

@@ -11,7 +11,8 @@ from toolz import valfilter, valmap
 
 from lazytree.errors import require_count
 from lazytree.game import State
-from lazytree.states.naming import position_name
+from lazytree.states.naming import Naming, game_name
+from lazytree.states.samples import Sample
 from lazytree.storage.formats import MEMORY_FILE
 from lazytree.storage.versioned import checksum, is_finite
 
@@ -43,9 +44,16 @@ class Memory:
     moves: int = 0
     game: str | None = None
     notes: Mapping[str, object] = field(factory=dict, eq=False)
+    classes: bool = True
+    sample: Sample = field(factory=Sample, eq=False)
+
+    def name(self, state: State) -> str:
+        """The name of its entry. A memory that was made with other rules is refused."""
+        self.sample.require("the memory", state)
+        return Naming(self.game or game_name(state), self.classes)(state)
 
     def get(self, state: State) -> Entry | None:
-        return self.entries.get(position_name(state)) if self.entries else None
+        return self.entries.get(self.name(state)) if self.entries else None
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -53,9 +61,8 @@ class Memory:
     def save(self, path: str | PathLike[str]) -> None:
         """Write it whole or not at all, compressed if the name ends in .gz."""
         bounds = {"size": self.size, "lifespan": self.lifespan, "moves": self.moves}
-        MEMORY_FILE.save_positions(
-            Path(path), self.game or "", self.entries, **bounds, notes=self.notes
-        )
+        heading = {"classes": self.classes, "notes": self.notes, "sample": self.sample.fields()}
+        MEMORY_FILE.save_positions(Path(path), self.game or "", self.entries, **bounds, **heading)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -67,7 +74,8 @@ class Memory:
                 "notes": dict(notes),
             }:
                 entries = valmap(Entry._make, stored["positions"])
-                return cls(size, span, entries, moves, stored["game"] or None, notes)
+                game, sample = stored["game"] or None, Sample.parse(path, stored.get("sample"))
+                return cls(size, span, entries, moves, game, notes, stored["classes"], sample)
         raise MEMORY_FILE.damaged(Path(path), "damaged: its header is malformed")
 
     def __attrs_post_init__(self) -> None:

@@ -10,6 +10,7 @@ from lazytree.horizons import prune_unless
 from lazytree.pipeline.parts import as_written
 from lazytree.pipeline.piping import pipe
 from lazytree.search.alphabeta import alphabeta
+from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name
 from lazytree.states.notation import after
 
@@ -29,7 +30,7 @@ def fixed_part(features: Features, start: State, fixed: Mapping[str, float] | No
         raise LazytreeError(
             f"Samuel's learners need terms by name, and {as_written(features)} gives no dict"
         )
-    return Linear(features, dict(fixed or {}), game=game_name(start))
+    return Linear(features, dict(fixed or {}), game=game_name(start), offset=zero(start))
 
 
 def terms_of(evaluate: Linear, state: State) -> dict[str, float]:

@@ -46,14 +46,15 @@ class LinearPupil:
         for (first, end), (_, value) in zip(pairwise(rows.indptr), shown, strict=True):
             columns, amounts = rows.indices[first:end], rows.data[first:end]
             if size := amounts @ amounts:
-                np.add.at(flat, columns, rate * (value - flat[columns] @ amounts) / size * amounts)
+                error = value - design.offset - flat[columns] @ amounts
+                np.add.at(flat, columns, rate * error / size * amounts)
         return evolve(self, evaluate=design.linear(weights))
 
     def fields(self) -> list[Any]:
         return list(fields_of(self.evaluate))
 
     def resumed(self, fields: list[Any]) -> Self:
-        return evolve(self, evaluate=restored(self.evaluate.features, fields))
+        return evolve(self, evaluate=restored(self.evaluate.features, fields, self.evaluate.offset))
 
 
 @frozen
@@ -86,7 +87,7 @@ class NetworkPupil:
 
     def resumed(self, fields: list[Any]) -> Self:
         stored, weights, mean, square, steps = fields
-        network = restored(self.evaluate.features, stored)
+        network = restored(self.evaluate.features, stored, self.evaluate.offset)
         descent = Descent(evolve(network, weights=weights), np.array(mean), np.array(square), steps)
         return evolve(self, evaluate=network, descent=descent)
 
@@ -96,25 +97,27 @@ def new_pupil(
 ) -> LinearPupil | NetworkPupil:
     """A network learns from some random games which features there are, and how large a win is."""
     if not hidden:
-        return LinearPupil(Linear(features, {}), rate)
+        return LinearPupil(Linear(features, {}, offset=zero(sparring.start)), rate)
     start, random = sparring.start, Random(sparring.seed)
     outcomes = bounds_of(start) or [playout(start, random) for _ in range(100)]
     met = evolve(sparring, plies=0, depth=1, explore=1, exact=None).examples(zero, range(10))
-    states, reach = [state for state, _ in met], max(map(abs, outcomes)) or 1
-    network = untrained(features, states, hidden, reach, sparring.seed)
+    reach = max(abs(each - zero(start)) for each in outcomes) or 1
+    network = untrained(features, [state for state, _ in met], hidden, reach, sparring.seed)
     return NetworkPupil(network, Descent(network), rate)
 
 
 def fields_of(evaluate: Linear | Network) -> Any:
-    """All but its features, as plain data for a checkpoint: a network's by name."""
+    """All but its features and its offset, as plain data for a checkpoint: a network's by name."""
     if isinstance(evaluate, Linear):
         return [evaluate.weights, evaluate.unit, evaluate.game]
     named = {name: getattr(evaluate, name) for name in ("sizes", "reach", "names", "game")}
     return named | {"weights": evaluate.weights.tolist()}
 
 
-def restored(features: Features, fields: Any) -> Any:
-    return Network(features, **fields) if isinstance(fields, dict) else Linear(features, *fields)
+def restored(features: Features, fields: Any, offset: float) -> Any:
+    if isinstance(fields, dict):
+        return Network(features, **fields, offset=offset)
+    return Linear(features, *fields, offset=offset)
 
 
 def _sheet(sparring: Sparring, network: Network, numbers: list[int]) -> tuple[int, Sheet]:

@@ -60,7 +60,7 @@ def least_squares(
     for state, value in examples:
         design.add(state)
         listed.append(value)
-    if not np.isfinite(values := np.array(listed)).all():
+    if not np.isfinite(values := np.array(listed) - design.offset).all():
         raise LazytreeError("an example's value is not a finite number")
     matrix, stages, weights = design.matrix(), design.stages, np.zeros(design.shape)
     # Most of a table's entries are rare and rough, and a few plain features are neither.

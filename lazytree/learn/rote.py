@@ -14,10 +14,12 @@ from lazytree.pipeline.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found, Result
-from lazytree.search.scoring import Evaluator, Score, sign
+from lazytree.search.scoring import Evaluator, Score, zero
 from lazytree.stages import prune
-from lazytree.states.naming import game_name, position_name, require_game
+from lazytree.states.naming import game_name, require_game, require_one_position
 from lazytree.states.notation import after
+from lazytree.states.outcomes import draw_value, result_for_max
+from lazytree.states.samples import Sample
 from lazytree.tree import Tree
 
 DEPTH = 2
@@ -66,19 +68,25 @@ def studied(
     if not (positions := [each for each in positions if each.outcome() is None]):
         return memory
     require_game("the memory", game := memory.game or game_name(positions[0]), positions[0])
-    entries = dict(memory.entries)
-    growing = evolve(memory, entries=entries, game=game)
+    entries, draw, met = dict(memory.entries), draw_value(positions[0]), dict[str, State]()
+    sample = memory.sample if memory else Sample.of(positions[0], evaluator=evaluate)
+    growing = evolve(memory, entries=entries, game=game, sample=sample)
+
+    def name_of(state: State) -> str:
+        require_one_position(state, met.setdefault(name := growing.name(state), state))
+        return name
 
     def recall(state: State) -> float:
-        if (name := position_name(state)) not in entries:
+        if (name := name_of(state)) not in entries:
             return evaluate(state)
         entries[name] = refreshed(entries[name])
         return entries[name].score
 
     for state in reversed(positions):
         best = pipe(state, game_tree, horizon(depth), alphabeta(recall, direction()))
-        score = sign(best.value) * WON if best.decided else best.value
-        entries[position_name(state)] = Entry(score, effective_depth(state, best, growing))
+        won = result_for_max(best.value, draw) if best.decided else 0
+        score = (draw or 0) + won * WON if won else best.value
+        entries[name_of(state)] = Entry(score, effective_depth(state, best, growing))
     return forgetting(aged(growing, len(positions)))
 
 
@@ -100,8 +108,10 @@ def direction(step: Step, discount: float = 0.99) -> Step:
 
     def directed(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         (won, value, _), path = found = step(search, tree, alpha, beta)
-        is_an_estimate_here = len(path) == 1 and not won
-        return ((0, value * discount**tree.value.ply, 0), path) if is_an_estimate_here else found
+        if won or len(path) > 1 or tree.value.state.outcome() is not None:
+            return found
+        level = zero(tree.value.state)
+        return (0, level + (value - level) * discount**tree.value.ply, 0), path
 
     return directed
 

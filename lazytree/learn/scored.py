@@ -10,7 +10,7 @@ from lazytree.learn.lessons import Example
 from lazytree.records.record import GameRecord, Opening, record_of
 from lazytree.search.batching import values_of
 from lazytree.search.scoring import Evaluator, estimated, require_evaluator
-from lazytree.states.notation import Moves, walk
+from lazytree.states.notation import Moves, require_distinct_names, walk
 from lazytree.wording import plain_number
 
 MAX_MOVES = 12
@@ -61,6 +61,7 @@ def marks_of(
     random = Random(" ".join(names))
 
     def scores(state: Any, played: Any) -> dict[str, Any]:
+        require_distinct_names(state, state.moves())
         others = [move for move in state.moves() if move != played]
         drawn = sorted(random.sample(range(len(others)), min(max_moves - 1, len(others))))
         after = {str(move): state.play(move) for move in [played, *(others[at] for at in drawn)]}

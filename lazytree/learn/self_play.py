@@ -17,7 +17,7 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.batching import glances
 from lazytree.search.expectimax import expectimax
 from lazytree.search.result import Result
-from lazytree.search.scoring import Evaluator
+from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
 from lazytree.states.odds import random_move
 from lazytree.states.traits import MAX_PLIES
@@ -140,7 +140,8 @@ class Sparring:
         What follows a random move says nothing of the position before it. The dice are no such
         move: a position before them takes the next target as it is.
         """
-        target, is_searched = game.state.outcome() or 0, True
+        outcome = game.state.outcome()
+        target, is_searched = zero(game.state) if outcome is None else outcome, True
         for state, best, move in reversed(game.turns):
             if self.exact and (known := self.exact(state)) is not None:
                 target = known

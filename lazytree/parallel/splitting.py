@@ -24,6 +24,7 @@ from lazytree.search.deepening import DEEPEST
 from lazytree.search.limits import budget
 from lazytree.search.result import Result
 from lazytree.search.solving import GameTree, is_won_for_good
+from lazytree.states.notation import require_distinct_names
 from lazytree.tree import Tree
 
 Line = tuple[str, ...]
@@ -116,7 +117,9 @@ def along(tree: GameTree, lines: Sequence[Line]) -> GameTree:
 
     def among(tree: GameTree, lines: Sequence[Line]) -> GameTree:
         def children() -> Iterator[GameTree]:
-            named = {str(child.value.move): child for child in tree.children()}
+            below = list(tree.children())
+            require_distinct_names(tree.value.state, (child.value.move for child in below))
+            named = {str(child.value.move): child for child in below}
             return (followed(named[line[0]], line[1:]) for line in lines)
 
         return Tree(tree.value, children)

@@ -10,6 +10,7 @@ from attrs import evolve, frozen
 from toolz.functoolz import Compose
 
 from lazytree.errors import PipelineError
+from lazytree.wording import without_addresses
 
 ORDER = "a pipeline goes state, game_tree, stages, search"
 LIMITS = "limits are a stage of their own: put budget(nodes=, seconds=) straight after game_tree"
@@ -115,3 +116,8 @@ def as_written(setting: object) -> str:
         named = (f"{name}={as_written(each)}" for name, each in setting.keywords.items())
         return f"partial({', '.join([*map(as_written, (setting.func, *setting.args)), *named])})"
     return getattr(setting, "__name__", None) or repr(setting)
+
+
+def described(setting: object) -> str:
+    """As it was written, and the same from one run of Python to the next."""
+    return without_addresses(as_written(setting))

@@ -1,66 +1,103 @@
 """A file of games, in JSON Lines: a header, and then a game a line."""
 
 import json
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, Generic, TypeVar
 
-from more_itertools import first
+from attrs import evolve
+from more_itertools import consume, first
 
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, StaleError
 from lazytree.game import State
+from lazytree.records.reading import RejectedGame, read_or_reject
 from lazytree.records.record import GameRecord
 from lazytree.states.naming import game_name, position_name, require_game
-from lazytree.storage.files import read_lines, require_writable, write_atomically
+from lazytree.states.outcomes import draw_value
+from lazytree.storage.files import (
+    only_writer,
+    read_lines,
+    require_writable,
+    unless_forced,
+    write_atomically,
+)
 from lazytree.storage.formats import GAMES_FILE
 from lazytree.storage.versioned import json_line, require_same_settings
+
+T = TypeVar("T")
 
 Settings = Mapping[str, object]
 
 
 def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
-    """The games of a file, lazily and by number. A last line that was cut short is left out."""
-    header(Path(path))
-    order, lines = InOrder(), read_lines(Path(path))
-    next(lines)
-    for number, line in lines:
-        try:
-            record = GameRecord.parse(line)
-        except LazytreeError as error:
-            if not line.endswith("\n"):
-                break
+    """The games of a file, lazily and by number. A last line that was cut short is left out.
+
+    Where files have been joined, the games of each are numbered on from those before.
+    """
+    for line, each in _entries(Path(path)):
+        if isinstance(each, RejectedGame):
             raise LazytreeError(
-                f"{path}, line {number} is damaged: {error}; "
+                f"{path}, line {line} is damaged: {each.reason}; "
                 "without that line, a resumed run plays its game again"
-            ) from None
-        yield from order.add(record)
-    yield from order.rest()
+            )
+        yield each
+
+
+def replay_records(path: Path, start: State) -> Iterator[GameRecord | RejectedGame]:
+    """Each game of a file, played through from `start`, or what is wrong with it."""
+    draw_value(start)  # a game that needs one is told so once, and not for each line
+    for line, each in _entries(path):
+        if isinstance(each, GameRecord):
+            each = read_or_reject(
+                lambda game, _: game.verified(start), each, path, each.number, line
+            )
+        yield each
+
+
+def sound_records(path: Path, start: State) -> Iterator[GameRecord]:
+    """The games of a file to go on with. All must replay, or the rules have changed."""
+    for each in replay_records(path, start):
+        if isinstance(each, RejectedGame):
+            raise StaleError(
+                f"{path}, line {each.line} is damaged, or the rules have changed: {each.reason}; "
+                "without that line, a resumed run plays its game again"
+            )
+        yield each
 
 
 def write_records(
-    path: Path, start: State, settings: Settings, records: Iterable[GameRecord]
+    path: Path, start: State, settings: Settings, games: Iterable[GameRecord], sealed: bool = False
 ) -> None:
     require_room(path)
-    lines = (json_line(record.fields()) for record in records)
+    lines = (json_line(game.sealed() if sealed else game.fields()) for game in games)
     write_atomically(path, chain([_header_line(start, settings)], lines))
 
 
 @contextmanager
-def journal(path: Path, start: State, settings: Settings) -> Iterator[Callable[[GameRecord], None]]:
-    """Begin the file, or resume one with these settings, and give the function that appends."""
+def journal(
+    path: Path,
+    start: State,
+    settings: Settings,
+    require_same_players: Callable[[Iterable[GameRecord]], None],
+    force: bool = False,
+) -> Iterator[Callable[[GameRecord], None]]:
+    """Begin the file, or resume one of the same match, and give the function that appends."""
     require_room(path)
-    with _alone_in(path):
-        is_new = _is_cut_short_of(path, _header_line(start, settings))
-        if not is_new:
-            require_same_settings(path, read_settings(path, start), settings)
-        write_records(path, start, settings, [] if is_new else read_records(path))
-    with _alone_in(path) as file:  # writing it anew left it whole, but another file to lock
-        yield partial(_append, file)
+    with only_writer(path):
+        earlier: Iterable[GameRecord] = ()
+        with unless_forced(force):
+            if path.exists() and not _is_cut_short_of(path, _header_line(start, settings)):
+                require_same_settings(path, read_settings(path, start), settings)
+                _require_one_run(path)
+                require_same_players(sound_records(path, start))
+                earlier = sound_records(path, start)
+        write_records(path, start, settings, earlier)
+        with path.open("ab") as file:
+            yield partial(_append, file)
         write_records(path, start, settings, read_records(path))  # in order, whatever the workers
 
 
@@ -87,51 +124,86 @@ def read_settings(path: Path, start: State) -> dict[str, Any]:
 
 def header(path: Path) -> dict[str, Any]:
     _, line = first(read_lines(path), (0, ""))
-    try:
-        stored = json.loads(line)
-    except (ValueError, RecursionError):
-        stored = None
-    match stored:
-        case {"format": str(name), "version": int(version)} if name == GAMES_FILE.name:
-            GAMES_FILE.require_version(path, version)
-            match stored:
-                case {"game": str(), "start": str(), "settings": dict()}:
-                    return dict(stored)
+    if stored := _as_a_header(path, line):
+        return stored
     raise LazytreeError(f"{path} is not a file of lazytree games: its first line is no header")
 
 
-class InOrder:
-    """Takes records in any order, and gives them by number. It holds only those that came early."""
+class InOrder(Generic[T]):
+    """Takes things in any order, and gives them by number. It holds only those that came early."""
 
     def __init__(self) -> None:
         self._due = 1
-        self._early: dict[int, GameRecord] = {}
+        self._early: dict[int, T] = {}
 
     def __contains__(self, number: int) -> bool:
         return number < self._due or number in self._early
 
-    def add(self, record: GameRecord) -> Iterator[GameRecord]:
-        if record.number not in self:
-            self._early[record.number] = record
+    def add(self, number: int, thing: T) -> Iterator[T]:
+        self._early[number] = thing
         while self._due in self._early:
             self._due += 1
             yield self._early.pop(self._due - 1)
 
-    def rest(self) -> list[GameRecord]:
+    def rest(self) -> list[T]:
         return [self._early[number] for number in sorted(self._early)]
 
 
-@contextmanager
-def _alone_in(path: Path) -> Iterator[BinaryIO]:
-    with path.open("ab") as file:
-        if sys.platform != "win32":
-            from fcntl import LOCK_EX, LOCK_NB, flock
+def _entries(path: Path) -> Iterator[tuple[int, GameRecord | RejectedGame]]:
+    """Each game after its line. Another header, or a number met before, starts a joined file."""
+    order = InOrder[tuple[int, GameRecord]]()
+    games = rounds = games_before = rounds_before = 0
+    for line, each in _lines(path):
+        if isinstance(each, LazytreeError):
+            yield line, RejectedGame(path, games + 1, line, str(each))
+            continue
+        if each is None or each.number in order:
+            yield from order.rest()
+            order, games_before, rounds_before = InOrder(), games, rounds
+        if each is not None:
+            number, round = each.number + games_before, each.round and each.round + rounds_before
+            games, rounds = max(games, number), max(rounds, round or 0)
+            yield from order.add(each.number, (line, evolve(each, number=number, round=round)))
+    yield from order.rest()
 
-            try:
-                flock(file, LOCK_EX | LOCK_NB)
-            except BlockingIOError:
-                raise LazytreeError(f"another run is writing {path}") from None
-        yield file
+
+def _lines(path: Path) -> Iterator[tuple[int, GameRecord | LazytreeError | None]]:
+    """Each line after its number: as a game, as what is wrong with it, or as None for a header."""
+    top = header(path)
+    for number, line in read_lines(path):
+        try:
+            yield number, GameRecord.parse(line)
+        except LazytreeError as error:
+            if not (joined := _as_a_header(path, line.lstrip("\ufeff"))):
+                yield from [(number, error)] if line.endswith("\n") else []
+            elif (joined["game"], joined["start"]) == (top["game"], top["start"]):
+                yield number, None
+            else:
+                raise LazytreeError(
+                    f"{path}, line {number}: the games from here on are of {joined['game']} from "
+                    f"{joined['start']}, unlike those above; keep them in a file of their own"
+                ) from None
+
+
+def _require_one_run(path: Path) -> None:
+    order = InOrder[None]()
+    for line, each in islice(_lines(path), 1, None):
+        if each is None or (isinstance(each, GameRecord) and each.number in order):
+            raise LazytreeError(f"{path} has another run's games from line {line}: name a new file")
+        if isinstance(each, GameRecord):
+            consume(order.add(each.number, None))
+
+
+def _as_a_header(path: Path, line: str) -> dict[str, Any] | None:
+    try:
+        stored = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(stored, dict) and stored.get("format") == GAMES_FILE.name:
+        match migrated := GAMES_FILE.migrated(path, stored):
+            case {"game": str(), "start": str(), "settings": dict()}:
+                return migrated
+    return None
 
 
 def _is_cut_short_of(path: Path, line: bytes) -> bool:

@@ -1,21 +1,26 @@
 """What is kept of a game, as a value and as one line of JSON."""
 
 import json
+from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import pairwise
+from math import isclose
 from typing import Any, NamedTuple, Self
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from lazytree.errors import ForfeitError, LazytreeError
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.search.result import Result
-from lazytree.search.scoring import winner
-from lazytree.states.notation import Moves, read_moves, read_position, replay, walk
+from lazytree.states.notation import Moves, move_name, read_moves, read_position, replay, walk
+from lazytree.states.outcomes import draw_value, winner
 from lazytree.storage.versioned import is_finite
-from lazytree.wording import one_line, plain_number
+from lazytree.wording import format_value, one_line, plain_number
 
 POINTS: dict[Turn | None, float] = {MAX: 1, None: 0.5, MIN: 0}
 """MAX's points, by the winner."""
+
+SECRETS = "reason", "position", "opening", "moves", "seen"
 
 
 class Opening(NamedTuple):
@@ -54,7 +59,7 @@ class GameRecord:
     the board has an `outcome`, one that was stopped has a `reason`, and one that was resigned or
     agreed drawn has both. The games of a `round` share their opening. `tags` are what else another
     program's file said, such as its "Event", and `solved` its outcomes under best play, by the
-    number of plies before the position.
+    number of plies before the position. `draw_value` is the game's.
     """
 
     number: int = 1
@@ -68,6 +73,7 @@ class GameRecord:
     reason: str | None = None
     tags: Mapping[str, str] = field(factory=dict, hash=False)
     solved: Mapping[int, float] = field(factory=dict, hash=False)
+    draw_value: float | None = 0
 
     @classmethod
     def of(cls, game: Iterable[Any], **heading: Any) -> Self:
@@ -85,7 +91,9 @@ class GameRecord:
             positions.extend(game)
         except ForfeitError as forfeit:
             heading |= {"points": 1 - POINTS[forfeit.turn], "reason": forfeit.reason}
-        moves = [str(each.move) for each in positions[1:]]
+        if "draw_value" not in heading and positions[-1].state.outcome() is not None:
+            heading["draw_value"] = draw_value(positions[0].state)
+        moves = [move_name(before.state, each.move) for before, each in pairwise(positions)]
         seen = tuple(Seen.of(each.result) if each.result else None for each in positions[1:])
         return cls.ending_in(positions[-1].state, moves, seen=seen, **heading)
 
@@ -93,7 +101,9 @@ class GameRecord:
     def ending_in(cls, end: State, moves: Sequence[str], **fields: Any) -> Self:
         """The record of the `moves` that led to `end`, with its result if the game is over."""
         if (outcome := end.outcome()) is not None:
-            fields |= {"points": POINTS[winner(outcome)], "outcome": _number(plain_number(outcome))}
+            draw = fields["draw_value"] if "draw_value" in fields else draw_value(end)
+            fields |= {"points": POINTS[winner(outcome, draw)], "draw_value": draw}
+            fields |= {"outcome": _number(plain_number(outcome))}
         fields.setdefault("seen", (None,) * len(moves))
         return cls(moves=tuple(moves), **fields)
 
@@ -102,6 +112,11 @@ class GameRecord:
         if self.reason is None or self.outcome is not None or self.points == 0.5:
             return None
         return MIN if self.points else MAX
+
+    @property
+    def margin(self) -> float | None:
+        """By how much MAX did better than a draw. Where outcomes are points, it is those."""
+        return None if self.outcome is None else self.outcome - (self.draw_value or 0)
 
     def points_of(self, side: Turn) -> float:
         if self.points is None:
@@ -115,14 +130,39 @@ class GameRecord:
         """Each move, the opening's too, between the position before it and the one after."""
         return list(walk(self.opening.root(start), [*self.opening.moves, *self.moves][:plies]))
 
+    def verified(self, start: State) -> Self:
+        """The record, if its moves are legal from `start` and its result follows from them."""
+        steps = self.replayed(start)
+        end = steps[-1][-1] if steps else self.opening.root(start)
+        if (outcome := end.outcome()) is None:
+            stopped = (None,) if self.reason is None else (0.5, 1 - POINTS.get(end.turn, 0.5))
+            if self.outcome is not None or self.points not in stopped:
+                raise LazytreeError("it has a result that its moves do not lead to")
+            return self
+        if self.outcome is None or not isclose(self.outcome, outcome):
+            written = "none" if self.outcome is None else format_value(self.outcome)
+            raise LazytreeError(f"its outcome is {written}, but its moves give {outcome}")
+        if self.reason is not None or self.points != POINTS[winner(outcome, self.draw_value)]:
+            raise LazytreeError(f"its points and reason do not fit its outcome, {outcome}")
+        draw = draw_value(start)  # the game may have declared it since
+        return evolve(self, points=POINTS[winner(outcome, draw)], draw_value=draw)
+
+    def sealed(self) -> dict[str, Any]:
+        """Its `fields`, with the play in base 64, so that a glance at them shows no secret."""
+        fields = self.fields()
+        secrets = {name: fields.pop(name) for name in SECRETS}
+        return fields | {"sealed": b64encode(json.dumps(secrets).encode()).decode()}
+
     def fields(self) -> dict[str, Any]:
         """The record as plain data."""
+        draw = self.draw_value
         return {
             "number": self.number,
             "round": self.round,
             "players": self.players,
             "points": self.points,
             "outcome": self.outcome and plain_number(self.outcome),
+            **({} if draw == 0 else {"draw_value": draw and plain_number(draw)}),
             "reason": self.reason,
             "position": self.opening.position,
             "opening": self.opening.moves,
@@ -135,7 +175,9 @@ class GameRecord:
         """Read the JSON of `fields`, or say what is wrong with it."""
         try:
             stored = json.loads(line)
-        except (ValueError, RecursionError) as error:
+            if isinstance(stored, dict) and "sealed" in stored:
+                stored |= json.loads(b64decode(stored["sealed"], validate=True))
+        except (ValueError, TypeError, RecursionError) as error:
             raise LazytreeError(str(error)) from None
         match stored:
             case {
@@ -150,6 +192,8 @@ class GameRecord:
                 "moves": list(moves),
                 "seen": list(seen),
             } if number > 0 and len(seen) == len(moves):
+                if not isinstance(draw := stored.get("draw_value", 0), int | float | None):
+                    raise LazytreeError('"draw_value" is malformed')
                 return cls(
                     number=number,
                     round=round,
@@ -160,6 +204,7 @@ class GameRecord:
                     points=points,
                     outcome=None if outcome is None else _read_number(outcome),
                     reason=reason,
+                    draw_value=draw and _read_number(draw),
                 )
         raise LazytreeError("a field is missing or malformed")
 
@@ -172,7 +217,8 @@ def record_of(start: State, game: GameRecord | Moves) -> GameRecord:
         raise LazytreeError(f"leave out the games that do not replay, such as {game}")
     steps = read_moves(start, game)
     end = steps[-1][-1] if steps else start
-    return GameRecord.ending_in(end, [str(move) for _, move, _ in steps])
+    draw = {} if end.outcome() is None else {"draw_value": draw_value(start)}
+    return GameRecord.ending_in(end, [str(move) for _, move, _ in steps], **draw)
 
 
 def _read_seen(stored: object) -> Seen | None:

@@ -10,7 +10,7 @@ from lazytree.pipeline.currying import stage
 from lazytree.search.drivers import Driver, read_driver
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
 from lazytree.search.result import Found, Path, Result, nobody_chooses
-from lazytree.search.scoring import Evaluator, Rank, Score, require_evaluator, score
+from lazytree.search.scoring import Evaluator, Rank, Score, ranking, require_evaluator, score
 from lazytree.tree import Tree
 
 
@@ -61,5 +61,8 @@ def alphabeta(
     """
     require_evaluator(evaluate)
     layers = read_layers(layers, tree)
-    with recursion(alphabeta_step(evaluate), layers, evaluate) as search:
+    with (
+        ranking(tree.value.state, evaluate) as rank,
+        recursion(alphabeta_step(evaluate, rank), layers, evaluate, rank) as search,
+    ):
         return read_driver(driver, layers).drive(search, tree)

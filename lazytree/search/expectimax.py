@@ -11,17 +11,16 @@ from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.batching import in_batches
 from lazytree.search.drivers import Driver, read_driver
 from lazytree.search.layers import Layer, Search, Step, inner_layer, read_layers, recursion
+from lazytree.search.mean import average
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import (
     HIGHEST,
     LOWEST,
     Evaluator,
     Score,
-    estimated,
     payoff,
     require_evaluator,
 )
-from lazytree.states.odds import chance_of, require_odds
 from lazytree.tree import Tree
 
 
@@ -61,13 +60,6 @@ def averaging(step: Step) -> Step:
         return step(search, tree, alpha, beta)
 
     return averaged
-
-
-def average(node: Node[Any], rolls: Sequence[tuple[Any, Score]]) -> Score:
-    """The score of a chance node, from each of its moves and the score that follows it."""
-    require_odds(node, odds := [chance_of(node, move) for move, _ in rolls])
-    values = (value for _, (_, value, _) in rolls)
-    return estimated(sum(each * value for each, value in zip(odds, values, strict=True)))
 
 
 AVERAGING = averaging()

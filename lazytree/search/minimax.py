@@ -9,7 +9,7 @@ from typing import Any
 from lazytree.game import MAX, MIN, Node
 from lazytree.pipeline.currying import stage
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
-from lazytree.search.scoring import Evaluator, require_evaluator, score
+from lazytree.search.scoring import Evaluator, ranking, require_evaluator
 from lazytree.stages import fold
 from lazytree.tree import Tree
 
@@ -30,10 +30,11 @@ def minimax(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Result:
         choose = max if node.state.turn is MAX else min
         chosen = choose(children, key=itemgetter(0), default=None)
         if chosen is None:
-            return score(node, evaluate), (node,)
+            return rank(node, evaluate), (node,)
         if node.state.turn not in (MAX, MIN):
             raise nobody_chooses(node)
         best, path = chosen
         return best, (node, *path)
 
-    return conclude(fold(back_up)(tree))
+    with ranking(tree.value.state, evaluate) as rank:
+        return conclude(fold(back_up)(tree))

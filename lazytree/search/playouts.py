@@ -10,7 +10,7 @@ from attrs import frozen
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, Node, State
 from lazytree.pipeline.parts import Part, deferred, require_function
-from lazytree.search.scoring import score
+from lazytree.search.scoring import score, zero
 from lazytree.states.naming import position_name
 from lazytree.states.odds import odds_at
 from lazytree.states.traits import MAX_PLIES
@@ -20,7 +20,7 @@ Policy = Callable[[Any, Random], Any]
 
 
 def playout(state: Any, random: Random, policy: Policy | None = None) -> float:
-    """The outcome of one game from `state`, by `policy` or else at random. An endless one is 0.
+    """The outcome of one game from `state`, by `policy` or else at random. An endless one is drawn.
 
     It builds the boards on its path, and no others.
 
@@ -37,7 +37,7 @@ def playout(state: Any, random: Random, policy: Policy | None = None) -> float:
         else:
             move = policy(state, random) if policy else moves[int(uniform() * len(moves))]
         state = state.play(move)
-    return 0
+    return zero(state)
 
 
 @frozen(repr=False)

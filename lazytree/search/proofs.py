@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from math import inf, ulp
+from math import inf, nextafter
 from typing import NamedTuple
 
 from attrs import evolve
 
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
 from lazytree.search.branches import Branch
-from lazytree.search.expectimax import average
+from lazytree.search.mean import average
 from lazytree.search.result import STAND_PAT, Result, first_move, is_the_end
-from lazytree.search.scoring import estimated
+from lazytree.search.scoring import estimated, reported
+from lazytree.states.outcomes import known_draw_value
 from lazytree.states.traits import bounds_of
 
 SIDES = {MAX: 1, MIN: -1}
@@ -25,9 +26,11 @@ class Solver(NamedTuple):
     @classmethod
     def of(cls, state: State) -> Solver:
         """The game's `bounds`. Without them any win will do, unless values get averaged."""
-        any_win = inf if has_chance(state) else ulp(0)
-        low, high = bounds_of(state) or (-any_win, any_win)
-        return cls({MAX: high, MIN: -low})
+        if bounds := bounds_of(state):
+            return cls({MAX: bounds[1], MIN: -bounds[0]})
+        if has_chance(state) or (draw := known_draw_value(state)) is None:
+            return cls({MAX: inf, MIN: inf})
+        return cls({MAX: nextafter(draw, inf), MIN: nextafter(-draw, inf)})
 
     def prove(self, branch: Branch) -> None:
         """A node is proved once one move wins, or once all its children are proved."""
@@ -67,7 +70,8 @@ class Solver(NamedTuple):
         line = tuple(move for move in moves if move is not STAND_PAT)
         is_proved = first.proof is not None
         is_decided = is_proved and is_the_end(path[-1].tree.value.state)
-        return Result(first.value, line, is_decided, solved=is_proved, simulations=first.visits)
+        value = reported(first.value)
+        return Result(value, line, is_decided, solved=is_proved, simulations=first.visits)
 
     def _wins(self, turn: Turn, branch: Branch) -> bool:
         return branch.proof is not None and SIDES[turn] * branch.proof >= self.enough[turn]

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node, State
-from lazytree.search.scoring import Score
+from lazytree.search.scoring import Score, reported
 from lazytree.states.naming import place
 
 Path = tuple[Node[Any], ...]
@@ -73,7 +73,7 @@ def conclude(found: Found) -> Result:
     """Turn what reached the root into a `Result`."""
     (_, value, _), path = found
     line = tuple(node.move for node in path[1:] if node.move is not STAND_PAT)
-    return Result(value, line, decided=is_the_end(path[-1].state))
+    return Result(reported(value), line, decided=is_the_end(path[-1].state))
 
 
 def is_the_end(state: State) -> bool:
@@ -88,11 +88,18 @@ def first_move(state: State) -> tuple[Any, ...]:
 
 def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], int]:
     """A sort key for the children of `state` that no hint sways: by its moves, or by a seed."""
-    names = [str(move) for move in state.moves()]
+    moves = list(state.moves())
     if seed is not None:
-        Random(seed).shuffle(names)
-    ranks = {name: rank for rank, name in enumerate(names)}
-    return lambda child: ranks.get(str(child.move), -1)
+        Random(seed).shuffle(moves)
+    names = list(map(str, moves))
+
+    def rank(child: Node[Any]) -> int:
+        if child.move in moves:
+            return moves.index(child.move)
+        name = str(child.move)  # moves that are made anew at each call may never be equal
+        return names.index(name) if name in names else -1
+
+    return rank
 
 
 def nobody_chooses(node: Node[Any], remedy: str = "expectimax") -> LazytreeError:

@@ -1,15 +1,23 @@
 """How the leaves of a game tree rank, so that wins and estimates compare at any scale."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
 from math import inf
 from numbers import Real
 from typing import Any
 
-from lazytree.errors import LazytreeError
-from lazytree.game import MAX, MIN, Node, Turn
+from lazytree.errors import DrawValueError, LazytreeError
+from lazytree.game import Node, State
 from lazytree.pipeline.parts import require_function
 from lazytree.states.naming import place
-from lazytree.states.nested import Nested
+from lazytree.states.outcomes import (
+    are_centred,
+    draw_value,
+    earlier_roots,
+    result_for_max,
+)
+from lazytree.states.traits import is_for_one, stated_draw
 
 Evaluator = Callable[[Any], float]
 """Estimates an unfinished position, from MAX's side."""
@@ -21,12 +29,14 @@ LOWEST: Score = (-inf, 0, 0)
 HIGHEST: Score = (inf, 0, 0)
 
 _NUMBER: Any = (int, float, Real)  # `Real` alone would do, but it is slow to test
+_EXACT_IN_COMPARISONS = (int, float, Fraction)
 
 
 def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     """Rank a leaf: any win above every estimate, then the larger margin, then the sooner win.
 
-    A finished game scores `(sign, margin, -sign * ply)`, and any other `(0, estimate, 0)`.
+    A win or a loss, by the game's `draw_value`, scores `(±1, outcome, ∓ply)`. Any other leaf scores
+    `(0, value, 0)`.
 
     >>> from games.tictactoe import Board
     >>> score(Node(Board.parse("XXX/OO./..."), ply=5))
@@ -39,18 +49,69 @@ def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     value: Any = evaluate(state) if outcome is None and evaluate is not None else outcome
     if not isinstance(value, _NUMBER) or value != value:  # only NaN differs from itself
         raise _not_a_number(value, node, evaluate)
-    if not outcome or isinstance(state, Nested):  # a textbook's leaves are plain numbers
+    if outcome is None:
         return 0, value, 0
-    return (1, value, -node.ply) if value > 0 else (-1, value, node.ply)
+    won = result_for_max(outcome, stated_draw(state))
+    return won, value, -won * node.ply
 
 
 def payoff(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     """Rank a leaf whose value will be averaged: by its outcome or its estimate alone."""
-    return 0, score(node, evaluate)[1], 0
+    return 0, ordinary(score(node, evaluate)[1]), 0
+
+
+def ordinary(number: Any) -> Any:
+    """As one of Python's own, since numpy's short floats round what they are compared with."""
+    return number if isinstance(number, _EXACT_IN_COMPARISONS) else float(number)
 
 
 Rank = Callable[[Node[Any], Evaluator | None], Score]
 """`score`, or `payoff`."""
+
+
+@contextmanager
+def ranking(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
+    """How one search ranks its leaves. If that took a draw for 0 on trust, it is tested at the end.
+
+    It matters only where the search has set an outcome against an estimate.
+    """
+    if hasattr(root, "draw_value"):
+        yield score
+        return
+    earlier_roots(root)
+    are_points = is_for_one(root) and _has_points(root)
+    if are_points or evaluate is None:
+        yield payoff if are_points else score
+        return
+    outcomes: set[float] = set()
+    estimates: set[bool] = set()  # whether each lies within ±1
+
+    def noted(node: Node[Any], evaluate: Evaluator | None) -> Score:
+        won, value, _ = found = score(node, evaluate)
+        if won or (not value and node.state.outcome() is not None):
+            outcomes.add(value)
+        else:
+            estimates.add(-1 <= value <= 1)
+        return found
+
+    yield noted
+    is_the_order_of_numbers = all(estimates) and outcomes <= {-1, 1}
+    if outcomes and estimates and not (is_the_order_of_numbers or are_centred(outcomes)):
+        draw_value(root, met=outcomes)
+
+
+def _has_points(root: State) -> bool:
+    with suppress(DrawValueError):
+        return draw_value(root) is None
+    return False
+
+
+class Unrounded(Fraction):
+    """A mean of floats. It is exact while a search compares it, and a float once `reported`."""
+
+
+def reported(value: float) -> float:
+    return float(value) if isinstance(value, Unrounded) else value
 
 
 def estimated(value: float) -> Score:
@@ -71,17 +132,13 @@ def just_below(score: Score) -> Score:
     return sign, value, tempo - 1
 
 
-def winner(outcome: float) -> Turn | None:
-    return MAX if outcome > 0 else MIN if outcome < 0 else None
-
-
 def sign(number: float) -> int:
     return (number > 0) - (number < 0)
 
 
-def zero(state: object) -> int:
-    """The evaluator for want of any other: only the end of the game counts."""
-    return 0
+def zero(state: State) -> float:
+    """The evaluator for want of any other: every position is level, so only the end counts."""
+    return stated_draw(state) or 0
 
 
 def require_evaluator(evaluate: object) -> None:

@@ -10,7 +10,8 @@ from lazytree.pipeline.composition import descended, lineage
 from lazytree.pipeline.parts import name_of
 from lazytree.search.result import Result
 from lazytree.states.notation import after
-from lazytree.states.traits import sooner_is_better
+from lazytree.states.outcomes import winner
+from lazytree.states.traits import sooner_is_better, stated_draw
 from lazytree.tree import Tree
 
 GameTree = Tree[Node[Any]]
@@ -47,7 +48,8 @@ def is_won_for_good(state: State, result: Result, plies: int) -> bool:
 
     def ends_in_a_win(line: tuple[Any, ...]) -> bool:
         # Not `decided`: a line may stop at an endgame table, whose win can lie past the horizon.
-        return bool(after(state, line).outcome())
+        outcome = after(state, line).outcome()
+        return outcome is not None and winner(outcome, stated_draw(state)) is not None
 
     if not sooner_is_better(state) or not result.decided:
         return False

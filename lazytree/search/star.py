@@ -14,7 +14,7 @@ from lazytree.game import CHANCE, MAX, MIN
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.mean import Mean
 from lazytree.search.result import Found
-from lazytree.search.scoring import Score, estimated
+from lazytree.search.scoring import Score, estimated, ordinary
 from lazytree.search.solving import GameTree
 from lazytree.states.naming import place
 from lazytree.tree import Tree, no_children
@@ -50,6 +50,7 @@ def star2(step: Step, low: float, high: float) -> Step:
 
 def _cutting(step: Step, low: float, high: float, probes: bool) -> Step:
     _require_bounds(low, high)
+    low, high = ordinary(low), ordinary(high)
 
     def starred(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         node = tree.value

@@ -16,12 +16,14 @@ from lazytree.game import CHANCE, Node
 from lazytree.search.branches import Branch
 from lazytree.search.proofs import SIDES, Solver
 from lazytree.search.result import nobody_chooses
-from lazytree.states.naming import place
+from lazytree.states.naming import has_an_equality, place
 from lazytree.states.odds import chance_of, odds_fault, require_odds
 from lazytree.wording import one_line
 
 Priors = Callable[[Any], Mapping[Any, float]]
 """From a state to a weight for each of its moves. A move that is left out has none."""
+
+PATIENCE = 100
 
 
 @define
@@ -35,11 +37,14 @@ class Uct:
     random: Random
     room: int
     _seen: tuple[int, float, float] = (0, 0, 0)  # the estimates' number, sum, and sum of squares
+    _origin: float = 0  # the first estimate, from which those sums are measured
     _bonus: float = 1
+    _idle: int = 0  # the latest simulations that ended in a proof, and so told nothing new
 
     def simulate(self, root: Branch) -> None:
         path = self._descent(root)
         tip = path[-1]
+        self._idle = 0 if tip.proof is None or not tip.visits else self._idle + 1
         value = self.estimate(tip.tree.value) if tip.proof is None else tip.proof
         for branch in path:
             branch.visits += 1
@@ -57,9 +62,9 @@ class Uct:
         pairs = [(root, old)]
         root.visits, root.total = old.visits, old.total
         for branch, old in pairs:
-            known = {str(each.tree.value.move): each for each in old.children}
-            for _ in range(len(known) + old.is_whole):
-                if (child := self._grow(branch)) and (was := known.get(str(child.tree.value.move))):
+            known = {_identity(each): each for each in old.children}
+            for _ in range(len(old.children) + old.is_whole):
+                if (child := self._grow(branch)) and (was := known.get(_identity(child))):
                     child.visits, child.total = was.visits, was.total
                     pairs.append((child, was))
         for branch, _ in reversed(pairs):
@@ -92,8 +97,8 @@ class Uct:
         bonus = self._bonus * (sqrt(visits) if self.priors else sqrt(log(visits)))
 
         def promise(child: Branch) -> float:
-            if child.proof is not None:
-                return side * child.proof
+            if child.proof is not None:  # the other moves get a turn, or no proof would be finished
+                return side * child.proof if self._idle < PATIENCE else -inf
             if self.priors:
                 mean = child.value if child.visits else branch.value
                 return side * mean + bonus * child.prior / (1 + child.visits)
@@ -131,9 +136,17 @@ class Uct:
     def _rescale(self, value: float) -> None:
         """The bonus is in standard deviations of the estimates, so that it suits any scale."""
         number, total, squares = self._seen
+        self._origin = self._origin if number else value
+        value -= self._origin
         self._seen = number, total, squares = number + 1, total + value, squares + value * value
         variance = squares / number - (total / number) ** 2
         self._bonus = self.exploration * (sqrt(variance) if variance > 0 else 1)
+
+
+def _identity(branch: Branch) -> object:
+    """Among its siblings. Moves may print alike, and states without an `==` are never equal."""
+    node = branch.tree.value
+    return str(node.move), node.state if has_an_equality(node.state) else None
 
 
 def _shares(priors: object, moves: list[Any], node: Node[Any]) -> list[float]:

@@ -2,19 +2,25 @@
 
 import dataclasses
 import sys
+from collections.abc import Iterator
+from contextlib import suppress
 from enum import Enum
 from functools import cache
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import attrs
 
-from lazytree.errors import LazytreeError
-from lazytree.game import Node
+from lazytree.errors import LazytreeError, SetupError
+from lazytree.game import Node, Turn
+from lazytree.pipeline.validation import fields_of, public_fields
 
 
-def position_name(value: object) -> str:
+def position_name(value: object, *, classes: bool = False) -> str:
     """The fields that decide a state's equality, or else its `repr`.
+
+    With `classes`, each field's class is named too, and whatever a `repr` leaves out.
 
     >>> from games.nim import Board
     >>> position_name(Board((1, 2)))
@@ -23,20 +29,51 @@ def position_name(value: object) -> str:
     if isinstance(value, int | str | None):
         return repr(value)
     if isinstance(value, Enum):
-        return value.name
+        return f"{value.name}"
+    name = _with_its_class if classes else position_name
     if isinstance(value, frozenset):  # its own order differs between runs
-        return f"{{{','.join(sorted(map(position_name, value)))}}}"
-    kind: type = type(value)
-    if fields := _compared_fields(kind):
-        value = tuple(getattr(value, field) for field in fields)
-    if isinstance(value, tuple):
-        return f"({','.join(map(position_name, value))})"
+        return f"{{{','.join(sorted(map(name, value)))}}}"
+    if (parts := _parts(value)) is not None:
+        return f"({','.join(map(name, parts))})"
     if type(value).__repr__ is object.__repr__:
         raise LazytreeError(
-            f"a table, a book or a record cannot name a {kind.__name__}: "
+            f"a table, a book or a record cannot name a {type(value).__name__}: "
             "make it a frozen attrs class or dataclass, or give it a repr that shows all of it"
         )
-    return repr(value)
+    return "".join([repr(value), *(_unshown(value) if classes else ())])
+
+
+@attrs.frozen
+class Naming:
+    """How a table, a book or a memory names the positions of its `game`.
+
+    A file of version 1 has names without `classes`, and keeps them: no state can be made from one.
+    """
+
+    game: str
+    classes: bool = attrs.field(default=True, eq=False)
+
+    def __call__(self, state: object) -> str:
+        name, kind = position_name(state, classes=self.classes), type(state).__qualname__
+        return f"{kind}:{name}" if self.classes and not self.game.endswith(f".{kind}") else name
+
+
+def require_one_position(one: object, other: object) -> None:
+    """Refuse two states that are about to share an entry, unless they are the same position."""
+    if one != other and (has_an_equality(one) or not _hold_the_same(one, other)):
+        raise SetupError(
+            f"different positions of {game_name(one)} look alike, as {one!r}: "
+            "give it a repr that shows all of one, or make it a frozen attrs class or dataclass"
+        )
+    for mine, theirs in _unlike_tuples(one, other):
+        raise SetupError(
+            f"{mine!r} equals {theirs!r}, as named tuples do, so {one!r} and {other!r} would be "
+            "taken for one position: make them frozen attrs classes or dataclasses"
+        )
+
+
+def has_an_equality(value: object) -> bool:
+    return type(value).__eq__ is not object.__eq__
 
 
 def game_name(state: object) -> str:
@@ -55,6 +92,60 @@ def require_game(holder: object, game: str, state: object) -> None:
             f"{holder} is for {game}, not {game_name(state)}: "
             "use it with that game, or make one for this"
         )
+
+
+def _with_its_class(value: object) -> str:
+    name = position_name(value, classes=True)
+    is_plain = isinstance(value, int | str | None | tuple | frozenset | float | bytes | Turn)
+    return name if is_plain else f"{type(value).__qualname__}:{name}"
+
+
+def _parts(value: object) -> tuple[object, ...] | None:
+    kind: type = type(value)
+    if fields := _compared_fields(kind):
+        return tuple(getattr(value, field) for field in fields)
+    return value if isinstance(value, tuple) else None
+
+
+def _hold_the_same(one: object, other: object) -> bool:
+    """A field that is None in either may be a cache that is not filled yet."""
+    mine, theirs = fields_of(one), fields_of(other)
+    filled = (name for name in mine if mine[name] is not None and theirs.get(name) is not None)
+    return all(repr(mine[name]) == repr(theirs[name]) for name in filled)
+
+
+def _unlike_tuples(one: object, other: object) -> Iterator[tuple[object, object]]:
+    if type(one) is not type(other) and hasattr(one, "_fields") and hasattr(other, "_fields"):
+        yield one, other
+    for pair in zip(_parts(one) or (), _parts(other) or (), strict=False):
+        yield from _unlike_tuples(*pair)
+
+
+def _unshown(value: object) -> Iterator[str]:
+    """The fields of a plain class that count for its equality, and that its `repr` leaves out."""
+    if (kind := type(value)) not in _UNSHOWN_FIELDS:
+        fields = fields_of(value) if has_an_equality(value) else public_fields(value)
+        _UNSHOWN_FIELDS[kind] = sorted(each for each in fields if _is_unshown(value, each))
+    for field in _UNSHOWN_FIELDS[kind]:
+        with suppress(LazytreeError):
+            yield f" {field}={position_name(getattr(value, field, None))}"
+
+
+_UNSHOWN_FIELDS: WeakKeyDictionary[type, list[str]] = WeakKeyDictionary()
+
+
+def _is_unshown(value: object, field: str) -> bool:
+    """By experiment, on a copy that has something else there."""
+    if "hash" in field:  # a kept hash says no more than the other fields, and varies between runs
+        return False
+    is_unshown = False
+    with suppress(Exception):  # a `repr` or an `==` that fails has tried to use the field
+        twin = object.__new__(type(value))
+        for name, held in (fields_of(value) | {field: object()}).items():
+            object.__setattr__(twin, name, held)
+        is_unshown = repr(twin) == repr(value)
+        return is_unshown and twin != value
+    return is_unshown
 
 
 @cache

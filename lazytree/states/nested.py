@@ -36,6 +36,8 @@ class Nested:
     odds: tuple[Fraction, ...] = ()
     path: tuple[int, ...] = field(default=(), eq=False)
 
+    draw_value = None  # a textbook's leaves are plain numbers
+
     def moves(self) -> range:
         return range(len(self.below) if isinstance(self.below, tuple) else 0)
 

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import reduce
 from typing import Any
 
-from lazytree.errors import IllegalMoveError, LazytreeError
+from lazytree.errors import IllegalMoveError, LazytreeError, SetupError
 from lazytree.game import S, State
 from lazytree.states.traits import player_name
 
@@ -44,6 +45,8 @@ def walk(
         try:
             move = named_move(state, legal, word)
             following = state.play(move)
+        except SetupError:
+            raise
         except LazytreeError as error:
             raise LazytreeError(f"move {number}: {error}") from None
         yield state, move, following
@@ -72,7 +75,29 @@ def named_move(state: State, legal: list[Any], word: str) -> Any:
     if hasattr(state, "parse_move"):
         return state.parse_move(word)
     exact = [move for move in legal if str(move) == word]
+    require_distinct_names(state, exact)
     matches = exact or [move for move in legal if str(move).lower() == word.lower()]
-    if len(matches) != 1:
+    if not exact and len(matches) != 1:
         raise IllegalMoveError(word, legal, player_name(state, state.turn))
     return matches[0]
+
+
+def move_name(state: State, move: Any) -> str:
+    """The name under which to store a move. One that would read back as another is refused."""
+    name = str(move)
+    with suppress(LazytreeError):
+        if named_move(state, list(state.moves()), name) == move:
+            return name
+    require_distinct_names(state, (each for each in state.moves() if str(each) == name))
+    return name
+
+
+def require_distinct_names(state: object, moves: Iterable[Any]) -> None:
+    """Workers, traces, strategies and files of games know a move only by its `str`."""
+    named: dict[str, Any] = {}
+    for move in moves:
+        if (other := named.setdefault(str(move), move)) is not move and other != move:
+            raise SetupError(
+                f'the moves {other!r} and {move!r} are both named "{move}", at {state!r}: '
+                "give different moves a different str"
+            )

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import islice
 from math import isclose
 from numbers import Real
 from random import Random
@@ -12,6 +13,9 @@ from typing import Any, NamedTuple
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node
 from lazytree.states.naming import place
+from lazytree.states.traits import MAX_PLIES
+
+MOST_MOVES = 1000
 
 
 class Drawn(NamedTuple):
@@ -57,3 +61,12 @@ def random_move(state: Any, random: Random) -> Any:
     moves = list(state.moves())
     odds = [state.probability(move) for move in moves] if state.turn is CHANCE else None
     return random.choices(moves, odds)[0]
+
+
+def random_game(state: Any, random: Random) -> Iterator[tuple[Any, Any]]:
+    """Each move of one game and the state after it. A player's moves may be infinitely many."""
+    for _ in range(MAX_PLIES):
+        if not (moves := list(islice(state.moves(), MOST_MOVES))):
+            return
+        move = random_move(state, random) if state.turn is CHANCE else random.choice(moves)
+        yield move, (state := state.play(move))

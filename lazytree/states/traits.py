@@ -1,5 +1,7 @@
 """The members that a state may have beyond the four of `State`, and what holds without each."""
 
+from contextlib import suppress
+
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, S, State, Turn
 
@@ -36,6 +38,18 @@ def player_name(state: State, turn: Turn) -> str:
 def is_for_one(state: State) -> bool:
     """Naming one of its `players` alone is how a game says that MIN never moves."""
     return len(getattr(state, "players", ())) == 1
+
+
+def usual_start(state: S) -> list[S]:
+    """The game's start, if calling its class gives one."""
+    with suppress(TypeError):
+        return [type(state)()]
+    return []
+
+
+def stated_draw(state: State) -> float | None:
+    """The game's `draw_value`, or 0. `outcomes.draw_value` tests that 0 before it gives it."""
+    return getattr(state, "draw_value", 0)
 
 
 def bounds_of(state: State) -> Bounds | None:

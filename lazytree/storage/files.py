@@ -1,4 +1,4 @@
-"""Reading the lines of a file, and writing one whole or not at all."""
+"""Reading the lines of a file, and writing one whole, or not at all, by one run at a time."""
 
 import codecs
 import json
@@ -8,7 +8,10 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from io import TextIOWrapper
 from pathlib import Path
+from shutil import copymode
+from tempfile import TemporaryDirectory
 from typing import Any
+from zlib import crc32
 
 from lazytree.errors import LazytreeError, LimitError
 
@@ -59,8 +62,8 @@ def require_file_name(path: Path) -> None:
 
 def require_writable(path: Path) -> None:
     """Fail now, and not after the long work whose result is meant for `path`."""
-    with _draft_of(path) as draft:
-        draft.touch()
+    with _draft_of(path):
+        pass
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[bytes]) -> None:
@@ -68,19 +71,49 @@ def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[byt
     with _draft_of(path := Path(path)) as draft:
         with draft.open("wb") as file:
             file.writelines([content] if isinstance(content, bytes) else content)
+        if path.exists():
+            copymode(path, draft)
         draft.replace(path.resolve())
 
 
 @contextmanager
+def only_writer(path: Path) -> Iterator[None]:
+    """Hold `path` for a run that may write it later or often. A second run is refused at once."""
+    from filelock import FileLock, Timeout  # it takes as long to import as all of lazytree
+
+    require_writable(path)
+    lock = path.resolve().with_name(f".lazytree-{crc32(os.fsencode(path.resolve().name)):x}.lock")
+    try:
+        held = FileLock(lock, timeout=0, thread_local=False).acquire()
+    except Timeout:
+        raise LazytreeError(f"another run is writing {path}") from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # on Windows, filelock does this itself
+                lock.unlink()
+
+
+@contextmanager
+def unless_forced(force: bool) -> Iterator[None]:
+    """Around the tests of whether a file may be replaced or resumed."""
+    try:
+        yield
+    except LazytreeError as error:
+        if not force:
+            error.args = (f"{error}; --force replaces it",)
+            raise
+
+
+@contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
+    """A folder of its own beside the file, since a temporary file would be for its owner only."""
     require_file_name(path)
     try:
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise LazytreeError(f"cannot write {path}: it is a folder, or read-only")
-        draft = path.resolve().with_name(f".lazytree-{os.getpid()}.tmp")
-        try:
-            yield draft
-        finally:
-            draft.unlink(missing_ok=True)
+        with TemporaryDirectory(".tmp", ".lazytree-", path.resolve().parent) as folder:
+            yield Path(folder, "draft")
     except OSError as error:
         raise LazytreeError(f"cannot write {path}: {error.strerror}") from None

@@ -12,20 +12,29 @@ from typing import Any
 
 from attrs import frozen
 
-from lazytree.errors import LazytreeError, LimitError
+from lazytree.errors import LazytreeError, LimitError, StaleError
 from lazytree.storage.files import require_file_name, write_atomically
 
 MAX_BYTES = 500_000_000
 GZIP = b"\x1f\x8b"
 
+Stored = dict[str, Any]
+
 
 @frozen
 class Format:
-    """A kind of file, and the command that makes one. A name that ends in .gz is compressed."""
+    """A kind of file, and the command that makes one. A name that ends in .gz is compressed.
+
+    Each of the `migrations` takes what one version stored to the next, from version 1 on.
+    """
 
     name: str
-    version: int
     command: str
+    migrations: tuple[Callable[[Stored], Stored], ...] = ()
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
 
     def line(self, **fields: object) -> bytes:
         """The `fields` after the format's name and version, as one line of JSON."""
@@ -49,8 +58,7 @@ class Format:
             raise self.damaged(path, f"damaged or cut short: {error}") from None
         if not isinstance(stored, dict) or stored.get("format") != self.name:
             raise foreign
-        self.require_version(path, stored.get("version"))
-        return stored
+        return self.migrated(path, stored)
 
     def save_positions(
         self, path: Path, game: str, positions: Mapping[str, Any], **more: object
@@ -61,7 +69,8 @@ class Format:
     def load_positions(self, path: Path, is_entry: Callable[[Any], bool]) -> dict[str, Any]:
         stored = self.load(path)
         game, positions = stored.get("game"), stored.get("positions")
-        if not (isinstance(game, str) and isinstance(positions, dict)):
+        are_named = isinstance(game, str) and isinstance(stored.get("classes"), bool)
+        if not (are_named and isinstance(positions, dict)):
             raise self.damaged(path, "damaged: its header is malformed")
         if not all(map(is_entry, positions.values())):
             raise self.damaged(path, "damaged: a position is malformed")
@@ -69,14 +78,18 @@ class Format:
             raise self.damaged(path, "damaged: its checksum does not match")
         return stored
 
-    def require_version(self, path: Path, version: object) -> None:
-        if isinstance(version, int) and version > self.version:
+    def migrated(self, path: Path, stored: Stored) -> Stored:
+        """What a file of any earlier version holds, as this version would have stored it."""
+        if type(version := stored.get("version")) is not int or version < 1:
+            raise self.damaged(path, "damaged: its header is malformed")
+        if version > self.version:
             raise LazytreeError(
                 f"{path} has format version {version}, and this lazytree reads {self.version}: "
                 "upgrade lazytree"
             )
-        if version != self.version:
-            raise self.damaged(path, "damaged: its header is malformed")
+        for migrate in self.migrations[version - 1 :]:
+            stored = migrate(stored)
+        return stored
 
     def is_named_in(self, path: Path) -> bool:
         return f'"{self.name}"'.encode() in self._content(path).replace(b"\0", b"")
@@ -112,9 +125,9 @@ def require_same_settings(
         if stored.get(key) != given.get(key)
     ]
     if differences:
-        raise LazytreeError(
+        raise StaleError(
             f"{path} was begun with other settings: {'; '.join(differences)}. "
-            "Resume it with those, delete it to start afresh, or name another file"
+            "Resume it with those, or name another file"
         )
 
 
@@ -130,3 +143,8 @@ def json_line(fields: Mapping[str, object]) -> bytes:
 def checksum(*content: object) -> str:
     """Of the content, not of the bytes, so that an editor may lay the file out anew."""
     return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def ordered_checksum(data: object) -> str:
+    """Its keys stay in their order: those that are numbers would sort otherwise once read back."""
+    return checksum(json.dumps(data))

@@ -78,7 +78,7 @@ def resumed(path):
     """As the settings of a training that has done some work."""
     path.replace("settings.piece.gz")
     (checkpoints := Checkpoints(Path())).save("work", [])
-    checkpoints.begin(json.loads(samples("checkpoints*/settings*")[0])["data"])
+    checkpoints.begin(json.loads(samples("checkpoints*/settings*")[0])["data"], othello.Board4())
 
 
 STORED = {

@@ -46,7 +46,7 @@ def test_the_sample_of_version_1_opens():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "upgrade lazytree"),
+        ({"version": 3}, "upgrade lazytree"),
         ({"format": "other"}, "is not a lazytree weights file"),
         ({"weights": [1, "2"]}, "a weight is no number"),
         ({"weights": [[1], [float("nan")]]}, "a weight is no number"),

@@ -10,14 +10,16 @@ from attrs import field, frozen
 from toolz import valmap
 
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
-from lazytree.errors import LazytreeError, PipelineError
+from lazytree.errors import LazytreeError, PipelineError, StaleError
 from lazytree.game import State
-from lazytree.states.naming import position_name, require_game
+from lazytree.states.naming import Naming, require_game, require_one_position
+from lazytree.states.samples import Sample
 from lazytree.states.traits import canonical, unclocked
 from lazytree.storage.formats import BOOK_FILE
 from lazytree.storage.versioned import checksum, is_finite
 
 MOST_WEIGHT = 1e300  # so that the weights of a page have a finite sum
+MOST_FORMS = 100_000
 
 
 class Entry(NamedTuple):
@@ -41,12 +43,24 @@ Page = Mapping[str, Entry]
 """A position's moves, each under the key of the position that it leads to."""
 
 
-def key(state: State) -> str:
-    """The same for every way to a position, and for its mirror images.
+@frozen
+class Keys:
+    """A position's key is the same for every way to it, and for its mirror images.
 
-    Moves go by the keys of their results, so no game has to say how a move is mirrored.
+    Moves go by the keys of their results, so no game has to say how a move is mirrored. Two
+    positions that come to one key here are refused.
     """
-    return position_name(canonical(unclocked(state)))
+
+    naming: Naming
+    _forms: dict[str, State] = field(factory=dict)
+
+    def __call__(self, state: State) -> str:
+        key = self.naming(form := canonical(unclocked(state)))
+        if key in self._forms:
+            require_one_position(form, self._forms[key])
+        elif len(self._forms) < MOST_FORMS:
+            self._forms[key] = form
+        return key
 
 
 def _is_page(page: object) -> bool:
@@ -67,18 +81,36 @@ class Book:
     `book_from_games` and `book_from_search` make one.
     """
 
-    game: str
+    naming: Naming
     pages: Mapping[str, Page]
     settings: Mapping[str, object] = field(factory=dict)
+    sample: Sample = field(factory=Sample, eq=False)
+
+    @property
+    def game(self) -> str:
+        return self.naming.game
+
+    def require_game(self, state: State, holder: object = "the book") -> None:
+        """Refuse a book of another game, or of other rules."""
+        require_game(holder, self.game, state)
+        self.sample.require(holder, state)
 
     def moves(self, state: State) -> list[BookMove]:
         """The book's moves in `state`, the likeliest first. Mirror images divide their share."""
-        require_game("the book", self.game, state)
+        self.require_game(state)
+        key = Keys(self.naming)
         if not (page := self.pages.get(key(state))):
             return []
         results = ((move, key(state.play(move))) for move in state.moves())
         known = [(move, result) for move, result in results if result in page]
-        images = Counter(result for _, result in known)
+        if (
+            len(images := Counter(result for _, result in known)) < len(page)
+            and state.outcome() is None
+        ):
+            raise StaleError(
+                f"the book was made with other rules: a move of its own cannot be played at "
+                f"{state!r}, so make it again"
+            )
         total = sum(page[result].weight for result in images)
         moves = (
             BookMove(move, page[result].weight / total / images[result], *page[result][1:])
@@ -88,8 +120,10 @@ class Book:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the book as JSON, whole or not at all."""
+        heading = {"classes": self.naming.classes, "settings": self.settings}
+        pages = dict(sorted(self.pages.items()))
         BOOK_FILE.save_positions(
-            Path(path), self.game, dict(sorted(self.pages.items())), settings=self.settings
+            Path(path), self.game, pages, **heading, sample=self.sample.fields()
         )
 
     @classmethod
@@ -99,7 +133,8 @@ class Book:
         if not isinstance(settings := stored.get("settings"), dict):
             raise LazytreeError(f"{path} is damaged: it has no settings")
         pages = {name: valmap(Entry._make, page) for name, page in stored["positions"].items()}
-        return cls(stored["game"], pages, settings)
+        naming = Naming(stored["game"], stored["classes"])
+        return cls(naming, pages, settings, Sample.parse(path, stored.get("sample")))
 
     def __len__(self) -> int:
         return len(self.pages)

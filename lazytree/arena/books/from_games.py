@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from attrs import define
 
-from lazytree.arena.books.book import Book, Entry, Page, key
-from lazytree.errors import LazytreeError, require_count
+from lazytree.arena.books.book import Book, Entry, Keys, Page
+from lazytree.errors import LazytreeError, SetupError, require_count
 from lazytree.game import CHANCE, State, Turn
 from lazytree.records.record import GameRecord, record_of
-from lazytree.states.naming import game_name
+from lazytree.states.naming import Naming, game_name
 from lazytree.states.notation import Moves
+from lazytree.states.samples import Sample
 
 
 def book_from_games(
@@ -29,11 +30,14 @@ def book_from_games(
     """
     require_count("max_plies", max_plies)
     require_count("min_games", min_games, least=1)
+    key = Keys(Naming(game_name(start)))
     histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
     for number, game in enumerate(games, start=1):
         try:
             record = record_of(start, game)
             steps = record.replayed(start, max_plies)
+        except SetupError:
+            raise
         except LazytreeError as error:
             raise LazytreeError(f"game {number}, {error}") from None
         reached = [*(before for before, _, _ in steps[:1]), *(after for _, _, after in steps)]
@@ -46,9 +50,8 @@ def book_from_games(
         return {result: history.entry() for result, history in tried if history.points}
 
     pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
-    return Book(
-        game_name(start), pages, {"from": "games", "plies": max_plies, "min_games": min_games}
-    )
+    settings = {"from": "games", "plies": max_plies, "min_games": min_games}
+    return Book(key.naming, pages, settings, Sample.of(start))
 
 
 @define

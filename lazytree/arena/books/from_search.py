@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from copy import deepcopy
 from functools import partial
 from os import PathLike
@@ -10,24 +10,36 @@ from pathlib import Path
 from random import Random
 from time import monotonic
 
-from toolz import identity
+from attrs import evolve
+from more_itertools import consume
+from toolz import identity, keyfilter
 
-from lazytree.arena.books.book import Book, Entry, Page, key
-from lazytree.arena.combinators import is_close
-from lazytree.arena.identity import described
+from lazytree.arena.books.book import Book, Entry, Keys, Page
+from lazytree.arena.combinators import close_moves
 from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.arena.playing import advance
-from lazytree.errors import ForfeitError, LazytreeError, LimitError, require_amount, require_count
+from lazytree.errors import (
+    ForfeitError,
+    LazytreeError,
+    LimitError,
+    StaleError,
+    require_amount,
+    require_count,
+)
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.parallel.mapping import completed
+from lazytree.pipeline.parts import described
 from lazytree.pipeline.validation import require_state
-from lazytree.states.naming import game_name, require_game
+from lazytree.states.naming import Naming, game_name, position_name
 from lazytree.states.notation import replay
-from lazytree.storage.files import require_writable
+from lazytree.states.samples import Answer, Sample, first_change, rounded
+from lazytree.states.traits import MAX_PLIES, canonical, unclocked
+from lazytree.storage.files import only_writer, unless_forced
 from lazytree.storage.versioned import require_same_settings
 
 POSITION_LIMIT = 100_000
 SECONDS_BETWEEN_SAVES = 5
+REHEARSED = 200
 
 Line = tuple[str, ...]
 
@@ -41,11 +53,13 @@ def book_from_search(
     executor: Executor | None = None,
     path: str | PathLike[str] | None = None,
     progress: Callable[[Iterator[tuple[str, Page]]], Iterable[tuple[str, Page]]] = identity,
+    force: bool = False,
 ) -> Book:
     """The search's move for either side, against every reply, for `max_plies` plies.
 
     A search with a `ranking` gives every move within `slack` of its best. The book is saved at
-    `path` as it grows, and resumed from there.
+    `path` as it grows, and resumed from there if the rules and the search are the same. Any other
+    file is refused, or with `force` replaced.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import tuned
@@ -56,40 +70,68 @@ def book_from_search(
     require_player(search)
     require_count("max_plies", max_plies)
     require_amount("slack", slack)
-    settings = {"from": described(search), "start": key(start), "slack": slack}
-    pages: dict[str, Page] = {}
-    book = Book(game_name(start), pages, settings)
-    if path is not None and Path(path).exists():
-        earlier = Book.load(path)
-        require_game(path, earlier.game, start)
-        if earlier.settings.get("from") == "games":
-            raise LazytreeError(f"{path} is a book made from games: name another file")
-        require_same_settings(Path(path), earlier.settings, settings)
-        pages |= earlier.pages
+    settings = {"from": described(search), "start": position_name(_form(start)), "slack": slack}
+    book = Book(Naming(game_name(start)), {}, settings, Sample.of(start))
+    with nullcontext() if path is None else only_writer(Path(path)):
+        if path is not None and Path(path).exists() and Path(path).stat().st_size:
+            with unless_forced(force):
+                book = _resumed(Path(path), book, start, search, slack)
+        pages = dict(book.pages)
+        book, work = (
+            evolve(book, pages=pages),
+            partial(_searched, start, search, slack, book.naming),
+        )
 
-    def grown() -> Generator[tuple[str, Page]]:
-        level: Level = {(key(start), side): (start, ()) for side in (MAX, MIN)}
-        for ply in range(max_plies):
-            if ply:
-                level = _next_level(level, book)
-            due = (line for (name, side), (at, line) in level.items() if is_due(name, side, at))
-            yield from completed(partial(_searched, start, search, slack), list(due), executor)
+        def grown() -> Generator[tuple[str, Page]]:
+            for level in _levels(start, book, max_plies):
+                due = [line for name, line in level.items() if name not in pages]
+                yield from completed(work, due, executor)
 
-    def is_due(name: str, side: Turn, at: State) -> bool:
-        return at.turn is side and name not in pages
-
-    with _saving(book, path) as save_now_and_then, closing(grown()) as new_pages:
-        for name, page in progress(new_pages):
-            pages[name] = page
-            save_now_and_then()
+        with _saving(book, path) as save_now_and_then, closing(grown()) as new_pages:
+            for name, page in progress(new_pages):
+                pages[name] = page
+                save_now_and_then()
     return book
+
+
+def _resumed(path: Path, fresh: Book, start: State, search: Player, slack: float) -> Book:
+    """The book in the file, if a sample of its pages come out the same again."""
+    (book := Book.load(path)).require_game(start, path)
+    if book.settings.get("from") == "games":
+        raise LazytreeError(f"{path} is a book made from games: name another file")
+    require_same_settings(path, book.settings, fresh.settings)
+    done: dict[str, Line] = {}
+    for level in _levels(start, book, MAX_PLIES):
+        done |= keyfilter(book.pages.__contains__, level)
+        if not done.keys() >= level.keys() or len(done) >= min(len(book), REHEARSED):
+            break
+
+    def again() -> Iterator[Answer]:
+        for line in done.values():
+            yield Answer(rounded(_searched(start, search, slack, book.naming, line, True)[1]))
+
+    if first_change([Answer(rounded(book.pages[name])) for name in done], again) is not None:
+        raise StaleError(
+            f"{path} was begun by a search that has changed since: undo that, or name another file"
+        )
+    return evolve(book, sample=fresh.sample)
 
 
 Level = dict[tuple[str, Turn], tuple[State, Line]]
 """The positions at one ply and a way to each, by their key and the side that keeps to the book."""
 
 
-def _next_level(level: Level, book: Book) -> Level:
+def _levels(start: State, book: Book, plies: int) -> Iterator[dict[str, Line]]:
+    """At each ply, the way to each position that needs a page. The next ply follows those pages."""
+    key = Keys(book.naming)
+    level: Level = {(key(start), side): (start, ()) for side in (MAX, MIN)}
+    for ply in range(plies):
+        if ply:
+            level = _next_level(level, book, key)
+        yield {name: line for (name, side), (at, line) in level.items() if at.turn is side}
+
+
+def _next_level(level: Level, book: Book, key: Keys) -> Level:
     below: Level = {}
     for (_, side), (state, line) in level.items():
         moves = [each.move for each in book.moves(state)] if state.turn is side else state.moves()
@@ -101,18 +143,26 @@ def _next_level(level: Level, book: Book) -> Level:
     return below
 
 
-def _searched(start: State, search: Player, slack: float, line: Line) -> tuple[str, Page]:
-    state = replay(start, line)
-    name = key(state)
+def _searched(
+    start: State, search: Player, slack: float, naming: Naming, line: Line, rehearsal: bool = False
+) -> tuple[str, Page]:
+    state, key = replay(start, line), Keys(naming)
+    consume(key(state.play(move)) for move in state.moves())  # no two may share a key
     try:
         with Locker() as locker:
-            chosen = advance(state, deepcopy(search), Seat(Random(name), moves=line, locker=locker))
+            random = Random(position_name(_form(state)))
+            seat = Seat(random, moves=line, locker=locker, rehearsal=rehearsal)
+            chosen = advance(state, deepcopy(search), seat)
     except ForfeitError as error:
         raise LazytreeError(f"the search {error.reason}, at {state!r}") from error
     if (best := chosen.result) is None or not best.ranking:
-        return name, {key(chosen.state): Entry(1, 0, float(best.value) if best else None)}
-    close = (each for each in best.ranking if is_close(each, best, slack))
-    return name, {key(state.play(r.move)): Entry(1, 0, float(r.value)) for r in close}
+        return key(state), {key(chosen.state): Entry(1, 0, float(best.value) if best else None)}
+    close = close_moves(state, best, slack)
+    return key(state), {key(state.play(r.move)): Entry(1, 0, float(r.value)) for r in close}
+
+
+def _form(state: State) -> State:
+    return canonical(unclocked(state))
 
 
 @contextmanager
@@ -120,7 +170,6 @@ def _saving(book: Book, path: str | PathLike[str] | None) -> Iterator[Callable[[
     if path is None:
         yield lambda: None
         return
-    require_writable(Path(path))
     saved = monotonic()
 
     def save_if_due() -> None:

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import click
 
+from lazytree.cli.outputs import claim, same_picture
 from lazytree.errors import LazytreeError, require_extra
 from lazytree.storage.files import require_writable, write_atomically
 
-IMAGE_FORMATS = ("png", "svg", "pdf")
+IMAGE_FORMATS = {"png": "a PNG picture", "svg": "an SVG picture", "pdf": "a chart in PDF"}
 
 plot_option = click.option(
     "--plot",
@@ -21,7 +22,7 @@ plot_option = click.option(
 )
 
 
-def plotter(path: Path | None, module: str) -> Callable[..., None]:
+def plotter(path: Path | None, module: str, force: bool) -> Callable[..., None]:
     """Check all that could stop the chart, before the long work, and return what saves it.
 
     The `plot` function of `module` draws it.
@@ -33,6 +34,7 @@ def plotter(path: Path | None, module: str) -> Callable[..., None]:
     if image_format not in IMAGE_FORMATS:
         raise LazytreeError(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
     require_extra("--plot", "plot", "matplotlib")
+    claim(path, force, same_picture(IMAGE_FORMATS[image_format]))
     plot = import_module(f"{__name__}.{module}").plot
 
     def save(*subject: object) -> None:

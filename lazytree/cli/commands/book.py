@@ -1,5 +1,6 @@
 """`lazytree book`."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -17,10 +18,11 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json, print_table
+from lazytree.cli.outputs import claim, force_option, own_output
 from lazytree.cli.players import specs
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
-from lazytree.storage.files import require_writable
+from lazytree.storage.formats import BOOK_FILE
 from lazytree.wording import format_value, one_line, plain_number, plural
 
 
@@ -35,6 +37,7 @@ from lazytree.wording import format_value, one_line, plain_number, plural
     "--min-games", type=read_limit, metavar="N", default="1", help="Drop the rarer moves."
 )
 @click.option("--output", type=Path, metavar="FILE", help="Save it, for a player's book= setting.")
+@force_option
 @executor_options
 @json_option
 def book(
@@ -46,6 +49,7 @@ def book(
     max_plies: int | None,
     min_games: int,
     output: Path | None,
+    force: bool,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -55,8 +59,8 @@ def book(
         raise click.UsageError("give one of: files of games, --player PLAYER, or --show FILE")
     state, reach = game.position(position), {"max_plies": max_plies} if max_plies else {}
     if show:
-        refuse_options("--show", "max_plies", "min_games", "output", "jobs", "scheduler")
-        made = Book.load(show)
+        refuse_options("--show", "max_plies", "min_games", "output", "force", "jobs", "scheduler")
+        (made := Book.load(show)).require_game(game.position(None), show)
     elif player:
         refuse_options("--player", "min_games")
         ranker, slack = specs.read_search(game, player)
@@ -68,11 +72,12 @@ def book(
                 executor=executor,
                 path=output,
                 progress=counted,
+                force=force,
                 **reach,
             )
     else:
         refuse_options("files of games", "jobs", "scheduler")
-        _require_room(output)
+        claim(output, force, partial(_require_a_book_of_games, state), files)
         with counting("games", None) as counted:
             games = counted(good_games(game, position, files))
             made = book_from_games(game.position(None), games, min_games=min_games, **reach)
@@ -85,12 +90,10 @@ def book(
     _report(made, state, output, as_json)
 
 
-def _require_room(output: Path | None) -> None:
-    if output:
-        require_writable(output)
-        # It may replace a book like itself, but not its own games, nor hours of search.
-        if output.exists() and Book.load(output).settings.get("from") != "games":
-            raise LazytreeError(f"{output} is a book made by search: name another file")
+def _require_a_book_of_games(start: State, path: Path) -> None:
+    own_output(path, BOOK_FILE, start)
+    if Book.load(path).settings.get("from") != "games":
+        raise LazytreeError(f"{path} is a book made by search: name another file")
 
 
 def _report(made: Book, state: State, output: Path | None, as_json: bool) -> None:

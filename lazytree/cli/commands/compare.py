@@ -27,6 +27,7 @@ from lazytree.cli.options import (
     seed_option,
 )
 from lazytree.cli.output import CsvSheet, print_json
+from lazytree.cli.outputs import force_option
 from lazytree.cli.pipelines import CHOICES, chosen, lineup_for
 from lazytree.cli.progress import progress
 from lazytree.cli.reports.compare import Case, Report, print_reports
@@ -75,6 +76,7 @@ from lazytree.states.traits import Bounds
 @json_option
 @csv_option
 @plot_option
+@force_option
 def compare(
     games: tuple[str, ...],
     depths: range | None,
@@ -83,6 +85,7 @@ def compare(
     as_json: bool,
     as_csv: bool,
     plot_path: Path | None,
+    force: bool,
     **what: Any,
 ) -> None:
     """Search eagerly and lazily, and show what laziness saves."""
@@ -95,7 +98,7 @@ def compare(
             raise LazytreeError(f"{name}: {error}" if len(games) > 1 else error) from None
     if not any(has_chance(case.state) for case in cases):
         refuse_options("a game without chance", "bounds")
-    save_plot = plotter(plot_path, "compare")
+    save_plot = plotter(plot_path, "compare", force)
     reports, sheet = [Report(case, []) for case in cases], CsvSheet()
     try:
         with progress() as watch:

@@ -16,6 +16,7 @@ from lazytree.cli.options import Command, csv_option, game_argument, json_option
 from lazytree.cli.output import print_csv, print_json
 from lazytree.cli.players import specs
 from lazytree.cli.reports import match as match_report
+from lazytree.states.outcomes import draw_value
 
 match_options: Callable[[Command], Command] = compose(
     contest_options(games=100), json_option, csv_option
@@ -47,7 +48,7 @@ def run_matches(
     require_one_form(as_json, as_csv)
     game = evolve(game, opening=options["position"])
     contest = Contest(game, specs.read_players(game, players), **options)
-    scores = Scoreboard(by_margin=game.is_hidden)
+    scores = Scoreboard(by_margin=game.is_hidden or draw_value(game.position(None)) is None)
     try:
         with executor_for(contest.jobs, contest.scheduler) as executor:
             contest.run(round_robin, by_player, executor, scores)
@@ -61,5 +62,6 @@ def run_matches(
             click.echo(f"{contest}\n")
             show(names, scores)
             if scores.by_margin:
-                click.echo("\nWhere stakes vary, judge by the margin, and not by the games won.")
+                where = "Where stakes vary" if game.is_hidden else "In a game of points"
+                click.echo(f"\n{where}, judge by the margin, and not by the games won.")
             match_report.print_forfeits(scores)

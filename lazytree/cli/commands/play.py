@@ -24,14 +24,16 @@ from lazytree.cli.options import (
     seed_option,
 )
 from lazytree.cli.output import print_json, prints_diverted
+from lazytree.cli.outputs import claim, force_option
 from lazytree.cli.players import specs
 from lazytree.cli.players.kinds import usual_opponent
 from lazytree.cli.terminal.board_view import terminal
 from lazytree.cli.terminal.hidden_sitting import HiddenSitting
 from lazytree.cli.terminal.sitting import Sitting
 from lazytree.errors import LazytreeError
-from lazytree.records import GameRecord, read_records
-from lazytree.records.journal import read_settings, require_room
+from lazytree.records import GameRecord
+from lazytree.records.journal import read_settings, require_room, sound_records
+from lazytree.states.outcomes import draw_value
 from lazytree.states.traits import is_for_one
 from lazytree.wording import one_line
 
@@ -41,6 +43,7 @@ from lazytree.wording import one_line
 @click.argument("players", metavar="[[PLAYER] PLAYER]", nargs=-1)
 @position_option
 @click.option("--output", type=Path, metavar="FILE", help="Save the game here after every move.")
+@force_option
 @click.option("--resume", type=Path, metavar="FILE", help="Go on with a saved game.")
 @click.option("--hints", metavar="PLAYER", help="Who gives the hints, if not the usual opponent.")
 @seed_option(help="For random moves. The default varies.")
@@ -50,6 +53,7 @@ def play(
     players: tuple[str, ...],
     position: str | None,
     output: Path | None,
+    force: bool,
     resume: Path | None,
     hints: str | None,
     seed: int | None,
@@ -68,10 +72,11 @@ def play(
         raise click.UsageError("a game has two players; `lazytree tournament` takes more")
     if len(players) > seats:
         raise click.UsageError(f"{game.name} has one player")
-    if output and output != resume and output.exists():
-        raise LazytreeError(f"{output} exists: go on with it by --resume, or name another file")
+    draw_value(start)  # now, and not when the game is over
     if path := output or resume:
         require_room(path)
+        is_resumed = resume is not None and path.resolve() == resume.resolve()
+        claim(path, force or is_resumed, _refuse_to_replace)
     if resume:
         refuse_options("--resume", "position")
         (*earlier, record), settings = _saved(resume, start, seats, trusted=bool(players))
@@ -105,7 +110,11 @@ def play(
     finally:  # after Ctrl-C too
         console.print(f"\n{_farewell(game, sitting)}")
         if as_json:
-            print_json(sitting.record().fields())
+            print_json(sitting.report())
+
+
+def _refuse_to_replace(path: Path) -> None:
+    raise LazytreeError(f"{path} exists: go on with it by --resume, or name another file")
 
 
 def _entrants(game: Game, players: list[str], games_played: int) -> dict[Turn, specs.Entrant]:
@@ -147,7 +156,7 @@ def _saved(
                     f"{path} was played by {one_line(' and '.join(players))}, and a saved game "
                     "may not load code: name the players on the command line"
                 )
-            if records := list(read_records(path)):
+            if records := list(sound_records(path, start)):
                 return records, settings
     raise LazytreeError(f"{path} holds no game that `lazytree play` saved")
 

@@ -2,23 +2,26 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import click
 from attrs import Factory, define
-from more_itertools import consume, peekable
+from more_itertools import consume, first, peekable
 
 from lazytree.cli.catalogue import Game
 from lazytree.cli.game_files import FILES, read_games
 from lazytree.cli.options import game_argument, json_option
 from lazytree.cli.output import print_json
+from lazytree.cli.outputs import claim, force_option
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN
 from lazytree.records import GameRecord, RejectedGame
+from lazytree.states.outcomes import known_draw_value
 from lazytree.states.traits import is_for_one, player_name
-from lazytree.storage.files import require_writable
 from lazytree.wording import one_line, plural
 
 MOST_SHOWN = 20
@@ -34,16 +37,23 @@ MOST_SHOWN = 20
     metavar="FILE",
     help="Convert the games to .pgn for chess, .pdn for checkers, or Othello's .pgn, .ggf, .txt.",
 )
+@force_option
 @json_option
 def records(
-    game: Game, files: tuple[Path, ...], position: str | None, output: Path | None, as_json: bool
+    game: Game,
+    files: tuple[Path, ...],
+    position: str | None,
+    output: Path | None,
+    force: bool,
+    as_json: bool,
 ) -> None:
     """Replay the games in each FILE, and say which do not replay, and why."""
+    if output and not game.offer("RECORDS"):
+        raise LazytreeError(f"{game.name} has no formats of its own to convert to")
+    claim(output, force, partial(_require_nothing_lost, game, position, files), files)
     census = Census()
     with counting("games", None) as counted:
         games = peekable(counted(census.taken(game, position, files)))
-        if output:
-            _require_room(game, output, files)
         if games and output:  # with no game to write, an older file stays
             game.offer("RECORDS").write_games(output, games, game.position(None))
         consume(games)
@@ -84,12 +94,20 @@ class Census:
         }
 
 
-def _require_room(game: Game, output: Path, files: tuple[Path, ...]) -> None:
-    if not game.offer("RECORDS"):
-        raise LazytreeError(f"{game.name} has no formats of its own to convert to")
-    if output.exists() and any(path.exists() and output.samefile(path) for path in files):
-        raise LazytreeError(f"{output} is being read, and its rejected games would be lost")
-    require_writable(output)
+def _require_nothing_lost(
+    game: Game, position: str | None, files: tuple[Path, ...], output: Path
+) -> None:
+    """A file may be written again, with more games too, if every line of it comes back."""
+    lost = LazytreeError(f"{output} holds what this conversion would not write: name another file")
+    if not isinstance(first(read_games(game, position, output), None), GameRecord):
+        raise lost
+    with TemporaryDirectory() as folder:
+        games = Census().taken(game, position, files)
+        game.offer("RECORDS").write_games(
+            draft := Path(folder, output.name), games, game.position(None)
+        )
+        if Counter(output.read_bytes().splitlines()) - Counter(draft.read_bytes().splitlines()):
+            raise lost
 
 
 def _print(census: Census, game: Game, output: Path | None) -> None:
@@ -100,6 +118,8 @@ def _print(census: Census, game: Game, output: Path | None) -> None:
         f"{points[0]:,} {losses}, "
         f"{points[0.5]:,} drawn, {points[None]:,} unfinished"
     )
+    if known_draw_value(start) is None:
+        endings = f"{points.total() - points[None]:,} finished, {points[None]:,} unfinished"
     click.echo(f"replayed  {plural(points.total(), 'game')}{f': {endings}' if points else ''}")
     click.echo(f"rejected  {len(rejected):,}")
     for each in rejected[:MOST_SHOWN]:

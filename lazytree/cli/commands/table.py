@@ -16,12 +16,13 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json
+from lazytree.cli.outputs import claim, force_option, own_output
 from lazytree.cli.progress import progress
 from lazytree.endgames import EndgameTable, retrograde, value_iteration
 from lazytree.endgames.positions import POSITION_LIMIT
 from lazytree.game import has_chance
 from lazytree.states.traits import player_name, unclocked
-from lazytree.storage.files import require_writable
+from lazytree.storage.formats import TABLE_FILE
 from lazytree.wording import format_value, plain_number, plural
 
 
@@ -30,6 +31,7 @@ from lazytree.wording import format_value, plain_number, plural
 @position_option
 @click.option("--pieces", metavar="N|MEN", help="Solve all endings with so many, or in chess KQK.")
 @click.option("--output", type=Path, metavar="FILE", help="Save it, for --table in a search.")
+@force_option
 @limit_option(POSITION_LIMIT, help="The most positions that the table may hold.")
 @json_option
 def table(
@@ -37,15 +39,15 @@ def table(
     position: str | None,
     pieces: str | None,
     output: Path | None,
+    force: bool,
     limit: int,
     as_json: bool,
 ) -> None:
     """Solve every position of a small game or an ending, cycles included."""
+    claim(output, force, lambda path: own_output(path, TABLE_FILE, game.position(None)))
     starts = [game.position(position)] if pieces is None else _endings(game, pieces)
     # Captures and promotions lead to positions that are not among the starts.
     limit = limit if pieces is None else max(limit, 3 * len(starts))
-    if output:
-        require_writable(output)
     with progress() as watch:
         solve = value_iteration if has_chance(starts[0]) else retrograde
         solved = solve(*starts, limit=limit, watch=watch("finding every position"))
@@ -79,10 +81,15 @@ def _report(solved: EndgameTable, state: State, pieces: str | None, as_json: boo
         print_json(start | {"positions": len(solved)} | tally | {"longest": longest})
         return
     first, second = player_name(state, MAX), player_name(state, MIN)
+    are_points = solved[unclocked(state)].draw_value is None
     ending = "a draw" if distance is None else f"the game ends in {_plies(distance)}"
+    ending = "in points" if are_points else ending
     if pieces is None:
         click.echo(f"{state}\n")
         click.echo(f"value      {format_value(outcome)} for {first} ({ending})")
+    if are_points:
+        click.echo(f"positions  {len(solved):,}")
+        return
     click.echo(
         f"positions  {len(solved):,}: {winners[MAX]:,} won by {first}, "
         f"{winners[MIN]:,} won by {second}, {winners[None]:,} drawn"

@@ -21,6 +21,7 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json
+from lazytree.cli.outputs import claim, force_option, same_picture
 from lazytree.cli.pipelines import CHOICES
 from lazytree.cli.reports.trace import QUESTIONS, answers, print_steps, trace_fields
 from lazytree.cli.trace_subject import LAYERS, Subject, of_game, of_tree
@@ -30,7 +31,7 @@ from lazytree.observe.pictures.svg import as_svg
 from lazytree.observe.tracing.quiz import quiz_tree
 from lazytree.observe.tracing.recording import TRACE_LIMIT, record
 from lazytree.states.traits import Bounds
-from lazytree.storage.files import require_writable, write_atomically
+from lazytree.storage.files import write_atomically
 from lazytree.wording import one_line
 
 GAME_DEPTH, QUIZ_DEPTH = 2, 3
@@ -60,6 +61,7 @@ GAME_DEPTH, QUIZ_DEPTH = 2, 3
 @click.option("--html", type=Path, metavar="FILE", help="Write a page that steps through it.")
 @click.option("--svg", type=Path, metavar="FILE", help="Write the picture as SVG.")
 @click.option("--dot", type=Path, metavar="FILE", help="Write the picture for Graphviz.")
+@force_option
 @click.option("--shown", type=read_limit, metavar="N", default=f"{SHOWN}", help="Nodes to draw.")
 @limit_option(TRACE_LIMIT, help="The most boards that the search may build.")
 @json_option
@@ -72,6 +74,7 @@ def trace(
     html: Path | None,
     svg: Path | None,
     dot: Path | None,
+    force: bool,
     shown: int,
     limit: int,
     as_json: bool,
@@ -83,7 +86,7 @@ def trace(
     """
     if not pipeline.lower().startswith("star"):
         refuse_options(f"{pipeline}, but with --pipeline star1 or star2", "bounds")
-    subject, files = _subject(**what), _writable(html, svg, dot)
+    subject, files = _subject(**what), _claimed(force, html, svg, dot)
     if unsolved:
         refuse_options("--unsolved", "pipeline", "layers", "side_by_side", "html", "as_json")
         recording, picture = None, subject.unsolved(shown, title or "")
@@ -153,12 +156,9 @@ def _subject(
     return of_tree(quiz_tree(quiz, QUIZ_DEPTH if depth is None else depth), f"quiz {quiz}")
 
 
-def _writable(*paths: Path | None) -> list[Path]:
-    files = [path for path in paths if path]
-    if len({path.resolve() for path in files}) < len(files):
-        raise click.UsageError("--html, --svg and --dot each need a file of their own")
-    for path in files:
-        if path.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg"):
+def _claimed(force: bool, *paths: Path | None) -> list[Path]:
+    for path, kind in zip(paths, ["an HTML page", "an SVG picture", "a DOT picture"], strict=True):
+        if path and path.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg"):
             raise click.UsageError(f"cannot draw {path}: write an --svg, and convert that")
-        require_writable(path)
-    return files
+        claim(path, force, same_picture(kind))
+    return [path for path in paths if path]

@@ -7,6 +7,7 @@ from typing import Any
 
 import click
 from attrs import evolve
+from more_itertools import first
 from toolz import valfilter
 
 from lazytree.cli.catalogue import WEIGHTS, Game
@@ -23,6 +24,7 @@ from lazytree.cli.options import (
     seed_option,
 )
 from lazytree.cli.output import print_json
+from lazytree.cli.outputs import claim, force_option, own_output
 from lazytree.cli.players.kinds import plain_search
 from lazytree.cli.progress import counting
 from lazytree.cli.reports.train import fields, print_training
@@ -30,9 +32,9 @@ from lazytree.cli.training.brief import Brief
 from lazytree.cli.training.methods import METHODS, training_settings
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.weights import format_of
+from lazytree.game import State
 from lazytree.learn.courses.checkpoints import Checkpoints
 from lazytree.learn.courses.job import Job
-from lazytree.storage.files import require_writable
 from lazytree.storage.formats import MEMORY_FILE
 
 
@@ -98,6 +100,7 @@ def _read_layers(text: str) -> list[int]:
 @seed_option(default=0, help="For self-play and the held-out games.")
 @click.option("--credit", metavar="TEXT", help="Whose games these are, to keep with the weights.")
 @plot_option
+@force_option
 @executor_options
 @json_option
 def train(
@@ -106,6 +109,7 @@ def train(
     output: Path,
     credit: str | None,
     plot_path: Path | None,
+    force: bool,
     jobs: int | None,
     scheduler: str | None,
     as_json: bool,
@@ -121,15 +125,19 @@ def train(
         given.setdefault("rival", f"{plain_search(game)}:depth=1")
     if plot_path and method == "book" and not given["hold_out"]:
         raise click.UsageError("the curve is from held-out games, so --plot needs a --hold-out")
-    _require_room(output, method)
-    save_plot = plotter(plot_path, "train")
-    checkpoints = Checkpoints(output.with_name(f"{output.name}.checkpoints"))
+    if not output.name.lower().endswith(WEIGHTS):
+        raise click.UsageError(f"--output must end in {' or '.join(WEIGHTS)}")
+    start, earlier = game.position(None), []
+    claim(output, force, lambda path: earlier.append(_stamp_in(path, method, start)), files)
+    save_plot = plotter(plot_path, "train", force)
+    folder = output.with_name(f"{output.name}.checkpoints")
+    checkpoints = Checkpoints(folder, first(earlier, None), force)
     with executor_for(jobs, scheduler) as executor:
         trained = METHODS[method].run(
             Brief(game, files, Job(checkpoints, executor, counting), given)
         )
-    trained = evolve(trained, notes={**trained.notes, "credit": credit})
-    trained.save(output)
+    trained = evolve(trained, notes={**trained.notes, "credit": credit, "stamp": checkpoints.stamp})
+    trained.save(output) if method == "rote" else trained.save(output, start)
     checkpoints.remove()
     if as_json:
         print_json(fields(trained))
@@ -140,9 +148,9 @@ def train(
     save_plot(method, trained.notes.get("curve"), f"{game.name}: {METHODS[method].title}")
 
 
-def _require_room(output: Path, method: str) -> None:
-    if not output.name.lower().endswith(WEIGHTS):
-        raise click.UsageError(f"--output must end in {' or '.join(WEIGHTS)}")
-    require_writable(output)
-    if output.exists():  # it may replace a file of its own kind, but no other
-        (MEMORY_FILE if method == "rote" else format_of(output)).load(output)
+def _stamp_in(path: Path, method: str, start: State) -> str:
+    """Of the finished training in a file, which must be of this kind and this game."""
+    match own_output(path, MEMORY_FILE if method == "rote" else format_of(path), start):
+        case {"notes": {"stamp": str(stamp)}}:
+            return stamp
+    return "unknown"

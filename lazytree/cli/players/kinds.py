@@ -9,7 +9,6 @@ from toolz import valfilter
 
 from lazytree import alphabeta, expectimax, game_tree, minimax, prune, tuned
 from lazytree.arena import Player, Seat, at_random, monte_carlo, player, uct
-from lazytree.arena.identity import described
 from lazytree.cli.catalogue import Game
 from lazytree.cli.output import warn
 from lazytree.cli.players.hidden import HIDDEN_KINDS
@@ -18,6 +17,7 @@ from lazytree.engines.gtp_client import gtp
 from lazytree.errors import LazytreeError
 from lazytree.game import Horizon, State, has_chance
 from lazytree.horizons import sample_chance
+from lazytree.pipeline.parts import described
 from lazytree.pipeline.validation import require_open
 from lazytree.presets import preset_for
 from lazytree.search.drivers import Driver
@@ -102,7 +102,9 @@ def _rote(game: Game, evaluate: Evaluator, depth: int = 2, memory: str | None = 
     kept = Memory() if memory is None else Memory.load(at_home(memory))
     if kept.game:
         require_game(memory, kept.game, game.position(None))
-    if (maker := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):
+        kept.sample.require(memory, game.position(None))
+    maker = kept.notes.get("evaluator", described(evaluate))
+    if maker != described(evaluate) or kept.sample.change(game.position(None), evaluator=evaluate):
         warn(f"{memory} has the scores of {maker}, and this player's evaluator differs")
     return by_rote(evaluate, kept, depth=depth, horizon=game.horizon)
 

@@ -77,5 +77,6 @@ def _read_literal(text: str) -> object:
 
 def _read_table(game: Game, path: str) -> Watch:
     endings = EndgameTable.load(at_home(path))
-    endings.require_game(game.position(None))
+    endings.require_game(start := game.position(None))
+    endings.get(start)  # so that it is tested against the rules now, and not on the clock
     return endgame_leaves(endings)

@@ -14,7 +14,6 @@ from lazytree.cli.options import read_number
 from lazytree.cli.players.kinds import KINDS, maker_of, usual_opponent
 from lazytree.cli.players.settings import made
 from lazytree.errors import LazytreeError
-from lazytree.states.naming import require_game
 from lazytree.wording import one_line
 
 BEFORE_THE_FIRST = re.compile(r"[:,]\s*(?=\w+\s*=)")
@@ -126,5 +125,5 @@ def _split(spec: str) -> tuple[str, dict[str, str]]:
 
 def _read_book(game: Game, path: str) -> Book:
     book = Book.load(path)
-    require_game("the book", book.game, game.position(None))  # now, and not in every game
+    book.require_game(game.position(None))  # now, and not in every game
     return book

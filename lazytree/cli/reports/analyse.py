@@ -97,7 +97,8 @@ def _mistake(loser: str, note: Note) -> str:
         )
     if not note.exact:
         return f"{loser} lost {place}: the judge finds no forced loss after {better}."
-    return f"{loser} lost {place}: {better} would have {'won' if note.best.value else 'drawn'}."
+    instead = "drawn" if note.best.value == note.draw_value else "won"
+    return f"{loser} lost {place}: {better} would have {instead}."
 
 
 def _horizon(loser: str, note: Note) -> Iterator[str]:
@@ -117,6 +118,8 @@ def _no_loser(start: State, record: GameRecord) -> str:
         return f"{player_name(start, record.forfeiter)} forfeited: it {record.reason}"
     if record.points is None:
         return "The game is unfinished, so it has no losing move."
+    if record.draw_value is None:
+        return "The game is played for points, so nobody lost it. Each move has its cost."
     return f"The game was {record.reason or 'a draw'}, so it has no losing move."
 
 

@@ -5,7 +5,7 @@ import click
 from lazytree.cli.output import print_table
 from lazytree.game import CHANCE, MAX, State
 from lazytree.search.result import Result
-from lazytree.search.scoring import winner
+from lazytree.states.outcomes import known_draw_value, winner
 from lazytree.states.traits import player_name
 from lazytree.wording import format_value, plural
 
@@ -49,7 +49,9 @@ def _line(result: Result) -> str:
 
 
 def ending(state: State, result: Result) -> str:
-    if (side := winner(result.value)) is None:
+    if (draw := known_draw_value(state)) is None:
+        return "the line ends the game"
+    if (side := winner(result.value, draw)) is None:
         return "the line ends in a draw"
     return f"{player_name(state, side)} wins"
 

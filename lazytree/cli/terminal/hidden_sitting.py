@@ -1,6 +1,7 @@
 """A sitting at a game that hides information: one side's eyes, no undo, and deal after deal."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 from typing import Any, ClassVar
 
 from attrs import define
@@ -13,7 +14,7 @@ from lazytree.cli.terminal.board_view import show_board
 from lazytree.cli.terminal.human import Request
 from lazytree.cli.terminal.sitting import Sitting
 from lazytree.game import CHANCE, MAX, MIN, Turn
-from lazytree.search.scoring import winner
+from lazytree.states.outcomes import winner
 from lazytree.states.secrecy import view_name
 from lazytree.states.traits import is_for_one
 from lazytree.wording import format_exactly, format_value, one_line, plural
@@ -34,12 +35,31 @@ class HiddenSitting(Sitting):
         total = f"{'+' * (sum(gains) > 0)}{format_value(sum(gains))}"
         return f"Your total after {plural(len(gains), 'game')}: {total}" if gains else "No result."
 
+    def report(self) -> dict[str, Any]:
+        """A person gets their own moves and their `view`. Any other move may be a secret."""
+        fields, person = super().report(), self._person
+        if person is None:
+            return fields
+        steps = pairwise(self.positions)
+        moves = [str(each.move) if was.state.turn is person else None for was, each in steps]
+        turns = (each.state for each in reversed(self.positions) if each.state.turn is person)
+        view = next((view_name(each.view()) for each in turns if each.outcome() is None), None)
+        opening = {"position": None, "opening": [None] * len(self.opening.moves)}
+        return fields | opening | {"moves": moves, "view": view, "reason": self._reason}
+
+    @property
+    def _reason(self) -> str | None:
+        """A rival's illegal move, or its error, may tell what it holds."""
+        if self.forfeit is None:
+            return None
+        return "could not move" if self._person else self.forfeit.reason
+
     def _gains(self) -> Iterator[float]:
         """The person's payoff in each finished game, the latest first."""
         sign = 1 if self._person is MAX else -1
         for game in reversed([*self.earlier, self.record()]):
-            if game.outcome is not None:
-                yield sign * game.outcome
+            if game.margin is not None:
+                yield sign * game.margin
             sign *= -1 if self._alternates else 1
 
     def _obey(self, answer: Any) -> None:
@@ -73,8 +93,10 @@ class HiddenSitting(Sitting):
     def _ending(self) -> str:
         if (outcome := self.state.outcome()) is not None and is_for_one(self.start):
             ending = f"Score: {format_exactly(outcome)}."
-        elif side := winner(outcome or 0):
-            ending = f"{self._name(side)} wins {format_exactly(abs(outcome))}."
+        elif outcome is not None and (side := winner(outcome, draw := self.draw_value)):
+            ending = f"{self._name(side)} wins {format_exactly(abs(outcome - draw))}."
+        elif self.forfeit:
+            ending = f"{self._name(self.forfeit.turn)} forfeits: it {self._reason}"
         else:
             ending = super()._ending()
         return f"{ending} {self.summary()}" if self._person and self.earlier else ending

@@ -11,7 +11,7 @@ from lazytree.cli.terminal.board_view import legal_moves, show_board, terminal
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import State
 from lazytree.pipeline.validation import hides_information
-from lazytree.states.notation import named_move, read_moves
+from lazytree.states.notation import named_move, read_moves, require_distinct_names
 from lazytree.states.traits import player_name
 from lazytree.wording import one_line
 
@@ -57,6 +57,8 @@ def read_line(console: Console, prompt: str) -> str | None:
 class Human:
     """A person as a player of a match, which allows no hint and no undo."""
 
+    is_a_person = True
+
     def __init__(self) -> None:
         self._left: State | None = None
 
@@ -76,6 +78,7 @@ class Human:
 
 def _moves_in(state: State, typed: str) -> list[Any]:
     named = [move for move in state.moves() if str(move) == typed]  # it may have spaces
+    require_distinct_names(state, named)
     try:
         if hides_information(state):  # trying a list of moves might tell a secret
             return named or [named_move(state, list(state.moves()), typed)]

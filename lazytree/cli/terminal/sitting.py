@@ -17,13 +17,14 @@ from lazytree.cli.terminal.human import Request, ask, read_line
 from lazytree.cli.terminal.thinking import Thinking
 from lazytree.errors import ForfeitError, LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn
+from lazytree.pipeline.validation import hides_information
 from lazytree.records import GameRecord
 from lazytree.records.journal import write_records
 from lazytree.records.record import Opening
-from lazytree.search.scoring import winner
 from lazytree.states.notation import PASS
+from lazytree.states.outcomes import draw_value, winner
 from lazytree.states.traits import player_name
-from lazytree.storage.files import at_home
+from lazytree.storage.files import at_home, only_writer
 from lazytree.wording import format_value, one_line
 
 
@@ -66,6 +67,10 @@ class Sitting:
     def state(self) -> Any:
         return self.positions[-1].state
 
+    @property
+    def draw_value(self) -> float | None:
+        return draw_value(self.start)
+
     def record(self) -> GameRecord:
         def game() -> Iterator[Position]:
             yield from self.positions
@@ -74,7 +79,13 @@ class Sitting:
 
         players = self.entrants[MAX].name, self.entrants[MIN].name if MIN in self.entrants else ""
         number = len(self.earlier) + 1
-        return GameRecord.of(game(), number=number, players=players, opening=self.opening)
+        return GameRecord.of(
+            game(), number=number, players=players, opening=self.opening, draw_value=self.draw_value
+        )
+
+    def report(self) -> dict[str, Any]:
+        """The game as plain data, for whoever played it."""
+        return self.record().fields()
 
     def seating(self) -> str:
         sides = (f"{self._name(side)}: {each.name}" for side, each in self.entrants.items())
@@ -152,6 +163,8 @@ class Sitting:
             answer = read_line(self.console, f"{one_line(path)} exists. Replace it? (y/n) ")
             if (answer or "").lower() not in ("y", "yes"):
                 raise LazytreeError("Not saved.")
+        if not (self.path and path.resolve() == self.path.resolve()):
+            self.locker.enter_context(only_writer(path))
         self._write(path)
         self.path = path
         self.console.print(f"Saved in {one_line(path)}, as every later move will be.")
@@ -173,15 +186,19 @@ class Sitting:
         show_board(self.console, self.state, before)
 
     def _write(self, path: Path) -> None:
-        write_records(path, self.start, self.settings, [*self.earlier, self.record()])
+        games = [*self.earlier, self.record()]
+        write_records(path, self.start, self.settings, games, sealed=hides_information(self.start))
 
     def _ending(self) -> str:
         if self.forfeit:
             return f"{self._name(self.forfeit.turn)} forfeits: it {self.forfeit.reason}"
-        side, margin = winner(self.state.outcome()), abs(self.state.outcome())
-        if side is None:
+        outcome, draw = self.state.outcome(), self.draw_value
+        if draw is None:
+            return f"Score: {format_value(outcome)} for {self._name(MAX)}."
+        if (side := winner(outcome, draw)) is None:
             return "The game is a draw."
-        return f"{self._name(side)} wins{'' if margin == 1 else f' by {format_value(margin)}'}."
+        margin = abs(outcome - draw)
+        return f"{self._name(side)} wins{f' by {format_value(margin)}' if margin > 1 else ''}."
 
     def _is_over(self) -> bool:
         return self.forfeit is not None or self.state.outcome() is not None

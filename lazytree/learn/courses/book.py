@@ -9,7 +9,6 @@ from attrs import evolve, frozen
 from more_itertools import consume, flatten
 from toolz import compose
 
-from lazytree.arena.identity import described
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Linear
 from lazytree.game import State
@@ -18,6 +17,7 @@ from lazytree.learn.choices import Agreement, agreement, choices
 from lazytree.learn.courses.job import Job, fingerprint
 from lazytree.learn.lessons import hold_out
 from lazytree.learn.named_terms import IsQuiet, settled
+from lazytree.pipeline.parts import described
 from lazytree.records.record import GameRecord
 
 MILESTONES = 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000
@@ -36,7 +36,10 @@ class BookCourse:
     def run(self, games: Sequence[GameRecord]) -> Linear:
         settings: dict[str, object] = {"method": "book", "game": self.base.game}
         settings |= {"files": fingerprint(games), "hold_out": self.hold_out, "seed": self.seed}
-        self.job.checkpoints.begin(settings | {"features": described(self.base)})
+        code = {"features": self.base.features, "is_quiet": self.is_quiet}
+        self.job.checkpoints.begin(
+            settings | {"features": described(self.base)}, self.start, **code
+        )
         learning, testing = hold_out(games, self.hold_out, seed=self.seed)
         if not learning:
             raise LazytreeError("there is nothing to learn from: every game is held out")

@@ -1,50 +1,84 @@
 """A folder that keeps each finished piece of a long training, so that it can go on from there."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from shutil import rmtree
 from typing import Any, TypeVar
 
 from attrs import frozen
+from toolz import dissoc
 
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, StaleError
+from lazytree.game import State
 from lazytree.parallel.mapping import completed
+from lazytree.states.naming import position_name
+from lazytree.states.samples import PLIES, Function, Sample
+from lazytree.storage.files import unless_forced
 from lazytree.storage.formats import CHECKPOINT_FILE
-from lazytree.storage.versioned import checksum, require_same_settings
+from lazytree.storage.versioned import checksum, ordered_checksum, require_same_settings
 
 T = TypeVar("T")
 
 
 @frozen
 class Checkpoints:
-    folder: Path
+    """`replaces` is the `stamp` of any finished training that this one would write over."""
 
-    def begin(self, settings: Mapping[str, object]) -> None:
-        """Make the folder, or make sure that the one there was begun with these settings."""
+    folder: Path
+    replaces: str | None = None
+    force: bool = False
+
+    def begin(self, settings: Mapping[str, object], start: State, **code: Function | None) -> None:
+        """Make the folder, or go on in one that has these settings, rules and `code`."""
+        settings = {**settings, "start": _name(start)}
+        with unless_forced(self.force):
+            if self.replaces not in (None, _stamp(settings)):  # the same again loses nothing
+                raise LazytreeError(
+                    f"{self.folder.with_suffix('')} holds another training, so name another file"
+                )
+        if set(self.folder.glob("*.piece.gz")) - {self._path("settings")}:  # work is at stake
+            with unless_forced(self.force):
+                self._require_the_same(settings, start, code)
+                return
         try:
             self.folder.mkdir(exist_ok=True)
         except OSError as error:
             raise LazytreeError(f"cannot make the folder {self.folder}: {error.strerror}") from None
-        if set(self.folder.glob("*.piece.gz")) <= {self._path("settings")}:  # no work is at stake
-            self.save("settings", settings)
+        self._empty()
+        self.save("settings", settings | {"sample": Sample.of(start, PLIES, **code).fields()})
+
+    @property
+    def stamp(self) -> str:
+        """A checksum of the settings, once the training has begun."""
+        return _stamp(self.load("settings"))
+
+    def _require_the_same(
+        self, settings: Mapping[str, object], start: State, code: Mapping[str, Function | None]
+    ) -> None:
         if not isinstance(stored := self.load("settings"), dict):
             raise CHECKPOINT_FILE.damaged(self._path("settings"), "damaged: it has no settings")
-        require_same_settings(self.folder, stored, settings)
+        sample = Sample.parse(self._path("settings"), stored.pop("sample", None))
+        require_same_settings(self.folder, {"start": settings["start"]} | stored, settings)
+        if change := sample.change(start, **code):
+            raise StaleError(
+                f"{self.folder} was begun with {change}. Undo that, or name a new file"
+            )
 
     def __contains__(self, name: str) -> bool:
         return self._path(name).exists()
 
     def save(self, name: str, data: object) -> None:
-        CHECKPOINT_FILE.save(self._path(name), sha256=_checksum(data), data=data)
+        CHECKPOINT_FILE.save(self._path(name), sha256=ordered_checksum(data), data=data)
 
     def load(self, name: str) -> Any:
         """Only the training knows a piece's shape, so a checksum guards it, if it has one."""
         stored = CHECKPOINT_FILE.load(path := self._path(name))
         if "data" not in stored:
             raise CHECKPOINT_FILE.damaged(path, "damaged: it has no data")
-        if "sha256" in stored and stored["sha256"] != _checksum(stored["data"]):
+        if "sha256" in stored and stored["sha256"] != ordered_checksum(stored["data"]):
             raise CHECKPOINT_FILE.damaged(path, "damaged: its checksum does not match")
         return stored["data"]
 
@@ -60,18 +94,28 @@ class Checkpoints:
 
     def remove(self) -> None:
         """Only its own files, in case the folder holds others."""
-        for path in [*self.folder.glob("*.piece.gz"), *self.folder.glob(".lazytree-*.tmp")]:
-            path.unlink()
+        self._empty()
         if not any(self.folder.iterdir()):
             self.folder.rmdir()
+
+    def _empty(self) -> None:
+        for path in self.folder.glob("*.piece.gz"):
+            path.unlink()
+        for drafts in self.folder.glob(".lazytree-*.tmp"):  # of a run that was killed
+            rmtree(drafts, ignore_errors=True)
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.piece.gz"
 
 
-def _checksum(data: object) -> str:
-    """Its keys stay in their order: those that are numbers would sort otherwise once read back."""
-    return checksum(json.dumps(data))
+def _stamp(settings: Mapping[str, object]) -> str:
+    return checksum(dissoc(settings, "sample"))[:12]
+
+
+def _name(start: State) -> str | None:
+    with suppress(LazytreeError):
+        return position_name(start)
+    return None
 
 
 def _named(work: Callable[[T], object], piece: tuple[str, T]) -> tuple[str, object]:

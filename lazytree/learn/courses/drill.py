@@ -8,16 +8,17 @@ from attrs import evolve, frozen
 from toolz import valmap
 
 from lazytree.arena import Seat, player, standings, tournament
-from lazytree.arena.identity import described
 from lazytree.errors import LazytreeError
 from lazytree.game import Horizon, State
 from lazytree.learn.courses.job import Job, fingerprint
 from lazytree.learn.memory import Entry, Memory
 from lazytree.learn.rote import DEPTH, by_rote, effective_depth, studied
+from lazytree.pipeline.parts import described
 from lazytree.records import GameRecord
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.states.naming import game_name
+from lazytree.states.samples import Sample
 
 SIDES = "with", "without"
 
@@ -40,7 +41,13 @@ class DrillCourse:
     def run(self, games: Sequence[GameRecord]) -> Memory:
         """Study any `games` first. The last match only tests."""
         settings, memory = self._settings(games), self.memory
-        self.job.checkpoints.begin(settings | {"size": memory.size, "lifespan": memory.lifespan})
+        search = by_rote(self.evaluate, Memory(), depth=self.depth, horizon=self.horizon)
+        self.job.checkpoints.begin(
+            settings | {"size": memory.size, "lifespan": memory.lifespan},
+            self.start,
+            evaluator=self.evaluate,
+            search=lambda state: search(state).value,
+        )
         memory, curve = self._resumed(memory)
         for done in range(len(curve), self.passes + 1):
             if not done:
@@ -51,8 +58,11 @@ class DrillCourse:
             curve.append(self._point(done, memory, played))
             if done < self.passes:
                 memory = self._studied(memory, self.job.counted("games studied", played))
-                self.job.checkpoints.save("latest", [memory.entries, memory.moves, curve])
-        return evolve(memory, game=game_name(self.start), notes=settings | {"curve": curve})
+                self.job.checkpoints.save(
+                    "latest", [memory.entries, memory.moves, curve, memory.classes]
+                )
+        sample, notes = Sample.of(self.start, evaluator=self.evaluate), settings | {"curve": curve}
+        return evolve(memory, game=game_name(self.start), notes=notes, sample=sample)
 
     def _match(self, memory: Memory) -> Iterable[GameRecord]:
         players = (_telling_depth(self, each) for each in (memory, Memory()))
@@ -88,8 +98,9 @@ class DrillCourse:
     def _resumed(self, memory: Memory) -> tuple[Memory, list[dict[str, Any]]]:
         if "latest" not in self.job.checkpoints:
             return memory, []
-        entries, moves, curve = self.job.checkpoints.load("latest")
-        return evolve(memory, entries=valmap(Entry._make, entries), moves=moves), curve
+        entries, moves, curve, *classes = self.job.checkpoints.load("latest")
+        entries = valmap(Entry._make, entries)  # version 1 says nothing of `classes`, and had none
+        return evolve(memory, entries=entries, moves=moves, classes=any(classes)), curve
 
     def _settings(self, games: Sequence[GameRecord]) -> dict[str, object]:
         return {

@@ -9,13 +9,13 @@ from attrs import asdict, evolve, frozen
 from attrs.filters import exclude
 from more_itertools import last
 
-from lazytree.arena.identity import described
 from lazytree.arena.playing import play
 from lazytree.evaluators.linear import Linear
 from lazytree.game import MAX, MIN, Turn
 from lazytree.learn.alpha import Alpha, Term
 from lazytree.learn.courses.job import Job
 from lazytree.learn.generalisation import Duel, Rivals
+from lazytree.pipeline.parts import described
 
 POINTS, TRIAL_OPENINGS, GAMES_A_SAVE = 10, 20, 10
 
@@ -27,7 +27,14 @@ class DuelCourse:
     self_play: int = 1200
 
     def run(self) -> Linear:
-        self.job.checkpoints.begin(self._settings() | {"features": described(self.duel.base)})
+        duel = self.duel
+        self.job.checkpoints.begin(
+            self._settings() | {"features": described(duel.base)},
+            duel.start,
+            features=duel.base.features,
+            is_quiet=duel.is_quiet,
+            search=lambda state: duel.search(duel.base, state).value,
+        )
         rivals, curve = self._resumed()
         for number in self.job.counted(
             "games of self-play", range(rivals.games + 1, self.self_play + 1)

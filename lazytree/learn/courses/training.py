@@ -1,19 +1,22 @@
 """The numerical learners as long jobs: in pieces that workers share and checkpoints keep."""
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 from functools import partial
 from itertools import takewhile
+from random import Random
 from typing import Any, ClassVar, TypeVar
 
 from attrs import Factory, asdict, evolve, frozen
 from attrs.filters import exclude
 from more_itertools import chunked, consume, flatten, iterate
 
-from lazytree.arena.identity import described
-from lazytree.arena.players import Player
+from lazytree.arena.players import Locker, Player, Seat
+from lazytree.arena.playing import advance
 from lazytree.arena.tournaments import match
 from lazytree.evaluators.linear import Features, Linear
 from lazytree.evaluators.network import Network
+from lazytree.game import CHANCE, State
 from lazytree.learn.choices import agreement
 from lazytree.learn.courses.job import Job, fingerprint
 from lazytree.learn.lessons import Example, Lesson, hold_out, lesson_of
@@ -21,7 +24,9 @@ from lazytree.learn.likelihood import move_choice
 from lazytree.learn.pupils import fields_of, new_pupil, restored
 from lazytree.learn.regression import least_squares, prediction_errors
 from lazytree.learn.self_play import Sparring
+from lazytree.pipeline.parts import described
 from lazytree.records.record import GameRecord
+from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name
 
 T = TypeVar("T")
@@ -58,7 +63,7 @@ class Training:
     def run(self, games: Sequence[GameRecord]) -> Trained:
         """The evaluator, with notes on how it was made and how it fares on held-out games."""
         method, settings = self.plan.method, self._settings(games)
-        self.job.checkpoints.begin(settings | {"features": described(self.features)})
+        self._begin(settings, exact=self.sparring.exact, rival=self.rival and self._rivals_move)
         share = 1 if method == "td" else self.plan.hold_out
         learning, testing = hold_out(games, share, seed=self.plan.seed)
         trained: Trained
@@ -74,10 +79,22 @@ class Training:
             report = self._errors(trained, testing if games else None)
         return evolve(trained, notes=settings | {"games": len(learning)} | report)
 
+    def _begin(self, settings: dict[str, object], **code: Any) -> None:
+        named, start = settings | {"features": described(self.features)}, self.sparring.start
+        self.job.checkpoints.begin(named, start, features=self.features, **code)
+
+    def _rivals_move(self, state: State) -> object:
+        assert self.rival is not None
+        if state.turn is CHANCE:
+            return None
+        with Locker() as locker:
+            seat = Seat(Random(0), locker=locker, rehearsal=True)
+            return str(advance(state, deepcopy(self.rival), seat).move)
+
     def _from_results(self, games: Sequence[GameRecord]) -> Trained:
         """Fit the games. Then let those weights play any games of their own, and fit them all."""
         pieces = self._labelled("games", games)
-        fitted: Trained = Linear(self.features, {})
+        fitted: Trained = Linear(self.features, {}, offset=zero(self.sparring.start))
         if games or not self.plan.self_play:
             fitted = self._kept("first weights", partial(self._fit, pieces))
         if self.plan.self_play:
@@ -159,7 +176,7 @@ class Training:
     def _kept(self, name: str, fit: Callable[[], Trained]) -> Any:
         if name not in self.job.checkpoints:
             self.job.checkpoints.save(name, fields_of(fit()))
-        return restored(self.features, self.job.checkpoints.load(name))
+        return restored(self.features, self.job.checkpoints.load(name), zero(self.sparring.start))
 
     def _fitting(self, steps: str) -> dict[str, Any]:
         progress = partial(self.job.counted, f"{steps} of the fit")

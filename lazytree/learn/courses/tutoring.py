@@ -7,11 +7,11 @@ from typing import Any, ClassVar
 from attrs import evolve, frozen
 from toolz import identity
 
-from lazytree.arena.identity import described
 from lazytree.learn.courses.training import Training
 from lazytree.learn.lessons import hold_out
 from lazytree.learn.scored import Marks, marks_of
 from lazytree.learn.self_play import Sparring
+from lazytree.pipeline.parts import described
 from lazytree.records.record import GameRecord
 from lazytree.search.scoring import Evaluator
 from lazytree.storage.versioned import checksum
@@ -29,7 +29,7 @@ class Tutoring(Training):
             {"teacher": described(self.teacher)} if self.teacher else {"table": checksum(games)}
         )
         settings = self._settings(games if self.teacher else ()) | source
-        self.job.checkpoints.begin(settings | {"features": described(self.features)})
+        self._begin(settings, teacher=self.teacher)
         mark = partial(_marked, self.sparring, self.teacher) if self.teacher else identity
         given = [*games, *range(1, self.plan.self_play + 1)]
         learning, testing = hold_out(given, self.plan.hold_out, seed=self.plan.seed)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
-from lazytree.search.scoring import Score
+from lazytree.search.scoring import Score, reported
 
 __all__ = ["Bound", "Build", "Cut", "Enter", "Evaluate", "Event", "Hit", "Return", "Visit"]
 
@@ -108,4 +108,4 @@ class Return(Scored):
 
 def plain(score: Score) -> float:
     sign, value, _ = score
-    return sign if isinf(sign) else value
+    return sign if isinf(sign) else reported(value)

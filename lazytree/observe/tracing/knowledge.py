@@ -12,7 +12,7 @@ from lazytree.game import CHANCE, MAX, Node
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
 from lazytree.observe.tracing.reporting import legal_moves
-from lazytree.search.expectimax import average
+from lazytree.search.mean import average
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, score
 
 UNKNOWN = Bounds(LOWEST, HIGHEST)

@@ -11,7 +11,7 @@ from lazytree.states.nested import Nested
 from lazytree.states.traits import player_name
 from lazytree.wording import format_value, one_line
 
-WIN_KEY = "W2@5: MAX wins by 2 at ply 5; L2@5: MAX loses by 2"
+WIN_KEY = "W2@5: MAX wins with 2 at ply 5; L2@5: MAX loses with −2"
 NUDGE_KEY = "3⁺ and 3⁻: just above and just below 3"
 
 
@@ -28,7 +28,9 @@ def score_text(score: Score) -> str:
     """
     sign, value, tempo = score
     if abs(sign) == 1:
-        return f"{'W' if sign > 0 else 'L'}{number_text(abs(value))}@{abs(tempo)}"
+        # Where a draw is not 0, the letter may not tell the outcome's sign.
+        outcome = number_text(abs(value)) if sign * value > 0 else f"({number_text(value)})"
+        return f"{'W' if sign > 0 else 'L'}{outcome}@{abs(tempo)}"
     nudge = "" if sign or not tempo else "⁺" if tempo > 0 else "⁻"
     return number_text(plain(score)) + nudge
 

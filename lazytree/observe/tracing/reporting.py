@@ -26,6 +26,7 @@ from lazytree.pipeline.twin import twin, watching
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score
+from lazytree.states.notation import require_distinct_names
 from lazytree.tree import Tree
 
 Emit = Callable[[Event], object]
@@ -165,9 +166,12 @@ def _report_cut(emit: Emit, call: Call, window: Bounds, moves: Iterator[Any]) ->
 def branches(tree: Tree[Any]) -> Iterator[tuple[Any, Tree[Any]]]:
     """Each child after its move. Outside a game, the move is the child's text, made unique."""
     seen: Counter[str] = Counter()
+    named: dict[str, Any] = {}
     for child in tree.children():
         if isinstance(child.value, Node):
-            yield child.value.move, child
+            move = child.value.move
+            require_distinct_names(tree.value.state, [named.setdefault(str(move), move), move])
+            yield move, child
         else:
             text = str(child.value)
             yield text + "'" * seen[text], child

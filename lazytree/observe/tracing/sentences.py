@@ -15,6 +15,7 @@ from lazytree.observe.tracing.labels import (
 )
 from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above
+from lazytree.states.outcomes import known_draw_value, winner
 from lazytree.wording import one_line
 
 NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]
@@ -111,9 +112,16 @@ def _leaf(place: Place, score: Score | None) -> str:
         return f"{_name(place)} may stand pat and keep {score_text(score)}"
     if (outcome := place.node.state.outcome()) is None:
         return f"The tree ends here, and the evaluator says {score_text(score)}"
-    winner = _name(place, MAX if outcome > 0 else MIN)
-    ending = f"{winner} has won" if outcome else "The game is drawn"
+    if (draw := known_draw_value(_root(place).node.state)) is None:
+        ending = "The game is over"
+    else:
+        side = winner(outcome, draw)
+        ending = f"{_name(place, side)} has won" if side else "The game is drawn"
     return f"{ending}, for a score of {score_text(score)}"
+
+
+def _root(place: Place) -> Place:
+    return _root(place.parent) if place.parent else place
 
 
 def _cutting(place: Place, cut: events.Cut, is_put_off: bool) -> str:

@@ -29,6 +29,7 @@ from lazytree.pipeline.validation import naming_fault
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.scoring import Evaluator, Score, payoff, score
+from lazytree.states.outcomes import draw_value
 from lazytree.tree import Tree
 
 
@@ -72,25 +73,31 @@ def _reporting(search: Any, emit: Emit) -> Function:
         evaluate = lru_cache(maxsize=1)(evaluate)  # the report and the search share one call
         search = search.changed(evaluate=evaluate)
     function = getattr(search, "function", None)
-    rank = partial(_rank, evaluate=evaluate, averaged=function is expectimax)
+
+    def reported(tree: Tree[Any], emit: Emit, returns: bool) -> Tree[Any]:
+        rank = partial(_rank, tree.value, evaluate=evaluate, averaged=function is expectimax)
+        return report_visits(emit, rank, returns=returns)(tree)
+
     if function not in (alphabeta, expectimax):
-        return lambda tree: search(report_visits(emit, rank, returns=True)(_required_tree(tree)))
+        return lambda tree: search(reported(_required_tree(tree), emit, returns=True))
 
     def layered(tree: Tree[Any]) -> Any:
         stack, own = [Call((), tree.value)], always_iterable(search.setting("layers"))
         reporting = emit, stack, move_lister(tree)
         layers = report_loop(*reporting), *own, report_calls(*reporting)
-        visited = report_visits(noting_visits(emit, stack), rank, returns=False)(tree)
+        visited = reported(tree, noting_visits(emit, stack), returns=False)
         return search.changed(layers=layers)(visited)
 
     return layered
 
 
-def _rank(node: object, evaluate: Evaluator | None, averaged: bool) -> Score | None:
+def _rank(root: Any, node: object, evaluate: Evaluator | None, averaged: bool) -> Score | None:
     """A leaf's score, where it can be known from outside the search."""
     if not isinstance(node, Node) or (node.state.outcome() is None and not callable(evaluate)):
         return None
-    return (payoff if averaged else score)(node, evaluate)
+    # A picture says who has won, so it needs to know even where the search does not.
+    is_plain = averaged or node.state.outcome() is None or draw_value(root.state) is None
+    return (payoff if is_plain else score)(node, evaluate)
 
 
 def _required_tree(made: object) -> Tree[Any]:

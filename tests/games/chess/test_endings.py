@@ -1,17 +1,23 @@
+from functools import cache
 from random import Random
 
 import pytest
 
 from games.chess import Board, endings
-from lazytree import LazytreeError, alphabeta, game_tree, prune, tuned
+from lazytree import LazytreeError, alphabeta, game_tree, prune, replay, tuned
 from lazytree.arena import play
 from lazytree.endgames import endgame_leaves, retrograde
+from lazytree.search import BestMoves
+
+
+@cache
+def rook_table():
+    return retrograde(*endings("KRK"))
 
 
 def test_the_rook_mates_in_sixteen_at_most_and_the_table_plays_it_out():
     # The manual's example holds the queen's table to its ten.
-    starts = list(endings("k+r vs k"))
-    table = retrograde(*starts)
+    starts, table = list(endings("k+r vs k")), rook_table()
     wins = [board for board in starts if board.thawed().turn]
     longest = max(wins, key=lambda board: table[board].distance)
     assert table[longest] == (1, 2 * 16 - 1)
@@ -27,6 +33,21 @@ def test_the_rook_mates_in_sixteen_at_most_and_the_table_plays_it_out():
         return Board.parse(f"{longest.thawed().board_fen()} w - - {plies} 90")
 
     assert (with_clock(69) in table, with_clock(70) in table) == (True, False)
+
+
+def test_the_table_never_overrules_a_repetition():
+    table = rook_table()
+    moves = ["Rc1", "Kg8", "Rb1", "Kh8", "Rc1", "Kg8", "Rb1", "Kh8"]
+    start = Board.parse("7k/8/8/8/8/8/8/KR6 w - - 0 1")
+    search = tuned(depth=2, watch=endgame_leaves(table), driver=BestMoves())
+
+    def values(plies):
+        return {str(each.move): each.value for each in search(replay(start, moves[:plies])).ranking}
+
+    assert table[replay(start, moves)] == (0, None)
+    assert (values(3)["Kh8"], values(7)["Kh8"]) == (1, 0)
+    assert (values(2)["Rb1"], values(6)["Rb1"]) == (1, 0)  # Black would answer Kh8
+    assert max(values(6).values()) == 1
 
 
 @pytest.mark.parametrize("pieces", [3, "KK", "KQKR", "KXK", ""])

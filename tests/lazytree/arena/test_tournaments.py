@@ -135,7 +135,8 @@ def test_a_file_cut_anywhere_resumes_to_the_same_bytes(tmp_path):
         assert (games(path, games=3), path.read_bytes()) == (expected, whole), length
 
 
-def test_a_resumed_run_plays_only_what_is_missing(tmp_path):
+def test_a_resumed_run_plays_only_what_is_missing(tmp_path, monkeypatch):
+    monkeypatch.setattr("lazytree.arena.rehearsal.MOST_GAMES", 1)
     path, asked = tmp_path / "games", []
 
     def noted(state):
@@ -144,10 +145,10 @@ def test_a_resumed_run_plays_only_what_is_missing(tmp_path):
 
     players = {"a": noted, "b": noted}
     expected, (header, *lines) = games(path, players=players), path.read_text().splitlines(True)
-    path.write_text("".join([header, *lines[:3:-1], *lines[:2], lines[0]]))
+    path.write_text("".join([header, *lines[:3:-1], *lines[:2]]))
     asked.clear()
     assert games(path, players=players) == expected
-    assert len(asked) == len(expected[2].moves) + len(expected[3].moves)
+    assert len(asked) == sum(len(expected[at].moves) for at in (0, 2, 3))  # the first in rehearsal
     assert path.read_text() == "".join([header, *lines])
 
 
@@ -201,12 +202,12 @@ def defined(source):
         lambda index: defined(f"AT = {index}\nchoose = lambda s: (lambda: s.moves()[AT])()"),
     ],
 )
-def test_players_that_print_alike_are_told_apart_by_their_code_and_values(tmp_path, make):
+def test_players_that_print_alike_are_told_apart_by_their_moves(tmp_path, make):
     def resumed(index):
         return games(tmp_path / "games", players=PLAIN | {"b": make(index)}, games=2)
 
     assert resumed(0) == resumed(0)
-    with pytest.raises(LazytreeError, match=r"pipeline 2 is .*checksum"):
+    with pytest.raises(LazytreeError, match="b has changed since"):
         resumed(-1)
 
 
@@ -220,7 +221,7 @@ def test_a_match_tells_why_a_player_forfeits():
     ("damage", "cause"),
     [
         (lambda text: "my notes\n", "not a file of lazytree games"),
-        (lambda text: text.replace('"version":1', '"version":2'), "version 2.*upgrade"),
+        (lambda text: text.replace('"version":2', '"version":3'), "version 3.*upgrade"),
         (lambda text: text.replace('"number":2,', '"number":2'), "line 3 is damaged"),
         (lambda text: text.replace('"round":2,', '"round":"2",'), "line 4 is damaged"),
         (lambda text: text.replace('"seen":[', '"seen":[1,', 1), "line 2 is damaged"),

@@ -180,7 +180,7 @@ def test_ctrl_c_leaves_the_table_of_the_finished_rounds(run):
 
 
 def test_a_player_whose_code_has_changed_does_not_resume():
-    """Each run is a Python of its own, so nothing in the checksum may vary between them."""
+    """Each run is a Python of its own, so nothing that is stored may vary between them."""
 
     def resumed(source):
         Path("mine.py").write_text(source)
@@ -189,8 +189,8 @@ def test_a_player_whose_code_has_changed_does_not_resume():
         return subprocess.run([*python, *command.split()], capture_output=True, text=True).stderr
 
     assert resumed(OWN_FILE) == resumed(f"# a comment\n{OWN_FILE}") == ""
-    assert "pipeline 2 is" in resumed(OWN_FILE.replace("% 4", "% 3"))
-    assert "rules is" in resumed(OWN_FILE.replace("(1, 2, 3)", "(1, 2)"))
+    assert "mine.py:mine has changed" in resumed(OWN_FILE.replace("% 4", "% 3"))
+    assert "the rules have changed" in resumed(OWN_FILE.replace("(1, 2, 3)", "(1, 2)"))
 
 
 def test_an_openings_file_reads_as_people_save_it(run):
@@ -280,7 +280,7 @@ def test_a_book_from_files_skips_a_bad_game_and_serves_a_player(run):
     run("match othello random random:book=book --position d3 --plies 0 --games 1 --output games")
     assert next(read_records("games")).moves[0] == "c3"
     assert "the book is for" in run("match nim random random:book=book").error
-    assert "not a lazytree opening book" in run("book othello lines --output lines").error
+    assert "is being read" in run("book othello lines --output lines").error
 
 
 def test_a_file_of_another_format_makes_no_book_of_the_lines_that_happen_to_read(run):

@@ -76,7 +76,7 @@ def test_a_saved_game_resumes_as_if_it_had_gone_on(typing):
 def test_a_saved_game_of_version_1_resumes(typing):
     shutil.copy(SAMPLE, "saved")
     assert moves(typing("play othello --resume saved --json")) == "f5 d6 c3 d3"
-    assert Path("saved").read_text() == SAMPLE.read_text()
+    assert Path("saved").read_text() == SAMPLE.read_text().replace('"version":1', '"version":2')
 
 
 def test_no_file_is_replaced_unasked(typing):

@@ -57,7 +57,7 @@ def test_a_game_on_the_usual_board_keeps_its_size_among_smaller_ones(run):
 def test_nothing_is_written_over_when_no_game_replays_or_the_file_is_being_read(run):
     Path("bad.txt").write_text("a1")
     Path("g.txt").write_text("f5\na1")
-    assert "no game of othello replays" in run("records othello bad.txt --output g.txt").err
+    assert "no game of othello replays" in run("records othello bad.txt --output g.txt --force").err
     assert "is being read" in run("records othello g.txt --output g.txt").error
     assert "must end in .pgn, .ggf, .txt" in run("records othello g.txt --output g.wtb").error
     assert "no formats of its own" in run("records nim g.txt --output g.pgn").error

@@ -70,7 +70,7 @@ def test_a_table_is_made_saved_and_used(run):
 
 def test_a_refused_table_leaves_the_old_file(run):
     Path("table.json").write_text("old")
-    assert "raise the limit" in run("table othello --limit 1000 --output table.json").error
+    assert "raise the limit" in run("table othello --limit 1000 --output table.json --force").error
     assert "not a lazytree endgame table" in run("solve nim --table table.json").error
     assert Path("table.json").read_text() == "old"
 

@@ -45,8 +45,9 @@ def test_an_interrupted_training_resumes_to_the_same_file(run, games, method):
     assert Path("w.json").read_bytes() == Path("whole.json").read_bytes()
 
 
-def test_checkpoints_of_version_1_still_resume(run):
-    shutil.copytree(SAMPLES / "checkpoints-v1-othello4", "w.json.checkpoints")
+@pytest.mark.parametrize("version", [1, 2])
+def test_checkpoints_of_every_version_still_resume(run, version):
+    shutil.copytree(SAMPLES / f"checkpoints-v{version}-othello4", "w.json.checkpoints")
     command = "train othello4 --method results --self-play 8 --output w.json"
     assert "self_play is 8 there and 9 here" in run(command.replace("8", "9")).error
     assert run(command).code == 0

@@ -50,7 +50,7 @@ def test_an_editor_may_lay_the_file_out_anew(tmp_path, encoding):
         (lambda data: data.replace(b"[1,", b'["win",', 1), "a position is malformed"),
         (lambda data: data.replace(b"nim", b"nix"), "checksum"),
         (lambda data: data.replace(b'"positions"', b'"places"'), "malformed"),
-        (lambda data: data.replace(b'"version":1', b'"version":2'), "version 2.*upgrade lazytree"),
+        (lambda data: data.replace(b'"version":1', b'"version":3'), "version 3.*upgrade lazytree"),
         (lambda data: data[:99] + b"\xff" + data[99:], "damaged"),
         (lambda data: b"[" * 100_000 + data, "damaged"),
         (lambda data: b"[" + data + b"]", "not a lazytree endgame table"),

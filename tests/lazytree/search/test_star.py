@@ -80,6 +80,40 @@ def test_in_floats_it_gives_the_expected_value_and_builds_no_more_than_the_tree(
     assert boards <= built(tree, force)[1]
 
 
+def tied_game(random, numbers, kind, depth, turn=MAX):
+    """Few different values, so that many means are equal but for their rounding."""
+    if depth == 0 or random.random() < 0.15:
+        return Dice(turn, number=random.choice(numbers))
+    turns = random.choices([MAX, MIN, CHANCE, CHANCE], k=random.randint(1, 4))
+    weights = [random.randint(1, 4) for _ in turns]
+    options = tuple(tied_game(random, numbers, kind, depth - 1, each) for each in turns)
+    return Dice(turn, options, odds=tuple(kind(each) / sum(weights) for each in weights))
+
+
+@stars
+@settings(max_examples=400)
+@given(
+    randoms,
+    st.sampled_from([[-1, 0, 1], [0.1, 0.3], [-1.0, -1, 0.5, 1], [1e6 + 0.1, 1e6 + 0.3]]),
+    st.sampled_from([float, Fraction]),
+    st.sampled_from([None, BestMoves(1), BestMoves(2, seed=1)]),
+)
+def test_rounding_never_lets_a_cut_change_the_move(star, random, numbers, kind, driver):
+    tree = game_tree(tied_game(random, numbers, kind, depth=4))
+    plain = expectimax(driver=driver)(tree)
+    cut = expectimax(None, star(min(numbers), max(numbers)), driver)(tree)
+    for ours, theirs in zip([cut, *cut.ranking], [plain, *plain.ranking], strict=True):
+        assert (ours.line, float(ours.value)) == (theirs.line, float(theirs.value))
+
+
+@stars
+def test_odds_that_do_not_add_up_exactly_lose_no_move(star):
+    gamble = Dice(CHANCE, (Dice(MAX),) * 4, odds=(0.2, 0.4, 0.3, 0.1))
+    tree = game_tree(Dice(MAX, (Dice(MAX, number=-3), gamble)))
+    found = expectimax(layers=[star(-5, 5)], driver=BestMoves(1))(tree)
+    assert (found.move, found.value) == (1, 0)
+
+
 @stars
 @settings(max_examples=40)
 @given(typed_trees)

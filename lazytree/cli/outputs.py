@@ -1,0 +1,70 @@
+"""The one rule for what a command may write over, which `--force` overrides.
+
+It may replace a picture or a page of the same kind, or its own output for the same game. It never
+replaces an input, a file of another kind or game, or games and training that would be lost.
+"""
+
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+import click
+
+from lazytree.cli.loading import users_files
+from lazytree.errors import LazytreeError
+from lazytree.game import State
+from lazytree.states.naming import require_game
+from lazytree.storage.files import only_writer, unless_forced
+from lazytree.storage.versioned import Format, Stored
+
+PICTURES = {
+    "an SVG picture": rb"\s*(<[?!][^>]*>\s*)*<svg\b",
+    "a PNG picture": rb"\x89PNG",
+    "a chart in PDF": rb"%PDF.*Matplotlib",
+    "an HTML page": rb"\s*(<!doctype html|<html)\b",
+    "a DOT picture": rb"\s*digraph\b",
+}
+"""How a file of each kind begins."""
+
+force_option = click.option(
+    "--force", is_flag=True, help="Replace an output file, whatever would be lost."
+)
+
+Test = Callable[[Path], object]
+"""Raises, with the reason, if the file may not be replaced."""
+
+
+def claim(path: Path | None, force: bool, test: Test, inputs: Iterable[Path] = ()) -> None:
+    """Before any work: hold `path` until the command ends, if what is there may be replaced."""
+    if path is None:
+        return
+    context = click.get_current_context()
+    if path.resolve() in (claimed := context.meta.setdefault("outputs", set())):
+        raise click.UsageError(f"{path} is named twice: the outputs each need a file of their own")
+    claimed.add(path.resolve())
+    context.with_resource(only_writer(path))
+    if force or not (path.exists() and path.stat().st_size):
+        return
+    with unless_forced(force=False):
+        code = (Path(each.__file__ or "") for each in users_files())
+        if any(each.exists() and path.samefile(each) for each in (*inputs, *code)):
+            raise LazytreeError(f"{path} is being read, so name another file")
+        test(path)
+
+
+def same_picture(kind: str) -> Test:
+    def test(path: Path) -> None:
+        with path.open("rb") as file:  # a PDF names its maker at its end
+            content = file.read(10_000_000 if "PDF" in kind else 2000)
+        if not re.match(PICTURES[kind], content, re.IGNORECASE | re.DOTALL):
+            raise LazytreeError(f"{path} exists, and is not {kind}, so name another file")
+
+    return test
+
+
+def own_output(path: Path, kind: Format, start: State) -> Stored:
+    """What the file holds, if it is of this format and this game."""
+    stored = kind.load(path)
+    if game := stored.get("game"):
+        require_game(path, str(game), start)
+    return stored
