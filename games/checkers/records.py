@@ -49,12 +49,13 @@ def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
     tags = dict(game.tags)
     if (kind := tags.pop("GameType", ENGLISH)).partition(",")[0].strip() != ENGLISH:
         raise LazytreeError(f"its GameType is {on_one_line(kind[:20])}, and English draughts is 21")
+    black = "Red" if "Red" in tags and not tags.get("Black") else "Black"
     return PDN.replayed(
         game,
         Board.parse(tags.pop("FEN", "")) if game.tags else start,
         lambda root: None if root == start == Board() else root.fen(),
         number=number,
-        players=(tags.pop("Black", None) or tags.pop("Red", UNKNOWN), tags.pop("White", UNKNOWN)),
+        players=(tags.pop(black, UNKNOWN), tags.pop("White", UNKNOWN)),
         tags=tags,
     )
 

@@ -11,7 +11,12 @@ from lazytree.errors import LazytreeError
 from lazytree.storage.files import read_lines
 
 SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
-TAG = re.compile(r'\[\s*(\w+)\s+["“](.*?)["”]\s*\](?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))')
+TAG = re.compile(
+    r"""\[\s*(\w+)\s+["“]
+        ( (?<=") (?:[^"\\]|\\.)*+ | .*? )  # as the standard quotes it, or else as people do
+        ["”]\s*\] (?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))""",
+    re.VERBOSE,
+)
 BROKEN_TAG = re.compile(r"\s*\[\s*\w[^{}]*")
 USUAL_TAGS = {
     name.lower(): name
@@ -24,6 +29,7 @@ COMMENT, MARKS = r"\{[^}]*\}?", r"^%.*|\$[0-9]+|[!?]+"
 FIRST_MOVE, OPEN_COMMENT = re.compile(r"\b1\s?\."), re.compile(r"\{[^{}]*$")
 VARIATION = re.compile(r"\([^()]*\)")
 MOST_VARIATIONS_DEEP = 50
+CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 
 
 @define
@@ -62,7 +68,7 @@ def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
         if expects_tags and BROKEN_TAG.fullmatch(rest):
             tags, rest = [*tags, (rest.strip(), "")], ""
         for name, value in tags:
-            name = USUAL_TAGS.get(name.lower(), name)
+            name = _usual(name)
             if game is None or has_moves or name in game.tags:
                 yield from [game] if game else []
                 game, has_moves, in_a_comment = TaggedGame(line), False, False
@@ -82,7 +88,8 @@ def write_tagged(tags: Mapping[str, str], lines: Iterable[str]) -> str:
     [Black "A \\"B\\""]
     1. 11-15 *
     """
-    heading = (f'[{name} "{_escaped(text)}"]' for name, text in tags.items())
+    named = {_usual(re.sub(r"\W|^$", "_", name)): text for name, text in tags.items()}
+    heading = (f'[{name} "{_escaped(text)}"]' for name, text in named.items())
     return "\n".join([*heading, *lines, ""])
 
 
@@ -93,7 +100,11 @@ def has_a_tag(line: str) -> bool:
 
 def on_one_line(text: str) -> str:
     """With a space for each line break or control character, so that it cannot end a field."""
-    return " ".join("".join(mark if mark.isprintable() else " " for mark in text).split())
+    return CONTROLS.sub(" ", text)
+
+
+def _usual(name: str) -> str:
+    return USUAL_TAGS.get(name.lower(), name)
 
 
 def _without_comments(text: str, marks: str) -> str:

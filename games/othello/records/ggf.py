@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +23,12 @@ from lazytree import MAX, MIN, LazytreeError, Turn
 from lazytree.records import GameRecord, on_one_line, read_each, read_lines
 
 SIGN = re.compile(r"(\(;\s*[A-Z]{1,2}|\bGM)\[", re.IGNORECASE)
-BOUNDARY = re.compile(r"(?:(?=\(;)|(?<=;\)))(?![^\[\]]{,200}\])")  # but not inside a field
+VALUE_OR_BOUNDARY = re.compile(
+    r"""\[ (?: (?!\(;\s*(?:[A-Za-z]{1,2}\[|$)) [^\]] )*+  # a new game ends a value that was cut off
+           (?: \] | (?P<open>\Z) )?
+      | (?P<boundary> (?=\(;) | (?<=;\)) )""",
+    re.VERBOSE,
+)
 PART_OF_A_GAME = re.compile(r"\(;|\b[A-Za-z]{1,2}\[")
 FIELD = re.compile(r"\s*([A-Za-z]+)\s*\[([^\]]*)\]")
 TAG_OF = {"PC": "Event", "DT": "Date", "PB": "Black", "PW": "White"}
@@ -93,14 +99,20 @@ def _split(path: Path) -> Iterator[tuple[int, str]]:
 
     Text between two games is skipped, unless it has a field: then it is a game that lost its `(;`.
     """
-    pieces = (
-        (boundaries_before, line, piece)
-        for line, text in read_lines(path)
-        for boundaries_before, piece in enumerate(BOUNDARY.split(text))
-    )
-    for stretch in split_before(pieces, lambda each: each[0] > 0):
+    for stretch in split_before(_pieces(path), lambda each: each[0]):
         if start := first((line for _, line, text in stretch if PART_OF_A_GAME.search(text)), None):
             yield start, "".join(text for _, _, text in stretch)
+
+
+def _pieces(path: Path) -> Iterator[tuple[bool, int, str]]:
+    """The lines, cut at each `(;` and `;)` outside a value. Each piece says if it follows a cut."""
+    carried = ""  # the bracket of a value that runs on from the last line
+    for line, text in read_lines(path):
+        marks = list(VALUE_OR_BOUNDARY.finditer(carried + text))
+        cuts = [mark.start() - len(carried) for mark in marks if mark.lastgroup == "boundary"]
+        for count, (start, end) in enumerate(pairwise([0, *cuts, len(text)])):
+            yield count > 0, line, text[start:end]
+        carried = "[" * any(mark.lastgroup == "open" for mark in marks)
 
 
 def _record(text: str, number: int) -> GameRecord:

@@ -273,3 +273,9 @@ def test_ggs_games_replay_on_their_own_boards(data):
     assert (small.outcome, usual.outcome) == (-2, 0)
     assert replay(small.opening.root(Board4()), small.moves).outcome() == -2
     assert random_start.outcome == round(-22.87 - 3.133)  # the file's result, less the komi
+
+
+@pytest.mark.parametrize("name", ["a;)[b", "a ;)\nb\n(; c", f";){'a' * 300}"])
+def test_a_ggf_game_does_not_end_inside_a_value(read, name):
+    games = read(f"(;GM[Othello]PB[{name}]B[f5];)" * 2)
+    assert [(game.players[0], game.moves) for game in games] == [(name, ("f5",))] * 2
