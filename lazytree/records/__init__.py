@@ -1,5 +1,6 @@
 """The record of a game, and the parts from which each game makes the readers of its own files."""
 
+from lazytree.records.endings import fields_of, is_ended, tags_of
 from lazytree.records.journal import read_records
 from lazytree.records.reading import RejectedGame, read_each, write_each
 from lazytree.records.record import GameRecord, Opening
@@ -12,4 +13,5 @@ __all__ = [  # noqa: RUF022
     "GameRecord", "Opening", "RejectedGame", "read_records", "read_transcripts",
     "read_lines", "read_each", "write_each", "write_atomically",
     "ScoreSheets", "TaggedGame", "read_tagged", "write_tagged", "has_a_tag", "on_one_line",
+    "tags_of", "fields_of", "is_ended",
 ]  # fmt: skip

@@ -10,6 +10,7 @@ from more_itertools import chunked, constrained_batches, split_when
 
 from lazytree.errors import LazytreeError
 from lazytree.game import MIN, State
+from lazytree.records.endings import fields_of, is_stopped, tags_of
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening
 from lazytree.records.tagged import TaggedGame, read_tagged, write_tagged
@@ -48,15 +49,19 @@ class ScoreSheets:
     ) -> GameRecord:
         """The game from `root`, unclocked if it outlasts a draw. `name` gives a root's notation."""
         words, result = self.read_game("\n".join(game.lines.values()))
+        tagged = self.read_game(game.tags.get("Result", ""))[1]
+        recorded = {self.outcomes[each] for each in self.outcomes.keys() & {result, tagged}}
         try:
             end, moves = _played(root, words)
-            outlasts_the_draw = end.outcome() == 0 and self.outcomes.get(result or "", 0) != 0
+            outlasts_the_draw = end.outcome() == 0 and any(recorded)
         except LazytreeError:
             outlasts_the_draw = True  # or else it fails again, at the same move
         if outlasts_the_draw:
             end, moves = _played(root := unclocked(root), words)
-        if end.outcome() is None:
-            fields |= self._conceded(result, game.tags.get("Result"))
+        if end.outcome() is None and len(recorded) > 1:
+            raise LazytreeError(f"its Result is {tagged}, but its moves end in {result}")
+        conceded = recorded.pop() if recorded and end.outcome() is None else None
+        fields = _heading(game.tags, conceded) | fields
         return GameRecord.ending_in(end, moves, opening=Opening(name(root)), **fields)
 
     def written(
@@ -68,7 +73,7 @@ class ScoreSheets:
         pairs = (f"{n}. {' '.join(pair)}" for n, pair in enumerate(chunked(moves, 2), start=first))
         batches = constrained_batches([*pairs, result], 80, get_len=lambda pair: len(pair) + 1)
         lines = (" ".join(batch).replace(". ...", "...") for batch in batches)
-        return write_tagged({**tags, "Result": result}, ["", *lines])
+        return write_tagged({**tags, **tags_of(game), "Result": result}, ["", *lines])
 
     def _games_in(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """A result ends a game and move 1 starts one. With no tag or punctuation, a line is one."""
@@ -95,17 +100,12 @@ class ScoreSheets:
     def _has_punctuation(self, line: str) -> bool:
         return self._has_result(line) or NUMBER.search(line) is not None
 
-    def _conceded(self, result: str | None, tag: str | None) -> dict[str, object]:
-        """The fields of a game that its players ended, by its closing result or its tag."""
-        tagged = self.read_game(tag or "")[1]
-        outcomes = {self.outcomes[each] for each in self.outcomes.keys() & {result, tagged}}
-        if len(outcomes) > 1:
-            raise LazytreeError(f"its Result is {tagged}, but its moves end in {result}")
-        if not outcomes:
-            return {}
-        outcome = outcomes.pop()
-        reason = "resigned" if outcome else "agreed drawn"
-        return {"outcome": outcome, "points": (1 + outcome) / 2, "reason": reason}
+
+def _heading(tags: Mapping[str, str], conceded: int | None) -> dict[str, Any]:
+    """The fields that the tags give, with the outcome of a game that was ended off the board."""
+    if conceded is None:
+        return fields_of(tags)
+    return fields_of(tags, (1 + conceded) / 2) | {"outcome": None if is_stopped(tags) else conceded}
 
 
 def _played(root: State, words: list[str]) -> tuple[State, list[str]]:

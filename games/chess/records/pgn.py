@@ -51,7 +51,6 @@ def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
 def _written(start: Board, game: GameRecord) -> str:
     root, (white, black) = game.opening.root(start), game.players
     assert isinstance(root, Board)
-    tags = ROSTER | {"White": white, "Black": black, "Result": UNFINISHED}
-    tags |= ({"Round": str(game.round)} if game.round else {}) | dict(game.tags)
+    tags = ROSTER | {"White": white, "Black": black, "Result": UNFINISHED} | dict(game.tags)
     tags |= {} if root.fen() == Board().fen() else {"SetUp": "1", "FEN": root.fen()}
     return PGN.written(game, root, tags, first=root.thawed().fullmove_number)

@@ -17,10 +17,11 @@ from games.othello.records.replaying import (
     discs_of,
     moves_of,
     replayed,
+    shared,
     start_of,
 )
 from lazytree import MAX, MIN, LazytreeError, Turn
-from lazytree.records import GameRecord, on_one_line, read_each, read_lines
+from lazytree.records import GameRecord, fields_of, on_one_line, read_each, read_lines, tags_of
 
 SIGN = re.compile(r"(\(;\s*[A-Z]{1,2}|\bGM)\[", re.IGNORECASE)
 VALUE_OR_BOUNDARY = re.compile(
@@ -32,6 +33,11 @@ VALUE_OR_BOUNDARY = re.compile(
 PART_OF_A_GAME = re.compile(r"\(;|\b[A-Za-z]{1,2}\[")
 FIELD = re.compile(r"\s*([A-Za-z]+)\s*\[([^\]]*)\]")
 TAG_OF = {"PC": "Event", "DT": "Date", "PB": "Black", "PW": "White"}
+# GGF has no field for a tag such as Site. NBoard refuses a field of ours, but skips a comment.
+COMMENT, TAG = "CO", re.compile(r"(\w+)=(.*)", re.DOTALL)
+OTHER_FIELD = re.compile(r"(?!GM|BO|CO|PC|DT|PB|PW|[BW]$)[A-Z]{1,2}")
+RESULT = re.compile(r"([-+]?[0-9]{1,3}(?:\.[0-9]*)?)(?::([rst]))?", re.IGNORECASE)
+TERMINATION_OF = {"r": "normal", "s": "normal", "t": "time forfeit"}  # resigned, agreed, timed out
 SIDES = {"B": MAX, "W": MIN}
 
 
@@ -47,7 +53,10 @@ def read(path: Path) -> Games:
 
 def parse(text: str) -> tuple[Board, list[Move], dict[str, str]]:
     """One game's start, its moves with every pass, and its other fields."""
-    fields = _fields(text)
+    return _game(_fields(text))
+
+
+def _game(fields: list[tuple[str, str]]) -> tuple[Board, list[Move], dict[str, str]]:
     tags = {TAG_OF.get(name, name): value for name, value in fields if name not in SIDES}
     board = start = _start(tags)
     moves: list[Move] = []
@@ -79,19 +88,49 @@ def read_time(text: str) -> float | None:
 
 
 def written(game: GameRecord) -> str:
-    start, discs = start_of(game), discs_of(game)
-    named = {**game.tags, "Black": game.players[0], "White": game.players[1]}
-    result = f"{discs[0] - discs[1]:+.3f}" if discs else "?"
+    start = start_of(game)
+    tags = {**game.tags, **tags_of(game), "Black": game.players[0], "White": game.players[1]}
+    fields = {"GM": "Othello", **{key: tags.pop(tag) for key, tag in TAG_OF.items() if tag in tags}}
+    fields |= {"TY": str(start.grid.size), "RE": _result(game, tags.get("Termination", ""))}
+    fields |= {name: tags.pop(name) for name in list(tags) if OTHER_FIELD.fullmatch(name)}
+    said = {"Result": "*"} | _said_by_result(fields, start)
+    said["Reason"] = fields_of(said, game.points).get("reason", "")
+    others = [(COMMENT, f"{name}={text}") for name, text in tags.items() if said.get(name) != text]
     cells = diagram_of(start).replace("/", " ").replace("X", "*")
-    fields = {"GM": "Othello", **{key: named[tag] for key, tag in TAG_OF.items() if tag in named}}
-    fields |= {"TY": str(start.grid.size), "RE": result}
-    fields |= {name: text for name, text in game.tags.items() if re.fullmatch("[A-Z]{2}", name)}
-    fields |= {"BO": f"{start.grid.size} {cells}"}
+    every = [*fields.items(), *others, ("BO", f"{start.grid.size} {cells}"), *_moves(game, start)]
+    return f"(;{''.join(f'{key}[{_safe(text)}]' for key, text in every)};)"
+
+
+def _moves(game: GameRecord, start: Board) -> Iterator[tuple[str, str]]:
     sides = "BW" if start.turn is MAX else "WB"
-    moves = (
-        (sides[ply % 2], "PA" if move == PASS else move) for ply, move in enumerate(moves_of(game))
-    )
-    return f"(;{''.join(f'{key}[{_safe(text)}]' for key, text in [*fields.items(), *moves])};)"
+    for ply, move in enumerate(moves_of(game)):
+        yield sides[ply % 2], "PA" if move == PASS else move
+
+
+def _result(game: GameRecord, termination: str) -> str:
+    """Black's margin, and a flag if the game was ended off the board."""
+    if not (discs := discs_of(game)):
+        return "?"
+    if game.points is None or game.outcome is not None:
+        flag = ""
+    elif termination.lower() == "time forfeit":
+        flag = ":t"
+    else:
+        flag = ":s" if game.points == 0.5 or termination.lower() == "adjudication" else ":r"
+    return f"{discs[0] - discs[1]:+.3f}{flag}"
+
+
+def _said_by_result(fields: dict[str, str], start: Board) -> dict[str, str]:
+    """The tags that RE amounts to. With komi, its margin is no count of discs."""
+    if not (found := RESULT.fullmatch(fields.get("RE", "").strip())):
+        return {}
+    margin, flag, squares = float(found[1]), found[2], start.grid.size**2
+    tags = {"Termination": TERMINATION_OF[flag.lower()]} if flag else {}
+    if "KM" in fields or margin % 2 or abs(margin) > squares:
+        if not flag:
+            return {}
+        margin = squares * ((margin > 0) - (margin < 0))
+    return tags | {"Result": "{}-{}".format(*shared(squares, int(margin)))}
 
 
 def _split(path: Path) -> Iterator[tuple[int, str]]:
@@ -116,10 +155,10 @@ def _pieces(path: Path) -> Iterator[tuple[bool, int, str]]:
 
 
 def _record(text: str, number: int) -> GameRecord:
-    start, moves, tags = parse(text)
-    if "KM" not in tags and re.fullmatch(r"[-+]?[0-9]?[02468](\.0*)?", tags.get("RE", "")):
-        black = (start.grid.size**2 + int(float(tags["RE"]))) // 2
-        tags["Result"] = f"{black}-{start.grid.size**2 - black}"
+    fields = _fields(text)
+    start, moves, tags = _game([field for field in fields if field[0] != COMMENT])
+    commented = (TAG.fullmatch(value) for name, value in fields if name == COMMENT)
+    tags |= _said_by_result(tags, start) | {found[1]: found[2] for found in commented if found}
     return replayed(start, (move.name for move in moves), number, tags)
 
 

@@ -17,7 +17,7 @@ from games.othello.records.replaying import (
     squares_of,
     start_of,
 )
-from lazytree.records import GameRecord, TaggedGame, read_each, read_tagged, write_tagged
+from lazytree.records import GameRecord, TaggedGame, read_each, read_tagged, tags_of, write_tagged
 
 RESULT = re.compile(r"(?<!\S)([0-9]{1,2} ?[-–] ?[0-9]{1,2}|1/2-1/2|\*)\s*$")
 
@@ -30,7 +30,7 @@ def written(game: GameRecord) -> str:
     start, discs = start_of(game), discs_of(game)
     black, white = game.players
     tags = {"Event": UNKNOWN, "Date": UNKNOWN, "Black": black, "White": white, "Result": "*"}
-    tags |= game.tags
+    tags |= {**game.tags, **tags_of(game)}
     tags |= {"Result": f"{discs[0]}-{discs[1]}"} if discs else {}
     tags |= {"FEN": diagram_of(start)} if start != Board() else {}
     pairs = enumerate(chunked(squares_of(game), 2), start=1)
@@ -40,5 +40,7 @@ def written(game: GameRecord) -> str:
 def _record(game: TaggedGame, number: int) -> GameRecord:
     game.require_whole_tags()
     position, text = game.tags.pop("FEN", None), "\n".join(game.main_line(remark=";").values())
+    if closing := RESULT.search(text):
+        game.tags.setdefault("Result", closing[1])
     start = parse_any_size(position) if position else Board()
     return replayed(start, read_transcript(RESULT.sub("", text)), number, game.tags)

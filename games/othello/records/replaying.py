@@ -10,7 +10,7 @@ from more_itertools import locate, take
 from games.othello.board import Board, Board4, Board6
 from games.othello.notation import PASS, write_diagram
 from lazytree import IllegalMoveError, LazytreeError
-from lazytree.records import GameRecord, Opening, RejectedGame
+from lazytree.records import GameRecord, Opening, RejectedGame, fields_of, is_ended
 
 Games = Iterator[GameRecord | RejectedGame]
 
@@ -32,6 +32,7 @@ def replayed(
             played += [PASS]
             board = _after_a_pass(board, move, count)
         played += [move]
+    is_conceded = is_ended(tags) and board.outcome() is None
     return GameRecord.ending_in(
         board,
         played,
@@ -40,6 +41,7 @@ def replayed(
         opening=Opening(position_of(start)),
         tags=tags,
         solved=_solved(start, played, tags),
+        **fields_of(tags, _points(tags.get("Result", "")) if is_conceded else None),
     )
 
 
@@ -72,23 +74,41 @@ def squares_of(game: GameRecord) -> list[str]:
 
 
 def discs_of(game: GameRecord) -> tuple[int, int] | None:
-    """Black's and White's final discs: by the board, or else as recorded."""
+    """Black's and White's final discs: as recorded, or else by the board. A forfeit loses all."""
+    recorded, squares = game.tags.get("Result", ""), start_of(game).grid.size ** 2
     if game.outcome is not None:
-        squares = start_of(game).grid.size ** 2
-        return (squares + int(game.outcome)) // 2, (squares - int(game.outcome)) // 2
-    recorded = DISCS.fullmatch(game.tags.get("Result", ""))
-    return recorded and (int(recorded[1]), int(recorded[2]))
+        is_a_count = sum(_discs(recorded) or ()) > 2  # and not chess's 1-0
+        return _discs(recorded) if is_a_count else shared(squares, int(game.outcome))
+    if game.points in (None, _points(recorded)):
+        return _discs(recorded)
+    return shared(squares, round(squares * (2 * game.points - 1)))
+
+
+def shared(squares: int, margin: int) -> tuple[int, int]:
+    """Black's discs and White's, if they fill the board."""
+    return (squares + margin) // 2, (squares - margin) // 2
+
+
+def _discs(result: str) -> tuple[int, int] | None:
+    found = DISCS.fullmatch(result)
+    return found and (int(found[1]), int(found[2]))
+
+
+def _points(result: str) -> float | None:
+    if discs := _discs(result.replace("1/2", "1")):
+        return 1 if discs[0] > discs[1] else 0 if discs[0] < discs[1] else 0.5
+    return None
 
 
 def _solved(start: Board, moves: list[str], tags: Mapping[str, str]) -> dict[int, float]:
     """WTHOR's theoretical score, at the first position with so many empty squares."""
-    discs = DISCS.fullmatch(tags.get("Theoretical", ""))
+    discs = _discs(tags.get("Theoretical", ""))
     empties = tags.get("TheoreticalEmpties", "")
     if not (discs and re.fullmatch("[0-9]{1,2}", empties)):
         return {}
     left = accumulate((-(move != PASS) for move in moves), initial=start.empties)
     plies = locate(left, lambda count: count == int(empties))
-    return dict.fromkeys(take(1, plies), int(discs[1]) - int(discs[2]))
+    return dict.fromkeys(take(1, plies), discs[0] - discs[1])
 
 
 def _after_a_pass(board: Board, move: str, count: int) -> Board:

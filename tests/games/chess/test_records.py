@@ -118,3 +118,27 @@ def test_the_public_suites_read_whole(data, name, size):
 def test_a_title_with_strokes_is_no_fen(tmp_path, title):
     (path := tmp_path / "games.pgn").write_text(f"{title}\n1. e4 e5 1-0\n")
     assert [game.moves for game in read_games(path)] == [("e4", "e5")]
+
+
+@pytest.mark.parametrize(
+    ("termination", "result", "outcome", "reason"),
+    [
+        ("Normal", "1-0", 1, "resigned"),
+        ("Time forfeit", "0-1", -1, "lost by time forfeit"),
+        ("adjudication", "1/2-1/2", 0, "drawn by adjudication"),
+        ("unterminated", "*", None, None),
+    ],
+)
+def test_another_programs_termination_gives_the_reason(
+    saved, tmp_path, termination, result, outcome, reason
+):
+    games = list(read_games(saved(f'[Termination "{termination}"]\n\n1. e4 {result}')))
+    write_games(path := tmp_path / "out.pgn", games)
+    for game in *games, *read_games(path):
+        assert (game.outcome, game.reason) == (outcome, reason)
+    assert peers_games(path)[0].headers["Termination"] == termination
+
+
+def test_a_win_in_the_tag_alone_outlasts_a_draw_that_nobody_claimed(saved):
+    (game,) = read_games(saved('[Result "0-1"]\n' + "Nf3 Nf6 Ng1 Ng8 " * 2))
+    assert game.points == 0

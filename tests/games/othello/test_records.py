@@ -279,3 +279,42 @@ def test_ggs_games_replay_on_their_own_boards(data):
 def test_a_ggf_game_does_not_end_inside_a_value(read, name):
     games = read(f"(;GM[Othello]PB[{name}]B[f5];)" * 2)
     assert [(game.players[0], game.moves) for game in games] == [(name, ("f5",))] * 2
+
+
+def through(tmp_path, game, *suffixes):
+    for suffix in suffixes:
+        write_games(tmp_path / f"copy{suffix}", [game])
+        game = one(read_games(tmp_path / f"copy{suffix}"))
+    return game
+
+
+@pytest.mark.parametrize(
+    ("fields", "points", "reason"),
+    [
+        ("RE[+64.00:r]", 1, "resigned"),
+        ("RE[-2.000:t]", 0, "lost by time forfeit"),
+        ("RE[+0.000:s]", 0.5, "agreed drawn"),
+        ("RE[-60.87:r]KM[-3.13]", 0, "resigned"),
+        ("RE[+2.000]", None, None),
+        ("RE[?]", None, None),
+    ],
+)
+def test_the_flag_of_a_ggf_result_ends_the_game(read, tmp_path, fields, points, reason):
+    game = one(read(text := f"(;GM[Othello]PB[a]PW[b]TY[8]{fields}{START}B[f5];)\n"))
+    for each in game, through(tmp_path, game, ".pgn"), through(tmp_path, game, ".ggf"):
+        assert (each.points, each.outcome, each.reason) == (points, None, reason)
+    assert (tmp_path / "copy.ggf").read_text() == text
+
+
+@pytest.mark.parametrize("moves", ["f5", "".join(WIPEOUT)])
+@pytest.mark.parametrize("text", ['[Result "31-33"]\n{}', '[Event "a"]\n{} 31-33'])
+def test_a_recorded_result_stays_though_the_board_gives_the_points(read, tmp_path, text, moves):
+    copy = through(tmp_path, one(read(text.format(moves))), ".ggf", ".pgn")
+    assert (copy.tags["Result"], copy.points) == ("31-33", None if moves == "f5" else 1)
+
+
+def test_ggf_holds_other_tags_in_the_comments_that_nboard_skips(read, tmp_path):
+    game = one(read('[Site "Paris"]\n[Round "3.1"]\n[PB "x"]\n[Black "a"]\n1. F5'))
+    copy = through(tmp_path, game, ".ggf")
+    assert (copy.tags["Site"], copy.tags["Round"], copy.players) == ("Paris", "3.1", ("a", "?"))
+    assert "CO[Site=Paris]CO[Round=3.1]CO[PB=x]BO[" in (tmp_path / "copy.ggf").read_text()
