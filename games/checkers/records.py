@@ -24,7 +24,8 @@ __all__ = ["read_games", "write_games"]
 
 ENGLISH, UNKNOWN = "21", "?"
 SQUARES = re.compile(r"(?<![-–/0-9])[1-9][0-9]?\s*[-–—−xX×]\s*[1-9][0-9]?(?![/0-9])")
-PDN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=SQUARES, remark="#")
+SIGNS = r";[^\S\n]*[^\W\d_].*|(?<=[0-9])\*"  # words after a semicolon, or an only move's star
+PDN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=SQUARES, remark="#", signs=SIGNS)
 
 
 def read_games(

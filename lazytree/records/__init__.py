@@ -1,7 +1,9 @@
 """The record of a game, and the parts from which each game makes the readers of its own files."""
 
+from lazytree.records.conversion import convert
 from lazytree.records.endings import fields_of, is_ended, tags_of
 from lazytree.records.journal import read_records
+from lazytree.records.movetext import as_comment, numbered
 from lazytree.records.reading import RejectedGame, read_each, write_each
 from lazytree.records.record import GameRecord, Opening
 from lazytree.records.score_sheets import ScoreSheets
@@ -10,8 +12,8 @@ from lazytree.records.transcripts import read_transcripts
 from lazytree.storage.files import read_lines, write_atomically
 
 __all__ = [  # noqa: RUF022
-    "GameRecord", "Opening", "RejectedGame", "read_records", "read_transcripts",
+    "GameRecord", "Opening", "RejectedGame", "read_records", "read_transcripts", "convert",
     "read_lines", "read_each", "write_each", "write_atomically",
     "ScoreSheets", "TaggedGame", "read_tagged", "write_tagged", "has_a_tag", "on_one_line",
-    "tags_of", "fields_of", "is_ended",
+    "tags_of", "fields_of", "is_ended", "numbered", "as_comment",
 ]  # fmt: skip

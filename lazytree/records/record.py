@@ -54,7 +54,8 @@ class GameRecord:
     the board has an `outcome`, one that was stopped has a `reason`, and one that was resigned or
     agreed drawn has both. The games of a `round` share their opening. `tags` are what else another
     program's file said, such as its "Event", and `solved` its outcomes under best play, by the
-    number of plies before the position.
+    number of plies before the position. Its `annotations` go by the same number. They are PGN's
+    comments, NAGs and variations as text, and do not make two records differ.
     """
 
     number: int = 1
@@ -68,6 +69,7 @@ class GameRecord:
     reason: str | None = None
     tags: Mapping[str, str] = field(factory=dict, hash=False)
     solved: Mapping[int, float] = field(factory=dict, hash=False)
+    annotations: Mapping[int, tuple[str, ...]] = field(factory=dict, eq=False)
 
     @classmethod
     def of(cls, game: Iterable[Any], **heading: Any) -> Self:

@@ -1,16 +1,19 @@
 """What chess and draughts share on paper: numbered pairs of moves, and then 1-0, 0-1 or 1/2-1/2."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Iterator, Mapping
 from os import PathLike
 from typing import Any
 
-from attrs import evolve, frozen
-from more_itertools import chunked, constrained_batches, split_when
+from attrs import frozen
+from more_itertools import constrained_batches, flatten, split_when
+from toolz import groupby
 
 from lazytree.errors import LazytreeError
 from lazytree.game import MIN, State
 from lazytree.records.endings import fields_of, is_stopped, tags_of
+from lazytree.records.movetext import by_ply, main_text, numbered, pieces
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening
 from lazytree.records.tagged import TaggedGame, read_tagged, write_tagged
@@ -29,13 +32,15 @@ class ScoreSheets:
     """One game's dialect of PGN.
 
     `read_game` gives a text's moves and the result after them, and `outcomes` says what each result
-    means. `move` finds a move in a line, and `remark` hides the rest of a tagged game's line.
+    means. `move` finds a move in a line, and `remark` makes a comment of the rest of a tagged
+    game's line. `signs` finds the dialect's other annotations, such as chess's `+-`.
     """
 
     read_game: Callable[[str], tuple[list[str], str | None]]
     outcomes: Mapping[str, int]
     move: re.Pattern[str]
     remark: str
+    signs: str | None = None
 
     def read(
         self, path: str | PathLike[str], record: Callable[[TaggedGame, int], GameRecord]
@@ -61,7 +66,7 @@ class ScoreSheets:
         if end.outcome() is None and len(recorded) > 1:
             raise LazytreeError(f"its Result is {tagged}, but its moves end in {result}")
         conceded = recorded.pop() if recorded and end.outcome() is None else None
-        fields = _heading(game.tags, conceded) | fields
+        fields = _heading(game.tags, conceded) | {"annotations": game.annotations} | fields
         return GameRecord.ending_in(end, moves, opening=Opening(name(root)), **fields)
 
     def written(
@@ -69,26 +74,35 @@ class ScoreSheets:
     ) -> str:
         """One game's text, with its moves numbered from `first`."""
         result = BY_POINTS[game.points]
-        moves = [*["..."] * (root.turn is MIN), *game.opening.moves, *game.moves]
-        pairs = (f"{n}. {' '.join(pair)}" for n, pair in enumerate(chunked(moves, 2), start=first))
-        batches = constrained_batches([*pairs, result], 80, get_len=lambda pair: len(pair) + 1)
-        lines = (" ".join(batch).replace(". ...", "...") for batch in batches)
+        moves, ply = [*game.opening.moves, *game.moves], 2 * (first - 1) + (root.turn is MIN)
+        parts = [*numbered(moves, game.annotations, ply), result]
+        batches = constrained_batches(parts, 80, get_len=lambda part: len(part) + 1, strict=False)
+        lines = map(" ".join, batches)
         return write_tagged({**tags, **tags_of(game), "Result": result}, ["", *lines])
 
     def _games_in(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """A result ends a game and move 1 starts one. With no tag or punctuation, a line is one."""
-        lines = block.main_line(remark=self.remark if block.tags else "#")
+        cut = pieces(block.lines, self.remark if block.tags else "#", self.signs)
+        lines = {at: main_text(line) for at, line in cut.items()}
         are_wrapped = block.tags or any(map(self._has_punctuation, lines.values()))
 
         def is_a_border(before: int, after: int) -> bool:
             is_marked = self._has_result(lines[before]) or FIRST_NUMBER.match(lines[after])
             return not are_wrapped or bool(is_marked)
 
-        moves = (at for at, line in lines.items() if self._is_of_the_game(DATE.sub("", line)))
-        games = [{at: lines[at] for at in each} for each in split_when(moves, is_a_border)]
-        if block.tags:
-            yield evolve(block, lines=games.pop(0) if games else {})
-        yield from (TaggedGame(min(each), {}, each) for each in games)
+        moves = [at for at, line in lines.items() if self._is_of_the_game(DATE.sub("", line))]
+        games = list(split_when(moves, is_a_border)) or [[]] * bool(block.tags)
+        # A line of annotations alone goes with the next moves, or else with the last.
+        starts = [game[-1] + 1 for game in games[:-1]]
+        kept = sorted([*moves, *(at for at, line in lines.items() if not line.strip())])
+        annotated = groupby(lambda at: bisect(starts, at), kept)
+        for number, game in enumerate(games):
+            line, tags = (block.line, block.tags) if block.tags and number == 0 else (game[0], {})
+            notes = by_ply(flatten(cut[at] for at in annotated.get(number, [])), self._count)
+            yield TaggedGame(line, tags, {at: lines[at] for at in game}, notes)
+
+    def _count(self, text: str) -> int:
+        return len(self.read_game(text)[0])
 
     def _is_of_the_game(self, line: str) -> bool:
         """Titles and rulers are not. A line of mistyped moves is, so that it rejects its game."""

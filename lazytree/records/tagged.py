@@ -1,13 +1,14 @@
 """What PGN and its kin, such as PDN, share: games that open with tags like [Event "Final"]."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 
 from attrs import Factory, define
-from more_itertools import first
+from more_itertools import first, flatten
 
 from lazytree.errors import LazytreeError
+from lazytree.records.movetext import Annotations, by_ply, main_text, pieces
 from lazytree.storage.files import read_lines
 
 SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
@@ -25,10 +26,7 @@ USUAL_TAGS = {
         *("FEN", "SetUp", "GameType", "Variant"),
     )
 }
-COMMENT, MARKS = r"\{[^}]*\}?", r"^%.*|\$[0-9]+|[!?]+"
 FIRST_MOVE, OPEN_COMMENT = re.compile(r"\b1\s?\."), re.compile(r"\{[^{}]*$")
-VARIATION = re.compile(r"\([^()]*\)")
-MOST_VARIATIONS_DEEP = 50
 CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 
 
@@ -39,14 +37,17 @@ class TaggedGame:
     line: int
     tags: dict[str, str] = Factory(dict)
     lines: dict[int, str] = Factory(dict)
+    annotations: Annotations = Factory(dict)
 
     def main_line(self, remark: str) -> dict[int, str]:
         """The lines without comments, variations, and whatever follows the sign of a `remark`."""
-        text = "\n".join(line.rstrip("\n") for line in self.lines.values())
-        text = _without_comments(text, f"{MARKS}|{re.escape(remark)}.*")
-        for _ in range(MOST_VARIATIONS_DEEP if "(" in text else 0):
-            text = VARIATION.sub(_blank, text)
-        return dict(zip(self.lines, text.split("\n"), strict=False))
+        return {at: main_text(line) for at, line in pieces(self.lines, remark).items()}
+
+    def parted(self, remark: str, count: Callable[[str], int]) -> "TaggedGame":
+        """With its main line for `lines`, and the rest as `annotations`. `count` counts moves."""
+        lines = pieces(self.lines, remark)
+        main = {at: main_text(line) for at, line in lines.items()}
+        return TaggedGame(self.line, self.tags, main, by_ply(flatten(lines.values()), count))
 
     def require_whole_tags(self) -> None:
         """Refuse a game that had a broken tag."""
@@ -105,20 +106,6 @@ def on_one_line(text: str) -> str:
 
 def _usual(name: str) -> str:
     return USUAL_TAGS.get(name.lower(), name)
-
-
-def _without_comments(text: str, marks: str) -> str:
-    """A brace that is never closed stays. It is matched, so that the end is sought only once."""
-
-    def blank(found: re.Match[str]) -> str:
-        is_open = found[0].startswith("{") and not found[0].endswith("}")
-        return re.sub(marks, _blank, found[0], flags=re.MULTILINE) if is_open else _blank(found)
-
-    return re.sub(f"{COMMENT}|{marks}", blank, text, flags=re.MULTILINE)
-
-
-def _blank(found: re.Match[str]) -> str:
-    return " " + "\n" * found[0].count("\n")
 
 
 def _escaped(text: str) -> str:

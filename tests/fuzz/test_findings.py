@@ -152,3 +152,11 @@ def test_a_parameter_that_openspiel_checks_late_is_refused():
     game_named("openspiel:pig")
     with pytest.raises(LazytreeError, match="OpenSpiel refuses it"):
         game_named("openspiel:connect_four(rows=-1)")
+
+
+@pytest.mark.parametrize(
+    "text", ["(" * LONG + ")" * LONG, f"({'{' * LONG})", "$1" * (LONG // 10)], ids=len
+)
+def test_many_annotations_are_read_promptly(text):
+    with promptly():
+        assert TaggedGame(1, {}, {1: f"e4 {text}"}).parted(";", len).lines[1].strip() == "e4"

@@ -14,12 +14,15 @@ from hypothesis import strategies as st
 from lazytree import MAX, MIN
 from lazytree.arena import at_random, play, tournament
 from lazytree.errors import ForfeitError
-from lazytree.records import GameRecord, Opening
+from lazytree.records import GameRecord, Opening, convert
 
 TRICKY = [*'"\\[]{}();%#=“” \u00a0\u200c', ";)", "(;", '"]', "”] [A “", "1. ", "GM["]
 TEXTS = st.lists(
     st.sampled_from(TRICKY) | st.characters(exclude_categories=["Cc", "Cs", "Zl", "Zp"]), max_size=6
 ).map("".join)
+COMMENTS = TEXTS.map(lambda text: "{" + re.sub("[{}]", "", text) + "}")
+MARKS = st.sampled_from(["!?", "$14", "(1. x {a ) b} (1. y $2)\n1... z)", "{a\n1. b 1-0}"])
+ANNOTATIONS = st.lists(COMMENTS | MARKS, min_size=1, max_size=3).map(tuple)
 
 
 class Format(NamedTuple):
@@ -34,6 +37,16 @@ class Format(NamedTuple):
     def held(self, text):
         """GGF cannot quote a bracket."""
         return text.replace("[", "(").replace("]", ")") if self.path.suffix == ".ggf" else text
+
+    def annotations_held(self, annotations):
+        """GGF has only comments, and a game is one line."""
+        if self.path.suffix != ".ggf":
+            return annotations
+        comments = {
+            ply: tuple(self.held(one).replace("\n", " ") for one in each if one[0] == "{")
+            for ply, each in annotations.items()
+        }
+        return {ply: each for ply, each in comments.items() if each}
 
 
 def format_of(name, folder):
@@ -82,6 +95,10 @@ def games(draw, start):
         players=("Ann", "Bob"),
         tags=draw(st.dictionaries(st.sampled_from(["Event", "Site", "Date", "ECO"]), TEXTS)),
     )
+    annotations = draw(st.dictionaries(st.integers(0, len(game.moves)), ANNOTATIONS, max_size=4))
+    if 0 in annotations:  # only a comment can stand before the first move
+        annotations[0] = tuple(each for each in annotations[0] if each[0] == "{") or ("{}",)
+    game = evolve(game, annotations=annotations)
     if game.points is None and (points := draw(st.sampled_from([None, 0, 0.5, 1]))) is not None:
         reasons = st.sampled_from(["resigned", "took more than 1 s", "drawn after 9 plies"]) | TEXTS
         return evolve(game, points=points, reason=draw(reasons))
@@ -99,6 +116,7 @@ def test_writing_and_reading_back_keeps_the_games(tagged, data):
         assert (copy.points, copy.outcome) == (game.points, game.outcome)
         assert copy.reason == (game.reason and tagged.held(game.reason))
         assert all(copy.tags[name] == tagged.held(text) for name, text in game.tags.items())
+        assert copy.annotations == tagged.annotations_held(game.annotations)
     assert tagged.copied(*copies) == copies
 
 
@@ -131,3 +149,26 @@ def test_the_arenas_endings_are_written_in_the_formats_own_way(
         assert re.findall(r"RE\[(.*?)]", text) == results
     else:
         assert text.count(f'[Termination "{termination}"]') == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "lost"),
+    [
+        ("othello/wthor/WTH_1985.wtb", "othello.pgn", {}),
+        ("othello/wthor/WTH_1985.wtb", "othello.ggf", {}),
+        ("othello/pgn/WTHOR-1984.pgn", "othello.ggf", {}),
+        ("othello/ggf/test2.ggf", "othello.pgn", {}),
+        ("othello/ggf/TestGames.ggf", "othello.ggf", {}),
+        ("othello/ffo/fforum-1-19.obf", "othello.ggf", {}),
+        ("checkers/oca-sample.pdn", "checkers.pdn", {}),
+        ("chess/bratko-kopec.epd", "chess.pgn", {}),
+        (
+            "othello/pgn/WTHOR-1984.pgn",
+            "othello.txt",
+            dict.fromkeys(["names", "tag Event", "tag Date", "tag Result"], 587),
+        ),
+    ],
+)
+def test_the_public_files_lose_only_what_a_format_cannot_hold(data, tmp_path, source, target, lost):
+    start, module, path = format_of(target, tmp_path)
+    assert convert(path, start, module.read_games(data / source), module) == lost

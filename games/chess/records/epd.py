@@ -69,11 +69,13 @@ def _problem(text: str) -> Problem:
 
 def _record(text: str, number: int) -> GameRecord:
     board, best, _, operations = _problem(text)
+    others = (f"{code} {operand};" for code, operand in operations.items() if code != "id")
+    tags = {"Event": operations.get("id"), "Operations": " ".join(others)}
     return GameRecord.ending_in(
         board.play(best[0]) if best else board,
         [str(move) for move in best[:1]],
         number=number,
         players=("?", "?"),
         opening=Opening(board.fen()),
-        tags={"Event": operations["id"]} if "id" in operations else {},
+        tags={name: text for name, text in tags.items() if text},
     )

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from games.chess.board import Board
-from games.chess.notation import RESULTS, UNCLOCKED, UNFINISHED, read_game
+from games.chess.notation import RESULTS, UNCLOCKED, UNFINISHED, VERDICT, read_game
 from lazytree import LazytreeError
 from lazytree.records import (
     GameRecord,
@@ -21,7 +21,9 @@ from lazytree.records import (
 STANDARD = "", "standard", "chess", "normal", "from position"
 ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
 MOVE = re.compile(r"\b(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]|O-O)\b", re.IGNORECASE)
-PGN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=MOVE, remark=";")
+PGN = ScoreSheets(
+    read_game=read_game, outcomes=RESULTS, move=MOVE, remark=";", signs=VERDICT.pattern
+)
 
 
 def read_games(path: Path, start: Board) -> Iterator[GameRecord | RejectedGame]:

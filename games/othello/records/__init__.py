@@ -1,6 +1,7 @@
 """Othello's files of games, as lazy streams: WTHOR, PGN, GGF, OBF and plain transcripts."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from lazytree.records import (
 __all__ = ["Problem", "read_games", "read_problems", "write_games"]
 
 LINES_TO_TELL_BY = 20
+NO_MOVES = "-"  # a blank line would be skipped
 
 
 def read_games(path: str | PathLike[str], start: Board | None = None) -> Games:
@@ -34,7 +36,7 @@ def read_games(path: str | PathLike[str], start: Board | None = None) -> Games:
     """
     path, start = Path(path), start or Board()
     if not (read := _reader_for(path)):
-        return read_transcripts(path, start, position_of(start))
+        return read_transcripts(path, start, position_of(start), prefer_lines=True)
     return read(path) if start == Board() else map(_with_its_start, read(path))
 
 
@@ -45,7 +47,13 @@ def write_games(
 
     A game that names no position of its own begins at `start`.
     """
-    write_each(Path(path), (_placed(game, start or Board()) for game in games), WRITERS)
+    start = start or Board()
+    writers: dict[str, Callable[[GameRecord], str]] = {
+        ".pgn": pgn.written,
+        ".ggf": ggf.written,
+        ".txt": partial(_transcript, type(start)()),
+    }
+    write_each(Path(path), (_placed(game, start) for game in games), writers)
 
 
 def _reader_for(path: Path) -> Callable[[Path], Games] | None:
@@ -76,17 +84,11 @@ def _placed(game: GameRecord, start: Board) -> GameRecord:
     return evolve(game, opening=game.opening._replace(position=position_of(root)))  # type: ignore[arg-type]
 
 
-def _transcript(game: GameRecord) -> str:
-    if (start := start_of(game)) != type(start)():
+def _transcript(start: Board, game: GameRecord) -> str:
+    if start_of(game) != start:
         raise LazytreeError(
             f"game {game.number} starts from a position of its own, which a transcript cannot "
             "hold: write .pgn or .ggf"
         )
-    return "".join(squares_of(game))
-
-
-WRITERS: dict[str, Callable[[GameRecord], str]] = {
-    ".pgn": pgn.written,
-    ".ggf": ggf.written,
-    ".txt": _transcript,
-}
+    squares, _ = squares_of(game, {})
+    return "".join(squares) or NO_MOVES

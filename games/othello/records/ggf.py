@@ -6,7 +6,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from more_itertools import first, split_before
+from more_itertools import first, locate, split_before
 
 from games.othello.board import Board
 from games.othello.notation import PASS, read_diagram
@@ -21,11 +21,19 @@ from games.othello.records.replaying import (
     start_of,
 )
 from lazytree import MAX, MIN, LazytreeError, Turn
-from lazytree.records import GameRecord, fields_of, on_one_line, read_each, read_lines, tags_of
+from lazytree.records import (
+    GameRecord,
+    as_comment,
+    fields_of,
+    on_one_line,
+    read_each,
+    read_lines,
+    tags_of,
+)
 
 SIGN = re.compile(r"(\(;\s*[A-Z]{1,2}|\bGM)\[", re.IGNORECASE)
 VALUE_OR_BOUNDARY = re.compile(
-    r"""\[ (?: (?!\(;\s*(?:[A-Za-z]{1,2}\[|$)) [^\]] )*+  # a new game ends a value that was cut off
+    r"""\[ (?: [^](]+ | \((?!;\s*(?:[A-Za-z]{1,2}\[|$)) )*+  # a new game cuts a value short
            (?: \] | (?P<open>\Z) )?
       | (?P<boundary> (?=\(;) | (?<=;\)) )""",
     re.VERBOSE,
@@ -35,6 +43,7 @@ FIELD = re.compile(r"\s*([A-Za-z]+)\s*\[([^\]]*)\]")
 TAG_OF = {"PC": "Event", "DT": "Date", "PB": "Black", "PW": "White"}
 # GGF has no field for a tag such as Site. NBoard refuses a field of ours, but skips a comment.
 COMMENT, TAG = "CO", re.compile(r"(\w+)=(.*)", re.DOTALL)
+FIGURES = re.compile(r"\[%ggf (.*)]")  # a move's evaluation and time, as a command in a comment
 OTHER_FIELD = re.compile(r"(?!GM|BO|CO|PC|DT|PB|PW|[BW]$)[A-Z]{1,2}")
 RESULT = re.compile(r"([-+]?[0-9]{1,3}(?:\.[0-9]*)?)(?::([rst]))?", re.IGNORECASE)
 TERMINATION_OF = {"r": "normal", "s": "normal", "t": "time forfeit"}  # resigned, agreed, timed out
@@ -76,8 +85,7 @@ def _game(fields: list[tuple[str, str]]) -> tuple[Board, list[Move], dict[str, s
 def read_move(turn: Turn, text: str) -> Move:
     """`square/evaluation/seconds`, of which the last two may be left out."""
     square, _, seconds, *_ = [*text.split("/"), "", ""]
-    name = square.strip().lower()
-    return Move(turn, PASS if name in ("pa", "ps", "--") else name, read_time(seconds) or 0)
+    return Move(turn, _name(square), read_time(seconds) or 0)
 
 
 def read_time(text: str) -> float | None:
@@ -102,9 +110,16 @@ def written(game: GameRecord) -> str:
 
 
 def _moves(game: GameRecord, start: Board) -> Iterator[tuple[str, str]]:
-    sides = "BW" if start.turn is MAX else "WB"
-    for ply, move in enumerate(moves_of(game)):
-        yield sides[ply % 2], "PA" if move == PASS else move
+    """Each move with its evaluation and time, and then its comments."""
+    sides, moves = "WB" if start.turn is MAX else "BW", moves_of(game)
+    for ply in range(len(moves) + 1):
+        comments = [each[1:-1] for each in game.annotations.get(ply, ()) if each.startswith("{")]
+        if ply > 0:
+            move = "PA" if moves[ply - 1] == PASS else moves[ply - 1]
+            if comments and (figures := FIGURES.fullmatch(comments[0])):
+                move, comments = f"{move}/{figures[1]}", comments[1:]
+            yield sides[ply % 2], move
+        yield from ((COMMENT, comment) for comment in comments)
 
 
 def _result(game: GameRecord, termination: str) -> str:
@@ -156,10 +171,22 @@ def _pieces(path: Path) -> Iterator[tuple[bool, int, str]]:
 
 def _record(text: str, number: int) -> GameRecord:
     fields = _fields(text)
-    start, moves, tags = _game([field for field in fields if field[0] != COMMENT])
-    commented = (TAG.fullmatch(value) for name, value in fields if name == COMMENT)
-    tags |= _said_by_result(tags, start) | {found[1]: found[2] for found in commented if found}
-    return replayed(start, (move.name for move in moves), number, tags)
+    start, _, tags = _game([field for field in fields if field[0] != COMMENT])
+    tags |= _said_by_result(tags, start)
+    board_at = first(locate(fields, lambda field: field[0] == "BO"), 0)
+    moves: list[str] = []
+    comments: dict[int, tuple[str, ...]] = {}
+    for at, (name, value) in enumerate(fields):
+        if name in SIDES:
+            square, _, figures = value.partition("/")
+            moves += [_name(square)]
+            if figures:
+                comments[len(moves)] = (as_comment(f"[%ggf {figures}]"),)
+        elif name == COMMENT and at < board_at and (tag := TAG.fullmatch(value)):
+            tags[tag[1]] = tag[2]
+        elif name == COMMENT:
+            comments[len(moves)] = (*comments.get(len(moves), ()), as_comment(value))
+    return replayed(start, moves, number, tags, comments)
 
 
 def _fields(text: str) -> list[tuple[str, str]]:
@@ -188,6 +215,11 @@ def _start(tags: dict[str, str]) -> Board:
     if int(size) not in BOARDS:
         raise LazytreeError(f"its board has the size {size}, and not 8, 6 or 4")
     return BOARDS[int(size)](*read_diagram(cells, int(size)) if cells else ())
+
+
+def _name(square: str) -> str:
+    name = square.strip().lower()
+    return PASS if name in ("pa", "ps", "--") else name
 
 
 def _safe(text: str) -> str:

@@ -42,7 +42,9 @@ def read(path: Path) -> Games:
     def game(text: str, number: int) -> GameRecord:
         problem = _problem(text)
         best = [move for move, score in problem.scores.items() if score == problem.value]
-        return replayed(problem.board, best[:1], number)
+        sign = problem.board.turn.sign
+        scores = "; ".join(f"{move}:{sign * score:+}" for move, score in problem.scores.items())
+        return replayed(problem.board, best[:1], number, {"Scores": scores} if scores else {})
 
     return read_each(path, _lines(path), game)
 

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-from more_itertools import chunked
-
 from games.othello.board import Board
 from games.othello.notation import read_transcript
 from games.othello.records.replaying import (
@@ -17,8 +15,17 @@ from games.othello.records.replaying import (
     squares_of,
     start_of,
 )
-from lazytree.records import GameRecord, TaggedGame, read_each, read_tagged, tags_of, write_tagged
+from lazytree.records import (
+    GameRecord,
+    TaggedGame,
+    numbered,
+    read_each,
+    read_tagged,
+    tags_of,
+    write_tagged,
+)
 
+MOVE = re.compile("[a-h][1-8]|p[as]|--", re.IGNORECASE)
 RESULT = re.compile(r"(?<!\S)([0-9]{1,2} ?[-–] ?[0-9]{1,2}|1/2-1/2|\*)\s*$")
 
 
@@ -33,14 +40,16 @@ def written(game: GameRecord) -> str:
     tags |= {**game.tags, **tags_of(game)}
     tags |= {"Result": f"{discs[0]}-{discs[1]}"} if discs else {}
     tags |= {"FEN": diagram_of(start)} if start != Board() else {}
-    pairs = enumerate(chunked(squares_of(game), 2), start=1)
-    return write_tagged(tags, (f"{n}. {' '.join(pair).upper()}" for n, pair in pairs))
+    squares, annotations = squares_of(game, game.annotations)
+    return write_tagged(tags, numbered([square.upper() for square in squares], annotations))
 
 
 def _record(game: TaggedGame, number: int) -> GameRecord:
     game.require_whole_tags()
-    position, text = game.tags.pop("FEN", None), "\n".join(game.main_line(remark=";").values())
+    game = game.parted(remark=";", count=lambda text: len(MOVE.findall(text)))
+    position, text = game.tags.pop("FEN", None), "\n".join(game.lines.values())
     if closing := RESULT.search(text):
         game.tags.setdefault("Result", closing[1])
     start = parse_any_size(position) if position else Board()
-    return replayed(start, read_transcript(RESULT.sub("", text)), number, game.tags)
+    moves = read_transcript(RESULT.sub("", text))
+    return replayed(start, moves, number, game.tags, game.annotations)

@@ -1,6 +1,7 @@
 """What the formats share: from the moves as written to a record, and back."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import accumulate
@@ -13,6 +14,7 @@ from lazytree import IllegalMoveError, LazytreeError
 from lazytree.records import GameRecord, Opening, RejectedGame, fields_of, is_ended
 
 Games = Iterator[GameRecord | RejectedGame]
+Annotations = Mapping[int, tuple[str, ...]]
 
 BOARDS = {kind.grid.size: kind for kind in (Board, Board6, Board4)}
 UNKNOWN = "?"
@@ -20,16 +22,25 @@ DISCS = re.compile(r"([0-9]{1,2}) *[-–:] *([0-9]{1,2})")
 
 
 def replayed(
-    start: Board, moves: Iterable[str], number: int, tags: Mapping[str, str] | None = None
+    start: Board,
+    moves: Iterable[str],
+    number: int,
+    tags: Mapping[str, str] | None = None,
+    annotations: Annotations | None = None,
 ) -> GameRecord:
-    """The record of a game whose passes may be left out. The tags Black and White name it."""
+    """The record of a game whose passes may be left out. The tags Black and White name it.
+
+    The `annotations` go by the number of these `moves` before them.
+    """
     board, played, tags = start, [], dict(tags or {})
+    after_a_pass: list[int] = []
     for count, move in enumerate(moves, start=1):
         # Trying the move is three times as fast as asking first whether the player must pass.
         try:
             board = board.play(move)
         except IllegalMoveError:
             played += [PASS]
+            after_a_pass += [count]
             board = _after_a_pass(board, move, count)
         played += [move]
     is_conceded = is_ended(tags) and board.outcome() is None
@@ -41,6 +52,9 @@ def replayed(
         opening=Opening(position_of(start)),
         tags=tags,
         solved=_solved(start, played, tags),
+        annotations={
+            at + bisect(after_a_pass, at): each for at, each in (annotations or {}).items()
+        },
         **fields_of(tags, _points(tags.get("Result", "")) if is_conceded else None),
     )
 
@@ -69,8 +83,15 @@ def moves_of(game: GameRecord) -> list[str]:
     return [*game.opening.moves, *game.moves]
 
 
-def squares_of(game: GameRecord) -> list[str]:
-    return [move for move in moves_of(game) if move != PASS]
+def squares_of(game: GameRecord, annotations: Annotations) -> tuple[list[str], Annotations]:
+    """The moves less the passes that the next move implies, and the annotations to suit.
+
+    A pass that ends the game or has an annotation stays, as `--`, which Edax skips.
+    """
+    moves = dict(enumerate(moves_of(game), start=1))
+    kept = [at for at in moves if moves[at] != PASS or at == len(moves) or at in annotations]
+    squares = [moves[at].replace(PASS, "--") for at in kept]
+    return squares, {bisect(kept, at): each for at, each in annotations.items()}
 
 
 def discs_of(game: GameRecord) -> tuple[int, int] | None:

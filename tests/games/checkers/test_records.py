@@ -77,6 +77,7 @@ def test_the_result_may_stand_in_its_tag_alone(read, result, points):
         GAME.replace('"Club"]', '"Club"] of the town').replace("[Black", "[Red"),
         GAME.replace("1-0", "1-0 Black wins\n-----\n2026-12-26"),
         GAME.replace("22-18", "22-18! {or 23-19,\nthe Old Faithful} (1... 23-19 (1... 21-17))"),
+        GAME.replace("22-18", "22-18 (23-19; or so)"),
         GAME.replace("1. ", '[GameType "21,B,8,8,N1,0"] 1.'),
     ],
 )
@@ -147,3 +148,11 @@ def test_games_come_back_from_a_file(tmp_path_factory, seed, fen):
 def test_only_pdn_is_written(tmp_path):
     with pytest.raises(LazytreeError, match=r"its name must end in \.pdn"):
         write_games(tmp_path / "games.ggf", [])
+
+
+def test_comments_variations_and_stars_survive_a_copy(read, tmp_path):
+    text = '[Event "a"]\n1. 11-15 {best} 22-18! (23-19 8-11) ; the Single Corner\n2. 15x22* # so\n*'
+    write_games(path := tmp_path / "copy.pdn", read(text.replace("; ", ";\N{NO-BREAK SPACE}")))
+    assert path.read_text().endswith(
+        "1. 11-15 {best} 1... 22-18! (23-19 8-11) {the Single Corner} 2. 15x22 $7 {so} *\n\n"
+    )

@@ -1,5 +1,7 @@
 import chess.pgn
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from games.chess import Board
 from games.chess.records import read_games, read_problems, write_games
@@ -142,3 +144,58 @@ def test_another_programs_termination_gives_the_reason(
 def test_a_win_in_the_tag_alone_outlasts_a_draw_that_nobody_claimed(saved):
     (game,) = read_games(saved('[Result "0-1"]\n' + "Nf3 Nf6 Ng1 Ng8 " * 2))
     assert game.points == 0
+
+
+def peers_tree(node):
+    comments = [" ".join(each.split()) for each in node.comments]
+    return node.move, comments, node.nags, [peers_tree(each) for each in node.variations]
+
+
+def test_annotations_are_kept_after_their_moves(saved):
+    assert next(read_games(saved(ANNOTATED.replace("\n", " \n")))).annotations == {
+        1: ("{[%clk 0:03:00]\n1. d4 was possible}",),
+        2: ("$1", "(1... c5 2. Nf3 (2. c3) d6)"),
+        3: ("!?", "{the usual}"),
+    }
+
+
+@settings(max_examples=25)
+@given(random=st.randoms(use_true_random=True), columns=st.sampled_from([None, 20, 80]))
+def test_python_chess_reads_back_the_tree_that_it_wrote(tmp_path_factory, random, columns):
+    game = chess.pgn.Game({"White": 'A "B" \\ [c]', "Site": "x  y", "Round": "2.1", "Result": "*"})
+    nodes = [game]
+    for _ in range(30):
+        parent = random.choice(nodes[-3:])
+        if moves := list(parent.board().legal_moves):
+            nodes.append(node := parent.add_variation(random.choice(moves)))
+            node.nags.update(random.sample([1, 4, 14, 139], random.choice([0, 0, 1, 2])))
+    for node in random.sample(nodes, 9):
+        node.comments = random.sample(["[%clk 0:01:02]", "a (b; c", "1. e4 1-0", "5% :)"], 2)
+    source, copy = (tmp_path_factory.getbasetemp() / name for name in ("peer.pgn", "copy.pgn"))
+    source.write_text(game.accept(chess.pgn.StringExporter(columns=columns)), encoding="utf-8")
+    write_games(copy, read_games(source))
+    (again,) = peers_games(copy)
+    assert (again.errors, peers_tree(again)) == ([], peers_tree(game))
+    assert dict(game.headers).items() <= dict(again.headers).items()
+
+
+def test_signs_and_remarks_are_written_as_every_program_reads_them(saved, tmp_path):
+    text = '[Event "a"]\n(Sicilian) 1. e4 c5 = (1... f6 ± ; weak :}\n% x\n) 2. Nf3+- 1-0 {at once}'
+    write_games(path := tmp_path / "out.pgn", read_games(saved(text)))
+    assert path.read_text(encoding="utf-8").endswith(
+        "\n\n{(Sicilian)} 1. e4 c5 $10 (1... f6 ± {weak :)}\n) 2. Nf3 $18 {at once} 1-0\n\n"
+    )
+
+
+def test_games_with_no_tags_keep_their_own_annotations(saved):
+    games = read_games(saved("My games (2020)!\ne4 {a} e5\n# short\nf3 e5 g4?? Qh4# 0-1\nd4\n{b}"))
+    assert [game.annotations for game in games] == [
+        {1: ("{a}",)},
+        {0: ("{short}",), 3: ("??",)},
+        {1: ("{b}",)},
+    ]
+
+
+def test_a_line_of_epd_keeps_its_operations_as_a_game(saved):
+    (game,) = read_games(saved('7k/8/6K1/8/8/8/8/RR6 w - - bm Ra8# Rb8#; am Ra7; id "two";'))
+    assert game.tags == {"Event": "two", "Operations": "bm Ra8# Rb8#; am Ra7;"}

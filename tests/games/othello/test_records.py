@@ -197,10 +197,7 @@ def test_what_is_written_reads_back(tmp_path_factory, suffix, seed, kind, plies)
     game = GameRecord.of(islice(play(kind(), at_random(), at_random(), seed=seed), plies))
     write_games(path := tmp_path_factory.getbasetemp() / f"games{suffix}", [game, game], kind())
     for again in list(read_games(path, kind())):
-        # A last pass is left out, as every other is.
-        assert " ".join(again.moves).removesuffix(" pass") == " ".join(game.moves).removesuffix(
-            " pass"
-        )
+        assert again.moves == game.moves
         assert (again.outcome, again.opening.root(kind())) == (game.outcome, kind())
     assert again.number == 2
 
@@ -318,3 +315,46 @@ def test_ggf_holds_other_tags_in_the_comments_that_nboard_skips(read, tmp_path):
     copy = through(tmp_path, game, ".ggf")
     assert (copy.tags["Site"], copy.tags["Round"], copy.players) == ("Paris", "3.1", ("a", "?"))
     assert "CO[Site=Paris]CO[Round=3.1]CO[PB=x]BO[" in (tmp_path / "copy.ggf").read_text()
+
+
+def test_a_ggf_game_comes_back_from_pgn_with_its_evaluations_times_and_comments(read, tmp_path):
+    moves = "".join(f"{'BW'[ply % 2]}[{move}//{ply}]" for ply, move in enumerate(BEFORE_A_PASS))
+    heading = f"(;GM[Othello]PC[GGS]DT[1]PB[a]PW[b]TY[8]RE[?]{START}CO[a=b]"
+    game = one(read(text := f"{heading}{moves}B[PA//4.2]W[c5/-2.39/0:01]CO[a smile ;)];)\n"))
+    assert game.annotations[10] == ("{[%ggf -2.39/0:01]}", "{a smile ;)}")
+    through(tmp_path, game, ".pgn", ".ggf")
+    assert (tmp_path / "copy.ggf").read_text() == text
+
+
+def test_the_annotations_of_pgn_stay_with_their_moves_across_a_pass(read, tmp_path):
+    game = one(read(f'[Black "a"]\n{"".join(BEFORE_A_PASS)} {{stuck}} c5! (e3) ; so\nf4 $2'))
+    expected = {8: ("{stuck}",), 10: ("!", "(e3)", "{so}"), 11: ("$2",)}
+    assert game.annotations == through(tmp_path, game, ".pgn").annotations == expected
+    assert "H6 {stuck}\n5. C5! (e3) {so}\n5... F4 $2\n" in (tmp_path / "copy.pgn").read_text()
+
+
+def test_a_transcripts_comment_and_a_problems_scores_are_kept(read):
+    assert one(read("f5d6c3 # the {Tiger}\n")).annotations == {3: ("{the (Tiger)}",)}
+    swapped = FFO_1.translate(str.maketrans("XO", "OX"))
+    assert one(read(f"{swapped} O; G8:+18; H1:-2;")).tags == {"Scores": "g8:+18; h1:-2"}
+
+
+@pytest.mark.parametrize("suffix", [".pgn", ".ggf", ".txt"])
+@pytest.mark.parametrize(
+    "games", [[[]], [[], WIPEOUT], [WIPEOUT, []], [[], [], ["f5"]], [[*BEFORE_A_PASS, "pass"]]]
+)
+def test_a_game_with_no_moves_and_a_last_pass_are_kept(tmp_path, suffix, games):
+    write_games(path := tmp_path / f"g{suffix}", [GameRecord(moves=tuple(each)) for each in games])
+    assert [list(game.moves) for game in read_games(path)] == games
+
+
+def test_two_transcripts_stay_two_though_together_they_would_make_a_game(read):
+    first, second = "f5f4g3e6d7c5b5d6", "d3"
+    assert [len(game.moves) for game in read(f"{first}\n{second}\n")] == [8, 1]
+    assert one(read(first + second)).outcome == 64
+    assert one(read("f5f4c3\nc6c5d6\nf3c4c7\n")).outcome == 64
+
+
+def test_a_transcript_refuses_a_game_on_another_board(read, tmp_path):
+    with pytest.raises(LazytreeError, match="game 1 starts from a position of its own"):
+        write_games(tmp_path / "g.txt", read("(;GM[Othello]TY[4]B[b1];)"))
