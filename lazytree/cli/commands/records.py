@@ -16,7 +16,7 @@ from lazytree.cli.output import print_json
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN
-from lazytree.records import GameRecord, RejectedGame
+from lazytree.records import GameRecord, RejectedGame, convert
 from lazytree.states.traits import is_for_one, player_name
 from lazytree.storage.files import require_writable
 from lazytree.wording import one_line, plural
@@ -45,7 +45,7 @@ def records(
         if output:
             _require_room(game, output, files)
         if games and output:  # with no game to write, an older file stays
-            game.offer("RECORDS").write_games(output, games, game.position(None))
+            census.lost = convert(output, game.position(None), games, game.offer("RECORDS"))
         consume(games)
     if as_json:
         print_json(census.fields())
@@ -61,6 +61,7 @@ class Census:
 
     points: Counter[float | None] = Factory(Counter)
     rejected: list[RejectedGame] = Factory(list)
+    lost: Counter[str] | None = None  # in how many games the output lacks each thing
 
     def taken(
         self, game: Game, position: str | None, files: tuple[Path, ...]
@@ -81,6 +82,7 @@ class Census:
                 {"file": str(path), "number": number, "line": line, "reason": reason}
                 for path, number, line, reason in self.rejected
             ],
+            **({} if self.lost is None else {"lost": self.lost}),
         }
 
 
@@ -108,3 +110,5 @@ def _print(census: Census, game: Game, output: Path | None) -> None:
         click.echo(f"  and {len(rejected) - MOST_SHOWN:,} more, which --json lists")
     if output and points:
         click.echo(f"saved     {output}")
+    for thing, count in (census.lost or {}).items():
+        click.echo(f"lost      {one_line(thing)}, in {plural(count, 'game')}")

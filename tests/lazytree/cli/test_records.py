@@ -27,6 +27,9 @@ def test_a_match_survives_every_format_in_turn(run, game):
     reports = [
         run(f"records {game} {a} --output {b} --json").json for a, b in itertools.pairwise(names)
     ]
+    lost = [report.pop("lost") for report in reports]
+    assert lost[:4] == [{"names": 6, "round": 6, "length of the opening": 6}, {}, {}, {}]
+    assert lost[4] == {"tag Result": 6, "tag TY": 6, "tag RE": 6}
     assert reports == [reports[0]] * 5
     assert (reports[0]["games"], Path("1.txt").read_text()) == (6, Path("5.txt").read_text())
 
@@ -88,3 +91,29 @@ def test_a_saved_game_starts_no_program(run):
         Path("g.jsonl").read_text().replace('"random"', '"gtp:command=true"')
     )
     assert "may not load code" in run("play othello4 --resume g.jsonl").error
+
+
+def test_it_says_what_the_output_cannot_hold_and_in_how_many_games(run):
+    Path("g.pgn").write_text(
+        '[Black "a [b]"]\n[Site "Paris"]\n1. F5! {best} (1. D3)\n\n'
+        '[Result "0-64"]\n[Termination "time forfeit"]\n1. F5?'
+    )
+    assert run("records othello g.pgn --output copy.pgn --json").json["lost"] == {}
+    assert run("records othello g.pgn --output g.ggf").out.splitlines()[2:] == [
+        "saved     g.ggf",
+        "lost      names, in 1 game",
+        "lost      NAGs, in 2 games",
+        "lost      variations, in 1 game",
+    ]
+    once = "names, comments, variations, result, reason, tag Site, tag Result, tag Termination"
+    lost = run("records othello g.pgn --output g.txt --json").json["lost"]
+    assert lost == dict.fromkeys(once.split(", "), 1) | {"NAGs": 2}
+
+
+@pytest.mark.parametrize("output", ["g.pgn", "g.ggf"])
+def test_a_stopped_match_keeps_its_results_but_not_what_its_searches_saw(run, output):
+    run("match othello tuned:depth=1 random --games 2 --plies 0 --max-plies 4 --output g.jsonl")
+    assert run(f"records othello g.jsonl --output {output} --json").json["lost"] == {
+        "search values": 2
+    }
+    assert run(f"records othello {output} --json").json["draws"] == 2
