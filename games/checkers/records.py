@@ -24,7 +24,8 @@ __all__ = ["read_games", "write_games"]
 
 ENGLISH, UNKNOWN = "21", "?"
 SQUARES = re.compile(r"(?<![-–/0-9])[1-9][0-9]?\s*[-–—−xX×]\s*[1-9][0-9]?(?![/0-9])")
-PDN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=SQUARES, remark="#")
+SIGNS = r";[^\S\n]*[^\W\d_].*|(?<=[0-9])\*"  # words after a semicolon, or an only move's star
+PDN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=SQUARES, remark="#", signs=SIGNS)
 
 
 def read_games(
@@ -49,12 +50,13 @@ def _record(start: Board, game: TaggedGame, number: int) -> GameRecord:
     tags = dict(game.tags)
     if (kind := tags.pop("GameType", ENGLISH)).partition(",")[0].strip() != ENGLISH:
         raise LazytreeError(f"its GameType is {on_one_line(kind[:20])}, and English draughts is 21")
+    black = "Red" if "Red" in tags and not tags.get("Black") else "Black"
     return PDN.replayed(
         game,
         Board.parse(tags.pop("FEN", "")) if game.tags else start,
         lambda root: None if root == start == Board() else root.fen(),
         number=number,
-        players=(tags.pop("Black", None) or tags.pop("Red", UNKNOWN), tags.pop("White", UNKNOWN)),
+        players=(tags.pop(black, UNKNOWN), tags.pop("White", UNKNOWN)),
         tags=tags,
     )
 

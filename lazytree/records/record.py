@@ -59,7 +59,9 @@ class GameRecord:
     the board has an `outcome`, one that was stopped has a `reason`, and one that was resigned or
     agreed drawn has both. The games of a `round` share their opening. `tags` are what else another
     program's file said, such as its "Event", and `solved` its outcomes under best play, by the
-    number of plies before the position. `draw_value` is the game's.
+    number of plies before the position. Its `annotations` go by the same number. They are PGN's
+    comments, NAGs and variations as text, and do not make two records differ.
+    `draw_value` is the game's.
     """
 
     number: int = 1
@@ -74,6 +76,7 @@ class GameRecord:
     tags: Mapping[str, str] = field(factory=dict, hash=False)
     solved: Mapping[int, float] = field(factory=dict, hash=False)
     draw_value: float | None = 0
+    annotations: Mapping[int, tuple[str, ...]] = field(factory=dict, eq=False)
 
     @classmethod
     def of(cls, game: Iterable[Any], **heading: Any) -> Self:

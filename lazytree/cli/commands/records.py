@@ -19,7 +19,7 @@ from lazytree.cli.outputs import claim, force_option
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN
-from lazytree.records import GameRecord, RejectedGame
+from lazytree.records import GameRecord, RejectedGame, convert
 from lazytree.states.outcomes import known_draw_value
 from lazytree.states.traits import is_for_one, player_name
 from lazytree.wording import one_line, plural
@@ -55,7 +55,7 @@ def records(
     with counting("games", None) as counted:
         games = peekable(counted(census.taken(game, position, files)))
         if games and output:  # with no game to write, an older file stays
-            game.offer("RECORDS").write_games(output, games, game.position(None))
+            census.lost = convert(output, game.position(None), games, game.offer("RECORDS"))
         consume(games)
     if as_json:
         print_json(census.fields())
@@ -71,6 +71,7 @@ class Census:
 
     points: Counter[float | None] = Factory(Counter)
     rejected: list[RejectedGame] = Factory(list)
+    lost: Counter[str] | None = None  # in how many games the output lacks each thing
 
     def taken(
         self, game: Game, position: str | None, files: tuple[Path, ...]
@@ -91,6 +92,7 @@ class Census:
                 {"file": str(path), "number": number, "line": line, "reason": reason}
                 for path, number, line, reason in self.rejected
             ],
+            **({} if self.lost is None else {"lost": self.lost}),
         }
 
 
@@ -128,3 +130,5 @@ def _print(census: Census, game: Game, output: Path | None) -> None:
         click.echo(f"  and {len(rejected) - MOST_SHOWN:,} more, which --json lists")
     if output and points:
         click.echo(f"saved     {output}")
+    for thing, count in (census.lost or {}).items():
+        click.echo(f"lost      {one_line(thing)}, in {plural(count, 'game')}")
