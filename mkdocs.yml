@@ -88,3 +88,4 @@ nav:
   - architecture.md
   - limits.md
   - measurements.md
+  - changelog.md

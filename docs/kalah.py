@@ -23,6 +23,7 @@ class Board:
     turn: Turn = MAX
 
     players = "South", "North"
+    draw_value = 0
 
     def moves(self) -> list[int]:
         mine, _ = self.sides

@@ -20,11 +20,12 @@ from lazytree.checks.rules import (
     require_same,
 )
 from lazytree.checks.views import view_inspection
-from lazytree.errors import require_count
+from lazytree.errors import DrawValueError, require_count
 from lazytree.evaluators.linear import Linear
 from lazytree.game import State
 from lazytree.pipeline.validation import is_nameless, require_state
 from lazytree.search.scoring import Evaluator, require_evaluator
+from lazytree.states.outcomes import draw_value
 from lazytree.wording import indented, one_line, plural
 
 Pair = tuple[Any, Any]
@@ -66,7 +67,16 @@ def check_game(
         thorough.try_playouts(trials, seed)
     positions = plural(len(thorough.positions), "position keeps", "positions keep")
     agreement = "" if like is None else ", and agree with the model"
-    return f"{positions} every rule of a game{agreement}"
+    return f"{positions} every rule of a game{agreement}{_undeclared(start)}"
+
+
+def _undeclared(start: State) -> str:
+    """It breaks no rule, since many searches never ask."""
+    try:
+        draw_value(start)
+    except DrawValueError:
+        return ", but it needs a draw_value to say who wins, as its outcomes are not centred on 0"
+    return ""
 
 
 def check_evaluator(

@@ -19,6 +19,7 @@ from lazytree.states.naming import place
 from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import chance_of, require_odds
 from lazytree.states.secrecy import view_name
+from lazytree.states.traits import usual_start
 from lazytree.tree import Tree
 from lazytree.wording import listed
 
@@ -102,6 +103,11 @@ def whole_game(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -
     if hides_information(root) and hasattr(root, "restarted") and root != root.restarted():
         raise HiddenError(
             f"solving from {root!r} would show both players all of it: start from its restarted()"
+        )
+    is_dealt = root.turn is not CHANCE and any(each.turn is CHANCE for each in usual_start(root))
+    if hides_information(root) and not hasattr(root, "restarted") and is_dealt:
+        raise HiddenError(
+            f"solving from {root!r} would show both players all of it: start from before the deal"
         )
     return extensive_form(tree, number)
 

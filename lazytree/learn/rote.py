@@ -70,6 +70,7 @@ def studied(
     require_game("the memory", game := memory.game or game_name(positions[0]), positions[0])
     entries, draw, met = dict(memory.entries), draw_value(positions[0]), dict[str, State]()
     sample = memory.sample if memory else Sample.of(positions[0], evaluator=evaluate)
+    sample.require("the memory", positions[0], evaluator=evaluate)
     growing = evolve(memory, entries=entries, game=game, sample=sample)
 
     def name_of(state: State) -> str:
@@ -117,5 +118,6 @@ def direction(step: Step, discount: float = 0.99) -> Step:
 
 
 def _recalled(memory: Memory, evaluate: Evaluator, state: State) -> float:
+    memory.sample.require("the memory", state, evaluator=evaluate)
     entry = memory.get(state)
     return entry.score if entry else evaluate(state)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from lazytree.errors import require_count
 from lazytree.game import MAX, Node, S
 from lazytree.horizons.choosing import Siblings, choosing
@@ -10,6 +12,7 @@ from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.layers import recursion
 from lazytree.search.scoring import HIGHEST, LOWEST, Evaluator, Score, score
 from lazytree.stages import prune
+from lazytree.states.traits import stated_draw
 from lazytree.tree import Tree
 
 
@@ -28,12 +31,13 @@ def order_children(
     [4, 0, 2, 6, 8, 1, 3, 5, 7]
     """
     require_count("lookahead", lookahead)
-    shallow, step = prune(lookahead), alphabeta_step(evaluate)
+    rank = partial(score, draw_of=stated_draw)  # an order may guess, since it changes no value
+    shallow, step = prune(lookahead), alphabeta_step(evaluate, rank)
 
     def promise(child: Tree[Node[S]]) -> Score:
         if lookahead == 0:
-            return score(child.value, evaluate)
-        with recursion(step, (), evaluate) as search:
+            return rank(child.value, evaluate)
+        with recursion(step, (), evaluate, rank) as search:
             return search(shallow(child), LOWEST, HIGHEST)[0]
 
     def ordered(node: Node[S], children: Siblings[S]) -> Siblings[S]:

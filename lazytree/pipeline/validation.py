@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from inspect import getmembers_static
 from itertools import islice
+from numbers import Real
 from types import MemberDescriptorType
 from typing import Any
 
@@ -28,6 +29,8 @@ def require_state(state: object) -> None:
         methods["view"] = view
     if values := [method for method, member in methods.items() if not callable(member)]:
         raise LazytreeError(f"{name}.{values[0]} must be a method, not a property or a field")
+    if not isinstance(draw := getattr(state, "draw_value", None), Real | None):
+        raise LazytreeError(f"{name}.draw_value must be a number or None, not {draw!r}")
     # A class with a working hash of its own may wrap whatever it likes.
     if is_hashable(state) and type(state).__hash__ is not object.__hash__:
         return

@@ -18,7 +18,7 @@ from lazytree.search.branches import Branch, Subtree
 from lazytree.search.playouts import Policy, playout, require_policy
 from lazytree.search.proofs import Solver
 from lazytree.search.result import Result
-from lazytree.search.scoring import Evaluator, require_evaluator, score
+from lazytree.search.scoring import Evaluator, payoff, require_evaluator
 from lazytree.search.uct import Priors, Uct
 from lazytree.tree import Tree
 
@@ -58,7 +58,7 @@ def mcts(
     random, root = Random(f"{seed}"), Branch.of(tree)
 
     def estimate(node: Node[Any]) -> float:
-        return score(node, evaluate)[1] if evaluate else playout(node.state, random, policy)
+        return payoff(node, evaluate)[1] if evaluate else playout(node.state, random, policy)
 
     search = Uct(estimate, exploration, priors, Solver.of(tree.value.state), random, size - 1)
 

@@ -32,7 +32,11 @@ _NUMBER: Any = (int, float, Real)  # `Real` alone would do, but it is slow to te
 _EXACT_IN_COMPARISONS = (int, float, Fraction)
 
 
-def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
+def score(
+    node: Node[Any],
+    evaluate: Evaluator | None = None,
+    draw_of: Callable[[State], float | None] = draw_value,
+) -> Score:
     """Rank a leaf: any win above every estimate, then the larger margin, then the sooner win.
 
     A win or a loss, by the game's `draw_value`, scores `(±1, outcome, ∓ply)`. Any other leaf scores
@@ -51,13 +55,14 @@ def score(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
         raise _not_a_number(value, node, evaluate)
     if outcome is None:
         return 0, value, 0
-    won = result_for_max(outcome, stated_draw(state))
+    # Among outcomes alone, the greater is the better whoever wins.
+    won = result_for_max(outcome, stated_draw(state) if evaluate is None else draw_of(state))
     return won, value, -won * node.ply
 
 
 def payoff(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     """Rank a leaf whose value will be averaged: by its outcome or its estimate alone."""
-    return 0, ordinary(score(node, evaluate)[1]), 0
+    return 0, ordinary(score(node, evaluate, stated_draw)[1]), 0
 
 
 def ordinary(number: Any) -> Any:
@@ -87,7 +92,7 @@ def ranking(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
     estimates: set[bool] = set()  # whether each lies within ±1
 
     def noted(node: Node[Any], evaluate: Evaluator | None) -> Score:
-        won, value, _ = found = score(node, evaluate)
+        won, value, _ = found = score(node, evaluate, stated_draw)
         if won or (not value and node.state.outcome() is not None):
             outcomes.add(value)
         else:

@@ -109,7 +109,7 @@ def _outcomes(state: Any, plies: int) -> frozenset[float]:
     for games in range(1, MOST_GAMES):
         with suppress(Exception):  # a fault in a line that nobody asked for is no evidence
             line = [state, *(after for _, after in islice(random_game(state, random), plies))]
-            plies -= len(line) - 1
+            plies -= len(line) - 1 or plies
             if (outcome := line[-1].outcome()) is not None:
                 outcomes.add(float(outcome))
         if plies <= 0 or (games >= ENOUGH_GAMES and are_centred(outcomes)):

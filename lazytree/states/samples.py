@@ -104,7 +104,7 @@ class Sample:
 
     games: Sequence[SampleGame] = ()
     readings: Mapping[str, Sequence[str]] = Factory(dict)
-    _passed: set[type] = field(factory=set, init=False, eq=False, repr=False)
+    _passed: set[object] = field(factory=set, init=False, eq=False, repr=False)
 
     @classmethod
     def of(cls, state: State, plies: int = PLIES, **functions: Function | None) -> Self:
@@ -114,7 +114,7 @@ class Sample:
         positions = _positions(games, starts)
         given = {name: each for name, each in functions.items() if each}
         sample = cls(games, {name: list(_read(given[name], positions)) for name in given})
-        sample._passed.add(type(state))
+        sample._passed.update([(type(state),), (type(state), *functions)])
         return sample
 
     def change(self, state: State, **functions: Function | None) -> str | None:
@@ -131,15 +131,15 @@ class Sample:
             if function and len(stored) == len(positions):
                 at = first_change(stored, lambda: map(Answer, _read(function, positions)))  # noqa: B023
                 if at is not None:
-                    return f"other {name}: the value at {one_line(repr(positions[at]))} has changed"
+                    return f"other code for its {name}, as {one_line(repr(positions[at]))} shows"
         return None
 
     def require(self, holder: object, state: State, **functions: Function | None) -> None:
         """Refuse stale work. It is tested once for each class."""
-        if type(state) not in self._passed:
+        if (test := (type(state), *functions)) not in self._passed:
             if change := self.change(state, **functions):
                 raise StaleError(f"{holder} was made with {change}, so make it again")
-            self._passed.add(type(state))
+            self._passed.add(test)
 
     def fields(self) -> object:
         return {"games": self.games, "readings": self.readings} if self.games else None

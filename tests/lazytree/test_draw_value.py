@@ -25,8 +25,9 @@ from lazytree import (
     tuned,
 )
 from lazytree.arena import Seat, analyse, at_random, book_from_games, match, play, varied
+from lazytree.checks import check_game
 from lazytree.endgames import EndgameTable, endgame_leaves, retrograde
-from lazytree.errors import DrawValueError
+from lazytree.errors import DrawValueError, LazytreeError
 from lazytree.horizons import keep_best
 from lazytree.learn import Memory, by_rote, examples, generalisation, studied
 from lazytree.observe import trace
@@ -303,3 +304,24 @@ def test_fitted_evaluators_move_with_the_constant(hidden, tmp_path):
 def test_mcts_proves_the_minimax_value_of_plain_numbers_and_no_first_positive_one(lists):
     found = pipe(lists, from_nested, mcts(simulations=20_000), last)
     assert (found.value, found.solved) == (expectation(from_nested(lists).value.state), True)
+
+
+def test_a_search_of_ones_own_that_calls_score_is_as_safe_as_ours():
+    def greedy(state, evaluate):
+        return max(state.moves(), key=lambda move: score(Node(state.play(move)), evaluate))
+
+    assert greedy(Collect(), lambda _: 11) == "take"
+    assert greedy(ChaseForPoints(2, 3, 4), earned) == -1
+    with pytest.raises(DrawValueError, match="draw_value"):
+        greedy(Chase(2, 3, 4), earned)
+
+
+def test_check_tells_of_a_missing_declaration_and_a_method_is_no_declaration():
+    class Called(Silent):
+        def draw_value(self):
+            return 0.5
+
+    assert "needs a draw_value" in check_game(Silent(), trials=1)
+    assert "draw_value" not in check_game(Shifted(), trials=1)
+    with pytest.raises(LazytreeError, match=r"Called\.draw_value must be a number or None"):
+        game_tree(Called())

@@ -10,7 +10,6 @@ from toolz import valfilter
 from lazytree import alphabeta, expectimax, game_tree, minimax, prune, tuned
 from lazytree.arena import Player, Seat, at_random, monte_carlo, player, uct
 from lazytree.cli.catalogue import Game
-from lazytree.cli.output import warn
 from lazytree.cli.players.hidden import HIDDEN_KINDS
 from lazytree.cli.terminal.human import Human
 from lazytree.engines.gtp_client import gtp
@@ -102,10 +101,9 @@ def _rote(game: Game, evaluate: Evaluator, depth: int = 2, memory: str | None = 
     kept = Memory() if memory is None else Memory.load(at_home(memory))
     if kept.game:
         require_game(memory, kept.game, game.position(None))
-        kept.sample.require(memory, game.position(None))
-    maker = kept.notes.get("evaluator", described(evaluate))
-    if maker != described(evaluate) or kept.sample.change(game.position(None), evaluator=evaluate):
-        warn(f"{memory} has the scores of {maker}, and this player's evaluator differs")
+    if (maker := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):
+        raise LazytreeError(f"{memory} has the scores of {maker}: give the player that evaluator")
+    kept.sample.require(memory, game.position(None), evaluator=evaluate)
     return by_rote(evaluate, kept, depth=depth, horizon=game.horizon)
 
 

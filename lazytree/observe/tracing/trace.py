@@ -30,6 +30,7 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.scoring import Evaluator, Score, payoff, score
 from lazytree.states.outcomes import draw_value
+from lazytree.states.traits import stated_draw
 from lazytree.tree import Tree
 
 
@@ -97,7 +98,7 @@ def _rank(root: Any, node: object, evaluate: Evaluator | None, averaged: bool) -
         return None
     # A picture says who has won, so it needs to know even where the search does not.
     is_plain = averaged or node.state.outcome() is None or draw_value(root.state) is None
-    return (payoff if is_plain else score)(node, evaluate)
+    return payoff(node, evaluate) if is_plain else score(node, evaluate, stated_draw)
 
 
 def _required_tree(made: object) -> Tree[Any]:

@@ -95,7 +95,7 @@ def test_a_training_resumes_only_under_its_own_rules_and_features(run, edit, cha
 def test_weights_are_refused_once_their_features_mean_something_else(run, edit):
     assert run("train G.py:G --self-play 40 --output w.json").code == 0
     edit("G.py", "left % 4", "left % 3")
-    assert "w.json was made with other features" in run("search G.py:G --evaluator w.json").error
+    assert "other code for its features" in run("search G.py:G --evaluator w.json").error
 
 
 MINE = """

@@ -6,6 +6,7 @@ from attrs import evolve
 from more_itertools import all_equal, last, nth
 from toolz import groupby
 
+from docs.gamble import Gamble
 from games import wumpus
 from games.poker import Kuhn, Leduc
 from lazytree import (
@@ -24,7 +25,7 @@ from lazytree import (
 from lazytree.arena import Seat, at_random, blundering, match, monte_carlo, play, player, uct
 from lazytree.checks import check_game
 from lazytree.endgames import retrograde, value_iteration
-from lazytree.errors import CheckError, PipelineError
+from lazytree.errors import CheckError, HiddenError, PipelineError
 from lazytree.hidden import beliefs, cfr_plus, face_up, following, sampling
 from lazytree.parallel import split
 from lazytree.search import deepen
@@ -134,3 +135,8 @@ def test_a_player_gets_no_earlier_move_of_a_game_without_chance():
 def test_the_check_finds_a_faulty_view(start, like, message):
     with pytest.raises(CheckError, match=message):
         check_game(start, like=like)
+
+
+def test_a_game_with_no_restarted_is_not_solved_from_after_its_deal():
+    with pytest.raises(HiddenError, match="before the deal"):
+        next(cfr_plus(game_tree(Gamble(("heads",)))))
