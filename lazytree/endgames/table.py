@@ -11,7 +11,7 @@ from attrs import field, frozen
 from more_itertools import first, take
 from toolz import valmap
 
-from lazytree.endgames.verdicts import Audit, Verdict, verdict_of
+from lazytree.endgames.verdicts import Audit, Verdict, verdict_of, wins_without
 from lazytree.errors import StaleError
 from lazytree.game import State, has_chance
 from lazytree.states.naming import Naming, game_name, require_game, require_one_position
@@ -85,13 +85,10 @@ class EndgameTable:
         plies_left = getattr(state, "plies_to_draw", inf)
         if verdict.distance is None:
             return has_chance(state) and plies_left < inf  # a mean takes in games of any length
-        repeated = (self._look_up(canonical(each)) for each in getattr(state, "repeated", list)())
-        # The winner comes nearer the end with every move, so only such a position is in the way.
-        return verdict.distance > plies_left or any(
-            each.outcome != verdict.outcome or (each.distance or 0) < verdict.distance
-            for each in repeated
-            if each and each.winner is verdict.winner
-        )
+        if verdict.distance > plies_left:
+            return True
+        repeated: list[State] = getattr(state, "repeated", list)()
+        return bool(repeated) and not wins_without(repeated, unclocked(state), self._look_up)
 
     def __getitem__(self, state: State) -> Verdict:
         self.require_game(state)

@@ -1,7 +1,8 @@
 """What is known of one position of a solved game, and whether the rules still bear it out."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Collection
+from functools import cache, lru_cache
+from itertools import count
 from math import fsum, isclose
 from random import Random
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from lazytree.states.outcomes import result_for_max, winner
 from lazytree.states.traits import canonical
 from lazytree.wording import format_value, one_line
 
-AUDITED_MOVES = 5000
+AUDITED_MOVES, FOLLOWED_POSITIONS = 5000, 150
 
 
 class _Pair(NamedTuple):
@@ -40,6 +41,32 @@ def verdict_of(outcome: float, distance: int | None, draw_value: float | None) -
     made = Verdict(outcome, distance)
     made.draw_value = draw_value
     return made
+
+
+def wins_without(banned: Collection[State], start: Any, look_up: Any) -> bool:
+    """Whether the win at `start` is sure to come on time without any of the `banned` positions.
+
+    Each move brings the end nearer, so the lines need following only until they are past those.
+    """
+    won, budget = look_up(canonical(start)), count(FOLLOWED_POSITIONS, -1)
+    verdicts = (look_up(canonical(each)) for each in banned)
+    in_the_way = [each for each in verdicts if each and each.winner is won.winner]
+
+    @cache
+    def is_safe(state: Any) -> bool:
+        here = look_up(canonical(state))
+        if all(each.outcome == here.outcome and each[1] >= here.distance for each in in_the_way):
+            return True
+        if next(budget) <= 0:
+            return False
+        children = (state.play(move) for move in state.moves())
+        if state.turn is not won.winner:
+            return all(each not in banned and is_safe(each) for each in children)
+        nearer = here.outcome, here.distance - 1
+        best = (each for each in children if look_up(canonical(each)) == nearer)
+        return any(each not in banned and is_safe(each) for each in best)
+
+    return won.winner is None or is_safe(start)
 
 
 @define

@@ -57,7 +57,9 @@ SCORES = ['position,move,score\n,f5,1.5\n"f5 d6",c3,-2\n', "Move;Score;Position\
 
 def used_book(path):
     book = Book.load(path)
-    return repr(book), book.moves(othello.Board())
+    return repr(book), book.moves(
+        game_named("tictactoe" if "tic" in book.game else "othello").board()
+    )
 
 
 def used_table(path):
@@ -65,6 +67,7 @@ def used_table(path):
 
 
 def used_weights(name, path):
+    name = "othello4" if b"Board4" in path.read_bytes() else name
     return repr(game_named(name).evaluator(str(path.replace("input.json"))))
 
 
@@ -83,7 +86,7 @@ def resumed(path):
 
 STORED = {
     formats.GAMES_FILE: ("games-*-tournament*", replayed_games),
-    formats.BOOK_FILE: ("book-*-othello*", used_book),
+    formats.BOOK_FILE: ("book-*-[ot]*", used_book),
     formats.TABLE_FILE: ("endgames-*", used_table),
     formats.LINEAR_FILE: ("weights-*", partial(used_weights, "othello")),
     formats.NETWORK_FILE: ("network-*", partial(used_weights, "backgammon")),

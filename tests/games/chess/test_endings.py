@@ -39,7 +39,7 @@ def test_the_table_never_overrules_a_repetition():
     table = rook_table()
     moves = ["Rc1", "Kg8", "Rb1", "Kh8", "Rc1", "Kg8", "Rb1", "Kh8"]
     start = Board.parse("7k/8/8/8/8/8/8/KR6 w - - 0 1")
-    search = tuned(depth=2, watch=endgame_leaves(table), driver=BestMoves())
+    search = tuned(depth=1, watch=endgame_leaves(table), driver=BestMoves())
 
     def values(plies):
         return {str(each.move): each.value for each in search(replay(start, moves[:plies])).ranking}
@@ -47,7 +47,7 @@ def test_the_table_never_overrules_a_repetition():
     assert table[replay(start, moves)] == (0, None)
     assert (values(3)["Kh8"], values(7)["Kh8"]) == (1, 0)
     assert (values(2)["Rb1"], values(6)["Rb1"]) == (1, 0)  # Black would answer Kh8
-    assert max(values(6).values()) == 1
+    assert max(values(6).values()) == 1 == values(7)["Kg7"]
 
 
 @pytest.mark.parametrize("pieces", [3, "KK", "KQKR", "KXK", ""])

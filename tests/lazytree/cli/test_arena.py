@@ -184,7 +184,7 @@ def test_a_player_whose_code_has_changed_does_not_resume():
 
     def resumed(source):
         Path("mine.py").write_text(source)
-        command = "match mine.py:Stones random mine.py:mine --games 2 --output games"
+        command = "match mine.py:Stones random mine.py:mine --games 2 --plies 1 --output games"
         python = [sys.executable, "-B", "-m", "lazytree"]
         return subprocess.run([*python, *command.split()], capture_output=True, text=True).stderr
 
