@@ -63,7 +63,7 @@ def require_one_position(one: object, other: object) -> None:
     if one != other and (has_an_equality(one) or not _hold_the_same(one, other)):
         raise SetupError(
             f"different positions of {game_name(one)} look alike, as {one!r}: "
-            "give it a repr that shows all of one, or make it a frozen attrs class or dataclass"
+            "give each of its classes a repr that shows all of it, and make any stored file again"
         )
     for mine, theirs in _unlike_tuples(one, other):
         raise SetupError(

@@ -17,7 +17,9 @@ from lazytree.cli.players import specs
 from lazytree.cli.players.kinds import plain_search
 from lazytree.cli.progress import counting
 from lazytree.cli.reports.depths import DepthsReport
+from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN
+from lazytree.states.outcomes import draw_value
 from lazytree.states.traits import player_name
 from lazytree.wording import one_line
 
@@ -48,6 +50,8 @@ def depths(
     """Play depth against depth, and see how often the deeper search loses."""
     if not 2 <= len(depth) <= MOST_DEPTHS:
         raise click.UsageError(f"--depth needs a range of 2 to {MOST_DEPTHS} depths, such as 0-4")
+    if draw_value(game.position(None)) is None:
+        raise LazytreeError(f"nobody loses {game.name}, whose draw_value is None: use `tournament`")
     player = player or plain_search(game)
     spec = f"{player},evaluator={evaluator}" if evaluator else player
     entrants = {name_of(each): specs.read_player(game, f"{spec},depth={each}") for each in depth}

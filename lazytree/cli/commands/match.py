@@ -48,7 +48,8 @@ def run_matches(
     require_one_form(as_json, as_csv)
     game = evolve(game, opening=options["position"])
     contest = Contest(game, specs.read_players(game, players), **options)
-    scores = Scoreboard(by_margin=game.is_hidden or draw_value(game.position(None)) is None)
+    for_points = draw_value(game.position(None)) is None
+    scores = Scoreboard(by_margin=game.is_hidden or for_points)
     try:
         with executor_for(contest.jobs, contest.scheduler) as executor:
             contest.run(round_robin, by_player, executor, scores)
@@ -60,8 +61,7 @@ def run_matches(
             print_csv(match_report.rows(names, scores))
         elif scores.tallies:
             click.echo(f"{contest}\n")
-            show(names, scores)
-            if scores.by_margin:
-                where = "Where stakes vary" if game.is_hidden else "In a game of points"
-                click.echo(f"\n{where}, judge by the margin, and not by the games won.")
+            (match_report.print_margins if for_points else show)(names, scores)
+            if game.is_hidden and not for_points:
+                click.echo("\nWhere stakes vary, judge by the margin, and not by the games won.")
             match_report.print_forfeits(scores)

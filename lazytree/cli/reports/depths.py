@@ -84,8 +84,7 @@ class DepthsReport:
     def _single(self, first: int, second: int) -> str:
         game = self.singles[first, second]
         if game.points == 0.5:
-            is_a_score = game.draw_value is None and game.outcome is not None
-            result = format_value(game.outcome or 0) if is_a_score else "draw"
+            result = "draw"
         else:
             margin = " by forfeit" if game.margin is None else f"+{format_value(abs(game.margin))}"
             initials = [side[:1] for side in self.sides]

@@ -78,6 +78,14 @@ def print_tournament(names: list[str], scores: Scoreboard) -> None:
     click.echo("\nElo is against the other players taken together; v 1 is the score against row 1.")
 
 
+def print_margins(names: list[str], scores: Scoreboard) -> None:
+    """For a game of points, which nobody wins."""
+    tallies = ((name, scores.tallies[name]) for name in _ranked(names, scores))
+    table = [[name, f"{tally.games:,}", _margin(tally, scores)] for name, tally in tallies]
+    print_table(["player", "games", "margin"], [table], right={"games", "margin"})
+    click.echo("\nThe margin is the mean outcome from the player's side, with a 95% interval.")
+
+
 TALLY_HEADINGS = "won", "drawn", "lost", "score", "Elo", "95% interval"
 
 

@@ -143,3 +143,22 @@ def test_a_spec_holds_a_command_with_a_spec_whose_moves_differ_only_in_case(run)
     outside = f"gtp:command={command} tuned:depth=2"
     found = run("match cases.py:Game --games 2 --plies 0 --json", outside, "tuned:depth=2").json
     assert found["draws"] == 2
+
+
+POINTS = """
+from tests.lazytree.test_draw_value import Chase, ChaseForPoints, Shifted, earned
+"""
+
+
+def test_the_commands_name_a_winner_only_where_the_game_has_one(run):
+    Path("odd.py").write_text(POINTS)
+    players = "tuned:depth=4,evaluator=odd.py:earned,name=deep random --games 10"
+    assert "draw_value" in run(f"match odd.py:Chase {players}").error
+    shown = run(f"match odd.py:ChaseForPoints {players}").out
+    assert "Elo" not in shown
+    assert shown.index("deep") < shown.index("random ", shown.index("margin"))
+    assert "draw_value is None" in run("depths odd.py:ChaseForPoints").error
+    assert "Score: " in run("play odd.py:ChaseForPoints random random").out
+    assert "(the line ends the game)" in run("solve odd.py:Chase").out
+    assert "0.5 for MAX (the line ends in a draw)" in run("solve odd.py:Shifted").out
+    assert "0 for MAX (MIN wins)" in run("solve odd.py:Shifted --position 0,4,8,1,6").out
