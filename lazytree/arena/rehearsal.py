@@ -44,7 +44,7 @@ def require_same_players(referee: Referee, stored: Iterable[GameRecord]) -> None
             raise StaleError(
                 f"{name or 'chance'} has changed since the stored games were played: move "
                 f"{len(asked[at].moves) + 1} of game {asked[at].game.number} is not what it was. "
-                "Undo the change, or name another file"
+                "Undo the change, see that moves() has a fixed order, or name another file"
             )
 
 

@@ -75,7 +75,7 @@ def _undeclared(start: State) -> str:
     try:
         draw_value(start)
     except DrawValueError:
-        return ", but it needs a draw_value to say who wins, as its outcomes are not centred on 0"
+        return ", but it needs a draw_value to say who wins, as its outcomes do not show that"
     return ""
 
 

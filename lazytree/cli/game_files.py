@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from attrs import evolve
-from more_itertools import first
+from more_itertools import take
 
 from lazytree.cli.catalogue import Game
 from lazytree.cli.output import warn
@@ -18,6 +18,7 @@ from lazytree.records.reading import read_or_reject
 from lazytree.records.record import Opening, record_of
 from lazytree.states.naming import position_name
 from lazytree.storage.files import read_lines
+from lazytree.storage.formats import GAMES_FILE
 from lazytree.wording import plural
 
 MOST_WARNINGS = 10
@@ -85,8 +86,9 @@ def _on_the_board_of(start: State, name: str, record: GameRecord, number: int) -
 
 
 def _is_ours(path: Path) -> bool:
-    _, top = first(read_lines(path), (0, ""))
-    return re.match(r'\s*\{\s*"', top) is not None
+    """A header that is not at the very top counts too, so that the error can say so."""
+    top = "".join(line for _, line in take(3, read_lines(path)))
+    return re.match(r'\s*\{\s*"', top) is not None or f'"{GAMES_FILE.name}"' in top
 
 
 def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord | RejectedGame]:

@@ -7,6 +7,7 @@ replaces an input, a file of another kind or game, or games and training that wo
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
@@ -30,29 +31,33 @@ force_option = click.option(
     "--force", is_flag=True, help="Replace an output file, whatever would be lost."
 )
 
-Test = Callable[[Path], object]
-"""Raises, with the reason, if the file may not be replaced."""
+T = TypeVar("T")
 
 
-def claim(path: Path | None, force: bool, test: Test, inputs: Iterable[Path] = ()) -> None:
-    """Before any work: hold `path` until the command ends, if what is there may be replaced."""
+def claim(
+    path: Path | None, force: bool, test: Callable[[Path], T], inputs: Iterable[Path] = ()
+) -> T | None:
+    """Before any work: hold `path` until the command ends, if what is there may be replaced.
+
+    `test` raises if it may not be, and else gives whatever the caller wants to know of it.
+    """
     if path is None:
-        return
+        return None
     context = click.get_current_context()
     if path.resolve() in (claimed := context.meta.setdefault("outputs", set())):
         raise click.UsageError(f"{path} is named twice: the outputs each need a file of their own")
     claimed.add(path.resolve())
     context.with_resource(only_writer(path))
     if force or not (path.exists() and path.stat().st_size):
-        return
+        return None
     with unless_forced(force=False):
         code = (Path(each.__file__ or "") for each in users_files())
         if any(each.exists() and path.samefile(each) for each in (*inputs, *code)):
             raise LazytreeError(f"{path} is being read, so name another file")
-        test(path)
+        return test(path)
 
 
-def same_picture(kind: str) -> Test:
+def same_picture(kind: str) -> Callable[[Path], None]:
     def test(path: Path) -> None:
         with path.open("rb") as file:  # a PDF names its maker at its end
             content = file.read(10_000_000 if "PDF" in kind else 2000)

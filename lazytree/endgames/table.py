@@ -1,6 +1,7 @@
 """What is known of each position of a solved game."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from math import inf
 from numbers import Integral
 from os import PathLike
@@ -40,8 +41,9 @@ class EndgameTable:
     (765, Verdict(outcome=1, distance=5))
     """
 
-    _naming: Naming
+    game: str
     _verdicts: Mapping[str, Verdict]
+    _classes: bool = field(default=True, eq=False)
     _audits: dict[type, Audit] = field(factory=dict, eq=False)
 
     @classmethod
@@ -51,12 +53,12 @@ class EndgameTable:
         for state in verdicts:
             if (other := named.setdefault(naming(state), state)) is not state:
                 require_one_position(state, other)
-        audits = {type(state): Audit(moves_left=0) for state in take(1, verdicts)}
-        return cls(naming, valmap(verdicts.__getitem__, named), audits)
+        audits = {type(state): Audit(moves_left=0, seconds_left=0) for state in take(1, verdicts)}
+        return cls(naming.game, valmap(verdicts.__getitem__, named), audits=audits)
 
-    @property
-    def game(self) -> str:
-        return self._naming.game
+    @cached_property
+    def _naming(self) -> Naming:
+        return Naming(self.game, self._classes)
 
     def get(self, state: State) -> Verdict | None:
         """The table knows no clock and no repetition, so it is silent where they may draw."""
@@ -114,7 +116,7 @@ class EndgameTable:
         """Write the table as JSON, whole or not at all."""
         plain = valmap(lambda each: (_plain(each.outcome), each.distance), self._verdicts)
         draw = first(self.verdicts(), Verdict(0, None)).draw_value
-        heading = {"classes": self._naming.classes, "draw_value": draw and _plain(draw)}
+        heading = {"classes": self._classes, "draw_value": draw and _plain(draw)}
         TABLE_FILE.save_positions(Path(path), self.game, plain, **heading)
 
     @classmethod
@@ -124,7 +126,7 @@ class EndgameTable:
         if not isinstance(draw := stored.get("draw_value", ""), int | float | None):
             raise TABLE_FILE.damaged(Path(path), "damaged: its header is malformed")
         verdicts = valmap(lambda each: verdict_of(*each, draw), stored["positions"])
-        return cls(Naming(stored["game"], stored["classes"]), verdicts)
+        return cls(stored["game"], verdicts, stored["classes"])
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it is large, and never changes

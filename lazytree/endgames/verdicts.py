@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from itertools import count
 from math import fsum, isclose
 from random import Random
+from time import thread_time
 from typing import Any, NamedTuple
 
 from attrs import Factory, define
@@ -15,7 +16,10 @@ from lazytree.states.outcomes import result_for_max, winner
 from lazytree.states.traits import canonical
 from lazytree.wording import format_value, one_line
 
-AUDITED_MOVES, FOLLOWED_POSITIONS = 5000, 150
+AUDITED_MOVES, AUDITED_SECONDS = 1000, 1
+"""An audit goes on until both are spent."""
+
+FOLLOWED_POSITIONS = 150
 
 
 class _Pair(NamedTuple):
@@ -77,11 +81,12 @@ class Audit:
     """
 
     moves_left: int = AUDITED_MOVES
+    seconds_left: float = AUDITED_SECONDS
     _passed: set[State] = Factory(set)
     _fault: StaleError | None = None
 
     def spread_from(self, start: State, look_up: Callable[[State], Verdict | None]) -> None:
-        if self._fault is None and self.moves_left > 0 and start not in self._passed:
+        if self._fault is None and self._goes_on and start not in self._passed:
             try:
                 self._spread([start], look_up, Random(0))
             except StaleError as fault:
@@ -89,15 +94,21 @@ class Audit:
         if self._fault:
             raise self._fault
 
+    @property
+    def _goes_on(self) -> bool:
+        return self.moves_left > 0 or self.seconds_left > 0
+
     def _spread(self, waiting: list[State], look_up: Any, random: Random) -> None:
         """From any position that is waiting, down the line of best play."""
-        while waiting and self.moves_left > 0:
+        while waiting and self._goes_on:
             state: State | None = waiting.pop(random.randrange(len(waiting)))
-            while state is not None and state not in self._passed and self.moves_left > 0:
+            while state is not None and state not in self._passed and self._goes_on:
+                began = thread_time()
                 children = [canonical(state.play(move)) for move in state.moves()]
                 best = _require_agreement(state, children, look_up)
                 self._passed.add(state)
                 self.moves_left -= len(children)
+                self.seconds_left -= thread_time() - began
                 waiting += children
                 state = best
 

@@ -32,6 +32,8 @@ T = TypeVar("T")
 
 Settings = Mapping[str, object]
 
+CUT_SHORT = "the last line is cut short"
+
 
 def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
     """The games of a file, lazily and by number. A last line that was cut short is left out.
@@ -39,12 +41,13 @@ def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
     Where files have been joined, the games of each are numbered on from those before.
     """
     for line, each in _entries(Path(path)):
-        if isinstance(each, RejectedGame):
+        if isinstance(each, GameRecord):
+            yield each
+        elif each.reason != CUT_SHORT:
             raise LazytreeError(
                 f"{path}, line {line} is damaged: {each.reason}; "
                 "without that line, a resumed run plays its game again"
             )
-        yield each
 
 
 def replay_records(path: Path, start: State) -> Iterator[GameRecord | RejectedGame]:
@@ -61,12 +64,13 @@ def replay_records(path: Path, start: State) -> Iterator[GameRecord | RejectedGa
 def sound_records(path: Path, start: State) -> Iterator[GameRecord]:
     """The games of a file to go on with. All must replay, or the rules have changed."""
     for each in replay_records(path, start):
-        if isinstance(each, RejectedGame):
+        if isinstance(each, GameRecord):
+            yield each
+        elif each.reason != CUT_SHORT:
             raise StaleError(
                 f"{path}, line {each.line} is damaged, or the rules have changed: {each.reason}; "
                 "without that line, a resumed run plays its game again"
             )
-        yield each
 
 
 def write_records(
@@ -175,7 +179,7 @@ def _lines(path: Path) -> Iterator[tuple[int, GameRecord | LazytreeError | None]
             yield number, GameRecord.parse(line)
         except LazytreeError as error:
             if not (joined := _as_a_header(path, line.lstrip("\ufeff"))):
-                yield from [(number, error)] if line.endswith("\n") else []
+                yield number, error if line.endswith("\n") else LazytreeError(CUT_SHORT)
             elif (joined["game"], joined["start"]) == (top["game"], top["start"]):
                 yield number, None
             else:

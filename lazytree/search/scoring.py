@@ -14,7 +14,7 @@ from lazytree.states.naming import place
 from lazytree.states.outcomes import (
     are_centred,
     draw_value,
-    earlier_roots,
+    note_root,
     result_for_max,
 )
 from lazytree.states.traits import is_for_one, stated_draw
@@ -83,26 +83,28 @@ def ranking(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
     if hasattr(root, "draw_value"):
         yield score
         return
-    earlier_roots(root)
+    note_root(root)
     are_points = is_for_one(root) and _has_points(root)
     if are_points or evaluate is None:
         yield payoff if are_points else score
         return
     outcomes: set[float] = set()
-    estimates: set[bool] = set()  # whether each lies within ±1
+    least, most = inf, -inf  # of the estimates
 
     def noted(node: Node[Any], evaluate: Evaluator | None) -> Score:
+        nonlocal least, most
         won, value, _ = found = score(node, evaluate, stated_draw)
         if won or (not value and node.state.outcome() is not None):
             outcomes.add(value)
-        else:
-            estimates.add(-1 <= value <= 1)
+        elif not least <= value <= most:
+            least, most = min(least, value), max(most, value)
         return found
 
     yield noted
-    is_the_order_of_numbers = all(estimates) and outcomes <= {-1, 1}
-    if outcomes and estimates and not (is_the_order_of_numbers or are_centred(outcomes)):
-        draw_value(root, met=outcomes)
+    if outcomes and least <= most and (is_for_one(root) or not are_centred(outcomes)):
+        overrules = any(0 < each < most or least < each < 0 for each in outcomes)
+        if overrules or not outcomes <= {-1, 1}:
+            draw_value(root, met=outcomes, strict=overrules)
 
 
 def _has_points(root: State) -> bool:

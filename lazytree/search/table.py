@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from itertools import count
 from operator import attrgetter
 from typing import Any
 
@@ -11,11 +12,15 @@ from lazytree.search.cache import TABLE_SIZE, Cache
 from lazytree.search.layers import Search, Step, inner_layer
 from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score
+from lazytree.states.naming import require_one_position
 from lazytree.states.traits import canonical
 from lazytree.tree import Tree
 
 Entry = tuple[Score, Score, Score, Path]
-"""A score, the window that it was found in, and its path if it is exact and no mere bound."""
+"""A score, the window that it was found in, and its path. A mere bound keeps only its own node."""
+
+SCREENED = 8
+"""The first hits of a search, at which states that are equal are also looked at more closely."""
 
 
 @inner_layer
@@ -32,19 +37,22 @@ def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool =
     """
     key = _symmetric_key if symmetric else attrgetter("state", "depth_left")
     entries: Cache[Entry] = Cache(size, key)
+    hits = count()
 
     def tabled(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
         if (entry := entries.get(node)) and node.move is not STAND_PAT:  # it has its parent's key
             reached, old_alpha, old_beta, path = entry
+            if next(hits) < SCREENED and path[0].state == node.state:
+                require_one_position(path[0].state, node.state)
             is_lower_bound, is_upper_bound = reached > old_alpha, reached < old_beta
             if (is_lower_bound and reached >= beta) or (is_upper_bound and reached <= alpha):
                 return reached, (node,)
-            if path and path[0].state == node.state:  # a mirror image has another line
+            if len(path) > 1 and path[0].state == node.state:  # a mirror image has another line
                 return reached, (node, *path[1:])
         reached, path = found = step(search, tree, alpha, beta)
         if len(path) > 1:  # a leaf is cheaper to score again
-            entries.put(node, (reached, alpha, beta, path if alpha < reached < beta else ()))
+            entries.put(node, (reached, alpha, beta, path if alpha < reached < beta else path[:1]))
         return found
 
     return tabled

@@ -51,7 +51,7 @@ class Naming:
     """
 
     game: str
-    classes: bool = attrs.field(default=True, eq=False)
+    classes: bool = True
 
     def __call__(self, state: object) -> str:
         name, kind = position_name(state, classes=self.classes), type(state).__qualname__

@@ -1,6 +1,6 @@
 """What an outcome means: a win, a draw or a loss, by the game's `draw_value`."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Callable, Iterable, Set
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
@@ -18,6 +18,9 @@ GLANCE, SURVEY = 200, 20_000
 
 ENOUGH_GAMES, MOST_GAMES = 16, 400
 
+FEW = 3
+"""A game with no more different outcomes may be one of wins, draws and losses alone."""
+
 
 def result_for_max(outcome: float, draw: float | None) -> int:
     """1 for a win and −1 for a loss. It is 0 for a draw, and where outcomes are points."""
@@ -33,39 +36,36 @@ def winner(outcome: float, draw: float | None) -> Turn | None:
     return {1: MAX, -1: MIN}.get(result_for_max(outcome, draw))
 
 
-def draw_value(state: Any, met: Iterable[float] = ()) -> float | None:
+def draw_value(state: Any, met: Iterable[float] = (), *, strict: bool = False) -> float | None:
     """The `outcome()` of a draw, or None if outcomes are points and nobody wins.
 
-    A game that does not say is played at random. If its outcomes, with any that were `met`, are
-    centred on 0, that is the draw. A lone player's many scores are points. Any other is refused.
+    A game that does not say is played at random, and judged by those outcomes and any that were
+    `met`. Where an unseen outcome could make a move wrong, the judgement must be `strict`.
     """
     if hasattr(state, "draw_value"):
         declared: float | None = state.draw_value
         return declared
-    outcomes = {*met, *_outcomes(state, GLANCE)}
-    # Late in a game one side may be sure to win, so earlier positions have their say.
-    start: Any
-    for start in *usual_start(state), *earlier_roots(state), state:
-        usual = _outcomes(start, SURVEY)
-        if is_for_one(state) and len(usual | outcomes) > 3:
-            return None
-        if are_centred(usual) and (start is state or _reach(usual) >= _greatest(outcomes)):
-            earlier_roots(state)[:] = [start]
-            return 0
-    if are_centred(outcomes := outcomes | usual) or outcomes in ({-1}, {0}, {1}, set()):
+    outcomes, is_centred = _survey(state, met)
+    if is_for_one(state) and len(outcomes) > FEW:
+        return None
+    if is_centred and not is_for_one(state):
         return 0
-    low, high = map(format_value, (min(outcomes), max(outcomes)))
+    if not strict and (is_centred or outcomes in ({-1}, {0}, {1}, set())):
+        return 0
+    seen = (
+        " to ".join(map(format_value, sorted({min(outcomes), max(outcomes)}))) if outcomes else ""
+    )
     raise DrawValueError(
-        f"{type(state).__name__} does not say who wins, and its outcomes "
-        f"({low if low == high else f'{low} to {high}'}) are not centred on 0. Give the class a "
-        "draw_value: the outcome of a draw, such as 0 or 0.5, or None if outcomes are points"
+        f"{type(state).__name__} does not say who wins, and the outcomes that were seen "
+        f"({seen or 'none'}) do not show it. Give the class a draw_value: the outcome of a draw, "
+        "such as 0 or 0.5, or None if outcomes are points"
     )
 
 
 def known_draw_value(state: State) -> float | None:
     """For work that can do without it: where it is in doubt, nobody is taken to have won."""
     try:
-        return draw_value(state)
+        return draw_value(state, strict=True)
     except DrawValueError:
         return None
 
@@ -79,16 +79,31 @@ def are_centred(outcomes: Set[float]) -> bool:
     return 0 < _greatest(outcomes) <= _reach(outcomes)
 
 
-def earlier_roots(state: State) -> list[State]:
-    """One position of this class to go by: the first that was searched, or one that was centred."""
-    roots = _roots_of(type(state))
-    roots += [] if roots else [state]
-    return roots
+def note_root(state: Any) -> None:
+    """The first position that is searched may stand in for a start that its class cannot make."""
+    if not (earlier := _earlier_root(type(state))):
+        earlier.append(state)
 
 
-@lru_cache(maxsize=32)
-def _roots_of(kind: type) -> list[State]:
-    return []
+_earlier_root: Callable[[type], list[Any]] = lru_cache(maxsize=32)(lambda kind: [])
+"""For each class, at most one position that may vouch for later ones."""
+
+
+def _survey(state: Any, met: Iterable[float]) -> tuple[set[float], bool]:
+    """Some outcomes, and whether the game is centred on 0.
+
+    Late in a game one side may be sure to win, so an earlier position may vouch for this one.
+    """
+    near = {*met, *_outcomes(state, GLANCE)}
+    for start in *usual_start(state), *_earlier_root(type(state)):
+        if are_centred(usual := _outcomes(start, SURVEY)) and _greatest(near) <= _reach(usual):
+            return near | usual, True
+        if is_for_one(state) and len(near | usual) > FEW:
+            return near | usual, False
+    own = _outcomes(state, SURVEY)
+    if is_centred := are_centred(own) or are_centred(near | own):
+        _earlier_root(type(state))[:] = [state]
+    return near | own, is_centred
 
 
 def _greatest(outcomes: Set[float]) -> float:
@@ -98,7 +113,7 @@ def _greatest(outcomes: Set[float]) -> float:
 def _reach(outcomes: Set[float]) -> float:
     """The greatest win that would not look out of place among these, for either side."""
     both_sides = min(-min(outcomes, default=0), max(outcomes, default=0))
-    return both_sides * (3 if len(outcomes) > 3 else 1)
+    return both_sides * (3 if len(outcomes) > FEW else 1)
 
 
 @lru_cache(maxsize=32, typed=True)

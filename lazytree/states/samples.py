@@ -5,14 +5,14 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from itertools import islice
-from math import ceil
+from math import ceil, comb
 from numbers import Real
 from random import Random
 from time import monotonic
 from typing import Any, NamedTuple, Self
 
 from attrs import Factory, field, frozen
-from more_itertools import ilen, unique_everseen
+from more_itertools import ilen, repeatfunc, unique_everseen
 
 from lazytree.errors import LazytreeError, StaleError, UnrepeatableError
 from lazytree.game import CHANCE, State
@@ -25,6 +25,7 @@ from lazytree.wording import listed, one_line
 
 PLIES, READINGS = 1000, 100
 FEWEST_ANSWERS, ENOUGH_ANSWERS, SECONDS = 10, 100, 2
+FLUKE = 1e-5
 
 Function = Callable[[Any], object]
 
@@ -39,23 +40,37 @@ class Answer(NamedTuple):
 def first_change(stored: Sequence[Answer], again: Callable[[], Iterable[Answer]]) -> int | None:
     """The place of an answer that the code no longer gives, as far as some seconds can show.
 
-    Code that answers at random, or by the clock, differs from itself too, and that is no change.
+    Code that answers at random, or by the clock, differs from itself too. So it is asked several
+    times, once while it is slowed, and has changed only if the stored answers are the odd ones out.
     """
+
+    def once_more() -> list[Answer]:
+        return list(islice(again(), len(now)))
+
     try:
         now = list(_for_a_while(again(), FEWEST_ANSWERS))
         if not (changed := [at for at, each in enumerate(now) if each != stored[at]]):
             return None
-        rounds = (list(islice(again(), len(now))) for _ in range(ceil(ENOUGH_ANSWERS / len(now))))
-        for later in _for_a_while(rounds, 1):
-            if any(a.depth == b.depth and a != b for a, b in zip(now, later, strict=True)):
-                return None
-        for at in changed:  # a clock may change the depth, but not what is found there
-            if now[at].depth is not None and now[at].depth == stored[at].depth == later[at].depth:
-                return at
+        runs = list(_for_a_while(repeatfunc(once_more, ceil(ENOUGH_ANSWERS / len(now))), 1))
+        pairs = (pair for run in runs for pair in zip(now, run, strict=True))
+        if all(one == other for one, other in pairs if one.depth == other.depth):
+            for at in changed:  # a clock may change the depth, but not what is found there
+                if stored[at].depth == now[at].depth == runs[0][at].depth is not None:
+                    return at
         with _slowed():
-            return changed[0] if later == now == list(islice(again(), len(now))) else None
+            runs.append(once_more())
     except UnrepeatableError:
         return None
+    wavering = {at for run in runs for at, each in enumerate(run) if each != now[at]}
+    odd = [at for at in changed if at not in wavering]
+    chance = _chance_of(len(odd), len(odd) + len(wavering), others=len(runs) + 1) if odd else 1
+    return odd[0] if odd and (not wavering or chance < FLUKE) else None
+
+
+def _chance_of(odd: int, differences: int, others: int) -> float:
+    """That one run is the odd one out so often, if it is like the `others`: a binomial tail."""
+    ways = (comb(differences, n) * others**n for n in range(differences - odd + 1))
+    return sum(ways) / (others + 1) ** differences  # type: ignore[no-any-return]
 
 
 def _for_a_while(items: Iterable[Any], fewest: int) -> Iterator[Any]:
@@ -91,11 +106,16 @@ def rounded(value: object) -> str:
 
 
 class SampleGame(NamedTuple):
-    """Random moves from the position named `start`, and a checksum of what the rules said."""
+    """Moves from the position named `start`, and a checksum of what the rules said."""
 
     start: str
     moves: Sequence[str]
     rules: str
+
+    @classmethod
+    def of(cls, start: State, moves: Iterable[object]) -> "SampleGame":
+        names = list(map(str, moves))
+        return cls(position_name(start), names, _rules(start, names))
 
 
 @frozen
@@ -115,6 +135,12 @@ class Sample:
         given = {name: each for name, each in functions.items() if each}
         sample = cls(games, {name: list(_read(given[name], positions)) for name in given})
         sample._passed.update([(type(state),), (type(state), *functions)])
+        return sample
+
+    def with_games(self, state: State, lines: Iterable[Iterable[object]]) -> Self:
+        """With lines that the work rests on, and that random play might never find."""
+        sample = type(self)([*self.games, *(SampleGame.of(state, line) for line in lines)])
+        sample._passed.update(self._passed)
         return sample
 
     def change(self, state: State, **functions: Function | None) -> str | None:
@@ -177,7 +203,7 @@ def _games(start: State, plies: int) -> Iterator[SampleGame]:
         lines.append(line := tuple(islice(_storable(start, random), plies)))
         plies -= len(line) or plies
     for line in unique_everseen(lines):
-        yield SampleGame(position_name(start), list(line), _rules(start, line))
+        yield SampleGame.of(start, line)
 
 
 def _storable(state: State, random: Random) -> Iterator[str]:

@@ -42,7 +42,7 @@ def is_for_one(state: State) -> bool:
 
 def usual_start(state: S) -> list[S]:
     """The game's start, if calling its class gives one."""
-    with suppress(TypeError):
+    with suppress(Exception):  # it may refuse to go without arguments in any way
         return [type(state)()]
     return []
 

@@ -97,7 +97,10 @@ def only_writer(path: Path) -> Iterator[None]:
 
 @contextmanager
 def unless_forced(force: bool) -> Iterator[None]:
-    """Around the tests of whether a file may be replaced or resumed."""
+    """Around the tests of whether a file may be replaced or resumed.
+
+    With `force`, a test that fails only ends the block, and the work starts afresh.
+    """
     try:
         yield
     except LazytreeError as error:

@@ -325,3 +325,27 @@ def test_check_tells_of_a_missing_declaration_and_a_method_is_no_declaration():
     assert "draw_value" not in check_game(Shifted(), trials=1)
     with pytest.raises(LazytreeError, match=r"Called\.draw_value must be a number or None"):
         game_tree(Called())
+
+
+@pytest.mark.parametrize("names", [("You",), ("You", "Nobody")])
+def test_points_that_random_play_never_finds_bring_no_wrong_move_and_no_false_proof(names):
+    class Cash(Collect):
+        players = names
+
+        def outcome(self):
+            return 1 if self.stopped else 50 if self.coins == 30 else None
+
+    with pytest.raises(DrawValueError, match="draw_value"):
+        pipe(Cash(), game_tree, prune(1), alphabeta(lambda _: 50))
+    found = pipe(Cash(), game_tree, mcts(simulations=20_000), last)
+    assert (found.move, found.value, found.solved) == ("take", 50, True)
+
+
+def test_a_class_that_raises_without_arguments_has_no_start_to_go_by():
+    class Fussy(Silent):
+        def __init__(self, inner=None, shift=0, scale=1):
+            if inner is None:
+                raise ValueError("give me a board")
+            super().__init__(inner, shift, scale)
+
+    assert retrograde(start := Fussy(tictactoe.Board.parse("4 1")))[start].winner is MAX

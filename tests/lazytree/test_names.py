@@ -169,3 +169,8 @@ def test_whatever_knows_a_move_by_its_name_refuses_two_of_one_name(work):
 def test_a_search_needs_no_names():
     found = tuned(driver=BestMoves())(Bets())
     assert [(each.move, each.value) for each in found.ranking] == [(Bet(5), 5), (Bet(-5), -5)]
+
+
+def test_a_transposition_table_refuses_named_tuples_that_are_equal_by_accident():
+    with pytest.raises(LazytreeError, match="equals"):
+        tuned()(pieces(Pawn(1), Queen(1)))

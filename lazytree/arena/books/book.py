@@ -20,6 +20,8 @@ from lazytree.storage.versioned import checksum, is_finite
 
 MOST_WEIGHT = 1e300  # so that the weights of a page have a finite sum
 MOST_FORMS = 100_000
+KEPT_LINES = 30
+"""So many of the lines that a book rests on go into its sample."""
 
 
 class Entry(NamedTuple):
@@ -81,14 +83,15 @@ class Book:
     `book_from_games` and `book_from_search` make one.
     """
 
-    naming: Naming
+    game: str
     pages: Mapping[str, Page]
     settings: Mapping[str, object] = field(factory=dict)
     sample: Sample = field(factory=Sample, eq=False)
+    classes: bool = field(default=True, eq=False)
 
     @property
-    def game(self) -> str:
-        return self.naming.game
+    def naming(self) -> Naming:
+        return Naming(self.game, self.classes)
 
     def require_game(self, state: State, holder: object = "the book") -> None:
         """Refuse a book of another game, or of other rules."""
@@ -120,7 +123,7 @@ class Book:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the book as JSON, whole or not at all."""
-        heading = {"classes": self.naming.classes, "settings": self.settings}
+        heading = {"classes": self.classes, "settings": self.settings}
         pages = dict(sorted(self.pages.items()))
         BOOK_FILE.save_positions(
             Path(path), self.game, pages, **heading, sample=self.sample.fields()
@@ -133,8 +136,8 @@ class Book:
         if not isinstance(settings := stored.get("settings"), dict):
             raise LazytreeError(f"{path} is damaged: it has no settings")
         pages = {name: valmap(Entry._make, page) for name, page in stored["positions"].items()}
-        naming = Naming(stored["game"], stored["classes"])
-        return cls(naming, pages, settings, Sample.parse(path, stored.get("sample")))
+        sample = Sample.parse(path, stored.get("sample"))
+        return cls(stored["game"], pages, settings, sample, stored["classes"])
 
     def __len__(self) -> int:
         return len(self.pages)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from attrs import define
 
-from lazytree.arena.books.book import Book, Entry, Keys, Page
+from lazytree.arena.books.book import KEPT_LINES, Book, Entry, Keys, Page
 from lazytree.errors import LazytreeError, SetupError, require_count
 from lazytree.game import CHANCE, State, Turn
 from lazytree.records.record import GameRecord, record_of
@@ -31,6 +31,7 @@ def book_from_games(
     require_count("max_plies", max_plies)
     require_count("min_games", min_games, least=1)
     key = Keys(Naming(game_name(start)))
+    lines: list[list[str]] = []
     histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
     for number, game in enumerate(games, start=1):
         try:
@@ -40,6 +41,8 @@ def book_from_games(
             raise
         except LazytreeError as error:
             raise LazytreeError(f"game {number}, {error}") from None
+        if len(lines) < KEPT_LINES and record.opening.position is None:
+            lines.append([*record.opening.moves, *record.moves])
         reached = [*(before for before, _, _ in steps[:1]), *(after for _, _, after in steps)]
         for before, (name, result) in zip(reached, pairwise(map(key, reached)), strict=False):
             if before.turn is not CHANCE:
@@ -51,7 +54,7 @@ def book_from_games(
 
     pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
     settings = {"from": "games", "plies": max_plies, "min_games": min_games}
-    return Book(key.naming, pages, settings, Sample.of(start))
+    return Book(game_name(start), pages, settings, Sample.of(start).with_games(start, lines))
 
 
 @define

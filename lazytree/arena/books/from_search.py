@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from contextlib import closing, contextmanager, nullcontext
 from copy import deepcopy
 from functools import partial
+from heapq import nsmallest
 from os import PathLike
 from pathlib import Path
 from random import Random
@@ -14,7 +15,7 @@ from attrs import evolve
 from more_itertools import consume
 from toolz import identity, keyfilter
 
-from lazytree.arena.books.book import Book, Entry, Keys, Page
+from lazytree.arena.books.book import KEPT_LINES, Book, Entry, Keys, Page
 from lazytree.arena.combinators import close_moves
 from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.arena.playing import advance
@@ -71,27 +72,32 @@ def book_from_search(
     require_count("max_plies", max_plies)
     require_amount("slack", slack)
     settings = {"from": described(search), "start": position_name(_form(start)), "slack": slack}
-    book = Book(Naming(game_name(start)), {}, settings, Sample.of(start))
+    book = Book(game_name(start), {}, settings, Sample.of(start))
     with nullcontext() if path is None else only_writer(Path(path)):
         if path is not None and Path(path).exists() and Path(path).stat().st_size:
             with unless_forced(force):
                 book = _resumed(Path(path), book, start, search, slack)
-        pages = dict(book.pages)
-        book, work = (
-            evolve(book, pages=pages),
-            partial(_searched, start, search, slack, book.naming),
-        )
+        pages, lines = dict(book.pages), list[Line]()
+        book = evolve(book, pages=pages)
 
         def grown() -> Generator[tuple[str, Page]]:
+            work = partial(_searched, start, search, slack, book.naming)
             for level in _levels(start, book, max_plies):
                 due = [line for name, line in level.items() if name not in pages]
-                yield from completed(work, due, executor)
+                with closing(completed(work, due, executor)) as found:
+                    for name, page, best_line in found:
+                        lines.append(best_line)
+                        yield name, page
 
-        with _saving(book, path) as save_now_and_then, closing(grown()) as new_pages:
+        def so_far() -> Book:
+            first_lines = nsmallest(KEPT_LINES, lines, key=lambda line: (len(line), line))
+            return evolve(book, sample=book.sample.with_games(start, first_lines))
+
+        with _saving(so_far, path) as save_now_and_then, closing(grown()) as new_pages:
             for name, page in progress(new_pages):
                 pages[name] = page
                 save_now_and_then()
-    return book
+    return so_far()
 
 
 def _resumed(path: Path, fresh: Book, start: State, search: Player, slack: float) -> Book:
@@ -114,7 +120,7 @@ def _resumed(path: Path, fresh: Book, start: State, search: Player, slack: float
         raise StaleError(
             f"{path} was begun by a search that has changed since: undo that, or name another file"
         )
-    return evolve(book, sample=fresh.sample)
+    return book if book.sample.games else evolve(book, sample=fresh.sample)
 
 
 Level = dict[tuple[str, Turn], tuple[State, Line]]
@@ -145,7 +151,8 @@ def _next_level(level: Level, book: Book, key: Keys) -> Level:
 
 def _searched(
     start: State, search: Player, slack: float, naming: Naming, line: Line, rehearsal: bool = False
-) -> tuple[str, Page]:
+) -> tuple[str, Page, Line]:
+    """The key and the page of the position after `line`, and the best line through it."""
     state, key = replay(start, line), Keys(naming)
     consume(key(state.play(move)) for move in state.moves())  # no two may share a key
     try:
@@ -156,9 +163,11 @@ def _searched(
     except ForfeitError as error:
         raise LazytreeError(f"the search {error.reason}, at {state!r}") from error
     if (best := chosen.result) is None or not best.ranking:
-        return key(state), {key(chosen.state): Entry(1, 0, float(best.value) if best else None)}
-    close = close_moves(state, best, slack)
-    return key(state), {key(state.play(r.move)): Entry(1, 0, float(r.value)) for r in close}
+        page = {key(chosen.state): Entry(1, 0, float(best.value) if best else None)}
+    else:
+        close = close_moves(state, best, slack)
+        page = {key(state.play(each.move)): Entry(1, 0, float(each.value)) for each in close}
+    return key(state), page, (*line, *map(str, best.line if best else [chosen.move]))
 
 
 def _form(state: State) -> State:
@@ -166,7 +175,9 @@ def _form(state: State) -> State:
 
 
 @contextmanager
-def _saving(book: Book, path: str | PathLike[str] | None) -> Iterator[Callable[[], None]]:
+def _saving(
+    book: Callable[[], Book], path: str | PathLike[str] | None
+) -> Iterator[Callable[[], None]]:
     if path is None:
         yield lambda: None
         return
@@ -175,11 +186,11 @@ def _saving(book: Book, path: str | PathLike[str] | None) -> Iterator[Callable[[
     def save_if_due() -> None:
         nonlocal saved
         if monotonic() > saved + SECONDS_BETWEEN_SAVES:
-            book.save(path)
+            book().save(path)
             saved = monotonic()
 
     try:
         yield save_if_due
     finally:
-        if book.pages:
-            book.save(path)
+        if last := book():
+            last.save(path)

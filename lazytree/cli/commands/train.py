@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 from attrs import evolve
-from more_itertools import first
 from toolz import valfilter
 
 from lazytree.cli.catalogue import WEIGHTS, Game
@@ -127,11 +126,11 @@ def train(
         raise click.UsageError("the curve is from held-out games, so --plot needs a --hold-out")
     if not output.name.lower().endswith(WEIGHTS):
         raise click.UsageError(f"--output must end in {' or '.join(WEIGHTS)}")
-    start, earlier = game.position(None), []
-    claim(output, force, lambda path: earlier.append(_stamp_in(path, method, start)), files)
+    start = game.position(None)
+    replaces = claim(output, force, lambda path: _stamp_in(path, method, start), files)
     save_plot = plotter(plot_path, "train", force)
     folder = output.with_name(f"{output.name}.checkpoints")
-    checkpoints = Checkpoints(folder, first(earlier, None), force)
+    checkpoints = Checkpoints(folder, replaces, force)
     with executor_for(jobs, scheduler) as executor:
         trained = METHODS[method].run(
             Brief(game, files, Job(checkpoints, executor, counting), given)

@@ -9,7 +9,6 @@ from shutil import rmtree
 from typing import Any, TypeVar
 
 from attrs import frozen
-from toolz import dissoc
 
 from lazytree.errors import LazytreeError, StaleError
 from lazytree.game import State
@@ -34,8 +33,9 @@ class Checkpoints:
     def begin(self, settings: Mapping[str, object], start: State, **code: Function | None) -> None:
         """Make the folder, or go on in one that has these settings, rules and `code`."""
         settings = {**settings, "start": _name(start)}
+        first_piece = settings | {"sample": Sample.of(start, PLIES, **code).fields()}
         with unless_forced(self.force):
-            if self.replaces not in (None, _stamp(settings)):  # the same again loses nothing
+            if self.replaces not in (None, checksum(first_piece)[:12]):  # the same loses nothing
                 raise LazytreeError(
                     f"{self.folder.with_suffix('')} holds another training, so name another file"
                 )
@@ -48,12 +48,12 @@ class Checkpoints:
         except OSError as error:
             raise LazytreeError(f"cannot make the folder {self.folder}: {error.strerror}") from None
         self._empty()
-        self.save("settings", settings | {"sample": Sample.of(start, PLIES, **code).fields()})
+        self.save("settings", first_piece)
 
     @property
     def stamp(self) -> str:
-        """A checksum of the settings, once the training has begun."""
-        return _stamp(self.load("settings"))
+        """A checksum of the settings and the sample, once the training has begun."""
+        return checksum(self.load("settings"))[:12]
 
     def _require_the_same(
         self, settings: Mapping[str, object], start: State, code: Mapping[str, Function | None]
@@ -106,10 +106,6 @@ class Checkpoints:
 
     def _path(self, name: str) -> Path:
         return self.folder / f"{name}.piece.gz"
-
-
-def _stamp(settings: Mapping[str, object]) -> str:
-    return checksum(dissoc(settings, "sample"))[:12]
 
 
 def _name(start: State) -> str | None:

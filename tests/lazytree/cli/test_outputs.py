@@ -141,6 +141,14 @@ def test_our_own_games_are_replayed(run, change, cause):
     assert cause in run("match othello4 random random --games 4 --output 0.json").error
 
 
+def test_records_tells_of_a_last_line_that_is_cut_short_and_of_a_line_above_the_header(run):
+    text = "".join(match_lines(run))
+    Path("0.json").write_text(text[:-20])
+    assert "line 5: the last line is cut short" in run("records othello4 0.json").out
+    Path("0.json").write_text(f"# mine\n{text}")
+    assert "its first line is no header" in run("records othello4 0.json").error
+
+
 @pytest.mark.parametrize("header", [True, False])
 def test_joined_matches_keep_every_game(run, header):
     joined = "".join([*match_lines(run), *match_lines(run, 1)[not header :]])

@@ -187,6 +187,29 @@ def test_players_that_never_repeat_themselves_still_resume(run, players, player)
     assert run(f"{command} --json").json["games"] == 6
 
 
+def test_a_change_shows_through_a_players_own_randomness(run, edit, players):
+    interrupted(run, command := "match connect4 mine.py:moody random --games 60 --output m.jsonl")
+    edit("mine.py", "else board.moves()[0]", "else board.moves()[-1]")
+    assert "has changed since" in run(command).error
+
+
+def test_a_book_notices_a_change_on_its_best_line_that_random_play_never_finds(run, edit):
+    edit("G.py", "return None if self.left else", "return None if self.left > 0 else")
+    edit("G.py", "list(range(1, min(MOST, self.left) + 1))", "[1, 99] * (self.left > 0)")
+    edit("G.py", "self.turn.rival", "MAX")
+    edit("G.py", "-LAST_STONE * self.turn.sign", "1 if self.left else 5 * LAST_STONE")
+    edit("G.py", "left: int = 13", "draw_value = None\n    left: int = 20")
+    assert run("book G.py:G --player tuned:depth=20 --output b.json").code == 0
+    edit("G.py", "3, 1", "3, -1")
+    assert "other rules" in run("book G.py:G --show b.json").error
+
+
+def test_a_training_with_other_code_does_not_replace_the_last(run, edit):
+    assert run(command := "train G.py:G --self-play 20 --output w.json").code == 0
+    edit("G.py", "left % 4", "left % 3")
+    assert "holds another training" in run(command).error
+
+
 def test_a_person_is_not_asked_again(typing):
     command = "match nim human random --position 1 --plies 0 --games 2 --output m.jsonl"
     assert typing(command, "1:1").code == 0
