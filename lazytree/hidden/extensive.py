@@ -16,8 +16,10 @@ from lazytree.hidden.strategies import Strategy, odds_by
 from lazytree.pipeline.validation import hides_information
 from lazytree.search.scoring import payoff
 from lazytree.states.naming import place
+from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import chance_of, require_odds
 from lazytree.states.secrecy import view_name
+from lazytree.states.traits import usual_start
 from lazytree.tree import Tree
 from lazytree.wording import listed
 
@@ -102,6 +104,11 @@ def whole_game(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -
         raise HiddenError(
             f"solving from {root!r} would show both players all of it: start from its restarted()"
         )
+    is_dealt = root.turn is not CHANCE and any(each.turn is CHANCE for each in usual_start(root))
+    if hides_information(root) and not hasattr(root, "restarted") and is_dealt:
+        raise HiddenError(
+            f"solving from {root!r} would show both players all of it: start from before the deal"
+        )
     return extensive_form(tree, number)
 
 
@@ -138,6 +145,7 @@ def _odds(node: Node[Any], moves: list[Any]) -> list[Any]:
 def _information_set(node: Node[Any], moves: list[Any], line: Line) -> InformationSet:
     if (turn := node.state.turn) not in (MAX, MIN):
         raise LazytreeError(f"turn is {turn!r}, not MAX, MIN or CHANCE, at {place(node)}")
+    require_distinct_names(node.state, moves)
     names, so_far = tuple(map(str, moves)), tuple(move for _, move in line)
     view = view_of(node.state, so_far)
     earlier = tuple((at, move) for at, move in line if at and at.turn is turn)

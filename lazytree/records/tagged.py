@@ -1,17 +1,23 @@
 """What PGN and its kin, such as PDN, share: games that open with tags like [Event "Final"]."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from os import PathLike
 
 from attrs import Factory, define
-from more_itertools import first
+from more_itertools import first, flatten
 
 from lazytree.errors import LazytreeError
+from lazytree.records.movetext import Annotations, by_ply, main_text, pieces
 from lazytree.storage.files import read_lines
 
 SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
-TAG = re.compile(r'\[\s*(\w+)\s+["“](.*?)["”]\s*\](?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))')
+TAG = re.compile(
+    r"""\[\s*(\w+)\s+["“]
+        ( (?<=") (?:[^"\\]|\\.)*+ | .*? )  # as the standard quotes it, or else as people do
+        ["”]\s*\] (?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))""",
+    re.VERBOSE,
+)
 BROKEN_TAG = re.compile(r"\s*\[\s*\w[^{}]*")
 USUAL_TAGS = {
     name.lower(): name
@@ -20,10 +26,8 @@ USUAL_TAGS = {
         *("FEN", "SetUp", "GameType", "Variant"),
     )
 }
-COMMENT, MARKS = r"\{[^}]*\}?", r"^%.*|\$[0-9]+|[!?]+"
 FIRST_MOVE, OPEN_COMMENT = re.compile(r"\b1\s?\."), re.compile(r"\{[^{}]*$")
-VARIATION = re.compile(r"\([^()]*\)")
-MOST_VARIATIONS_DEEP = 50
+CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 
 
 @define
@@ -33,14 +37,17 @@ class TaggedGame:
     line: int
     tags: dict[str, str] = Factory(dict)
     lines: dict[int, str] = Factory(dict)
+    annotations: Annotations = Factory(dict)
 
     def main_line(self, remark: str) -> dict[int, str]:
         """The lines without comments, variations, and whatever follows the sign of a `remark`."""
-        text = "\n".join(line.rstrip("\n") for line in self.lines.values())
-        text = _without_comments(text, f"{MARKS}|{re.escape(remark)}.*")
-        for _ in range(MOST_VARIATIONS_DEEP if "(" in text else 0):
-            text = VARIATION.sub(_blank, text)
-        return dict(zip(self.lines, text.split("\n"), strict=False))
+        return {at: main_text(line) for at, line in pieces(self.lines, remark).items()}
+
+    def parted(self, remark: str, count: Callable[[str], int]) -> "TaggedGame":
+        """With its main line for `lines`, and the rest as `annotations`. `count` counts moves."""
+        lines = pieces(self.lines, remark)
+        main = {at: main_text(line) for at, line in lines.items()}
+        return TaggedGame(self.line, self.tags, main, by_ply(flatten(lines.values()), count))
 
     def require_whole_tags(self) -> None:
         """Refuse a game that had a broken tag."""
@@ -62,7 +69,7 @@ def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
         if expects_tags and BROKEN_TAG.fullmatch(rest):
             tags, rest = [*tags, (rest.strip(), "")], ""
         for name, value in tags:
-            name = USUAL_TAGS.get(name.lower(), name)
+            name = _usual(name)
             if game is None or has_moves or name in game.tags:
                 yield from [game] if game else []
                 game, has_moves, in_a_comment = TaggedGame(line), False, False
@@ -82,7 +89,8 @@ def write_tagged(tags: Mapping[str, str], lines: Iterable[str]) -> str:
     [Black "A \\"B\\""]
     1. 11-15 *
     """
-    heading = (f'[{name} "{_escaped(text)}"]' for name, text in tags.items())
+    named = {_usual(re.sub(r"\W|^$", "_", name)): text for name, text in tags.items()}
+    heading = (f'[{name} "{_escaped(text)}"]' for name, text in named.items())
     return "\n".join([*heading, *lines, ""])
 
 
@@ -93,21 +101,11 @@ def has_a_tag(line: str) -> bool:
 
 def on_one_line(text: str) -> str:
     """With a space for each line break or control character, so that it cannot end a field."""
-    return " ".join("".join(mark if mark.isprintable() else " " for mark in text).split())
+    return CONTROLS.sub(" ", text)
 
 
-def _without_comments(text: str, marks: str) -> str:
-    """A brace that is never closed stays. It is matched, so that the end is sought only once."""
-
-    def blank(found: re.Match[str]) -> str:
-        is_open = found[0].startswith("{") and not found[0].endswith("}")
-        return re.sub(marks, _blank, found[0], flags=re.MULTILINE) if is_open else _blank(found)
-
-    return re.sub(f"{COMMENT}|{marks}", blank, text, flags=re.MULTILINE)
-
-
-def _blank(found: re.Match[str]) -> str:
-    return " " + "\n" * found[0].count("\n")
+def _usual(name: str) -> str:
+    return USUAL_TAGS.get(name.lower(), name)
 
 
 def _escaped(text: str) -> str:

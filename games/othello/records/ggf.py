@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from more_itertools import first, split_before
+from more_itertools import first, locate, split_before
 
 from games.othello.board import Board
 from games.othello.notation import PASS, read_diagram
@@ -16,16 +17,36 @@ from games.othello.records.replaying import (
     discs_of,
     moves_of,
     replayed,
+    shared,
     start_of,
 )
 from lazytree import MAX, MIN, LazytreeError, Turn
-from lazytree.records import GameRecord, on_one_line, read_each, read_lines
+from lazytree.records import (
+    GameRecord,
+    as_comment,
+    fields_of,
+    on_one_line,
+    read_each,
+    read_lines,
+    tags_of,
+)
 
 SIGN = re.compile(r"(\(;\s*[A-Z]{1,2}|\bGM)\[", re.IGNORECASE)
-BOUNDARY = re.compile(r"(?:(?=\(;)|(?<=;\)))(?![^\[\]]{,200}\])")  # but not inside a field
+VALUE_OR_BOUNDARY = re.compile(
+    r"""\[ (?: [^](]+ | \((?!;\s*(?:[A-Za-z]{1,2}\[|$)) )*+  # a new game cuts a value short
+           (?: \] | (?P<open>\Z) )?
+      | (?P<boundary> (?=\(;) | (?<=;\)) )""",
+    re.VERBOSE,
+)
 PART_OF_A_GAME = re.compile(r"\(;|\b[A-Za-z]{1,2}\[")
 FIELD = re.compile(r"\s*([A-Za-z]+)\s*\[([^\]]*)\]")
 TAG_OF = {"PC": "Event", "DT": "Date", "PB": "Black", "PW": "White"}
+# GGF has no field for a tag such as Site. NBoard refuses a field of ours, but skips a comment.
+COMMENT, TAG = "CO", re.compile(r"(\w+)=(.*)", re.DOTALL)
+FIGURES = re.compile(r"\[%ggf (.*)]")  # a move's evaluation and time, as a command in a comment
+OTHER_FIELD = re.compile(r"(?!GM|BO|CO|PC|DT|PB|PW|[BW]$)[A-Z]{1,2}")
+RESULT = re.compile(r"([-+]?[0-9]{1,3}(?:\.[0-9]*)?)(?::([rst]))?", re.IGNORECASE)
+TERMINATION_OF = {"r": "normal", "s": "normal", "t": "time forfeit"}  # resigned, agreed, timed out
 SIDES = {"B": MAX, "W": MIN}
 
 
@@ -41,7 +62,10 @@ def read(path: Path) -> Games:
 
 def parse(text: str) -> tuple[Board, list[Move], dict[str, str]]:
     """One game's start, its moves with every pass, and its other fields."""
-    fields = _fields(text)
+    return _game(_fields(text))
+
+
+def _game(fields: list[tuple[str, str]]) -> tuple[Board, list[Move], dict[str, str]]:
     tags = {TAG_OF.get(name, name): value for name, value in fields if name not in SIDES}
     board = start = _start(tags)
     moves: list[Move] = []
@@ -61,8 +85,7 @@ def parse(text: str) -> tuple[Board, list[Move], dict[str, str]]:
 def read_move(turn: Turn, text: str) -> Move:
     """`square/evaluation/seconds`, of which the last two may be left out."""
     square, _, seconds, *_ = [*text.split("/"), "", ""]
-    name = square.strip().lower()
-    return Move(turn, PASS if name in ("pa", "ps", "--") else name, read_time(seconds) or 0)
+    return Move(turn, _name(square), read_time(seconds) or 0)
 
 
 def read_time(text: str) -> float | None:
@@ -73,19 +96,56 @@ def read_time(text: str) -> float | None:
 
 
 def written(game: GameRecord) -> str:
-    start, discs = start_of(game), discs_of(game)
-    named = {**game.tags, "Black": game.players[0], "White": game.players[1]}
-    result = f"{discs[0] - discs[1]:+.3f}" if discs else "?"
+    start = start_of(game)
+    tags = {**game.tags, **tags_of(game), "Black": game.players[0], "White": game.players[1]}
+    fields = {"GM": "Othello", **{key: tags.pop(tag) for key, tag in TAG_OF.items() if tag in tags}}
+    fields |= {"TY": str(start.grid.size), "RE": _result(game, tags.get("Termination", ""))}
+    fields |= {name: tags.pop(name) for name in list(tags) if OTHER_FIELD.fullmatch(name)}
+    said = {"Result": "*"} | _said_by_result(fields, start)
+    said["Reason"] = fields_of(said, game.points).get("reason", "")
+    others = [(COMMENT, f"{name}={text}") for name, text in tags.items() if said.get(name) != text]
     cells = diagram_of(start).replace("/", " ").replace("X", "*")
-    fields = {"GM": "Othello", **{key: named[tag] for key, tag in TAG_OF.items() if tag in named}}
-    fields |= {"TY": str(start.grid.size), "RE": result}
-    fields |= {name: text for name, text in game.tags.items() if re.fullmatch("[A-Z]{2}", name)}
-    fields |= {"BO": f"{start.grid.size} {cells}"}
-    sides = "BW" if start.turn is MAX else "WB"
-    moves = (
-        (sides[ply % 2], "PA" if move == PASS else move) for ply, move in enumerate(moves_of(game))
-    )
-    return f"(;{''.join(f'{key}[{_safe(text)}]' for key, text in [*fields.items(), *moves])};)"
+    every = [*fields.items(), *others, ("BO", f"{start.grid.size} {cells}"), *_moves(game, start)]
+    return f"(;{''.join(f'{key}[{_safe(text)}]' for key, text in every)};)"
+
+
+def _moves(game: GameRecord, start: Board) -> Iterator[tuple[str, str]]:
+    """Each move with its evaluation and time, and then its comments."""
+    sides, moves = "WB" if start.turn is MAX else "BW", moves_of(game)
+    for ply in range(len(moves) + 1):
+        comments = [each[1:-1] for each in game.annotations.get(ply, ()) if each.startswith("{")]
+        if ply > 0:
+            move = "PA" if moves[ply - 1] == PASS else moves[ply - 1]
+            if comments and (figures := FIGURES.fullmatch(comments[0])):
+                move, comments = f"{move}/{figures[1]}", comments[1:]
+            yield sides[ply % 2], move
+        yield from ((COMMENT, comment) for comment in comments)
+
+
+def _result(game: GameRecord, termination: str) -> str:
+    """Black's margin, and a flag if the game was ended off the board."""
+    if not (discs := discs_of(game)):
+        return "?"
+    if game.points is None or game.outcome is not None:
+        flag = ""
+    elif termination.lower() == "time forfeit":
+        flag = ":t"
+    else:
+        flag = ":s" if game.points == 0.5 or termination.lower() == "adjudication" else ":r"
+    return f"{discs[0] - discs[1]:+.3f}{flag}"
+
+
+def _said_by_result(fields: dict[str, str], start: Board) -> dict[str, str]:
+    """The tags that RE amounts to. With komi, its margin is no count of discs."""
+    if not (found := RESULT.fullmatch(fields.get("RE", "").strip())):
+        return {}
+    margin, flag, squares = float(found[1]), found[2], start.grid.size**2
+    tags = {"Termination": TERMINATION_OF[flag.lower()]} if flag else {}
+    if "KM" in fields or margin % 2 or abs(margin) > squares:
+        if not flag:
+            return {}
+        margin = squares * ((margin > 0) - (margin < 0))
+    return tags | {"Result": "{}-{}".format(*shared(squares, int(margin)))}
 
 
 def _split(path: Path) -> Iterator[tuple[int, str]]:
@@ -93,22 +153,40 @@ def _split(path: Path) -> Iterator[tuple[int, str]]:
 
     Text between two games is skipped, unless it has a field: then it is a game that lost its `(;`.
     """
-    pieces = (
-        (boundaries_before, line, piece)
-        for line, text in read_lines(path)
-        for boundaries_before, piece in enumerate(BOUNDARY.split(text))
-    )
-    for stretch in split_before(pieces, lambda each: each[0] > 0):
+    for stretch in split_before(_pieces(path), lambda each: each[0]):
         if start := first((line for _, line, text in stretch if PART_OF_A_GAME.search(text)), None):
             yield start, "".join(text for _, _, text in stretch)
 
 
+def _pieces(path: Path) -> Iterator[tuple[bool, int, str]]:
+    """The lines, cut at each `(;` and `;)` outside a value. Each piece says if it follows a cut."""
+    carried = ""  # the bracket of a value that runs on from the last line
+    for line, text in read_lines(path):
+        marks = list(VALUE_OR_BOUNDARY.finditer(carried + text))
+        cuts = [mark.start() - len(carried) for mark in marks if mark.lastgroup == "boundary"]
+        for count, (start, end) in enumerate(pairwise([0, *cuts, len(text)])):
+            yield count > 0, line, text[start:end]
+        carried = "[" * any(mark.lastgroup == "open" for mark in marks)
+
+
 def _record(text: str, number: int) -> GameRecord:
-    start, moves, tags = parse(text)
-    if "KM" not in tags and re.fullmatch(r"[-+]?[0-9]?[02468](\.0*)?", tags.get("RE", "")):
-        black = (start.grid.size**2 + int(float(tags["RE"]))) // 2
-        tags["Result"] = f"{black}-{start.grid.size**2 - black}"
-    return replayed(start, (move.name for move in moves), number, tags)
+    fields = _fields(text)
+    start, _, tags = _game([field for field in fields if field[0] != COMMENT])
+    tags |= _said_by_result(tags, start)
+    board_at = first(locate(fields, lambda field: field[0] == "BO"), 0)
+    moves: list[str] = []
+    comments: dict[int, tuple[str, ...]] = {}
+    for at, (name, value) in enumerate(fields):
+        if name in SIDES:
+            square, _, figures = value.partition("/")
+            moves += [_name(square)]
+            if figures:
+                comments[len(moves)] = (as_comment(f"[%ggf {figures}]"),)
+        elif name == COMMENT and at < board_at and (tag := TAG.fullmatch(value)):
+            tags[tag[1]] = tag[2]
+        elif name == COMMENT:
+            comments[len(moves)] = (*comments.get(len(moves), ()), as_comment(value))
+    return replayed(start, moves, number, tags, comments)
 
 
 def _fields(text: str) -> list[tuple[str, str]]:
@@ -137,6 +215,11 @@ def _start(tags: dict[str, str]) -> Board:
     if int(size) not in BOARDS:
         raise LazytreeError(f"its board has the size {size}, and not 8, 6 or 4")
     return BOARDS[int(size)](*read_diagram(cells, int(size)) if cells else ())
+
+
+def _name(square: str) -> str:
+    name = square.strip().lower()
+    return PASS if name in ("pa", "ps", "--") else name
 
 
 def _safe(text: str) -> str:

@@ -9,15 +9,14 @@ from toolz import valfilter
 
 from lazytree import alphabeta, expectimax, game_tree, minimax, prune, tuned
 from lazytree.arena import Player, Seat, at_random, monte_carlo, player, uct
-from lazytree.arena.identity import described
 from lazytree.cli.catalogue import Game
-from lazytree.cli.output import warn
 from lazytree.cli.players.hidden import HIDDEN_KINDS
 from lazytree.cli.terminal.human import Human
 from lazytree.engines.gtp_client import gtp
 from lazytree.errors import LazytreeError
 from lazytree.game import Horizon, State, has_chance
 from lazytree.horizons import sample_chance
+from lazytree.pipeline.parts import described
 from lazytree.pipeline.validation import require_open
 from lazytree.presets import preset_for
 from lazytree.search.drivers import Driver
@@ -103,7 +102,8 @@ def _rote(game: Game, evaluate: Evaluator, depth: int = 2, memory: str | None = 
     if kept.game:
         require_game(memory, kept.game, game.position(None))
     if (maker := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):
-        warn(f"{memory} has the scores of {maker}, and this player's evaluator differs")
+        raise LazytreeError(f"{memory} has the scores of {maker}: give the player that evaluator")
+    kept.sample.require(memory, game.position(None), evaluator=evaluate)
     return by_rote(evaluate, kept, depth=depth, horizon=game.horizon)
 
 

@@ -86,9 +86,7 @@ class DepthsReport:
         if game.points == 0.5:
             result = "draw"
         else:
-            margin = (
-                " by forfeit" if game.outcome is None else f"+{format_value(abs(game.outcome))}"
-            )
+            margin = " by forfeit" if game.margin is None else f"+{format_value(abs(game.margin))}"
             initials = [side[:1] for side in self.sides]
             names = self.sides if initials[0] == initials[1] else initials
             is_upset = first < second if game.points else second < first
