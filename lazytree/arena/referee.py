@@ -54,6 +54,8 @@ class Referee:
 
     def __call__(self, fixture: Fixture) -> GameRecord:
         record = self.up_to(self.max_plies, fixture)
+        if record.outcome is not None:  # players may reach an outcome that random play did not
+            draw_value(self.state, met=[record.outcome])
         if record.points is None:
             return evolve(record, points=0.5, reason=f"drawn after {self.max_plies:,} plies")
         return record

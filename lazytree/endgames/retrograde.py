@@ -13,6 +13,7 @@ from lazytree.endgames.verdicts import Verdict, verdict_of
 from lazytree.game import MAX, MIN, State, Watch
 from lazytree.search.scoring import score
 from lazytree.states.outcomes import draw_value, winner
+from lazytree.states.traits import stated_draw
 
 
 def retrograde(
@@ -28,7 +29,10 @@ def retrograde(
     """
     positions = every_position(starts, limit, watch, turns=(MAX, MIN))
     ends = {each: score(each.node)[1] for each in positions.values() if not each.children}
-    draw = draw_value(starts[0], met=ends.values())
+    # Where every game ends in 0, no move is better than another, whatever that means.
+    draw = (
+        draw_value(starts[0], met=ends.values()) if any(ends.values()) else stated_draw(starts[0])
+    )
     wins, drawn = _wins(positions.values(), ends, draw), verdict_of(draw or 0, None, draw)
     return EndgameTable.of({state: wins.get(each, drawn) for state, each in positions.items()})
 

@@ -50,7 +50,7 @@ def draw_value(state: Any, met: Iterable[float] = (), *, strict: bool = False) -
         return None
     if is_centred and not is_for_one(state):
         return 0
-    if not strict and (is_centred or outcomes in ({-1}, {0}, {1}, set())):
+    if not strict and (is_centred or outcomes in ({-1}, {1}, set())):
         return 0
     seen = (
         " to ".join(map(format_value, sorted({min(outcomes), max(outcomes)}))) if outcomes else ""

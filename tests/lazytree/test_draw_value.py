@@ -349,3 +349,17 @@ def test_a_class_that_raises_without_arguments_has_no_start_to_go_by():
             super().__init__(inner, shift, scale)
 
     assert retrograde(start := Fussy(tictactoe.Board.parse("4 1")))[start].winner is MAX
+
+
+def test_a_zero_that_is_all_that_random_play_shows_is_not_taken_for_a_draw():
+    class Lock(Collect):
+        players = "Picker", "Keeper"
+
+        def outcome(self):
+            return 0 if self.stopped else 1 if self.coins == 30 else None
+
+    with pytest.raises(DrawValueError, match="draw_value"):
+        tuned(depth=2)(Lock())
+    with pytest.raises(DrawValueError, match="draw_value"):
+        match(Lock(), at_random(), at_random(), games=2)
+    assert "needs a draw_value" in check_game(Lock(), trials=1)
