@@ -49,6 +49,8 @@ class Collect:
         return ["take", "stop"] if self.outcome() is None else []
 
     def play(self, move):
+        if move not in self.moves():
+            raise ValueError(f"cannot {move} now")
         return replace(self, coins=self.coins + (move == "take"), stopped=move == "stop")
 
     def outcome(self):
