@@ -5,7 +5,7 @@ from functools import partial
 from operator import mul
 from typing import Any
 
-from toolz import identity, valmap
+from toolz import identity
 
 from lazytree.endgames.positions import POSITION_LIMIT, Position, every_position
 from lazytree.endgames.table import EndgameTable
@@ -46,7 +46,7 @@ def value_iteration(
         if highs[vaguest] - lows[vaguest] <= TOLERANCE * (most - least):
             means = {state: (lows[each] + highs[each]) / 2 for state, each in positions.items()}
             draw = known_draw_value(starts[0])
-            return EndgameTable.of(valmap(lambda mean: verdict_of(mean, None, draw), means))  # noqa: B023
+            return EndgameTable.of({at: verdict_of(mean, None, draw) for at, mean in means.items()})
         if not has_changed:
             break
     raise LimitError(

@@ -16,7 +16,7 @@ from lazytree.endgames.verdicts import Audit, Verdict, verdict_of, wins_without
 from lazytree.errors import StaleError
 from lazytree.game import State, has_chance
 from lazytree.states.naming import Naming, game_name, require_game, require_one_position
-from lazytree.states.traits import canonical, unclocked
+from lazytree.states.traits import stored_form, unclocked
 from lazytree.storage.formats import TABLE_FILE
 from lazytree.storage.versioned import is_finite
 
@@ -62,7 +62,7 @@ class EndgameTable:
 
     def get(self, state: State) -> Verdict | None:
         """The table knows no clock and no repetition, so it is silent where they may draw."""
-        if (verdict := self._look_up(form := canonical(unclocked(state)))) is None:
+        if (verdict := self._look_up(form := stored_form(state))) is None:
             return None
         self._audit(form, verdict)
         if not hasattr(state, "unclocked"):

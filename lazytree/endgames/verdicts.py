@@ -59,7 +59,7 @@ def wins_without(banned: Collection[State], start: Any, look_up: Any) -> bool:
     @cache
     def is_safe(state: Any) -> bool:
         here = look_up(canonical(state))
-        if all(each.outcome == here.outcome and each[1] >= here.distance for each in in_the_way):
+        if all(ban.outcome == here.outcome and ban.distance >= here.distance for ban in in_the_way):
             return True
         if next(budget) <= 0:
             return False
@@ -132,7 +132,8 @@ def _require_agreement(state: Any, children: list[Any], look_up: Any) -> State |
         best = children[-1]
     else:
         at = (max if state.turn is MAX else min)(range(len(children)), key=merit)
-        best, outcome, distance = children[at], verdicts[at].outcome, (verdicts[at][1] or 0) + 1
+        best, (outcome, plies_after) = children[at], verdicts[at]
+        distance = (plies_after or 0) + 1
     if outcome is None or not isclose(outcome, stored.outcome, rel_tol=1e-9, abs_tol=1e-9):
         now = "no outcome" if outcome is None else format_value(outcome)
         raise _stale(state, f"it has {format_value(stored.outcome)} where they give {now}")

@@ -104,12 +104,15 @@ def whole_game(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -
         raise HiddenError(
             f"solving from {root!r} would show both players all of it: start from its restarted()"
         )
-    is_dealt = root.turn is not CHANCE and any(each.turn is CHANCE for each in usual_start(root))
-    if hides_information(root) and not hasattr(root, "restarted") and is_dealt:
+    if hides_information(root) and not hasattr(root, "restarted") and _is_dealt(root):
         raise HiddenError(
             f"solving from {root!r} would show both players all of it: start from before the deal"
         )
     return extensive_form(tree, number)
+
+
+def _is_dealt(state: Any) -> bool:
+    return state.turn is not CHANCE and any(each.turn is CHANCE for each in usual_start(state))
 
 
 def branches(fork: Fork, model: Strategy | None) -> Iterator[tuple[Any, Any]]:

@@ -40,14 +40,8 @@ def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
 
     Where files have been joined, the games of each are numbered on from those before.
     """
-    for line, each in _entries(Path(path)):
-        if isinstance(each, GameRecord):
-            yield each
-        elif each.reason != CUT_SHORT:
-            raise LazytreeError(
-                f"{path}, line {line} is damaged: {each.reason}; "
-                "without that line, a resumed run plays its game again"
-            )
+    entries = (each for _, each in _entries(Path(path)))
+    return _all_or_refused(path, entries, LazytreeError, "is damaged")
 
 
 def replay_records(path: Path, start: State) -> Iterator[GameRecord | RejectedGame]:
@@ -63,14 +57,8 @@ def replay_records(path: Path, start: State) -> Iterator[GameRecord | RejectedGa
 
 def sound_records(path: Path, start: State) -> Iterator[GameRecord]:
     """The games of a file to go on with. All must replay, or the rules have changed."""
-    for each in replay_records(path, start):
-        if isinstance(each, GameRecord):
-            yield each
-        elif each.reason != CUT_SHORT:
-            raise StaleError(
-                f"{path}, line {each.line} is damaged, or the rules have changed: {each.reason}; "
-                "without that line, a resumed run plays its game again"
-            )
+    entries = replay_records(path, start)
+    return _all_or_refused(path, entries, StaleError, "is damaged, or the rules have changed")
 
 
 def write_records(
@@ -151,6 +139,22 @@ class InOrder(Generic[T]):
 
     def rest(self) -> list[T]:
         return [self._early[number] for number in sorted(self._early)]
+
+
+def _all_or_refused(
+    path: object,
+    entries: Iterable[GameRecord | RejectedGame],
+    error: type[LazytreeError],
+    fault: str,
+) -> Iterator[GameRecord]:
+    for each in entries:
+        if isinstance(each, GameRecord):
+            yield each
+        elif each.reason != CUT_SHORT:
+            raise error(
+                f"{path}, line {each.line} {fault}: {each.reason}; "
+                "without that line, a resumed run plays its game again"
+            )
 
 
 def _entries(path: Path) -> Iterator[tuple[int, GameRecord | RejectedGame]]:

@@ -130,9 +130,6 @@ def _standard(mark: str, remark: str) -> str:
     if mark in NAG_OF:
         return NAG_OF[mark]
     words = mark.removeprefix(remark).lstrip(";").strip()
-    is_void = mark.lstrip().startswith("%") or words in (
-        "",
-        "1-0",
-        "0-1",
-    )  # the `#` of a mate is no remark
+    # The `#` of a mate is no remark, with or without a result after it.
+    is_void = mark.lstrip().startswith("%") or words in ("", "1-0", "0-1")
     return "" if is_void else as_comment(words)

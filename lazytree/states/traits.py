@@ -29,6 +29,11 @@ def unclocked(state: S) -> S:
     return free
 
 
+def stored_form(state: S) -> S:
+    """The state that stands for this one in a table or a book."""
+    return canonical(unclocked(state))
+
+
 def player_name(state: State, turn: Turn) -> str:
     """What the game calls a side, if it has `players`; otherwise MAX or MIN."""
     names = dict(zip((MAX, MIN), getattr(state, "players", ()), strict=False))

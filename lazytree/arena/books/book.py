@@ -14,7 +14,7 @@ from lazytree.errors import LazytreeError, PipelineError, StaleError
 from lazytree.game import State
 from lazytree.states.naming import Naming, require_game, require_one_position
 from lazytree.states.samples import Sample
-from lazytree.states.traits import canonical, unclocked
+from lazytree.states.traits import stored_form
 from lazytree.storage.formats import BOOK_FILE
 from lazytree.storage.versioned import checksum, is_finite
 
@@ -57,7 +57,7 @@ class Keys:
     _forms: dict[str, State] = field(factory=dict)
 
     def __call__(self, state: State) -> str:
-        key = self.naming(form := canonical(unclocked(state)))
+        key = self.naming(form := stored_form(state))
         if key in self._forms:
             require_one_position(form, self._forms[key])
         elif len(self._forms) < MOST_FORMS:

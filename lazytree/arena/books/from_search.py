@@ -34,7 +34,7 @@ from lazytree.pipeline.validation import require_state
 from lazytree.states.naming import Naming, game_name, position_name
 from lazytree.states.notation import replay
 from lazytree.states.samples import Answer, Sample, first_change, rounded
-from lazytree.states.traits import MAX_PLIES, canonical, unclocked
+from lazytree.states.traits import MAX_PLIES, stored_form
 from lazytree.storage.files import only_writer, unless_forced
 from lazytree.storage.versioned import require_same_settings
 
@@ -71,7 +71,8 @@ def book_from_search(
     require_player(search)
     require_count("max_plies", max_plies)
     require_amount("slack", slack)
-    settings = {"from": described(search), "start": position_name(_form(start)), "slack": slack}
+    root = position_name(stored_form(start))
+    settings = {"from": described(search), "start": root, "slack": slack}
     book = Book(game_name(start), {}, settings, Sample.of(start))
     with nullcontext() if path is None else only_writer(Path(path)):
         if path is not None and Path(path).exists() and Path(path).stat().st_size:
@@ -157,7 +158,7 @@ def _searched(
     consume(key(state.play(move)) for move in state.moves())  # no two may share a key
     try:
         with Locker() as locker:
-            random = Random(position_name(_form(state)))
+            random = Random(position_name(stored_form(state)))
             seat = Seat(random, moves=line, locker=locker, rehearsal=rehearsal)
             chosen = advance(state, deepcopy(search), seat)
     except ForfeitError as error:
@@ -168,10 +169,6 @@ def _searched(
         close = close_moves(state, best, slack)
         page = {key(state.play(each.move)): Entry(1, 0, float(each.value)) for each in close}
     return key(state), page, (*line, *map(str, best.line if best else [chosen.move]))
-
-
-def _form(state: State) -> State:
-    return canonical(unclocked(state))
 
 
 @contextmanager

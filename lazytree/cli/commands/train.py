@@ -136,7 +136,10 @@ def train(
             Brief(game, files, Job(checkpoints, executor, counting), given)
         )
     trained = evolve(trained, notes={**trained.notes, "credit": credit, "stamp": checkpoints.stamp})
-    trained.save(output) if method == "rote" else trained.save(output, start)
+    if method == "rote":  # a memory holds its sample already
+        trained.save(output)
+    else:
+        trained.save(output, start)
     checkpoints.remove()
     if as_json:
         print_json(fields(trained))
