@@ -8,8 +8,7 @@ from lazytree.counts import Counts, count_built, count_visited
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, Node, State, Turn, game_tree
 from lazytree.keeping import force, memoize
-from lazytree.pipeline.currying import preset, stage
-from lazytree.pipeline.piping import pipe
+from lazytree.piping import pipe
 from lazytree.presets import averaged, tuned
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
@@ -20,6 +19,7 @@ from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.states.diagram import Diagram
 from lazytree.states.nested import from_nested
 from lazytree.states.notation import replay
+from lazytree.steps import preset, stage
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
 
 __all__ = [  # noqa: RUF022

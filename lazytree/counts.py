@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from lazytree.pipeline.currying import stage
 from lazytree.pipeline.twin import watching
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 T = TypeVar("T")

@@ -7,12 +7,12 @@ from enum import Enum
 from types import MethodType
 from typing import Any, Generic, Protocol, Self, TypeVar, overload
 
+from lazytree.orders import Orders, read_orders
 from lazytree.pipeline.composition import descended
-from lazytree.pipeline.currying import source
-from lazytree.pipeline.orders import Orders, read_orders
-from lazytree.pipeline.validation import checked_children, require_state
+from lazytree.steps import source
 from lazytree.tree import Tree
 from lazytree.tuples import Record, make
+from lazytree.validation import checked_children, require_state
 
 
 class Turn(Enum):

@@ -7,9 +7,9 @@ from itertools import count, islice
 from typing import TypeVar, overload
 
 from lazytree.errors import LimitError, require_count
-from lazytree.pipeline.currying import stage
 from lazytree.pipeline.twin import watching
 from lazytree.stages import fold
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 T = TypeVar("T")

@@ -8,7 +8,6 @@ from toolz import identity, last
 from lazytree.game import Horizon, State, Watch, game_tree, has_chance
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
-from lazytree.pipeline.currying import Preset, preset
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Driver
@@ -18,6 +17,7 @@ from lazytree.search.principal_variation import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
+from lazytree.steps import Preset, preset
 
 
 @preset

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from lazytree.errors import require_count
-from lazytree.pipeline.currying import stage
+from lazytree.steps import stage
 from lazytree.tree import Tree, leaf, no_children
 from lazytree.tuples import make
 

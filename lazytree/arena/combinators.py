@@ -5,11 +5,11 @@ from typing import Any
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.errors import PipelineError, require_amount, require_share
 from lazytree.game import State
-from lazytree.pipeline.parts import as_written
+from lazytree.parts import as_written
+from lazytree.protocols import stated_draw
 from lazytree.search.result import Result
 from lazytree.states.odds import random_move
 from lazytree.states.outcomes import winner
-from lazytree.states.traits import stated_draw
 
 
 @player

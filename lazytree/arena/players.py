@@ -12,11 +12,11 @@ from toolz import pipe
 
 from lazytree.errors import PipelineError, UnrepeatableError
 from lazytree.game import CHANCE, State
-from lazytree.pipeline.currying import Stage
+from lazytree.parts import Part, as_written, deferred, require_function
 from lazytree.pipeline.instrumenting import Steps, flattened
-from lazytree.pipeline.parts import Part, as_written, deferred, require_function
-from lazytree.pipeline.validation import hides_information
 from lazytree.states.secrecy import veiled
+from lazytree.steps import Stage
+from lazytree.validation import hides_information
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")

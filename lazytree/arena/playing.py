@@ -13,8 +13,8 @@ from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.blame import describe
 from lazytree.errors import ForfeitError, LazytreeError, SetupError
 from lazytree.game import CHANCE, MAX, MIN, State
-from lazytree.pipeline.validation import require_state
 from lazytree.search.result import Result
+from lazytree.validation import require_state
 from lazytree.wording import one_line, without_addresses
 
 

@@ -18,13 +18,13 @@ from lazytree.arena.playing import play
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.game import State
 from lazytree.parallel.mapping import completed
-from lazytree.pipeline.parts import described
-from lazytree.pipeline.validation import naming_fault
+from lazytree.parts import described
+from lazytree.protocols import is_for_one
 from lazytree.records.record import POINTS, GameRecord, Opening
 from lazytree.states.notation import replay
 from lazytree.states.outcomes import draw_value
-from lazytree.states.traits import is_for_one
 from lazytree.storage.versioned import checksum
+from lazytree.validation import naming_fault
 
 Pairing = tuple[str, str]
 

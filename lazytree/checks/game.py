@@ -23,9 +23,9 @@ from lazytree.checks.views import view_inspection
 from lazytree.errors import DrawValueError, require_count
 from lazytree.evaluators.linear import Linear
 from lazytree.game import State
-from lazytree.pipeline.validation import is_nameless, require_state
 from lazytree.search.scoring import Evaluator, require_evaluator
 from lazytree.states.outcomes import draw_value
+from lazytree.validation import is_nameless, require_state
 from lazytree.wording import indented, one_line, plural
 
 Pair = tuple[Any, Any]

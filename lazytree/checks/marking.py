@@ -15,7 +15,7 @@ from lazytree.game import CHANCE, MAX, MIN, Node, game_tree
 from lazytree.observe.tracing.events import Cut
 from lazytree.observe.tracing.narration import narrate
 from lazytree.observe.tracing.recording import record
-from lazytree.pipeline.piping import pipe
+from lazytree.piping import pipe
 from lazytree.search.expectimax import expectimax
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.minimax import minimax

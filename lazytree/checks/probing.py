@@ -6,8 +6,8 @@ from typing import Any
 from attrs import define, field, frozen
 
 from lazytree.game import game_tree
-from lazytree.pipeline.currying import Preset
 from lazytree.states.nested import Nested
+from lazytree.steps import Preset
 
 MOST_BUILDS = 200_000
 

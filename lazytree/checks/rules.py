@@ -10,15 +10,15 @@ from lazytree.checks.faults import Broken, Fault, Rule, attempt, require
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN
 from lazytree.observe.tracing.reporting import MOST_MOVES
-from lazytree.pipeline.validation import (
+from lazytree.protocols import bounds_of, canonical
+from lazytree.states.odds import odds_fault
+from lazytree.validation import (
     fields_of,
     is_hashable,
     naming_fault,
     public_fields,
     require_state,
 )
-from lazytree.states.odds import odds_fault
-from lazytree.states.traits import bounds_of, canonical
 from lazytree.wording import one_line
 
 PROTOCOL = Rule(

@@ -13,7 +13,7 @@ from lazytree.checks.small_trees import Written, every_tree, random_tree, simple
 from lazytree.errors import CheckError, PipelineError, require_count
 from lazytree.game import CHANCE, MAX, MIN, game_tree
 from lazytree.observe.pictures.picture import draw
-from lazytree.pipeline.parts import as_written, misfit, require_function
+from lazytree.parts import as_written, misfit, require_function
 from lazytree.states.nested import Nested, read_nested
 from lazytree.wording import indented
 

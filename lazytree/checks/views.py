@@ -6,8 +6,8 @@ from typing import Any
 from lazytree.checks.exploring import Line, written
 from lazytree.checks.faults import Rule, attempt, require
 from lazytree.game import awaits_a_player
-from lazytree.pipeline.validation import hides_information, is_hashable
 from lazytree.states.secrecy import view_name
+from lazytree.validation import hides_information, is_hashable
 from lazytree.wording import listed, one_line
 
 VIEW = Rule(

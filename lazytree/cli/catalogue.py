@@ -15,8 +15,7 @@ from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Linear
 from lazytree.evaluators.weights import format_of
 from lazytree.game import Horizon, State
-from lazytree.pipeline.parts import misfit
-from lazytree.pipeline.validation import hides_information, require_open, require_state
+from lazytree.parts import misfit
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
 from lazytree.states.naming import require_game
@@ -24,6 +23,7 @@ from lazytree.states.notation import read_position
 from lazytree.states.samples import Sample
 from lazytree.storage.files import at_home
 from lazytree.storage.formats import NETWORK_FILE
+from lazytree.validation import hides_information, require_open, require_state
 
 OFFERS = (
     *("EVALUATORS", "STRONGEST", "DEPTH", "HORIZON", "PLAYERS", "SOLVER", "ENDINGS"),

@@ -31,9 +31,9 @@ from lazytree.cli.outputs import force_option
 from lazytree.cli.players.specs import Entrant
 from lazytree.cli.progress import counting
 from lazytree.game import has_chance
+from lazytree.protocols import MAX_PLIES
 from lazytree.records import GameRecord
 from lazytree.records.record import Opening
-from lazytree.states.traits import MAX_PLIES
 from lazytree.wording import format_value, plural
 
 

@@ -21,7 +21,7 @@ from lazytree.cli.loading import is_code, load
 from lazytree.cli.output import warn
 from lazytree.cli.watchdog import apart
 from lazytree.errors import CheckError, LazytreeError, MissingExtraError
-from lazytree.pipeline.parts import misfit
+from lazytree.parts import misfit
 from lazytree.search.scoring import zero
 from lazytree.tree import Tree
 

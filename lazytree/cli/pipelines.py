@@ -10,12 +10,12 @@ from lazytree.cli.loading import is_code, load_function
 from lazytree.errors import LazytreeError
 from lazytree.game import State, game_tree, has_chance
 from lazytree.observe.comparing.lineups import NAMES, PIPELINES, Pipeline, with_chance
-from lazytree.pipeline.currying import Stage
 from lazytree.pipeline.instrumenting import Steps, flattened
+from lazytree.protocols import Bounds, bounds_of
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
-from lazytree.states.traits import Bounds, bounds_of
+from lazytree.steps import Stage
 
 CHOICES = f"{', '.join(NAMES)}; eager or lazy, for the game's usual search; or file.py:name."
 

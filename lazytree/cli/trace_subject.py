@@ -12,8 +12,9 @@ from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.lineups import PIPELINES, Pipeline, with_chance
 from lazytree.observe.pictures.picture import Picture, draw
+from lazytree.parts import is_a
 from lazytree.pipeline.instrumenting import Steps
-from lazytree.pipeline.parts import is_a
+from lazytree.protocols import Bounds
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.principal_variation import pvs
@@ -21,7 +22,6 @@ from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
 from lazytree.states.nested import read_nested
-from lazytree.states.traits import Bounds
 from lazytree.states.typed import MAX_NESTING
 from lazytree.tree import depth_first
 from lazytree.wording import one_line

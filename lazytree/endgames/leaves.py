@@ -9,8 +9,8 @@ from attrs import frozen
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
 from lazytree.game import Node, State, Turn, has_chance
-from lazytree.pipeline.currying import stage
-from lazytree.states.traits import stated_draw
+from lazytree.protocols import stated_draw
+from lazytree.steps import stage
 from lazytree.tree import Tree, leaf
 
 

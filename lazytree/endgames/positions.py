@@ -9,11 +9,11 @@ from more_itertools import ilen
 
 from lazytree.errors import LazytreeError, TooLargeError, require_count
 from lazytree.game import Node, State, Turn, Watch, game_tree
-from lazytree.pipeline.validation import require_open
+from lazytree.protocols import canonical, unclocked
 from lazytree.search.result import nobody_chooses
 from lazytree.states.naming import place, require_one_position
-from lazytree.states.traits import canonical, unclocked
 from lazytree.tree import Tree
+from lazytree.validation import require_open
 
 POSITION_LIMIT = 250_000
 MOVES_A_POSITION = 20

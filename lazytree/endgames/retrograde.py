@@ -11,9 +11,9 @@ from lazytree.endgames.positions import POSITION_LIMIT, Position, every_position
 from lazytree.endgames.table import EndgameTable
 from lazytree.endgames.verdicts import Verdict, verdict_of
 from lazytree.game import MAX, MIN, State, Watch
+from lazytree.protocols import stated_draw
 from lazytree.search.scoring import score
 from lazytree.states.outcomes import draw_value, winner
-from lazytree.states.traits import stated_draw
 
 
 def retrograde(

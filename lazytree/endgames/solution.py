@@ -10,13 +10,13 @@ from lazytree.endgames.iteration import value_iteration
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.errors import BudgetError, TooLargeError
 from lazytree.game import State, Watch, has_chance
-from lazytree.pipeline.currying import Preset
 from lazytree.presets import averaged, tuned
+from lazytree.protocols import sooner_is_better
 from lazytree.search.drivers import Driver
 from lazytree.search.limits import budget
 from lazytree.search.result import Result
 from lazytree.search.scoring import zero
-from lazytree.states.traits import sooner_is_better
+from lazytree.steps import Preset
 
 
 def solution(

@@ -15,8 +15,8 @@ from toolz import valmap
 from lazytree.endgames.verdicts import Audit, Verdict, verdict_of, wins_without
 from lazytree.errors import StaleError
 from lazytree.game import State, has_chance
+from lazytree.protocols import stored_form, unclocked
 from lazytree.states.naming import Naming, game_name, require_game, require_one_position
-from lazytree.states.traits import stored_form, unclocked
 from lazytree.storage.formats import TABLE_FILE
 from lazytree.storage.versioned import is_finite
 

@@ -12,8 +12,8 @@ from attrs import Factory, define
 
 from lazytree.errors import StaleError
 from lazytree.game import CHANCE, MAX, State, Turn
+from lazytree.protocols import canonical
 from lazytree.states.outcomes import result_for_max, winner
-from lazytree.states.traits import canonical
 from lazytree.wording import format_value, one_line
 
 AUDITED_MOVES, AUDITED_SECONDS = 1000, 1

@@ -15,11 +15,11 @@ from lazytree.engines.server import Server
 from lazytree.engines.thinker import Request
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
-from lazytree.pipeline.parts import misfit
+from lazytree.parts import misfit
+from lazytree.protocols import player_name
 from lazytree.states.notation import PASS, replay, walk
 from lazytree.states.odds import random_move
 from lazytree.states.outcomes import draw_value
-from lazytree.states.traits import player_name
 from lazytree.wording import format_value, one_line
 
 IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f\ufeff]")

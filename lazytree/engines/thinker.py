@@ -16,15 +16,15 @@ from lazytree.arena.players import Locker, Player, Seat, player
 from lazytree.arena.playing import Position, advance
 from lazytree.errors import BudgetError
 from lazytree.game import Node, State, Watch
-from lazytree.pipeline.currying import Stage
+from lazytree.parts import is_a
 from lazytree.pipeline.instrumenting import Steps, instrumented, shows_its_steps
-from lazytree.pipeline.parts import is_a
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.limits import budget
 from lazytree.search.ranking import BestMovesAsMet
 from lazytree.search.result import Result
 from lazytree.stages import fmap
+from lazytree.steps import Stage
 
 
 @frozen

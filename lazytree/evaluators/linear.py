@@ -12,7 +12,7 @@ from attrs import field, frozen
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.weights import are_numbers, heading_of, read_heading
 from lazytree.game import State
-from lazytree.pipeline.parts import as_written
+from lazytree.parts import as_written
 from lazytree.storage.formats import LINEAR_FILE
 from lazytree.storage.versioned import checksum
 

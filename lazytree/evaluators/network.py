@@ -17,7 +17,7 @@ from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Entries, Features
 from lazytree.evaluators.weights import are_numbers, heading_of, read_heading
 from lazytree.game import State
-from lazytree.pipeline.parts import as_written
+from lazytree.parts import as_written
 from lazytree.storage.formats import NETWORK_FILE
 from lazytree.storage.versioned import checksum
 from lazytree.wording import one_line

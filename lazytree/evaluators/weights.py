@@ -9,7 +9,7 @@ from more_itertools import always_iterable
 
 from lazytree.errors import LazytreeError
 from lazytree.game import State
-from lazytree.pipeline.parts import described
+from lazytree.parts import described
 from lazytree.states.samples import Sample
 from lazytree.storage.formats import LINEAR_FILE, NETWORK_FILE
 from lazytree.storage.versioned import Format

@@ -13,14 +13,14 @@ from toolz import identity
 from lazytree.errors import HiddenError, LazytreeError, TooLargeError
 from lazytree.game import CHANCE, MAX, MIN, Node, Turn
 from lazytree.hidden.strategies import Strategy, odds_by
-from lazytree.pipeline.validation import hides_information
+from lazytree.protocols import usual_start
 from lazytree.search.scoring import payoff
 from lazytree.states.naming import place
 from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import chance_of, require_odds
 from lazytree.states.secrecy import view_name
-from lazytree.states.traits import usual_start
 from lazytree.tree import Tree
+from lazytree.validation import hides_information
 from lazytree.wording import listed
 
 MOST_NODES = 250_000

@@ -12,7 +12,7 @@ from lazytree.arena.players import Player, Seat, checked_by, player, require_pla
 from lazytree.errors import SetupError, require_count
 from lazytree.game import MAX, State
 from lazytree.hidden.belief import Belief
-from lazytree.pipeline.parts import as_written, require_function
+from lazytree.parts import as_written, require_function
 from lazytree.search.result import Result
 
 SAMPLES = 20

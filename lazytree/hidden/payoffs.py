@@ -22,7 +22,7 @@ from lazytree.hidden.extensive import (
     whole_game,
 )
 from lazytree.hidden.strategies import Model, Strategy, read_model
-from lazytree.pipeline.currying import stage
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

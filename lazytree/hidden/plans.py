@@ -15,7 +15,7 @@ from lazytree.hidden.extensive import Choice, ExtensiveForm, InformationSet, who
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
 from lazytree.hidden.payoffs import mean_payoff
 from lazytree.hidden.strategies import Pair, Strategy, in_proportion
-from lazytree.pipeline.currying import stage
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 Following = Mapping[tuple[Choice, ...], Sequence[InformationSet]]

@@ -13,7 +13,7 @@ from lazytree.errors import PipelineError, require_count
 from lazytree.game import MAX, MIN, Node, State, Turn
 from lazytree.hidden.extensive import extensive_form, view_of
 from lazytree.hidden.strategies import Model, Pair, Strategy, odds_by, read_model
-from lazytree.pipeline.currying import stage
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

@@ -12,7 +12,7 @@ from attrs import define
 from lazytree.game import MAX, MIN, Node, Turn
 from lazytree.hidden.extensive import ExtensiveForm, InformationSet, whole_game
 from lazytree.hidden.strategies import Pair, Strategy, in_proportion
-from lazytree.pipeline.currying import stage
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

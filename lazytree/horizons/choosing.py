@@ -8,9 +8,9 @@ from typing import Any
 
 from lazytree.errors import require_count
 from lazytree.game import MAX, MIN, Node, S
-from lazytree.pipeline.currying import stage
 from lazytree.search.result import game_order
 from lazytree.search.scoring import Evaluator, ranking
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 Siblings = Iterable[Tree[Node[S]]]

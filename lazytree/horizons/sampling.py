@@ -9,8 +9,8 @@ from random import Random
 
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, Node, S
-from lazytree.pipeline.currying import stage
 from lazytree.states.odds import Drawn, odds_at
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

@@ -4,8 +4,8 @@ from more_itertools import unique_everseen
 
 from lazytree.game import Node, S
 from lazytree.horizons.choosing import Siblings, choosing
-from lazytree.pipeline.currying import stage
-from lazytree.states.traits import canonical
+from lazytree.protocols import canonical
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

@@ -12,10 +12,10 @@ from more_itertools import ilen, peekable
 from lazytree.errors import PipelineError, require_count
 from lazytree.game import CHANCE, Node, S
 from lazytree.horizons.choosing import reached_by
+from lazytree.parts import misfit
 from lazytree.pipeline.composition import descended, lineage
-from lazytree.pipeline.currying import stage
-from lazytree.pipeline.parts import misfit
 from lazytree.search.result import STAND_PAT
+from lazytree.steps import stage
 from lazytree.tree import Tree, leaf
 
 

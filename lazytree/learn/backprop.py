@@ -13,9 +13,9 @@ from lazytree.errors import LazytreeError, LimitError, require_count
 from lazytree.evaluators.linear import Features
 from lazytree.evaluators.network import Network, Numbers, read_inputs, weight_count
 from lazytree.learn.lessons import Example
+from lazytree.protocols import bounds_of
 from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name
-from lazytree.states.traits import bounds_of
 
 RATE, BATCH, MOST_WEIGHTS = 0.002, 128, 5_000_000
 PASSES, FEWEST_STEPS = 20, 2000

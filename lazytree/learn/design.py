@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Entries, Features, Linear
 from lazytree.evaluators.network import Numbers
-from lazytree.pipeline.parts import as_written
+from lazytree.parts import as_written
 from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name
 from lazytree.wording import one_line

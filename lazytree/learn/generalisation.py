@@ -15,7 +15,7 @@ from lazytree.evaluators.linear import Features, Linear
 from lazytree.game import MAX, MIN, Horizon, State, Turn, game_tree
 from lazytree.learn.alpha import Alpha, Term, corrected, renewed, reset
 from lazytree.learn.named_terms import IsQuiet, always, fixed_part, terms_of
-from lazytree.pipeline.piping import pipe
+from lazytree.piping import pipe
 from lazytree.records.record import Opening
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.result import Result

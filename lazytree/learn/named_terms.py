@@ -7,8 +7,8 @@ from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Features, Linear
 from lazytree.game import S, State, game_tree
 from lazytree.horizons import prune_unless
-from lazytree.pipeline.parts import as_written
-from lazytree.pipeline.piping import pipe
+from lazytree.parts import as_written
+from lazytree.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name

@@ -17,9 +17,9 @@ from lazytree.learn.backprop import RATE, Descent, Sheet, joined, sheet_of, untr
 from lazytree.learn.design import Design
 from lazytree.learn.self_play import SIDE_BY_SIDE, Sparring
 from lazytree.parallel.mapping import completed
+from lazytree.protocols import bounds_of
 from lazytree.search.playouts import playout
 from lazytree.search.scoring import zero
-from lazytree.states.traits import bounds_of
 
 PASSES = 2
 HALF_RATE = 8000

@@ -9,8 +9,7 @@ from toolz import identity
 
 from lazytree.game import Horizon, Node, State, Watch, game_tree
 from lazytree.learn.memory import Entry, Memory, aged, forgetting, refreshed
-from lazytree.pipeline.currying import preset
-from lazytree.pipeline.piping import pipe
+from lazytree.piping import pipe
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found, Result
@@ -20,6 +19,7 @@ from lazytree.states.naming import game_name, require_game, require_one_position
 from lazytree.states.notation import after
 from lazytree.states.outcomes import draw_value, result_for_max
 from lazytree.states.samples import Sample
+from lazytree.steps import preset
 from lazytree.tree import Tree
 
 DEPTH = 2

@@ -7,12 +7,12 @@ from functools import partial
 from lazytree.errors import require_count
 from lazytree.game import MAX, Node, S
 from lazytree.horizons.choosing import Siblings, choosing
-from lazytree.pipeline.currying import stage
+from lazytree.protocols import stated_draw
 from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.layers import recursion
 from lazytree.search.scoring import HIGHEST, LOWEST, Evaluator, Score, score
 from lazytree.stages import prune
-from lazytree.states.traits import stated_draw
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

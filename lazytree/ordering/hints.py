@@ -9,8 +9,8 @@ from typing import Any
 
 from lazytree.errors import PipelineError
 from lazytree.game import MAX, Node, Turn
-from lazytree.pipeline.orders import Hint
-from lazytree.pipeline.parts import as_written
+from lazytree.orders import Hint
+from lazytree.parts import as_written
 from lazytree.search.cache import TABLE_SIZE, Cache
 from lazytree.search.layers import Search, Step, inner_layer
 from lazytree.search.result import STAND_PAT, Found

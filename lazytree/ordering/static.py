@@ -9,8 +9,8 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import Node, State
-from lazytree.pipeline.orders import Order
-from lazytree.pipeline.parts import as_written
+from lazytree.orders import Order
+from lazytree.parts import as_written
 from lazytree.states.notation import Moves, read_moves
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 from toolz import identity, pipe
 
 from lazytree.game import State
+from lazytree.parts import is_a
 from lazytree.pipeline.instrumenting import flattened, instrumented
-from lazytree.pipeline.parts import is_a
 from lazytree.search.deepening import deepen
 from lazytree.search.limits import budget
 from lazytree.search.result import STAND_PAT

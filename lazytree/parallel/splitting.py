@@ -18,13 +18,13 @@ from lazytree.errors import BudgetError, PipelineError
 from lazytree.game import CHANCE, State, Watch
 from lazytree.parallel.inspecting import deepens_without_end, down_to, is_a_limit, root_moves
 from lazytree.parallel.mapping import completed
-from lazytree.pipeline.currying import stage
 from lazytree.pipeline.instrumenting import flattened, instrumented
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.limits import budget
 from lazytree.search.result import Result
 from lazytree.search.solving import GameTree, is_won_for_good
 from lazytree.states.notation import require_distinct_names
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 Line = tuple[str, ...]

@@ -3,8 +3,8 @@
 from typing import Any, TypeVar
 
 from lazytree.errors import PipelineError
-from lazytree.pipeline.validation import require_open
 from lazytree.tree import Tree
+from lazytree.validation import require_open
 
 T = TypeVar("T")
 

@@ -9,9 +9,9 @@ from toolz import compose_left
 from toolz.functoolz import Compose
 
 from lazytree.errors import PipelineError
+from lazytree.parts import name_of
 from lazytree.pipeline.composition import SEARCHES
-from lazytree.pipeline.currying import Preset
-from lazytree.pipeline.parts import name_of
+from lazytree.steps import Preset
 
 Function = Callable[[Any], Any]
 Steps = Sequence[Function]

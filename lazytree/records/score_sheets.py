@@ -12,13 +12,13 @@ from toolz import groupby
 
 from lazytree.errors import LazytreeError
 from lazytree.game import MIN, State
+from lazytree.protocols import unclocked
 from lazytree.records.endings import fields_of, is_stopped, tags_of
 from lazytree.records.movetext import by_ply, main_text, numbered, pieces
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening
 from lazytree.records.tagged import TaggedGame, read_tagged, write_tagged
 from lazytree.states.notation import walk
-from lazytree.states.traits import unclocked
 
 BY_POINTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1", None: "*"}
 FIRST_NUMBER = re.compile(r"\W*1\s?[.)](?!\s?[.…])")

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from lazytree.game import MAX, MIN, Node
-from lazytree.pipeline.currying import stage
 from lazytree.search.drivers import Driver, read_driver
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
 from lazytree.search.result import Found, Path, Result, nobody_chooses
 from lazytree.search.scoring import Evaluator, Rank, Score, ranking, require_evaluator, score
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

@@ -8,11 +8,11 @@ from attrs import evolve
 
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
 from lazytree.game import has_chance
-from lazytree.pipeline.currying import stage
-from lazytree.pipeline.parts import Part, as_written
+from lazytree.parts import Part, as_written
 from lazytree.search.result import Result, first_move
 from lazytree.search.solving import GameTree, is_won_for_good, noting_estimates, whole_plies
 from lazytree.stages import prune
+from lazytree.steps import stage
 from lazytree.tree import leaf
 
 DEEPEST = 150

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from lazytree.errors import PipelineError, require_amount
 from lazytree.game import Node
-from lazytree.pipeline.parts import as_written
+from lazytree.parts import as_written
 from lazytree.search.layers import Layer, Search
 from lazytree.search.result import Result, conclude
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, just_above, just_below

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from lazytree.game import CHANCE, Node
-from lazytree.pipeline.currying import stage
 from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.batching import in_batches
 from lazytree.search.drivers import Driver, read_driver
@@ -21,6 +20,7 @@ from lazytree.search.scoring import (
     payoff,
     require_evaluator,
 )
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

@@ -10,8 +10,8 @@ from more_itertools import always_iterable
 
 from lazytree.errors import PipelineError
 from lazytree.game import Node
+from lazytree.parts import Part, as_written, deferred
 from lazytree.pipeline.composition import SYMMETRIC_TABLE, require_sense
-from lazytree.pipeline.parts import Part, as_written, deferred
 from lazytree.search.result import Found
 from lazytree.search.scoring import Evaluator, Rank, Score, score
 from lazytree.tree import Tree, no_children

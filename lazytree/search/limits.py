@@ -8,8 +8,8 @@ from time import monotonic
 from typing import TypeVar
 
 from lazytree.errors import BudgetError, require_amount, require_count
-from lazytree.pipeline.currying import stage
 from lazytree.pipeline.twin import watching
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 T = TypeVar("T")

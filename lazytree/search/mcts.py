@@ -12,14 +12,14 @@ from more_itertools import first, ichunked
 
 from lazytree.errors import BudgetError, PipelineError, require_amount, require_count
 from lazytree.game import Node
-from lazytree.pipeline.currying import stage
-from lazytree.pipeline.parts import require_function
+from lazytree.parts import require_function
 from lazytree.search.branches import Branch, Subtree
 from lazytree.search.playouts import Policy, playout, require_policy
 from lazytree.search.proofs import Solver
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, payoff, require_evaluator
 from lazytree.search.uct import Priors, Uct
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 SIZE = 100_000

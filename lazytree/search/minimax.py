@@ -7,10 +7,10 @@ from operator import itemgetter
 from typing import Any
 
 from lazytree.game import MAX, MIN, Node
-from lazytree.pipeline.currying import stage
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
 from lazytree.search.scoring import Evaluator, ranking, require_evaluator
 from lazytree.stages import fold
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 

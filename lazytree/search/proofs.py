@@ -8,12 +8,12 @@ from typing import NamedTuple
 from attrs import evolve
 
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
+from lazytree.protocols import bounds_of
 from lazytree.search.branches import Branch
 from lazytree.search.mean import average
 from lazytree.search.result import STAND_PAT, Result, first_move, is_the_end
 from lazytree.search.scoring import estimated, reported
 from lazytree.states.outcomes import known_draw_value
-from lazytree.states.traits import bounds_of
 
 SIDES = {MAX: 1, MIN: -1}
 

@@ -9,7 +9,8 @@ from typing import Any
 
 from lazytree.errors import DrawValueError, LazytreeError
 from lazytree.game import Node, State
-from lazytree.pipeline.parts import require_function
+from lazytree.parts import require_function
+from lazytree.protocols import is_for_one, stated_draw
 from lazytree.states.naming import place
 from lazytree.states.outcomes import (
     are_centred,
@@ -17,7 +18,6 @@ from lazytree.states.outcomes import (
     note_root,
     result_for_max,
 )
-from lazytree.states.traits import is_for_one, stated_draw
 
 Evaluator = Callable[[Any], float]
 """Estimates an unfinished position, from MAX's side."""

@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from lazytree.game import Node, State
+from lazytree.parts import name_of
 from lazytree.pipeline.composition import descended, lineage
-from lazytree.pipeline.parts import name_of
+from lazytree.protocols import sooner_is_better, stated_draw
 from lazytree.search.result import Result
 from lazytree.states.notation import after
 from lazytree.states.outcomes import winner
-from lazytree.states.traits import sooner_is_better, stated_draw
 from lazytree.tree import Tree
 
 GameTree = Tree[Node[Any]]

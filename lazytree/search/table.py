@@ -8,12 +8,12 @@ from operator import attrgetter
 from typing import Any
 
 from lazytree.game import Node
+from lazytree.protocols import canonical
 from lazytree.search.cache import TABLE_SIZE, Cache
 from lazytree.search.layers import Search, Step, inner_layer
 from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score
 from lazytree.states.naming import require_one_position
-from lazytree.states.traits import canonical
 from lazytree.tree import Tree
 
 Entry = tuple[Score, Score, Score, Path]

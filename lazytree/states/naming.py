@@ -14,7 +14,7 @@ import attrs
 
 from lazytree.errors import LazytreeError, SetupError
 from lazytree.game import Node, Turn
-from lazytree.pipeline.validation import fields_of, public_fields
+from lazytree.validation import fields_of, public_fields
 
 
 def position_name(value: object, *, classes: bool = False) -> str:

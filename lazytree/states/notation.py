@@ -8,7 +8,7 @@ from typing import Any
 
 from lazytree.errors import IllegalMoveError, LazytreeError, SetupError
 from lazytree.game import S, State
-from lazytree.states.traits import player_name
+from lazytree.protocols import player_name
 
 Moves = str | Iterable[object]
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node
+from lazytree.protocols import MAX_PLIES
 from lazytree.states.naming import place
-from lazytree.states.traits import MAX_PLIES
 
 MOST_MOVES = 1000
 

@@ -9,8 +9,8 @@ from typing import Any
 
 from lazytree.errors import DrawValueError
 from lazytree.game import MAX, MIN, State, Turn
+from lazytree.protocols import is_for_one, usual_start
 from lazytree.states.odds import random_game
-from lazytree.states.traits import is_for_one, usual_start
 from lazytree.wording import format_value
 
 GLANCE, SURVEY = 200, 20_000

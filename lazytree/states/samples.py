@@ -16,10 +16,10 @@ from more_itertools import ilen, repeatfunc, unique_everseen
 
 from lazytree.errors import LazytreeError, StaleError, UnrepeatableError
 from lazytree.game import CHANCE, State
+from lazytree.protocols import stated_draw, usual_start
 from lazytree.states.naming import position_name
 from lazytree.states.notation import move_name, walk
 from lazytree.states.odds import MOST_MOVES, random_game
-from lazytree.states.traits import stated_draw, usual_start
 from lazytree.storage.versioned import checksum
 from lazytree.wording import listed, one_line
 

@@ -12,9 +12,9 @@ from toolz import valmap
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.errors import LazytreeError, PipelineError, StaleError
 from lazytree.game import State
+from lazytree.protocols import stored_form
 from lazytree.states.naming import Naming, require_game, require_one_position
 from lazytree.states.samples import Sample
-from lazytree.states.traits import stored_form
 from lazytree.storage.formats import BOOK_FILE
 from lazytree.storage.versioned import checksum, is_finite
 

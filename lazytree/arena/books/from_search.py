@@ -29,14 +29,14 @@ from lazytree.errors import (
 )
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.parallel.mapping import completed
-from lazytree.pipeline.parts import described
-from lazytree.pipeline.validation import require_state
+from lazytree.parts import described
+from lazytree.protocols import MAX_PLIES, stored_form
 from lazytree.states.naming import Naming, game_name, position_name
 from lazytree.states.notation import replay
 from lazytree.states.samples import Answer, Sample, first_change, rounded
-from lazytree.states.traits import MAX_PLIES, stored_form
 from lazytree.storage.files import only_writer, unless_forced
 from lazytree.storage.versioned import require_same_settings
+from lazytree.validation import require_state
 
 POSITION_LIMIT = 100_000
 SECONDS_BETWEEN_SAVES = 5

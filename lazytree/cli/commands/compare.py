@@ -36,8 +36,8 @@ from lazytree.game import has_chance
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.comparison import Comparison
 from lazytree.observe.comparing.lineups import LADDER
+from lazytree.protocols import Bounds
 from lazytree.records.record import Opening
-from lazytree.states.traits import Bounds
 
 
 @click.command()

@@ -7,7 +7,7 @@ from lazytree.cli.options import depth_option, game_argument, json_option, posit
 from lazytree.cli.output import print_json
 from lazytree.cli.progress import progress
 from lazytree.observe.comparing import size
-from lazytree.states.traits import unclocked
+from lazytree.protocols import unclocked
 from lazytree.wording import plural
 
 

@@ -31,10 +31,10 @@ from lazytree.cli.terminal.board_view import terminal
 from lazytree.cli.terminal.hidden_sitting import HiddenSitting
 from lazytree.cli.terminal.sitting import Sitting
 from lazytree.errors import LazytreeError
+from lazytree.protocols import is_for_one
 from lazytree.records import GameRecord
 from lazytree.records.journal import read_settings, require_room, sound_records
 from lazytree.states.outcomes import draw_value
-from lazytree.states.traits import is_for_one
 from lazytree.wording import one_line
 
 

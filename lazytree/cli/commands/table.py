@@ -21,7 +21,7 @@ from lazytree.cli.progress import progress
 from lazytree.endgames import EndgameTable, retrograde, value_iteration
 from lazytree.endgames.positions import POSITION_LIMIT
 from lazytree.game import has_chance
-from lazytree.states.traits import player_name, unclocked
+from lazytree.protocols import player_name, unclocked
 from lazytree.storage.formats import TABLE_FILE
 from lazytree.wording import format_value, plain_number, plural
 

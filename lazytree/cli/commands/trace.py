@@ -30,7 +30,7 @@ from lazytree.observe.pictures.picture import SHOWN, Picture, search_panel
 from lazytree.observe.pictures.svg import as_svg
 from lazytree.observe.tracing.quiz import quiz_tree
 from lazytree.observe.tracing.recording import TRACE_LIMIT, record
-from lazytree.states.traits import Bounds
+from lazytree.protocols import Bounds
 from lazytree.storage.files import write_atomically
 from lazytree.wording import one_line
 

@@ -16,13 +16,13 @@ from lazytree.engines.gtp_client import gtp
 from lazytree.errors import LazytreeError
 from lazytree.game import Horizon, State, has_chance
 from lazytree.horizons import sample_chance
-from lazytree.pipeline.parts import described
-from lazytree.pipeline.validation import require_open
+from lazytree.parts import described
 from lazytree.presets import preset_for
 from lazytree.search.drivers import Driver
 from lazytree.search.scoring import Evaluator
 from lazytree.states.naming import require_game
 from lazytree.storage.files import at_home
+from lazytree.validation import require_open
 
 
 def _minimax(game: Game, evaluate: Evaluator, depth: int | None = None) -> Player:

@@ -4,9 +4,9 @@ import click
 
 from lazytree.cli.output import print_table
 from lazytree.game import CHANCE, MAX, State
+from lazytree.protocols import player_name
 from lazytree.search.result import Result
 from lazytree.states.outcomes import known_draw_value, winner
-from lazytree.states.traits import player_name
 from lazytree.wording import format_value, plural
 
 

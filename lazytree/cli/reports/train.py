@@ -10,7 +10,7 @@ from lazytree.cli.output import print_table
 from lazytree.cli.training.methods import METHODS
 from lazytree.evaluators.linear import Linear
 from lazytree.learn.memory import Memory
-from lazytree.pipeline.parts import as_written
+from lazytree.parts import as_written
 from lazytree.wording import one_line, plural
 
 MOST_WEIGHTS_SHOWN, FEWEST_TO_JUDGE_BY = 40, 5

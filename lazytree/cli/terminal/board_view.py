@@ -18,8 +18,8 @@ from lazytree.observe.pictures.boards import (
     Look,
     never_an_emoji,
 )
+from lazytree.protocols import player_name
 from lazytree.states.diagram import Diagram, diagram_of
-from lazytree.states.traits import player_name
 from lazytree.wording import listed, one_line, printable
 
 Cell = tuple[int, int]

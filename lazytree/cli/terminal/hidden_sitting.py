@@ -14,9 +14,9 @@ from lazytree.cli.terminal.board_view import show_board
 from lazytree.cli.terminal.human import Request
 from lazytree.cli.terminal.sitting import Sitting
 from lazytree.game import CHANCE, MAX, MIN, Turn
+from lazytree.protocols import is_for_one
 from lazytree.states.outcomes import winner
 from lazytree.states.secrecy import view_name
-from lazytree.states.traits import is_for_one
 from lazytree.wording import format_exactly, format_value, one_line, plural
 
 

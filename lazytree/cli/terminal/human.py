@@ -10,9 +10,9 @@ from rich.console import Console
 from lazytree.cli.terminal.board_view import legal_moves, show_board, terminal
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import State
-from lazytree.pipeline.validation import hides_information
+from lazytree.protocols import player_name
 from lazytree.states.notation import named_move, read_moves, require_distinct_names
-from lazytree.states.traits import player_name
+from lazytree.validation import hides_information
 from lazytree.wording import one_line
 
 

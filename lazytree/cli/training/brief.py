@@ -13,7 +13,7 @@ from lazytree.cli.loading import is_code, load_function
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Features
 from lazytree.learn.courses.job import Job
-from lazytree.pipeline.parts import as_written
+from lazytree.parts import as_written
 from lazytree.records.record import GameRecord
 
 

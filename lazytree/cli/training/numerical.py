@@ -15,7 +15,7 @@ from lazytree.learn.courses.tutoring import Tutoring
 from lazytree.learn.score_files import read_marks
 from lazytree.learn.scored import Marks
 from lazytree.learn.self_play import Sparring
-from lazytree.states.traits import bounds_of
+from lazytree.protocols import bounds_of
 
 
 def from_examples(brief: Brief) -> Any:

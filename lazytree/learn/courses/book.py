@@ -17,7 +17,7 @@ from lazytree.learn.choices import Agreement, agreement, choices
 from lazytree.learn.courses.job import Job, fingerprint
 from lazytree.learn.lessons import hold_out
 from lazytree.learn.named_terms import IsQuiet, settled
-from lazytree.pipeline.parts import described
+from lazytree.parts import described
 from lazytree.records.record import GameRecord
 
 MILESTONES = 3, 10, 30, 100, 300, 1000, 3000, 10_000, 30_000

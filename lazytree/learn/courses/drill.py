@@ -13,7 +13,7 @@ from lazytree.game import Horizon, State
 from lazytree.learn.courses.job import Job, fingerprint
 from lazytree.learn.memory import Entry, Memory
 from lazytree.learn.rote import DEPTH, by_rote, effective_depth, studied
-from lazytree.pipeline.parts import described
+from lazytree.parts import described
 from lazytree.records import GameRecord
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator

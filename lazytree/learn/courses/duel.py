@@ -15,7 +15,7 @@ from lazytree.game import MAX, MIN, Turn
 from lazytree.learn.alpha import Alpha, Term
 from lazytree.learn.courses.job import Job
 from lazytree.learn.generalisation import Duel, Rivals
-from lazytree.pipeline.parts import described
+from lazytree.parts import described
 
 POINTS, TRIAL_OPENINGS, GAMES_A_SAVE = 10, 20, 10
 

@@ -24,7 +24,7 @@ from lazytree.learn.likelihood import move_choice
 from lazytree.learn.pupils import fields_of, new_pupil, restored
 from lazytree.learn.regression import least_squares, prediction_errors
 from lazytree.learn.self_play import Sparring
-from lazytree.pipeline.parts import described
+from lazytree.parts import described
 from lazytree.records.record import GameRecord
 from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name

@@ -11,7 +11,7 @@ from lazytree.learn.courses.training import Training
 from lazytree.learn.lessons import hold_out
 from lazytree.learn.scored import Marks, marks_of
 from lazytree.learn.self_play import Sparring
-from lazytree.pipeline.parts import described
+from lazytree.parts import described
 from lazytree.records.record import GameRecord
 from lazytree.search.scoring import Evaluator
 from lazytree.storage.versioned import checksum

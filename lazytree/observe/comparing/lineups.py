@@ -11,9 +11,10 @@ from lazytree.game import game_tree
 from lazytree.keeping import force
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
+from lazytree.orders import Hint
 from lazytree.pipeline.instrumenting import Steps
-from lazytree.pipeline.orders import Hint
 from lazytree.presets import tuned
+from lazytree.protocols import Bounds
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.expectimax import expectimax
@@ -22,7 +23,6 @@ from lazytree.search.scoring import Evaluator
 from lazytree.search.star import star1, star2
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
-from lazytree.states.traits import Bounds
 
 
 @frozen

@@ -12,9 +12,9 @@ from lazytree.counts import Counts, count_built, count_visited
 from lazytree.errors import LimitError, PipelineError
 from lazytree.game import Watch
 from lazytree.observe.pictures.notebook import comparison_html
-from lazytree.pipeline.currying import Stage
 from lazytree.pipeline.instrumenting import Steps, flattened, instrumented
 from lazytree.search.result import Result
+from lazytree.steps import Stage
 
 
 def compare(

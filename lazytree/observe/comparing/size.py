@@ -9,7 +9,7 @@ from more_itertools import ilen
 from toolz import identity
 
 from lazytree.game import Node, State, Watch, game_tree, has_chance
-from lazytree.pipeline.piping import pipe
+from lazytree.piping import pipe
 from lazytree.stages import prune
 from lazytree.tree import depth_first
 

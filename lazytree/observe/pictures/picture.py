@@ -20,8 +20,8 @@ from lazytree.observe.pictures.text import as_text
 from lazytree.observe.tracing.knowledge import Place
 from lazytree.observe.tracing.labels import number_text
 from lazytree.observe.tracing.recording import TRACE_LIMIT, Recording, record
+from lazytree.parts import as_written
 from lazytree.pipeline.instrumenting import Steps, flattened
-from lazytree.pipeline.parts import as_written
 from lazytree.pipeline.twin import twin
 from lazytree.search.result import Result
 from lazytree.storage.files import write_atomically

@@ -22,10 +22,10 @@ from lazytree.observe.tracing.labels import (
     window_text,
 )
 from lazytree.observe.tracing.reporting import branches
-from lazytree.pipeline.validation import public_fields
 from lazytree.states.diagram import Diagram, diagram_of
 from lazytree.states.odds import chance_of
 from lazytree.tree import Tree, leaf
+from lazytree.validation import public_fields
 from lazytree.wording import clipped, one_line, printable
 
 WIDEST = 40

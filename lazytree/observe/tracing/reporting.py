@@ -21,12 +21,12 @@ from lazytree.observe.tracing.events import (
     Visit,
 )
 from lazytree.pipeline.composition import HINTS, lineage
-from lazytree.pipeline.currying import stage
 from lazytree.pipeline.twin import twin, watching
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score
 from lazytree.states.notation import require_distinct_names
+from lazytree.steps import stage
 from lazytree.tree import Tree
 
 Emit = Callable[[Event], object]

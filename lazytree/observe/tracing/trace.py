@@ -23,15 +23,15 @@ from lazytree.observe.tracing.reporting import (
 )
 from lazytree.observe.tracing.streaming import streamed
 from lazytree.pipeline.composition import descended, lineage
-from lazytree.pipeline.currying import Stage
 from lazytree.pipeline.instrumenting import Function, Steps, instrumented
-from lazytree.pipeline.validation import naming_fault
+from lazytree.protocols import stated_draw
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.scoring import Evaluator, Score, payoff, score
 from lazytree.states.outcomes import draw_value
-from lazytree.states.traits import stated_draw
+from lazytree.steps import Stage
 from lazytree.tree import Tree
+from lazytree.validation import naming_fault
 
 
 def trace(start: Any, *steps: Any) -> Iterator[Event]:

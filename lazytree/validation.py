@@ -9,7 +9,7 @@ from types import MemberDescriptorType
 from typing import Any
 
 from lazytree.errors import HiddenError, LazytreeError, PipelineError
-from lazytree.pipeline.parts import ORDER
+from lazytree.parts import ORDER
 from lazytree.tree import Tree
 
 METHODS = ("moves", "play", "outcome")

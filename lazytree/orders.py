@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from more_itertools import always_iterable
 
 from lazytree.errors import PipelineError
+from lazytree.parts import Part, as_written, misfit
 from lazytree.pipeline.composition import HINTS, OWN_ORDER
-from lazytree.pipeline.parts import Part, as_written, misfit
 
 if TYPE_CHECKING:
     from lazytree.game import Node

@@ -13,8 +13,7 @@ from attrs import frozen
 from toolz import pipe
 
 from lazytree.errors import PipelineError, TooDeepError
-from lazytree.pipeline.composition import descended, lineage, require_sense
-from lazytree.pipeline.parts import (
+from lazytree.parts import (
     ORDER,
     Part,
     deferred,
@@ -22,6 +21,7 @@ from lazytree.pipeline.parts import (
     require_function,
     require_settings,
 )
+from lazytree.pipeline.composition import descended, lineage, require_sense
 from lazytree.tree import Tree
 
 if TYPE_CHECKING:
