@@ -6,10 +6,10 @@ packages `search`, `ordering` and `horizons`, and the ways to watch one are in `
 
 from lazytree.counts import Counts, count_built, count_visited
 from lazytree.errors import IllegalMoveError, LazytreeError
-from lazytree.game import CHANCE, MAX, MIN, Node, State, Turn, game_tree
+from lazytree.game import CHANCE, MAX, MIN, State, Turn, game_tree
 from lazytree.keeping import force, memoize
 from lazytree.piping import pipe
-from lazytree.presets import averaged, tuned
+from lazytree.presets import averaged, preset, tuned
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.mcts import mcts
@@ -19,12 +19,15 @@ from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.states.diagram import Diagram
 from lazytree.states.nested import from_nested
 from lazytree.states.notation import replay
-from lazytree.steps import preset, stage
+from lazytree.steps import stage
+from lazytree.facts import Fact
+from lazytree.node import Node
+from lazytree import notebooks as _notebooks  # noqa: F401
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
 
 __all__ = [  # noqa: RUF022
     "Tree", "leaf", "unfold", "depth_first", "breadth_first",
-    "pipe", "stage", "prune", "fmap", "keep_first", "keep_if", "fold", "force", "memoize",
+    "pipe", "stage", "Fact", "prune", "fmap", "keep_first", "keep_if", "fold", "force", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
     "minimax", "alphabeta", "expectimax", "mcts", "Result", "preset", "tuned", "averaged",
     "Counts", "count_built", "count_visited", "Diagram", "LazytreeError", "IllegalMoveError",

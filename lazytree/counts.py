@@ -8,11 +8,14 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from lazytree.pipeline.twin import watching
+from lazytree.watching import noting
+from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
 T = TypeVar("T")
+
+_INSIDE = "no leaf would be counted; write deepen(compose_left(count_visited(counts), search))"
 
 
 @frozen(repr=False)
@@ -63,7 +66,10 @@ class Counts:
         return f"Counts(built={self.built}, visited={self.visited}, evaluated={self.evaluated})"
 
 
-@stage
+@stage(
+    Fact.KEEPS_MOVES,
+    not_after={Fact.LOOKS_AHEAD: "it would miscount; put it straight after game_tree"},
+)
 def count_built(tree: Tree[T], counts: Counts) -> Tree[T]:
     """Count the boards that the game constructs, and the root. Goes straight after `game_tree`.
 
@@ -76,12 +82,12 @@ def count_built(tree: Tree[T], counts: Counts) -> Tree[T]:
 
     def counted(tree: Tree[T], ply: int) -> Tree[T]:
         counts.built_by_ply[ply] += 1
-        return watching(tree, lambda: (counted(child, ply + 1) for child in tree.children()))
+        return noting(tree, lambda: (counted(child, ply + 1) for child in tree.children()))
 
     return counted(tree, 0)
 
 
-@stage
+@stage(Fact.KEEPS_MOVES, not_before={Fact.DEEPENS: _INSIDE})
 def count_visited(tree: Tree[T], counts: Counts) -> Tree[T]:
     """Count the nodes that a search takes, and those it finds to be leaves. Goes just before it.
 
@@ -105,6 +111,6 @@ def count_visited(tree: Tree[T], counts: Counts) -> Tree[T]:
                 known = True
                 counts.evaluated_by_ply[ply] += 1
 
-        return watching(tree, children)
+        return noting(tree, children)
 
     return counted(tree, 0)

@@ -4,15 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
-from types import MethodType
-from typing import Any, Generic, Protocol, Self, TypeVar, overload
+from typing import Any, Protocol, Self, TypeVar, overload
 
+from lazytree.node import Node
 from lazytree.orders import Orders, read_orders
-from lazytree.pipeline.composition import descended
 from lazytree.steps import source
-from lazytree.tree import Tree
-from lazytree.tuples import Record, make
-from lazytree.validation import checked_children, require_state
+from lazytree.tree import Tree, unfold
 
 
 class Turn(Enum):
@@ -73,18 +70,6 @@ def awaits_a_player(state: State) -> bool:
     return state.turn is not CHANCE and state.outcome() is None
 
 
-class Node(Record, Generic[S]):
-    """A position in a game tree, with the move that led to it and its distance from the root.
-
-    Under an uneven `horizon`, `depth_left` says how far away that is.
-    """
-
-    state: S
-    move: Any = None
-    ply: int = 0
-    depth_left: int | None = None
-
-
 Watch = Callable[[Tree[Node[Any]]], Tree[Node[Any]]]
 """A stage for straight after `game_tree`, such as one that counts or shows progress."""
 
@@ -109,17 +94,11 @@ def game_tree(state: S, *, order: Orders = ()) -> Tree[Node[S]]:
     >>> next(backwards(Board()).children()).value.move
     8
     """
-    require_state(state)
-    arrangers, marks = read_orders(order)
+    arrange = read_orders(order)
 
-    def children(node: Node[S]) -> Iterator[Tree[Node[S]]]:
+    def successors(node: Node[S]) -> Iterator[Node[S]]:
         state, ply = node.state, node.ply + 1
-        moves = list(state.moves()) if arrangers else state.moves()
-        for arrange in arrangers:
-            moves = arrange(node, moves)
-        for move in moves:
-            child = make(Node, (state.play(move), move, ply, None))
-            yield make(Tree, (child, MethodType(children, child)))  # the cheapest `partial`
+        for move in arrange(node) if arrange else state.moves():
+            yield Node(state.play(move), move, ply)
 
-    root = Node(state)
-    return descended(Tree(root, lambda: checked_children(state, children(root))), *marks)
+    return unfold(successors, Node(state))

@@ -7,7 +7,8 @@ from itertools import count, islice
 from typing import TypeVar, overload
 
 from lazytree.errors import LimitError, require_count
-from lazytree.pipeline.twin import watching
+from lazytree.watching import noting
+from lazytree.facts import Fact
 from lazytree.stages import fold
 from lazytree.steps import stage
 from lazytree.tree import Tree
@@ -21,7 +22,7 @@ NODE_LIMIT = 1_000_000
 def force(tree: Tree[T], /, *, limit: int = ...) -> Tree[T]: ...
 @overload
 def force(*, limit: int = ...) -> Callable[[Tree[T]], Tree[T]]: ...
-@stage  # type: ignore[misc]  # `stage` cannot tell mypy that a bare `force` works too
+@stage(Fact.EAGER, Fact.KEEPS_MOVES)  # type: ignore[misc]  # mypy would not allow a bare `force`
 def force(tree: Tree[T], *, limit: int = NODE_LIMIT) -> Tree[T]:
     """Build the whole tree now and keep it: the eager tree. Past `limit` nodes, `LimitError`.
 
@@ -48,7 +49,7 @@ def force(tree: Tree[T], *, limit: int = NODE_LIMIT) -> Tree[T]:
 def memoize(tree: Tree[T], /) -> Tree[T]: ...
 @overload
 def memoize() -> Callable[[Tree[T]], Tree[T]]: ...
-@stage  # type: ignore[misc]
+@stage(Fact.KEEPS_MOVES)  # type: ignore[misc]
 def memoize(tree: Tree[T]) -> Tree[T]:
     """Build each node when it is first asked for, and keep it. Readers may interleave.
 
@@ -79,4 +80,4 @@ def _memoized(tree: Tree[T]) -> Tree[T]:
             yield kept[position]
             position += 1
 
-    return watching(tree, children)
+    return noting(tree, children)

@@ -5,33 +5,42 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from inspect import signature
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 from more_itertools import always_iterable
 
 from lazytree.errors import PipelineError
+from lazytree.facts import Fact
+from lazytree.node import Node
 from lazytree.parts import Part, as_written, misfit
-from lazytree.pipeline.composition import HINTS, OWN_ORDER
 
-if TYPE_CHECKING:
-    from lazytree.game import Node
-
-Arrange = Callable[["Node[Any]", Any], list[Any]]
+Arrange = Callable[[Node[Any], Any], list[Any]]
 """From a node and a list of its moves to those to try, the most promising first."""
 
 
 class Order(ABC):
-    """An `Arrange` with settings or a memory."""
+    """A move order with settings. One that never drops a move may list `Fact.KEEPS_MOVES`."""
+
+    facts: ClassVar[tuple[Fact, ...]] = ()
 
     @abstractmethod
-    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]: ...
+    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+        """The moves to try at `node`, the most promising first."""
 
     def __call__(self, *misplaced: object) -> NoReturn:
         raise PipelineError(f"{self} orders moves: write game_tree(order=[{self}])")
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
 
 class Hint(Order):
-    """An order that learns from the search, through `update_hints`."""
+    """An order that learns from the search, through `update_hints`. It must keep every move."""
+
+    facts: ClassVar[tuple[Fact, ...]] = (Fact.LEARNS,)
+
+    def __init_subclass__(cls) -> None:
+        cls.facts = tuple({*cls.facts, Fact.LEARNS})  # whatever else it declares
 
     @abstractmethod
     def update(self, node: Node[Any], move: Any, depth: int) -> None:
@@ -41,26 +50,31 @@ class Hint(Order):
 Orders = Arrange | Order | Sequence[Arrange | Order]
 
 
-def read_orders(order: Orders) -> tuple[list[Arrange], list[str]]:
-    """The functions to apply, and what the tree's lineage should say of them."""
+def read_orders(order: Orders) -> Callable[[Node[Any]], list[Any]] | None:
+    """The function from a node to its moves in order, or None if there is no order."""
     arrangers: list[Arrange] = []
-    marks: list[str] = []
+    has_learned = False
     each: Any
     for each in always_iterable(order):
-        if isinstance(each, Order):
-            arrangers.append(each.arrange)
-            marks += [HINTS] if isinstance(each, Hint) else []
-        else:
-            arrangers.append(_checked(each, follows_a_hint=HINTS in marks))
-            marks += [OWN_ORDER]
-    return arrangers, marks
+        facts = each.facts if isinstance(each, Order) else ()
+        has_learned |= Fact.LEARNS in facts
+        arrangers.append(each.arrange if Fact.KEEPS_MOVES in facts else _checked(each, has_learned))
+
+    def arranged(node: Node[Any]) -> list[Any]:
+        moves = list(node.state.moves())
+        for arrange in arrangers:
+            moves = arrange(node, moves)
+        return moves
+
+    return arranged if arrangers else None
 
 
-def _checked(function: Arrange, follows_a_hint: bool) -> Arrange:
-    """A user's own order, held to what a search relies on."""
+def _checked(order: Any, has_learned: bool) -> Arrange:
+    """An order that promises nothing, held to what a search relies on."""
+    function = order.arrange if isinstance(order, Order) else order
     is_function = callable(function) and not isinstance(function, Part)
     if not is_function or misfit(signature(function), "node", "moves"):
-        raise _no_order(function)
+        raise _no_order(order)
 
     def arrange(node: Node[Any], moves: list[Any]) -> list[Any]:
         offered = len(moves)
@@ -68,13 +82,13 @@ def _checked(function: Arrange, follows_a_hint: bool) -> Arrange:
             returned = function(node, moves)
         except AttributeError as error:
             if error.obj is node:  # a key would take the node for a state
-                raise _no_order(function) from error
+                raise _no_order(order) from error
             raise
         if not isinstance(returned, Iterable):
-            raise _no_order(function)
-        if len(kept := list(returned)) < offered and follows_a_hint:
+            raise _no_order(order)
+        if len(kept := list(returned)) < offered and has_learned:
             raise PipelineError(
-                f"{as_written(function)} drops moves, so it cannot follow {HINTS}: "
+                f"{as_written(order)} drops moves, so it cannot be or follow an order that learns: "
                 "which moves it kept could change during the search; put it before the hints"
             )
         return kept

@@ -1,15 +1,16 @@
 """A function whose settings are given now and whose subject comes later."""
 
 from collections.abc import Callable
-from functools import partial, wraps
+from functools import lru_cache, partial, wraps
 from inspect import BoundArguments, Signature, signature
 from itertools import dropwhile
-from typing import Any, Self, TypeVar
+from typing import Any, NoReturn, Self, TypeVar
 
 from attrs import evolve, frozen
 from toolz.functoolz import Compose
 
 from lazytree.errors import PipelineError
+from lazytree.facts import NOTHING, Declaration, Fact
 from lazytree.wording import without_addresses
 
 ORDER = "a pipeline goes state, game_tree, stages, search"
@@ -18,6 +19,7 @@ LIMITS = "limits are a stage of their own: put budget(nodes=, seconds=) straight
 SUBJECTS = "tree", "step", "state", "board", "seat"
 
 P = TypeVar("P", bound="Part")
+F = TypeVar("F", bound=Callable[..., Any])
 
 
 @frozen(repr=False)
@@ -30,15 +32,29 @@ class Part:
 
     @property
     def name(self) -> str:
-        """The function's name, with its module unless it is the toolkit's own."""
-        module, name = self.function.__module__, self.function.__name__
-        return str(name) if module.startswith("lazytree.") else f"{module}.{name}"
+        return str(self.function.__name__)
+
+    @property
+    def declaration(self) -> Declaration:
+        declared: Declaration = self.function.declaration
+        return declared
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        """What its decorator says that it does."""
+        return self.declaration.facts
+
+    def takes(self, name: str) -> bool:
+        """Whether it has a setting of this name."""
+        return name in signature(self.function).parameters
 
     def apply(self, *subject: Any) -> Any:
         return self.function.__wrapped__(*subject, *self.args, **dict(self.kwargs))
 
     def setting(self, name: str) -> Any:
         """A stage's setting, however it was given, or its default. One that it lacks is None."""
+        if not self.takes(name):
+            return None
         (bound := self._bound()).apply_defaults()
         return bound.arguments.get(name)
 
@@ -52,38 +68,42 @@ class Part:
 
     def __repr__(self) -> str:
         named = (f"{name}={as_written(setting)}" for name, setting in self.kwargs)
-        return f"{self.function.__name__}({', '.join([*map(as_written, self.args), *named])})"
+        return f"{self.name}({', '.join([*map(as_written, self.args), *named])})"
 
 
-def is_a(function: object, step: object) -> bool:
-    """Whether a step is `function`, with settings or bare."""
-    return getattr(step, "function", step) is function
-
-
-def name_of(step: object) -> str:
-    """The name of a step's function, with settings or bare, or "" if it is not the toolkit's."""
-    function: Any = getattr(step, "function", step)
-    is_ours = (getattr(function, "__module__", None) or "").startswith("lazytree.")
-    return getattr(function, "__name__", "") if is_ours else ""
-
-
-def deferred(function: Callable[..., Any], kind: type[P], subjects: int = 1) -> Callable[..., P]:
+def deferred(
+    function: Callable[..., Any],
+    kind: type[P],
+    subjects: int = 1,
+    declaration: Declaration = NOTHING,
+) -> Callable[..., P]:
     """Make `function(*subjects, *settings)` take only its settings, and give a part of `kind`."""
-    parameters = signature(function)
-
-    @wraps(function)
     def curried(*args: Any, **kwargs: Any) -> P:
-        require_settings(function, parameters, *[None] * subjects, *args, **kwargs)
+        if not fits(function, subjects + len(args), *kwargs):
+            refuse_settings(function, *[None] * subjects, *args, **kwargs)
         return kind(curried, args, tuple(kwargs.items()))
 
-    vars(curried)["makes"] = kind
+    vars(dressed(curried, function, declaration))["makes"] = kind
     return curried
 
 
-def require_settings(function: Any, parameters: Signature, /, *args: Any, **kwargs: Any) -> None:
-    if fault := misfit(parameters, *args, **kwargs):
-        advice = LIMITS if fault.endswith(("'nodes'", "'seconds'")) else _usage(parameters)
-        raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {advice}")
+def dressed(curried: F, function: Callable[..., Any], declaration: Declaration) -> F:
+    """Give the curried form of `function` its name, its parameters and its `declaration`."""
+    wraps(function)(curried)
+    vars(curried).update(__signature__=signature(function), declaration=declaration)
+    return curried
+
+
+@lru_cache(maxsize=1024)  # a layer may call a stage at every node
+def fits(function: Callable[..., Any], placed: int, *named: str) -> bool:
+    """Whether `function` takes so many arguments by their places, and others by these names."""
+    return not misfit(signature(function), *range(placed), **dict.fromkeys(named))
+
+
+def refuse_settings(function: Any, /, *args: Any, **kwargs: Any) -> NoReturn:
+    fault = misfit(parameters := signature(function), *args, **kwargs) or ""
+    advice = LIMITS if fault.endswith(("'nodes'", "'seconds'")) else _usage(parameters)
+    raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {advice}")
 
 
 def _usage(parameters: Signature) -> str:

@@ -1,9 +1,10 @@
-"""Whole pipelines, each a short composition of the public parts."""
+"""Whole pipelines with settings, each a short composition of the public parts."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, ParamSpec
 
-from toolz import identity, last
+from attrs import frozen
+from toolz import identity, last, pipe
 
 from lazytree.game import Horizon, State, Watch, game_tree, has_chance
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
@@ -17,7 +18,46 @@ from lazytree.search.principal_variation import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
-from lazytree.steps import Preset, preset
+from lazytree.errors import PipelineError
+from lazytree.parts import Part, deferred, require_function
+from lazytree.search.result import Result
+from lazytree.tree import Tree
+
+Settings = ParamSpec("Settings")
+
+
+def preset(function: Callable[Settings, Sequence[Any]]) -> Callable[Settings, "Preset"]:
+    """Let a function that lists a pipeline's steps give a search of a state.
+
+    The steps are made anew for each state, so no search leaves a trace in the next.
+
+    >>> from games.nim import Board
+    >>> @preset
+    ... def glance(depth):
+    ...     return game_tree, prune(depth), alphabeta(lambda state: 0)
+    >>> glance(1)(Board((5,))).move
+    Take(heap=1, stones=5)
+    """
+    return deferred(function, Preset, subjects=0)
+
+
+@frozen(repr=False)
+class Preset(Part):
+    """A function that lists steps, and its settings, waiting for a state."""
+
+    def __attrs_post_init__(self) -> None:
+        if self.args and all(hasattr(self.args[0], member) for member in ("moves", "play")):
+            name = self.name
+            raise PipelineError(f"{name} takes its settings first: write {name}(...)(state)")
+
+    def __call__(self, state: Any) -> Result:
+        if isinstance(state, Tree):
+            raise PipelineError(f"{self} makes its own tree: give it the state, without game_tree")
+        advice = "join stages with toolz.compose_left, and use a table as endgame_leaves(table)"
+        for step in (steps := list(self.apply())):
+            require_function(step, f"a step for {self.name}", advice)
+        result: Result = pipe(state, *steps)
+        return result
 
 
 @preset

@@ -7,9 +7,10 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from lazytree.errors import require_count
+from lazytree.facts import Fact
+from lazytree.node import marked
 from lazytree.steps import stage
-from lazytree.tree import Tree, leaf, no_children
-from lazytree.tuples import make
+from lazytree.tree import Tree, no_children
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -18,27 +19,23 @@ U = TypeVar("U")
 # that escapes from a user's function for the end of the children.
 
 
-@stage
+@stage(Fact.CUTS, Fact.KEEPS_MOVES)
 def prune(tree: Tree[T], depth: int) -> Tree[T]:
-    """Cut the tree off `depth` edges below the root.
+    """Cut the tree off `depth` edges below the root. Each `Node` is marked with its `depth_left`.
 
     >>> from lazytree import depth_first, pipe, unfold
     >>> pipe(unfold(lambda n: [n + 1], 0), prune(3), depth_first, list)
     [0, 1, 2, 3]
     """
-    require_count("depth", depth)
+    return pruned(tree, depth)
 
-    def pruned(tree: Tree[T], depth: int) -> Tree[T]:
-        def children() -> Iterator[Tree[T]]:
-            for child in tree.children():
-                if depth > 1:
-                    yield pruned(child, depth - 1)
-                else:
-                    yield make(Tree, (child.value, no_children))  # `leaf`, without the call
 
-        return make(Tree, (tree.value, children))
-
-    return pruned(tree, depth) if depth > 0 else leaf(tree.value)
+# fun prune 0 (iTree (x, _))        = iTree (x, fn () => Nil)
+#   | prune n (iTree (x, children)) = iTree (x, fn () => smap (prune (n - 1)) (children ()))
+def pruned(tree: Tree[T], n: int) -> Tree[T]:
+    if n == 0:
+        return Tree(marked(tree.value, 0), no_children)
+    return Tree(marked(tree.value, n), lambda: (pruned(child, n - 1) for child in tree.children()))
 
 
 @stage
@@ -56,7 +53,7 @@ def fmap(tree: Tree[T], function: Callable[[T], U]) -> Tree[U]:
     return mapped(tree)
 
 
-@stage
+@stage(Fact.DROPS, Fact.BY_ORDER)
 def keep_first(tree: Tree[T], n: int) -> Tree[T]:
     """Keep the first `n` children of every node. The others are never built.
 

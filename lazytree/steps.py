@@ -1,41 +1,67 @@
-"""How a function and some settings become one step of a pipeline, or a whole one."""
+"""How a function and some settings become one step of a pipeline."""
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Sequence
-from functools import wraps
-from inspect import signature
-from traceback import walk_tb
-from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, overload
 
-from attrs import frozen
+from more_itertools import always_iterable
 from toolz import pipe
 
-from lazytree.errors import PipelineError, TooDeepError
-from lazytree.parts import (
-    ORDER,
-    Part,
-    deferred,
-    misfit,
-    require_function,
-    require_settings,
+from lazytree.errors import PipelineError, require_count
+from lazytree.facts import (
+    Declaration,
+    Fact,
+    declared,
+    history,
+    require_sense,
+    with_history,
 )
-from lazytree.pipeline.composition import descended, lineage, require_sense
+from lazytree.node import Node, marked
+from lazytree.parts import ORDER, Part, dressed, fits, refuse_settings
+from lazytree.stack import too_deep, with_room
 from lazytree.tree import Tree
-
-if TYPE_CHECKING:
-    from lazytree.search.result import Result
+from lazytree.validation import checked_children, require_open, require_state
+from lazytree.watching import current, grown, inside, observed
 
 In = TypeVar("In", bound=Tree[Any])
 Out = TypeVar("Out")
+T = TypeVar("T")
 Settings = ParamSpec("Settings")
 
+Pipeline = Callable[[Any], Any] | Sequence[Any]
+"""A function of a state, or a list of steps. The list may hold other lists."""
 
+
+def steps_of(pipeline: Pipeline) -> list[Any]:
+    is_a_list = isinstance(pipeline, list | tuple) and not callable(pipeline)
+    return [step for each in pipeline for step in steps_of(each)] if is_a_list else [pipeline]  # type: ignore[union-attr]
+
+
+def run(start: Any, pipeline: Pipeline) -> Any:
+    return pipe(start, *steps_of(pipeline))
+
+
+class _StageDecorator(Protocol):
+    def __call__(
+        self, function: Callable[Concatenate[In, Settings], Out], /
+    ) -> Callable[Settings, Callable[[In], Out]]: ...
+
+
+@overload
 def stage(
-    function: Callable[Concatenate[In, Settings], Out],
-) -> Callable[Settings, Callable[[In], Out]]:
+    function: Callable[Concatenate[In, Settings], Out], /
+) -> Callable[Settings, Callable[[In], Out]]: ...
+@overload
+def stage(
+    *facts: Fact, not_after: Mapping[Fact, str] = ..., not_before: Mapping[Fact, str] = ...
+) -> _StageDecorator: ...
+def stage(*facts: Any, not_after: Any = (), not_before: Any = ()) -> Any:
     """Let `function(tree, *settings)` take its settings now and its tree later.
+
+    Write `@stage`, or with what it does, as in `@stage(Fact.CUTS)`. `not_after` and `not_before`
+    map the facts of steps that it conflicts with to the advice that the error gives.
 
     A wrong number of settings is refused at once. The step prints as it was written, pickles,
     and raises `LimitError` where the tree is too deep for Python's stack.
@@ -49,17 +75,21 @@ def stage(
     >>> repeat_root(2)(leaf("a"))
     ['a', 'a']
     """
-    parameters = signature(function)
+    if len(facts) == 1 and callable(facts[0]):
+        return _curried(Declaration(), facts[0])
+    return partial(_curried, declared(facts, dict(not_after), dict(not_before)))
 
-    @wraps(function)
+
+def _curried(declaration: Declaration, function: Callable[..., Any]) -> Callable[..., Any]:
     def curried(*args: Any, **kwargs: Any) -> Any:
         # A bare `force` in a pipe is called with the tree at once.
-        if args and isinstance(args[0], Tree) and not misfit(parameters, *args, **kwargs):
+        if args and isinstance(args[0], Tree) and fits(function, len(args), *kwargs):
             return Stage(curried, args[1:], tuple(kwargs.items()))(args[0])
-        require_settings(function, parameters, "the tree", *args, **kwargs)
+        if not fits(function, 1 + len(args), *kwargs):
+            refuse_settings(function, "the tree", *args, **kwargs)
         return Stage(curried, args, tuple(kwargs.items()))
 
-    return curried
+    return dressed(curried, function, declaration)
 
 
 class Stage(Part):
@@ -68,84 +98,114 @@ class Stage(Part):
     def __call__(self, tree: Tree[Any]) -> Any:
         if not isinstance(tree, Tree):
             raise PipelineError(f"{self} needs a Tree, not a {type(tree).__name__}; {ORDER}")
-        require_sense(tree, self.name)
+        require_sense(history(tree), self)
+        if Fact.SEARCHES in self.facts:
+            require_searchable(tree, self.name)
         try:
-            made = self.apply(tree)
-        except RecursionError as error:  # raising Python's limit could crash the interpreter
-            if not _recursed_down_the_tree(error, self.function.__module__):
-                raise  # a game or an evaluator that calls itself
-            raise TooDeepError(
-                "the tree is too deep: it reached Python's recursion limit "
-                f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth, "
-                "or solve a game with cycles by an endgame table"
-            ) from None
-        return descended(made, *lineage(tree), self.name) if isinstance(made, Tree) else made
+            return observed(self, tree, _applied) if current().outermost else _applied(self, tree)
+        except RecursionError as error:
+            raise too_deep(error, self.function.__module__) from None
+
+
+def _applied(step: Part, tree: Tree[Any]) -> Any:
+    facts = step.facts
+    if Fact.SEARCHES in facts:
+        found = _entered(tree, step.apply, tree)
+        return _entered_for_each(tree, found) if isinstance(found, Iterator) else found
+    if Fact.CUTS in facts and step.takes("depth"):
+        made = _cut(step, tree)
+    elif Fact.EAGER in facts:
+        made = with_room(inside, step.apply, tree)
+    else:  # a stage that declares nothing may be a whole pipeline, whose steps are to be seen
+        made = inside(step.apply, tree) if facts and current().outermost else step.apply(tree)
+    if not isinstance(made, Tree):
+        return made
+    earlier = history(tree)
+    return with_history(made, (*earlier, step, *history(made)[len(earlier) :]))
+
+
+def _entered(tree: Tree[Node[Any]], function: Callable[..., T], *args: Any) -> T:
+    """The one way into a search. A single ply makes too few calls to be worth room of its own."""
+    if current().is_searching or tree.value.depth_left in (0, 1):
+        return inside(function, *args, is_searching=True)
+    return with_room(partial(inside, is_searching=True), function, *args)
+
+
+def _entered_for_each(tree: Tree[Node[Any]], results: Iterator[T]) -> Iterator[T]:
+    while (result := _entered(tree, next, results, None)) is not None:
+        yield result
+
+
+def _cut(step: Part, tree: Tree[Any]) -> Any:
+    """Apply a stage that cuts. If it does not mark its nodes with their depth left, do that."""
+    require_count("depth", depth := step.setting("depth"))
+    made = inside(step.apply, tree) if current().outermost else step.apply(tree)
+    if not isinstance(made, Tree) or not isinstance(made.value, Node):
+        return made
+    if made.value is not tree.value and made.value.depth_left is not None:
+        return made
+    cut_by = partial(_at_depth, step)
+
+    def counted_down(tree: Tree[Any], left: int) -> Tree[Any]:
+        node = marked(tree.value, left, cut_by)
+        return Tree(node, lambda: (counted_down(child, left - 1) for child in tree.children()))
+
+    return counted_down(made, depth)
+
+
+def _at_depth(step: Part, depth: int) -> Part:
+    return step.changed(depth=depth)
+
+
+def require_nodes(tree: Tree[Any], name: str) -> None:
+    if not isinstance(tree.value, Node):
+        raise PipelineError(
+            f"{name} needs a tree of Nodes, not of {type(tree.value).__name__}: "
+            "start from game_tree, and give the search its evaluator and no fmap"
+        )
+
+
+def require_searchable(tree: Tree[Any], name: str) -> None:
+    require_nodes(tree, name)
+    require_open(tree.value.state, name)
+
+
+@stage(Fact.KEEPS_MOVES)
+def unchanged(tree: Tree[T]) -> Tree[T]:
+    """The stage that does nothing. It shows observers a tree that no declared step has made."""
+    return tree
 
 
 def source(function: Callable[..., Out]) -> Callable[..., Any]:
-    """Let `function(state, **settings)` also take its settings now and its state later."""
-    parameters = signature(function)
+    """Let `function(state, order=...)` also take its order now and its state later."""
 
-    @wraps(function)
     def curried(*args: Any, **kwargs: Any) -> Any:
-        if args or "state" in kwargs:
-            return function(*args, **kwargs)
-        require_settings(function, parameters, "the state", **kwargs)
-        return Source(curried, (), tuple(kwargs.items()))
+        subject = args or ((kwargs.pop("state"),) if "state" in kwargs else ())
+        if not fits(function, len(subject) or 1, *kwargs):
+            refuse_settings(function, *subject or ["the state"], **kwargs)
+        step = Source(curried, (), tuple(kwargs.items()))
+        return step(*subject) if subject else step
 
-    return curried
+    return dressed(curried, function, Declaration())
 
 
 class Source(Part):
     """A function and its settings, waiting for a state."""
 
-    __call__ = Part.apply
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        """It learns if any of its orders does, and keeps every move if they all do."""
+        each = [getattr(it, "facts", ()) for it in always_iterable(dict(self.kwargs).get("order"))]
+        learns = any(Fact.LEARNS in facts for facts in each)
+        keeps = all(Fact.KEEPS_MOVES in facts for facts in each)
+        return Fact.GROWS, *[Fact.LEARNS] * learns, *[Fact.KEEPS_MOVES] * keeps
+
+    def __call__(self, state: Any) -> Any:
+        require_state(state)
+        return observed(self, state, _grown) if current().outermost else _grown(self, state)
 
 
-def preset(function: Callable[Settings, Sequence[Any]]) -> Callable[Settings, Preset]:
-    """Let a function that lists a pipeline's steps give a search of a state.
-
-    The steps are made anew for each state, so no search leaves a trace in the next.
-
-    >>> from games.nim import Board
-    >>> from lazytree import alphabeta, game_tree, prune
-    >>> @preset
-    ... def glance(depth):
-    ...     return game_tree, prune(depth), alphabeta(lambda state: 0)
-    >>> glance(1)(Board((5,))).move
-    Take(heap=1, stones=5)
-    """
-    return deferred(function, Preset, subjects=0)
-
-
-@frozen(repr=False)
-class Preset(Part):
-    """A function that lists steps, and its settings, waiting for a state."""
-
-    def __attrs_post_init__(self) -> None:
-        if self.args and all(hasattr(self.args[0], member) for member in ("moves", "play")):
-            name = self.function.__name__
-            raise PipelineError(f"{name} takes its settings first: write {name}(...)(state)")
-
-    def steps(self) -> list[Any]:
-        steps = list(self.apply())
-        for step in steps:
-            require_function(
-                step,
-                f"a step for {self.function.__name__}",
-                "join stages with toolz.compose_left, and use a table as endgame_leaves(table)",
-            )
-        return steps
-
-    def __call__(self, state: Any) -> Result:
-        if isinstance(state, Tree):
-            raise PipelineError(f"{self} makes its own tree: give it the state, without game_tree")
-        result: Result = pipe(state, *self.steps())
-        return result
-
-
-def _recursed_down_the_tree(error: RecursionError, stage_module: str) -> bool:
-    """Whether stages fill a fair share of the stack. A user's callbacks may fill the rest."""
-    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
-    in_stages = sum(name == stage_module or name.startswith("lazytree.") for name in modules)
-    return in_stages > len(modules) / 10
+def _grown(step: Part, state: Any) -> Tree[Any]:
+    tree = step.apply(state)
+    checked = Tree(tree.value, lambda: checked_children(state, tree.children()))
+    return grown(with_history(checked, (step,)))

@@ -1,19 +1,22 @@
-"""The lazy tree: ML's `iTree of 'a * (unit -> 'a itree seq)`, and the ways in and out of it."""
+"""The lazy tree, and the ways in and out of it.
 
-from __future__ import annotations  # or every inner `def` would build its types anew
+In ML:  datatype 'a itree = iTree of 'a * (unit -> 'a itree seq)
+"""
+
+from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Generic, Never, TypeVar
+from typing import Final, Generic, Never, TypeVar
 
-from lazytree.tuples import Record, make, opaque
+from attrs import define, field
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
-@opaque
-class Tree(Record, Generic[T_co]):
+@define(eq=False)
+class Tree(Generic[T_co]):
     """A value, and a way to make the subtrees.
 
     Each call of `children` starts afresh, and builds a child only when it is asked for.
@@ -23,17 +26,8 @@ class Tree(Record, Generic[T_co]):
     Tree(value='root')
     """
 
-    value: T_co
-    children: Callable[[], Iterator[Tree[T_co]]]
-
-    def __repr__(self) -> str:
-        return f"Tree(value={self.value!r})"
-
-    def _repr_svg_(self) -> str:
-        """The top of the tree, for a notebook."""
-        from lazytree.observe import draw
-
-        return draw(self, shown=40)._repr_svg_()
+    value: Final[T_co]
+    children: Final[Callable[[], Iterator[Tree[T_co]]]] = field(repr=False)
 
 
 no_children: Callable[[], Iterator[Never]] = iter(()).__iter__
@@ -45,7 +39,7 @@ def leaf(value: T) -> Tree[T]:
     >>> list(leaf(7).children())
     []
     """
-    return make(Tree, (value, no_children))
+    return Tree(value, no_children)
 
 
 def unfold(successors: Callable[[T], Iterable[T]], seed: T) -> Tree[T]:
@@ -55,12 +49,7 @@ def unfold(successors: Callable[[T], Iterable[T]], seed: T) -> Tree[T]:
     >>> [child.value for child in binary.children()]
     [2, 3]
     """
-
-    def children() -> Iterator[Tree[T]]:
-        for successor in successors(seed):
-            yield unfold(successors, successor)
-
-    return Tree(seed, children)
+    return Tree(seed, lambda: (unfold(successors, each) for each in successors(seed)))
 
 
 def depth_first(tree: Tree[T]) -> Iterator[T]:

@@ -22,6 +22,10 @@ def format_exactly(value: float | Fraction) -> str:
     return str(value) if isinstance(value, Fraction) and Fraction(text) != value else text
 
 
+def count_text(count: int | None) -> str:
+    return "unknown" if count is None else f"{count:,}"
+
+
 def plural(count: int, thing: str, things: str | None = None) -> str:
     return f"{count:,} {thing if count == 1 else things or f'{thing}s'}"
 

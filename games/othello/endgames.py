@@ -57,7 +57,7 @@ def endgame(
     18
     """  # noqa: E501
     if not has_solver():
-        return pure_endgame(nodes=nodes, seconds=seconds, driver=driver, watch=watch).steps()
+        return [pure_endgame(nodes=nodes, seconds=seconds, driver=driver, watch=watch)]
     solver = solver or Solver(COMPILED_EMPTIES, limit=nodes and nodes * POSITIONS_A_BOARD)
     table_moves = TableMoves()
     tree = game_tree(order=[ByKey(solver.promise), table_moves])

@@ -1,13 +1,13 @@
 """A finished game, judged move by move by a search that sees further than its players did."""
 
 from collections.abc import Callable
-from copy import deepcopy
 from random import Random
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 from toolz import identity
 
+from lazytree.copying import Copy
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.endgames.solution import solution
 from lazytree.errors import LimitError, require_count
@@ -164,5 +164,5 @@ def _would_see(player: Player | None, state: State, moves: tuple[Any, ...]) -> S
     if player is None:
         return None
     with Locker() as locker:
-        choice = Seat(Random(0), moves=moves, locker=locker).ask(deepcopy(player), state)
+        choice = Seat(Random(0), moves=moves, locker=locker).ask(Copy(player), state)
     return Seen.of(choice) if isinstance(choice, Result) else None

@@ -8,14 +8,13 @@ from random import Random
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 from attrs import Factory, evolve, frozen
-from toolz import pipe
 
 from lazytree.errors import PipelineError, UnrepeatableError
 from lazytree.game import CHANCE, State
 from lazytree.parts import Part, as_written, deferred, require_function
-from lazytree.pipeline.instrumenting import Steps, flattened
 from lazytree.states.secrecy import veiled
-from lazytree.steps import Stage
+from lazytree.copying import Copy
+from lazytree.steps import Stage, run, steps_of
 from lazytree.validation import hides_information
 
 S = TypeVar("S", bound=State)
@@ -64,7 +63,7 @@ class Seat:
     """
 
     random: Random
-    run: Callable[[State, Steps], Any] = lambda state, steps: pipe(state, *steps)
+    run: Callable[[State, Sequence[Any]], Any] = run
     moves: tuple[object, ...] = ()
     locker: Locker = Factory(Locker)
     depth: int | None = None
@@ -76,6 +75,9 @@ class Seat:
 
         Where the game hides information, the player gets only its view, and no `moves`.
         """
+        if isinstance(player, Copy):
+            with player.in_use():
+                return self.ask(player.pipeline, state)
         if hasattr(player, "makes"):  # a player or a preset with no settings may go uncalled
             player = player()  # type: ignore[operator]
         if self.rehearsal and getattr(player, "is_a_person", False):
@@ -85,7 +87,7 @@ class Seat:
             state, seat = veiled(state), evolve(self, moves=())
         if isinstance(player, SeatedPlayer):
             return player.apply(state, seat)
-        return seat.run(state, flattened(player))
+        return seat.run(state, steps_of(player))
 
 
 def player(

@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from copy import deepcopy
 from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
 from attrs import evolve, frozen
 
+from lazytree.copying import Copy
 from lazytree.arena.openings import extended
 from lazytree.arena.players import Player, require_player
 from lazytree.arena.playing import play
@@ -64,7 +64,7 @@ class Referee:
         listed = self.openings[(fixture.round - 1) % len(self.openings)]
         opening = extended(self.state, listed, self.plies, f"{self.seed} round {fixture.round}")
         # Copies, so that no game learns from the ones that happened to share its worker.
-        first, second = (deepcopy(self.players[name]) for name in fixture.players)
+        first, second = (Copy(self.players[name]) for name in fixture.players)
         seed = self.seed_of(fixture.number)
         start = opening.reached(self.state)
         game = play(start, first, second, seed=seed, timeout=self.timeout, moves=opening.moves)
@@ -109,7 +109,7 @@ class Referee:
         for name, player in self.players.items():
             require_player(player)
             try:
-                deepcopy(player)
+                Copy(player)
             except TypeError as error:
                 raise LazytreeError(f"{name} cannot be copied for each game: {error}") from None
         if is_for_one(self.state):

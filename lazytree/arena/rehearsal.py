@@ -1,7 +1,6 @@
 """Asking a match's players for their stored moves again, to see whether they have changed."""
 
 from collections.abc import Iterable, Iterator
-from copy import deepcopy
 from functools import partial
 from itertools import islice
 from random import Random
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from more_itertools import split_when, tail
 
+from lazytree.copying import Copy
 from lazytree.arena.combinators import at_random
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.playing import advance
@@ -76,7 +76,7 @@ def _answers(referee: Referee, player: Player, asked: list[Question]) -> Iterato
     for side in split_when(
         asked, lambda a, b: a.game is not b.game or a.state.turn != b.state.turn
     ):
-        copy = deepcopy(player)
+        copy = Copy(player)
         with Locker() as locker:
             for game, ply, state, moves, _ in side:
                 random = Random(f"{referee.seed_of(game.number)} {ply}")

@@ -7,7 +7,7 @@ from attrs import define, field, frozen
 
 from lazytree.game import game_tree
 from lazytree.states.nested import Nested
-from lazytree.steps import Preset
+from lazytree.presets import Preset
 
 MOST_BUILDS = 200_000
 

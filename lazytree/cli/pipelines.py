@@ -9,13 +9,12 @@ from lazytree.checks.marking import read_answer
 from lazytree.cli.loading import is_code, load_function
 from lazytree.errors import LazytreeError
 from lazytree.game import State, game_tree, has_chance
-from lazytree.observe.comparing.lineups import NAMES, PIPELINES, Pipeline, with_chance
-from lazytree.pipeline.instrumenting import Steps, flattened
+from lazytree.observe.comparing.lineups import NAMES, PIPELINES, Pipeline, Steps, with_chance
 from lazytree.protocols import Bounds, bounds_of
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
-from lazytree.steps import Stage
+from lazytree.steps import Stage, steps_of
 
 CHOICES = f"{', '.join(NAMES)}; eager or lazy, for the game's usual search; or file.py:name."
 
@@ -45,7 +44,7 @@ def _own(found: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
     parameters = signature(found).parameters
     settings = {"evaluate": evaluate} if "evaluate" in parameters else {}
     if "depth" in parameters and "tree" not in parameters:
-        return flattened(found(**settings, depth=depth))
+        return steps_of(found(**settings, depth=depth))
     if isinstance(found, Stage):
         return game_tree, prune(depth), found
 

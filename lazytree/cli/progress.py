@@ -18,10 +18,9 @@ from rich.progress import (
     TimeRemainingColumn,
 )
 from rich.text import Text
-from toolz import identity
 
-from lazytree.game import Node, Watch
-from lazytree.stages import fmap
+from lazytree.node import Node
+from lazytree.watching import Observer, watching
 
 T = TypeVar("T")
 
@@ -29,15 +28,15 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], Watch]]:
-    """Give a function from the name of an activity to a stage that reports on it."""
+def progress() -> Iterator[Callable[[str], AbstractContextManager[object]]]:
+    """Give a function from the name of an activity to a scope that reports on its boards."""
     console = Console(stderr=True)
     if not console.is_terminal:
-        yield lambda activity: identity
+        yield nullcontext
         return
-    # The stage draws, not a thread, whose allocations would pass for a search's peak memory.
+    # The observer draws, not a thread, whose allocations would pass for a search's peak memory.
     with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
-        yield lambda activity: _reporter(live, activity)
+        yield lambda activity: watching(_Reporter(live, activity))
 
 
 @contextmanager
@@ -62,17 +61,14 @@ def waiting(activity: str, hidden: bool) -> AbstractContextManager[object]:
     return console.status(f"{activity} (Ctrl-C stops)") if is_shown else nullcontext()
 
 
-def _reporter(live: Live, activity: str) -> Watch:
-    start = updated = monotonic()
-    built = 0
+class _Reporter(Observer):
+    def __init__(self, live: Live, activity: str) -> None:
+        self._live, self._activity, self._built = live, activity, 0
+        self._start = self._updated = monotonic()
 
-    def report(node: Node[Any]) -> Node[Any]:
-        nonlocal built, updated
-        built += 1
-        if (now := monotonic()) > updated + SECONDS_BETWEEN_UPDATES:
-            updated, elapsed = now, timedelta(seconds=int(now - start))
-            line = f"{activity}: {built:,} boards built in {elapsed} (Ctrl-C stops)"
-            live.update(Text(line), refresh=True)
-        return node
-
-    return fmap(report)
+    def on_board(self, node: Node[Any]) -> None:
+        self._built += 1
+        if (now := monotonic()) > self._updated + SECONDS_BETWEEN_UPDATES:
+            self._updated, elapsed = now, timedelta(seconds=int(now - self._start))
+            line = f"{self._activity}: {self._built:,} boards built in {elapsed} (Ctrl-C stops)"
+            self._live.update(Text(line), refresh=True)

@@ -64,12 +64,12 @@ def run_search(
     spread: Callable[..., Any]
     with executor_for(jobs, scheduler) as executor, progress() as reporting:
         if executor is None:
-            reporter = reporting("searching" if limits else "solving")
-            spread, watch = _here, compose_left(count_built(counts), reporter, endgames)
+            spread, watch = _here, compose_left(count_built(counts), endgames)
         else:
             spread, watch = partial(Split, executor=executor, counts=counts), endgames
         start = perf_counter()
-        with waiting("searching on the workers", hidden=executor is None):
+        activity = reporting("searching" if limits else "solving")
+        with activity, waiting("searching on the workers", hidden=executor is None):
             if "simulations" in limits:
                 result = _simulated(state, evaluate, watch, seed, best, **limits)
             elif solve:

@@ -5,18 +5,16 @@ from typing import Any
 
 import click
 from attrs import frozen
+from more_itertools import always_iterable
 
 from lazytree.cli.catalogue import Game
 from lazytree.cli.pipelines import chosen, lineup_for
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparing.lineups import PIPELINES, Pipeline, with_chance
+from lazytree.observe.comparing.lineups import PIPELINES, Pipeline, Steps, with_chance
 from lazytree.observe.pictures.picture import Picture, draw
-from lazytree.parts import is_a
-from lazytree.pipeline.instrumenting import Steps
+from lazytree.parts import Part
 from lazytree.protocols import Bounds
-from lazytree.search.alphabeta import alphabeta
-from lazytree.search.expectimax import expectimax
 from lazytree.search.principal_variation import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
@@ -48,10 +46,10 @@ class Subject:
         *stages, search = found.steps(self.evaluate, self.depth, NODE_LIMIT)
         if not layers:
             return [*stages, search]
-        if not (is_a(alphabeta, search) or is_a(expectimax, search)):
+        if not (isinstance(search, Part) and search.takes("layers")):
             raise click.UsageError(f"--layer needs an alphabeta pipeline, not {pipeline}")
         wanted = [layer for name, layer in LAYERS.items() if name in layers]
-        return [*stages, search.changed(layers=[*search.setting("layers"), *wanted])]
+        return [*stages, search.changed(layers=[*always_iterable(search.setting("layers")), *wanted])]
 
     def pipeline(self, name: str) -> Pipeline:
         return chosen(self.lineup, [name])[0]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any, NoReturn, Protocol
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
 from lazytree.game import Node, State, Turn, has_chance
 from lazytree.protocols import stated_draw
-from lazytree.steps import stage
+from lazytree.facts import Fact
+from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree, leaf
 
 
@@ -29,7 +30,7 @@ class Oracle(Protocol):
     def get(self, state: Any, /) -> Ending | None: ...
 
 
-@stage
+@stage(Fact.KEEPS_MOVES)
 def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
     """Make a leaf of each position below the root that the table knows.
 
@@ -42,6 +43,7 @@ def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
     >>> pipe(Board(), game_tree, endgame_leaves(retrograde(Board())), alphabeta())
     Result(value=1, line=(Take(heap=1, stones=2),), decided=True)
     """
+    require_nodes(tree, "endgame_leaves")
     if not hasattr(table, "get"):
         raise PipelineError("endgame_leaves needs a table: EndgameTable.load(path) reads a file")
     if isinstance(table, EndgameTable):
@@ -57,7 +59,8 @@ def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
             return expanded(tree)
         if node.state.outcome() is not None:  # a game that is over needs no second opinion
             return tree
-        return leaf(Node(Known(node.state, verdict), node.move, node.ply + (verdict.distance or 0)))
+        end = node.ply + (verdict.distance or 0)
+        return leaf(evolve(node, state=Known(node.state, verdict), ply=end))
 
     return expanded(tree)
 

@@ -16,7 +16,7 @@ from lazytree.search.drivers import Driver
 from lazytree.search.limits import budget
 from lazytree.search.result import Result
 from lazytree.search.scoring import zero
-from lazytree.steps import Preset
+from lazytree.presets import Preset
 
 
 def solution(

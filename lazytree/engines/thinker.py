@@ -1,30 +1,33 @@
 """Any player at a GUI's request: so deep, so long, so many moves, and stop when told to."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
-from inspect import signature
 from random import Random
 from time import monotonic
 from typing import Any, ClassVar
 
-from attrs import Factory, evolve, frozen
-from more_itertools import first, locate, side_effect
-from toolz import compose_left, identity, last, pipe
+from attrs import Factory, define, evolve, frozen
+from more_itertools import first, side_effect
+from toolz import identity
 
 from lazytree.arena.players import Locker, Player, Seat, player
 from lazytree.arena.playing import Position, advance
+from lazytree.counts import Counts
 from lazytree.errors import BudgetError
-from lazytree.game import Node, State, Watch
-from lazytree.parts import is_a
-from lazytree.pipeline.instrumenting import Steps, instrumented, shows_its_steps
-from lazytree.search.alphabeta import alphabeta
-from lazytree.search.deepening import deepen
-from lazytree.search.limits import budget
+from lazytree.facts import Fact, has_met, history
+from lazytree.game import State, Watch, has_chance
+from lazytree.node import Node
+from lazytree.parts import Part
+from lazytree.search.deepening import DEEPEST
+from lazytree.search.limits import Limit
 from lazytree.search.ranking import BestMovesAsMet
 from lazytree.search.result import Result
-from lazytree.stages import fmap
-from lazytree.steps import Stage
+from lazytree.search.solving import Iteration
+from lazytree.stages import prune
+from lazytree.steps import run
+from lazytree.tree import Tree
+from lazytree.watching import Observer, Run, inside, watching
 
 
 @frozen
@@ -59,7 +62,7 @@ class Thinker:
         """A legal move, if need be from a glance of one ply. `moves` led to `state`.
 
         >>> from games.othello import Board, weighted_discs
-        >>> from lazytree import game_tree, prune
+        >>> from lazytree import alphabeta, game_tree
         >>> slow = [game_tree, prune(30), alphabeta(weighted_discs)]
         >>> Thinker(slow, seconds=1).move(Board(), [], Request(seconds=60, depth=4)).result.value
         -2
@@ -72,55 +75,97 @@ class Thinker:
 def _obeying(state: State, seat: Seat, base: Player, request: Request) -> Any:
     glance = evolve(request, seconds=request.glance, depth=1, nodes=None, is_stopped=lambda: False)
     for each in request, glance:
-        run = partial(_run, each, monotonic() + each.seconds)
+        held = partial(_run, each, monotonic() + each.seconds)
         with suppress(BudgetError):
-            choice = evolve(seat, run=run, seconds=each.seconds, depth=each.depth).ask(base, state)
+            choice = evolve(seat, run=held, seconds=each.seconds, depth=each.depth).ask(base, state)
             if getattr(choice, "depth", None) != 0:
                 return choice
     return first(state.moves())
 
 
-def _run(request: Request, deadline: float, state: State, steps: Steps) -> Any:
-    """Only a pipeline that shows its steps can be held to the request."""
-    if not shows_its_steps(steps):
-        return pipe(state, *steps)
-
-    def unless_stopped(node: Node[Any]) -> Node[Any]:
-        if request.is_stopped():
-            raise BudgetError("the search was stopped")
-        return node
-
-    def ranking(search: Any) -> Any:
-        is_asked = request.best and is_a(alphabeta, search)
-        return search.changed(driver=BestMovesAsMet(request.best)) if is_asked else search
-
-    limits = budget(nodes=request.nodes, seconds=max(deadline - monotonic(), 0))
-    watch = compose_left(limits, fmap(unless_stopped), request.watch)
-    return pipe(state, *_held(request, instrumented(_deepening(steps), watch, ranking)))
-
-
-def _deepening(steps: Steps) -> Steps:
-    """A search of a fixed depth as one that deepens to there, so that it has a move at any time."""
-    at = first(locate(steps[:-1], _cuts), None)
-    if at is None:
-        return steps
-    cut: Any = steps[at]
-    search, shallower = compose_left(*steps[at + 1 :]), lambda depth: cut.changed(depth=depth)
-    return [*steps[:at], deepen(search, cut.setting("depth"), horizon=shallower), list, last]
+def _run(request: Request, deadline: float, state: State, steps: Sequence[Any]) -> Any:
+    """Run a search of a fixed depth again and again, deeper each time, so that it has a move."""
+    choice = None
+    with watching(_Clock(request, deadline)):
+        for depth in range(1, DEEPEST + 1):
+            held = _Held(request, state, iteration := Iteration(depth))
+            try:
+                with watching(held), watching(iteration):
+                    choice = run(state, steps)
+            except BudgetError:
+                if depth == 1:
+                    raise
+                break
+            if held.own_depth is None:
+                break
+            if isinstance(choice, Result) and held.roots == [state]:
+                choice = iteration.concluded(choice)
+                if choice.depth == depth:
+                    request.report(choice)
+                if choice.solved:
+                    break
+            if iteration.ended_early or depth >= min(held.own_depth, request.depth or depth + 1):
+                break
+    return choice
 
 
-def _cuts(step: object) -> bool:
-    """Whether it is a stage with a `depth`, as `prune`, `horizon` and a game's own cuts are."""
-    if not isinstance(step, Stage) or is_a(deepen, step):
-        return False
-    return "depth" in signature(step.function).parameters
+class _Clock(Limit):
+    def __init__(self, request: Request, deadline: float) -> None:
+        super().__init__(nodes=request.nodes, seconds=max(deadline - monotonic(), 0))
+        self._is_stopped = request.is_stopped
+
+    def is_spent(self) -> bool:
+        return super().is_spent() or self._is_stopped()
+
+    def on_task(self, counts: Counts) -> None:
+        """A `split` search has no move until it ends, so it is not stopped."""
 
 
-def _held(request: Request, steps: Sequence[Any]) -> Iterator[Any]:
-    for step in steps:
-        if is_a(deepen, step):
-            depths = [each for each in (step.setting("depth"), request.depth) if each is not None]
-            yield step.changed(depth=min(depths, default=None))
-            yield partial(side_effect, request.report)
-        else:
-            yield step
+@define
+class _Held(Observer):
+    """Holds each step of a pipeline to the request, and its cut to the depth of one iteration."""
+
+    request: Request
+    state: State
+    iteration: Iteration
+    own_depth: int | None = None  # of the deepest cut that was lowered
+    roots: list[Any] = Factory(list)  # of the trees that were cut so
+    _deepens: bool = False
+
+    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        if Fact.GROWS in step.facts:
+            tree = run(step, subject)
+            return inside(self.request.watch, tree) if subject is self.state else tree
+        if not isinstance(node := subject.value, Node) or node.ply:
+            return run(step, subject)
+        if Fact.DEEPENS in step.facts:
+            self._deepens = True
+            depths = [each for each in (step.setting("depth"), self.request.depth) if each is not None]
+            results = run(step.changed(depth=min(depths, default=None)), subject)
+            return side_effect(self.request.report, results) if node.state is self.state else results
+        if self.request.best and step.takes("driver") and not has_chance(node.state):
+            step = step.changed(driver=BestMovesAsMet(self.request.best))
+        if self._deepens or node.depth_left is not None:
+            return run(step, subject)
+        if isinstance(depth := step.setting("depth"), int) and depth:
+            lowered = step.changed(depth=min(depth, self.iteration.depth))
+            return self._cut(subject, partial(run, lowered), depth)
+        if _searches_to_a_horizon(step) and not _is_declared(subject):
+            # Whatever made the tree may have cut it, at a depth that will show when it is reached.
+            subject = self._cut(subject, prune(self.iteration.depth), DEEPEST)
+        return run(step, subject)
+
+    def _cut(self, tree: Tree[Any], cutting: Callable[[Any], Any], own_depth: int) -> Any:
+        self.own_depth = max(own_depth, self.own_depth or 0)
+        self.roots.append(tree.value.state)
+        return inside(self.iteration.cut, tree, cutting)
+
+
+def _searches_to_a_horizon(step: Part) -> bool:
+    """With no evaluator it must reach the end, and one with `simulations` has its own limit."""
+    has_a_limit = step.takes("simulations")
+    return Fact.SEARCHES in step.facts and step.setting("evaluate") is not None and not has_a_limit
+
+
+def _is_declared(tree: Tree[Any]) -> bool:
+    return has_met(tree, Fact.GROWS) and all(step.facts for step in history(tree))

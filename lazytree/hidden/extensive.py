@@ -19,6 +19,7 @@ from lazytree.states.naming import place
 from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import chance_of, require_odds
 from lazytree.states.secrecy import view_name
+from lazytree.steps import require_nodes
 from lazytree.tree import Tree
 from lazytree.validation import hides_information
 from lazytree.wording import listed
@@ -73,6 +74,7 @@ class ExtensiveForm(NamedTuple):
 
 def extensive_form(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -> ExtensiveForm:
     """Read the whole tree. Payoffs and odds pass through `number`, such as `float` for speed."""
+    require_nodes(tree, "a solver")
     sets: dict[tuple[Turn, str], InformationSet] = {}
     built = count(1)
 
@@ -99,6 +101,7 @@ def extensive_form(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identit
 
 def whole_game(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -> ExtensiveForm:
     """The same for a solver, which would take all that led to the root for common knowledge."""
+    require_nodes(tree, "a solver")
     root = tree.value.state
     if hides_information(root) and hasattr(root, "restarted") and root != root.restarted():
         raise HiddenError(

@@ -10,13 +10,14 @@ from lazytree.errors import require_count
 from lazytree.game import MAX, MIN, Node, S
 from lazytree.search.result import game_order
 from lazytree.search.scoring import Evaluator, ranking
-from lazytree.steps import stage
+from lazytree.facts import Fact
+from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree
 
 Siblings = Iterable[Tree[Node[S]]]
 
 
-@stage
+@stage(Fact.DROPS, Fact.LOOKS_AHEAD)
 def keep_best(tree: Tree[Node[S]], evaluate: Evaluator, n: int) -> Tree[Node[S]]:
     """Keep each node's `n` most plausible children by `evaluate`, best first.
 
@@ -36,10 +37,10 @@ def keep_best(tree: Tree[Node[S]], evaluate: Evaluator, n: int) -> Tree[Node[S]]
             ranked.sort(key=lambda each: rank(each.value, evaluate), reverse=node.state.turn is MAX)
         return ranked[:n]
 
-    return choosing(tree, plausible)
+    return choosing(tree, "keep_best", plausible)
 
 
-@stage
+@stage(Fact.DROPS, Fact.LOOKS_AHEAD)
 def keep_moves(
     tree: Tree[Node[S]], wanted: Callable[[Any], Iterable[Any]], *, top: int | None = None
 ) -> Tree[Node[S]]:
@@ -53,7 +54,11 @@ def keep_moves(
     >>> [child.value.move for child in tree.children()]
     [0, 4, 8]
     """
-    return choosing(tree, lambda node, children: reached_by(wanted(node.state), children), top)
+
+    def kept(node: Node[S], children: Siblings[S]) -> Siblings[S]:
+        return reached_by(wanted(node.state), children)
+
+    return choosing(tree, "keep_moves", kept, top)
 
 
 def reached_by(moves: Iterable[Any], children: Siblings[S]) -> Siblings[S]:
@@ -64,10 +69,12 @@ def reached_by(moves: Iterable[Any], children: Siblings[S]) -> Siblings[S]:
 
 def choosing(
     tree: Tree[Node[S]],
+    name: str,
     choose: Callable[[Node[S], Siblings[S]], Siblings[S]],
     top: int | None = None,
 ) -> Tree[Node[S]]:
     """Let `choose` rearrange or drop children wherever a player moves, in the `top` plies."""
+    require_nodes(tree, name)
     require_count("top", top or 0)
 
     def chosen(tree: Tree[Node[S]], level: int) -> Tree[Node[S]]:

@@ -7,14 +7,17 @@ from collections.abc import Iterator
 from fractions import Fraction
 from random import Random
 
+from attrs import evolve
+
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, Node, S
 from lazytree.states.odds import Drawn, odds_at
-from lazytree.steps import stage
+from lazytree.facts import Fact
+from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree
 
 
-@stage
+@stage(Fact.LOOKS_AHEAD)
 def sample_chance(tree: Tree[Node[S]], draws: int, *, seed: int = 0) -> Tree[Node[S]]:
     """Where chance has more than `draws` outcomes, draw so many, and weigh each by its frequency.
 
@@ -26,6 +29,7 @@ def sample_chance(tree: Tree[Node[S]], draws: int, *, seed: int = 0) -> Tree[Nod
     >>> [(str(child.value.move), child.value.move.share) for child in tree.children()]
     [('3-1', Fraction(1, 3)), ('5-6', Fraction(1, 3)), ('6-3', Fraction(1, 3))]
     """
+    require_nodes(tree, "sample_chance")
     require_count("draws", draws, least=1)
 
     def drawn(tree: Tree[Node[S]]) -> Iterator[Tree[Node[S]]]:
@@ -38,9 +42,11 @@ def sample_chance(tree: Tree[Node[S]], draws: int, *, seed: int = 0) -> Tree[Nod
         )
         for child in tree.children():
             below = child.value
-            if times := left.pop(below.move, 0):
+            if isinstance(below.move, Drawn):  # by an earlier sample, which stands
+                yield child
+            elif times := left.pop(below.move, 0):
                 move = Drawn(below.move, Fraction(times, draws))
-                yield Tree(Node(below.state, move, below.ply, below.depth_left), child.children)
+                yield Tree(evolve(below, move=move), child.children)
             if not left:
                 return
 

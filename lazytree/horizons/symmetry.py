@@ -5,11 +5,12 @@ from more_itertools import unique_everseen
 from lazytree.game import Node, S
 from lazytree.horizons.choosing import Siblings, choosing
 from lazytree.protocols import canonical
+from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
 
-@stage
+@stage(Fact.BY_ORDER, Fact.LOOKS_AHEAD)
 def drop_symmetric(tree: Tree[Node[S]], *, top: int | None = None) -> Tree[Node[S]]:
     """Drop each child that mirrors an earlier sibling, everywhere or in the `top` plies.
 
@@ -27,4 +28,4 @@ def drop_symmetric(tree: Tree[Node[S]], *, top: int | None = None) -> Tree[Node[
     def distinct(node: Node[S], children: Siblings[S]) -> Siblings[S]:
         return unique_everseen(children, key=likeness)
 
-    return choosing(tree, distinct, top)
+    return choosing(tree, "drop_symmetric", distinct, top)

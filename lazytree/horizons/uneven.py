@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from inspect import signature
 from itertools import islice
 from typing import Any
@@ -10,16 +11,20 @@ from typing import Any
 from more_itertools import ilen, peekable
 
 from lazytree.errors import PipelineError, require_count
-from lazytree.game import CHANCE, Node, S
+from lazytree.game import CHANCE, Horizon, Node, S
 from lazytree.horizons.choosing import reached_by
 from lazytree.parts import misfit
-from lazytree.pipeline.composition import descended, lineage
+from lazytree.facts import Fact, has_met, history, with_history
+from lazytree.node import marked
+from lazytree.stages import fmap, prune
 from lazytree.search.result import STAND_PAT
-from lazytree.steps import stage
+from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree, leaf
 
+_INSTEAD = "write horizon(depth, beyond=quiescence(noisy))"
 
-@stage
+
+@stage(Fact.CUTS, Fact.LOOKS_AHEAD)
 def horizon(
     tree: Tree[Node[S]],
     depth: int,
@@ -28,7 +33,7 @@ def horizon(
     free: Callable[[Any, Any], object] | None = None,
     beyond: Callable[[Tree[Node[Any]]], Tree[Node[Any]]] | None = None,
 ) -> Tree[Node[S]]:
-    """Like `prune(depth)`, but uneven. Each node gets its `depth_left`.
+    """Like `prune(depth)`, but uneven. Past the horizon, `depth_left` is negative.
 
     Each unfinished node that passes `extend(node)` adds a ply to its line, and each move that is
     `free(state, move)`, such as one that earns an extra turn, costs none. A line is still at most
@@ -40,36 +45,52 @@ def horizon(
     >>> [(node.ply, node.depth_left) for node in depth_first(tree)]
     [(0, 1), (1, 1), (2, 0), (1, 1), (2, 0)]
     """
-    require_count("depth", depth)
+    require_nodes(tree, "horizon")
     if extend and misfit(signature(extend), "node"):
         raise PipelineError("extend tests a node alone; a test of a state and a move goes in free=")
-    earlier_stages = lineage(tree)
+    if (extend or free or beyond) and has_met(tree, Fact.CUTS) and _ends_within(tree, depth):
+        raise PipelineError(
+            "horizon cannot follow a cut that is no deeper: "
+            "there is nothing left to extend; cut the tree with horizon alone"
+        )
+    uncut = tuple(step for step in history(tree) if Fact.CUTS not in step.facts)
 
     def past_the_horizon(tree: Tree[Node[S]]) -> Tree[Node[S]]:
-        shaped = beyond(descended(tree, *earlier_stages)) if beyond else leaf(tree.value)
+        shaped = beyond(with_history(tree, uncut)) if beyond else leaf(tree.value)
         if not isinstance(shaped, Tree):
             raise PipelineError("beyond needs a stage with its settings: beyond=quiescence(noisy)")
         return shaped
 
-    def cut(tree: Tree[Node[S]], left: int, spare: int) -> Tree[Node[S]]:
+    def extended(tree: Tree[Node[S]], left: int, spare: int) -> Tree[Node[S]]:
         if spare and extend and tree.value.state.outcome() is None and extend(tree.value):
             left, spare = left + 1, spare - 1
+        return cut(tree, left, spare)
+
+    def cut(tree: Tree[Node[S]], left: int, spare: int) -> Tree[Node[S]]:
         if left == 0:
             tree, spare = past_the_horizon(tree), 0
-        node = tree.value
-        if node.depth_left is not None:  # a table could no longer tell two subtrees apart
-            raise PipelineError("a horizon cannot hold another: use prune or quiescence beyond it")
 
         def children() -> Iterator[Tree[Node[S]]]:
             for child in tree.children():
-                if spare and free and free(node.state, child.value.move):
-                    yield cut(child, left, spare - 1)
+                if spare and free and free(tree.value.state, child.value.move):
+                    yield extended(child, left, spare - 1)
                 else:
-                    yield cut(child, left - 1, spare)
+                    yield extended(child, left - 1, spare)
 
-        return Tree(Node(node.state, node.move, node.ply, left), children)
+        return Tree(marked(tree.value, left, cut_by(spare)), children)
 
-    return cut(tree, depth, spare=depth)
+    @cache  # a table takes one function for one way of cutting
+    def cut_by(spare: int) -> Horizon:
+        return lambda left: lambda tree: cut(_unmarked(tree), left, spare)
+
+    return extended(tree, depth, spare=depth)
+
+
+def _ends_within(tree: Tree[Node[Any]], depth: int) -> bool:
+    return tree.value.depth_left is not None and tree.value.depth_left <= depth
+
+
+_unmarked = fmap(lambda node: Node(node.state, node.move, node.ply))
 
 
 def only_move(node: Node[Any]) -> bool:
@@ -77,7 +98,7 @@ def only_move(node: Node[Any]) -> bool:
     return ilen(islice(node.state.moves(), 2)) == 1
 
 
-@stage
+@stage(Fact.CUTS, Fact.KEEPS_MOVES)
 def prune_unless(
     tree: Tree[Node[S]], goes_on: Callable[[Node[Any]], object], *, max_plies: int
 ) -> Tree[Node[S]]:
@@ -92,23 +113,26 @@ def prune_unless(
     >>> [len(list(child.children())) for child in tree.children()]
     [8, 8, 8, 8, 0, 8, 8, 8, 8]
     """
+    require_nodes(tree, "prune_unless")
     require_count("max_plies", max_plies)
+    cut_by = partial(prune)  # `prune` shortens it, but a table must not take it for that one's
 
     def cut(tree: Tree[Node[S]], left: int) -> Tree[Node[S]]:
         node = tree.value
         if left == 0 or node.state.outcome() is not None or not goes_on(node):
-            return leaf(Node(node.state, node.move, node.ply, 0))
+            return leaf(marked(node, 0, cut_by))
         return Tree(
-            Node(node.state, node.move, node.ply, left),
-            lambda: (cut(child, left - 1) for child in tree.children()),
+            marked(node, left, cut_by), lambda: (cut(child, left - 1) for child in tree.children())
         )
 
-    if tree.value.depth_left is not None:
-        raise PipelineError("a horizon cannot hold another: use prune or quiescence beyond it")
     return cut(tree, max_plies)
 
 
-@stage
+@stage(
+    Fact.LOOKS_AHEAD,
+    not_after={Fact.CUTS: f"there is nothing left to extend; {_INSTEAD}"},
+    not_before=dict.fromkeys([Fact.CUTS, Fact.DEEPENS], f"the quiet moves are gone; {_INSTEAD}"),
+)
 def quiescence(
     tree: Tree[Node[S]],
     noisy: Callable[[Any, Any], object],
@@ -128,6 +152,7 @@ def quiescence(
     >>> [child.value.move for child in tree.children()]
     [STAND_PAT, 4]
     """
+    require_nodes(tree, "quiescence")
     require_count("max_plies", max_plies)
 
     def options(tree: Tree[Node[S]]) -> Iterator[Tree[Node[S]]]:

@@ -19,7 +19,7 @@ from lazytree.states.naming import game_name, require_game, require_one_position
 from lazytree.states.notation import after
 from lazytree.states.outcomes import draw_value, result_for_max
 from lazytree.states.samples import Sample
-from lazytree.steps import preset
+from lazytree.presets import preset
 from lazytree.tree import Tree
 
 DEPTH = 2

@@ -1,6 +1,9 @@
 """Ways to watch a search that never change its result."""
 
 from lazytree.observe.comparing.measuring import compare
+from lazytree.observe.counting import Counting
+from lazytree.watching import Observer, watching
+from lazytree.parts import Part
 from lazytree.observe.page.page import Page, step_through
 from lazytree.observe.pictures.picture import Picture, draw
 from lazytree.observe.tracing import events
@@ -8,4 +11,5 @@ from lazytree.observe.tracing.trace import trace
 
 __all__ = [  # noqa: RUF022
     "compare", "trace", "events", "draw", "Picture", "step_through", "Page",
+    "watching", "Observer", "Counting", "Part",
 ]  # fmt: skip

@@ -11,12 +11,13 @@ from lazytree.protocols import stated_draw
 from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.layers import recursion
 from lazytree.search.scoring import HIGHEST, LOWEST, Evaluator, Score, score
-from lazytree.stages import prune
+from lazytree.stages import pruned
+from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
 
-@stage
+@stage(Fact.KEEPS_MOVES, Fact.LOOKS_AHEAD)
 def order_children(
     tree: Tree[Node[S]], evaluate: Evaluator, *, lookahead: int = 0, top: int | None = None
 ) -> Tree[Node[S]]:
@@ -32,15 +33,14 @@ def order_children(
     """
     require_count("lookahead", lookahead)
     rank = partial(score, draw_of=stated_draw)  # an order may guess, since it changes no value
-    shallow, step = prune(lookahead), alphabeta_step(evaluate, rank)
 
     def promise(child: Tree[Node[S]]) -> Score:
         if lookahead == 0:
             return rank(child.value, evaluate)
-        with recursion(step, (), evaluate, rank) as search:
-            return search(shallow(child), LOWEST, HIGHEST)[0]
+        with recursion(alphabeta_step, (), evaluate, rank) as search:
+            return search(pruned(child, lookahead), LOWEST, HIGHEST)[0]
 
     def ordered(node: Node[S], children: Siblings[S]) -> Siblings[S]:
         return sorted(children, key=promise, reverse=node.state.turn is MAX)
 
-    return choosing(tree, ordered, top)
+    return choosing(tree, "order_children", ordered, top)

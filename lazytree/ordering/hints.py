@@ -12,13 +12,14 @@ from lazytree.game import MAX, Node, Turn
 from lazytree.orders import Hint
 from lazytree.parts import as_written
 from lazytree.search.cache import TABLE_SIZE, Cache
-from lazytree.search.layers import Search, Step, inner_layer
+from lazytree.facts import Fact
+from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import STAND_PAT, Found
 from lazytree.search.scoring import Score
 from lazytree.tree import Tree
 
 
-@inner_layer
+@layer(Fact.SKIPS_LEAVES)
 def update_hints(step: Step, *hints: Hint) -> Step:
     """Tell the hints of each move that was best, or made a cut. Give `game_tree` the same ones.
 
@@ -52,6 +53,8 @@ def update_hints(step: Step, *hints: Hint) -> Step:
 class TableMoves(Hint):
     """First the move that was last best in this position at this ply. Holds `size` positions."""
 
+    facts = (Fact.KEEPS_MOVES,)
+
     def __init__(self, size: int = TABLE_SIZE) -> None:
         self._size = size
         self._best: Cache[tuple[Any]] = Cache(size, key=attrgetter("state"))
@@ -71,6 +74,8 @@ class TableMoves(Hint):
 class Killers(Hint):
     """First the two moves that last did well at the same ply, in any position."""
 
+    facts = (Fact.KEEPS_MOVES,)
+
     def __init__(self) -> None:
         self._by_ply: dict[int, tuple[Any, ...]] = {}
 
@@ -82,15 +87,14 @@ class Killers(Hint):
         if not killers or killers[-1] != move:
             self._by_ply[node.ply] = (killers[-1], move) if killers else (move,)
 
-    def __repr__(self) -> str:
-        return "Killers()"
-
 
 class History(Hint):
     """First the moves that did well for this side anywhere, each time counting depth squared.
 
     Moves that cannot be hashed are left as they come.
     """
+
+    facts = (Fact.KEEPS_MOVES,)
 
     def __init__(self) -> None:
         self._credit: dict[Turn, dict[Any, int]] = defaultdict(partial(defaultdict, int))
@@ -109,9 +113,6 @@ class History(Hint):
             credit[move] += depth * depth
         except TypeError:
             return
-
-    def __repr__(self) -> str:
-        return "History()"
 
 
 def _promoted(favourites: tuple[Any, ...], moves: list[Any]) -> list[Any]:

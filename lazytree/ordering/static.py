@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from attrs import frozen
 
 from lazytree.errors import LazytreeError
+from lazytree.facts import Fact
 from lazytree.game import Node, State
 from lazytree.orders import Order
 from lazytree.parts import as_written
@@ -28,6 +29,8 @@ class ByKey(Order):
 
     key: Callable[[Any, Any], Any] | None = None
 
+    facts = (Fact.KEEPS_MOVES,)
+
     def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
         key = partial(self.key, node.state) if self.key else getattr(node.state, "priority", None)
         return sorted(moves, key=key, reverse=True) if callable(key) else moves
@@ -46,6 +49,8 @@ class MoveStatistics(Order):
     >>> statistics.arrange(Node(Board()), [0, 1, 4])
     [4, 0, 1]
     """
+
+    facts = (Fact.KEEPS_MOVES,)
 
     def __init__(self, start: State, games: Iterable["GameRecord | Moves"]) -> None:
         self._offered: Counter[object] = Counter()

@@ -6,6 +6,7 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import lru_cache
 from itertools import islice
 from queue import SimpleQueue
+from threading import get_ident
 from typing import Any, TypeVar
 
 from lazytree.errors import LazytreeError
@@ -80,11 +81,12 @@ def _packed(function: object) -> bytes:
 
 
 def _call(packed: bytes, item: object) -> Any:
-    return _unpacked(packed)(item)
+    return _unpacked(packed, get_ident())(item)
 
 
 @lru_cache(maxsize=1)  # a player may carry a large book
-def _unpacked(packed: bytes) -> Any:
+def _unpacked(packed: bytes, thread: int) -> Any:
+    """Threads do not share one, since it may hold hints."""
     try:
         return pickle.loads(packed)
     except ImportError as error:

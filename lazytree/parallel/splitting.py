@@ -2,37 +2,37 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import suppress
-from copy import deepcopy
 from functools import partial
 from typing import Any, NamedTuple, Self
 
 from attrs import evolve, field, frozen
-from toolz import compose_left, identity, pipe
+from toolz import identity
 
-from lazytree.counts import Counts, count_built
+from lazytree.copying import Copy
+from lazytree.counts import Counts
 from lazytree.errors import BudgetError, PipelineError
 from lazytree.game import CHANCE, State, Watch
-from lazytree.parallel.inspecting import deepens_without_end, down_to, is_a_limit, root_moves
+from lazytree.observe.counting import Counting
 from lazytree.parallel.mapping import completed
-from lazytree.pipeline.instrumenting import flattened, instrumented
+from lazytree.parallel.steering import Steering, glimpse
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.limits import budget
 from lazytree.search.result import Result
 from lazytree.search.solving import GameTree, is_won_for_good
 from lazytree.states.notation import require_distinct_names
-from lazytree.steps import stage
+from lazytree.steps import Pipeline, stage
 from lazytree.tree import Tree
+from lazytree.watching import observers, unobserved, watching
 
 Line = tuple[str, ...]
 
 SCOUTING_NODES = 2000
 
 
-def split(pipeline: Any, executor: Executor | None, *, counts: Counts | None = None) -> Split:
+def split(pipeline: Pipeline, executor: Executor | None, *, counts: Counts | None = None) -> Split:
     """A search of a state that finds `pipeline`'s value, with a task for each root move.
 
     The likeliest move is searched first. Every other is then searched beside that move's line
@@ -45,50 +45,57 @@ def split(pipeline: Any, executor: Executor | None, *, counts: Counts | None = N
     ...     split(tuned(weighted_discs, depth=4), executor)(Board()).value
     -2
     """
-    if any(map(is_a_limit, flattened(pipeline))):
-        raise PipelineError(
-            "split needs a limit of depth: under a budget, the moves would reach "
-            "different depths, whose values do not compare"
-        )
-    return Split(pipeline, executor, counts or Counts())
+    return Split(pipeline, executor, counts or Counts(), takes_a_budget=False)
 
 
 @frozen
 class Split:
-    pipeline: Any
+    pipeline: Pipeline
     executor: Executor | None = field(repr=False)
     counts: Counts = field(repr=False)
     nodes: int | None = field(default=None, repr=False)
     """The pipeline's budget, if it has one. It then holds for all the tasks together."""
+    takes_a_budget: bool = field(default=True, repr=False)
 
     def __call__(self, state: State) -> Result:
-        if not any(map(deepens_without_end, flattened(self.pipeline))):
-            return self._at_one_depth(state, self.pipeline)
+        seen = glimpse(state, self.pipeline)
+        if seen.has_a_budget and not self.takes_a_budget:
+            raise PipelineError(
+                "split needs a limit of depth: under a budget, the moves would reach "
+                "different depths, whose values do not compare"
+            )
+        if not seen.is_endless:
+            return self._at_one_depth(state, seen.moves, None)
         # A depth at a time, or a dull move might go on for ever while another wins at once.
         for depth in range(2, DEEPEST + 1, 2):
-            if (result := self._at_one_depth(state, down_to(depth, self.pipeline))).solved:
+            result = self._at_one_depth(state, seen.moves, depth)
+            if result.solved or (result.depth or 0) < depth:
                 break
         return result
 
-    def _at_one_depth(self, state: State, pipeline: Any) -> Result:
+    def _at_one_depth(self, state: State, moves: list[str], depth: int | None) -> Result:
+        search = partial(_search, state, self.pipeline, depth)
+
         def shared_out(moves: list[str], rival: Line) -> Iterator[Share]:
-            for share in completed(partial(_share, state, pipeline, rival), moves, self.executor):
-                self.counts.built_by_ply.update(share.built_by_ply)
-                self._require_budget()
+            for share in completed(partial(_share, search, rival), moves, self.executor):
+                self._add(share.counts)
                 yield share
 
         def here(watch: Watch) -> Result:
-            result = _search(state, pipeline, self.counts, watch)
-            self._require_budget()
-            return result
+            try:
+                return search(watch, work := Counting())
+            finally:
+                self._add(work.counts())
 
-        if state.turn is CHANCE or not (moves := root_moves(state, pipeline)):
+        if state.turn is CHANCE or not moves:
             return here(identity)
         likeliest = moves[0]
         with suppress(BudgetError):  # only a search that deepens has an answer by then
             scouted = str(here(budget(nodes=SCOUTING_NODES)).move)
             likeliest = scouted if scouted in moves else likeliest
         (first,) = shared_out([likeliest], rival=())
+        if not first.line:  # the search gives only a value
+            return here(identity)
         others = shared_out([move for move in moves if move != likeliest], first.line)
         shares = {share.move: share for share in [first, *others]}
         result = here(along([shares[move].line for move in moves if shares[move].line]))
@@ -100,8 +107,11 @@ class Split:
         solved = is_won or all(share.solved for share in shares.values())
         return evolve(result, depth=depth, solved=solved)
 
-    def _require_budget(self) -> None:
-        """A task that deepens and runs out has an answer, but from too shallow a search."""
+    def _add(self, counts: Counts) -> None:
+        self.counts.built_by_ply.update(counts.built_by_ply)
+        for observer in observers():
+            observer.on_task(counts)
+        # A task that deepens and runs out has an answer, but from too shallow a search.
         if self.nodes is not None and self.counts.built >= self.nodes:
             raise BudgetError(f"the budget ran out after {self.counts.built:,} nodes")
 
@@ -116,7 +126,7 @@ class Share(NamedTuple):
     line: Line
     depth: int
     solved: bool
-    built_by_ply: Counter[int]
+    counts: Counts
 
 
 @stage
@@ -138,16 +148,21 @@ def along(tree: GameTree, lines: Sequence[Line]) -> GameTree:
     return among(tree, lines)
 
 
-def _share(state: State, pipeline: Any, rival: Line, move: str) -> Share:
-    counts = Counts()
-    result = _search(state, pipeline, counts, along([rival, (move,)] if rival else [(move,)]))
+def _share(search: Callable[[Watch, Counting], Result], rival: Line, move: str) -> Share:
+    result = search(along([rival, (move,)] if rival else [(move,)]), work := Counting())
     lines = (each.line for each in result.ranking or [result] if str(each.move) == move)
     line = tuple(map(str, next(lines, ())))
-    return Share(move, line, result.depth or 0, bool(result.solved), counts.built_by_ply)
+    return Share(move, line, result.depth or 0, bool(result.solved), work.counts())
 
 
-def _search(state: State, pipeline: Any, counts: Counts, watch: Watch) -> Result:
-    steps = instrumented(deepcopy(pipeline), compose_left(count_built(counts), watch), identity)
-    if not isinstance(result := pipe(state, *steps), Result):
+def _search(
+    state: State, pipeline: Pipeline, depth: int | None, watch: Watch, work: Counting
+) -> Result:
+    def run() -> Any:
+        with watching(work), watching(Steering(state, watch, depth)):
+            return Copy(pipeline)(state)
+
+    # The caller's observers are told by `on_task`, so that it is all one where a task runs.
+    if not isinstance(result := unobserved(run), Result):
         raise PipelineError(f"split needs a pipeline that ends in a Result, not in {result!r}")
     return result

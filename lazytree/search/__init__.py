@@ -5,21 +5,35 @@ and layers.py.
 """
 
 from lazytree.search.branches import Subtree
+from lazytree.search.cache import Cache
 from lazytree.search.deepening import deepen
-from lazytree.search.drivers import Aspiration, MTDf
-from lazytree.search.layers import layer
-from lazytree.search.limits import budget
+from lazytree.search.drivers import Aspiration, Driver, MTDf
+from lazytree.search.layers import Layer, Search, Step, layer, shorten
+from lazytree.search.limits import Limit, budget
 from lazytree.search.playouts import playouts
 from lazytree.search.principal_variation import pvs
 from lazytree.search.ranking import BestMoves
-from lazytree.search.result import STAND_PAT
-from lazytree.search.scoring import score, zero
+from lazytree.search.result import STAND_PAT, Found, conclude
+from lazytree.search.scoring import (
+    HIGHEST,
+    LOWEST,
+    Evaluator,
+    Score,
+    estimated,
+    just_above,
+    just_below,
+    score,
+    zero,
+)
 from lazytree.search.star import star1, star2
 from lazytree.search.table import transposition_table
 
 __all__ = [  # noqa: RUF022
-    "deepen", "budget", "score", "zero", "STAND_PAT",
-    "layer", "transposition_table", "pvs", "star1", "star2",
-    "Aspiration", "MTDf", "BestMoves",
+    "deepen", "budget", "Limit", "STAND_PAT",
+    "Evaluator", "zero", "Score", "score", "estimated", "just_above", "just_below",
+    "LOWEST", "HIGHEST", "Found", "conclude",
+    "layer", "Layer", "Step", "Search", "shorten", "Cache",
+    "transposition_table", "pvs", "star1", "star2",
+    "Driver", "Aspiration", "MTDf", "BestMoves",
     "playouts", "Subtree",
 ]  # fmt: skip

@@ -6,45 +6,47 @@ from collections.abc import Sequence
 from typing import Any
 
 from lazytree.game import MAX, MIN, Node
-from lazytree.search.drivers import Driver, read_driver
+from lazytree.search.drivers import Driver, driven
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
-from lazytree.search.result import Found, Path, Result, nobody_chooses
-from lazytree.search.scoring import Evaluator, Rank, Score, ranking, require_evaluator, score
+from lazytree.search.result import Found, Path, Result, ending_at, nobody_chooses
+from lazytree.search.scoring import Evaluator, Rank, Score, ranking, require_evaluator
+from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
 
-def alphabeta_step(evaluate: Evaluator | None, rank: Rank = score) -> Step:
+def alphabeta_step(evaluate: Evaluator | None, rank: Rank) -> Step:
     """The loop at one node. It fails soft, cuts at alpha >= beta, and keeps the first best move."""
 
     def step(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
+        turn = node.state.turn
         best: Score | None = None
         path: Path = ()
         for child in tree.children():
             reached, below = search(child, alpha, beta)
-            if node.state.turn is MAX:
+            if turn is MAX:
                 if best is None or reached > best:
                     best, path = reached, below
-                if reached > alpha:
-                    alpha = reached
-            elif node.state.turn is MIN:
+                    alpha = reached if reached > alpha else alpha
+                    if alpha >= beta:
+                        break
+            elif turn is MIN:
                 if best is None or reached < best:
                     best, path = reached, below
-                if reached < beta:
-                    beta = reached
+                    beta = reached if reached < beta else beta
+                    if alpha >= beta:
+                        break
             else:
                 raise nobody_chooses(node)
-            if alpha >= beta:
-                break
         if best is None:
-            return rank(node, evaluate), (node,)
+            return rank(node, evaluate), ending_at(node)
         return best, (node, *path)
 
     return step
 
 
-@stage
+@stage(Fact.SEARCHES)
 def alphabeta(
     tree: Tree[Node[Any]],
     evaluate: Evaluator | None = None,
@@ -60,9 +62,9 @@ def alphabeta(
     Result(value=3, line=(0, 0), decided=True)
     """
     require_evaluator(evaluate)
-    layers = read_layers(layers, tree)
+    layers = read_layers(layers)
     with (
         ranking(tree.value.state, evaluate) as rank,
-        recursion(alphabeta_step(evaluate, rank), layers, evaluate, rank) as search,
+        recursion(alphabeta_step, layers, evaluate, rank) as search,
     ):
-        return read_driver(driver, layers).drive(search, tree)
+        return driven(search, tree, layers, driver)

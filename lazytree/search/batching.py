@@ -9,7 +9,8 @@ from more_itertools import flatten
 
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX
-from lazytree.search.layers import Layer, Search, Step, inner_layer
+from lazytree.facts import Fact
+from lazytree.search.layers import Layer, Search, Step, layer
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Evaluator, Score
 from lazytree.search.solving import GameTree
@@ -78,7 +79,7 @@ class Batcher:
         yield from built
 
 
-@inner_layer
+@layer(Fact.SKIPS_LEAVES)
 def _showing_siblings(step: Step, batcher: Batcher) -> Step:
     def shown(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         return step(search, Tree(tree.value, lambda: batcher.children(tree)), alpha, beta)

@@ -4,22 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from functools import partial
+
 from attrs import evolve
 
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
-from lazytree.game import has_chance
+from lazytree.facts import Fact
+from lazytree.search.layers import shorten
+from lazytree.watching import watching
+from lazytree.facts import history
 from lazytree.parts import Part, as_written
 from lazytree.search.result import Result, first_move
-from lazytree.search.solving import GameTree, is_won_for_good, noting_estimates, whole_plies
+from lazytree.search.solving import GameTree, Iteration
 from lazytree.stages import prune
-from lazytree.steps import stage
+from lazytree.steps import require_searchable, stage
 from lazytree.tree import leaf
 
 DEEPEST = 150
 """As deep as a search with three layers can go on Python's default stack."""
 
 
-@stage
+@stage(Fact.DEEPENS)
 def deepen(
     tree: GameTree,
     search: Callable[[GameTree], Result],
@@ -31,8 +36,8 @@ def deepen(
 ) -> Iterator[Result]:
     """Search under `horizon(1)`, `horizon(2)` and so on, `step` plies at a time, up to `depth`.
 
-    The stream ends early once a search is `solved`, or a `budget` on the tree runs out. It is never
-    empty: if no search finishes, it has one result of depth 0, with the game's first move.
+    The stream ends early once a search is `solved`, the tree ends, or a `budget` runs out. It is
+    never empty: if no search finishes, it has one result of depth 0, with the game's first move.
 
     >>> from games.tictactoe import Board, open_lines
     >>> from lazytree import alphabeta, game_tree, pipe
@@ -41,31 +46,30 @@ def deepen(
     1 4 4
     2 4 1
     """
-    depths = _depths(DEEPEST if depth is None else depth, step)
-    if isinstance(horizon, Part):
-        raise PipelineError(
-            f"{horizon} has no depth left to set: give deepen a function of a depth, "
-            "as in horizon=partial(horizon, beyond=quiescence(noisy))"
-        )
+    require_searchable(tree, "deepen")
+    _require_settings(tree, depth, step, horizon)
+    left = tree.value.depth_left
+    last = min(each for each in (DEEPEST if depth is None else depth, left) if each is not None)
 
-    def searched(reach: int) -> Result:
-        cut, met_an_estimate = noting_estimates((cutting := horizon(reach))(tree))
-        result = _run(search, cut)
-        # The line of a game with dice stops at the first roll, short of any end.
-        is_exact = (result.decided or has_chance(tree.value.state)) and not met_an_estimate()
-        is_won = is_won_for_good(tree.value.state, result, whole_plies(cutting))
-        return evolve(result, depth=reach, solved=is_exact or is_won)
+    def cutting(reach: int) -> Callable[[GameTree], GameTree]:
+        if tree.value.cut_by and left is not None and horizon is prune:  # its own kind stays
+            return partial(shorten, plies=max(left - reach, 0))
+        return horizon(reach)
 
     def unsearched() -> Result:
         result = _run(search, leaf(tree.value))
         return evolve(result, line=first_move(tree.value.state), depth=0, solved=result.decided)
 
     def results() -> Iterator[Result]:
-        result = None
+        result: Result | None = None
         try:
-            for reach in depths:
-                yield (result := searched(reach))
-                if result.solved:
+            for reach in range(last, 0, -step)[::-1] or [0]:  # counted back, so as to end at `last`
+                cut = (iteration := Iteration(reach)).cut(tree, cutting(reach))
+                with watching(iteration):
+                    deeper = iteration.concluded(_run(search, cut))
+                if result is None or (deeper.depth or 0) > (result.depth or 0):
+                    yield (result := deeper)
+                if deeper.solved or iteration.ended_early:
                     return
         except BudgetError:
             if result is None:
@@ -77,11 +81,20 @@ def deepen(
     return results()
 
 
-def _depths(last: int, step: int) -> range:
-    """Counted back from the last, so that it is among them."""
-    require_count("depth", last)
+def _require_settings(tree: GameTree, depth: int | None, step: int, horizon: object) -> None:
+    require_count("depth", 0 if depth is None else depth)
     require_count("step", step, least=1)
-    return range(last, 0, -step)[::-1] or range(1)
+    if isinstance(horizon, Part):
+        raise PipelineError(
+            f"{horizon} has no depth left to set: give deepen a function of a depth, "
+            "as in horizon=partial(horizon, beyond=quiescence(noisy))"
+        )
+    # With no depth it is meant to go on until its budget ends, and the cut would stop it unseen.
+    if depth is None and (cuts := [each for each in history(tree) if Fact.CUTS in each.facts]):
+        raise PipelineError(
+            f"deepen cannot follow {cuts[0].name}: "
+            "it cuts the tree itself; write deepen(search, depth, horizon=...)"
+        )
 
 
 def _run(search: Callable[[GameTree], Result], tree: GameTree) -> Result:

@@ -2,8 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
+from attrs import evolve
+
+from lazytree.facts import Fact, has_met
 from lazytree.errors import PipelineError, require_amount
 from lazytree.game import Node
 from lazytree.parts import as_written
@@ -16,8 +19,14 @@ from lazytree.tree import Tree
 class Driver(ABC):
     """What turns a windowed search into a `Result`."""
 
+    needs_a_table: ClassVar[bool] = False
+
     @abstractmethod
-    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result: ...
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+        """Call `search(tree, alpha, beta)` as often as need be, and `conclude` what it found."""
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
 
     def __call__(self, *misplaced: object) -> NoReturn:
         raise PipelineError(f"{self} is a driver: write alphabeta(evaluate, driver={self})")
@@ -73,6 +82,8 @@ class MTDf(Driver):
     Result(value=3, line=(0, 0), decided=True)
     """
 
+    needs_a_table = True
+
     def __init__(self, guess: float = 0) -> None:
         self._guess: Score = estimated(guess)
 
@@ -91,14 +102,26 @@ class MTDf(Driver):
         return f"MTDf({guess=})" if guess else "MTDf()"
 
 
-def read_driver(driver: Driver | None, layers: Sequence[Layer]) -> Driver:
+def driven(
+    search: Search, tree: Tree[Node[Any]], layers: Sequence[Layer], driver: Driver | None
+) -> Result:
+    """What the driver finds. If a layer or a stage guesses, that is marked as not `solved`."""
+    _require_driver(driver, layers)
+    if not isinstance(result := (driver or FullWindow()).drive(search, tree), Result):
+        raise PipelineError(f"{driver}.drive must return a Result: write conclude(search(...))")
+    guesses = any(Fact.GUESSES in each.facts for each in layers) or has_met(tree, Fact.GUESSES)
+    return evolve(result, solved=False) if guesses else result
+
+
+def _require_driver(driver: object, layers: Sequence[Layer]) -> None:
     if not isinstance(driver, Driver | None):
         raise PipelineError(
-            f"{as_written(driver)} is not a driver: use Aspiration(width), MTDf() or BestMoves(n)"
+            f"{as_written(driver)} is not a driver: use Aspiration(width), MTDf() or BestMoves(n), "
+            "or an instance of your own subclass of Driver"
         )
-    # A layer of the user's own may be a table.
-    if isinstance(driver, MTDf) and all(each.name in ("pvs", "update_hints") for each in layers):
+    # A layer that declares nothing may be a table.
+    has_no_table = all(each.facts and Fact.REMEMBERS not in each.facts for each in layers)
+    if driver and driver.needs_a_table and has_no_table:
         raise PipelineError(
-            "MTDf() would repeat all its work at every pass: add layers=[transposition_table()]"
+            f"{driver} would repeat all its work at every pass: add layers=[transposition_table()]"
         )
-    return driver or FullWindow()

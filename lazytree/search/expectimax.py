@@ -8,8 +8,9 @@ from typing import Any
 from lazytree.game import CHANCE, Node
 from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.batching import in_batches
-from lazytree.search.drivers import Driver, read_driver
-from lazytree.search.layers import Layer, Search, Step, inner_layer, read_layers, recursion
+from lazytree.search.drivers import Driver, driven
+from lazytree.facts import Fact
+from lazytree.search.layers import Layer, Search, Step, layer, read_layers, recursion
 from lazytree.search.mean import average
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import (
@@ -20,11 +21,12 @@ from lazytree.search.scoring import (
     payoff,
     require_evaluator,
 )
+from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
 
-@stage
+@stage(Fact.SEARCHES, Fact.AVERAGES)
 def expectimax(
     tree: Tree[Node[Any]],
     evaluate: Evaluator | None = None,
@@ -41,14 +43,13 @@ def expectimax(
     Result(value=5, line=(0,), decided=True)
     """
     require_evaluator(evaluate)
-    layers = read_layers(layers, tree, averages=True)
+    layers = read_layers(layers, averages=True)
     evaluate, batching = in_batches(evaluate)
-    step = alphabeta_step(evaluate, payoff)
-    with recursion(step, [AVERAGING, *batching, *layers], evaluate, payoff) as search:
-        return read_driver(driver, layers).drive(search, tree)
+    with recursion(alphabeta_step, [AVERAGING, *batching, *layers], evaluate, payoff) as search:
+        return driven(search, tree, layers, driver)
 
 
-@inner_layer
+@layer(Fact.SKIPS_LEAVES)
 def averaging(step: Step) -> Step:
     """Average at a chance node. Any outcome can swing the average, so no window passes through."""
 

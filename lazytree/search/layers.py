@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Concatenate, NoReturn, ParamSpec
+from functools import partial
+from typing import Any, Concatenate, NoReturn, ParamSpec, Protocol, overload
 
 from more_itertools import always_iterable
 
-from lazytree.errors import PipelineError
-from lazytree.game import Node
+from lazytree.errors import PipelineError, require_count
+from lazytree.facts import Fact, declared
+from lazytree.node import Node
 from lazytree.parts import Part, as_written, deferred
-from lazytree.pipeline.composition import SYMMETRIC_TABLE, require_sense
 from lazytree.search.result import Found
-from lazytree.search.scoring import Evaluator, Rank, Score, score
+from lazytree.search.scoring import Evaluator, Rank, Score
+from lazytree.stages import prune
 from lazytree.tree import Tree, no_children
 
 Settings = ParamSpec("Settings")
@@ -30,19 +32,37 @@ Step = Callable[[Search, Tree[Node[Any]], Score, Score], Found]
 """`step(search, tree, alpha, beta)`: a `Search` of one node, given a `search` for its children."""
 
 
+class Layer(Part):
+    """What `@layer` makes: a function and its settings, waiting for a step."""
+
+    def scoring(self, rank: Rank) -> Rank:
+        """How leaves are ranked under it. An observer's layer listens here, at no cost to others."""
+        return rank
+
+    def __call__(self, *misplaced: object) -> NoReturn:
+        raise PipelineError(f"{self} is a layer: write alphabeta(evaluate, layers=[{self}])")
+
+
 @contextmanager
 def recursion(
-    step: Step, layers: Sequence[Layer], evaluate: Evaluator | None, rank: Rank = score
+    loop: Callable[[Evaluator | None, Rank], Step],
+    layers: Sequence[Layer],
+    evaluate: Evaluator | None,
+    rank: Rank,
 ) -> Iterator[Search]:
-    """Wrap `step` in the layers, and tie the knot: the search that takes it at every node."""
+    """Wrap the loop in the layers, and tie the knot: the search that takes it at every node."""
     for each in layers:
-        step = each.apply(step)
+        rank = each.scoring(rank)
+    step = loop(evaluate, rank)
+    for each in layers:
+        if not callable(step := each.apply(step)):
+            raise PipelineError(f"the layer {each} must return a step, not {step!r}")
     # Most nodes are leaves of a horizon. Unless a layer wants them, they can skip the step.
-    skipped = no_children if all(isinstance(each, _InnerLayer) for each in layers) else None
+    skipped = no_children if skip_leaves(layers) else None
 
     def search(tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        if tree.children is skipped:
-            return rank(node := tree.value, evaluate), (node,)
+        if tree.children is skipped and not (node := tree.value).depth_left:
+            return rank(node, evaluate), (node,)
         return step(search, tree, alpha, beta)  # noqa: F821
 
     try:
@@ -51,9 +71,26 @@ def recursion(
         del search  # or it would hold itself, and so a table, until the collector came
 
 
-def layer(function: Callable[Concatenate[Step, Settings], Step]) -> Callable[Settings, Layer]:
+def skip_leaves(layers: Sequence[Layer]) -> bool:
+    return all(Fact.SKIPS_LEAVES in each.facts for each in layers)
+
+
+class _LayerDecorator(Protocol):
+    def __call__(
+        self, function: Callable[Concatenate[Step, Settings], Step], /
+    ) -> Callable[Settings, Layer]: ...
+
+
+@overload
+def layer(
+    function: Callable[Concatenate[Step, Settings], Step], /
+) -> Callable[Settings, Layer]: ...
+@overload
+def layer(*facts: Fact) -> _LayerDecorator: ...
+def layer(*facts: Any) -> Any:
     """Let `function(step, *settings)`, which gives a new step, go in `alphabeta`'s `layers`.
 
+    Write `@layer`, or with what it does, as in `@layer(Fact.GUESSES)`.
     It is called once a search, so whatever it makes lives for that search alone.
 
     >>> @layer
@@ -68,28 +105,32 @@ def layer(function: Callable[Concatenate[Step, Settings], Step]) -> Callable[Set
     <node 0>
     <node 1>
     """
-    return deferred(function, Layer)
+    if len(facts) == 1 and callable(facts[0]):
+        return deferred(facts[0], Layer)
+    return partial(deferred, kind=Layer, declaration=declared(facts, {}, {}))
 
 
-def inner_layer(function: Callable[Concatenate[Step, Settings], Step]) -> Callable[Settings, Layer]:
-    """A `layer` that has nothing to do at a leaf, and so may not be shown one."""
-    return deferred(function, _InnerLayer)
+def shorten(tree: Tree[Node[Any]], plies: int) -> Tree[Node[Any]]:
+    """The same subtree with its horizon so many plies nearer, for a layer to search.
+
+    The horizon keeps its kind, so quiescence goes on past the new one. Tables tell the two apart.
+
+    >>> from games.tictactoe import Board
+    >>> from lazytree import game_tree, pipe
+    >>> shorten(pipe(Board(), game_tree, prune(5)), 2).value.depth_left
+    3
+    """
+    require_count("plies", plies)
+    left, cut_by = tree.value.depth_left, tree.value.cut_by
+    if left is None:
+        raise PipelineError("shorten needs a horizon: cut the tree first, by prune or horizon")
+    if plies == 0 or left <= 0:
+        return tree
+    latest = cut_by[0] if isinstance(cut_by, tuple) else cut_by
+    return (latest or prune)(max(left - plies, 0))(tree)
 
 
-class Layer(Part):
-    """A function and its settings, waiting for a step."""
-
-    def __call__(self, *misplaced: object) -> NoReturn:
-        raise PipelineError(f"{self} is a layer: write alphabeta(evaluate, layers=[{self}])")
-
-
-class _InnerLayer(Layer):
-    pass
-
-
-def read_layers(
-    layers: Layer | Sequence[Layer], tree: Tree[Any], averages: bool = False
-) -> list[Layer]:
+def read_layers(layers: Layer | Sequence[Layer], averages: bool = False) -> list[Layer]:
     listed = list(always_iterable(layers))
     if strays := [each for each in listed if not isinstance(each, Layer)]:
         raise PipelineError(
@@ -97,9 +138,6 @@ def read_layers(
             "made by @layer. A stage goes before the search, an order in game_tree(order=...), "
             "and a driver in driver=..."
         )
-    if not averages and (stars := [each for each in listed if each.name in ("star1", "star2")]):
+    if not averages and (stars := [each for each in listed if Fact.AVERAGES in each.facts]):
         raise PipelineError(f"{stars[0]} cuts at chance nodes, which need expectimax as the search")
-    tables = [each for each in listed if each.name == "transposition_table"]
-    if any(dict(each.kwargs).get("symmetric") for each in tables):
-        require_sense(tree, SYMMETRIC_TABLE)
     return listed

@@ -19,13 +19,14 @@ from lazytree.search.proofs import Solver
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, payoff, require_evaluator
 from lazytree.search.uct import Priors, Uct
+from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
 SIZE = 100_000
 
 
-@stage
+@stage(Fact.SEARCHES)
 def mcts(
     tree: Tree[Node[Any]],
     evaluate: Evaluator | None = None,
@@ -58,7 +59,9 @@ def mcts(
     random, root = Random(f"{seed}"), Branch.of(tree)
 
     def estimate(node: Node[Any]) -> float:
-        return payoff(node, evaluate)[1] if evaluate else playout(node.state, random, policy)
+        if evaluate:
+            return payoff(node, evaluate)[1]
+        return playout(node.state, random, policy, node.ply)
 
     search = Uct(estimate, exploration, priors, Solver.of(tree.value.state), random, size - 1)
 

@@ -10,11 +10,12 @@ from lazytree.game import MAX, MIN, Node
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
 from lazytree.search.scoring import Evaluator, ranking, require_evaluator
 from lazytree.stages import fold
+from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
 
-@stage
+@stage(Fact.SEARCHES)
 def minimax(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Result:
     """Look at every leaf: MAX takes the greatest child, MIN the least, and the first wins a tie.
 

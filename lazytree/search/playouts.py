@@ -9,6 +9,7 @@ from attrs import frozen
 
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, Node, State
+from lazytree.watching import hears_boards, observers
 from lazytree.parts import Part, deferred, require_function
 from lazytree.protocols import MAX_PLIES
 from lazytree.search.scoring import score, zero
@@ -19,17 +20,18 @@ Policy = Callable[[Any, Random], Any]
 """`policy(state, random)` is the move that a player makes in a playout."""
 
 
-def playout(state: Any, random: Random, policy: Policy | None = None) -> float:
+def playout(state: Any, random: Random, policy: Policy | None = None, first: int = 0) -> float:
     """The outcome of one game from `state`, by `policy` or else at random. An endless one is drawn.
 
-    It builds the boards on its path, and no others.
+    It builds the boards on its path, and no others. Observers are told of them, from the ply `first`.
 
     >>> from games.nim import Board
     >>> playout(Board((1, 1, 1)), Random(0))
     1
     """
     uniform = random.random  # `choice` takes three times as long
-    for ply in range(MAX_PLIES):
+    listeners = [each.on_board for each in observers() if hears_boards(each)]
+    for ply in range(first, first + MAX_PLIES):
         if not (moves := [*state.moves()]):
             return score(Node(state, ply=ply))[1]
         if state.turn is CHANCE:
@@ -37,6 +39,8 @@ def playout(state: Any, random: Random, policy: Policy | None = None) -> float:
         else:
             move = policy(state, random) if policy else moves[int(uniform() * len(moves))]
         state = state.play(move)
+        for built in listeners:
+            built(Node(state, move, ply + 1))
     return zero(state)
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Any
 
 from lazytree.game import MAX, Node, Turn
-from lazytree.search.layers import Search, Step, inner_layer
+from lazytree.facts import Fact
+from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, just_above, just_below
 from lazytree.tree import Tree
 
 
-@inner_layer
+@layer(Fact.SKIPS_LEAVES)
 def pvs(step: Step) -> Step:
     """Search a node's first child in full, and ask of each other only whether it is better.
 

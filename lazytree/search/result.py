@@ -10,6 +10,7 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node, State
+from lazytree.node import marked
 from lazytree.search.scoring import Score, reported
 from lazytree.states.naming import place
 
@@ -63,14 +64,14 @@ class Result:
         shown += ["ranking"] if self.ranking and self.simulations is None else []
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
-    def _repr_html_(self) -> str:
-        from lazytree.observe.pictures.notebook import result_html
 
-        return result_html(self)
+def ending_at(leaf: Node[Any]) -> Path:
+    """The path from a leaf. It has no depth left, even if the horizon was meant to lie further."""
+    return (marked(leaf, 0) if (leaf.depth_left or 0) > 0 else leaf,)
 
 
 def conclude(found: Found) -> Result:
-    """Turn what reached the root into a `Result`."""
+    """Turn what a search of the root found into a `Result`. Its score must be inside the window."""
     (_, value, _), path = found
     line = tuple(node.move for node in path[1:] if node.move is not STAND_PAT)
     return Result(reported(value), line, decided=is_the_end(path[-1].state))

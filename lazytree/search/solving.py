@@ -1,43 +1,116 @@
-"""When a result is final, so that no deeper search could change it."""
+"""What a search to one depth has shown: how deep it got, and whether a deeper one could differ."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from lazytree.game import Node, State
-from lazytree.parts import name_of
-from lazytree.pipeline.composition import descended, lineage
+from attrs import define, evolve
+
+from lazytree.facts import Fact, History, history, steps_between
+from lazytree.game import State, has_chance
+from lazytree.node import Node
+from lazytree.parts import Part
 from lazytree.protocols import sooner_is_better, stated_draw
 from lazytree.search.result import Result
 from lazytree.states.notation import after
 from lazytree.states.outcomes import winner
+from lazytree.steps import stage, unchanged
 from lazytree.tree import Tree
+from lazytree.watching import Observer, Run
 
 GameTree = Tree[Node[Any]]
 
 
-def noting_estimates(tree: GameTree) -> tuple[GameTree, Callable[[], bool]]:
-    """The same tree, and a test of whether its reader has met a leaf where the game goes on."""
-    met_one = False
+@define(eq=False)
+class Iteration(Observer):
+    """One search of a deepening. It learns from the tree, since the search may be any function."""
 
-    def watched(tree: GameTree) -> GameTree:
+    depth: int
+    _state: Any = None
+    _history: History = ()
+    _whole_plies: int = 0  # in which every move is known to be kept
+    _is_read_out: bool = False  # the search is known to ask each node that it takes for children
+    _met_the_horizon: bool = False
+    _neared_the_horizon: bool = False
+    _met_an_early_leaf: bool = False
+    # The deepest levels with a node, with one where the game goes on, and with one that has a child.
+    _deepest: int = 0
+    _deepest_open: int = -1
+    _deepest_read: int = -1
+
+    def cut(self, tree: GameTree, cutting: Callable[[GameTree], Any]) -> Any:
+        """The tree to search, which notes what the search meets."""
+        tree = unchanged()(tree)  # so that it has a history, whose loss would show
+        self._state = tree.value.state
+        if not isinstance(made := cutting(tree), Tree):  # it is a search with a depth of its own
+            self._met_the_horizon = True
+            return made
+        self._history = history(cut := _noted(self)(made))
+        self._whole_plies = _whole_plies(steps_between(history(tree), cut) or ())
+        return cut
+
+    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        if Fact.SEARCHES in step.facts and step.takes("layers"):
+            between = steps_between(self._history, subject)
+            self._is_read_out = between is not None and all(map(_keeps_all, between))
+        return run(step, subject)
+
+    def concluded(self, result: Result) -> Result:
+        """The result, with the depth that was reached, and whether it is `solved`."""
+        # The line of a game with dice stops at the first roll, short of any end.
+        is_exact = (result.decided or has_chance(self._state)) and not self._used_an_estimate
+        is_won = is_won_for_good(self._state, result, self._whole_plies)
+        has_guessed = result.solved is False or any(Fact.GUESSES in s.facts for s in self._history)
+        depth = self._deepest if self.ended_early else self.depth
+        return evolve(result, depth=depth, solved=(is_exact or is_won) and not has_guessed)
+
+    @property
+    def ended_early(self) -> bool:
+        """Whether another cut came before this one, so that no greater depth would show more."""
+        is_short = self._deepest < self.depth and not self._neared_the_horizon
+        return is_short and self._used_an_estimate and not self._met_the_horizon
+
+    @property
+    def _used_an_estimate(self) -> bool:
+        left_some_unread = self._deepest_open > self._deepest_read and not self._is_read_out
+        return self._met_the_horizon or self._met_an_early_leaf or left_some_unread
+
+    def watched(self, tree: GameTree, level: int) -> GameTree:
+        node = tree.value
+        self._deepest = max(self._deepest, level)
+        self._neared_the_horizon |= node.depth_left == 0
+        if level > self._deepest_open and node.state.outcome() is None:
+            self._deepest_open = level
+
         def children() -> Iterator[GameTree]:
-            nonlocal met_one
             child = None
             for child in tree.children():
-                yield child if met_one else watched(child)
-            if child is None and tree.value.state.outcome() is None:
-                met_one = True
+                self._deepest_read = max(self._deepest_read, level)
+                yield child if self._met_the_horizon else self.watched(child, level + 1)
+            if child is None and node.state.outcome() is None:
+                is_early = (node.depth_left or 0) > 0
+                self._met_an_early_leaf |= is_early
+                self._met_the_horizon |= not is_early
 
-        return Tree(tree.value, children)
-
-    return descended(watched(tree), *lineage(tree), "deepen"), lambda: met_one
+        return Tree(node, children)
 
 
-def whole_plies(cutting: Any) -> int:
-    """For how many plies a stage is known to keep every move."""
-    return cutting.setting("depth") if name_of(cutting) in ("prune", "horizon") else 0
+@stage(Fact.KEEPS_MOVES)
+def _noted(tree: GameTree, iteration: Iteration) -> GameTree:
+    return iteration.watched(tree, 0)
+
+
+def _keeps_all(step: Part) -> bool:
+    return Fact.KEEPS_MOVES in step.facts and Fact.CUTS not in step.facts
+
+
+def _whole_plies(steps: History) -> int:
+    def plies(step: Part) -> int:
+        is_whole = Fact.CUTS in step.facts and Fact.DROPS not in step.facts
+        return (is_whole and step.setting("depth")) or 0
+
+    return min((plies(step) for step in steps if not _keeps_all(step)), default=0)
 
 
 def is_won_for_good(state: State, result: Result, plies: int) -> bool:

@@ -10,7 +10,9 @@ from typing import Any
 from lazytree.game import Node
 from lazytree.protocols import canonical
 from lazytree.search.cache import TABLE_SIZE, Cache
-from lazytree.search.layers import Search, Step, inner_layer
+from lazytree.errors import require_count
+from lazytree.facts import Fact, has_met
+from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score
 from lazytree.states.naming import require_one_position
@@ -23,24 +25,30 @@ SCREENED = 8
 """The first hits of a search, at which states that are equal are also looked at more closely."""
 
 
-@inner_layer
+@layer(Fact.REMEMBERS, Fact.SKIPS_LEAVES)
 def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool = False) -> Step:
     """Reuse what was found in the same state, at the same ply, with the same depth left.
 
     It holds at most `size` entries, and for one search only. If it is `symmetric`, mirror images
-    share their bounds, so the evaluator and the stages must treat them alike.
+    share their bounds, so the evaluator must treat them alike. After a stage that drops moves,
+    they do not.
 
     >>> from games.nim import Board
     >>> from lazytree import alphabeta, game_tree, pipe
     >>> pipe(Board((2, 4, 6)), game_tree, alphabeta(layers=[transposition_table()])).value
     -1
     """
-    key = _symmetric_key if symmetric else attrgetter("state", "depth_left")
-    entries: Cache[Entry] = Cache(size, key)
+    require_count("size", size, least=1)
+    entries: Cache[Entry] | None = None
     hits = count()
+    early_leaves = 0  # made by a cut that marked no node, so the keys above them are not true
 
     def tabled(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        nonlocal entries, early_leaves
         node = tree.value
+        if entries is None:  # this is the root, which knows its stages
+            mirrors = symmetric and not has_met(tree, Fact.DROPS)
+            entries = Cache(size, _symmetric_key if mirrors else _key)
         if (entry := entries.get(node)) and node.move is not STAND_PAT:  # it has its parent's key
             reached, old_alpha, old_beta, path = entry
             if next(hits) < SCREENED and path[0].state == node.state:
@@ -50,13 +58,19 @@ def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool =
                 return reached, (node,)
             if len(path) > 1 and path[0].state == node.state:  # a mirror image has another line
                 return reached, (node, *path[1:])
+        before = early_leaves
         reached, path = found = step(search, tree, alpha, beta)
-        if len(path) > 1:  # a leaf is cheaper to score again
+        if len(path) == 1:  # a leaf is cheaper to score again
+            early_leaves += path[0].depth_left != node.depth_left and node.state.outcome() is None
+        elif early_leaves == before:
             entries.put(node, (reached, alpha, beta, path if alpha < reached < beta else path[:1]))
         return found
 
     return tabled
 
 
+_key = attrgetter("state", "depth_left", "cut_by")
+
+
 def _symmetric_key(node: Node[Any]) -> Hashable:
-    return canonical(node.state), node.depth_left
+    return canonical(node.state), node.depth_left, node.cut_by

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager, nullcontext
-from copy import deepcopy
 from functools import partial
 from heapq import nsmallest
 from os import PathLike
@@ -15,6 +14,7 @@ from attrs import evolve
 from more_itertools import consume
 from toolz import identity, keyfilter
 
+from lazytree.copying import Copy
 from lazytree.arena.books.book import KEPT_LINES, Book, Entry, Keys, Page
 from lazytree.arena.combinators import close_moves
 from lazytree.arena.players import Locker, Player, Seat, require_player
@@ -160,7 +160,7 @@ def _searched(
         with Locker() as locker:
             random = Random(position_name(stored_form(state)))
             seat = Seat(random, moves=line, locker=locker, rehearsal=rehearsal)
-            chosen = advance(state, deepcopy(search), seat)
+            chosen = advance(state, Copy(search), seat)
     except ForfeitError as error:
         raise LazytreeError(f"the search {error.reason}, at {state!r}") from error
     if (best := chosen.result) is None or not best.ranking:

@@ -59,8 +59,7 @@ def analyse(
     evaluate, solver = game.at_its_strongest().evaluator(evaluator), game.offer("SOLVER")
     seer = specs.read_player(game, player).player if player else None
     start = game.position(None)
-    with prints_diverted(), progress() as reporting:
-        watch = reporting("analysing")
+    with prints_diverted(), progress() as reporting, reporting("analysing"):
         analysis = arena.analyse(
             start,
             record,
@@ -71,7 +70,6 @@ def analyse(
             player=seer,
             solver=solver,
             horizon=game.horizon,
-            watch=watch,
         )
     if as_json:
         print_json(analyse_report.fields(record, analysis))

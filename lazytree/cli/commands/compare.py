@@ -101,11 +101,11 @@ def compare(
     save_plot = plotter(plot_path, "compare", force)
     reports, sheet = [Report(case, []) for case in cases], CsvSheet()
     try:
-        with progress() as watch:
+        with progress() as reporting:
             for case, rows in ((report.case, report.rows) for report in reports):
                 patient = bool(what["names"])
                 comparison = Comparison(
-                    case.state, case.evaluate, limit, patient, watch, not no_memory
+                    case.state, case.evaluate, limit, patient, reporting, not no_memory
                 )
                 for row in comparison.rows(case.pipelines, depths or [case.game.depth]):
                     rows.append(row)

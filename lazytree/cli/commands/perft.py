@@ -19,8 +19,8 @@ from lazytree.wording import plural
 def perft(game: Game, depth: int, position: str | None, as_json: bool) -> None:
     """Count the lines of one length, to check a game's rules."""
     state = unclocked(game.position(position))  # published counts know no draw by rule
-    with progress() as watch:
-        nodes = size.perft(state, depth, watch(f"perft, depth {depth}"))
+    with progress() as reporting, reporting(f"perft, depth {depth}"):
+        nodes = size.perft(state, depth)
     if as_json:
         print_json({"nodes": nodes, "depth": depth})
     else:

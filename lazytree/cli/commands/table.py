@@ -48,9 +48,9 @@ def table(
     starts = [game.position(position)] if pieces is None else _endings(game, pieces)
     # Captures and promotions lead to positions that are not among the starts.
     limit = limit if pieces is None else max(limit, 3 * len(starts))
-    with progress() as watch:
+    with progress() as reporting, reporting("finding every position"):
         solve = value_iteration if has_chance(starts[0]) else retrograde
-        solved = solve(*starts, limit=limit, watch=watch("finding every position"))
+        solved = solve(*starts, limit=limit)
     if output:
         solved.save(output)
 

@@ -17,7 +17,7 @@ from lazytree.observe.comparing.lineups import LADDER, PLAIN, TUNED, Pipeline
 from lazytree.protocols import player_name
 from lazytree.records.record import Opening
 from lazytree.search.scoring import Evaluator
-from lazytree.wording import format_value, listed, one_line
+from lazytree.wording import count_text, format_value, listed, one_line
 
 FIELDS = [
     "pipeline", "depth", "value", "move", "built", "visited", "evaluated",
@@ -165,8 +165,8 @@ class Report:
             *which,
             format_value(_value(self.case.state, row.result.value)),
             str(row.result.move) if row.result.line else "",
-            f"{row.counts.built:,}",
-            f"{row.counts.evaluated:,}",
+            count_text(row.counts.built),
+            count_text(row.counts.evaluated),
             *(f"{ratio:,.{digits}f}×" if ratio else "" for ratio in self._ratios(row).values()),
             *(["~" * row.peak_is_estimate + decimal(row.peak_bytes)] if row.peak_bytes else []),
             f"{row.seconds:.3f}",

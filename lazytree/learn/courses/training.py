@@ -1,7 +1,6 @@
 """The numerical learners as long jobs: in pieces that workers share and checkpoints keep."""
 
 from collections.abc import Callable, Iterator, Sequence
-from copy import deepcopy
 from functools import partial
 from itertools import takewhile
 from random import Random
@@ -11,6 +10,7 @@ from attrs import Factory, asdict, evolve, frozen
 from attrs.filters import exclude
 from more_itertools import chunked, consume, flatten, iterate
 
+from lazytree.copying import Copy
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.playing import advance
 from lazytree.arena.tournaments import match
@@ -89,7 +89,7 @@ class Training:
             return None
         with Locker() as locker:
             seat = Seat(Random(0), locker=locker, rehearsal=True)
-            return str(advance(state, deepcopy(self.rival), seat).move)
+            return str(advance(state, Copy(self.rival), seat).move)
 
     def _from_results(self, games: Sequence[GameRecord]) -> Trained:
         """Fit the games. Then let those weights play any games of their own, and fit them all."""

@@ -1,18 +1,22 @@
 """Several pipelines search one position at each depth, and each is measured or refused."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
 from itertools import product
 from random import Random
+
+from typing import Any
 
 from attrs import frozen
 
 from lazytree.counts import Counts
-from lazytree.game import State, Watch
+from lazytree.game import State
+from lazytree.observe.counting import Counting
+from lazytree.steps import run
 from lazytree.observe.comparing.lineups import Pipeline
 from lazytree.observe.comparing.measuring import measure
 from lazytree.observe.comparing.memory import peak_memory
 from lazytree.observe.comparing.size import deepest_within, estimate_size
-from lazytree.pipeline.instrumenting import Steps
 from lazytree.search.cache import TABLE_SIZE
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.result import Result
@@ -29,7 +33,7 @@ class Measured:
     pipeline: Pipeline
     depth: int
     result: Result
-    counts: Counts
+    counts: Counting
     seconds: float
     peak_bytes: int | None
     peak_is_estimate: bool
@@ -55,13 +59,14 @@ class Comparison:
     evaluate: Evaluator
     limit: int
     patient: bool  # whether to run a pipeline that is likely never to finish
-    watch: Callable[[str], Watch]
+    activity: Callable[[str], AbstractContextManager[object]]  # a scope that shows progress
     traces_memory: bool = True
 
     def rows(self, pipelines: Sequence[Pipeline], depths: Sequence[int]) -> Iterator[Row]:
         """Each pipeline at each depth, as it finishes. The last, the quickest, runs first."""
         sized = max(depths) if any(pipeline.eager for pipeline in pipelines) else 0
-        deepest_eager = deepest_within(self.state, sized, self.limit, self.watch("sizing the tree"))
+        with self.activity("sizing the tree"):
+            deepest_eager = deepest_within(self.state, sized, self.limit)
         for depth, pipeline in product(depths, reversed(pipelines)):
             reason = self._objection(pipeline, depth, deepest_eager)
             yield Refused(pipeline, depth, reason) if reason else self._measure(pipeline, depth)
@@ -79,17 +84,16 @@ class Comparison:
         return None
 
     def _measure(self, pipeline: Pipeline, depth: int) -> Measured:
-        def steps() -> Steps:
+        def steps() -> Sequence[Any]:
             return pipeline.steps(self.evaluate, depth, self.limit)
 
-        watch = self.watch(f"{pipeline.name}, depth {depth}")
-        result, counts, seconds = measure(self.state, steps(), watch)
-
-        if not self.traces_memory:
+        with self.activity(f"{pipeline.name}, depth {depth}"):
+            result, counts, seconds = measure(self.state, steps())
+        if not self.traces_memory or counts.built is None:  # then tracing could not be cut short
             return Measured(pipeline, depth, result, counts, seconds, None, False)
         # A second run, since tracing memory would spoil the time.
-        peak, traced = peak_memory(lambda cut_short: measure(self.state, steps(), cut_short))
-        peak = peak * max(traced, _boards_until_peak(pipeline, counts)) // traced
+        peak, traced = peak_memory(lambda: run(self.state, steps()))
+        peak = peak * max(traced, _boards_until_peak(pipeline, counts.counts())) // traced
         return Measured(pipeline, depth, result, counts, seconds, peak, traced < counts.built)
 
 

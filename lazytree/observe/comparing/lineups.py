@@ -1,6 +1,6 @@
 """The pipelines that `lazytree compare` runs: eager against lazy, and the ladder up to `tuned`."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import Any
 
@@ -12,7 +12,6 @@ from lazytree.keeping import force
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
 from lazytree.orders import Hint
-from lazytree.pipeline.instrumenting import Steps
 from lazytree.presets import tuned
 from lazytree.protocols import Bounds
 from lazytree.search.alphabeta import alphabeta
@@ -23,6 +22,8 @@ from lazytree.search.scoring import Evaluator
 from lazytree.search.star import star1, star2
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
+
+Steps = Sequence[Callable[[Any], Any]]
 
 
 @frozen

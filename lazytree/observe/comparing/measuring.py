@@ -1,29 +1,24 @@
-"""Running any pipeline with the counting stages in their places."""
+"""Running any pipeline in a scope that counts its work."""
 
-from collections.abc import Callable, Mapping
-from copy import deepcopy
-from functools import partial
+from collections.abc import Mapping
 from time import perf_counter
 from typing import Any
 
-from toolz import compose_left, identity, pipe
-
-from lazytree.counts import Counts, count_built, count_visited
+from lazytree.copying import Copy
 from lazytree.errors import LimitError, PipelineError
-from lazytree.game import Watch
+from lazytree.observe.counting import Counting
+from lazytree.observe.following import run_followed
 from lazytree.observe.pictures.notebook import comparison_html
-from lazytree.pipeline.instrumenting import Steps, flattened, instrumented
 from lazytree.search.result import Result
-from lazytree.steps import Stage
+from lazytree.steps import Pipeline
+from lazytree.watching import watching
 
 
-def compare(
-    start: object, pipelines: Mapping[str, Steps | Callable[[Any], Any]]
-) -> list[dict[str, Any]]:
+def compare(start: object, pipelines: Mapping[str, Pipeline]) -> list[dict[str, Any]]:
     """Run each pipeline on `start`, and give a row for each, ready for `pandas.DataFrame`.
 
-    A pipeline is a list of steps, a `toolz.compose_left` of them, or a preset. A copy of it runs,
-    so that no row learns from another.
+    A pipeline is any function from `start` to a `Result`, or a list of steps. A copy of it runs,
+    so that no row learns from another. A count that cannot be known is None.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import alphabeta, game_tree, prune, tuned
@@ -34,7 +29,7 @@ def compare(
     """
     if not isinstance(pipelines, Mapping):
         raise PipelineError('name the pipelines: compare(start, {"mine": [game_tree, ...]})')
-    return Rows(_row(start, name, deepcopy(pipeline)) for name, pipeline in pipelines.items())
+    return Rows(_row(start, name, pipeline) for name, pipeline in pipelines.items())
 
 
 class Rows(list[dict[str, Any]]):
@@ -43,36 +38,33 @@ class Rows(list[dict[str, Any]]):
     _repr_html_ = comparison_html
 
 
-def measure(state: object, pipeline: Any, watch: Watch = identity) -> tuple[Result, Counts, float]:
-    """What a pipeline finds, its counts, and its seconds. `watch` goes after its first step."""
-    counts = Counts()
-    after_the_source = compose_left(count_built(counts), watch)
-    steps = instrumented(pipeline, after_the_source, partial(compose_left, count_visited(counts)))
-    start = perf_counter()
-    result = pipe(state, *steps)
-    seconds = perf_counter() - start
+def measure(start: object, pipeline: Pipeline) -> tuple[Result, Counting, float]:
+    """What a copy of the pipeline finds, its counts, and its seconds."""
+    with (copy := Copy(pipeline)).in_use(), watching(Counting()) as work:
+        began = perf_counter()
+        result = run_followed(start, copy.pipeline)
+        seconds = perf_counter() - began
     if not isinstance(result, Result):
         raise PipelineError(
             f"a pipeline must end in a Result, not a {type(result).__name__}: "
             "end it with a search, or with deepen and last"
         )
-    return result, counts, seconds
+    return result, work, seconds
 
 
-def _row(start: object, name: str, pipeline: Any) -> dict[str, Any]:
+def _row(start: object, name: str, pipeline: Pipeline) -> dict[str, Any]:
     try:
-        result, counts, seconds = measure(start, pipeline)
+        result, work, seconds = measure(start, pipeline)
     except LimitError as error:
         raise type(error)(f"{name}: {error}") from None
-    stages: list[Any] = [step for step in flattened(pipeline) if isinstance(step, Stage)]
-    depths = result.depth, *(each.setting("depth") for each in stages), max(counts.visited_by_ply)
+    depths = result.depth, work.depth, max(work.counts().visited_by_ply, default=None)
     return {
         "pipeline": name,
-        "depth": next(depth for depth in depths if depth is not None),
+        "depth": next((depth for depth in depths if depth is not None), None),
         "value": result.value,
         "move": str(result.move) if result.line else None,
-        "built": counts.built,
-        "visited": counts.visited,
-        "evaluated": counts.evaluated,
+        "built": work.built,
+        "visited": work.visited,
+        "evaluated": work.evaluated,
         "seconds": seconds,
     }

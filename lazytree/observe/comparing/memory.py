@@ -6,8 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from lazytree.game import Node, Watch
-from lazytree.stages import fmap
+from lazytree.node import Node
+from lazytree.watching import Observer, watching
 
 TRACED_BOARDS = 20_000
 """Tracing slows a search some six times, so it goes no further than this."""
@@ -17,25 +17,22 @@ class _EnoughError(Exception):
     pass
 
 
-def peak_memory(run: Callable[[Watch], object]) -> tuple[int, int]:
-    """The most bytes that `run` held at once, and the number of boards that were traced.
-
-    `run` must put the stage that it is given straight after `game_tree`.
-    """
+class _FirstBoards(Observer):
     traced = 0
 
-    def one_more(node: Node[Any]) -> Node[Any]:
-        nonlocal traced
-        if traced == TRACED_BOARDS:
+    def on_board(self, node: Node[Any]) -> None:
+        if self.traced == TRACED_BOARDS:
             raise _EnoughError
-        traced += 1
-        return node
+        self.traced += 1
 
+
+def peak_memory(run: Callable[[], object]) -> tuple[int, int]:
+    """The most bytes that `run` held at once, and the number of boards that were traced."""
     gc.collect()  # also empties the free lists, whose reuse tracing cannot see
     tracemalloc.start()
     try:
-        with suppress(_EnoughError):
-            run(fmap(one_more))
-        return tracemalloc.get_traced_memory()[1], traced
+        with suppress(_EnoughError), watching(boards := _FirstBoards()):
+            run()
+        return tracemalloc.get_traced_memory()[1], boards.traced
     finally:
         tracemalloc.stop()

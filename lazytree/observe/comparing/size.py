@@ -6,15 +6,14 @@ from random import Random
 from typing import Any
 
 from more_itertools import ilen
-from toolz import identity
 
-from lazytree.game import Node, State, Watch, game_tree, has_chance
+from lazytree.game import Node, State, game_tree, has_chance
 from lazytree.piping import pipe
 from lazytree.stages import prune
 from lazytree.tree import depth_first
 
 
-def perft(state: State, depth: int, watch: Watch = identity) -> int:
+def perft(state: State, depth: int) -> int:
     """The number of lines exactly `depth` plies long.
 
     >>> from games.othello import Board
@@ -23,11 +22,11 @@ def perft(state: State, depth: int, watch: Watch = identity) -> int:
     """
     if depth == 0:
         return 1
-    parents = (node for node in _above(state, depth, watch) if node.ply == depth - 1)
+    parents = (node for node in _above(state, depth) if node.ply == depth - 1)
     return sum(ilen(node.state.moves()) for node in parents)
 
 
-def deepest_within(state: State, depth: int, limit: int, watch: Watch = identity) -> int:
+def deepest_within(state: State, depth: int, limit: int) -> int:
     """The greatest depth, up to `depth`, at which the tree has at most `limit` nodes.
 
     It is exact: each depth's size comes from the moves in the tree one ply shallower.
@@ -39,7 +38,7 @@ def deepest_within(state: State, depth: int, limit: int, watch: Watch = identity
     known = 1
     for deeper in range(1, depth + 1):
         size = 1
-        for node in _above(state, deeper, watch):
+        for node in _above(state, deeper):
             size += ilen(node.state.moves())
             if size > limit:
                 return deeper - 1
@@ -85,6 +84,6 @@ def depth_in_reach(state: State, depth: int, limit: int = 1_000_000) -> int:
     return next((each for each in range(depth, 1, -1) if fewest_nodes(each) <= limit), 1)
 
 
-def _above(state: State, depth: int, watch: Watch) -> Iterator[Node[Any]]:
+def _above(state: State, depth: int) -> Iterator[Node[Any]]:
     """The nodes less than `depth` plies from the root."""
-    return pipe(state, game_tree, watch, prune(depth - 1), depth_first)
+    return pipe(state, game_tree, prune(depth - 1), depth_first)

@@ -1,21 +1,20 @@
 """The boards that the eager and the lazy form of a search have built, at each of its steps."""
 
-from collections.abc import Callable
-from copy import deepcopy
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 
-from toolz import compose_left, identity, pipe
-
-from lazytree.counts import Counts, count_built
+from lazytree.copying import Copy
 from lazytree.errors import LimitError
+from lazytree.facts import Fact, with_history
 from lazytree.keeping import force
+from lazytree.observe.counting import Counting
 from lazytree.observe.tracing.events import Build, Visit
-from lazytree.observe.tracing.recording import Recording, record, uncounted
-from lazytree.pipeline.composition import descended
-from lazytree.pipeline.instrumenting import Steps, flattened, instrumented
-from lazytree.search.limits import budget
+from lazytree.observe.tracing.recording import Recording, record, run_shown
+from lazytree.parts import Part
+from lazytree.search.limits import Limit
 from lazytree.tree import Tree
+from lazytree.watching import Observer, Run, inside, watching
 
 EAGER_LIMIT = 200_000
 
@@ -32,24 +31,34 @@ def tally(recording: Recording) -> Tally:
     return lambda built, visited: (eagerly, built)
 
 
-def _built_lazily(start: Any, steps: Steps, limit: int) -> list[int]:
+class _Lazily(Observer):
+    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        return subject if Fact.EAGER in step.facts else run(step, subject)
+
+
+class _Eagerly(Counting):
+    def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
+        return search, inside(force(), tree)
+
+    def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
+        return super().following_by_hand(inside(force(), tree))
+
+
+def _built_lazily(start: Any, steps: Sequence[Any], limit: int) -> list[int]:
     """With no `force`, the boards built by the time of each visit."""
-    lazy = [step for step in flattened(steps) if getattr(step, "function", step) is not force]
-    events = record(descended(start) if isinstance(start, Tree) else start, lazy, limit).events
+    with watching(_Lazily()):
+        events = record(with_history(start, ()) if isinstance(start, Tree) else start, steps, limit).events
     built = list(accumulate(int(isinstance(event, Build)) for event in events))
     at_visits = [n for n, event in zip(built, events, strict=True) if isinstance(event, Visit)]
     return [0, *at_visits[:-1], built[-1]]  # a stage may build more after the last visit
 
 
-def _built_eagerly(start: Any, steps: Steps) -> int | None:
+def _built_eagerly(start: Any, steps: Sequence[Any]) -> int | None:
     """With `force` before the search, the boards built in all; or None past EAGER_LIMIT."""
-    counts = Counts()
-    # `descended` forgets the earlier stages: hints may freeze here, as only the size is wanted.
-    watch = compose_left(descended, count_built(counts), budget(nodes=EAGER_LIMIT + 1))
-    steps = [identity, *steps] if isinstance(start, Tree) else steps
-    eager = instrumented(deepcopy(steps), watch, lambda end: compose_left(descended, force, end))
+    copy, limit = Copy(steps), Limit(nodes=EAGER_LIMIT + 1)
     try:
-        pipe(uncounted(start), *eager)
+        with copy.in_use(), watching(limit), watching(_Eagerly()):
+            run_shown(start, copy.pipeline)
     except LimitError:
         return None
-    return counts.built if counts.built <= EAGER_LIMIT else None
+    return limit.boards if limit.boards <= EAGER_LIMIT else None

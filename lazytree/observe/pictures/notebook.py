@@ -6,6 +6,7 @@ from typing import Any
 from lazytree.observe.pictures.markup import Element, as_html, tag
 from lazytree.observe.tracing.labels import move_text, number_text
 from lazytree.search.result import Result
+from lazytree.wording import count_text
 
 LEFT = "text-align:left"
 BAR = "display:inline-block;height:.9em;background:#3b82f6;border-radius:2px"
@@ -28,14 +29,12 @@ def result_html(result: Result) -> str:
 
 def comparison_html(rows: Sequence[Mapping[str, Any]]) -> str:
     """The rows of `compare`, with a bar for the boards built."""
-    most = max((row["built"] for row in rows), default=1)
+    most = max((row["built"] or 1 for row in rows), default=1)
     cells = [
         [
             _text(str(row["pipeline"])),
             *(tag("td", text) for text in _figures(row)),
-            tag(
-                "td", tag("span", style=f"{BAR};width:{12 * row['built'] / most:.2f}em"), style=LEFT
-            ),
+            tag("td", _bar((row["built"] or 0) / most), style=LEFT),
         ]
         for row in rows
     ]
@@ -43,9 +42,13 @@ def comparison_html(rows: Sequence[Mapping[str, Any]]) -> str:
     return _table(["pipeline", *numbers, ""], cells)
 
 
+def _bar(share: float) -> Element:
+    return tag("span", style=f"{BAR};width:{12 * share:.2f}em")
+
+
 def _figures(row: Mapping[str, Any]) -> list[str]:
-    counts = (f"{row[name]:,}" for name in ("evaluated", "visited", "built"))
-    found = str(row["depth"]), number_text(row["value"]), row["move"] or ""
+    counts = (count_text(row[name]) for name in ("evaluated", "visited", "built"))
+    found = count_text(row["depth"]), number_text(row["value"]), row["move"] or ""
     return [*found, f"{row['seconds']:.3f}", *counts]
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
-from more_itertools import consume, padded
-from toolz import identity
+from more_itertools import consume
 
 from lazytree.counts import Counts
 from lazytree.errors import LazytreeError, require_count
@@ -21,8 +21,6 @@ from lazytree.observe.tracing.knowledge import Place
 from lazytree.observe.tracing.labels import number_text
 from lazytree.observe.tracing.recording import TRACE_LIMIT, Recording, record
 from lazytree.parts import as_written
-from lazytree.pipeline.instrumenting import Steps, flattened
-from lazytree.pipeline.twin import twin
 from lazytree.search.result import Result
 from lazytree.storage.files import write_atomically
 from lazytree.tree import Tree
@@ -55,11 +53,9 @@ def draw(
     """
     require_count("shown", shown, least=1)
     title = one_line(written(steps) if title is None else title)
-    # A tree alone has no search to watch, but `identity` may stand in its place.
-    enough = padded(flattened(steps), identity, n=1 if isinstance(start, Tree) else 2)
-    recording = record(start, list(enough), limit)
+    recording = record(start, steps, limit)
     if isinstance(recording.result, Tree):
-        return Picture((Panel(title, "", sketch(twin(recording.result), shown)),))
+        return Picture((Panel(title, "", sketch(recording.tree, shown)),))
     return Picture((search_panel(recording, title, shown),))
 
 
@@ -112,5 +108,5 @@ def search_panel(recording: Recording, title: str, shown: int) -> Panel:
     return Panel(title, f"value {number_text(result.value)}, {work}", top)
 
 
-def written(steps: Steps) -> str:
+def written(steps: Sequence[Any]) -> str:
     return ", ".join(map(as_written, steps))

@@ -75,10 +75,11 @@ class Enter(Windowed):
     __slots__ = ()
 
 
+@frozen(repr=False)
 class Evaluate(Scored):
-    """The search finds a visited node to be a leaf."""
+    """The search finds a visited node to be a leaf. It `is_early` if only a layer's cut says so."""
 
-    __slots__ = ()
+    is_early: bool = False
 
 
 class Bound(Windowed):

@@ -9,6 +9,7 @@ from typing import Any
 from attrs import define, field
 
 from lazytree.game import CHANCE, MAX, Node
+from lazytree.observe.following import is_finished
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
 from lazytree.observe.tracing.reporting import legal_moves
@@ -29,6 +30,7 @@ class Findings:
     read_out: bool = False  # it has no child that the search has not seen
     stopped: bool = False  # by a cut or the table, since it was last entered
     is_hit: bool = False
+    ends_early: bool = False  # a layer has just taken it for a leaf
     returned: bool = False
     entered: Bounds | None = None
     window: Bounds | None = None
@@ -54,6 +56,8 @@ class Place:
         if not event.path and self.now.visited and isinstance(event, events.Visit):
             self._forget()  # a new tree, which has kept nothing of the last
         place = self.follow(event.path)
+        if place.is_aside(event):
+            return place._note_aside(event)
         place._note(event)
         if isinstance(event, events.Visit) and not self.now.entered and is_finished(event.node):
             # A search of the user's own may read an outcome, and never ask for the children.
@@ -80,6 +84,21 @@ class Place:
     @property
     def turn(self) -> Any:
         return self.node.state.turn if isinstance(self.node, Node) else None
+
+    def is_aside(self, event: Event) -> bool:
+        """Whether it belongs to a layer's search of another tree, which proves nothing of this."""
+        if isinstance(event, events.Build | events.Visit):
+            return False
+        if not self.now.visited or self.now.ends_early or getattr(event, "is_early", False):
+            return True
+        return isinstance(event.node, Node) and event.node.depth_left != self.node.depth_left
+
+    def _note_aside(self, event: Event) -> Place:
+        self.node = self.node or event.node
+        self.now.ends_early = isinstance(event, events.Evaluate)  # until it returns
+        if isinstance(event, events.Enter | events.Bound):
+            self.now.window = event.bounds
+        return self
 
     def _note(self, event: Event) -> None:
         self.node, now = event.node, self.now
@@ -146,10 +165,6 @@ class Place:
         self.now, self.is_reborn = Findings(built=self.parent is None), True
         for child in self.children.values():
             child._forget()
-
-
-def is_finished(node: object) -> bool:
-    return isinstance(node, Node) and node.state.outcome() is not None
 
 
 def _failing_soft(reached: Score, window: Bounds) -> Bounds:

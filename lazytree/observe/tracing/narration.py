@@ -9,7 +9,8 @@ from more_itertools import triplewise
 from lazytree.game import CHANCE
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
-from lazytree.observe.tracing.knowledge import Place, is_finished
+from lazytree.observe.following import is_finished
+from lazytree.observe.tracing.knowledge import Place
 from lazytree.observe.tracing.sentences import Context, why
 
 
@@ -43,12 +44,14 @@ def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
     root, is_bounded = Place(), _has_windows_under_chance(happened)
     for at, (before, event, after) in enumerate(triplewise([None, *happened, None])):
         assert event is not None
+        is_aside = root.follow(event.path).is_aside(event)
         place = root.learn(event)
         skipped = (_names((*event.path, move)) for move in getattr(event, "skipped", ()))
         context = Context(
             is_on_demand=_at(event, after, events.Visit) and not isinstance(before, events.Build),
             is_put_off=any(last_builds.get(path, at) > at for path in skipped),
             is_bounded=is_bounded,
+            is_aside=is_aside,
         )
         reason = None if _is_told_next_door(before, event, after) else why(event, place, context)
         yield Moment(event, place, place.now.window, place.now.known, reason)

@@ -1,18 +1,24 @@
 """A whole search, kept for printing and drawing."""
 
-from collections.abc import Iterator
-from copy import deepcopy
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from attrs import frozen
+from more_itertools import intersperse, side_effect
+from toolz import pipe
 
+from lazytree.copying import Copy
 from lazytree.errors import LimitError, require_count
+from lazytree.facts import Fact, has_met, history, with_history
+from lazytree.observe.following import shown
 from lazytree.observe.tracing.events import Build, Event, Visit
-from lazytree.observe.tracing.trace import run_reporting
-from lazytree.pipeline.composition import descended, lineage
-from lazytree.pipeline.instrumenting import Function, Steps
-from lazytree.pipeline.twin import twin
+from lazytree.observe.tracing.trace import Tracer
+from lazytree.parts import Part
+from lazytree.steps import steps_of
+from lazytree.node import Node
 from lazytree.tree import Tree
+from lazytree.watching import Run, twin
 
 TRACE_LIMIT = 20_000
 
@@ -26,7 +32,7 @@ class Recording:
     """
 
     start: Any
-    steps: Steps
+    steps: Sequence[Any]
     limit: int
     events: tuple[Event, ...]
     result: Any
@@ -35,40 +41,74 @@ class Recording:
     is_eager: bool
 
 
-def record(start: Any, steps: Steps, limit: int = TRACE_LIMIT) -> Recording:
+def record(start: Any, steps: Sequence[Any], limit: int = TRACE_LIMIT) -> Recording:
     """Run a copy of the pipeline, so that no count or hint of the caller's changes."""
     require_count("limit", limit, least=1)
-    events: list[Event] = []
-    searches: list[tuple[Tree[Any], slice]] = []
-    room = {Build: limit, Visit: 2 * limit}  # standing pat is visited, but not built
+    recorder = _Recorder(limit)
+    with (copy := Copy(steps)).in_use():
+        result = recorder.run(run_shown, start, copy.pipeline)
+    events = tuple(recorder.events)
+    tree, first, end = recorder.last_search(result)
+    is_eager = has_met(tree, Fact.EAGER)
+    return Recording(start, steps, limit, events, result, twin(tree), events[first:end], is_eager)
 
-    def keep(event: Event) -> None:
-        if type(event) in room:
-            room[type(event)] -= 1
-            if room[type(event)] < 0:
+
+def run_shown(start: Any, steps: Sequence[Any]) -> Any:
+    """Show each tree between two steps: a picture needs the very one that the search was given."""
+    if isinstance(start, Tree):
+        start = with_history(twin(start), history(start))
+    return pipe(start, shown, *intersperse(shown, steps_of(steps)), shown)
+
+
+class _Recorder(Tracer):
+    """It keeps the events, and where among them each search begins and ends."""
+
+    def __init__(self, limit: int) -> None:
+        self.events: list[Event] = []
+        super().__init__(self.events.append)
+        self._limit = limit
+        self._room = {Build: limit, Visit: 2 * limit}  # standing pat is visited, but not built
+        self._searches: list[tuple[Tree[Any], int]] = []
+        self._finished = 0  # how many of those are known to have given a result
+
+    def report(self, event: Event) -> None:
+        if type(event) in self._room:
+            self._room[type(event)] -= 1
+            if self._room[type(event)] < 0:
                 raise LimitError(
-                    f"the search passes the limit of {limit:,} boards for a trace or a picture: "
-                    "make it shallower, or raise the limit"
+                    f"the search passes the limit of {self._limit:,} boards for a trace or a "
+                    "picture: make it shallower, or raise the limit"
                 )
-        events.append(event)
+        super().report(event)
 
-    def noting(search: Function) -> Function:
-        def noted(tree: Tree[Any]) -> Any:
-            first = len(events) if searches else 0  # `force` builds before the search begins
-            result = search(tree)
-            is_a_stream = isinstance(result, Iterator)  # which has yet to run
-            searches.append((tree, slice(first, None if is_a_stream else len(events))))
-            return result
+    def on_result(self, root: Node[Any] | None, result: Any) -> None:
+        self._finished = len(self._searches)
 
-        return noted
+    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        made = super().on_step(step, subject, run)
+        if Fact.DEEPENS in step.facts:  # its search may be one by hand
+            return side_effect(partial(self.on_result, None), made)
+        return made
 
-    result = run_reporting(uncounted(start), deepcopy(steps), keep, noting)
-    tree, last = searches[-1]
-    is_eager = "force" in lineage(tree)
-    return Recording(
-        start, steps, limit, tuple(events), result, twin(tree), tuple(events[last]), is_eager
-    )
+    def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
+        self._begin(tree)
+        return super().following(search, tree)
 
+    def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
+        self._begin(tree)
+        return super().following_by_hand(tree)
 
-def uncounted(start: Any) -> Any:
-    return descended(twin(start), *lineage(start)) if isinstance(start, Tree) else start
+    def retract(self) -> None:
+        self._searches.pop()
+        super().retract()
+
+    def last_search(self, result: object) -> tuple[Tree[Any], int, int | None]:
+        """The last tree whose search finished, and the first and the end of its events."""
+        if self._offer and (isinstance(result, Tree) or not self._searches):
+            return self._offer.tree, 0, None
+        (tree, first), *later = self._searches[self._finished - 1 :]
+        return tree, first, later[0][1] if later else None
+
+    def _begin(self, tree: Tree[Any]) -> None:
+        self._release()
+        self._searches.append((tree, len(self.events) if self._searches else 0))

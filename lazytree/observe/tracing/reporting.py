@@ -1,4 +1,4 @@
-"""The two stages and the two layers that report a search's events. They decide nothing."""
+"""The trees and the layers that report a search's events. They decide nothing."""
 
 from __future__ import annotations
 
@@ -7,7 +7,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from lazytree.game import MAX, MIN, Node
+from lazytree.facts import keeps_every_move
+from lazytree.game import MAX, MIN
+from lazytree.node import Node
+from lazytree.observe.following import at_each_leaf, is_finished
 from lazytree.observe.tracing.events import (
     Bound,
     Bounds,
@@ -20,44 +23,33 @@ from lazytree.observe.tracing.events import (
     Return,
     Visit,
 )
-from lazytree.pipeline.composition import HINTS, lineage
-from lazytree.pipeline.twin import twin, watching
-from lazytree.search.layers import Search, Step, layer
-from lazytree.search.result import Found
+from lazytree.search.layers import Layer, Search, Step, layer
+from lazytree.search.result import STAND_PAT, Found
 from lazytree.search.scoring import Score
 from lazytree.states.notation import require_distinct_names
-from lazytree.steps import stage
 from lazytree.tree import Tree
+from lazytree.watching import noting, twin
 
 Emit = Callable[[Event], object]
 Moves = tuple[Any, ...]
 MovesOf = Callable[[Tree[Node[Any]]], Iterator[Any]]
-
-KEEP_EVERY_MOVE = {
-    HINTS, "prune", "deepen", "force", "memoize", "budget", "order_children", "endgame_leaves",
-    "count_built", "count_visited", "report_builds",
-}  # fmt: skip
-"""The stages under which a node that is no leaf has a child for each legal move."""
+RankOf = Callable[[Any], Score | None]
 
 MOST_MOVES = 100_000
 """A node with more moves than this is taken to have infinitely many."""
 
 
-@stage
 def report_builds(tree: Tree[Any], emit: Emit) -> Tree[Any]:
     """Report what `count_built` counts, from the same place."""
 
     def reported(path: Moves, tree: Tree[Any]) -> Tree[Any]:
         emit(Build(path, tree.value))
-        return watching(tree, lambda: (reported((*path, m), child) for m, child in branches(tree)))
+        return noting(tree, lambda: (reported((*path, m), child) for m, child in branches(tree)))
 
     return reported((), tree)
 
 
-@stage
-def report_visits(
-    tree: Tree[Any], emit: Emit, rank: Callable[[Any], Score | None], *, returns: bool
-) -> Tree[Any]:
+def report_visits(tree: Tree[Any], emit: Emit, rank: RankOf, *, returns: bool) -> Tree[Any]:
     """Report what `count_visited` counts. If it `returns`, a node does so once it is read out."""
 
     def reported(path: Moves, tree: Tree[Any]) -> Tree[Any]:
@@ -75,7 +67,7 @@ def report_visits(
             if returns:
                 emit(Return(path, tree.value, None))
 
-        return watching(tree, children)
+        return noting(tree, children)
 
     return reported((), tree)
 
@@ -93,15 +85,32 @@ class Call:
         """Of a node that this call searches: a child, or in a probe of Star2 a grandchild."""
         if visit := self.visits.get(id(node)):
             return visit.path
-        return self.path if node is self.node else (*self.path, node.move)
+        is_itself = node.state is self.node.state and node.ply == self.node.ply
+        return self.path if is_itself and node.move is not STAND_PAT else (*self.path, node.move)
 
 
-def noting_visits(emit: Emit, stack: list[Call]) -> Emit:
+def report_windows(
+    tree: Tree[Node[Any]], layers: list[Layer], emit: Emit, rank: RankOf
+) -> tuple[Tree[Node[Any]], list[Layer]]:
+    """The tree and the layers with which alpha-beta's loop reports all that it does."""
+    stack = [Call((), tree.value)]
+    told: object = None  # the state of the leaf at hand, which the search may score again
+
     def noted(event: Event) -> None:
+        nonlocal told
+        told = event.node.state if isinstance(event, Evaluate) else None
         stack[-1].visits[id(event.node)] = event
         emit(event)
 
-    return noted
+    def scored(node: Node[Any], score: Score) -> None:
+        nonlocal told
+        if node.state is not told:  # a layer has made it a leaf
+            told = node.state
+            emit(Evaluate(stack[-1].path, node, rank(node), is_early=not is_finished(node)))
+
+    reporting = emit, stack, move_lister(tree)
+    around = [report_loop(*reporting), *layers, report_calls(*reporting), at_each_leaf(scored)]
+    return report_visits(tree, noted, rank, returns=False), around
 
 
 @layer
@@ -180,7 +189,7 @@ def branches(tree: Tree[Any]) -> Iterator[tuple[Any, Tree[Any]]]:
 
 def move_lister(root: Tree[Any]) -> MovesOf:
     """How to list the moves to a node's children: by the rules if possible, which builds none."""
-    if "report_builds" in lineage(root) and KEEP_EVERY_MOVE.issuperset(lineage(root)):
+    if keeps_every_move(root):
         return lambda tree: legal_moves(tree.value)
     return lambda tree: (move for move, _ in islice(branches(twin(tree)), MOST_MOVES))
 

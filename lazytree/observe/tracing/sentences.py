@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 from lazytree.game import CHANCE, MAX, MIN, Node, Turn
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
-from lazytree.observe.tracing.knowledge import UNKNOWN, Place, is_finished
+from lazytree.observe.following import is_finished
+from lazytree.observe.tracing.knowledge import UNKNOWN, Place
 from lazytree.observe.tracing.labels import (
     is_textbook,
     move_text,
@@ -27,10 +28,13 @@ class Context(NamedTuple):
     is_on_demand: bool  # a build that the search itself is waiting for
     is_put_off: bool  # a cut whose moves a later search builds after all
     is_bounded: bool  # a search that takes windows through chance, as Star1 does
+    is_aside: bool  # part of a search that a layer makes of a shorter tree, or of another
 
 
 def why(event: Event, place: Place, context: Context) -> str:
     """The reason for an event that `place` has just learned."""
+    if context.is_aside:
+        return _aside(event, place)
     match event:
         case events.Build():
             return _building(place, context.is_on_demand)
@@ -54,6 +58,20 @@ def why(event: Event, place: Place, context: Context) -> str:
         case events.Return():
             return f"{_returning(place)}{_no_gain(place, event.score)}."
     return "The search takes this node from the tree."
+
+
+def _aside(event: Event, place: Place) -> str:
+    match event:
+        case events.Bound():
+            bound = event.bounds.low if place.turn is MAX else event.bounds.high
+            return f"In the side search, {_can_get(place, bound)}."
+        case events.Cut():
+            return "The window of the side search has closed, so it skips the other moves."
+        case events.Evaluate() if event.score:
+            return f"A layer's side search ends here, with a score of {score_text(event.score)}."
+        case events.Scored() if event.score:
+            return f"The side search of this node gives {score_text(event.score)}."
+    return "A layer makes a side search here, of a tree that it has cut or made itself."
 
 
 def conclusion(result: Any) -> str:

@@ -1,37 +1,28 @@
-"""Running any pipeline with the reporting stages and layers in their places."""
+"""Running any pipeline in a scope that reports each event of its outermost search."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from typing import Any
 
-from more_itertools import always_iterable
-from toolz import compose_left, identity, pipe
-
 from lazytree.errors import LazytreeError, PipelineError
-from lazytree.game import Node
+from lazytree.facts import Fact, has_met
 from lazytree.keeping import force
-from lazytree.observe.tracing.events import Event
-from lazytree.observe.tracing.reporting import (
-    Call,
-    Emit,
-    move_lister,
-    noting_visits,
-    report_builds,
-    report_calls,
-    report_loop,
-    report_visits,
-)
+from lazytree.node import Node
+from lazytree.observe.following import Follower, run_followed
+from lazytree.observe.tracing.events import Build, Event
+from lazytree.observe.tracing.reporting import Emit, report_builds, report_visits, report_windows
 from lazytree.observe.tracing.streaming import streamed
-from lazytree.pipeline.composition import descended, lineage
-from lazytree.pipeline.instrumenting import Function, Steps, instrumented
-from lazytree.protocols import stated_draw
-from lazytree.search.alphabeta import alphabeta
-from lazytree.search.expectimax import expectimax
+from lazytree.parts import Part
+from lazytree.search.layers import read_layers
 from lazytree.search.scoring import Evaluator, Score, payoff, score
 from lazytree.states.outcomes import draw_value
-from lazytree.steps import Stage
+from lazytree.protocols import stated_draw
 from lazytree.tree import Tree
 from lazytree.validation import naming_fault
+from lazytree.watching import Run, inside, is_outermost, watching
+
+HELD = 100_000
+"""Undeclared code that has caused so many events is taken for a search, and not an eager stage."""
 
 
 def trace(start: Any, *steps: Any) -> Iterator[Event]:
@@ -44,21 +35,7 @@ def trace(start: Any, *steps: Any) -> Iterator[Event]:
     >>> [event for event in events if event.kind == "cut"]
     [Cut(path=(1,), window=(7, 6), skipped=(1, 2))]
     """
-    return streamed(lambda emit: require_searched(run_reporting(start, steps, emit)))
-
-
-def run_reporting(
-    start: Any, steps: Steps, emit: Emit, around: Callable[[Function], Function] = identity
-) -> Any:
-    """The result of the pipeline, whose events go to `emit`. `around` wraps its search."""
-    if isinstance(start, Tree):  # its own source; a forced one has all its builds behind it
-        forced = [_forced_again] if "force" in lineage(start) else []
-        steps = [identity, *forced, *steps]
-    watch = compose_left(_required_tree, report_builds(emit))
-    watched = instrumented(steps, watch, lambda search: around(_reporting(search, emit)))
-    if isinstance(result := pipe(start, *watched), Iterator):
-        raise PipelineError("the pipeline ends in a stream, so nothing ran: add list, or last")
-    return result
+    return streamed(lambda emit: require_searched(Tracer(emit).run(run_followed, start, steps)))
 
 
 def require_searched(result: object) -> None:
@@ -66,52 +43,96 @@ def require_searched(result: object) -> None:
         raise PipelineError("the steps end in a tree, so nothing happens: end them with a search")
 
 
-def _reporting(search: Any, emit: Emit) -> Function:
-    if search in (alphabeta, expectimax):  # bare, as a pipe allows
-        search = search()
-    evaluate = search.setting("evaluate") if isinstance(search, Stage) else None
-    if callable(evaluate) and not hasattr(evaluate, "batch"):
-        evaluate = lru_cache(maxsize=1)(evaluate)  # the report and the search share one call
-        search = search.changed(evaluate=evaluate)
-    function = getattr(search, "function", None)
+class Tracer(Follower):
+    """The observer that gives each event to `emit`."""
 
-    def reported(tree: Tree[Any], emit: Emit, returns: bool) -> Tree[Any]:
-        rank = partial(_rank, tree.value, evaluate=evaluate, averaged=function is expectimax)
-        return report_visits(emit, rank, returns=returns)(tree)
+    def __init__(self, emit: Emit) -> None:
+        self._emit = emit
+        self._held: list[Event] | None = None  # while it is not known that a search causes them
+        self._evaluate: Evaluator | None = None  # of the undeclared stage that is running
+        self._has_a_tree = False
 
-    if function not in (alphabeta, expectimax):
-        return lambda tree: search(reported(_required_tree(tree), emit, returns=True))
+    def run(self, function: Callable[..., Any], *args: Any) -> Any:
+        try:
+            with watching(self):
+                result = function(*args)
+        finally:
+            self._release()
+        if isinstance(result, Iterator):
+            raise PipelineError("the pipeline ends in a stream, so nothing ran: add list, or last")
+        if not self._has_a_tree:
+            raise PipelineError(
+                "there is nothing to trace, since no step made a tree by game_tree or a stage: "
+                "write (state, game_tree, prune(2), alphabeta(evaluate)), "
+                "or ([[3, 12], [2, 4]], from_nested, alphabeta())"
+            )
+        return result
 
-    def layered(tree: Tree[Any]) -> Any:
-        stack, own = [Call((), tree.value)], always_iterable(search.setting("layers"))
-        reporting = emit, stack, move_lister(tree)
-        layers = report_loop(*reporting), *own, report_calls(*reporting)
-        visited = reported(tree, noting_visits(emit, stack), returns=False)
-        return search.changed(layers=layers)(visited)
+    def report(self, event: Event) -> None:
+        if self._held is None:
+            self._emit(event)
+            return
+        self._held.append(event)
+        if len(self._held) > HELD:
+            self._release()
 
-    return layered
+    def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
+        if not is_outermost(self):  # such as an evaluator's
+            return tree
+        if isinstance(tree.value, Node) and (fault := naming_fault(tree.value.state)):
+            raise LazytreeError(fault)
+        self._has_a_tree, reported = True, report_builds(tree, self.report)
+        # A tree that comes forced has all its builds behind it.
+        return inside(force(), reported) if has_met(tree, Fact.EAGER) else reported
+
+    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        if step.facts or not step.takes("evaluate"):
+            return super().on_step(step, subject, run)
+        step, self._evaluate = _sharing_its_evaluator(step)
+        try:
+            return super().on_step(step, subject, run)
+        finally:
+            self._evaluate = None
+
+    def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
+        self._release()
+        search, evaluate = _sharing_its_evaluator(search)
+        rank = partial(_rank, tree.value, evaluate, Fact.AVERAGES in search.facts)
+        if not search.takes("layers"):
+            return search, report_visits(tree, self.report, rank, returns=True)
+        layers = read_layers(search.setting("layers"), averages=True)
+        tree, layers = report_windows(tree, layers, self.report, rank)
+        return search.changed(layers=layers), tree
+
+    def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
+        self._release()
+        self._held = []
+        rank = partial(_rank, tree.value, self._evaluate, False)
+        return report_visits(tree, self.report, rank, returns=True)
+
+    def retract(self) -> None:
+        self._held = [event for event in self._held or () if isinstance(event, Build)]
+        self._release()
+
+    def _release(self) -> None:
+        held, self._held = self._held, None
+        for event in held or ():
+            self._emit(event)
 
 
-def _rank(root: Any, node: object, evaluate: Evaluator | None, averaged: bool) -> Score | None:
+def _sharing_its_evaluator(search: Part) -> tuple[Part, Any]:
+    """So that the report of a leaf and the search make one call between them."""
+    evaluate = search.setting("evaluate")
+    if not callable(evaluate) or hasattr(evaluate, "batch"):
+        return search, evaluate
+    shared = lru_cache(maxsize=1)(evaluate)
+    return search.changed(evaluate=shared), shared
+
+
+def _rank(root: Any, evaluate: Evaluator | None, averages: bool, node: object) -> Score | None:
     """A leaf's score, where it can be known from outside the search."""
     if not isinstance(node, Node) or (node.state.outcome() is None and not callable(evaluate)):
         return None
     # A picture says who has won, so it needs to know even where the search does not.
-    is_plain = averaged or node.state.outcome() is None or draw_value(root.state) is None
+    is_plain = averages or node.state.outcome() is None or draw_value(root.state) is None
     return payoff(node, evaluate) if is_plain else score(node, evaluate, stated_draw)
-
-
-def _required_tree(made: object) -> Tree[Any]:
-    if not isinstance(made, Tree):
-        raise PipelineError(
-            f"each step before the search must make a tree, not a {type(made).__name__}: "
-            "list them as in (state, game_tree, prune(2), alphabeta(evaluate)), "
-            "or ([[3, 12], [2, 4]], from_nested, alphabeta())"
-        )
-    if isinstance(made.value, Node) and (fault := naming_fault(made.value.state)):
-        raise LazytreeError(fault)
-    return made
-
-
-def _forced_again(tree: Tree[Any]) -> Tree[Any]:
-    return descended(force(descended(tree)), *lineage(tree))

@@ -1,0 +1,43 @@
+"""The value at a node of a game tree: a position, and where in the tree it stands."""
+
+from typing import Any, Final, Generic, TypeVar
+
+from attrs import define, field
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+@define(unsafe_hash=True)
+class Node(Generic[S]):
+    """A position, with the move that led to it and its distance from the root.
+
+    Once the tree is cut, `depth_left` is the distance to the horizon. Nodes with one state, ply,
+    `depth_left` and `cut_by` have the same subtree, and a transposition table relies on that.
+    """
+
+    state: Final[S]
+    move: Final[Any] = None
+    ply: Final[int] = 0
+    depth_left: Final[int | None] = field(default=None, eq=False)
+    cut_by: Final[Any] = field(default=None, eq=False, repr=False)  # None for `prune`
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Node, (self.state, self.move, self.ply, self.depth_left)  # `cut_by` may not pickle
+
+
+def marked(value: T, depth_left: int, cut_by: Any = None) -> T:
+    """A node as it is under one more cut. Any other value stays as it is.
+
+    `cut_by` is a function from a depth to the stage that would cut the node's subtree there.
+
+    >>> marked(marked(Node("board"), 2), 5).depth_left, marked("text", 5)
+    (2, 'text')
+    """
+    if not isinstance(value, Node):
+        return value
+    if value.depth_left is not None:
+        if cut_by or value.cut_by:  # only both cuts together say what is left of the subtree
+            cut_by = cut_by, depth_left, value.cut_by, value.depth_left
+        depth_left = min(depth_left, value.depth_left)
+    return Node(value.state, value.move, value.ply, depth_left, cut_by)  # type: ignore[return-value]

@@ -1,0 +1,194 @@
+"""Counting the work of any pipeline from a scope."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from attrs import Factory, define
+
+from lazytree.counts import Counts
+from lazytree.facts import Fact, has_met, history
+from lazytree.node import Node
+from lazytree.observe.following import Follower, at_each_leaf, is_finished
+from lazytree.parts import Part
+from lazytree.search.layers import read_layers, skip_leaves
+from lazytree.search.scoring import Score
+from lazytree.tree import Tree, no_children
+from lazytree.watching import current, noting, twin
+
+
+class Counting(Follower):
+    """An observer that counts as `count_built` and `count_visited` do. What it cannot know is None.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import alphabeta, game_tree, prune
+    >>> from lazytree.observe import watching
+    >>> with watching(Counting()) as work:
+    ...     _ = alphabeta(weighted_discs)(prune(4)(game_tree(Board())))
+    >>> work
+    Counting(built=137, visited=137, evaluated=90)
+    """
+
+    def __init__(self) -> None:
+        self._built: defaultdict[int, int] = defaultdict(int)
+        self._tallies: list[Tally] = []
+        self._saw_every_board = True
+        self.depth: int | None = None
+        """That of the last tree that was searched, if a declared stage has cut it."""
+
+    @property
+    def built(self) -> int | None:
+        return self.counts().built or None
+
+    @property
+    def visited(self) -> int | None:
+        return self.counts().visited or None
+
+    @property
+    def evaluated(self) -> int | None:
+        return self.counts().evaluated or None
+
+    def counts(self) -> Counts:
+        """The same by ply. What cannot be known is empty."""
+        counts = Counts()
+        counts.built_by_ply.update(self._built if self._saw_every_board else {})
+        knows_the_leaves = all(each.knows_its_leaves for each in self._tallies)
+        for each in self._tallies:
+            counts.visited_by_ply.update(each.visited)
+            counts.evaluated_by_ply.update(each.evaluated if knows_the_leaves else {})
+        return counts
+
+    def __repr__(self) -> str:
+        return f"Counting(built={self.built}, visited={self.visited}, evaluated={self.evaluated})"
+
+    def on_board(self, node: Node[Any]) -> None:
+        self._built[node.ply] += 1
+
+    def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
+        """As by `on_board`, but quicker, so that the seconds of `compare` are the search's."""
+        self._saw_every_board &= not _is_built_already(tree)
+        built = self._built
+
+        def children(tree: Tree[Any], ply: int) -> Iterator[Tree[Any]]:
+            if current().is_twin:
+                yield from tree.children()
+                return
+            for child in tree.children():
+                built[ply] += 1
+                yield Tree(child.value, partial(children, child, ply + 1))
+
+        built[0] += 1
+        return Tree(tree.value, partial(children, tree, 1))
+
+    def on_task(self, counts: Counts) -> None:
+        for ply, boards in counts.built_by_ply.items():
+            self._built[ply] += boards
+        self._saw_every_board &= counts.built > 0
+        self._tallies.append(Tally(counts.visited_by_ply, counts.evaluated_by_ply))
+
+    def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
+        if not search.takes("layers"):
+            return search, self.following_by_hand(tree)
+        layers = read_layers(search.setting("layers"), averages=True)
+        tally = self._begun(tree)
+        search = search.changed(layers=[*layers, at_each_leaf(tally.scored)])
+        return search, tally.of_a_loop(tree, skips_leaves=skip_leaves(layers))
+
+    def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
+        return self._begun(tree).of_any_reader(tree, 0)
+
+    def retract(self) -> None:
+        self._tallies.pop()
+
+    def _begun(self, tree: Tree[Any]) -> Tally:
+        self.depth = _depth_of(tree)
+        self._tallies.append(Tally())
+        return self._tallies[-1]
+
+
+@define(eq=False)
+class Tally:
+    """The nodes that one search has taken, and its leaves, by their distance from the root."""
+
+    visited: dict[int, int] = Factory(lambda: defaultdict(int))
+    evaluated: dict[int, int] = Factory(lambda: defaultdict(int))
+    _root_ply: int = 0
+    _counted: object = None  # the state of the leaf at hand, which a search may score again
+    _unasked: int = 0
+    _unasked_ends: int = 0
+    _met_an_estimate: bool = False
+
+    @property
+    def knows_its_leaves(self) -> bool:
+        """A search that tells its leaves by a depth or an outcome never asks them for children."""
+        return bool(self.evaluated) and (
+            not self._unasked or (self._met_an_estimate and not self._unasked_ends)
+        )
+
+    def of_any_reader(self, tree: Tree[Any], ply: int) -> Tree[Any]:
+        self.visited[ply] += 1
+        is_end, is_asked = is_finished(tree.value), False
+        self._unasked += 1
+        self._unasked_ends += is_end
+
+        def children() -> Iterator[Tree[Any]]:
+            nonlocal is_asked
+            is_first, is_asked, child = not is_asked, True, None
+            self._unasked -= is_first
+            self._unasked_ends -= is_first and is_end
+            for child in tree.children():
+                yield self.of_any_reader(child, ply + 1)
+            if is_first and child is None:
+                self.evaluated[ply] += 1
+                self._met_an_estimate |= not is_end
+
+        return noting(tree, children)
+
+    def of_a_loop(self, root: Tree[Any], skips_leaves: bool) -> Tree[Any]:
+        """For alpha-beta's loop, which says what it has `scored`, even under a layer's own cut."""
+        visited, self._root_ply = self.visited, root.value.ply
+        skipped = no_children if skips_leaves else None
+
+        def children(tree: Tree[Any], ply: int, asked: list[bool]) -> Iterator[Tree[Any]]:
+            if current().is_twin:
+                yield from tree.children()
+                return
+            child = None
+            for child in tree.children():
+                visited[ply] += 1
+                self._counted = None
+                if child.children is skipped:
+                    yield child
+                else:
+                    yield Tree(child.value, partial(children, child, ply + 1, []))
+            if child is None:
+                self.evaluated[ply - 1] += not asked
+                self._counted = tree.value.state
+                asked.append(True)
+
+        visited[0] += 1
+        return Tree(root.value, partial(children, root, 1, []))
+
+    def scored(self, node: Node[Any], score: Score) -> None:
+        if node.state is not self._counted:
+            self._counted = node.state
+            self.evaluated[node.ply - self._root_ply] += 1
+
+
+def _is_built_already(tree: Tree[Any]) -> bool:
+    """Whether a tree that was made out of sight keeps its nodes, so that reading builds none."""
+    if (steps := history(tree)) and not has_met(tree, Fact.EAGER) and Fact.GROWS in steps[0].facts:
+        return False
+    one, again = (next(twin(tree).children(), None) for _ in range(2))
+    return has_met(tree, Fact.EAGER) or bool(one and again and one.value is again.value)
+
+
+def _depth_of(tree: Tree[Any]) -> int | None:
+    node = tree.value
+    if not isinstance(node, Node):
+        return None
+    depths = (step.setting("depth") for step in history(tree) if node.cut_by)
+    return next((depth for depth in depths if depth is not None), node.depth_left)

@@ -1,1 +1,0 @@
-"""How functions become the steps of a pipeline, and which of those may follow which."""

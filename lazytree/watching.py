@@ -1,0 +1,191 @@
+"""Watching a pipeline from a scope, without opening it.
+
+`game_tree` and each declared step look at the scope once, as they are entered. With no observer
+in it, they leave their trees alone, so a plain search pays nothing for each node.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from attrs import define
+
+from lazytree.errors import PipelineError
+from lazytree.facts import Fact, history, with_history
+from lazytree.node import Node
+from lazytree.parts import Part, as_written
+from lazytree.tree import Tree
+
+T = TypeVar("T")
+W = TypeVar("W", bound="Observer")
+
+Run = Callable[[Part, Any], Any]
+"""`run(step, subject)` applies a step to its state or its tree."""
+
+
+class Observer:
+    """What `watching` tells of the pipelines that run inside it. Override the methods you need."""
+
+    def on_board(self, node: Node[Any]) -> None:
+        """A board has been made: by a tree, be it a search's or an evaluator's, or by a playout."""
+
+    def on_result(self, root: Node[Any], result: Any) -> None:
+        """An outermost search has given a result. Under `deepen`, there is one for each depth."""
+
+    def on_task(self, counts: Any) -> None:
+        """A task of `split` has ended, with these `Counts`. Nothing else is told of its work."""
+
+    def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
+        """A new tree, in the form that tells `on_board` of its nodes."""
+        return _telling(tree, self.on_board) if hears_boards(self) else tree
+
+    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        """Apply `game_tree`, a stage or a search, by `run(step, subject)`.
+
+        It sees the steps of the pipeline, and not those that a declared step uses inside itself.
+        """
+        return run(step, subject)
+
+
+@contextmanager
+def watching(observer: W) -> Iterator[W]:
+    """Tell `observer` of every pipeline that runs in this block, however its steps are grouped.
+
+    >>> from lazytree import alphabeta, from_nested
+    >>> class Plies(Observer):
+    ...     def on_board(self, node):
+    ...         print(node.ply, end=" ")
+    >>> with watching(Plies()):
+    ...     alphabeta()(from_nested([3, [2, 4]])).value
+    0 1 1 2 3
+    """
+    if not isinstance(observer, Observer):
+        raise PipelineError(f"{as_written(observer)} is not an observer: give one as Counting()")
+    now, post = _scope.get(), _Post(observer)
+    token = _scope.set(now._replace(posts=(*now.posts, post), outermost=(*now.outermost, post)))
+    try:
+        yield observer
+    finally:
+        _scope.reset(token)
+
+
+@define(eq=False)
+class _Post:
+    observer: Observer
+    has_a_tree: bool = False
+
+
+class Scope(NamedTuple):
+    """Who is watching. For the `outermost` ones, no declared step is running."""
+
+    posts: tuple[_Post, ...] = ()
+    outermost: tuple[_Post, ...] = ()
+    is_searching: bool = False
+    is_twin: bool = False  # the reader of a tree wants to leave no mark
+
+
+_scope = ContextVar("scope", default=Scope())  # noqa: B039
+current = _scope.get
+
+
+def within(scope: Scope, function: Callable[..., T], *args: Any) -> T:
+    token = _scope.set(scope)
+    try:
+        return function(*args)
+    finally:
+        _scope.reset(token)
+
+
+def inside(function: Callable[..., T], *args: Any, is_searching: bool = False) -> T:
+    """Call it as a part of a declared step: its boards count, but its own steps are not told."""
+    posts, _, was_searching, is_twin = current()
+    return within(Scope(posts, (), was_searching or is_searching, is_twin), function, *args)
+
+
+def unobserved(function: Callable[..., T], *args: Any) -> T:
+    return within(Scope(), function, *args)
+
+
+def is_outermost(observer: Observer) -> bool:
+    return any(post.observer is observer for post in current().outermost)
+
+
+def observers() -> list[Observer]:
+    return [post.observer for post in current().posts]
+
+
+def hears_boards(observer: Observer) -> bool:
+    return type(observer).on_board is not Observer.on_board
+
+
+def observed(step: Part, subject: Any, run: Run) -> Any:
+    """`run(step, subject)`, by way of each observer. The first to come has the outermost place."""
+    for post in reversed(posts := current().outermost):
+        if isinstance(subject, Tree) and not post.has_a_tree:  # it grew out of the observer's sight
+            subject = _grown_for(post, subject)
+        run = partial(post.observer.on_step, run=run)
+    made = run(step, subject)
+    if Fact.SEARCHES not in step.facts:
+        return made
+
+    def told(result: Any) -> Any:
+        for post in posts:
+            post.observer.on_result(subject.value, result)
+        return result
+
+    return (told(each) for each in made) if isinstance(made, Iterator) else told(made)
+
+
+def grown(tree: Tree[T]) -> Tree[T]:
+    """A new tree, as every observer would have it."""
+    for post in current().posts:
+        tree = _grown_for(post, tree)
+    return tree
+
+
+def _grown_for(post: _Post, tree: Tree[T]) -> Tree[T]:
+    post.has_a_tree = True
+    return with_history(post.observer.on_tree(tree), history(tree))
+
+
+def _telling(tree: Tree[T], built: Callable[[Any], object]) -> Tree[T]:
+    def children(tree: Tree[T]) -> Iterator[Tree[T]]:
+        if current().is_twin:
+            yield from tree.children()
+            return
+        for child in tree.children():
+            built(child.value)
+            yield Tree(child.value, partial(children, child))
+
+    built(tree.value)
+    return Tree(tree.value, partial(children, tree))
+
+
+_TWIN = Scope(is_twin=True)
+
+
+def twin(tree: Tree[T]) -> Tree[T]:
+    """The same tree, but reading it adds to no count, spends no budget and fills no memo.
+
+    >>> from lazytree import Counts, count_built, depth_first, pipe, unfold
+    >>> counts = Counts()
+    >>> pipe(unfold(range, 2), count_built(counts), twin, depth_first, list), counts.built
+    ([2, 0, 1, 0], 1)
+    """
+
+    # A counting stage may lie under any others, so only the reader can tell it to stand aside.
+    def children() -> Iterator[Tree[T]]:
+        siblings = within(_TWIN, tree.children)
+        while child := within(_TWIN, next, siblings, None):
+            yield twin(child)
+
+    return Tree(tree.value, children)
+
+
+def noting(tree: Tree[T], children: Callable[[], Iterator[Tree[T]]]) -> Tree[T]:
+    """`tree` with `children` that take note of being read. A twin reads its own instead."""
+    return Tree(tree.value, lambda: tree.children() if current().is_twin else children())
