@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from attrs import frozen
 
@@ -12,9 +12,6 @@ from lazytree.game import Node, State
 from lazytree.orders import Order
 from lazytree.parts import as_written
 from lazytree.states.notation import Moves, read_moves
-
-if TYPE_CHECKING:
-    from lazytree.records import GameRecord
 
 
 @frozen(repr=False)
@@ -36,6 +33,12 @@ class ByKey(Order):
         return f"ByKey({as_written(self.key) if self.key else ''})"
 
 
+class Recorded(Protocol):
+    """A `GameRecord`, as far as an order needs one."""
+
+    def replayed(self, start: Any, /) -> list[tuple[Any, Any, Any]]: ...
+
+
 class MoveStatistics(Order):
     """First the moves that earlier games chose most often, of the times that they could have.
 
@@ -47,7 +50,7 @@ class MoveStatistics(Order):
     [4, 0, 1]
     """
 
-    def __init__(self, start: State, games: Iterable["GameRecord | Moves"]) -> None:
+    def __init__(self, start: State, games: Iterable[Recorded | Moves]) -> None:
         self._offered: Counter[object] = Counter()
         self._chosen: Counter[object] = Counter()
         for number, game in enumerate(games, start=1):
@@ -70,7 +73,7 @@ class MoveStatistics(Order):
         return f"MoveStatistics(<{self._chosen.total():,} moves>)"
 
 
-def _steps(start: State, game: "GameRecord | Moves") -> list[tuple[Any, Any, Any]]:
+def _steps(start: State, game: Recorded | Moves) -> list[tuple[Any, Any, Any]]:
     if hasattr(game, "replayed"):
         return game.replayed(start)
     if hasattr(game, "reason"):  # a reader's RejectedGame

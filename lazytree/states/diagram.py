@@ -1,16 +1,39 @@
-"""A board as rows of characters, for pictures, notebooks and the terminal to draw."""
+"""A board as rows of characters, for pictures, notebooks and the terminal, and its SVG."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import count
 from os import PathLike
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from attrs import field, frozen
+from toolz import groupby
 
 from lazytree.errors import LazytreeError
+from lazytree.markup import SANS, Element, as_xml, svg_document, tag
 
-LOOKS = "marks", "discs", "slots", "squares", "points", "stones"
+X_KING, O_KING = "\N{BLACK DRAUGHTS KING}", "\N{WHITE DRAUGHTS KING}"
+DRAWN = f"XO.- {X_KING}{O_KING}"
+CELL, CROWN = 10, "#e0a100"
+WHITE_CHESSMEN, BLACK_CHESSMEN = "♔♕♖♗♘♙", "♚♛♜♝♞♟"
+SOLID = str.maketrans(WHITE_CHESSMEN, BLACK_CHESSMEN)
+
+
+class Look(NamedTuple):
+    ground: str
+    lines: str | None
+    x: str
+    o: str
+
+
+LOOKS = {
+    "marks": Look(ground="#ffffff", lines="#9aa5b1", x="#1d4ed8", o="#c2410c"),
+    "discs": Look(ground="#2f8f5b", lines="#1d5e3a", x="#111111", o="#ffffff"),
+    "slots": Look(ground="#2563c9", lines=None, x="#9f1212", o="#fbbf24"),
+    "squares": Look(ground="#f3e3c3", lines=None, x="#111111", o="#ffffff"),
+    "points": Look(ground="#d9bf94", lines=None, x="#ffffff", o="#111111"),
+    "stones": Look(ground="#f1f3f6", lines=None, x="#3e4c59", o="#ffffff"),
+}
 
 
 def _as_rows(rows: Iterable[str]) -> tuple[str, ...]:
@@ -30,8 +53,8 @@ class Diagram:
     '<svg'
     """
 
-    X_KING: ClassVar[str] = "\N{BLACK DRAUGHTS KING}"
-    O_KING: ClassVar[str] = "\N{WHITE DRAUGHTS KING}"
+    X_KING: ClassVar[str] = X_KING
+    O_KING: ClassVar[str] = O_KING
 
     rows: tuple[str, ...] = field(converter=_as_rows)
     look: str = field(default="marks", kw_only=True)
@@ -41,7 +64,7 @@ class Diagram:
     labels: tuple[tuple[int, int, str], ...] = field(default=(), kw_only=True, repr=False)
 
     def __attrs_post_init__(self) -> None:
-        if self.look not in LOOKS:
+        if not isinstance(self.look, str) or self.look not in LOOKS:
             raise LazytreeError(f"a diagram's look is one of {', '.join(LOOKS)}, not {self.look!r}")
         if not all(isinstance(row, str) for row in self.rows):
             raise LazytreeError("a diagram's rows must be strings, with a character for each cell")
@@ -67,9 +90,14 @@ class Diagram:
 
     def svg(self) -> str:
         """The board alone, with its files and ranks, or its numbers."""
-        from lazytree.observe.pictures.boards import board_svg
-
-        return board_svg(self)
+        columns, rows = self.size
+        left, below = 7 if self.ranks else 1, 7 if self.files else 1
+        names = coordinates(self.files, self.ranks, rows)
+        board = tag(
+            "g", *layers(self), names, *_small_numbers(self), transform=f"translate({left} 1)"
+        )
+        width, height = left + columns * CELL + 1, rows * CELL + below + 1
+        return as_xml(svg_document(width, height, board, scale=3.2))
 
     _repr_svg_ = svg
 
@@ -84,3 +112,114 @@ def diagram_of(thing: object) -> Diagram | None:
     """The diagram that `thing` is, or that its `diagram()` gives."""
     drawn = method() if callable(method := getattr(thing, "diagram", None)) else thing
     return drawn if isinstance(drawn, Diagram) else None
+
+
+def layers(diagram: Diagram) -> list[Element]:
+    """The board at the origin, from the ground up, CELL units to a cell."""
+    look, (columns, rows) = LOOKS[diagram.look], diagram.size
+    colours = {"fill": look.ground, "stroke": look.lines, "stroke_width": 0.5}
+    ground = tag("rect", width=columns * CELL, height=rows * CELL, rx=1.5, **colours)
+    paths = [each for each in (*_ruling(diagram), *_pieces(diagram)) if each.get("d")]
+    glyphs = [(mark, x, y) for x, y, mark in _cells(diagram) if mark not in DRAWN]
+    # A white chessman is only an outline, so its solid twin goes behind it.
+    fillings = [(mark.translate(SOLID), x, y) for mark, x, y in glyphs if mark in WHITE_CHESSMEN]
+    inks = (fillings, "#ffffff"), (glyphs, "#111111")
+    letters = (_lettering(each, 9, ink) for each, ink in inks if each)
+    return [ground, *paths, *letters, *_labelling(diagram)]
+
+
+def _labelling(diagram: Diagram) -> Iterator[Element]:
+    look, marks = LOOKS[diagram.look], {(x, y): mark for x, y, mark in _cells(diagram)}
+    glyphs = [(text, x * CELL + 5, y * CELL + 5) for x, y, text in diagram.labels]
+    dark = "X" if look.x < look.o else "O"
+    for is_on_dark, each in groupby(lambda glyph: marks.get(glyph[1:]) == dark, glyphs).items():
+        yield _lettering(each, 5.5, "#ffffff" if is_on_dark else "#111111")
+
+
+def _ruling(diagram: Diagram) -> Iterator[Element]:
+    look, (columns, rows) = LOOKS[diagram.look], diagram.size
+    if look.lines:
+        across = (f"M0 {y * CELL}h{columns * CELL}" for y in range(1, rows))
+        down = (f"M{x * CELL} 0v{rows * CELL}" for x in range(1, columns))
+        yield tag("path", d="".join([*across, *down]), stroke=look.lines, stroke_width=0.5)
+    if diagram.look == "squares":
+        dark = (f"M{x - 5} {y}h10" for x, y, _ in _cells(diagram) if (x + y) // CELL % 2 == 0)
+        yield tag("path", d="".join(dark), stroke="#c69c6d", stroke_width=CELL)
+    if diagram.look == "points":
+        yield from _backgammon_table(columns, rows)
+    if diagram.look == "slots":
+        yield _dots(diagram, "XO.- ", "#f5f7fa", 8.2)
+
+
+def _pieces(diagram: Diagram) -> list[Element]:
+    look = LOOKS[diagram.look]
+    if diagram.look == "marks":
+        return _marks(diagram, look.x, look.o, look.ground, size=5)
+    discs = [_dots(diagram, f"X{X_KING}", look.x, 8), _dots(diagram, f"O{O_KING}", look.o, 8)]
+    for king, colour in (X_KING, look.x), (O_KING, look.o):
+        discs += [_dots(diagram, king, CROWN, 6.8), _dots(diagram, king, colour, 5)]
+    if diagram.look == "slots":  # red and yellow say nothing of X and O
+        return discs + _marks(diagram, "#ffffff", "#7a4a00", look.o, size=3)
+    return discs
+
+
+def _marks(diagram: Diagram, cross: str, ring: str, hole: str, size: int) -> list[Element]:
+    strokes = f"m{-size / 2} {-size / 2}l{size} {size}m0-{size}l-{size} {size}"
+    crosses = "".join(f"M{x} {y}{strokes}" for x, y, mark in _cells(diagram) if mark == "X")
+    return [
+        tag("path", d=crosses, stroke=cross, stroke_width=0.3 * size),
+        _dots(diagram, "O", ring, 1.4 * size),
+        _dots(diagram, "O", hole, 0.8 * size),
+    ]
+
+
+def _dots(diagram: Diagram, marks: str, colour: str, diameter: float) -> Element:
+    # A round cap on a line of no length is the shortest way to write a disc.
+    centres = "".join(f"M{x} {y}h0" for x, y, mark in _cells(diagram) if mark in marks)
+    return tag("path", d=centres, stroke=colour, stroke_width=diameter, stroke_linecap="round")
+
+
+def _small_numbers(diagram: Diagram) -> Iterator[Element]:
+    """Each in the middle of its square, in an ink that shows on the piece there."""
+    marks = {(x // CELL, y // CELL): mark for x, y, mark in _cells(diagram)}
+    on_black = groupby(lambda cell: marks.get(cell) in ("X", X_KING), numbers := diagram.numbers)
+    for is_on_black, cells in on_black.items():
+        glyphs = [(str(numbers[x, y]), x * CELL + 5, y * CELL + 5) for x, y in cells]
+        yield _lettering(glyphs, 3.2, "#d0d5db" if is_on_black else "#4a3520")
+
+
+def _cells(diagram: Diagram) -> Iterator[tuple[int, int, str]]:
+    """Each character, after the centre of its cell."""
+    for y, row in enumerate(diagram.rows):
+        yield from ((x * CELL + 5, y * CELL + 5, mark) for x, mark in enumerate(row))
+
+
+def _backgammon_table(columns: int, rows: int) -> Iterator[Element]:
+    """Every seventh column is a bar or a tray, and the outer rows are left for numbers."""
+    top, bottom, length = CELL, (rows - 1) * CELL, (rows - 3) * CELL // 2
+    walls = "".join(f"M{x * CELL + 5} 0v{rows * CELL}" for x in range(6, columns, 7))
+    yield tag("path", d=walls, stroke="#8a6a44", stroke_width=CELL)
+    for parity, colour in enumerate(["#a3402f", "#4f7a5a"]):
+        points = (
+            f"M{x * CELL} {edge}h{CELL}l-5 {reach}z"
+            for x in range(columns)
+            for half, (edge, reach) in enumerate([(top, length), (bottom, -length)])
+            if x % 7 < 6 and (x % 7 + half) % 2 == parity
+        )
+        yield tag("path", d="".join(points), fill=colour)
+
+
+def never_an_emoji(glyph: str) -> str:
+    """The black pawn is also an emoji, unless it is told otherwise."""
+    return glyph.replace("♟", "♟\N{VARIATION SELECTOR-15}")
+
+
+def coordinates(files: str, ranks: str, rows: int) -> Element:
+    below = [(name, i * CELL + 5, rows * CELL + 4) for i, name in enumerate(files)]
+    beside = [(name, -4, i * CELL + 5) for i, name in enumerate(ranks)]
+    return _lettering(below + beside, 4.5, "#7b8794")  # legible on light and on dark
+
+
+def _lettering(glyphs: Iterable[tuple[str, int, int]], size: float, colour: str) -> Element:
+    texts = (tag("text", never_an_emoji(glyph), x=x, y=y, dy=".35em") for glyph, x, y in glyphs)
+    return tag("g", *texts, font_family=SANS, font_size=size, fill=colour, text_anchor="middle")

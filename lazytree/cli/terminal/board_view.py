@@ -10,16 +10,17 @@ from rich.console import Console
 from rich.text import Text
 
 from lazytree.game import MAX, MIN, State
-from lazytree.observe.pictures.boards import (
+from lazytree.protocols import player_name
+from lazytree.states.diagram import (
     BLACK_CHESSMEN,
     LOOKS,
     SOLID,
     WHITE_CHESSMEN,
+    Diagram,
     Look,
+    diagram_of,
     never_an_emoji,
 )
-from lazytree.protocols import player_name
-from lazytree.states.diagram import Diagram, diagram_of
 from lazytree.wording import listed, one_line, printable
 
 Cell = tuple[int, int]

@@ -7,11 +7,10 @@ from typing import Any
 
 from toolz import concat, last, valfilter
 
+from lazytree.markup import as_xml
 from lazytree.observe.page.tallies import EAGER_LIMIT, Tally
-from lazytree.observe.pictures.boards import coordinates, layers
 from lazytree.observe.pictures.figures import GAP, SMALL_LETTER, board_size, shape_size
 from lazytree.observe.pictures.layout import Span, layout
-from lazytree.observe.pictures.markup import as_xml
 from lazytree.observe.pictures.panel import players
 from lazytree.observe.pictures.sketch import Sketch, sketch
 from lazytree.observe.tracing.knowledge import Findings, Place
@@ -26,7 +25,7 @@ from lazytree.observe.tracing.narration import Moment, narrate
 from lazytree.observe.tracing.recording import Recording
 from lazytree.observe.tracing.sentences import conclusion
 from lazytree.search.result import Result
-from lazytree.states.diagram import Diagram
+from lazytree.states.diagram import Diagram, coordinates, layers
 from lazytree.wording import one_line
 
 UNFOLDED = 600

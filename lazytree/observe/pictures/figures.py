@@ -2,12 +2,11 @@
 
 from attrs import frozen
 
+from lazytree.markup import MONO, Element, tag
 from lazytree.observe.pictures import palette
-from lazytree.observe.pictures.boards import CELL, layers
 from lazytree.observe.pictures.layout import Span
-from lazytree.observe.pictures.markup import MONO, Element, tag
 from lazytree.observe.pictures.sketch import Sketch
-from lazytree.states.diagram import Diagram
+from lazytree.states.diagram import CELL, Diagram, layers
 
 DASHES = "4 3"
 GAP = 8

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lazytree.observe.pictures.markup import Element, as_html, tag
+from lazytree.markup import Element, as_html, tag
 from lazytree.observe.tracing.labels import move_text, number_text
 from lazytree.search.result import Result
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from toolz import groupby
 
+from lazytree.markup import SANS, Element, as_xml, svg_document, tag
 from lazytree.observe.pictures import palette
 from lazytree.observe.pictures.figures import (
     DASHES,
@@ -19,7 +20,6 @@ from lazytree.observe.pictures.figures import (
     small_label,
 )
 from lazytree.observe.pictures.layout import layout
-from lazytree.observe.pictures.markup import SANS, Element, as_xml, svg_document, tag
 from lazytree.observe.pictures.panel import Panel, notes, signs
 from lazytree.observe.pictures.sketch import Sketch
 
