@@ -64,11 +64,6 @@ class State(Protocol):
 S = TypeVar("S", bound=State)
 
 
-def has_chance(state: State) -> bool:
-    """Having a `probability` is how a game says that it needs `expectimax`."""
-    return hasattr(state, "probability")
-
-
 def awaits_a_player(state: State) -> bool:
     return state.turn is not CHANCE and state.outcome() is None
 

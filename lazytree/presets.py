@@ -5,9 +5,10 @@ from typing import Any
 
 from toolz import identity, last
 
-from lazytree.game import Horizon, State, Watch, game_tree, has_chance
+from lazytree.game import Horizon, State, Watch, game_tree
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
+from lazytree.protocols import has_chance
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Driver

@@ -10,6 +10,7 @@ from typing import Any
 
 from lazytree.errors import HiddenError, LazytreeError, PipelineError
 from lazytree.parts import ORDER
+from lazytree.protocols import HasView, has, hides_information, stated_draw
 from lazytree.tree import Tree
 
 METHODS = ("moves", "play", "outcome")
@@ -25,11 +26,12 @@ def require_state(state: object) -> None:
     if missing := [member for member in ("turn", *METHODS) if not hasattr(state, member)]:
         raise LazytreeError(f"{name} is not a game state: it lacks {', '.join(missing)}")
     methods = {method: getattr(state, method) for method in METHODS}
-    if view := getattr(type(state), "view", None):  # of the class: it may raise before the deal
-        methods["view"] = view
+    kind: object = type(state)  # of the state itself, a view may raise before the deal
+    if has(kind, HasView) and kind.view is not None:
+        methods["view"] = kind.view
     if values := [method for method, member in methods.items() if not callable(member)]:
         raise LazytreeError(f"{name}.{values[0]} must be a method, not a property or a field")
-    if not isinstance(draw := getattr(state, "draw_value", None), Real | None):
+    if not isinstance(draw := stated_draw(state), Real | None):
         raise LazytreeError(f"{name}.draw_value must be a number or None, not {draw!r}")
     # A class with a working hash of its own may wrap whatever it likes.
     if is_hashable(state) and type(state).__hash__ is not object.__hash__:
@@ -110,11 +112,6 @@ def _slots(kind: Any) -> list[str]:
 
 
 ADVICE = "Solve it by lazytree.hidden.cfr_plus, or search guesses at it by lazytree.hidden.sampling"
-
-
-def hides_information(state: object) -> bool:
-    """Having a `view()` is how a game says that its players cannot see the whole state."""
-    return callable(getattr(state, "view", None))
 
 
 def require_open(state: object, search: str, advice: str = ADVICE) -> None:

@@ -11,8 +11,9 @@ from toolz import identity
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.endgames.solution import solution
 from lazytree.errors import LimitError, require_count
-from lazytree.game import CHANCE, Horizon, State, Turn, Watch, has_chance
+from lazytree.game import CHANCE, Horizon, State, Turn, Watch
 from lazytree.presets import preset_for
+from lazytree.protocols import has_chance
 from lazytree.records.record import GameRecord, Seen, record_of
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator

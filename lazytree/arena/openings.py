@@ -8,10 +8,10 @@ from statistics import fmean
 from lazytree.arena.combinators import at_random
 from lazytree.arena.playing import Position, play
 from lazytree.errors import LazytreeError
-from lazytree.game import State, has_chance
+from lazytree.game import State
+from lazytree.protocols import has_chance, hides_information
 from lazytree.records.record import Opening
 from lazytree.states.notation import Moves, move_name, read_moves
-from lazytree.validation import hides_information
 from lazytree.wording import one_line
 
 MOST_PLIES = 8

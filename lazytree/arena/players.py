@@ -14,9 +14,9 @@ from lazytree.errors import PipelineError, UnrepeatableError
 from lazytree.game import CHANCE, State
 from lazytree.parts import Part, as_written, deferred, require_function
 from lazytree.pipeline.instrumenting import Steps, flattened
+from lazytree.protocols import hides_information
 from lazytree.states.secrecy import veiled
 from lazytree.steps import Stage
-from lazytree.validation import hides_information
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")

@@ -22,10 +22,10 @@ from lazytree.errors import require_count
 from lazytree.game import State
 from lazytree.parallel.mapping import completed
 from lazytree.parts import as_written
-from lazytree.protocols import MAX_PLIES
 from lazytree.records.journal import InOrder, journal, read_records
 from lazytree.records.record import GameRecord, Opening
 from lazytree.states.notation import Moves
+from lazytree.states.odds import MAX_PLIES
 from lazytree.validation import require_state
 
 Schedule = Callable[[Sequence[str], int], Iterable[Iterable[Pairing]]]

@@ -10,7 +10,7 @@ from lazytree.checks.faults import Broken, Fault, Rule, attempt, require
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN
 from lazytree.observe.tracing.reporting import MOST_MOVES
-from lazytree.protocols import bounds_of, canonical
+from lazytree.protocols import HasCanonical, bounds_of, canonical, has, priority_of
 from lazytree.states.odds import odds_fault
 from lazytree.validation import (
     fields_of,
@@ -75,11 +75,11 @@ def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Beh
     twice = first(duplicates_everseen(before.moves), None)
     require(twice is None, NAMES, lambda: f'moves() offers "{one_line(twice)}" twice.')
     _require_sound(state, moves, seen)
-    if hasattr(state, "canonical"):
+    if has(state, HasCanonical):
         form = attempt(MIRROR, "canonical()", canonical, state)
         is_alike = attempt(MIRROR, "canonical()", lambda: form.outcome() == seen.outcome)
         require(is_alike and canonical(form) == form, MIRROR, lambda: f"It gave {one_line(form)}.")
-    if callable(priority := getattr(state, "priority", None)) and seen.turn is not CHANCE:
+    if (priority := priority_of(state)) and seen.turn is not CHANCE:
         attempt(PRIORITY, "Sorting by it", lambda: sorted(moves, key=priority))
     _require_pure(state, fields, moves, seen)
     # A move may be legal under another name, as chess's Nf3 is where it captures.

@@ -6,8 +6,9 @@ from typing import Any
 from lazytree.checks.exploring import Line, written
 from lazytree.checks.faults import Rule, attempt, require
 from lazytree.game import awaits_a_player
+from lazytree.protocols import hides_information
 from lazytree.states.secrecy import view_name
-from lazytree.validation import hides_information, is_hashable
+from lazytree.validation import is_hashable
 from lazytree.wording import listed, one_line
 
 VIEW = Rule(

@@ -16,6 +16,7 @@ from lazytree.evaluators.linear import Linear
 from lazytree.evaluators.weights import format_of
 from lazytree.game import Horizon, State
 from lazytree.parts import misfit
+from lazytree.protocols import hides_information
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
 from lazytree.states.naming import require_game
@@ -23,7 +24,7 @@ from lazytree.states.notation import read_position
 from lazytree.states.samples import Sample
 from lazytree.storage.files import at_home
 from lazytree.storage.formats import NETWORK_FILE
-from lazytree.validation import hides_information, require_open, require_state
+from lazytree.validation import require_open, require_state
 
 OFFERS = (
     *("EVALUATORS", "STRONGEST", "DEPTH", "HORIZON", "PLAYERS", "SOLVER", "ENDINGS"),

@@ -30,10 +30,10 @@ from lazytree.cli.output import warn
 from lazytree.cli.outputs import force_option
 from lazytree.cli.players.specs import Entrant
 from lazytree.cli.progress import counting
-from lazytree.game import has_chance
-from lazytree.protocols import MAX_PLIES
+from lazytree.protocols import has_chance
 from lazytree.records import GameRecord
 from lazytree.records.record import Opening
+from lazytree.states.odds import MAX_PLIES
 from lazytree.wording import format_value, plural
 
 

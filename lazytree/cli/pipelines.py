@@ -8,10 +8,10 @@ from typing import Any
 from lazytree.checks.marking import read_answer
 from lazytree.cli.loading import is_code, load_function
 from lazytree.errors import LazytreeError
-from lazytree.game import State, game_tree, has_chance
+from lazytree.game import State, game_tree
 from lazytree.observe.comparing.lineups import NAMES, PIPELINES, Pipeline, with_chance
 from lazytree.pipeline.instrumenting import Steps, flattened
-from lazytree.protocols import Bounds, bounds_of
+from lazytree.protocols import Bounds, bounds_of, has_chance
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune

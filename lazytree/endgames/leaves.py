@@ -8,8 +8,8 @@ from attrs import frozen
 
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
-from lazytree.game import Node, State, Turn, has_chance
-from lazytree.protocols import stated_draw
+from lazytree.game import Node, State, Turn
+from lazytree.protocols import has_chance, stated_draw
 from lazytree.steps import stage
 from lazytree.tree import Tree, leaf
 

@@ -9,9 +9,9 @@ from lazytree.counts import Counts, count_built
 from lazytree.endgames.iteration import value_iteration
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.errors import BudgetError, TooLargeError
-from lazytree.game import State, Watch, has_chance
+from lazytree.game import State, Watch
 from lazytree.presets import averaged, tuned
-from lazytree.protocols import sooner_is_better
+from lazytree.protocols import has_chance, sooner_is_better
 from lazytree.search.drivers import Driver
 from lazytree.search.limits import budget
 from lazytree.search.result import Result

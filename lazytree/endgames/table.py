@@ -14,8 +14,16 @@ from toolz import valmap
 
 from lazytree.endgames.verdicts import Audit, Verdict, verdict_of, wins_without
 from lazytree.errors import StaleError
-from lazytree.game import State, has_chance
-from lazytree.protocols import stored_form, unclocked
+from lazytree.game import State
+from lazytree.protocols import (
+    has_chance,
+    has_clock,
+    plies_to_draw,
+    repeated,
+    stated_draw,
+    stored_form,
+    unclocked,
+)
 from lazytree.states.naming import Naming, game_name, require_game, require_one_position
 from lazytree.storage.formats import TABLE_FILE
 from lazytree.storage.versioned import is_finite
@@ -65,7 +73,7 @@ class EndgameTable:
         if (verdict := self._look_up(form := stored_form(state))) is None:
             return None
         self._audit(form, verdict)
-        if not hasattr(state, "unclocked"):
+        if not has_clock(state):
             return verdict
         if (outcome := state.outcome()) is not None:
             distance = None if outcome == (verdict.draw_value or 0) else 0
@@ -77,20 +85,20 @@ class EndgameTable:
 
     def _audit(self, form: State, verdict: Verdict) -> None:
         if type(form) not in self._audits:
-            draw = getattr(form, "draw_value", verdict.draw_value)
+            draw = stated_draw(form, default=verdict.draw_value)
             if not has_chance(form) and (draw or 0) != (verdict.draw_value or 0):
                 raise StaleError("the table was made with another draw_value, so make it again")
             self._audits[type(form)] = Audit()
         self._audits[type(form)].spread_from(form, self._look_up)
 
     def _may_be_drawn(self, state: State, verdict: Verdict) -> bool:
-        plies_left = getattr(state, "plies_to_draw", inf)
+        plies_left = plies_to_draw(state)
         if verdict.distance is None:
             return has_chance(state) and plies_left < inf  # a mean takes in games of any length
         if verdict.distance > plies_left:
             return True
-        repeated: list[State] = getattr(state, "repeated", list)()
-        return bool(repeated) and not wins_without(repeated, unclocked(state), self._look_up)
+        drawing = repeated(state)
+        return bool(drawing) and not wins_without(drawing, unclocked(state), self._look_up)
 
     def __getitem__(self, state: State) -> Verdict:
         self.require_game(state)

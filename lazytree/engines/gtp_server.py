@@ -14,10 +14,10 @@ from lazytree.engines.game_clock import GameClock
 from lazytree.engines.server import Server
 from lazytree.engines.thinker import Request
 from lazytree.errors import LazytreeError
-from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
+from lazytree.game import CHANCE, MAX, MIN, State, Turn
 from lazytree.parts import misfit
-from lazytree.protocols import player_name
-from lazytree.states.notation import PASS, replay, walk
+from lazytree.protocols import HasDiagram, has, has_chance
+from lazytree.states.notation import PASS, player_name, replay, walk
 from lazytree.states.odds import random_move
 from lazytree.states.outcomes import draw_value
 from lazytree.wording import format_value, one_line
@@ -195,7 +195,7 @@ class GtpServer(Server):
 
 
 def board_size(state: Any) -> int | None:
-    return len(state.diagram().rows) if hasattr(state, "diagram") else None
+    return len(state.diagram().rows) if has(state, HasDiagram) else None
 
 
 def colour_of(state: State, turn: Turn) -> str:

@@ -17,10 +17,10 @@ from lazytree.game import CHANCE, Node, awaits_a_player
 from lazytree.hidden.extensive import MOST_PLIES
 from lazytree.hidden.strategies import Model, odds_by, read_model
 from lazytree.parts import as_written
+from lazytree.protocols import hides_information
 from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import odds_at
 from lazytree.states.secrecy import view_name
-from lazytree.validation import hides_information
 from lazytree.wording import one_line, plural
 
 MOST_STATES = 50_000

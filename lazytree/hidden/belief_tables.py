@@ -14,10 +14,10 @@ from lazytree.game import MAX, MIN, Node, Turn
 from lazytree.hidden.belief import Belief, summed
 from lazytree.hidden.extensive import arrivals, whole_game
 from lazytree.hidden.strategies import Model, read_model
+from lazytree.protocols import hides_information
 from lazytree.states.secrecy import view_name
 from lazytree.steps import stage
 from lazytree.tree import Tree
-from lazytree.validation import hides_information
 
 
 @stage

@@ -13,14 +13,13 @@ from toolz import identity
 from lazytree.errors import HiddenError, LazytreeError, TooLargeError
 from lazytree.game import CHANCE, MAX, MIN, Node, Turn
 from lazytree.hidden.strategies import Strategy, odds_by
-from lazytree.protocols import usual_start
+from lazytree.protocols import HasRestarted, has, hides_information, usual_start
 from lazytree.search.scoring import payoff
 from lazytree.states.naming import place
 from lazytree.states.notation import require_distinct_names
 from lazytree.states.odds import chance_of, require_odds
 from lazytree.states.secrecy import view_name
 from lazytree.tree import Tree
-from lazytree.validation import hides_information
 from lazytree.wording import listed
 
 MOST_NODES = 250_000
@@ -100,11 +99,11 @@ def extensive_form(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identit
 def whole_game(tree: Tree[Node[Any]], number: Callable[[Any], Any] = identity) -> ExtensiveForm:
     """The same for a solver, which would take all that led to the root for common knowledge."""
     root = tree.value.state
-    if hides_information(root) and hasattr(root, "restarted") and root != root.restarted():
+    if hides_information(root) and has(root, HasRestarted) and root != root.restarted():
         raise HiddenError(
             f"solving from {root!r} would show both players all of it: start from its restarted()"
         )
-    if hides_information(root) and not hasattr(root, "restarted") and _is_dealt(root):
+    if hides_information(root) and not has(root, HasRestarted) and _is_dealt(root):
         raise HiddenError(
             f"solving from {root!r} would show both players all of it: start from before the deal"
         )

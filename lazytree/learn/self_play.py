@@ -11,16 +11,16 @@ from toolz import compose_left
 
 from lazytree.arena.openings import usual_plies
 from lazytree.errors import LazytreeError, require_count, require_share
-from lazytree.game import CHANCE, State, game_tree, has_chance
+from lazytree.game import CHANCE, State, game_tree
 from lazytree.learn.lessons import Exact, Example, Lesson
-from lazytree.protocols import MAX_PLIES
+from lazytree.protocols import has_chance
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.batching import glances
 from lazytree.search.expectimax import expectimax
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
-from lazytree.states.odds import random_move
+from lazytree.states.odds import MAX_PLIES, random_move
 
 EXPLORE, TRACE = 0.1, 0.8
 SIDE_BY_SIDE = 25

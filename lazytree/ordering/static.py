@@ -11,6 +11,7 @@ from lazytree.errors import LazytreeError
 from lazytree.game import Node, State
 from lazytree.orders import Order
 from lazytree.parts import as_written
+from lazytree.protocols import priority_of
 from lazytree.states.notation import Moves, read_moves
 
 
@@ -26,8 +27,8 @@ class ByKey(Order):
     key: Callable[[Any, Any], Any] | None = None
 
     def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
-        key = partial(self.key, node.state) if self.key else getattr(node.state, "priority", None)
-        return sorted(moves, key=key, reverse=True) if callable(key) else moves
+        key = partial(self.key, node.state) if self.key else priority_of(node.state)
+        return sorted(moves, key=key, reverse=True) if key is not None else moves
 
     def __repr__(self) -> str:
         return f"ByKey({as_written(self.key) if self.key else ''})"

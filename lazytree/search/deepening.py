@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from attrs import evolve
 
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
-from lazytree.game import has_chance
 from lazytree.parts import Part, as_written
+from lazytree.protocols import has_chance
 from lazytree.search.result import Result, first_move
 from lazytree.search.solving import GameTree, is_won_for_good, noting_estimates, whole_plies
 from lazytree.stages import prune

@@ -10,10 +10,9 @@ from attrs import frozen
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, Node, State
 from lazytree.parts import Part, deferred, require_function
-from lazytree.protocols import MAX_PLIES
 from lazytree.search.scoring import score, zero
 from lazytree.states.naming import position_name
-from lazytree.states.odds import odds_at
+from lazytree.states.odds import MAX_PLIES, odds_at
 
 Policy = Callable[[Any, Random], Any]
 """`policy(state, random)` is the move that a player makes in a playout."""

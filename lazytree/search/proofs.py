@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from attrs import evolve
 
-from lazytree.game import CHANCE, MAX, MIN, State, Turn, has_chance
-from lazytree.protocols import bounds_of
+from lazytree.game import CHANCE, MAX, MIN, State, Turn
+from lazytree.protocols import bounds_of, has_chance
 from lazytree.search.branches import Branch
 from lazytree.search.mean import average
 from lazytree.search.result import STAND_PAT, Result, first_move, is_the_end

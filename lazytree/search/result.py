@@ -10,6 +10,7 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node, State
+from lazytree.protocols import is_a_mean
 from lazytree.search.scoring import Score, reported
 from lazytree.states.naming import place
 
@@ -78,7 +79,7 @@ def conclude(found: Found) -> Result:
 
 def is_the_end(state: State) -> bool:
     """Whether its `outcome()` is how the game ends, and not a table's mean over the dice."""
-    return state.outcome() is not None and not getattr(state, "is_a_mean", False)
+    return state.outcome() is not None and not is_a_mean(state)
 
 
 def first_move(state: State) -> tuple[Any, ...]:

@@ -10,7 +10,7 @@ from typing import Any
 from lazytree.errors import DrawValueError, LazytreeError
 from lazytree.game import Node, State
 from lazytree.parts import require_function
-from lazytree.protocols import is_for_one, stated_draw
+from lazytree.protocols import HasDrawValue, has, is_for_one, stated_draw
 from lazytree.states.naming import place
 from lazytree.states.outcomes import (
     are_centred,
@@ -80,7 +80,7 @@ def ranking(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
 
     It matters only where the search has set an outcome against an estimate.
     """
-    if hasattr(root, "draw_value"):
+    if has(root, HasDrawValue):
         yield score
         return
     note_root(root)

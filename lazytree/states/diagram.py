@@ -11,6 +11,7 @@ from toolz import groupby
 
 from lazytree.errors import LazytreeError
 from lazytree.markup import SANS, Element, as_xml, svg_document, tag
+from lazytree.protocols import HasDiagram, has
 
 X_KING, O_KING = "\N{BLACK DRAUGHTS KING}", "\N{WHITE DRAUGHTS KING}"
 DRAWN = f"XO.- {X_KING}{O_KING}"
@@ -110,7 +111,7 @@ class Diagram:
 
 def diagram_of(thing: object) -> Diagram | None:
     """The diagram that `thing` is, or that its `diagram()` gives."""
-    drawn = method() if callable(method := getattr(thing, "diagram", None)) else thing
+    drawn = thing.diagram() if has(thing, HasDiagram) and callable(thing.diagram) else thing
     return drawn if isinstance(drawn, Diagram) else None
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
-from typing import Any
+from typing import Any, cast
 
 from lazytree.errors import IllegalMoveError, LazytreeError, SetupError
-from lazytree.game import S, State
-from lazytree.protocols import player_name
+from lazytree.game import MAX, MIN, S, State, Turn
+from lazytree.protocols import HasParse, HasParseMove, HasSplitMoves, has, players_of
 
 Moves = str | Iterable[object]
 
@@ -61,18 +61,23 @@ def read_moves(state: S, moves: Moves) -> list[tuple[S, Any, S]]:
     ['f5', 'd6']
     """
     if isinstance(moves, str):
-        moves = getattr(state, "split_moves", WORD.findall)(moves)
+        moves = state.split_moves(moves) if has(state, HasSplitMoves) else WORD.findall(moves)
     return list(walk(state, moves, implied=PASS))
 
 
 def read_position(state: S, text: str) -> S:
     """The position that `text` gives. A game with no `parse` reads the moves from `state`."""
-    parsed: S = state.parse(text) if hasattr(state, "parse") else replay(state, text)
-    return parsed
+    return cast(S, state.parse(text)) if has(state, HasParse) else replay(state, text)
+
+
+def player_name(state: State, turn: Turn) -> str:
+    """What the game calls a side, if it has `players`; otherwise MAX or MIN."""
+    names = dict(zip((MAX, MIN), players_of(state), strict=False))
+    return str(names.get(turn, turn))
 
 
 def named_move(state: State, legal: list[Any], word: str) -> Any:
-    if hasattr(state, "parse_move"):
+    if has(state, HasParseMove):
         return state.parse_move(word)
     exact = [move for move in legal if str(move) == word]
     require_distinct_names(state, exact)

@@ -12,8 +12,10 @@ from typing import Any, NamedTuple
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, Node
-from lazytree.protocols import MAX_PLIES
 from lazytree.states.naming import place
+
+MAX_PLIES = 2000
+"""A game that is played for this long counts as a draw."""
 
 MOST_MOVES = 1000
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from lazytree.errors import DrawValueError
 from lazytree.game import MAX, MIN, State, Turn
-from lazytree.protocols import is_for_one, usual_start
+from lazytree.protocols import HasDrawValue, has, is_for_one, usual_start
 from lazytree.states.odds import random_game
 from lazytree.wording import format_value
 
@@ -42,9 +42,8 @@ def draw_value(state: Any, met: Iterable[float] = (), *, strict: bool = False) -
     A game that does not say is played at random, and judged by those outcomes and any that were
     `met`. Where an unseen outcome could make a move wrong, the judgement must be `strict`.
     """
-    if hasattr(state, "draw_value"):
-        declared: float | None = state.draw_value
-        return declared
+    if has(state, HasDrawValue):
+        return state.draw_value
     outcomes, is_centred = _survey(state, met)
     if is_for_one(state) and len(outcomes) > FEW:
         return None

@@ -30,9 +30,10 @@ from lazytree.errors import (
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.parallel.mapping import completed
 from lazytree.parts import described
-from lazytree.protocols import MAX_PLIES, stored_form
+from lazytree.protocols import stored_form
 from lazytree.states.naming import Naming, game_name, position_name
 from lazytree.states.notation import replay
+from lazytree.states.odds import MAX_PLIES
 from lazytree.states.samples import Answer, Sample, first_change, rounded
 from lazytree.storage.files import only_writer, unless_forced
 from lazytree.storage.versioned import require_same_settings

@@ -32,11 +32,10 @@ from lazytree.cli.pipelines import CHOICES, chosen, lineup_for
 from lazytree.cli.progress import progress
 from lazytree.cli.reports.compare import Case, Report, print_reports
 from lazytree.errors import LazytreeError
-from lazytree.game import has_chance
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.comparison import Comparison
 from lazytree.observe.comparing.lineups import LADDER
-from lazytree.protocols import Bounds
+from lazytree.protocols import Bounds, has_chance
 from lazytree.records.record import Opening
 
 

@@ -19,7 +19,7 @@ from lazytree.cli.progress import counting
 from lazytree.cli.reports.depths import DepthsReport
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN
-from lazytree.protocols import player_name
+from lazytree.states.notation import player_name
 from lazytree.states.outcomes import draw_value
 from lazytree.wording import one_line
 

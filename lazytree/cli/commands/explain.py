@@ -11,7 +11,7 @@ from lazytree.cli.output import print_json, print_table
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Entries, Linear
 from lazytree.game import MAX, State
-from lazytree.protocols import player_name
+from lazytree.states.notation import player_name
 from lazytree.wording import format_value, one_line, plural
 
 

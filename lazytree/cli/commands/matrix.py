@@ -15,8 +15,8 @@ from lazytree.cli.reports.equilibria import start_before
 from lazytree.errors import LazytreeError
 from lazytree.hidden import Equilibrium, Matrix, Strategy, normal_form, read_matrix
 from lazytree.hidden.matrix_files import parse_lists
+from lazytree.protocols import hides_information
 from lazytree.storage.files import at_home
-from lazytree.validation import hides_information
 from lazytree.wording import format_exactly, format_value, one_line, plain_number, plural
 
 MOST_SHOWN = 12

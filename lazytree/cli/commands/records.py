@@ -19,8 +19,9 @@ from lazytree.cli.outputs import claim, force_option
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN
-from lazytree.protocols import is_for_one, player_name
+from lazytree.protocols import is_for_one
 from lazytree.records import GameRecord, RejectedGame, convert
+from lazytree.states.notation import player_name
 from lazytree.states.outcomes import known_draw_value
 from lazytree.wording import one_line, plural
 

@@ -20,8 +20,8 @@ from lazytree.cli.outputs import claim, force_option, own_output
 from lazytree.cli.progress import progress
 from lazytree.endgames import EndgameTable, retrograde, value_iteration
 from lazytree.endgames.positions import POSITION_LIMIT
-from lazytree.game import has_chance
-from lazytree.protocols import player_name, unclocked
+from lazytree.protocols import has_chance, unclocked
+from lazytree.states.notation import player_name
 from lazytree.storage.formats import TABLE_FILE
 from lazytree.wording import format_value, plain_number, plural
 

@@ -14,10 +14,11 @@ from lazytree.cli.players.hidden import HIDDEN_KINDS
 from lazytree.cli.terminal.human import Human
 from lazytree.engines.gtp_client import gtp
 from lazytree.errors import LazytreeError
-from lazytree.game import Horizon, State, has_chance
+from lazytree.game import Horizon, State
 from lazytree.horizons import sample_chance
 from lazytree.parts import described
 from lazytree.presets import preset_for
+from lazytree.protocols import has_chance
 from lazytree.search.drivers import Driver
 from lazytree.search.scoring import Evaluator
 from lazytree.states.naming import require_game

@@ -11,9 +11,9 @@ import click
 from lazytree import MAX, MIN, Result, State
 from lazytree.arena.analysis import Analysis, Note
 from lazytree.cli.output import print_table, result_fields
-from lazytree.protocols import player_name
 from lazytree.records import GameRecord
 from lazytree.records.record import Seen
+from lazytree.states.notation import player_name
 from lazytree.wording import format_value, one_line, plain_number, plural
 
 HEADINGS = ["", "side", "move", "saw", "depth", "judge", "value", "best", "its value", "cost", " "]

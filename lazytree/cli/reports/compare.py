@@ -11,12 +11,13 @@ from toolz import groupby
 
 from lazytree.cli.catalogue import Game
 from lazytree.cli.output import print_table, result_fields
-from lazytree.game import CHANCE, MAX, State, has_chance
+from lazytree.game import CHANCE, MAX, State
 from lazytree.observe.comparing.comparison import Measured, Refused, Row
 from lazytree.observe.comparing.lineups import LADDER, PLAIN, TUNED, Pipeline
-from lazytree.protocols import player_name
+from lazytree.protocols import has_chance
 from lazytree.records.record import Opening
 from lazytree.search.scoring import Evaluator
+from lazytree.states.notation import player_name
 from lazytree.wording import format_value, listed, one_line
 
 FIELDS = [

@@ -26,7 +26,7 @@ from lazytree.hidden import (
     linear_programming,
 )
 from lazytree.hidden.extensive import InformationSet
-from lazytree.protocols import player_name
+from lazytree.states.notation import player_name
 from lazytree.states.secrecy import view_name
 from lazytree.wording import one_line, plural
 

@@ -4,8 +4,8 @@ import click
 
 from lazytree.cli.output import print_table
 from lazytree.game import CHANCE, MAX, State
-from lazytree.protocols import player_name
 from lazytree.search.result import Result
+from lazytree.states.notation import player_name
 from lazytree.states.outcomes import known_draw_value, winner
 from lazytree.wording import format_value, plural
 

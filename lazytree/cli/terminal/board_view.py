@@ -10,7 +10,6 @@ from rich.console import Console
 from rich.text import Text
 
 from lazytree.game import MAX, MIN, State
-from lazytree.protocols import player_name
 from lazytree.states.diagram import (
     BLACK_CHESSMEN,
     LOOKS,
@@ -21,6 +20,7 @@ from lazytree.states.diagram import (
     diagram_of,
     never_an_emoji,
 )
+from lazytree.states.notation import player_name
 from lazytree.wording import listed, one_line, printable
 
 Cell = tuple[int, int]

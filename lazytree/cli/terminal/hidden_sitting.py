@@ -14,7 +14,7 @@ from lazytree.cli.terminal.board_view import show_board
 from lazytree.cli.terminal.human import Request
 from lazytree.cli.terminal.sitting import Sitting
 from lazytree.game import CHANCE, MAX, MIN, Turn
-from lazytree.protocols import is_for_one
+from lazytree.protocols import HasShownTo, has, is_for_one
 from lazytree.states.outcomes import winner
 from lazytree.states.secrecy import view_name
 from lazytree.wording import format_exactly, format_value, one_line, plural
@@ -85,7 +85,7 @@ class HiddenSitting(Sitting):
         state, eyes, has_ended = self.state, self._eyes, self.state.outcome() is not None
         if eyes is None:
             super()._show()
-        elif hasattr(state, "shown_to") and (has_ended or state.turn is eyes):
+        elif (has_ended or state.turn is eyes) and has(state, HasShownTo):
             show_board(self.console, state.shown_to(eyes))
         elif state.turn is eyes and not has_ended:
             show_board(self.console, view_name(state.view()))

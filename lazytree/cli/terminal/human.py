@@ -10,9 +10,8 @@ from rich.console import Console
 from lazytree.cli.terminal.board_view import legal_moves, show_board, terminal
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.game import State
-from lazytree.protocols import player_name
-from lazytree.states.notation import named_move, read_moves, require_distinct_names
-from lazytree.validation import hides_information
+from lazytree.protocols import HasParseMove, has, hides_information
+from lazytree.states.notation import named_move, player_name, read_moves, require_distinct_names
 from lazytree.wording import one_line
 
 
@@ -91,7 +90,8 @@ def _objection(state: State, typed: str) -> str:
     """A game that parses its moves may know better, as when a word fits two of them."""
     try:
         with suppress(IllegalMoveError):
-            getattr(state, "parse_move", str)(typed)
+            if has(state, HasParseMove):
+                state.parse_move(typed)
     except LazytreeError as error:
         return one_line(error, 500)
     return f'"{one_line(typed, 40)}" is not a legal move'

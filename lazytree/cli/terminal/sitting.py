@@ -17,14 +17,13 @@ from lazytree.cli.terminal.human import Request, ask, read_line
 from lazytree.cli.terminal.thinking import Thinking
 from lazytree.errors import ForfeitError, LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn
-from lazytree.protocols import player_name
+from lazytree.protocols import hides_information
 from lazytree.records import GameRecord
 from lazytree.records.journal import write_records
 from lazytree.records.record import Opening
-from lazytree.states.notation import PASS
+from lazytree.states.notation import PASS, player_name
 from lazytree.states.outcomes import draw_value, winner
 from lazytree.storage.files import at_home, only_writer
-from lazytree.validation import hides_information
 from lazytree.wording import format_value, one_line
 
 

@@ -14,8 +14,8 @@ from lazytree.cli.progress import SECONDS_BETWEEN_UPDATES
 from lazytree.cli.reports.search import ending
 from lazytree.game import MAX
 from lazytree.pipeline.instrumenting import Steps, instrumented, shows_its_steps
-from lazytree.protocols import player_name
 from lazytree.records.record import Seen
+from lazytree.states.notation import player_name
 from lazytree.wording import format_value, one_line, plural
 
 LINES_SHOWN = 6

@@ -8,8 +8,9 @@ from typing import Any
 from more_itertools import ilen
 from toolz import identity
 
-from lazytree.game import Node, State, Watch, game_tree, has_chance
+from lazytree.game import Node, State, Watch, game_tree
 from lazytree.piping import pipe
+from lazytree.protocols import has_chance
 from lazytree.stages import prune
 from lazytree.tree import depth_first
 

@@ -22,6 +22,7 @@ from lazytree.observe.tracing.labels import (
     window_text,
 )
 from lazytree.observe.tracing.reporting import branches
+from lazytree.protocols import has_chance
 from lazytree.states.diagram import Diagram, diagram_of
 from lazytree.states.odds import chance_of
 from lazytree.tree import Tree, leaf
@@ -85,7 +86,7 @@ class Sketch:
         if not (self.parent and self.parent.in_game and self.in_game):
             return ""
         before = self.parent.subject
-        if before.turn is not CHANCE or not hasattr(before, "probability"):
+        if before.turn is not CHANCE or not has_chance(before):
             return move_text(self.move)
         odds = chance_of(self.parent.tree.value, self.move)
         chance = f"{odds:.3g}" if isinstance(odds, float) else one_line(odds, 12)

@@ -5,10 +5,10 @@ from typing import Any
 
 from lazytree.game import Node, State, Turn
 from lazytree.observe.tracing.events import Bounds, plain
-from lazytree.protocols import player_name
 from lazytree.search.result import STAND_PAT
 from lazytree.search.scoring import HIGHEST, LOWEST, Score
 from lazytree.states.nested import Nested
+from lazytree.states.notation import player_name
 from lazytree.wording import format_value, one_line
 
 WIN_KEY = "W2@5: MAX wins with 2 at ply 5; L2@5: MAX loses with −2"
