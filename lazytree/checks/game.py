@@ -8,6 +8,7 @@ from typing import Any
 
 from lazytree.checks.exploring import Explorer, Following, Line, written
 from lazytree.checks.faults import Broken, Fault, Rule, attempt, hushed, require
+from lazytree.checks.members import require_members
 from lazytree.checks.rules import (
     ALIKE,
     STRANGERS,
@@ -17,6 +18,7 @@ from lazytree.checks.rules import (
     inspect_state,
     is_number,
     played,
+    require_protocol,
     require_same,
 )
 from lazytree.checks.views import view_inspection
@@ -145,10 +147,15 @@ def _thorough_inspection() -> Callable[[Pair, Line], Following]:
     """Every rule, with a memory of the states and the moves that were met elsewhere."""
     met: dict[Any, tuple[Behaviour, Line]] = {}
     strangers: dict[str, Any] = {}
+    kinds: set[type] = set()
     inspect_view = view_inspection()
 
     def inspect(pair: Pair, line: Line) -> Following:
         state, _ = pair
+        if type(state) not in kinds:
+            require_protocol(state)
+            require_members(state)
+            kinds.add(type(state))
         moves, seen = inspect_state(state, strangers)
         earlier, way = met.setdefault(state, (seen, line))
         elsewhere = f'after "{written(way)}"' if way else "at the start"

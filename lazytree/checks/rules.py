@@ -67,7 +67,7 @@ def glance_at(state: Any) -> tuple[list[Any], Behaviour]:
 
 def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Behaviour]:
     """Like `glance_at`, with every rule. `strangers` are other positions' moves, by name."""
-    _require_protocol(state)
+    require_protocol(state)
     fields, before = _snapshot(state), behaviour(state)
     require(not (fault := naming_fault(state)), NAMES, lambda: f"{fault}.")
     moves, seen = _observed(state)
@@ -121,7 +121,7 @@ def _require_sound(state: Any, moves: list[Any], seen: Behaviour) -> None:
         require(not odds_fault(odds), ODDS, lambda: f"Here {odds_fault(odds)}.")
 
 
-def _require_protocol(state: Any) -> None:
+def require_protocol(state: Any) -> None:
     for name, value in public_fields(state).items():
         if isinstance(value, list | dict | set | bytearray):
             holding = f"{type(state).__name__}.{name} holds a mutable {type(value).__name__}"
