@@ -4,10 +4,13 @@ To read the source, start with tree.py, stages.py and game.py. What an engine ad
 packages `search`, `ordering` and `horizons`, and the ways to watch one are in `observe`.
 """
 
+from lazytree import notebooks as _notebooks  # noqa: F401
 from lazytree.counts import Counts, count_built, count_visited
 from lazytree.errors import IllegalMoveError, LazytreeError
+from lazytree.facts import Fact
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, game_tree
 from lazytree.keeping import force, memoize
+from lazytree.node import Node
 from lazytree.piping import pipe
 from lazytree.presets import averaged, preset, tuned
 from lazytree.search.alphabeta import alphabeta
@@ -20,9 +23,6 @@ from lazytree.states.diagram import Diagram
 from lazytree.states.nested import from_nested
 from lazytree.states.notation import replay
 from lazytree.steps import stage
-from lazytree.facts import Fact
-from lazytree.node import Node
-from lazytree import notebooks as _notebooks  # noqa: F401
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
 
 __all__ = [  # noqa: RUF022

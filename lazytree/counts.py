@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from lazytree.watching import noting
 from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
+from lazytree.watching import noting
 
 T = TypeVar("T")
 

@@ -7,11 +7,11 @@ from itertools import count, islice
 from typing import TypeVar, overload
 
 from lazytree.errors import LimitError, require_count
-from lazytree.watching import noting
 from lazytree.facts import Fact
 from lazytree.stages import fold
 from lazytree.steps import stage
 from lazytree.tree import Tree
+from lazytree.watching import noting
 
 T = TypeVar("T")
 

@@ -1,8 +1,13 @@
 """The value at a node of a game tree: a position, and where in the tree it stands."""
 
-from typing import Any, Final, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from attrs import define, field
+from attrs import field
+
+if TYPE_CHECKING:  # as for `Tree`
+    from attrs import frozen as define
+else:
+    from attrs import define
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -16,11 +21,11 @@ class Node(Generic[S]):
     `depth_left` and `cut_by` have the same subtree, and a transposition table relies on that.
     """
 
-    state: Final[S]
-    move: Final[Any] = None
-    ply: Final[int] = 0
-    depth_left: Final[int | None] = field(default=None, eq=False)
-    cut_by: Final[Any] = field(default=None, eq=False, repr=False)  # None for `prune`
+    state: S
+    move: Any = None
+    ply: int = 0
+    depth_left: int | None = field(default=None, eq=False)
+    cut_by: Any = field(default=None, eq=False, repr=False)  # None for `prune`
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Node, (self.state, self.move, self.ply, self.depth_left)  # `cut_by` may not pickle

@@ -78,6 +78,7 @@ def deferred(
     declaration: Declaration = NOTHING,
 ) -> Callable[..., P]:
     """Make `function(*subjects, *settings)` take only its settings, and give a part of `kind`."""
+
     def curried(*args: Any, **kwargs: Any) -> P:
         if not fits(function, subjects + len(args), *kwargs):
             refuse_settings(function, *[None] * subjects, *args, **kwargs)

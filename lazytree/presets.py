@@ -6,21 +6,22 @@ from typing import Any, ParamSpec
 from attrs import frozen
 from toolz import identity, last, pipe
 
-from lazytree.game import Horizon, State, Watch, game_tree, has_chance
+from lazytree.errors import PipelineError
+from lazytree.game import Horizon, State, Watch, game_tree
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
+from lazytree.parts import Part, deferred, require_function
+from lazytree.protocols import has_chance
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Driver
 from lazytree.search.expectimax import expectimax
 from lazytree.search.limits import budget
 from lazytree.search.principal_variation import pvs
+from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
-from lazytree.errors import PipelineError
-from lazytree.parts import Part, deferred, require_function
-from lazytree.search.result import Result
 from lazytree.tree import Tree
 
 Settings = ParamSpec("Settings")

@@ -128,7 +128,8 @@ def _entered(tree: Tree[Node[Any]], function: Callable[..., T], *args: Any) -> T
     """The one way into a search. A single ply makes too few calls to be worth room of its own."""
     if current().is_searching or tree.value.depth_left in (0, 1):
         return inside(function, *args, is_searching=True)
-    return with_room(partial(inside, is_searching=True), function, *args)
+    entered: Callable[..., T] = partial(inside, is_searching=True)
+    return with_room(entered, function, *args)
 
 
 def _entered_for_each(tree: Tree[Node[Any]], results: Iterator[T]) -> Iterator[T]:

@@ -7,9 +7,14 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import Final, Generic, Never, TypeVar
+from typing import TYPE_CHECKING, Generic, Never, TypeVar
 
-from attrs import define, field
+from attrs import field
+
+if TYPE_CHECKING:  # Assignment is a type error. A check at run time would slow every search.
+    from attrs import frozen as define
+else:
+    from attrs import define
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
@@ -26,8 +31,8 @@ class Tree(Generic[T_co]):
     Tree(value='root')
     """
 
-    value: Final[T_co]
-    children: Final[Callable[[], Iterator[Tree[T_co]]]] = field(repr=False)
+    value: T_co
+    children: Callable[[], Iterator[Tree[T_co]]] = field(repr=False)
 
 
 no_children: Callable[[], Iterator[Never]] = iter(()).__iter__

@@ -9,13 +9,13 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 from attrs import Factory, evolve, frozen
 
+from lazytree.copying import Copy
 from lazytree.errors import PipelineError, UnrepeatableError
 from lazytree.game import CHANCE, State
 from lazytree.parts import Part, as_written, deferred, require_function
+from lazytree.protocols import hides_information
 from lazytree.states.secrecy import veiled
-from lazytree.copying import Copy
 from lazytree.steps import Stage, run, steps_of
-from lazytree.validation import hides_information
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")

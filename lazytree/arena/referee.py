@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from attrs import evolve, frozen
 
-from lazytree.copying import Copy
 from lazytree.arena.openings import extended
 from lazytree.arena.players import Player, require_player
 from lazytree.arena.playing import play
+from lazytree.copying import Copy
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.game import State
 from lazytree.parallel.mapping import completed

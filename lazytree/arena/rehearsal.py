@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from more_itertools import split_when, tail
 
-from lazytree.copying import Copy
 from lazytree.arena.combinators import at_random
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.playing import advance
 from lazytree.arena.referee import Referee
+from lazytree.copying import Copy
 from lazytree.errors import ForfeitError, StaleError
 from lazytree.game import CHANCE, MAX, MIN, State
 from lazytree.records.record import GameRecord, Seen

@@ -11,7 +11,8 @@ from more_itertools import first
 from lazytree.checks.faults import Broken, Fault, Rule, attempt, fault_of, require
 from lazytree.checks.probing import Probe
 from lazytree.checks.rules import is_number
-from lazytree.game import CHANCE, MAX, MIN, Node, game_tree
+from lazytree.game import CHANCE, MAX, MIN, game_tree
+from lazytree.node import Node
 from lazytree.observe.tracing.events import Cut
 from lazytree.observe.tracing.narration import narrate
 from lazytree.observe.tracing.recording import record

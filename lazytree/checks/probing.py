@@ -6,8 +6,8 @@ from typing import Any
 from attrs import define, field, frozen
 
 from lazytree.game import game_tree
-from lazytree.states.nested import Nested
 from lazytree.presets import Preset
+from lazytree.states.nested import Nested
 
 MOST_BUILDS = 200_000
 

@@ -10,7 +10,7 @@ from lazytree.checks.faults import Broken, Fault, Rule, attempt, require
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN
 from lazytree.observe.tracing.reporting import MOST_MOVES
-from lazytree.protocols import bounds_of, canonical
+from lazytree.protocols import HasCanonical, bounds_of, canonical, has, priority_of
 from lazytree.states.odds import odds_fault
 from lazytree.validation import (
     fields_of,
@@ -67,7 +67,7 @@ def glance_at(state: Any) -> tuple[list[Any], Behaviour]:
 
 def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Behaviour]:
     """Like `glance_at`, with every rule. `strangers` are other positions' moves, by name."""
-    _require_protocol(state)
+    require_protocol(state)
     fields, before = _snapshot(state), behaviour(state)
     require(not (fault := naming_fault(state)), NAMES, lambda: f"{fault}.")
     moves, seen = _observed(state)
@@ -75,11 +75,11 @@ def inspect_state(state: Any, strangers: dict[str, Any]) -> tuple[list[Any], Beh
     twice = first(duplicates_everseen(before.moves), None)
     require(twice is None, NAMES, lambda: f'moves() offers "{one_line(twice)}" twice.')
     _require_sound(state, moves, seen)
-    if hasattr(state, "canonical"):
+    if has(state, HasCanonical):
         form = attempt(MIRROR, "canonical()", canonical, state)
         is_alike = attempt(MIRROR, "canonical()", lambda: form.outcome() == seen.outcome)
         require(is_alike and canonical(form) == form, MIRROR, lambda: f"It gave {one_line(form)}.")
-    if callable(priority := getattr(state, "priority", None)) and seen.turn is not CHANCE:
+    if (priority := priority_of(state)) and seen.turn is not CHANCE:
         attempt(PRIORITY, "Sorting by it", lambda: sorted(moves, key=priority))
     _require_pure(state, fields, moves, seen)
     # A move may be legal under another name, as chess's Nf3 is where it captures.
@@ -121,7 +121,7 @@ def _require_sound(state: Any, moves: list[Any], seen: Behaviour) -> None:
         require(not odds_fault(odds), ODDS, lambda: f"Here {odds_fault(odds)}.")
 
 
-def _require_protocol(state: Any) -> None:
+def require_protocol(state: Any) -> None:
     for name, value in public_fields(state).items():
         if isinstance(value, list | dict | set | bytearray):
             holding = f"{type(state).__name__}.{name} holds a mutable {type(value).__name__}"

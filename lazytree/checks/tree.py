@@ -10,7 +10,7 @@ from more_itertools import interleave_longest
 from lazytree.checks.exploring import Explorer, Following, Line
 from lazytree.checks.faults import Broken, Fault, Rule, attempt, hushed, require
 from lazytree.errors import PipelineError, require_count
-from lazytree.game import Node
+from lazytree.node import Node
 from lazytree.observe.tracing.labels import move_text
 from lazytree.tree import Tree
 from lazytree.wording import indented, one_line, plural

@@ -49,7 +49,10 @@ class Subject:
         if not (isinstance(search, Part) and search.takes("layers")):
             raise click.UsageError(f"--layer needs an alphabeta pipeline, not {pipeline}")
         wanted = [layer for name, layer in LAYERS.items() if name in layers]
-        return [*stages, search.changed(layers=[*always_iterable(search.setting("layers")), *wanted])]
+        return [
+            *stages,
+            search.changed(layers=[*always_iterable(search.setting("layers")), *wanted]),
+        ]
 
     def pipeline(self, name: str) -> Pipeline:
         return chosen(self.lineup, [name])[0]

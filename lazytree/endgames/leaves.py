@@ -8,9 +8,10 @@ from attrs import evolve, frozen
 
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import IllegalMoveError, PipelineError
-from lazytree.game import Node, State, Turn, has_chance
-from lazytree.protocols import stated_draw
 from lazytree.facts import Fact
+from lazytree.game import State, Turn
+from lazytree.node import Node
+from lazytree.protocols import has_chance, stated_draw
 from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree, leaf
 

@@ -8,7 +8,8 @@ from attrs import define
 from more_itertools import ilen
 
 from lazytree.errors import LazytreeError, TooLargeError, require_count
-from lazytree.game import Node, State, Turn, Watch, game_tree
+from lazytree.game import State, Turn, Watch, game_tree
+from lazytree.node import Node
 from lazytree.protocols import canonical, unclocked
 from lazytree.search.result import nobody_chooses
 from lazytree.states.naming import place, require_one_position

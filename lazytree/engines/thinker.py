@@ -16,9 +16,10 @@ from lazytree.arena.playing import Position, advance
 from lazytree.counts import Counts
 from lazytree.errors import BudgetError
 from lazytree.facts import Fact, has_met, history
-from lazytree.game import State, Watch, has_chance
+from lazytree.game import State, Watch
 from lazytree.node import Node
 from lazytree.parts import Part
+from lazytree.protocols import has_chance
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.limits import Limit
 from lazytree.search.ranking import BestMovesAsMet
@@ -140,9 +141,13 @@ class _Held(Observer):
             return run(step, subject)
         if Fact.DEEPENS in step.facts:
             self._deepens = True
-            depths = [each for each in (step.setting("depth"), self.request.depth) if each is not None]
+            depths = [
+                each for each in (step.setting("depth"), self.request.depth) if each is not None
+            ]
             results = run(step.changed(depth=min(depths, default=None)), subject)
-            return side_effect(self.request.report, results) if node.state is self.state else results
+            return (
+                side_effect(self.request.report, results) if node.state is self.state else results
+            )
         if self.request.best and step.takes("driver") and not has_chance(node.state):
             step = step.changed(driver=BestMovesAsMet(self.request.best))
         if self._deepens or node.depth_left is not None:

@@ -11,7 +11,7 @@ from typing import Any
 from toolz import groupby
 
 from lazytree.errors import PipelineError
-from lazytree.game import MAX, MIN, Node, Turn
+from lazytree.game import MAX, MIN, Turn
 from lazytree.hidden.extensive import (
     ExtensiveForm,
     Fork,
@@ -22,6 +22,7 @@ from lazytree.hidden.extensive import (
     whole_game,
 )
 from lazytree.hidden.strategies import Model, Strategy, read_model
+from lazytree.node import Node
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

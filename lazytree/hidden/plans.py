@@ -10,11 +10,12 @@ from typing import Any
 from toolz import groupby, merge
 
 from lazytree.errors import TooLargeError
-from lazytree.game import MAX, MIN, Node
+from lazytree.game import MAX, MIN
 from lazytree.hidden.extensive import Choice, ExtensiveForm, InformationSet, whole_game
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
 from lazytree.hidden.payoffs import mean_payoff
 from lazytree.hidden.strategies import Pair, Strategy, in_proportion
+from lazytree.node import Node
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

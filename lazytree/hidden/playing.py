@@ -10,9 +10,10 @@ from typing import Any
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.arena.playing import advance
 from lazytree.errors import PipelineError, require_count
-from lazytree.game import MAX, MIN, Node, State, Turn
+from lazytree.game import MAX, MIN, State, Turn
 from lazytree.hidden.extensive import extensive_form, view_of
 from lazytree.hidden.strategies import Model, Pair, Strategy, odds_by, read_model
+from lazytree.node import Node
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

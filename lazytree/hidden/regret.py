@@ -9,9 +9,10 @@ from typing import Any
 
 from attrs import define
 
-from lazytree.game import MAX, MIN, Node, Turn
+from lazytree.game import MAX, MIN, Turn
 from lazytree.hidden.extensive import ExtensiveForm, InformationSet, whole_game
 from lazytree.hidden.strategies import Pair, Strategy, in_proportion
+from lazytree.node import Node
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

@@ -7,10 +7,11 @@ from itertools import islice
 from typing import Any
 
 from lazytree.errors import require_count
-from lazytree.game import MAX, MIN, Node, S
+from lazytree.facts import Fact
+from lazytree.game import MAX, MIN, S
+from lazytree.node import Node
 from lazytree.search.result import game_order
 from lazytree.search.scoring import Evaluator, ranking
-from lazytree.facts import Fact
 from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree
 

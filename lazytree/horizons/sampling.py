@@ -10,9 +10,10 @@ from random import Random
 from attrs import evolve
 
 from lazytree.errors import require_count
-from lazytree.game import CHANCE, Node, S
-from lazytree.states.odds import Drawn, odds_at
 from lazytree.facts import Fact
+from lazytree.game import CHANCE, S
+from lazytree.node import Node
+from lazytree.states.odds import Drawn, odds_at
 from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree
 

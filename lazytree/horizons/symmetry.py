@@ -2,10 +2,11 @@
 
 from more_itertools import unique_everseen
 
-from lazytree.game import Node, S
-from lazytree.horizons.choosing import Siblings, choosing
-from lazytree.protocols import canonical
 from lazytree.facts import Fact
+from lazytree.game import S
+from lazytree.horizons.choosing import Siblings, choosing
+from lazytree.node import Node
+from lazytree.protocols import canonical
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

@@ -11,13 +11,13 @@ from typing import Any
 from more_itertools import ilen, peekable
 
 from lazytree.errors import PipelineError, require_count
-from lazytree.game import CHANCE, Horizon, Node, S
-from lazytree.horizons.choosing import reached_by
-from lazytree.parts import misfit
 from lazytree.facts import Fact, has_met, history, with_history
-from lazytree.node import marked
-from lazytree.stages import fmap, prune
+from lazytree.game import CHANCE, Horizon, S
+from lazytree.horizons.choosing import reached_by
+from lazytree.node import Node, marked
+from lazytree.parts import misfit
 from lazytree.search.result import STAND_PAT
+from lazytree.stages import fmap, prune
 from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree, leaf
 
@@ -81,7 +81,7 @@ def horizon(
 
     @cache  # a table takes one function for one way of cutting
     def cut_by(spare: int) -> Horizon:
-        return lambda left: lambda tree: cut(_unmarked(tree), left, spare)
+        return lambda left: lambda tree: cut(fmap(_unmarked)(tree), left, spare)
 
     return extended(tree, depth, spare=depth)
 
@@ -90,7 +90,8 @@ def _ends_within(tree: Tree[Node[Any]], depth: int) -> bool:
     return tree.value.depth_left is not None and tree.value.depth_left <= depth
 
 
-_unmarked = fmap(lambda node: Node(node.state, node.move, node.ply))
+def _unmarked(node: Node[S]) -> Node[S]:
+    return Node(node.state, node.move, node.ply)
 
 
 def only_move(node: Node[Any]) -> bool:

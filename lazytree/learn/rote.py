@@ -7,9 +7,11 @@ from typing import Any
 from attrs import evolve
 from toolz import identity
 
-from lazytree.game import Horizon, Node, State, Watch, game_tree
+from lazytree.game import Horizon, State, Watch, game_tree
 from lazytree.learn.memory import Entry, Memory, aged, forgetting, refreshed
+from lazytree.node import Node
 from lazytree.piping import pipe
+from lazytree.presets import preset
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found, Result
@@ -19,7 +21,6 @@ from lazytree.states.naming import game_name, require_game, require_one_position
 from lazytree.states.notation import after
 from lazytree.states.outcomes import draw_value, result_for_max
 from lazytree.states.samples import Sample
-from lazytree.presets import preset
 from lazytree.tree import Tree
 
 DEPTH = 2

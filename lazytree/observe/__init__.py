@@ -2,12 +2,12 @@
 
 from lazytree.observe.comparing.measuring import compare
 from lazytree.observe.counting import Counting
-from lazytree.watching import Observer, watching
-from lazytree.parts import Part
 from lazytree.observe.page.page import Page, step_through
 from lazytree.observe.pictures.picture import Picture, draw
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.trace import trace
+from lazytree.parts import Part
+from lazytree.watching import Observer, watching
 
 __all__ = [  # noqa: RUF022
     "compare", "trace", "events", "draw", "Picture", "step_through", "Page",

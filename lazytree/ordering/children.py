@@ -5,14 +5,15 @@ from __future__ import annotations
 from functools import partial
 
 from lazytree.errors import require_count
-from lazytree.game import MAX, Node, S
+from lazytree.facts import Fact
+from lazytree.game import MAX, S
 from lazytree.horizons.choosing import Siblings, choosing
+from lazytree.node import Node
 from lazytree.protocols import stated_draw
 from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.layers import recursion
 from lazytree.search.scoring import HIGHEST, LOWEST, Evaluator, Score, score
 from lazytree.stages import pruned
-from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

@@ -8,11 +8,12 @@ from operator import attrgetter
 from typing import Any
 
 from lazytree.errors import PipelineError
-from lazytree.game import MAX, Node, Turn
+from lazytree.facts import Fact
+from lazytree.game import MAX, Turn
+from lazytree.node import Node
 from lazytree.orders import Hint
 from lazytree.parts import as_written
 from lazytree.search.cache import TABLE_SIZE, Cache
-from lazytree.facts import Fact
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import STAND_PAT, Found
 from lazytree.search.scoring import Score

@@ -3,19 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.facts import Fact
-from lazytree.game import Node, State
+from lazytree.game import State
+from lazytree.node import Node
 from lazytree.orders import Order
 from lazytree.parts import as_written
+from lazytree.protocols import priority_of
 from lazytree.states.notation import Moves, read_moves
-
-if TYPE_CHECKING:
-    from lazytree.records import GameRecord
 
 
 @frozen(repr=False)
@@ -32,11 +31,17 @@ class ByKey(Order):
     facts = (Fact.KEEPS_MOVES,)
 
     def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
-        key = partial(self.key, node.state) if self.key else getattr(node.state, "priority", None)
-        return sorted(moves, key=key, reverse=True) if callable(key) else moves
+        key = partial(self.key, node.state) if self.key else priority_of(node.state)
+        return sorted(moves, key=key, reverse=True) if key is not None else moves
 
     def __repr__(self) -> str:
         return f"ByKey({as_written(self.key) if self.key else ''})"
+
+
+class Recorded(Protocol):
+    """A `GameRecord`, as far as an order needs one."""
+
+    def replayed(self, start: Any, /) -> list[tuple[Any, Any, Any]]: ...
 
 
 class MoveStatistics(Order):
@@ -52,7 +57,7 @@ class MoveStatistics(Order):
 
     facts = (Fact.KEEPS_MOVES,)
 
-    def __init__(self, start: State, games: Iterable["GameRecord | Moves"]) -> None:
+    def __init__(self, start: State, games: Iterable[Recorded | Moves]) -> None:
         self._offered: Counter[object] = Counter()
         self._chosen: Counter[object] = Counter()
         for number, game in enumerate(games, start=1):
@@ -75,7 +80,7 @@ class MoveStatistics(Order):
         return f"MoveStatistics(<{self._chosen.total():,} moves>)"
 
 
-def _steps(start: State, game: "GameRecord | Moves") -> list[tuple[Any, Any, Any]]:
+def _steps(start: State, game: Recorded | Moves) -> list[tuple[Any, Any, Any]]:
     if hasattr(game, "replayed"):
         return game.replayed(start)
     if hasattr(game, "reason"):  # a reader's RejectedGame

@@ -57,9 +57,7 @@ class Glimpse(Observer):
         self.is_endless |= Fact.DEEPENS in step.facts and step.setting("depth") is None
         if Fact.SEARCHES in step.facts and not subject.value.ply:
             self.is_declared = True
-            children = inside(list, subject.children()) if subject.value.state is self.state else ()
-            moves = (child.value.move for child in children)
-            self.moves = [str(move) for move in moves if move is not STAND_PAT]
+            self.moves = inside(_moves, subject) if subject.value.state is self.state else []
             raise _SeenEnoughError
         return subject if Fact.EAGER in step.facts else run(step, subject)
 
@@ -68,7 +66,11 @@ class _SeenEnoughError(Exception):
     pass
 
 
-def glimpse(state: State, pipeline: Pipeline, depth: int | None = None) -> Glimpse:
+def _moves(tree: GameTree) -> list[str]:
+    return [str(child.value.move) for child in tree.children() if child.value.move is not STAND_PAT]
+
+
+def glimpse(state: State, pipeline: Pipeline) -> Glimpse:
     """Its `moves` are none if it is not safe to share them out."""
     asked: Counter[str] = Counter()
 
@@ -85,9 +87,9 @@ def glimpse(state: State, pipeline: Pipeline, depth: int | None = None) -> Glimp
         return iter(())
 
     def run(watch: Watch, *errors: type[Exception]) -> Glimpse:
-        with watching(seen := Glimpse(state)), watching(Steering(state, watch, depth)):
-            with suppress(_SeenEnoughError, *errors):
-                Copy(pipeline)(state)
+        seen = Glimpse(state)
+        with suppress(_SeenEnoughError, *errors), watching(seen), watching(Steering(state, watch)):
+            Copy(pipeline)(state)
         return seen
 
     # A search by hand cannot be stopped as it begins, so the first run is of a single ply.

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from lazytree.game import MAX, MIN, Node
+from lazytree.facts import Fact
+from lazytree.game import MAX, MIN
+from lazytree.node import Node
 from lazytree.search.drivers import Driver, driven
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
 from lazytree.search.result import Found, Path, Result, ending_at, nobody_chooses
 from lazytree.search.scoring import Evaluator, Rank, Score, ranking, require_evaluator
-from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

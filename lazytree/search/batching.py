@@ -8,8 +8,8 @@ from typing import Any
 from more_itertools import flatten
 
 from lazytree.errors import LazytreeError
-from lazytree.game import MAX
 from lazytree.facts import Fact
+from lazytree.game import MAX
 from lazytree.search.layers import Layer, Search, Step, layer
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Evaluator, Score

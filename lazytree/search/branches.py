@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from lazytree.game import Node
+from lazytree.node import Node
 from lazytree.search.scoring import score
 from lazytree.tree import Tree
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
 from lazytree.errors import require_count
-from lazytree.game import Node
+from lazytree.node import Node
 
 V = TypeVar("V")
 

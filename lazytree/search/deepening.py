@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-
 from functools import partial
 
 from attrs import evolve
 
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
-from lazytree.facts import Fact
-from lazytree.search.layers import shorten
-from lazytree.watching import watching
-from lazytree.facts import history
+from lazytree.facts import Fact, history
 from lazytree.parts import Part, as_written
+from lazytree.search.layers import shorten
 from lazytree.search.result import Result, first_move
 from lazytree.search.solving import GameTree, Iteration
 from lazytree.stages import prune
 from lazytree.steps import require_searchable, stage
 from lazytree.tree import leaf
+from lazytree.watching import watching
 
 DEEPEST = 150
 """As deep as a search with three layers can go on Python's default stack."""

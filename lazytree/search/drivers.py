@@ -6,9 +6,9 @@ from typing import Any, ClassVar, NoReturn
 
 from attrs import evolve
 
-from lazytree.facts import Fact, has_met
 from lazytree.errors import PipelineError, require_amount
-from lazytree.game import Node
+from lazytree.facts import Fact, has_met
+from lazytree.node import Node
 from lazytree.parts import as_written
 from lazytree.search.layers import Layer, Search
 from lazytree.search.result import Result, conclude

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from lazytree.game import CHANCE, Node
+from lazytree.facts import Fact
+from lazytree.game import CHANCE
+from lazytree.node import Node
 from lazytree.search.alphabeta import alphabeta_step
 from lazytree.search.batching import in_batches
 from lazytree.search.drivers import Driver, driven
-from lazytree.facts import Fact
 from lazytree.search.layers import Layer, Search, Step, layer, read_layers, recursion
 from lazytree.search.mean import average
 from lazytree.search.result import Found, Result
@@ -21,7 +22,6 @@ from lazytree.search.scoring import (
     payoff,
     require_evaluator,
 )
-from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

@@ -7,13 +7,13 @@ from math import inf
 from time import monotonic
 from typing import Any, TypeVar
 
-from lazytree.errors import BudgetError, require_amount, require_count
-from lazytree.watching import Observer, noting
-from lazytree.facts import Fact
 from lazytree.counts import Counts
+from lazytree.errors import BudgetError, require_amount, require_count
+from lazytree.facts import Fact
 from lazytree.node import Node
 from lazytree.steps import stage
 from lazytree.tree import Tree
+from lazytree.watching import Observer, noting
 
 T = TypeVar("T")
 

@@ -12,7 +12,8 @@ from typing import Any
 
 from attrs import define
 
-from lazytree.game import MAX, MIN, Node, Turn
+from lazytree.game import MAX, MIN, Turn
+from lazytree.node import Node
 from lazytree.search.scoring import Score, Unrounded, estimated
 from lazytree.states.odds import Drawn, chance_of, odds_at, require_odds
 from lazytree.tree import Tree

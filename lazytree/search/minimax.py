@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
-from lazytree.game import MAX, MIN, Node
+from lazytree.facts import Fact
+from lazytree.game import MAX, MIN
+from lazytree.node import Node
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
 from lazytree.search.scoring import Evaluator, ranking, require_evaluator
 from lazytree.stages import fold
-from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 

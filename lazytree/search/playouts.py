@@ -8,13 +8,13 @@ from typing import Any
 from attrs import frozen
 
 from lazytree.errors import require_count
-from lazytree.game import CHANCE, Node, State
-from lazytree.watching import hears_boards, observers
+from lazytree.game import CHANCE, State
+from lazytree.node import Node
 from lazytree.parts import Part, deferred, require_function
-from lazytree.protocols import MAX_PLIES
 from lazytree.search.scoring import score, zero
 from lazytree.states.naming import position_name
-from lazytree.states.odds import odds_at
+from lazytree.states.odds import MAX_PLIES, odds_at
+from lazytree.watching import hears_boards, observers
 
 Policy = Callable[[Any, Random], Any]
 """`policy(state, random)` is the move that a player makes in a playout."""

@@ -6,7 +6,8 @@ from typing import Any
 from attrs import evolve, frozen
 
 from lazytree.errors import LazytreeError, require_count
-from lazytree.game import MAX, Node
+from lazytree.game import MAX
+from lazytree.node import Node
 from lazytree.search.drivers import Driver
 from lazytree.search.layers import Search
 from lazytree.search.result import Found, Result, conclude, game_order

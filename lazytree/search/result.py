@@ -9,8 +9,9 @@ from typing import Any
 from attrs import frozen
 
 from lazytree.errors import LazytreeError
-from lazytree.game import CHANCE, Node, State
-from lazytree.node import marked
+from lazytree.game import CHANCE, State
+from lazytree.node import Node, marked
+from lazytree.protocols import is_a_mean
 from lazytree.search.scoring import Score, reported
 from lazytree.states.naming import place
 
@@ -79,7 +80,7 @@ def conclude(found: Found) -> Result:
 
 def is_the_end(state: State) -> bool:
     """Whether its `outcome()` is how the game ends, and not a table's mean over the dice."""
-    return state.outcome() is not None and not getattr(state, "is_a_mean", False)
+    return state.outcome() is not None and not is_a_mean(state)
 
 
 def first_move(state: State) -> tuple[Any, ...]:

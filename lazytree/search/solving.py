@@ -8,10 +8,10 @@ from typing import Any
 from attrs import define, evolve
 
 from lazytree.facts import Fact, History, history, steps_between
-from lazytree.game import State, has_chance
+from lazytree.game import State
 from lazytree.node import Node
 from lazytree.parts import Part
-from lazytree.protocols import sooner_is_better, stated_draw
+from lazytree.protocols import has_chance, sooner_is_better, stated_draw
 from lazytree.search.result import Result
 from lazytree.states.notation import after
 from lazytree.states.outcomes import winner

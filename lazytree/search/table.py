@@ -7,11 +7,11 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
-from lazytree.game import Node
-from lazytree.protocols import canonical
-from lazytree.search.cache import TABLE_SIZE, Cache
 from lazytree.errors import require_count
 from lazytree.facts import Fact, has_met
+from lazytree.node import Node
+from lazytree.protocols import canonical
+from lazytree.search.cache import TABLE_SIZE, Cache
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score

@@ -12,7 +12,8 @@ from typing import Any
 from attrs import define
 
 from lazytree.errors import LazytreeError
-from lazytree.game import CHANCE, Node
+from lazytree.game import CHANCE
+from lazytree.node import Node
 from lazytree.search.branches import Branch
 from lazytree.search.proofs import SIDES, Solver
 from lazytree.search.result import nobody_chooses

@@ -13,7 +13,8 @@ from weakref import WeakKeyDictionary
 import attrs
 
 from lazytree.errors import LazytreeError, SetupError
-from lazytree.game import Node, Turn
+from lazytree.game import Turn
+from lazytree.node import Node
 from lazytree.validation import fields_of, public_fields
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from attrs import field, frozen
 
 from lazytree.errors import IllegalMoveError, LazytreeError, LimitError
-from lazytree.game import CHANCE, MAX, Node, Turn, game_tree
+from lazytree.game import CHANCE, MAX, Turn, game_tree
+from lazytree.node import Node
 from lazytree.states.typed import MAX_NESTING, Branch, parse_tree
 from lazytree.tree import Tree
 

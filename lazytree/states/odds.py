@@ -11,9 +11,12 @@ from random import Random
 from typing import Any, NamedTuple
 
 from lazytree.errors import LazytreeError
-from lazytree.game import CHANCE, Node
-from lazytree.protocols import MAX_PLIES
+from lazytree.game import CHANCE
+from lazytree.node import Node
 from lazytree.states.naming import place
+
+MAX_PLIES = 2000
+"""A game that is played for this long counts as a draw."""
 
 MOST_MOVES = 1000
 

@@ -14,11 +14,11 @@ from attrs import evolve
 from more_itertools import consume
 from toolz import identity, keyfilter
 
-from lazytree.copying import Copy
 from lazytree.arena.books.book import KEPT_LINES, Book, Entry, Keys, Page
 from lazytree.arena.combinators import close_moves
 from lazytree.arena.players import Locker, Player, Seat, require_player
 from lazytree.arena.playing import advance
+from lazytree.copying import Copy
 from lazytree.errors import (
     ForfeitError,
     LazytreeError,
@@ -30,9 +30,10 @@ from lazytree.errors import (
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.parallel.mapping import completed
 from lazytree.parts import described
-from lazytree.protocols import MAX_PLIES, stored_form
+from lazytree.protocols import stored_form
 from lazytree.states.naming import Naming, game_name, position_name
 from lazytree.states.notation import replay
+from lazytree.states.odds import MAX_PLIES
 from lazytree.states.samples import Answer, Sample, first_change, rounded
 from lazytree.storage.files import only_writer, unless_forced
 from lazytree.storage.versioned import require_same_settings

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
-from math import ceil
+from math import ceil, nan
 from typing import Any
 
 from matplotlib import colormaps
@@ -33,10 +33,12 @@ COLOURS: dict[str, Any] = {
 SPARE_COLOURS = "#cc79a7", "#000000", "#7f7f7f", "#8c564b"
 MOST_ACROSS = 4
 
-PANELS: list[tuple[str, str, Callable[[Measured], float]]] = [
+Measure = Callable[[Measured], float | None]
+
+PANELS: list[tuple[str, str, Measure]] = [
     ("Boards built", "", lambda row: row.counts.built),
     ("Leaves evaluated", "", lambda row: row.counts.evaluated),
-    ("Peak memory", "B", lambda row: row.peak_bytes or 0),
+    ("Peak memory", "B", lambda row: row.peak_bytes),
     ("Time", "s", lambda row: row.seconds),
 ]
 
@@ -88,7 +90,7 @@ def _growth(reports: Sequence[Report]) -> Figure:
             for pipeline, rows in groupby(lambda row: row.pipeline, measured).items():
                 # Pipelines that build the same boards would hide each other, but for the widths.
                 style: Any = {"linewidth": 4, "zorder": 1} if pipeline.eager else {"linewidth": 1.4}
-                points = [row.depth for row in rows], [row.counts.built for row in rows]
+                points = [row.depth for row in rows], [row.counts.built or nan for row in rows]
                 axes.semilogy(*points, color=_colour(pipeline.name, names), marker=".", **style)
         _label(axes, game, "")
     return figure
@@ -101,19 +103,20 @@ def _colour(name: str, among: Iterable[str]) -> Any:
 
 
 def _draw_bars(
-    axes: Axes, rows: Sequence[Row], pipelines: list[Pipeline], measure: Callable[[Measured], float]
+    axes: Axes, rows: Sequence[Row], pipelines: list[Pipeline], measure: Measure
 ) -> None:
     width, names = 0.8 / len(pipelines), [each.name for each in pipelines]
     for row in rows:
         x = row.depth - 0.4 + width * (pipelines.index(row.pipeline) + 0.5)
-        if isinstance(row, Measured):
-            axes.bar(x, measure(row), width, color=_colour(row.pipeline.name, names), log=True)
+        if isinstance(row, Measured) and (height := measure(row)):
+            axes.bar(x, height, width, color=_colour(row.pipeline.name, names), log=True)
         else:
             at_foot = axes.get_xaxis_transform()
-            axes.text(x, 0.02, "refused", transform=at_foot, rotation=90, ha="center", size="small")
+            why = "unknown" if isinstance(row, Measured) else "refused"
+            axes.text(x, 0.02, why, transform=at_foot, rotation=90, ha="center", size="small")
     axes.set_xlim(min(row.depth for row in rows) - 0.5, max(row.depth for row in rows) + 0.5)
     # A logarithmic bar has no zero, so start a good way below the shortest.
-    heights = [measure(row) for row in rows if isinstance(row, Measured)] or [1]
+    heights = [*filter(None, (measure(row) for row in rows if isinstance(row, Measured)))] or [1]
     axes.set_ylim(min(heights) / 5, max(heights) * 3)
 
 

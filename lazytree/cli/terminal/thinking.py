@@ -13,10 +13,10 @@ from lazytree import Node, Result, State
 from lazytree.cli.progress import SECONDS_BETWEEN_UPDATES
 from lazytree.cli.reports.search import ending
 from lazytree.game import MAX
+from lazytree.records.record import Seen
+from lazytree.states.notation import player_name
 from lazytree.steps import run
 from lazytree.watching import Observer, watching
-from lazytree.protocols import player_name
-from lazytree.records.record import Seen
 from lazytree.wording import format_value, one_line, plural
 
 LINES_SHOWN = 6

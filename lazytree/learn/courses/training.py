@@ -10,10 +10,10 @@ from attrs import Factory, asdict, evolve, frozen
 from attrs.filters import exclude
 from more_itertools import chunked, consume, flatten, iterate
 
-from lazytree.copying import Copy
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.playing import advance
 from lazytree.arena.tournaments import match
+from lazytree.copying import Copy
 from lazytree.evaluators.linear import Features, Linear
 from lazytree.evaluators.network import Network
 from lazytree.game import CHANCE, State

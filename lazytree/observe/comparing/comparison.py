@@ -4,23 +4,22 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import product
 from random import Random
-
 from typing import Any
 
 from attrs import frozen
 
 from lazytree.counts import Counts
 from lazytree.game import State
-from lazytree.observe.counting import Counting
-from lazytree.steps import run
 from lazytree.observe.comparing.lineups import Pipeline
 from lazytree.observe.comparing.measuring import measure
 from lazytree.observe.comparing.memory import peak_memory
 from lazytree.observe.comparing.size import deepest_within, estimate_size
+from lazytree.observe.counting import Counting
 from lazytree.search.cache import TABLE_SIZE
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
+from lazytree.steps import run
 
 PATIENCE = 50_000_000
 """Lazy minimax never fills the memory, but past this many boards it takes too long to wait for."""

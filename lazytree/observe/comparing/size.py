@@ -7,8 +7,10 @@ from typing import Any
 
 from more_itertools import ilen
 
-from lazytree.game import Node, State, game_tree, has_chance
+from lazytree.game import State, game_tree
+from lazytree.node import Node
 from lazytree.piping import pipe
+from lazytree.protocols import has_chance
 from lazytree.stages import prune
 from lazytree.tree import depth_first
 

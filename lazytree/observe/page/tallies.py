@@ -47,7 +47,9 @@ class _Eagerly(Counting):
 def _built_lazily(start: Any, steps: Sequence[Any], limit: int) -> list[int]:
     """With no `force`, the boards built by the time of each visit."""
     with watching(_Lazily()):
-        events = record(with_history(start, ()) if isinstance(start, Tree) else start, steps, limit).events
+        events = record(
+            with_history(start, ()) if isinstance(start, Tree) else start, steps, limit
+        ).events
     built = list(accumulate(int(isinstance(event, Build)) for event in events))
     at_visits = [n for n, event in zip(built, events, strict=True) if isinstance(event, Visit)]
     return [0, *at_visits[:-1], built[-1]]  # a stage may build more after the last visit

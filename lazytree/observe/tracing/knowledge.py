@@ -8,7 +8,8 @@ from typing import Any
 
 from attrs import define, field
 
-from lazytree.game import CHANCE, MAX, Node
+from lazytree.game import CHANCE, MAX
+from lazytree.node import Node
 from lazytree.observe.following import is_finished
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event

@@ -3,12 +3,13 @@
 from math import isinf
 from typing import Any
 
-from lazytree.game import Node, State, Turn
+from lazytree.game import State, Turn
+from lazytree.node import Node
 from lazytree.observe.tracing.events import Bounds, plain
-from lazytree.protocols import player_name
 from lazytree.search.result import STAND_PAT
 from lazytree.search.scoring import HIGHEST, LOWEST, Score
 from lazytree.states.nested import Nested
+from lazytree.states.notation import player_name
 from lazytree.wording import format_value, one_line
 
 WIN_KEY = "W2@5: MAX wins with 2 at ply 5; L2@5: MAX loses with −2"

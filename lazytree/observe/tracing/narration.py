@@ -7,9 +7,9 @@ from attrs import frozen
 from more_itertools import triplewise
 
 from lazytree.game import CHANCE
+from lazytree.observe.following import is_finished
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
-from lazytree.observe.following import is_finished
 from lazytree.observe.tracing.knowledge import Place
 from lazytree.observe.tracing.sentences import Context, why
 

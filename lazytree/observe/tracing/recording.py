@@ -11,12 +11,12 @@ from toolz import pipe
 from lazytree.copying import Copy
 from lazytree.errors import LimitError, require_count
 from lazytree.facts import Fact, has_met, history, with_history
+from lazytree.node import Node
 from lazytree.observe.following import shown
 from lazytree.observe.tracing.events import Build, Event, Visit
 from lazytree.observe.tracing.trace import Tracer
 from lazytree.parts import Part
-from lazytree.steps import steps_of
-from lazytree.node import Node
+from lazytree.steps import Pipeline, steps_of
 from lazytree.tree import Tree
 from lazytree.watching import Run, twin
 
@@ -53,7 +53,7 @@ def record(start: Any, steps: Sequence[Any], limit: int = TRACE_LIMIT) -> Record
     return Recording(start, steps, limit, events, result, twin(tree), events[first:end], is_eager)
 
 
-def run_shown(start: Any, steps: Sequence[Any]) -> Any:
+def run_shown(start: Any, steps: Pipeline) -> Any:
     """Show each tree between two steps: a picture needs the very one that the search was given."""
     if isinstance(start, Tree):
         start = with_history(twin(start), history(start))

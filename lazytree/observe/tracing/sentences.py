@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple
 
-from lazytree.game import CHANCE, MAX, MIN, Node, Turn
+from lazytree.game import CHANCE, MAX, MIN, Turn
+from lazytree.node import Node
+from lazytree.observe.following import is_finished
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
-from lazytree.observe.following import is_finished
 from lazytree.observe.tracing.knowledge import UNKNOWN, Place
 from lazytree.observe.tracing.labels import (
     is_textbook,

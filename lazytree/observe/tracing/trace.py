@@ -13,10 +13,10 @@ from lazytree.observe.tracing.events import Build, Event
 from lazytree.observe.tracing.reporting import Emit, report_builds, report_visits, report_windows
 from lazytree.observe.tracing.streaming import streamed
 from lazytree.parts import Part
+from lazytree.protocols import stated_draw
 from lazytree.search.layers import read_layers
 from lazytree.search.scoring import Evaluator, Score, payoff, score
 from lazytree.states.outcomes import draw_value
-from lazytree.protocols import stated_draw
 from lazytree.tree import Tree
 from lazytree.validation import naming_fault
 from lazytree.watching import Run, inside, is_outermost, watching

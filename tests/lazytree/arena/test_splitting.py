@@ -25,8 +25,8 @@ from lazytree.endgames import endgame_leaves, retrograde
 from lazytree.errors import PipelineError
 from lazytree.horizons import drop_symmetric, horizon, keep_best, quiescence
 from lazytree.parallel import split, splitting
-from lazytree.pipeline.instrumenting import flattened
 from lazytree.search import BestMoves, MTDf, deepen
+from lazytree.steps import steps_of
 from tests.toys import (
     assert_best_play,
     estimate,
@@ -80,7 +80,7 @@ def test_a_split_search_gives_best_play_and_the_very_line_of_the_whole_one(state
 @given(graphs | toy_games, st.integers(1, 5), st.sampled_from(list(SHAPED)))
 def test_splitting_keeps_the_value_under_any_stages(state, depth, name):
     whole, result = (
-        pipe(state, *flattened(SHAPED[name](depth))),
+        pipe(state, *steps_of(SHAPED[name](depth))),
         split(SHAPED[name](depth), None)(state),
     )
     assert (result.value, result.decided) == (whole.value, whole.decided)
