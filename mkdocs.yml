@@ -71,6 +71,7 @@ nav:
       - reference/arena.md
       - reference/records.md
       - reference/engines.md
+      - reference/catalogue.md
       - reference/command-line.md
   - Names: []  # and a page for each public package, from its docstrings
   - Games:

@@ -37,6 +37,10 @@ class TooLargeError(LimitError):
     """A game has more positions than a table may hold."""
 
 
+class UsageError(LazytreeError):
+    """Two arguments do not go together."""
+
+
 class PipelineError(LazytreeError, TypeError):
     """Parts are composed in a way that makes no sense. The message says what to do instead."""
 

@@ -13,9 +13,10 @@ import pytest
 from more_itertools import is_sorted
 from toolz import concat, groupby
 
-from lazytree.cli.catalogue import OFFERS
+from lazytree.catalogue.games import OFFERS
+from lazytree.catalogue.players.kinds import KINDS
 from lazytree.cli.main import SECTIONS
-from lazytree.cli.players.kinds import KINDS
+from lazytree.cli.terminal.human import Human
 from lazytree.errors import MissingExtraError
 
 ROOT = Path(__file__).parents[1]
@@ -120,7 +121,7 @@ def section(title):
     if title == "offers":
         return list(OFFERS)
     if title == "specs":
-        return [f"{name}{parameters(make)}" for name, make in KINDS.items()]
+        return [f"{name}{parameters(make)}" for name, make in ({"human": Human} | KINDS).items()]
     if title == "results":
         pytest.importorskip("scipy")
         return list(concat(lines_of(each.split(":")[1], resolve_name(each)) for each in RESULTS))

@@ -15,9 +15,9 @@ from lazytree.arena import tournament
 from lazytree.arena.openings import read_opening, usual_plies
 from lazytree.arena.tallies import Headings, Tallies, running_tallies
 from lazytree.arena.tournaments import Schedule
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game, read_openings
+from lazytree.cli.entrants import Entrant
 from lazytree.cli.executors import executor_options
-from lazytree.cli.opening_files import openings_in
 from lazytree.cli.options import (
     Command,
     plies_option,
@@ -28,7 +28,6 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import warn
 from lazytree.cli.outputs import force_option
-from lazytree.cli.players.specs import Entrant
 from lazytree.cli.progress import counting
 from lazytree.game import has_chance
 from lazytree.protocols import MAX_PLIES
@@ -155,7 +154,7 @@ class Contest:
     @cached_property
     def listed(self) -> list[Opening] | None:
         if self.openings:
-            return openings_in(self.game, self.openings)
+            return read_openings(self.openings, self.game)
         if self.position or self.plies == 0:
             return [read_opening(self.game.position(None), self.position or "")]
         return None

@@ -8,9 +8,9 @@ from types import ModuleType
 import click
 from toolz import compose
 
-from lazytree.cli.loading import users_files
+from lazytree.catalogue.loading import prints_diverted, users_files
 from lazytree.cli.options import Command
-from lazytree.cli.output import prints_diverted, warn
+from lazytree.cli.output import warn
 from lazytree.errors import LazytreeError, require_extra
 from lazytree.parallel import Processes
 
@@ -35,11 +35,11 @@ def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[Executor |
 @contextmanager
 def _executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
     if scheduler:
-        with _cluster(scheduler) as executor, _sent_along(users_files()):
+        importable = [file for file in users_files() if file.__name__.isidentifier()]
+        with _cluster(scheduler) as executor, _sent_along(importable):  # the others always are
             yield executor
     elif jobs and jobs > 1:
-        unimportable = [file for file in users_files() if not file.__name__.isidentifier()]
-        with Processes(jobs) as executor, _sent_along(unimportable):
+        with Processes(jobs) as executor:
             yield executor
     else:
         yield None

@@ -11,7 +11,8 @@ import click
 from toolz import concat
 
 from lazytree.blame import describe
-from lazytree.errors import LazytreeError
+from lazytree.cli.spelling import with_options
+from lazytree.errors import LazytreeError, UsageError
 
 # Importing a command takes longer than printing this, so each waits until it is run.
 SECTIONS = {
@@ -89,7 +90,7 @@ def main(args: Sequence[str] | None = None) -> None:
     except click.ClickException as error:
         _exit(error.format_message(), error.exit_code)
     except LazytreeError as error:
-        _exit(str(error), 1)
+        _exit(with_options(str(error)), 2 if isinstance(error, UsageError) else 1)
     except Exception as error:  # most likely a fault in a user's game or evaluator
         if os.environ.get("LAZYTREE_TRACEBACK"):
             raise

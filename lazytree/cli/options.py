@@ -2,26 +2,40 @@
 
 import re
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
 import click
 from click.core import ParameterSource
 
-from lazytree.cli.catalogue import load_game, load_open_game
+from lazytree.catalogue import quantities
+from lazytree.catalogue.games import load_game, load_open_game
+from lazytree.errors import LazytreeError
 
 Command = Callable[..., None]
+P = ParamSpec("P")
+T = TypeVar("T")
 
-MAX_DEPTH = 200
 USUAL_DEPTH = "6, or 3 for chess and backgammon, or less in a very wide game"
 
 
-def read_depth(text: str) -> int:
-    if not re.fullmatch(r"[0-9]{1,9}", digits := text.strip()):
-        raise click.BadParameter(f'a depth is a whole number, 0 or more, not "{text}"')
-    if int(digits) > MAX_DEPTH:
-        raise click.BadParameter(f"{text} is past the limit of {MAX_DEPTH} plies")
-    return int(digits)
+def _for_an_option(read: Callable[P, T]) -> Callable[P, T]:
+    """Click names the option that is at fault, but only for an error of its own."""
+
+    @wraps(read)
+    def checked(*args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return read(*args, **kwargs)
+        except LazytreeError as error:
+            raise click.BadParameter(str(error)) from None
+
+    return checked
+
+
+read_depth = _for_an_option(quantities.read_depth)
+read_limit = _for_an_option(quantities.read_limit)
+read_number = _for_an_option(quantities.read_number)
+read_seconds = _for_an_option(quantities.read_seconds)
 
 
 def read_depths(text: str) -> range:
@@ -32,26 +46,6 @@ def read_depths(text: str) -> range:
     if first > last:
         raise click.BadParameter(f'"{text}" runs backwards; write {last}-{first}')
     return range(first, last + 1)
-
-
-def read_limit(text: str) -> int:
-    if not re.fullmatch(r"[1-9][0-9]{0,15}([,_ ][0-9]{3}){0,5}", text):
-        raise click.BadParameter(f'it must be a whole number, 1 or more, not "{text}"')
-    return int(re.sub("[,_ ]", "", text))
-
-
-def read_seconds(text: str) -> float:
-    number = text.strip().removesuffix("s").rstrip()
-    if not re.fullmatch(r"([0-9]{1,9}\.?[0-9]*|\.[0-9]+)([eE]-?[0-9])?", number):
-        raise click.BadParameter(f'a time is a number of seconds, such as 0.5, not "{text}"')
-    return float(number)
-
-
-def read_number(name: str, text: str, most: int = 10**9) -> float:
-    with suppress(ValueError):
-        if 0 <= (number := float(text)) <= most:
-            return int(number) if text.strip().isdigit() else number
-    raise click.BadParameter(f'{name} must be a number from 0 to {most:,}, not "{text}"')
 
 
 def read_bounds(text: str) -> tuple[float, float]:

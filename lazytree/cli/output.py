@@ -2,10 +2,8 @@
 
 import csv
 import json
-import os
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import click
@@ -62,20 +60,6 @@ def print_table(
     with console.capture() as drawn:
         console.print(table)
     click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
-
-
-@contextmanager
-def prints_diverted() -> Iterator[None]:
-    """Send what users' code prints to standard error, or it would end up in the JSON."""
-    sys.stdout.flush()
-    ours = os.dup(1)
-    try:
-        os.dup2(2, 1)  # for the programs that it starts
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        os.dup2(ours, 1)
-        os.close(ours)
 
 
 def warn(message: object) -> None:

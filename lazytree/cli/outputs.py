@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import click
 
-from lazytree.cli.loading import users_files
+from lazytree.catalogue.loading import users_files
 from lazytree.errors import LazytreeError
 from lazytree.game import State
 from lazytree.states.naming import require_game

@@ -11,7 +11,7 @@ from attrs import evolve
 from toolz import compose, compose_left, identity, last, pipe
 
 from lazytree import Counts, Result, State, count_built, game_tree, mcts
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.executors import executor_for, executor_options
 from lazytree.cli.options import (
     Command,

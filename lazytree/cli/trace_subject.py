@@ -6,8 +6,8 @@ from typing import Any
 import click
 from attrs import frozen
 
-from lazytree.cli.catalogue import Game
-from lazytree.cli.pipelines import chosen, lineup_for
+from lazytree.catalogue import Game
+from lazytree.catalogue.pipelines import chosen, lineup_for
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.lineups import PIPELINES, Pipeline, with_chance

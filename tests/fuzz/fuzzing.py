@@ -14,7 +14,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 
 from lazytree import LazytreeError
-from lazytree.cli.catalogue import installed, load_game
+from lazytree.catalogue.games import installed, load_game
 from lazytree.errors import MissingExtraError
 
 DEEP = int(os.environ.get("LAZYTREE_FUZZ") or 0)

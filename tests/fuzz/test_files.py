@@ -10,8 +10,8 @@ import pytest
 
 from games import othello
 from lazytree.arena import Book
-from lazytree.cli.game_files import playable_games
-from lazytree.cli.opening_files import openings_in
+from lazytree.catalogue.game_files import playable_games
+from lazytree.catalogue.opening_files import read_openings
 from lazytree.endgames import EndgameTable
 from lazytree.hidden.matrix_files import read_matrix
 from lazytree.learn.courses.checkpoints import Checkpoints
@@ -73,7 +73,7 @@ def used_weights(name, path):
 
 def replayed_games(path):
     records = list(read_records(path))
-    finished(playable_games(game_named("othello4"), None, path))
+    finished(playable_games(path, game_named("othello4")))
     return [record.fields() for record in records]
 
 
@@ -109,7 +109,7 @@ def fuzz_file(read, seeds, inputs=contents):
 
 @pytest.mark.parametrize("kind", GAME_FILES)
 def test_games(kind):
-    fuzz_file(partial(playable_games, game_named(kind.split()[0]), None), GAME_FILES[kind])
+    fuzz_file(partial(playable_games, game=game_named(kind.split()[0])), GAME_FILES[kind])
 
 
 @pytest.mark.parametrize(("name", "seed"), [("othello", OBF), ("chess", EPD)], ids=["obf", "epd"])
@@ -120,7 +120,7 @@ def test_problems(name, seed):
 @pytest.mark.parametrize("kind", ["othello pgn", "checkers pdn", "connect4 lines"])
 def test_openings(kind):
     seeds = GAME_FILES.get(kind, ["Some openings\n4 4 5 # one\n7x6: 12\n"])[:1]
-    fuzz_file(partial(openings_in, game_named(kind.split()[0])), seeds)
+    fuzz_file(partial(read_openings, game=game_named(kind.split()[0])), seeds)
 
 
 @pytest.mark.parametrize("name", ["WTHOR.JOU", "WTHOR.TRN"])
@@ -129,7 +129,7 @@ def test_the_lists_of_names_beside_a_wthor_file(name):
 
     def read(path):
         path.replace(name)
-        return playable_games(game_named("othello"), None, Path("games.wtb"))
+        return playable_games(Path("games.wtb"), game_named("othello"))
 
     fuzz_file(read, [bytes(16) + b"Tastet Marc".ljust(26, b"\0") * 4])
 

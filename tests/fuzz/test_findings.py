@@ -10,8 +10,8 @@ from games import othello
 from games.backgammon.gnu_ids import read_match_id, read_position_id
 from games.othello.records import ggf
 from lazytree import LazytreeError
+from lazytree.catalogue.players.specs import load_player
 from lazytree.cli.options import read_bounds, read_depth, read_seconds
-from lazytree.cli.players.specs import read_player
 from lazytree.evaluators import Linear
 from lazytree.hidden.matrix_files import parse_lists, read_matrix
 from lazytree.learn.courses.checkpoints import Checkpoints
@@ -69,7 +69,7 @@ def test_a_fens_counter_must_be_one_that_can_be_printed():
 )
 def test_a_spec_is_refused(spec, message):
     with pytest.raises(LazytreeError, match=message):
-        read_player(game_named("pig"), spec)
+        load_player(game_named("pig"), spec)
 
 
 def page(*entries):
@@ -136,7 +136,7 @@ def test_a_long_run_in_a_position_is_refused_promptly(name, before, mark):
 
 
 @pytest.mark.parametrize(
-    "read", [parse_lists, read_bounds, lambda text: read_player(game_named("pig"), text)]
+    "read", [parse_lists, read_bounds, lambda text: load_player(game_named("pig"), text)]
 )
 def test_a_long_gap_is_refused_promptly(read):
     with promptly(), pytest.raises((LazytreeError, click.BadParameter)):

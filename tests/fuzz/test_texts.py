@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 from games.backgammon.gnu_ids import read_match_id, read_position_id
 from lazytree import CHANCE, LazytreeError, from_nested, replay
 from lazytree.arena.openings import read_opening
-from lazytree.cli import options
+from lazytree.catalogue.players import settings, specs
+from lazytree.cli import entrants, options
 from lazytree.cli.commands import table, train
-from lazytree.cli.players import settings, specs
 from lazytree.cli.terminal import human
 from lazytree.cli.terminal.board_view import terminal
 from lazytree.engines import located
@@ -138,8 +138,10 @@ def test_specs(name, monkeypatch):
     monkeypatch.setattr(specs, "load", pytest.fail)
     monkeypatch.setattr(settings, "load_function", pytest.fail)
     for seed in SPECS[name]:
-        specs.read_player(game, seed)
-    fuzz(lambda spec: specs.runs_a_file(spec) or specs.read_player(game, spec), texts(SPECS[name]))
+        entrants.read_player(game, seed)
+    fuzz(
+        lambda spec: specs.runs_a_file(spec) or entrants.read_player(game, spec), texts(SPECS[name])
+    )
 
 
 def test_layers():

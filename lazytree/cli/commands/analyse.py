@@ -8,8 +8,11 @@ from more_itertools import first
 
 from lazytree import arena
 from lazytree.arena.analysis import SOLVING_NODES
-from lazytree.cli.catalogue import Game
-from lazytree.cli.game_files import FILES, playable_games, transcribed
+from lazytree.catalogue import Game
+from lazytree.catalogue.game_files import playable_games, transcribed
+from lazytree.catalogue.loading import prints_diverted
+from lazytree.cli.entrants import read_player
+from lazytree.cli.game_files import FILES
 from lazytree.cli.options import (
     USUAL_DEPTH,
     depth_option,
@@ -19,8 +22,7 @@ from lazytree.cli.options import (
     read_limit,
     refuse_options,
 )
-from lazytree.cli.output import print_json, prints_diverted
-from lazytree.cli.players import specs
+from lazytree.cli.output import print_json
 from lazytree.cli.progress import progress
 from lazytree.cli.reports import analyse as analyse_report
 from lazytree.errors import LazytreeError
@@ -57,7 +59,7 @@ def analyse(
     """Judge a game move by move, and find where it was lost."""
     record = _chosen(game, position, source, number)
     evaluate, solver = game.at_its_strongest().evaluator(evaluator), game.offer("SOLVER")
-    seer = specs.read_player(game, player).player if player else None
+    seer = read_player(game, player).player if player else None
     start = game.position(None)
     with prints_diverted(), progress() as reporting:
         watch = reporting("analysing")
@@ -88,7 +90,7 @@ def _chosen(game: Game, position: str | None, source: str, number: int) -> GameR
             raise LazytreeError(
                 f'"{one_line(source, 40)}" is no file, and as moves it fails at {error}'
             ) from None
-    games = playable_games(game, position, Path(source))
+    games = playable_games(Path(source), game, position)
     chosen = first((each for each in games if each.number == number), None)
     if isinstance(chosen, GameRecord):
         return chosen

@@ -7,7 +7,8 @@ import click
 
 from lazytree import CHANCE, State
 from lazytree.arena import Book, book_from_games, book_from_search
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
+from lazytree.cli.entrants import read_search
 from lazytree.cli.executors import executor_for, executor_options
 from lazytree.cli.game_files import FILES, good_games
 from lazytree.cli.options import (
@@ -19,7 +20,6 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import print_json, print_table
 from lazytree.cli.outputs import claim, force_option, own_output
-from lazytree.cli.players import specs
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
 from lazytree.storage.formats import BOOK_FILE
@@ -63,7 +63,7 @@ def book(
         (made := Book.load(show)).require_game(game.position(None), show)
     elif player:
         refuse_options("--player", "min_games")
-        ranker, slack = specs.read_search(game, player)
+        ranker, slack = read_search(game, player)
         with executor_for(jobs, scheduler) as executor, counting("positions", None) as counted:
             made = book_from_search(
                 state,

@@ -5,10 +5,8 @@ from textwrap import fill
 from typing import Any
 
 import click
-from more_itertools import first, last
-from toolz import valfilter
+from more_itertools import first
 
-from lazytree.cli.marking import Mark, expected_kind, mark, mark_alone
 from lazytree.cli.options import (
     csv_option,
     json_option,
@@ -18,9 +16,12 @@ from lazytree.cli.options import (
     require_one_form,
     seed_option,
 )
-from lazytree.cli.output import print_csv, print_json, print_table
+from lazytree.cli.output import print_csv, print_json, print_table, warn
 from lazytree.cli.progress import counting
-from lazytree.cli.watchdog import LONGEST, STUCK
+from lazytree.cli.spelling import with_options
+from lazytree.marking import mark, mark_one
+from lazytree.marking.marks import Mark
+from lazytree.marking.watchdog import LONGEST, STUCK
 from lazytree.wording import clipped, listed, one_line
 
 
@@ -52,7 +53,7 @@ def check(
     subjects: tuple[str, ...],
     evaluators: tuple[str, ...],
     name: str | None,
-    timeout: float | None,
+    no_pruning: bool,
     as_json: bool,
     as_csv: bool,
     **options: Any,
@@ -63,25 +64,24 @@ def check(
     with the smallest example found, and exit code 1.
     """
     require_one_form(as_json, as_csv)
-    given = valfilter(lambda option: option is not None and option is not False, options)
-    named = [
-        f"{each}:{name}" if name and each.lower().endswith(".py") else each for each in subjects
-    ]
-    if evaluators and len(named) > 1:
-        raise click.UsageError("--evaluator goes with one game")
-    tasks = {each: (named[0], given | {"evaluator": each}) for each in evaluators}
-    tasks = tasks or {each: (each, given) for each in named}
-    if len(tasks) > 1 or as_csv or name:
-        subject, settings = first(tasks.values())
-        kind = expected_kind(subject, name, settings, timeout)
-        with counting("checked", len(tasks)) as counted:
-            marks = {each: mark(*tasks[each], kind, timeout) for each in counted(tasks)}
-        _print_marks(marks, as_json, as_csv)
+    options |= {"pruning": not no_pruning}
+    total = len(set(evaluators or subjects))
+    if total > 1 or as_csv or name or (evaluators and len(subjects) > 1):
+        with counting("checked", total) as counted:
+            marks = mark(subjects, name=name, evaluators=evaluators, progress=counted, **options)
+        _print_marks(list(map(_reported, marks)), as_json, as_csv)
     else:
-        marks = {each: mark_alone(*task, timeout) for each, task in tasks.items()}
-        _print_mark(*last(marks.items()), as_json)
-    if not all(each["passed"] for each in marks.values()):
+        marks = [mark_one(subjects[0], evaluator=first(evaluators, None), **options)]
+        _print_mark(first(evaluators or subjects), _reported(marks[0]), as_json)
+    if not all(each["passed"] for each in marks):
         sys.exit(1)
+
+
+def _reported(found: Mark) -> Mark:
+    for warning in found.pop("unchecked", ()):
+        warn(warning)
+    is_late = found.get("kind") == "timeout"
+    return found | {"detail": with_options(found["detail"])} if is_late else found
 
 
 def _print_mark(subject: str, found: Mark, as_json: bool) -> None:
@@ -94,10 +94,10 @@ def _print_mark(subject: str, found: Mark, as_json: bool) -> None:
         click.echo("\n".join(map(_wrapped, report.splitlines())))
 
 
-def _print_marks(marks: dict[str, Mark], as_json: bool, as_csv: bool) -> None:
-    rows = [_row(subject, found) for subject, found in marks.items()]
+def _print_marks(marks: list[Mark], as_json: bool, as_csv: bool) -> None:
+    rows = list(map(_row, marks))
     if as_json:
-        print_json([{"subject": subject} | found for subject, found in marks.items()])
+        print_json(marks)
     elif as_csv:
         print_csv(rows)
     else:
@@ -113,11 +113,11 @@ def _print_marks(marks: dict[str, Mark], as_json: bool, as_csv: bool) -> None:
         print_table(["subject", "mark", "example", "reason"], [cells], right=())
 
 
-def _row(subject: str, found: Mark) -> dict[str, Any]:
+def _row(found: Mark) -> dict[str, Any]:
     """A detail ends in a paragraph whose first line says what was seen."""
     example, evidence = found.get("example") or "", found.get("detail", "").split("\n\n")[-1]
     return {
-        "subject": subject,
+        "subject": found["subject"],
         "passed": found["passed"],
         "kind": found.get("kind", ""),
         "example": one_line(example if isinstance(example, str) else listed(example)),

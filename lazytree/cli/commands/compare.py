@@ -10,7 +10,8 @@ import click
 from more_itertools import flatten
 
 from lazytree.arena.openings import extended
-from lazytree.cli.catalogue import Game, load_open_game
+from lazytree.catalogue.games import Game, load_open_game
+from lazytree.catalogue.pipelines import CHOICES, chosen, lineup_for
 from lazytree.cli.charts import plot_option, plotter
 from lazytree.cli.options import (
     USUAL_DEPTH,
@@ -28,14 +29,12 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import CsvSheet, print_json
 from lazytree.cli.outputs import force_option
-from lazytree.cli.pipelines import CHOICES, chosen, lineup_for
 from lazytree.cli.progress import progress
 from lazytree.cli.reports.compare import Case, Report, print_reports
 from lazytree.errors import LazytreeError
 from lazytree.game import has_chance
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.comparison import Comparison
-from lazytree.observe.comparing.lineups import LADDER
 from lazytree.protocols import Bounds
 from lazytree.records.record import Opening
 
@@ -143,8 +142,7 @@ def _cases(
     for position, trial in product(positions or [None], range(1, trials + 1)):
         opening = extended(start, Opening(position), plies or 0, f"{seed} round {trial}")
         state = opening.reached(start)
-        lineup = LADDER if ladder else lineup_for(state, bounds)
-        yield Case(game, opening, state, evaluate, chosen(lineup, names) if names else lineup)
+        yield Case(game, opening, state, evaluate, chosen(lineup_for(state, bounds, ladder), names))
 
 
 def _records(reports: list[Report]) -> list[dict[str, Any]]:

@@ -7,14 +7,14 @@ import click
 
 from lazytree.arena import tournament
 from lazytree.arena.depths import all_against_all, by_depth, depths_of, name_of
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
+from lazytree.catalogue.players.kinds import plain_search
 from lazytree.cli.charts import plot_option, plotter
 from lazytree.cli.contest import Contest, Scoreboard, contest_options
+from lazytree.cli.entrants import PLAYERS, read_player
 from lazytree.cli.executors import executor_for
 from lazytree.cli.options import evaluator_option, json_option, open_game_argument, read_depths
 from lazytree.cli.output import print_json
-from lazytree.cli.players import specs
-from lazytree.cli.players.kinds import plain_search
 from lazytree.cli.progress import counting
 from lazytree.cli.reports.depths import DepthsReport
 from lazytree.errors import LazytreeError
@@ -26,7 +26,7 @@ from lazytree.wording import one_line
 MOST_DEPTHS = 12
 
 
-@click.command(epilog=specs.HELP)
+@click.command(epilog=PLAYERS)
 @open_game_argument
 @click.option("--depth", type=read_depths, metavar="N-M", default="0-4", help="The depths.")
 @click.option(
@@ -54,7 +54,7 @@ def depths(
         raise LazytreeError(f"nobody loses {game.name}, whose draw_value is None: use `tournament`")
     player = player or plain_search(game)
     spec = f"{player},evaluator={evaluator}" if evaluator else player
-    entrants = {name_of(each): specs.read_player(game, f"{spec},depth={each}") for each in depth}
+    entrants = {name_of(each): read_player(game, f"{spec},depth={each}") for each in depth}
     contest, scores = Contest(game, entrants, **options), Scoreboard()
     save_plot = plotter(plot_path, "depths", contest.force)
     state = game.position(contest.position)

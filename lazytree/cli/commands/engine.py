@@ -11,10 +11,11 @@ import click
 from more_itertools import first, spy
 from toolz import valfilter
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
+from lazytree.catalogue.loading import prints_diverted
+from lazytree.catalogue.players.specs import is_human
+from lazytree.cli.entrants import PLAYERS, read_player
 from lazytree.cli.options import open_game_argument, read_seconds, seed_option
-from lazytree.cli.output import prints_diverted
-from lazytree.cli.players import specs
 from lazytree.engines import Thinker
 from lazytree.engines.gtp_server import GtpServer
 from lazytree.errors import LazytreeError
@@ -22,7 +23,7 @@ from lazytree.errors import LazytreeError
 LONGEST_LINE = 100_000
 
 
-@click.command(epilog=specs.HELP)
+@click.command(epilog=PLAYERS)
 @open_game_argument
 @click.argument("player", default="engine")
 @click.option(
@@ -43,11 +44,9 @@ def engine(game: Game, player: str, protocol: str | None, seconds: float, seed: 
     servers: dict[str, Any] = valfilter(bool, {"gtp": GtpServer} | (game.offer("PROTOCOLS") or {}))
     if protocol and protocol.lower() not in servers:
         raise LazytreeError(f'unknown protocol "{protocol}"; {game.name} has {", ".join(servers)}')
-    if specs.is_human(player):
+    if is_human(player):
         raise click.UsageError("an engine cannot be a human")
-    thinker = Thinker(
-        specs.read_player(game.at_its_strongest(), player).player, seconds, Random(seed)
-    )
+    thinker = Thinker(read_player(game.at_its_strongest(), player).player, seconds, Random(seed))
     with (
         suppress(BrokenPipeError),  # the GUI has gone
         os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n") as replies,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.options import evaluator_option, json_option, open_game_argument, position_option
 from lazytree.cli.output import print_json, print_table
 from lazytree.errors import LazytreeError

@@ -6,7 +6,7 @@ import click
 from rich.console import Console
 from rich.table import Table
 
-from lazytree.cli.catalogue import installed, load_game
+from lazytree.catalogue.games import installed, installed_games, load_game
 from lazytree.cli.options import json_option
 from lazytree.cli.output import print_json
 
@@ -15,7 +15,7 @@ from lazytree.cli.output import print_json
 @json_option
 def games(as_json: bool) -> None:
     """List the installed games and their evaluators."""
-    listing = [_describe(name) for name in installed("games")]
+    listing = [_describe(name) for name in installed_games()]
     if as_json:
         print_json(listing)
         return
@@ -33,4 +33,4 @@ def _describe(name: str) -> dict[str, Any]:
     except Exception as error:  # one broken package must not hide the other games
         return {"name": name, "description": f"does not load: {error}", "evaluators": []}
     summary = (game.board.__doc__ or "").strip().partition("\n")[0]
-    return {"name": name, "description": summary, "evaluators": list(game.evaluators)}
+    return {"name": name, "description": summary, "evaluators": game.evaluators}

@@ -9,12 +9,12 @@ from toolz import compose
 
 from lazytree.arena.tallies import by_player
 from lazytree.arena.tournaments import round_robin
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.contest import Contest, Scoreboard, contest_options
+from lazytree.cli.entrants import PLAYERS, read_players
 from lazytree.cli.executors import executor_for
 from lazytree.cli.options import Command, csv_option, game_argument, json_option, require_one_form
 from lazytree.cli.output import print_csv, print_json
-from lazytree.cli.players import specs
 from lazytree.cli.reports import match as match_report
 from lazytree.states.outcomes import draw_value
 
@@ -23,7 +23,7 @@ match_options: Callable[[Command], Command] = compose(
 )
 
 
-@click.command(epilog=specs.HELP)
+@click.command(epilog=PLAYERS)
 @game_argument
 @click.argument("first", metavar="PLAYER")
 @click.argument("second", metavar="PLAYER")
@@ -47,7 +47,7 @@ def run_matches(
 ) -> None:
     require_one_form(as_json, as_csv)
     game = evolve(game, opening=options["position"])
-    contest = Contest(game, specs.read_players(game, players), **options)
+    contest = Contest(game, read_players(game, players), **options)
     for_points = draw_value(game.position(None)) is None
     scores = Scoreboard(by_margin=game.is_hidden or for_points)
     try:

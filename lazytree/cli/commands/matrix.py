@@ -8,10 +8,10 @@ import click
 from more_itertools import all_equal, flatten
 
 from lazytree import game_tree
-from lazytree.cli.catalogue import installed, load_game
+from lazytree.catalogue.games import installed, load_game
+from lazytree.catalogue.solving import start_before
 from lazytree.cli.options import json_option, position_option, refuse_options
 from lazytree.cli.output import print_json, print_table
-from lazytree.cli.reports.equilibria import start_before
 from lazytree.errors import LazytreeError
 from lazytree.hidden import Equilibrium, Matrix, Strategy, normal_form, read_matrix
 from lazytree.hidden.matrix_files import parse_lists

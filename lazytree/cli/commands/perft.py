@@ -2,7 +2,7 @@
 
 import click
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.options import depth_option, game_argument, json_option, position_option
 from lazytree.cli.output import print_json
 from lazytree.cli.progress import progress

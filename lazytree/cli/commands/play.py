@@ -15,7 +15,11 @@ from lazytree import MAX, MIN, Result, State, Turn
 from lazytree.arena import Player
 from lazytree.arena.openings import read_opening
 from lazytree.arena.playing import Position
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
+from lazytree.catalogue.loading import prints_diverted
+from lazytree.catalogue.players.kinds import usual_opponent
+from lazytree.catalogue.players.specs import is_human, runs_a_file
+from lazytree.cli.entrants import PLAYERS, Entrant, read_player
 from lazytree.cli.options import (
     game_argument,
     json_option,
@@ -23,10 +27,8 @@ from lazytree.cli.options import (
     refuse_options,
     seed_option,
 )
-from lazytree.cli.output import print_json, prints_diverted
+from lazytree.cli.output import print_json
 from lazytree.cli.outputs import claim, force_option
-from lazytree.cli.players import specs
-from lazytree.cli.players.kinds import usual_opponent
 from lazytree.cli.terminal.board_view import terminal
 from lazytree.cli.terminal.hidden_sitting import HiddenSitting
 from lazytree.cli.terminal.sitting import Sitting
@@ -38,7 +40,7 @@ from lazytree.states.outcomes import draw_value
 from lazytree.wording import one_line
 
 
-@click.command(epilog=specs.HELP)
+@click.command(epilog=PLAYERS)
 @game_argument
 @click.argument("players", metavar="[[PLAYER] PLAYER]", nargs=-1)
 @position_option
@@ -117,19 +119,19 @@ def _refuse_to_replace(path: Path) -> None:
     raise LazytreeError(f"{path} exists: go on with it by --resume, or name another file")
 
 
-def _entrants(game: Game, players: list[str], games_played: int) -> dict[Turn, specs.Entrant]:
-    if game.is_hidden and sum(map(specs.is_human, players)) > 1:
+def _entrants(game: Game, players: list[str], games_played: int) -> dict[Turn, Entrant]:
+    if game.is_hidden and sum(map(is_human, players)) > 1:
         raise click.UsageError("two people at one terminal would see each other's secrets")
     seated = players[::-1] if games_played % 2 else players  # they change seats after each game
     sides = zip((MAX, MIN), seated, strict=False)
-    return {side: specs.read_player(game, spec) for side, spec in sides}
+    return {side: read_player(game, spec) for side, spec in sides}
 
 
 def _adviser(game: Game, spec: str | None) -> Callable[[], Player]:
     """The usual one is made when it is first asked, since it may have a game to solve."""
     if spec is None:
-        return cache(lambda: specs.read_player(game, usual_opponent(game)).player)
-    if (named := specs.read_player(game, spec)).is_human:
+        return cache(lambda: read_player(game, usual_opponent(game)).player)
+    if (named := read_player(game, spec)).is_human:
         raise click.UsageError("--hints needs an engine, such as tuned:depth=4")
     return lambda: named.player
 
@@ -138,7 +140,7 @@ def _seated(named: tuple[str, ...], before: list[str]) -> list[str]:
     """One name is the human's opponent, on whichever side that was."""
     if len(named) in (0, len(before)):
         return list(named) or before
-    humans = [spec for spec in before if specs.is_human(spec)]
+    humans = [spec for spec in before if is_human(spec)]
     if not humans:
         raise click.UsageError(f"the saved game is between {' and '.join(before)}: name both sides")
     return [humans[0], *named] if before[0] == humans[0] else [*named, humans[0]]
@@ -151,7 +153,7 @@ def _saved(
         case {"players": [str()] | [str(), str()] as players, "seed": int()} if (
             len(players) == seats
         ):
-            if not trusted and any(map(specs.runs_a_file, players)):
+            if not trusted and any(map(runs_a_file, players)):
                 raise LazytreeError(
                     f"{path} was played by {one_line(' and '.join(players))}, and a saved game "
                     "may not load code: name the players on the command line"
@@ -180,7 +182,7 @@ def _farewell(game: Game, sitting: Sitting) -> str:
         return sitting.summary()
     if record.points is None or game.is_hidden:
         players = sitting.settings["players"]
-        again = players if any(map(specs.runs_a_file, players)) else []
+        again = players if any(map(runs_a_file, players)) else []
         arguments = [game.name, *again, "--resume", str(sitting.path)]
         return f"To go on: lazytree play {shlex.join(arguments)}"
     return f"To look back: lazytree analyse {shlex.join([game.name, str(sitting.path)])}"

@@ -11,8 +11,8 @@ import click
 from attrs import Factory, define
 from more_itertools import consume, first, peekable
 
-from lazytree.cli.catalogue import Game
-from lazytree.cli.game_files import FILES, read_games
+from lazytree.catalogue import Game, read_games
+from lazytree.cli.game_files import FILES
 from lazytree.cli.options import game_argument, json_option
 from lazytree.cli.output import print_json
 from lazytree.cli.outputs import claim, force_option
@@ -76,7 +76,7 @@ class Census:
     def taken(
         self, game: Game, position: str | None, files: tuple[Path, ...]
     ) -> Iterator[GameRecord]:
-        for each in (each for path in files for each in read_games(game, position, path)):
+        for each in (each for path in files for each in read_games(path, game, position)):
             if isinstance(each, RejectedGame):
                 self.rejected.append(each)
             else:
@@ -101,7 +101,7 @@ def _require_nothing_lost(
 ) -> None:
     """A file may be written again, with more games too, if every line of it comes back."""
     lost = LazytreeError(f"{output} holds what this conversion would not write: name another file")
-    if not isinstance(first(read_games(game, position, output), None), GameRecord):
+    if not isinstance(first(read_games(output, game, position), None), GameRecord):
         raise lost
     with TemporaryDirectory() as folder:
         games = Census().taken(game, position, files)

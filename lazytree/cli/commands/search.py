@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.options import (
     USUAL_DEPTH,
     depth_option,

@@ -1,31 +1,21 @@
 """`lazytree solve`."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
-from shlex import quote
 from typing import Any
 
 import click
 
 from lazytree import Result, State
-from lazytree.arena.clock import OutOfTimeError, within
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game, solving
+from lazytree.catalogue.solving import BOARDS, ITERATIONS, METHODS, SECONDS
 from lazytree.cli.options import (
     game_argument,
     read_limit,
     refuse_options,
 )
-from lazytree.cli.reports.equilibria import ITERATIONS, METHODS, print_equilibrium
+from lazytree.cli.reports.equilibria import print_equilibrium
 from lazytree.cli.searching import run_search, search_options
-from lazytree.endgames.solution import solution
-from lazytree.errors import BudgetError, LimitError, TooDeepError
-
-BOARDS = 600_000
-"""Boards are counted, so that a position is in reach on every machine or on none."""
-
-SECONDS = 45
-"""The last resort, for a game whose boards are slow and for work that builds none."""
 
 
 @click.command()
@@ -69,23 +59,4 @@ def solve(game: Game, method: str, iterations: int, limit: int | None, **options
 def _solved(
     game: Game, limit: int | None, state: State, spread: Callable[..., Any], **settings: Any
 ) -> Result:
-    """The solution, within the user's `limit`, or else the game's or the usual one."""
-    reach = game.offer("REACH")
-    usual, advice = reach(state) if reach else (BOARDS, "")
-    nodes, seconds = limit or usual, SECONDS if usual and not limit else None
-    settings |= {"solver": game.offer("SOLVER"), "nodes": nodes}
-    try:
-        return within(seconds, lambda: solution(state, partial(spread, nodes=nodes), **settings))
-    except BudgetError as error:
-        why = f"it is not solved within the limit of {nodes:,} boards" if nodes else str(error)
-        remedy = "a larger --limit"
-    except OutOfTimeError:
-        why = f"it is not solved within {seconds} seconds"
-        remedy = "a --limit in boards, which lifts the one on time"
-    except TooDeepError:
-        why = f"a line passes Python's recursion limit of {sys.getrecursionlimit()} calls"
-        remedy = "use `lazytree table` if the game is small and has cycles"
-    raise LimitError(
-        f"this position is out of reach: {why}. {advice} Give a later --position, or {remedy}. "
-        f"For an estimate, run `lazytree search {quote(game.name)} --seconds 10`"
-    )
+    return solving.solve(game, state, limit=limit, spread=spread, **settings)

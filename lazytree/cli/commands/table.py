@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from lazytree import MAX, MIN, LazytreeError, State
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.options import (
     json_option,
     limit_option,

@@ -4,14 +4,14 @@ from typing import Any
 
 import click
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.commands.match import match_options, run_matches
+from lazytree.cli.entrants import PLAYERS
 from lazytree.cli.options import game_argument
-from lazytree.cli.players import specs
 from lazytree.cli.reports import match as match_report
 
 
-@click.command(epilog=specs.HELP)
+@click.command(epilog=PLAYERS)
 @game_argument
 @click.argument("players", metavar="PLAYER...", nargs=-1)
 @match_options

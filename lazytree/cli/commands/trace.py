@@ -9,7 +9,8 @@ import click
 from rich.console import Console
 from toolz import valmap
 
-from lazytree.cli.catalogue import load_open_game
+from lazytree.catalogue.games import load_open_game
+from lazytree.catalogue.pipelines import CHOICES
 from lazytree.cli.options import (
     bounds_option,
     depth_option,
@@ -22,7 +23,6 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import print_json
 from lazytree.cli.outputs import claim, force_option, same_picture
-from lazytree.cli.pipelines import CHOICES
 from lazytree.cli.reports.trace import QUESTIONS, answers, print_steps, trace_fields
 from lazytree.cli.trace_subject import LAYERS, Subject, of_game, of_tree
 from lazytree.observe.page.page import page_of

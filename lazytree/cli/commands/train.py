@@ -9,7 +9,8 @@ import click
 from attrs import evolve
 from toolz import valfilter
 
-from lazytree.cli.catalogue import WEIGHTS, Game
+from lazytree.catalogue.games import WEIGHTS, Game
+from lazytree.catalogue.players.kinds import plain_search
 from lazytree.cli.charts import plot_option, plotter
 from lazytree.cli.executors import executor_for, executor_options
 from lazytree.cli.game_files import FILES
@@ -24,7 +25,6 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import print_json
 from lazytree.cli.outputs import claim, force_option, own_output
-from lazytree.cli.players.kinds import plain_search
 from lazytree.cli.progress import counting
 from lazytree.cli.reports.train import fields, print_training
 from lazytree.cli.training.brief import Brief

@@ -9,7 +9,7 @@ from more_itertools import flatten, unique_everseen
 from rich.filesize import decimal
 from toolz import groupby
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.output import print_table, result_fields
 from lazytree.game import CHANCE, MAX, State, has_chance
 from lazytree.observe.comparing.comparison import Measured, Refused, Row

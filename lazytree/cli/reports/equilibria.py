@@ -1,37 +1,30 @@
-"""What `lazytree solve` does where a game hides information: find strategies, and chart them."""
+"""What `lazytree solve` prints where a game hides information: a chart of the strategies."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cache
-from itertools import islice
 from typing import Any
 
 import click
-from more_itertools import last, transpose, unique_everseen
+from more_itertools import transpose, unique_everseen
 from toolz import groupby, valmap
 
-from lazytree import MAX, MIN, State, depth_first, game_tree
-from lazytree.cli.catalogue import Game
+from lazytree import MAX, MIN, game_tree
+from lazytree.catalogue import Game
+from lazytree.catalogue.solving import METHODS, equilibrium, start_before
 from lazytree.cli.output import print_json, print_table
 from lazytree.cli.progress import counting
 from lazytree.errors import LazytreeError
 from lazytree.game import awaits_a_player
 from lazytree.hidden import (
-    Pair,
     Strategy,
-    cfr,
-    cfr_plus,
     expected_payoff,
     exploitability,
     information_sets,
-    linear_programming,
 )
 from lazytree.hidden.extensive import InformationSet
 from lazytree.protocols import player_name
 from lazytree.states.secrecy import view_name
 from lazytree.wording import one_line, plural
 
-ITERATIONS = 1000
-METHODS = {"cfr+": "CFR+", "cfr": "CFR", "lp": "linear programming"}
 RARE = 0.005
 """What would print as 0% is left out."""
 
@@ -41,34 +34,13 @@ Chart = Callable[[Iterable[Any]], Mapping[Any, tuple[str, str]]]
 """From one side's views to the row and the column of each, in the order to print them."""
 
 
-@cache
-def equilibrium(start: State, method: str, iterations: int) -> Pair:
-    if method == "lp":
-        return linear_programming()(game_tree(start))
-    averages = (cfr if method == "cfr" else cfr_plus)()(game_tree(start))
-    with counting(METHODS[method], iterations) as counted:
-        return last(counted(islice(averages, iterations)))
-
-
-def start_before(state: Any) -> Any:
-    """The start of the game that `state` belongs to: with its settings, and none of its secrets."""
-    if hasattr(state, "restarted"):
-        return state.restarted()
-    if (start := type(state)()) != state:
-        information_sets()(tree := game_tree(start))  # which refuses a game that is too large
-        if all(node.state != state for node in depth_first(tree)):
-            raise LazytreeError(
-                "the position cannot follow the start: a game with settings needs restarted()"
-            )
-    return start
-
-
 def print_equilibrium(game: Game, state: Any, method: str, iterations: int, as_json: bool) -> None:
     """No player knows the position, so the whole game is solved: `state` only picks a view."""
     tree = game_tree(start := start_before(state))
     sets = information_sets()(tree)
     shown = sets if state == start else _the_set_of(state, sets)
-    pair = equilibrium(start, method, iterations)
+    with counting(METHODS[method], iterations, hidden=method == "lp") as counted:
+        pair = equilibrium(game, start, method=method, iterations=iterations, progress=counted)
     value, slack = float(expected_payoff(*pair)(tree)), float(exploitability(*pair)(tree))
     sides = groupby(lambda at: at.turn, shown)
     if as_json:

@@ -11,7 +11,7 @@ from rich.console import Console
 from lazytree.arena import Seat, at_random
 from lazytree.arena.players import Locker, Player
 from lazytree.arena.playing import Position, advance
-from lazytree.cli.players.specs import Entrant
+from lazytree.cli.entrants import Entrant
 from lazytree.cli.terminal.board_view import legal_moves, show_board
 from lazytree.cli.terminal.human import Request, ask, read_line
 from lazytree.cli.terminal.thinking import Thinking

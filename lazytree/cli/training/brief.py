@@ -7,9 +7,9 @@ from typing import Any
 from attrs import frozen
 from toolz import keyfilter
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
+from lazytree.catalogue.loading import is_code, load_function
 from lazytree.cli.game_files import good_games
-from lazytree.cli.loading import is_code, load_function
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Features
 from lazytree.learn.courses.job import Job

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import click
 from toolz import keyfilter
 
-from lazytree.cli.catalogue import Game
+from lazytree.catalogue import Game
 from lazytree.cli.options import refuse_options
 from lazytree.cli.training.brief import Brief
 from lazytree.cli.training.samuel import from_books, from_drills, from_duels

@@ -6,8 +6,9 @@ from typing import Any
 from attrs import fields_dict
 from more_itertools import flatten
 
+from lazytree.catalogue.players.specs import is_human
+from lazytree.cli.entrants import read_player
 from lazytree.cli.output import warn
-from lazytree.cli.players.specs import is_human, read_player
 from lazytree.cli.training.brief import Brief
 from lazytree.errors import LazytreeError
 from lazytree.learn.courses.training import Plan, Training

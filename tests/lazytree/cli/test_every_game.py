@@ -10,7 +10,7 @@ from typing import NamedTuple
 import pytest
 from toolz import concat
 
-from lazytree.cli.catalogue import installed
+from lazytree.catalogue.games import installed
 from lazytree.cli.main import SECTIONS
 
 KALAH = f"{Path(__file__).parents[3] / 'docs' / 'kalah.py'}:Board"

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from lazytree import from_nested
-from lazytree.cli.catalogue import installed
+from lazytree.catalogue.games import installed
 from tests.lazytree.checks import students
 from tests.toys import expectation, leaves_built
 

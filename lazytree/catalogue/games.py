@@ -1,4 +1,4 @@
-"""The games that the command line knows, and what the module of each offers it."""
+"""Games by name, and what the module of each offers besides the rules."""
 
 from contextlib import suppress
 from importlib.metadata import entry_points
@@ -7,10 +7,10 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from lazytree import evaluators as weighing
-from lazytree.cli.loading import is_code, load, load_callable, load_function, load_module
+from lazytree.catalogue.loading import is_code, load, load_callable, load_function, load_module
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Linear
 from lazytree.evaluators.weights import format_of
@@ -24,6 +24,7 @@ from lazytree.states.samples import Sample
 from lazytree.storage.files import at_home
 from lazytree.storage.formats import NETWORK_FILE
 from lazytree.validation import hides_information, require_open, require_state
+from lazytree.wording import one_line
 
 OFFERS = (
     *("EVALUATORS", "STRONGEST", "DEPTH", "HORIZON", "PLAYERS", "SOLVER", "ENDINGS"),
@@ -39,21 +40,28 @@ WEIGHTS = ".json", ".json.gz"
 
 @frozen
 class Game:
-    """A state class, its module, and that one's `EVALUATORS`. The first of those is the default."""
+    """What `load_game` gives: a `name`, the class of states as `board`, and its `module`."""
 
     name: str
     board: Any
-    evaluators: dict[str, Evaluator | str]
-    module: ModuleType
-    opening: str | None = None  # where play begins, whose settings a solving player must know
+    _evaluators: dict[str, Evaluator | str] = field(repr=False)
+    module: ModuleType = field(repr=False)
+    # Where play begins, whose settings a solving player must know.
+    opening: str | None = field(default=None, repr=False)
 
     def offer(self, name: str) -> Any:
         """What the module offers under this name, or None. Text is the name of the thing itself."""
-        assert name in OFFERS
+        if name not in OFFERS:
+            raise LazytreeError(f'a module may offer {", ".join(OFFERS)}, but not "{name}"')
         offered = getattr(self.module, name, None)
         if not isinstance(offered, str):
             return offered
         return load(offered) if ":" in offered else load_module(offered)
+
+    @property
+    def evaluators(self) -> list[str]:
+        """The names of its evaluators. The first is the default."""
+        return list(self._evaluators)
 
     @property
     def players(self) -> dict[str, Any]:
@@ -66,26 +74,27 @@ class Game:
     def at_its_strongest(self) -> "Game":
         """The same game, with its module's `STRONGEST` evaluator as the default."""
         best = self.offer("STRONGEST") or self.evaluator(None)
-        return evolve(self, evaluators={self.name_of(best): best} | self.evaluators)
+        return evolve(self, evaluators={self.name_of(best): best} | self._evaluators)
 
     @property
     def is_hidden(self) -> bool:
-        return hides_information(self.position(None))
+        """Whether the game hides information from a player."""
+        return hides_information(self.position())
 
     @property
     def depth(self) -> int:
         """How deep to search where nobody says: the module's `DEPTH`, or 6 if that is in reach."""
         from lazytree.observe.comparing.size import depth_in_reach
 
-        return self.offer("DEPTH") or depth_in_reach(self.position(None), DEFAULT_DEPTH)
+        return self.offer("DEPTH") or depth_in_reach(self.position(), DEFAULT_DEPTH)
 
     @property
     def horizon(self) -> Horizon:
         """From a depth to the stage that cuts the tree: the module's `HORIZON`, or `prune`."""
         return self.offer("HORIZON") or prune
 
-    def position(self, text: str | None) -> State:
-        """The position that `text` gives. A game with no `parse` still reads a list of moves."""
+    def position(self, text: str | None = None) -> State:
+        """The start, or the position that `text` gives in the game's notation or as moves."""
         state: State = self.board()
         require_state(state)
         if text is not None:
@@ -97,27 +106,28 @@ class Game:
         return f"{self.name} from {start}, evaluated by {self.name_of(evaluate)}"
 
     def name_of(self, evaluate: Evaluator) -> str:
-        listed = (name for name, each in self.evaluators.items() if each is evaluate)
+        listed = (name for name, each in self._evaluators.items() if each is evaluate)
         return _own_name(evaluate) or next(listed, type(evaluate).__name__)
 
-    def evaluator(self, name: str | None) -> Evaluator:
+    def evaluator(self, name: str | None = None) -> Evaluator:
+        """The default evaluator, or one by its name, its file of weights or `file.py:function`."""
         if name is None:
-            return self.evaluator(next(iter(self.evaluators)))
-        if name in self.evaluators:
-            found = self.evaluators[name]
+            return self.evaluator(next(iter(self._evaluators)))
+        if name in self._evaluators:
+            found = self._evaluators[name]
             return load_function(found) if isinstance(found, str) else found
         if name.lower().endswith(WEIGHTS):
             return self._trained(at_home(name))
         references = installed("evaluators")
         if name not in references and not is_code(name):
-            known = ", ".join([*self.evaluators, *references])
+            known = ", ".join([*self._evaluators, *references])
             raise LazytreeError(
                 f'unknown evaluator "{name}"; use {known}, weights.json or file.py:function'
             )
         return load_function(references.get(name, name))
 
     def _trained(self, path: Path) -> Evaluator:
-        start, stored = self.position(None), (form := format_of(path)).load(path)
+        start, stored = self.position(), (form := format_of(path)).load(path)
         if isinstance(game := stored.get("game"), str):
             require_game(path, game, start)
         kind = weighing.Network if form is NETWORK_FILE else Linear
@@ -131,6 +141,12 @@ class Game:
 
 
 def load_game(name: str) -> Game:
+    """An installed game, a library's such as `openspiel:hex`, or your own as `file.py:Class`.
+
+    >>> game = load_game("tictactoe")
+    >>> game.evaluators, game.position("X.O/.X./...").turn
+    (['open_lines', 'zero'], MIN)
+    """
     if maker := library_of(name):
         module, make = load_callable(maker)
         return Game(name, make(name.partition(":")[2]), {"zero": zero}, module)
@@ -147,6 +163,21 @@ def load_game(name: str) -> Game:
     variables = {id(value): variable for variable, value in vars(module).items()}
     named = {_own_name(each) or variables.get(id(each), "evaluator"): each for each in evaluators}
     return Game(name, board, named, module)
+
+
+def installed_games() -> list[str]:
+    """The short names that `load_game` knows.
+
+    >>> "othello" in installed_games()
+    True
+    """
+    return list(installed("games"))
+
+
+def as_game(game: Game | str) -> Game:
+    if not isinstance(game, Game | str):
+        raise LazytreeError(f"give a game's name or load_game(name), not {one_line(repr(game))}")
+    return load_game(game) if isinstance(game, str) else game
 
 
 def load_open_game(name: str) -> Game:

@@ -1,12 +1,12 @@
-"""The file of `--openings`: one on each line, or games with tags, as in PGN."""
+"""A file of openings: one on each line, or games with tags, as in PGN."""
 
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from lazytree.arena.openings import read_opening
-from lazytree.cli.catalogue import Game
-from lazytree.cli.game_files import playable_games
+from lazytree.catalogue.game_files import playable_games
+from lazytree.catalogue.games import Game, as_game
 from lazytree.errors import LazytreeError
 from lazytree.records import GameRecord, has_a_tag
 from lazytree.records.record import Opening
@@ -14,7 +14,9 @@ from lazytree.records.transcripts import entries
 from lazytree.storage.files import read_lines
 
 
-def openings_in(game: Game, path: Path) -> list[Opening]:
+def read_openings(path: Path | str, game: Game | str) -> list[Opening]:
+    """The openings in a file, for the `openings` of a match or a tournament."""
+    path, game = Path(path), as_game(game)
     can_be_read_twice = path.is_file()
     has_tags = can_be_read_twice and any(has_a_tag(text) for _, text in read_lines(path))
     read = _by_game if has_tags and game.offer("RECORDS") else _by_line
@@ -35,7 +37,7 @@ def _by_line(game: Game, path: Path) -> Iterator[Opening]:
 
 
 def _by_game(game: Game, path: Path) -> Iterator[Opening]:
-    for record in playable_games(game, None, path):
+    for record in playable_games(path, game):
         if not isinstance(record, GameRecord):
             raise LazytreeError(str(record))
         opening = Opening(record.opening.position, (*record.opening.moves, *record.moves))

@@ -8,9 +8,9 @@ from typing import Any
 
 from lazytree.arena.combinators import varied
 from lazytree.arena.players import SeatedPlayer
-from lazytree.cli.catalogue import Game
-from lazytree.cli.loading import load_function
-from lazytree.cli.options import read_depth, read_limit, read_number, read_seconds
+from lazytree.catalogue.games import Game
+from lazytree.catalogue.loading import load_function
+from lazytree.catalogue.quantities import read_depth, read_limit, read_number, read_seconds
 from lazytree.endgames.leaves import endgame_leaves
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import LazytreeError, LimitError

@@ -1,10 +1,12 @@
 """Running a check in a process of its own, which is ended if it takes too long or gets stuck."""
 
+import sys
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import Executor, Future, wait
 from multiprocessing import Pipe
-from threading import Thread
+from threading import Lock, Thread
 from time import monotonic, sleep
+from types import ModuleType
 from typing import Any, TypeVar
 
 from lazytree.checks.faults import heartbeat
@@ -20,14 +22,17 @@ No limit on the whole alone would do, since an honest check of chess takes a min
 
 TICK = 0.1
 
+_starting = Lock()
+
 
 def apart(work: Callable[[], T], timeout: float | None) -> T:
     """The result of `work()`. A `TimeoutError` says which limit it passed."""
     stuck, longest = (STUCK, LONGEST) if timeout is None else (timeout, timeout)
     hearing, telling = Pipe(duplex=False)
     with hearing, telling, Processes(1) as executor:
-        task: Future[T] = executor.submit(_with_a_pulse, work, telling)
         began = heard = monotonic()
+        _start_without_the_script(executor, stuck)
+        task: Future[T] = executor.submit(_with_a_pulse, work, telling)
         while not wait([task], TICK).done:
             while hearing.poll():
                 heard, _ = monotonic(), hearing.recv()
@@ -36,6 +41,16 @@ def apart(work: Callable[[], T], timeout: float | None) -> T:
             if monotonic() > heard + stuck:
                 raise TimeoutError(f"was stuck for {stuck:g} s, as in an endless loop")
         return task.result()
+
+
+def _start_without_the_script(executor: Executor, seconds: float) -> None:
+    """A new worker runs `__main__` again, so a script with no guard would crash every subject."""
+    with _starting:
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            wait([executor.submit(int)], seconds)
+        finally:
+            sys.modules["__main__"] = script
 
 
 def _with_a_pulse(work: Callable[[], T], telling: Any) -> T:

@@ -1,7 +1,9 @@
 """Running a user's code, which is named as `file.py:name` or `module:name`."""
 
+import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_loader
@@ -10,7 +12,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from lazytree.cli.output import prints_diverted
+import cloudpickle
+
 from lazytree.errors import LazytreeError
 from lazytree.storage.files import at_home
 from lazytree.wording import one_line
@@ -81,12 +84,27 @@ def load_module(name: str) -> ModuleType:
         raise LazytreeError(f"cannot import {name}: {error}") from None
 
 
+@contextmanager
+def prints_diverted() -> Iterator[None]:
+    """Send what users' code prints to standard error, or it would end up in the JSON."""
+    sys.stdout.flush()
+    ours = os.dup(1)
+    try:
+        os.dup2(2, 1)  # for the programs that it starts
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        os.dup2(ours, 1)
+        os.close(ours)
+
+
 def _import_file(path: Path) -> ModuleType:
     if not path.is_file():
         raise LazytreeError(f"there is no file {path}")
     path = path.resolve()
     _require_own_neighbours(path)
-    sys.path.append(str(path.parent))  # so that it can import its neighbours
+    if str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))  # so that it can import its neighbours
     name = path.stem if _imports_as(path.stem, path) else str(path)
     # A file that holds both the game and the evaluator must run once, or its classes would differ.
     if name in sys.modules:
@@ -98,8 +116,13 @@ def _import_file(path: Path) -> ModuleType:
     try:
         with prints_diverted():
             loader.exec_module(module)
-    except SystemExit:  # or its exit code would pass for ours
-        raise LazytreeError(f"{path} exits as soon as it is imported") from None
+    except BaseException as error:
+        sys.modules.pop(name, None)  # so that it can be mended, and loaded again
+        if isinstance(error, SystemExit):  # or its exit code would pass for ours
+            raise LazytreeError(f"{path} exits as soon as it is imported") from None
+        raise
+    if not name.isidentifier():  # a worker could not import it
+        cloudpickle.register_pickle_by_value(module)
     return module
 
 

@@ -9,9 +9,9 @@ from toolz import valfilter
 
 from lazytree import alphabeta, expectimax, game_tree, minimax, prune, tuned
 from lazytree.arena import Player, Seat, at_random, monte_carlo, player, uct
-from lazytree.cli.catalogue import Game
-from lazytree.cli.players.hidden import HIDDEN_KINDS
-from lazytree.cli.terminal.human import Human
+from lazytree.catalogue.games import Game
+from lazytree.catalogue.players.hidden import HIDDEN_KINDS
+from lazytree.catalogue.solving import Progress
 from lazytree.engines.gtp_client import gtp
 from lazytree.errors import LazytreeError
 from lazytree.game import Horizon, State, has_chance
@@ -119,7 +119,6 @@ def _given(**settings: Any) -> dict[str, Any]:
 
 KINDS: dict[str, Callable[..., Player]] = {
     "random": at_random,
-    "human": Human,
     "alphabeta": _alphabeta,
     "minimax": _minimax,
     "expectimax": _expectimax,
@@ -132,11 +131,11 @@ KINDS: dict[str, Callable[..., Player]] = {
     **HIDDEN_KINDS,
 }
 
-NEVER_LOOK = "random", "human", *HIDDEN_KINDS
+NEVER_LOOK = "random", *HIDDEN_KINDS
 BLIND_TO_CHANCE = "alphabeta", "minimax", "tuned", "rote"
 
 
-def maker_of(game: Game, kind: str) -> Callable[..., Player]:
+def maker_of(game: Game, kind: str, progress: Progress) -> Callable[..., Player]:
     """The game's own maker of that name, or else everybody's, if it suits the game."""
     if kind in (own := game.players):
         maker: Callable[..., Player] = own[kind]
@@ -149,6 +148,8 @@ def maker_of(game: Game, kind: str) -> Callable[..., Player]:
         raise LazytreeError(
             f"{game.name} has chance, so the player must be expectimax, mcts or engine"
         )
+    if kind in HIDDEN_KINDS:
+        return partial(KINDS[kind], game, progress)
     return (
         partial(KINDS[kind], game) if "game" in signature(KINDS[kind]).parameters else KINDS[kind]
     )

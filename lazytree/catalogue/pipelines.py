@@ -1,0 +1,105 @@
+"""Pipelines by name: one of a game's lineup, or a user's own."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from inspect import signature
+from typing import Any
+
+from toolz import compose_left
+
+from lazytree.catalogue.games import Game, as_game
+from lazytree.catalogue.loading import is_code, load_function
+from lazytree.checks.marking import read_answer
+from lazytree.errors import LazytreeError, UsageError
+from lazytree.game import State, game_tree, has_chance
+from lazytree.keeping import NODE_LIMIT
+from lazytree.observe.comparing.lineups import LADDER, NAMES, PIPELINES, Pipeline, with_chance
+from lazytree.pipeline.instrumenting import Steps, flattened
+from lazytree.protocols import Bounds, bounds_of
+from lazytree.search.result import Result
+from lazytree.search.scoring import Evaluator
+from lazytree.stages import prune
+from lazytree.steps import Stage
+from lazytree.validation import require_open
+
+CHOICES = f"{', '.join(NAMES)}; eager or lazy, for the game's usual search; or file.py:name."
+
+
+def load_pipeline(game: Game | str, name: str, **settings: Any) -> Callable[[State], Result]:
+    """One pipeline, as a function from a state to a `Result`. It takes `load_pipelines`' settings.
+
+    >>> from games.othello import Board
+    >>> load_pipeline("othello", "eager-alphabeta", depth=4)(Board()).value
+    -2
+    """
+    (pipeline,) = load_pipelines(game, [name], **settings).values()
+    return pipeline
+
+
+def load_pipelines(
+    game: Game | str,
+    names: Collection[str] = (),
+    *,
+    depth: int | None = None,
+    evaluator: Evaluator | str | None = None,
+    ladder: bool = False,
+    bounds: Bounds | None = None,
+    limit: int = NODE_LIMIT,
+) -> dict[str, Callable[[State], Result]]:
+    """The pipelines that `lazytree compare` runs, or only those in `names`, by their full names.
+
+    The `ladder` adds the parts of `tuned` one at a time. Star1 and Star2 take the `bounds` of every
+    value, and an eager tree may hold `limit` boards. What is left out is the game's own.
+
+    >>> list(load_pipelines("pig", ["eager", "lazy"], depth=2))
+    ['eager-expectimax', 'lazy-expectimax']
+    """
+    game = as_game(game)
+    require_open(start := game.position(), "a pipeline", "Use load_player or equilibrium")
+    if ladder and has_chance(start):
+        raise UsageError("the ladder does not go with a game with chance")
+    lineup = lineup_for(start, bounds, ladder)
+    evaluate = evaluator if callable(evaluator) else game.evaluator(evaluator)
+    settings = evaluate, game.depth if depth is None else depth, limit
+    wanted = chosen(lineup, [names] if isinstance(names, str) else names)
+    return {each.name: compose_left(*each.steps(*settings)) for each in wanted}
+
+
+def lineup_for(state: State, bounds: Bounds | None, ladder: bool = False) -> Sequence[Pipeline]:
+    if ladder:
+        return LADDER
+    return with_chance(bounds or bounds_of(state)) if has_chance(state) else PIPELINES
+
+
+def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> list[Pipeline]:
+    """Those of the lineup in its own order, and then the user's. No names means all of it."""
+    if not names:
+        return list(lineup)
+    known = {each.name: each for each in lineup}
+    usual = "expectimax" if "lazy-expectimax" in known else "alphabeta"
+    known |= {each.name.removesuffix(f"-{usual}"): each for each in lineup}
+    known |= {each.name.removeprefix("lazy-"): each for each in lineup}
+    wanted = [name.lower() for name in names if not is_code(name)]
+    if strays := [name for name in wanted if name not in known]:
+        lacks_bounds = strays[0] in ("star1", "star2") and usual == "expectimax"
+        choices = f"use {', '.join(each.name for each in lineup)}, eager, lazy or file.py:name"
+        advice = "give `bounds`" if lacks_bounds else choices
+        raise LazytreeError(f"the pipeline {strays[0]} does not suit this game: {advice}")
+    own = (Pipeline(name, partial(_own, load_function(name))) for name in names if is_code(name))
+    return [*(each for each in lineup if each in map(known.get, wanted)), *own]
+
+
+def _own(found: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    """What has a `depth` makes a whole pipeline, as a preset does. The rest search a tree."""
+    parameters = signature(found).parameters
+    settings = {"evaluate": evaluate} if "evaluate" in parameters else {}
+    if "depth" in parameters and "tree" not in parameters:
+        return flattened(found(**settings, depth=depth))
+    if isinstance(found, Stage):
+        return game_tree, prune(depth), found
+
+    def search(tree: Any) -> Result:
+        value, line = read_answer(found(tree, **settings))
+        return Result(value, line or ())
+
+    return game_tree, prune(depth), search

@@ -1,0 +1,15 @@
+"""The library's messages name an argument in backquotes, where the command line has an option."""
+
+import re
+
+ARGUMENT = re.compile(r"`(bounds|chance|evaluators?|like|limit|position|pruning|timeout)`")
+IRREGULAR = {"evaluators": "evaluator", "pruning": "no-pruning"}
+
+
+def with_options(message: str) -> str:
+    """The message in the command line's terms.
+
+    >>> with_options("give a larger `timeout`")
+    'give a larger --timeout'
+    """
+    return ARGUMENT.sub(lambda name: f"--{IRREGULAR.get(name[1], name[1])}", message)
