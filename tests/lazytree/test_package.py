@@ -32,6 +32,11 @@ def test_importing_the_library_loads_nothing_heavy():
     assert not {"lazytree.checks", "lazytree.observe", "lazytree.storage"} & loaded
 
 
+def test_the_catalogue_and_marking_load_nothing_of_the_command_line():
+    loaded = loaded_by("import lazytree.catalogue, lazytree.marking")
+    assert not {"click", "rich", "lazytree.cli", "numpy", "games"} & loaded
+
+
 def test_the_help_loads_no_command():
     loaded = loaded_by("from lazytree.cli.main import main; main(['--help'])")
     assert "compare" in loaded  # a word of the help itself
