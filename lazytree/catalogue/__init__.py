@@ -1,8 +1,7 @@
 """Games, evaluators, players and pipelines by name, for Python as for the command line."""
 
-from lazytree.catalogue.game_files import read_games
+from lazytree.catalogue.game_files import read_games, read_openings
 from lazytree.catalogue.games import Game, installed_games, load_game
-from lazytree.catalogue.opening_files import read_openings
 from lazytree.catalogue.pipelines import load_pipeline, load_pipelines
 from lazytree.catalogue.players.specs import load_player
 from lazytree.catalogue.solving import equilibrium, solve

@@ -71,10 +71,10 @@ def lineup_for(state: State, bounds: Bounds | None, ladder: bool = False) -> Seq
     return with_chance(bounds or bounds_of(state)) if has_chance(state) else PIPELINES
 
 
-def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> list[Pipeline]:
+def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> Sequence[Pipeline]:
     """Those of the lineup in its own order, and then the user's. No names means all of it."""
     if not names:
-        return list(lineup)
+        return lineup
     known = {each.name: each for each in lineup}
     usual = "expectimax" if "lazy-expectimax" in known else "alphabeta"
     known |= {each.name.removesuffix(f"-{usual}"): each for each in lineup}

@@ -10,8 +10,7 @@ import pytest
 
 from games import othello
 from lazytree.arena import Book
-from lazytree.catalogue.game_files import playable_games
-from lazytree.catalogue.opening_files import read_openings
+from lazytree.catalogue.game_files import playable_games, read_openings
 from lazytree.endgames import EndgameTable
 from lazytree.hidden.matrix_files import read_matrix
 from lazytree.learn.courses.checkpoints import Checkpoints

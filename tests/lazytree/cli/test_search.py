@@ -96,7 +96,7 @@ def test_solve_gives_up_at_its_limit(run, game):
 @pytest.mark.parametrize("jobs", ["", "--jobs 2"])
 @pytest.mark.parametrize("game", ["othello", "othello6", "connect4", "checkers", "backgammon"])
 def test_solve_says_how_to_go_on_where_the_start_is_out_of_reach(run, monkeypatch, game, jobs):
-    monkeypatch.setattr("lazytree.cli.commands.solve.BOARDS", 3000)
+    monkeypatch.setattr("lazytree.catalogue.solving.BOARDS", 3000)
     said = run(f"solve {game} {jobs}").error
     assert f"limit of {10_000 if 'othello' in game else 3000:,} boards" in said
     assert all(each in said for each in ("--position", "--limit", f"search {game} --seconds"))
@@ -109,8 +109,8 @@ def test_without_numba_solve_names_the_extra_that_reaches_further(run, monkeypat
 
 def test_a_position_in_the_games_own_reach_has_no_limit(run, monkeypatch, data):
     pytest.importorskip("numba")
-    monkeypatch.setattr("lazytree.cli.commands.solve.BOARDS", 1)
-    monkeypatch.setattr("lazytree.cli.commands.solve.SECONDS", 0)
+    monkeypatch.setattr("lazytree.catalogue.solving.BOARDS", 1)
+    monkeypatch.setattr("lazytree.catalogue.solving.SECONDS", 0)
     problems = (data / "othello/ffo/fforum-40-59.obf").read_text().splitlines()
     assert run("solve othello --json --position", problems[0]).json["value"] == 38
     assert {reach(Board.parse(each))[0] for each in problems[:10]} == {None}
@@ -125,7 +125,7 @@ def test_the_limit_holds_for_the_whole_solve(run, jobs):
 
 
 def test_a_slow_game_is_stopped_by_the_clock_unless_a_limit_is_given(run, monkeypatch):
-    monkeypatch.setattr("lazytree.cli.commands.solve.SECONDS", 0)
+    monkeypatch.setattr("lazytree.catalogue.solving.SECONDS", 0)
     assert "not solved within 0 seconds" in run("solve connect4").error
     assert run("solve tictactoe --limit 100,000 --json").json["value"] == 0
 
