@@ -7,8 +7,8 @@ import click
 from attrs import frozen
 from more_itertools import always_iterable
 
-from lazytree.cli.catalogue import Game
-from lazytree.cli.pipelines import chosen, lineup_for
+from lazytree.catalogue import Game
+from lazytree.catalogue.pipelines import chosen, lineup_for
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.lineups import PIPELINES, Pipeline, Steps, with_chance
@@ -49,10 +49,9 @@ class Subject:
         if not (isinstance(search, Part) and search.takes("layers")):
             raise click.UsageError(f"--layer needs an alphabeta pipeline, not {pipeline}")
         wanted = [layer for name, layer in LAYERS.items() if name in layers]
-        return [
-            *stages,
-            search.changed(layers=[*always_iterable(search.setting("layers")), *wanted]),
-        ]
+        own = always_iterable(search.setting("layers"))
+        layered: Any = search.changed(layers=[*own, *wanted])
+        return [*stages, layered]
 
     def pipeline(self, name: str) -> Pipeline:
         return chosen(self.lineup, [name])[0]

@@ -140,14 +140,7 @@ class _Held(Observer):
         if not isinstance(node := subject.value, Node) or node.ply:
             return run(step, subject)
         if Fact.DEEPENS in step.facts:
-            self._deepens = True
-            depths = [
-                each for each in (step.setting("depth"), self.request.depth) if each is not None
-            ]
-            results = run(step.changed(depth=min(depths, default=None)), subject)
-            return (
-                side_effect(self.request.report, results) if node.state is self.state else results
-            )
+            return self._deepened(step, subject, run)
         if self.request.best and step.takes("driver") and not has_chance(node.state):
             step = step.changed(driver=BestMovesAsMet(self.request.best))
         if self._deepens or node.depth_left is not None:
@@ -159,6 +152,13 @@ class _Held(Observer):
             # Whatever made the tree may have cut it, at a depth that will show when it is reached.
             subject = self._cut(subject, prune(self.iteration.depth), DEEPEST)
         return run(step, subject)
+
+    def _deepened(self, step: Part, tree: Tree[Any], run: Run) -> Any:
+        self._deepens = True
+        depths = [each for each in (step.setting("depth"), self.request.depth) if each is not None]
+        results = run(step.changed(depth=min(depths, default=None)), tree)
+        is_ours = tree.value.state is self.state
+        return side_effect(self.request.report, results) if is_ours else results
 
     def _cut(self, tree: Tree[Any], cutting: Callable[[Any], Any], own_depth: int) -> Any:
         self.own_depth = max(own_depth, self.own_depth or 0)

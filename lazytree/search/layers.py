@@ -36,7 +36,7 @@ class Layer(Part):
     """What `@layer` makes: a function and its settings, waiting for a step."""
 
     def scoring(self, rank: Rank) -> Rank:
-        """How leaves are ranked under it. An observer's layer listens here, at no cost to others."""
+        """How leaves are ranked under it. An observer's layer listens here."""
         return rank
 
     def __call__(self, *misplaced: object) -> NoReturn:

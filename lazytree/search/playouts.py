@@ -23,7 +23,7 @@ Policy = Callable[[Any, Random], Any]
 def playout(state: Any, random: Random, policy: Policy | None = None, first: int = 0) -> float:
     """The outcome of one game from `state`, by `policy` or else at random. An endless one is drawn.
 
-    It builds the boards on its path, and no others. Observers are told of them, from the ply `first`.
+    It builds the boards on its path, and no others. Observers hear of them, from ply `first` on.
 
     >>> from games.nim import Board
     >>> playout(Board((1, 1, 1)), Random(0))

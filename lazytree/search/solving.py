@@ -34,7 +34,7 @@ class Iteration(Observer):
     _met_the_horizon: bool = False
     _neared_the_horizon: bool = False
     _met_an_early_leaf: bool = False
-    # The deepest levels with a node, with one where the game goes on, and with one that has a child.
+    # The deepest levels with a node, with an unfinished game, and with a node that has a child.
     _deepest: int = 0
     _deepest_open: int = -1
     _deepest_read: int = -1

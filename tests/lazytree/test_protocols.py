@@ -29,7 +29,7 @@ def is_a_probe(node):
 
 def test_no_other_file_probes_a_state_for_an_optional_member():
     probing = {path for path in PACKAGE.rglob("*.py") if any(map(is_a_probe, nodes_of(path)))}
-    assert probing - {PACKAGE / "cli/reports/equilibria.py"} == {PACKAGE / "protocols.py"}
+    assert probing == {PACKAGE / "protocols.py"}
 
 
 def test_the_protocols_import_nothing_that_could_import_them():

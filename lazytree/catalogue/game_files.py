@@ -1,0 +1,116 @@
+"""Files of games or of openings: our own records, the game's formats, or transcripts."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from attrs import evolve
+from more_itertools import take
+
+from lazytree.arena.openings import read_opening
+from lazytree.catalogue.games import Game, as_game
+from lazytree.errors import LazytreeError
+from lazytree.game import State
+from lazytree.records import GameRecord, RejectedGame, has_a_tag, read_transcripts
+from lazytree.records.journal import header, read_settings, replay_records
+from lazytree.records.reading import read_or_reject
+from lazytree.records.record import Opening, record_of
+from lazytree.records.transcripts import entries
+from lazytree.states.naming import position_name
+from lazytree.storage.files import read_lines
+from lazytree.storage.formats import GAMES_FILE
+
+
+def read_games(
+    path: Path | str, game: Game | str, position: str | None = None
+) -> Iterator[GameRecord | RejectedGame]:
+    """Each game in a file of any format that the game has, or what is wrong with it.
+
+    Transcripts start from `position`.
+    """
+    path, game = Path(path), as_game(game)
+    if path.is_fifo() or path.is_char_device():  # telling the format reads its start
+        raise LazytreeError(f"{path} can be read only once: save it as a file first")
+    if _is_ours(path):
+        return _records(game, position, path)
+    if formats := game.offer("RECORDS"):
+        games: Iterator[GameRecord | RejectedGame] = formats.read_games(
+            path, game.position(position)
+        )
+        return games
+    return read_transcripts(path, game.position(position), position)
+
+
+def playable_games(
+    path: Path, game: Game, position: str | None = None
+) -> Iterator[GameRecord | RejectedGame]:
+    """Those of `read_games`, but a game that starts on another board is rejected too."""
+    check = partial(_on_the_board_of, game.position(None), game.name)
+    for each in read_games(path, game, position):
+        yield (
+            read_or_reject(check, each, path, each.number) if isinstance(each, GameRecord) else each
+        )
+
+
+def transcribed(game: Game, position: str | None, moves: str) -> GameRecord:
+    return evolve(record_of(game.position(position), moves), opening=Opening(position))
+
+
+def _on_the_board_of(start: State, name: str, record: GameRecord, number: int) -> GameRecord:
+    try:
+        record.opening.root(start)
+    except LazytreeError as error:
+        raise LazytreeError(f"it does not start from a position of {name}: {error}") from None
+    return record
+
+
+def _is_ours(path: Path) -> bool:
+    """A header that is not at the very top counts too, so that the error can say so."""
+    top = "".join(line for _, line in take(3, read_lines(path)))
+    return re.match(r'\s*\{\s*"', top) is not None or f'"{GAMES_FILE.name}"' in top
+
+
+def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord | RejectedGame]:
+    # A program may have begun its games anywhere, and only `position` can say where.
+    if header(path)["start"] == position_name(game.position(None)):
+        position = None
+    read_settings(path, start := game.position(position))
+    for each in replay_records(path, start):
+        if isinstance(each, GameRecord):
+            each = evolve(
+                each, opening=Opening(each.opening.position or position, each.opening.moves)
+            )
+        yield each
+
+
+def read_openings(path: Path | str, game: Game | str) -> list[Opening]:
+    """The openings in a file, for the `openings` of a match or a tournament."""
+    path, game = Path(path), as_game(game)
+    can_be_read_twice = path.is_file()
+    has_tags = can_be_read_twice and any(has_a_tag(text) for _, text in read_lines(path))
+    read = _by_game if has_tags and game.offer("RECORDS") else _by_line
+    if not (listed := list(read(game, path))):
+        raise LazytreeError(f"{path} has no opening of {game.name}")
+    return listed
+
+
+def _by_line(game: Game, path: Path) -> Iterator[Opening]:
+    read = partial(read_opening, game.position(None))
+    for line, written in entries(path, read):
+        try:
+            if has_a_tag(written):
+                raise LazytreeError(f"tags read only from a saved file in a format of {game.name}")
+            yield read(written)
+        except LazytreeError as error:
+            raise LazytreeError(f"{path}, line {line}: {error}") from None
+
+
+def _by_game(game: Game, path: Path) -> Iterator[Opening]:
+    for record in playable_games(path, game):
+        if not isinstance(record, GameRecord):
+            raise LazytreeError(str(record))
+        opening = Opening(record.opening.position, (*record.opening.moves, *record.moves))
+        if opening.reached(game.position(None)).outcome() is not None:
+            raise LazytreeError(f"{path}: game {record.number} is over, so it is no opening")
+        yield opening
