@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 from attrs import field, frozen
@@ -11,7 +12,7 @@ from attrs import field, frozen
 from lazytree.facts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
-from lazytree.watching import noting
+from lazytree.watching import current
 
 T = TypeVar("T")
 
@@ -79,12 +80,22 @@ def count_built(tree: Tree[T], counts: Counts) -> Tree[T]:
     >>> counts.built
     8
     """
+    return tallied(tree, counts.built_by_ply)
 
-    def counted(tree: Tree[T], ply: int) -> Tree[T]:
-        counts.built_by_ply[ply] += 1
-        return noting(tree, lambda: (counted(child, ply + 1) for child in tree.children()))
 
-    return counted(tree, 0)
+def tallied(tree: Tree[T], by_ply: dict[int, int]) -> Tree[T]:
+    """The same tree, which adds each node to the tally as it is made."""
+
+    def children(tree: Tree[T], ply: int) -> Iterator[Tree[T]]:
+        if current().is_twin:
+            yield from tree.children()
+            return
+        for child in tree.children():
+            by_ply[ply] += 1
+            yield Tree(child.value, partial(children, child, ply + 1))
+
+    by_ply[0] += 1
+    return Tree(tree.value, partial(children, tree, 1))
 
 
 @stage(Fact.KEEPS_MOVES, not_before={Fact.DEEPENS: _INSIDE})
@@ -97,20 +108,19 @@ def count_visited(tree: Tree[T], counts: Counts) -> Tree[T]:
     >>> counts.visited, counts.evaluated
     (8, 5)
     """
+    visited, evaluated = counts.visited_by_ply, counts.evaluated_by_ply
 
-    def counted(tree: Tree[T], ply: int) -> Tree[T]:
-        counts.visited_by_ply[ply] += 1
-        known = False  # whether it is a leaf: a search may ask twice
+    def children(tree: Tree[T], ply: int, asked: list[bool]) -> Iterator[Tree[T]]:
+        if current().is_twin:
+            yield from tree.children()
+            return
+        child = None
+        for child in tree.children():
+            visited[ply + 1] += 1
+            yield Tree(child.value, partial(children, child, ply + 1, []))
+        if child is None and not asked:  # a search may ask a leaf twice
+            evaluated[ply] += 1
+            asked.append(True)
 
-        def children() -> Iterator[Tree[T]]:
-            nonlocal known
-            for child in tree.children():
-                known = True
-                yield counted(child, ply + 1)
-            if not known:
-                known = True
-                counts.evaluated_by_ply[ply] += 1
-
-        return noting(tree, children)
-
-    return counted(tree, 0)
+    visited[0] += 1
+    return Tree(tree.value, partial(children, tree, 0, []))

@@ -107,7 +107,7 @@ def steps_between(earlier: History, tree: Tree[Any]) -> History | None:
 
 def has_met(tree: Tree[Any], fact: Fact) -> bool:
     """Whether a step that made the tree declares this."""
-    return any(fact in step.facts for step in history(tree))
+    return fact in [each for step in history(tree) for each in step.facts]
 
 
 def keeps_every_move(tree: Tree[Any]) -> bool:
@@ -119,10 +119,10 @@ def require_sense(earlier: History, step: Any) -> None:
     """Refuse a step that could not do its job after the `earlier` ones."""
     facts, not_after, _ = step.declaration
     for each in earlier:
-        advice = [text for fact, text in not_after.items() if fact in each.facts]
-        advice += [text for fact, text in each.declaration.not_before.items() if fact in facts]
-        if advice:
-            raise PipelineError(f"{step.name} cannot follow {each.name}: {advice[0]}")
+        for conflicts, others in (not_after, each), (each.declaration.not_before, step):
+            for fact, advice in conflicts.items():
+                if fact in others.facts:
+                    raise PipelineError(f"{step.name} cannot follow {each.name}: {advice}")
     if Fact.DROPS in facts and earlier and Fact.LEARNS in earlier[0].facts:
         _require_steady_choice(earlier, step)
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
+from functools import partial
 from typing import Any, Protocol, Self, TypeVar, overload
 
 from lazytree.node import Node
 from lazytree.orders import Orders, read_orders
 from lazytree.steps import source
-from lazytree.tree import Tree, unfold
+from lazytree.tree import Tree
 
 
 class Turn(Enum):
@@ -80,7 +81,8 @@ def game_tree(*, order: Orders) -> Callable[[S], Tree[Node[S]]]: ...
 def game_tree(state: S, *, order: Orders = ()) -> Tree[Node[S]]:
     """Every game that can follow `state`. A move is played only when its child is asked for.
 
-    Each `order` in turn may rearrange or drop a node's moves, which builds no board.
+    It is `unfold` over the moves, in one loop. Each `order` in turn may rearrange or drop a node's
+    moves, which builds no board.
 
     >>> from games.tictactoe import Board
     >>> next(game_tree(Board()).children()).value
@@ -91,9 +93,11 @@ def game_tree(state: S, *, order: Orders = ()) -> Tree[Node[S]]:
     """
     arrange = read_orders(order)
 
-    def successors(node: Node[S]) -> Iterator[Node[S]]:
+    def children(node: Node[S]) -> Iterator[Tree[Node[S]]]:
         state, ply = node.state, node.ply + 1
         for move in arrange(node) if arrange else state.moves():
-            yield Node(state.play(move), move, ply)
+            child = Node(state.play(move), move, ply)
+            yield Tree(child, partial(children, child))
 
-    return unfold(successors, Node(state))
+    root = Node(state)
+    return Tree(root, partial(children, root))

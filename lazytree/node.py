@@ -13,7 +13,7 @@ S = TypeVar("S")
 T = TypeVar("T")
 
 
-@define(unsafe_hash=True)
+@define(unsafe_hash=True, weakref_slot=False)
 class Node(Generic[S]):
     """A position, with the move that led to it and its distance from the root.
 
@@ -39,10 +39,15 @@ def marked(value: T, depth_left: int, cut_by: Any = None) -> T:
     >>> marked(marked(Node("board"), 2), 5).depth_left, marked("text", 5)
     (2, 'text')
     """
-    if not isinstance(value, Node):
+    if type(value) is not Node:
         return value
     if value.depth_left is not None:
         if cut_by or value.cut_by:  # only both cuts together say what is left of the subtree
             cut_by = cut_by, depth_left, value.cut_by, value.depth_left
         depth_left = min(depth_left, value.depth_left)
     return Node(value.state, value.move, value.ply, depth_left, cut_by)  # type: ignore[return-value]
+
+
+def unmarked(value: Any) -> Any:
+    """A node as it was before any cut."""
+    return Node(value.state, value.move, value.ply) if type(value) is Node else value

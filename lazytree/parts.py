@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial, wraps
-from inspect import BoundArguments, Signature, signature
+from inspect import Signature, signature
 from itertools import dropwhile
+from sys import maxsize
 from typing import Any, NoReturn, Self, TypeVar
 
-from attrs import evolve, frozen
+from attrs import frozen
 from toolz.functoolz import Compose
 
 from lazytree.errors import PipelineError
@@ -42,29 +43,29 @@ class Part:
     @property
     def facts(self) -> tuple[Fact, ...]:
         """What its decorator says that it does."""
-        return self.declaration.facts
+        facts: tuple[Fact, ...] = self.function.declaration.facts
+        return facts
 
     def takes(self, name: str) -> bool:
         """Whether it has a setting of this name."""
-        return name in signature(self.function).parameters
+        return name in self.function.places
 
     def apply(self, *subject: Any) -> Any:
+        """Call the function as it was before it was decorated."""
         return self.function.__wrapped__(*subject, *self.args, **dict(self.kwargs))
 
     def setting(self, name: str) -> Any:
         """A stage's setting, however it was given, or its default. One that it lacks is None."""
         if not self.takes(name):
             return None
-        (bound := self._bound()).apply_defaults()
-        return bound.arguments.get(name)
+        place, default = self.function.places[name]
+        return self.args[place] if place < len(self.args) else dict(self.kwargs).get(name, default)
 
     def changed(self, **settings: Any) -> Self:
         """The same stage, with these settings in place of its own."""
-        (bound := self._bound()).arguments.update(settings)
-        return evolve(self, args=bound.args[1:], kwargs=tuple(bound.kwargs.items()))
-
-    def _bound(self) -> BoundArguments:
-        return signature(self.function).bind("the tree", *self.args, **dict(self.kwargs))
+        bound = self.function.__signature__.bind("the tree", *self.args, **dict(self.kwargs))
+        bound.arguments.update(settings)
+        return type(self)(self.function, bound.args[1:], tuple(bound.kwargs.items()))
 
     def __repr__(self) -> str:
         named = (f"{name}={as_written(setting)}" for name, setting in self.kwargs)
@@ -84,14 +85,22 @@ def deferred(
             refuse_settings(function, *[None] * subjects, *args, **kwargs)
         return kind(curried, args, tuple(kwargs.items()))
 
-    vars(dressed(curried, function, declaration))["makes"] = kind
+    vars(dressed(curried, function, declaration, subjects))["makes"] = kind
     return curried
 
 
-def dressed(curried: F, function: Callable[..., Any], declaration: Declaration) -> F:
+def dressed(
+    curried: F, function: Callable[..., Any], declaration: Declaration, subjects: int = 1
+) -> F:
     """Give the curried form of `function` its name, its parameters and its `declaration`."""
     wraps(function)(curried)
-    vars(curried).update(__signature__=signature(function), declaration=declaration)
+    parameters = signature(function)
+    places = {
+        each.name: (maxsize if each.kind is each.KEYWORD_ONLY else place, each.default)
+        for place, each in enumerate(parameters.parameters.values(), start=-subjects)
+        if place >= 0
+    }
+    vars(curried).update(__signature__=parameters, declaration=declaration, places=places)
     return curried
 
 

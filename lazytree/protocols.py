@@ -262,6 +262,10 @@ def stored_form(state: T) -> T:
     return canonical(unclocked(state))
 
 
+def plies_left(state: object, usual: float) -> float:
+    return getattr(state, "plies_left", usual)
+
+
 def plies_to_draw(state: object) -> float:
     """The plies until a clock draws the game. Without a clock, they are infinitely many."""
     return getattr(state, "plies_to_draw", inf)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -35,7 +36,12 @@ def prune(tree: Tree[T], depth: int) -> Tree[T]:
 def pruned(tree: Tree[T], n: int) -> Tree[T]:
     if n == 0:
         return Tree(marked(tree.value, 0), no_children)
-    return Tree(marked(tree.value, n), lambda: (pruned(child, n - 1) for child in tree.children()))
+    return Tree(marked(tree.value, n), partial(pruned_children, tree, n - 1))
+
+
+def pruned_children(tree: Tree[T], n: int) -> Iterator[Tree[T]]:
+    for child in tree.children():
+        yield pruned(child, n)
 
 
 @stage

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from math import inf
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, overload
 
 from more_itertools import always_iterable
@@ -20,10 +21,11 @@ from lazytree.facts import (
 )
 from lazytree.node import Node, marked
 from lazytree.parts import ORDER, Part, dressed, fits, refuse_settings
+from lazytree.protocols import plies_left
 from lazytree.stack import too_deep, with_room
 from lazytree.tree import Tree
 from lazytree.validation import checked_children, require_open, require_state
-from lazytree.watching import current, grown, inside, observed
+from lazytree.watching import Scope, current, grown, inside, observed, within
 
 In = TypeVar("In", bound=Tree[Any])
 Out = TypeVar("Out")
@@ -125,11 +127,12 @@ def _applied(step: Part, tree: Tree[Any]) -> Any:
 
 
 def _entered(tree: Tree[Node[Any]], function: Callable[..., T], *args: Any) -> T:
-    """The one way into a search. A single ply makes too few calls to be worth room of its own."""
-    if current().is_searching or tree.value.depth_left in (0, 1):
-        return inside(function, *args, is_searching=True)
-    entered: Callable[..., T] = partial(inside, is_searching=True)
-    return with_room(entered, function, *args)
+    """The one way into a search. A tiny one makes too few calls to be worth room of its own."""
+    node, (posts, _, is_searching, is_twin) = tree.value, current()
+    scope = Scope(posts, (), True, is_twin)
+    if is_searching or node.depth_left in (0, 1) or plies_left(node.state, inf) in (0, 1, 2, 3):
+        return within(scope, function, *args)
+    return with_room(within, scope, function, *args)
 
 
 def _entered_for_each(tree: Tree[Node[Any]], results: Iterator[T]) -> Iterator[T]:
@@ -196,7 +199,9 @@ class Source(Part):
     @property
     def facts(self) -> tuple[Fact, ...]:
         """It learns if any of its orders does, and keeps every move if they all do."""
-        each = [getattr(it, "facts", ()) for it in always_iterable(dict(self.kwargs).get("order"))]
+        if not self.kwargs:
+            return Fact.GROWS, Fact.KEEPS_MOVES
+        each = [getattr(order, "facts", ()) for order in always_iterable(self.setting("order"))]
         learns = any(Fact.LEARNS in facts for facts in each)
         keeps = all(Fact.KEEPS_MOVES in facts for facts in each)
         return Fact.GROWS, *[Fact.LEARNS] * learns, *[Fact.KEEPS_MOVES] * keeps

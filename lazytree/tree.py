@@ -20,7 +20,7 @@ T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
-@define(eq=False)
+@define(eq=False, weakref_slot=False)
 class Tree(Generic[T_co]):
     """A value, and a way to make the subtrees.
 

@@ -14,6 +14,7 @@ from lazytree.protocols import HasView, has, hides_information, stated_draw
 from lazytree.tree import Tree
 
 METHODS = ("moves", "play", "outcome")
+_NUMBER_OR_NONE = int, type(None), Real  # `Real` alone is slow to test
 
 
 def require_state(state: object) -> None:
@@ -31,7 +32,7 @@ def require_state(state: object) -> None:
         methods["view"] = kind.view
     if values := [method for method, member in methods.items() if not callable(member)]:
         raise LazytreeError(f"{name}.{values[0]} must be a method, not a property or a field")
-    if not isinstance(draw := stated_draw(state), Real | None):
+    if not isinstance(draw := stated_draw(state), _NUMBER_OR_NONE):
         raise LazytreeError(f"{name}.draw_value must be a number or None, not {draw!r}")
     # A class with a working hash of its own may wrap whatever it likes.
     if is_hashable(state) and type(state).__hash__ is not object.__hash__:

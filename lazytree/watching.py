@@ -100,10 +100,10 @@ def within(scope: Scope, function: Callable[..., T], *args: Any) -> T:
         _scope.reset(token)
 
 
-def inside(function: Callable[..., T], *args: Any, is_searching: bool = False) -> T:
+def inside(function: Callable[..., T], *args: Any) -> T:
     """Call it as a part of a declared step: its boards count, but its own steps are not told."""
-    posts, _, was_searching, is_twin = current()
-    return within(Scope(posts, (), was_searching or is_searching, is_twin), function, *args)
+    posts, _, is_searching, is_twin = current()
+    return within(Scope(posts, (), is_searching, is_twin), function, *args)
 
 
 def unobserved(function: Callable[..., T], *args: Any) -> T:

@@ -10,7 +10,7 @@ from more_itertools import interleave_longest
 from lazytree.checks.exploring import Explorer, Following, Line
 from lazytree.checks.faults import Broken, Fault, Rule, attempt, hushed, require
 from lazytree.errors import PipelineError, require_count
-from lazytree.node import Node
+from lazytree.node import Node, unmarked
 from lazytree.observe.tracing.labels import move_text
 from lazytree.tree import Tree
 from lazytree.wording import indented, one_line, plural
@@ -94,12 +94,19 @@ def _read(tree: Tree[Any]) -> Iterator[Tree[Any]]:
 
 def _require_values(rule: Rule, ones: Sequence[Any], others: Sequence[Any], evidence: str) -> None:
     mine, theirs = ([tree.value for tree in trees] for trees in (ones, others))
-    if mine != theirs and repr(mine) != repr(theirs):  # a model may have classes of its own
+    if None in map(_depth_left, mine + theirs):  # a cut by hand is as good as `prune`
+        mine, theirs = ([unmarked(value) for value in values] for values in (mine, theirs))
+    is_same = mine == theirs and [*map(_depth_left, mine)] == [*map(_depth_left, theirs)]
+    if not is_same and repr(mine) != repr(theirs):  # a model may have classes of its own
         briefly = [_listed(values, _text) for values in (mine, theirs)]
         in_full = [_listed(values, repr) for values in (mine, theirs)]
         raise Broken(
             Fault(rule, evidence.format(*(briefly if briefly[0] != briefly[1] else in_full)))
         )
+
+
+def _depth_left(value: object) -> int | None:
+    return value.depth_left if isinstance(value, Node) else None
 
 
 def _listed(values: Sequence[Any], text: Any) -> str:

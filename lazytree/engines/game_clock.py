@@ -5,7 +5,7 @@ from typing import Self
 from attrs import evolve, frozen
 
 from lazytree.game import State
-from lazytree.protocols import HasPliesLeft, has
+from lazytree.protocols import plies_left
 
 USUAL_PLIES_LEFT = 60
 
@@ -32,8 +32,7 @@ class GameClock:
         >>> round(GameClock(300).share(Board()))
         15
         """
-        plies = state.plies_left if has(state, HasPliesLeft) else USUAL_PLIES_LEFT
-        moves = self.moves or plies / 2
+        moves = self.moves or plies_left(state, USUAL_PLIES_LEFT) / 2
         spare = max(self.left - self.lag * moves, 0)
         share = min(spare / (0.6 * moves + 2) + self.increment, self.left / 2)
         return share + max(self.overtime - self.lag, 0)

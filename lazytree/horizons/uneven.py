@@ -14,7 +14,7 @@ from lazytree.errors import PipelineError, require_count
 from lazytree.facts import Fact, has_met, history, with_history
 from lazytree.game import CHANCE, Horizon, S
 from lazytree.horizons.choosing import reached_by
-from lazytree.node import Node, marked
+from lazytree.node import Node, marked, unmarked
 from lazytree.parts import misfit
 from lazytree.search.result import STAND_PAT
 from lazytree.stages import fmap, prune
@@ -81,17 +81,13 @@ def horizon(
 
     @cache  # a table takes one function for one way of cutting
     def cut_by(spare: int) -> Horizon:
-        return lambda left: lambda tree: cut(fmap(_unmarked)(tree), left, spare)
+        return lambda left: lambda tree: cut(fmap(unmarked)(tree), left, spare)
 
     return extended(tree, depth, spare=depth)
 
 
 def _ends_within(tree: Tree[Node[Any]], depth: int) -> bool:
     return tree.value.depth_left is not None and tree.value.depth_left <= depth
-
-
-def _unmarked(node: Node[S]) -> Node[S]:
-    return Node(node.state, node.move, node.ply)
 
 
 def only_move(node: Node[Any]) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from attrs import Factory, define
 
-from lazytree.counts import Counts
+from lazytree.counts import Counts, tallied
 from lazytree.facts import Fact, has_met, history
 from lazytree.node import Node
 from lazytree.observe.following import Follower, at_each_leaf, is_finished
@@ -70,18 +70,7 @@ class Counting(Follower):
     def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
         """As by `on_board`, but quicker, so that the seconds of `compare` are the search's."""
         self._saw_every_board &= not _is_built_already(tree)
-        built = self._built
-
-        def children(tree: Tree[Any], ply: int) -> Iterator[Tree[Any]]:
-            if current().is_twin:
-                yield from tree.children()
-                return
-            for child in tree.children():
-                built[ply] += 1
-                yield Tree(child.value, partial(children, child, ply + 1))
-
-        built[0] += 1
-        return Tree(tree.value, partial(children, tree, 1))
+        return tallied(tree, self._built)
 
     def on_task(self, counts: Counts) -> None:
         for ply, boards in counts.built_by_ply.items():
@@ -92,7 +81,7 @@ class Counting(Follower):
     def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
         if not search.takes("layers"):
             return search, self.following_by_hand(tree)
-        layers = read_layers(search.setting("layers"), averages=True)
+        layers = read_layers(search.setting("layers"), tree, averages=True)
         tally = self._begun(tree)
         search = search.changed(layers=[*layers, at_each_leaf(tally.scored)])
         return search, tally.of_a_loop(tree, skips_leaves=skip_leaves(layers))

@@ -29,20 +29,22 @@ def alphabeta_step(evaluate: Evaluator | None, rank: Rank) -> Step:
             if turn is MAX:
                 if best is None or reached > best:
                     best, path = reached, below
-                    alpha = reached if reached > alpha else alpha
-                    if alpha >= beta:
+                    if reached >= beta:
                         break
+                    if reached > alpha:
+                        alpha = reached
             elif turn is MIN:
                 if best is None or reached < best:
                     best, path = reached, below
-                    beta = reached if reached < beta else beta
-                    if alpha >= beta:
+                    if reached <= alpha:
                         break
+                    if reached < beta:
+                        beta = reached
             else:
                 raise nobody_chooses(node)
         if best is None:
             return rank(node, evaluate), ending_at(node)
-        return best, (node, *path)
+        return best, (node,) + path  # noqa: RUF005
 
     return step
 
@@ -63,7 +65,7 @@ def alphabeta(
     Result(value=3, line=(0, 0), decided=True)
     """
     require_evaluator(evaluate)
-    layers = read_layers(layers)
+    layers = read_layers(layers, tree)
     with (
         ranking(tree.value.state, evaluate) as rank,
         recursion(alphabeta_step, layers, evaluate, rank) as search,

@@ -10,11 +10,11 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, Protocol, overload
 from more_itertools import always_iterable
 
 from lazytree.errors import PipelineError, require_count
-from lazytree.facts import Fact, declared
+from lazytree.facts import Fact, declared, has_met
 from lazytree.node import Node
 from lazytree.parts import Part, as_written, deferred
 from lazytree.search.result import Found
-from lazytree.search.scoring import Evaluator, Rank, Score
+from lazytree.search.scoring import Evaluator, Rank, Score, number, score
 from lazytree.stages import prune
 from lazytree.tree import Tree, no_children
 
@@ -59,11 +59,15 @@ def recursion(
             raise PipelineError(f"the layer {each} must return a step, not {step!r}")
     # Most nodes are leaves of a horizon. Unless a layer wants them, they can skip the step.
     skipped = no_children if skip_leaves(layers) else None
+    is_plain = rank is score and evaluate is not None
 
     def search(tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        if tree.children is skipped and not (node := tree.value).depth_left:
+        if tree.children is not skipped or (node := tree.value).depth_left:
+            return step(search, tree, alpha, beta)  # noqa: F821
+        if not is_plain or node.state.outcome() is not None:
             return rank(node, evaluate), (node,)
-        return step(search, tree, alpha, beta)  # noqa: F821
+        value = evaluate(node.state)  # type: ignore[misc]  # as `score` would, without its call
+        return (0, value if type(value) is int else number(value, node, evaluate), 0), (node,)
 
     try:
         yield search
@@ -130,7 +134,9 @@ def shorten(tree: Tree[Node[Any]], plies: int) -> Tree[Node[Any]]:
     return (latest or prune)(max(left - plies, 0))(tree)
 
 
-def read_layers(layers: Layer | Sequence[Layer], averages: bool = False) -> list[Layer]:
+def read_layers(
+    layers: Layer | Sequence[Layer], tree: Tree[Any], averages: bool = False
+) -> list[Layer]:
     listed = list(always_iterable(layers))
     if strays := [each for each in listed if not isinstance(each, Layer)]:
         raise PipelineError(
@@ -140,4 +146,10 @@ def read_layers(layers: Layer | Sequence[Layer], averages: bool = False) -> list
         )
     if not averages and (stars := [each for each in listed if Fact.AVERAGES in each.facts]):
         raise PipelineError(f"{stars[0]} cuts at chance nodes, which need expectimax as the search")
+    if listed and has_met(tree, Fact.DROPS):  # then mirror images may have different subtrees
+        return [each.changed(symmetric=False) if _mirrors(each) else each for each in listed]
     return listed
+
+
+def _mirrors(each: Layer) -> bool:
+    return Fact.REMEMBERS in each.facts and bool(each.setting("symmetric"))

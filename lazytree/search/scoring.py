@@ -29,7 +29,7 @@ Score = tuple[float, float, int]
 LOWEST: Score = (-inf, 0, 0)
 HIGHEST: Score = (inf, 0, 0)
 
-_NUMBER: Any = (int, float, Real)  # `Real` alone would do, but it is slow to test
+_NUMBER: Any = (float, int, Real)  # `Real` alone would do, but it is slow to test
 _EXACT_IN_COMPARISONS = (int, float, Fraction)
 
 
@@ -50,15 +50,13 @@ def score(
     (0, 0.25, 0)
     """
     state = node.state
-    outcome = state.outcome()
-    value: Any = evaluate(state) if outcome is None and evaluate is not None else outcome
-    if not isinstance(value, _NUMBER) or value != value:  # only NaN differs from itself
-        raise _not_a_number(value, node, evaluate)
-    if outcome is None:
-        return 0, value, 0
+    if (outcome := state.outcome()) is None:
+        value: Any = None if evaluate is None else evaluate(state)
+        return 0, value if type(value) is int else number(value, node, evaluate), 0
+    number(outcome, node, evaluate)
     # Among outcomes alone, the greater is the better whoever wins.
     won = result_for_max(outcome, stated_draw(state) if evaluate is None else draw_of(state))
-    return won, value, -won * node.ply
+    return won, outcome, -won * node.ply
 
 
 def payoff(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
@@ -66,9 +64,9 @@ def payoff(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
     return 0, ordinary(score(node, evaluate, stated_draw)[1]), 0
 
 
-def ordinary(number: Any) -> Any:
+def ordinary(value: Any) -> Any:
     """As one of Python's own, since numpy's short floats round what they are compared with."""
-    return number if isinstance(number, _EXACT_IN_COMPARISONS) else float(number)
+    return value if isinstance(value, _EXACT_IN_COMPARISONS) else float(value)
 
 
 Rank = Callable[[Node[Any], Evaluator | None], Score]
@@ -140,8 +138,8 @@ def just_below(score: Score) -> Score:
     return sign, value, tempo - 1
 
 
-def sign(number: float) -> int:
-    return (number > 0) - (number < 0)
+def sign(value: float) -> int:
+    return (value > 0) - (value < 0)
 
 
 def zero(state: State) -> float:
@@ -153,6 +151,13 @@ def require_evaluator(evaluate: object) -> None:
     if evaluate is not None:
         advice = "the first setting is a function of a state; name the others, as depth= or layers="
         require_function(evaluate, "an evaluator", advice)
+
+
+def number(value: Any, node: Node[Any], evaluate: Evaluator | None) -> Any:
+    """The value of a leaf, if it is a number."""
+    if not isinstance(value, _NUMBER) or value != value:  # only NaN differs from itself
+        raise _not_a_number(value, node, evaluate)
+    return value
 
 
 def _not_a_number(value: object, node: Node[Any], evaluate: Evaluator | None) -> LazytreeError:

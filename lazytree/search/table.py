@@ -7,8 +7,7 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
-from lazytree.errors import require_count
-from lazytree.facts import Fact, has_met
+from lazytree.facts import Fact
 from lazytree.node import Node
 from lazytree.protocols import canonical
 from lazytree.search.cache import TABLE_SIZE, Cache
@@ -38,17 +37,13 @@ def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool =
     >>> pipe(Board((2, 4, 6)), game_tree, alphabeta(layers=[transposition_table()])).value
     -1
     """
-    require_count("size", size, least=1)
-    entries: Cache[Entry] | None = None
+    entries: Cache[Entry] = Cache(size, _symmetric_key if symmetric else _key)
     hits = count()
     early_leaves = 0  # made by a cut that marked no node, so the keys above them are not true
 
     def tabled(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        nonlocal entries, early_leaves
+        nonlocal early_leaves
         node = tree.value
-        if entries is None:  # this is the root, which knows its stages
-            mirrors = symmetric and not has_met(tree, Fact.DROPS)
-            entries = Cache(size, _symmetric_key if mirrors else _key)
         if (entry := entries.get(node)) and node.move is not STAND_PAT:  # it has its parent's key
             reached, old_alpha, old_beta, path = entry
             if next(hits) < SCREENED and path[0].state == node.state:

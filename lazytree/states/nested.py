@@ -36,6 +36,7 @@ class Nested:
     turn: Turn = MAX
     odds: tuple[Fraction, ...] = ()
     path: tuple[int, ...] = field(default=(), eq=False)
+    plies_left: int = field(default=0, eq=False)
 
     draw_value = None  # a textbook's leaves are plain numbers
 
@@ -97,7 +98,7 @@ def _freeze(nested: Any, unnamed: Turn, path: tuple[int, ...]) -> Nested:
     turn = named or unnamed
     following = _next_turn(turn, unnamed)
     children = [_freeze(item, following, (*path, move)) for move, item in enumerate(items)]
-    return Nested(tuple(children), turn, odds, path)
+    return Nested(tuple(children), turn, odds, path, 1 + max(each.plies_left for each in children))
 
 
 def _next_turn(turn: Turn, unnamed: Turn) -> Turn:

@@ -32,6 +32,12 @@ ev = weighted_discs
 search, quiet, hinted = alphabeta(ev), quiescence(takes_corner), game_tree(order=Killers())
 two_plies = [game_tree, prune(2)]
 mirrored = alphabeta(ev, [transposition_table(symmetric=True)])
+tabled = alphabeta(ev, [transposition_table()])
+first_three = keep_moves(lambda board: board.moves()[:3])
+
+
+def quiet_at(depth):
+    return horizon(depth, beyond=quiet)
 
 
 def first_two(node, moves):
@@ -45,17 +51,10 @@ def type_b(depth):
 @pytest.mark.parametrize(
     ("steps", "advice"),
     [
-        ([hinted, memoize], "memoize cannot follow an order that learns: .*leave one of them out"),
-        ([hinted, prune(2), force], "would freeze the order"),
         ([hinted, keep_first(2)], "use keep_best"),
         ([hinted, horizon(1, beyond=keep_first(2)), search], "use keep_best"),
         ([hinted, drop_symmetric(), keep_best(ev, 2)], "put drop_symmetric after it"),
         ([game_tree(order=[Killers(), first_two]), prune(1), search], "put it before the hints"),
-        ([game_tree, type_b(2), mirrored], "leave out symmetric=True"),
-        ([*two_plies, keep_first(2), mirrored], "leave out symmetric=True"),
-        ([*two_plies, keep_moves(lambda _: [0]), mirrored], "leave out symmetric=True"),
-        ([game_tree, deepen(mirrored, horizon=type_b), last], "leave out symmetric=True"),
-        ([game_tree, deepen(compose_left(prune(1), search)), last], "it cuts the tree itself"),
         ([game_tree, deepen(search, horizon=prune(3))], "a function of a depth"),
         ([game_tree, deepen(search, horizon=quiet)], r"horizon=partial\(horizon, beyond="),
         ([game_tree, deepen(ev, 3), last], r"weighted_discs is no search: write deepen\(alphabeta"),
@@ -73,7 +72,6 @@ def type_b(depth):
         ([*two_plies, quiet], r"write horizon\(depth, beyond=quiescence"),
         ([*two_plies, horizon(2, extend=only_move)], "with horizon alone"),
         ([game_tree, quiet, deepen(search)], r"write horizon\(depth, beyond=quiescence"),
-        ([game_tree, horizon(1, beyond=horizon(1)), search], "cannot hold another"),
         ([game_tree, order_children(ev), count_built(Counts())], "straight after game_tree"),
         ([*two_plies, force, budget(nodes=5)], "straight after game_tree"),
         ([game_tree, count_visited(Counts()), deepen(search)], r"deepen\(compose_left"),
@@ -124,6 +122,28 @@ def test_a_senseless_order_is_refused_with_advice(steps, advice):
 )
 def test_the_neighbouring_sensible_orders_run(steps):
     assert pipe(Board(), *steps).value == 0
+
+
+@pytest.mark.parametrize(
+    ("steps", "same"),
+    [
+        ([hinted, memoize, prune(3), search], [game_tree, prune(3)]),
+        ([hinted, prune(3), force, search], [game_tree, prune(3)]),
+        ([game_tree, prune(3), deepen(search, 6), last], [game_tree, prune(3)]),
+        ([game_tree, deepen(compose_left(prune(1), search)), last], [game_tree, prune(1)]),
+        ([game_tree, prune(9), horizon(1, beyond=quiet), search], [game_tree, quiet_at(1)]),
+        ([game_tree, quiet_at(2), deepen(search, 9), last], [game_tree, quiet_at(2)]),
+        ([game_tree, horizon(1, beyond=horizon(2)), tabled], [game_tree, prune(3)]),
+        ([game_tree, type_b(4), mirrored], [game_tree, type_b(4)]),
+        ([game_tree, deepen(mirrored, 4, horizon=type_b), last], [game_tree, type_b(4)]),
+        ([game_tree, prune(5), keep_first(2), mirrored], [game_tree, prune(5), keep_first(2)]),
+        ([game_tree, prune(5), first_three, mirrored], [game_tree, prune(5), first_three]),
+    ],
+)
+@pytest.mark.parametrize("opening", ["", "c4c3d3c5b6b5d6f4f3f2g2e6f6e2"])
+def test_an_odd_order_that_can_do_no_harm_gives_the_minimax_value(steps, same, opening):
+    board = Board.parse(opening)
+    assert pipe(board, *steps).value == pipe(board, *same, minimax(ev)).value
 
 
 def test_a_limit_given_to_a_search_points_to_budget():

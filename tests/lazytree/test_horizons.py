@@ -103,7 +103,8 @@ def test_a_plain_horizon_is_prune_with_the_depth_left(game, depth):
     nodes, pruned = (
         pipe(game, game_tree, cut(depth), depth_first, list) for cut in (horizon, prune)
     )
-    assert nodes == [node._replace(depth_left=depth - node.ply) for node in pruned]
+    assert nodes == pruned
+    assert [node.depth_left for node in nodes + pruned] == [depth - each.ply for each in nodes] * 2
 
 
 def test_a_forced_move_costs_no_depth():

@@ -1,10 +1,11 @@
 from copy import copy
 from itertools import count
 
+import attrs
 import pytest
 from more_itertools import nth, take
 
-from lazytree import Tree, breadth_first, depth_first, leaf, unfold
+from lazytree import Node, Tree, breadth_first, depth_first, from_nested, unfold
 
 
 def binary(n):
@@ -22,9 +23,20 @@ def test_repr_equality_and_hash_never_expand_a_tree():
     assert len({tree, twin}) == 2
 
 
-def test_a_tree_is_immutable():
-    with pytest.raises(AttributeError):
-        leaf(1).value = 2
+def test_the_types_forbid_changing_a_tree_or_a_node(tmp_path):
+    api = pytest.importorskip("mypy.api")
+    (program := tmp_path / "change.py").write_text(
+        "from lazytree import Node, leaf\nleaf(1).value = 2\nNode(1).ply = 2\n"
+    )
+    assert api.run(["--follow-imports=silent", str(program)])[0].count("is read-only") == 2
+
+
+def test_a_tree_and_a_node_are_plain_attrs_classes():
+    root = from_nested([1, 2])
+    assert (type(root), type(root.value)) == (Tree, Node)
+    assert [(attrs.has(each), issubclass(each, tuple)) for each in (Tree, Node)] == [
+        (True, False)
+    ] * 2
 
 
 def test_two_readers_of_one_tree_do_not_disturb_each_other():

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from lazytree import game_tree
 from lazytree.arena import Player
 from lazytree.catalogue.games import Game
 from lazytree.catalogue.solving import ITERATIONS, Progress, equilibrium, start_before
 from lazytree.errors import LazytreeError
-from lazytree.game import State
+from lazytree.game import State, game_tree
 from lazytree.hidden import Pair, beliefs, following, sampling
 from lazytree.hidden.guessing import SAMPLES
 from lazytree.presets import preset_for

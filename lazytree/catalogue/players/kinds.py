@@ -7,20 +7,23 @@ from typing import Any
 
 from toolz import valfilter
 
-from lazytree import alphabeta, expectimax, game_tree, minimax, prune, tuned
 from lazytree.arena import Player, Seat, at_random, monte_carlo, player, uct
 from lazytree.catalogue.games import Game
 from lazytree.catalogue.players.hidden import HIDDEN_KINDS
 from lazytree.catalogue.solving import Progress
 from lazytree.engines.gtp_client import gtp
 from lazytree.errors import LazytreeError
-from lazytree.game import Horizon, State
+from lazytree.game import Horizon, State, game_tree
 from lazytree.horizons import sample_chance
 from lazytree.parts import described
-from lazytree.presets import preset_for
+from lazytree.presets import preset_for, tuned
 from lazytree.protocols import has_chance
+from lazytree.search.alphabeta import alphabeta
 from lazytree.search.drivers import Driver
+from lazytree.search.expectimax import expectimax
+from lazytree.search.minimax import minimax
 from lazytree.search.scoring import Evaluator
+from lazytree.stages import prune
 from lazytree.states.naming import require_game
 from lazytree.storage.files import at_home
 from lazytree.validation import require_open

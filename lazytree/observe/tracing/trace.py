@@ -100,7 +100,7 @@ class Tracer(Follower):
         rank = partial(_rank, tree.value, evaluate, Fact.AVERAGES in search.facts)
         if not search.takes("layers"):
             return search, report_visits(tree, self.report, rank, returns=True)
-        layers = read_layers(search.setting("layers"), averages=True)
+        layers = read_layers(search.setting("layers"), tree, averages=True)
         tree, layers = report_windows(tree, layers, self.report, rank)
         return search.changed(layers=layers), tree
 

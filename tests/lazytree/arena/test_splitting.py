@@ -136,4 +136,4 @@ def test_a_split_search_is_a_player():
 @pytest.mark.parametrize("limit", [{"nodes": 100}, {"seconds": 1}])
 def test_a_budget_is_refused(limit):
     with pytest.raises(PipelineError, match="limit of depth"):
-        split(tuned(estimate, **limit), None)
+        split(tuned(estimate, **limit), None)(nim.Board())

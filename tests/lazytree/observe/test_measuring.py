@@ -57,7 +57,7 @@ def test_rows_go_straight_into_pandas():
     ("pipelines", "advice"),
     [
         ([[game_tree, search]], "name the pipelines"),
-        ({"opaque": lambda board: None}, "give a list"),
+        ({"opaque": lambda board: None}, "must end in a Result"),
         ({"stream": [game_tree, deepen(search, 2)]}, "deepen and last"),
     ],
 )

@@ -170,7 +170,7 @@ def pipelines(depth):
 @given(graphs, st.integers(0, 4))
 def test_the_counts_of_any_trace_are_those_of_the_counting_stages(start, depth):
     for traced, counted in zip(pipelines(depth), pipelines(depth), strict=True):
-        assert Counts.of(trace(start, *traced)) == measure(start, counted)[1]
+        assert Counts.of(trace(start, *traced)) == measure(start, counted)[1].counts()
 
 
 def test_counting_stages_inside_a_trace_agree_with_it():
@@ -319,8 +319,8 @@ def test_a_tree_may_stand_for_the_start_and_a_forced_one_is_all_built():
     [
         ([game_tree, prune(2)], "end them with a search"),
         ([game_tree, deepen(alphabeta(weighted_discs), 2)], "add list, or last"),
-        ([lambda board: 0], "needs its steps"),
-        ([str, len], "must make a tree"),
+        ([lambda board: 0], "nothing to trace"),
+        ([str, len], "nothing to trace"),
     ],
 )
 def test_steps_that_are_no_search_get_advice(steps, advice):

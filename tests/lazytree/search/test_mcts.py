@@ -202,9 +202,10 @@ def test_a_bad_setting_is_named(settings, fault):
         searched(tictactoe.Board(), **{"simulations": 5} | settings)
 
 
-def test_it_can_be_compared_and_drawn():
-    steps = [game_tree, mcts(simulations=12), list, last]
-    assert compare(tictactoe.Board(), {"mcts": steps})[0]["built"] == 13
+def test_it_can_be_compared_with_its_playouts_and_drawn_without(monkeypatch):
+    steps, played, play = [game_tree, mcts(simulations=12), list, last], [], tictactoe.Board.play
+    monkeypatch.setattr(tictactoe.Board, "play", lambda *args: (played.append(1), play(*args))[1])
+    assert compare(tictactoe.Board(), {"mcts": steps})[0]["built"] == len(played) + 1
     assert "13 built" in str(draw(tictactoe.Board(), *steps))
 
 
