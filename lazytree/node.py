@@ -10,7 +10,6 @@ else:
     from attrs import define
 
 S = TypeVar("S")
-T = TypeVar("T")
 
 
 @define(unsafe_hash=True, weakref_slot=False)
@@ -31,7 +30,7 @@ class Node(Generic[S]):
         return Node, (self.state, self.move, self.ply, self.depth_left)  # `cut_by` may not pickle
 
 
-def marked(value: T, depth_left: int, cut_by: Any = None) -> T:
+def marked(value: Any, depth_left: int, cut_by: Any = None) -> Any:
     """A node as it is under one more cut. Any other value stays as it is.
 
     `cut_by` is a function from a depth to the stage that would cut the node's subtree there.
@@ -45,7 +44,7 @@ def marked(value: T, depth_left: int, cut_by: Any = None) -> T:
         if cut_by or value.cut_by:  # only both cuts together say what is left of the subtree
             cut_by = cut_by, depth_left, value.cut_by, value.depth_left
         depth_left = min(depth_left, value.depth_left)
-    return Node(value.state, value.move, value.ply, depth_left, cut_by)  # type: ignore[return-value]
+    return Node(value.state, value.move, value.ply, depth_left, cut_by)
 
 
 def unmarked(value: Any) -> Any:

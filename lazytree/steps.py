@@ -132,7 +132,7 @@ def _entered(tree: Tree[Node[Any]], function: Callable[..., T], *args: Any) -> T
     scope = Scope(posts, (), True, is_twin)
     if is_searching or node.depth_left in (0, 1) or plies_left(node.state, inf) in (0, 1, 2, 3):
         return within(scope, function, *args)
-    return with_room(within, scope, function, *args)
+    return with_room(lambda: within(scope, function, *args))
 
 
 def _entered_for_each(tree: Tree[Node[Any]], results: Iterator[T]) -> Iterator[T]:

@@ -20,7 +20,7 @@ from lazytree.parallel.mapping import completed
 from lazytree.parallel.steering import Steering, glimpse
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.limits import budget
-from lazytree.search.result import Result
+from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.solving import GameTree, is_won_for_good
 from lazytree.states.notation import require_distinct_names
 from lazytree.steps import Pipeline, stage
@@ -151,7 +151,7 @@ def along(tree: GameTree, lines: Sequence[Line]) -> GameTree:
 def _share(search: Callable[[Watch, Counting], Result], rival: Line, move: str) -> Share:
     result = search(along([rival, (move,)] if rival else [(move,)]), work := Counting())
     lines = (each.line for each in result.ranking or [result] if str(each.move) == move)
-    line = tuple(map(str, next(lines, ())))
+    line = tuple(str(each) for each in next(lines, ()) if each is not STAND_PAT)
     return Share(move, line, result.depth or 0, bool(result.solved), work.counts())
 
 

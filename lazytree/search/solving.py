@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import define, evolve
 
-from lazytree.facts import Fact, History, history, steps_between
+from lazytree.facts import Fact, History, history, steps_between, with_history
 from lazytree.game import State
 from lazytree.node import Node
 from lazytree.parts import Part
@@ -41,12 +41,12 @@ class Iteration(Observer):
 
     def cut(self, tree: GameTree, cutting: Callable[[GameTree], Any]) -> Any:
         """The tree to search, which notes what the search meets."""
-        tree = unchanged()(tree)  # so that it has a history, whose loss would show
+        tree = with_history(tree, history(tree) or (unchanged(),))  # so that its loss would show
         self._state = tree.value.state
         if not isinstance(made := cutting(tree), Tree):  # it is a search with a depth of its own
             self._met_the_horizon = True
             return made
-        self._history = history(cut := _noted(self)(made))
+        self._history = history(cut := iteration(self)(made))
         self._whole_plies = _whole_plies(steps_between(history(tree), cut) or ())
         return cut
 
@@ -97,8 +97,9 @@ class Iteration(Observer):
 
 
 @stage(Fact.KEEPS_MOVES)
-def _noted(tree: GameTree, iteration: Iteration) -> GameTree:
-    return iteration.watched(tree, 0)
+def iteration(tree: GameTree, notes: Iteration) -> GameTree:
+    """A stage, so that observers see the very tree that a search by hand is given."""
+    return notes.watched(tree, 0)
 
 
 def _keeps_all(step: Part) -> bool:

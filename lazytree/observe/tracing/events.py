@@ -77,7 +77,7 @@ class Enter(Windowed):
 
 @frozen(repr=False)
 class Evaluate(Scored):
-    """The search finds a visited node to be a leaf. It `is_early` if only a layer's cut says so."""
+    """The search finds a visited node to be a leaf. It `is_early` under a layer's unmarked cut."""
 
     is_early: bool = False
 

@@ -13,7 +13,7 @@ from lazytree.node import Node
 from lazytree.observe.following import is_finished
 from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
-from lazytree.observe.tracing.reporting import legal_moves
+from lazytree.observe.tracing.reporting import cut_of, legal_moves
 from lazytree.search.mean import average
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, score
 
@@ -92,11 +92,11 @@ class Place:
             return False
         if not self.now.visited or self.now.ends_early or getattr(event, "is_early", False):
             return True
-        return isinstance(event.node, Node) and event.node.depth_left != self.node.depth_left
+        return isinstance(event.node, Node) and cut_of(event.node) != cut_of(self.node)
 
     def _note_aside(self, event: Event) -> Place:
         self.node = self.node or event.node
-        self.now.ends_early = isinstance(event, events.Evaluate)  # until it returns
+        self.now.ends_early = getattr(event, "is_early", False)  # until it returns, or has a child
         if isinstance(event, events.Enter | events.Bound):
             self.now.window = event.bounds
         return self
@@ -111,6 +111,8 @@ class Place:
                     name, siblings = str(self.move), self.parent.children
                     siblings[name] = siblings.pop(name)
                     self.parent.now.seen.add(name)
+                if self.parent:
+                    self.parent.now.ends_early = False
                 self.move = event.path[-1] if event.path else None  # a sample adds its share
                 now.built = now.visited = self.ever_visited = True
             case events.Enter():

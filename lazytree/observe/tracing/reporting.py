@@ -106,7 +106,8 @@ def report_windows(
         nonlocal told
         if node.state is not told:  # a layer has made it a leaf
             told = node.state
-            emit(Evaluate(stack[-1].path, node, rank(node), is_early=not is_finished(node)))
+            is_early = node.depth_left != 0 and not is_finished(node)
+            emit(Evaluate(stack[-1].path, node, rank(node), is_early))
 
     reporting = emit, stack, move_lister(tree)
     around = [report_loop(*reporting), *layers, report_calls(*reporting), at_each_leaf(scored)]
@@ -147,6 +148,11 @@ def report_loop(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) ->
 
     def reported(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         call, window = stack[-1], Bounds(alpha, beta)
+        if cut_of(tree.value) != cut_of(call.node):  # a layer's side search of the same node
+            stack[-1] = Call(call.path, tree.value)
+            found = reported(search, tree, alpha, beta)
+            stack[-1] = call
+            return found
         call.reached_the_loop, path, node = True, call.path, call.node
 
         def search_child(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
@@ -192,6 +198,10 @@ def move_lister(root: Tree[Any]) -> MovesOf:
     if keeps_every_move(root):
         return lambda tree: legal_moves(tree.value)
     return lambda tree: (move for move, _ in islice(branches(twin(tree)), MOST_MOVES))
+
+
+def cut_of(node: Node[Any]) -> object:
+    return node.depth_left, node.cut_by
 
 
 def legal_moves(node: Node[Any]) -> Iterator[Any]:
