@@ -48,6 +48,7 @@ nav:
   - How to:
       - how-to/add-a-game.md
       - how-to/tune-a-pipeline.md
+      - how-to/write-a-part.md
       - how-to/compare-counts.md
       - how-to/prepare-a-class.md
       - how-to/mark-an-exercise.md

@@ -23,7 +23,7 @@ from lazytree.node import Node, marked
 from lazytree.parts import ORDER, Part, dressed, fits, refuse_settings
 from lazytree.protocols import plies_left
 from lazytree.stack import too_deep, with_room
-from lazytree.tree import Tree
+from lazytree.tree import Tree, leaf, no_children
 from lazytree.validation import checked_children, require_open, require_state
 from lazytree.watching import Scope, current, grown, inside, observed, within
 
@@ -151,6 +151,8 @@ def _cut(step: Part, tree: Tree[Any]) -> Any:
     cut_by = partial(_at_depth, step)
 
     def counted_down(tree: Tree[Any], left: int) -> Tree[Any]:
+        if tree.children is no_children:  # marked apart, since its move may have made it a leaf
+            return leaf(marked(tree.value, min(left, 0), leaf))
         node = marked(tree.value, left, cut_by)
         return Tree(node, lambda: (counted_down(child, left - 1) for child in tree.children()))
 

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib import import_module
 from pathlib import Path
 
@@ -55,3 +56,34 @@ def test_no_name_is_made_up(package):
 
 def test_the_top_level_fits_one_screen():
     assert len((ROOT / "lazytree" / "__init__.py").read_text(encoding="utf-8").splitlines()) <= 40
+
+
+def test_there_is_no_circle_of_imports():
+    """Imports inside functions, and those for types alone, count too."""
+    graph = pytest.importorskip("grimp").build_graph("lazytree", "games", cache_dir=None)
+    imports = {each: graph.find_modules_directly_imported_by(each) for each in graph.modules}
+    assert len(list(TopologicalSorter(imports).static_order())) == len(graph.modules)
+
+
+@pytest.mark.parametrize(
+    ("file", "names"),
+    [
+        ("search/principal_variation.py", ["pvs", "_scout"]),
+        ("search/drivers.py", ["Aspiration", "MTDf"]),
+        ("ordering/hints.py", ["Killers", "_promoted"]),
+    ],
+)
+def test_our_own_parts_need_only_public_names(file, names):
+    module = ast.parse((ROOT / "lazytree" / file).read_text(encoding="utf-8"))
+    packages = ["lazytree", "lazytree.search", "lazytree.ordering", "lazytree.errors"]
+    public = {name for package in packages for name in import_module(package).__all__}
+    is_ours = {
+        alias.name
+        for each in module.body
+        if isinstance(each, ast.ImportFrom) and each.module.startswith("lazytree")
+        for alias in each.names
+    } | {each.name for each in module.body if hasattr(each, "name")}
+    parts = [each for each in module.body if getattr(each, "name", None) in names]
+    used = {each.id for part in parts for each in ast.walk(part) if isinstance(each, ast.Name)}
+    assert len(parts) == len(names)
+    assert used & is_ours <= public | {*names}

@@ -8,7 +8,19 @@ from hypothesis import strategies as st
 from toolz import last
 
 from games.othello import Board, weighted_discs
-from lazytree import Fact, alphabeta, depth_first, fmap, game_tree, minimax, pipe, prune, stage
+from lazytree import (
+    Fact,
+    Tree,
+    alphabeta,
+    depth_first,
+    fmap,
+    game_tree,
+    leaf,
+    minimax,
+    pipe,
+    prune,
+    stage,
+)
 from lazytree.checks import check_tree
 from lazytree.errors import PipelineError
 from lazytree.horizons import horizon, only_move, prune_unless, quiescence
@@ -21,6 +33,18 @@ from tests.toys import assert_best_play, estimate, finite_graphs, graphs
 
 search = alphabeta(weighted_discs)
 noisy = quiescence(lambda state, move: move == 1, max_plies=2)
+
+
+@stage(Fact.CUTS)
+def by_the_last_move(tree, depth):
+    def cut(tree, left):
+        if left < 0 or (left <= 1 and tree.value.move == 0):
+            return leaf(tree.value)
+        return Tree(tree.value, lambda: (cut(child, left - 1) for child in tree.children()))
+
+    return cut(tree, depth)
+
+
 HORIZONS = {
     "prune": prune,
     "quiet": partial(horizon, beyond=noisy),
@@ -28,6 +52,7 @@ HORIZONS = {
         horizon, extend=only_move, free=lambda state, move: move == 2, beyond=noisy
     ),
     "declared": strangers.declared_cut,
+    "by the last move": by_the_last_move,
     "unless": lambda depth: prune_unless(lambda node: node.move != 2, max_plies=depth),
 }
 SHORTER = {
@@ -65,7 +90,7 @@ def test_a_shallow_search_first_does_not_poison_the_table(shorter):
 def test_a_table_is_sound_under_any_horizon_and_any_shorter_cut(
     start, depth, kind, shorter, ply, random
 ):
-    if shorter.startswith("by") and kind in ("quiet", "extended"):
+    if shorter.startswith("by") and kind in ("quiet", "extended", "by the last move"):
         return  # an unmarked leaf at or past such a horizon cannot be told from a true one
     layers = random.sample([transposition_table(), looking_first(SHORTER[shorter], ply), pvs()], 3)
     tree = pipe(start, game_tree, HORIZONS[kind](depth))
