@@ -51,13 +51,16 @@ class Preset(Part):
             name = self.name
             raise PipelineError(f"{name} takes its settings first: write {name}(...)(state)")
 
-    def __call__(self, state: Any) -> Result:
-        if isinstance(state, Tree):
-            raise PipelineError(f"{self} makes its own tree: give it the state, without game_tree")
+    def steps(self) -> list[Any]:
         advice = "join stages with toolz.compose_left, and use a table as endgame_leaves(table)"
         for step in (steps := list(self.apply())):
             require_function(step, f"a step for {self.name}", advice)
-        result: Result = pipe(state, *steps)
+        return steps
+
+    def __call__(self, state: Any) -> Result:
+        if isinstance(state, Tree):
+            raise PipelineError(f"{self} makes its own tree: give it the state, without game_tree")
+        result: Result = pipe(state, *self.steps())
         return result
 
 

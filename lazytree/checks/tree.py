@@ -106,7 +106,8 @@ def _require_values(rule: Rule, ones: Sequence[Any], others: Sequence[Any], evid
 
 
 def _depth_left(value: object) -> int | None:
-    return value.depth_left if isinstance(value, Node) else None
+    """Under an uneven horizon, where it shows a fault sooner than the leaves do."""
+    return value.depth_left if isinstance(value, Node) and value.cut_by else None
 
 
 def _listed(values: Sequence[Any], text: Any) -> str:

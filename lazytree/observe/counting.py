@@ -76,7 +76,8 @@ class Counting(Follower):
         for ply, boards in counts.built_by_ply.items():
             self._built[ply] += boards
         self._saw_every_board &= counts.built > 0
-        self._tallies.append(Tally(counts.visited_by_ply, counts.evaluated_by_ply))
+        unknown = int(not counts.evaluated)
+        self._tallies.append(Tally(counts.visited_by_ply, counts.evaluated_by_ply, unasked=unknown))
 
     def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
         if not search.takes("layers"):
@@ -113,9 +114,7 @@ class Tally:
     @property
     def knows_its_leaves(self) -> bool:
         """A search that tells its leaves by a depth or an outcome never asks them for children."""
-        return bool(self.evaluated) and (
-            not self._unasked or (self._met_an_estimate and not self._unasked_ends)
-        )
+        return not self._unasked or (self._met_an_estimate and not self._unasked_ends)
 
     def of_any_reader(self, tree: Tree[Any], ply: int) -> Tree[Any]:
         self.visited[ply] += 1

@@ -71,7 +71,7 @@ class Limit(Observer):
 
     def on_board(self, node: Node[Any]) -> None:
         # A root is always allowed, so that `deepen` can begin, and give its result of depth 0.
-        if node.ply and self.is_spent():
+        if getattr(node, "ply", self.boards) and self.is_spent():
             raise _ran_out(self.boards)
         self.boards += 1
 

@@ -134,6 +134,7 @@ def just_above(score: Score) -> Score:
 
 
 def just_below(score: Score) -> Score:
+    """The score before this one."""
     sign, value, tempo = score
     return sign, value, tempo - 1
 

@@ -1,5 +1,8 @@
+import subprocess
+import sys
 from copy import copy
 from itertools import count
+from pathlib import Path
 
 import attrs
 import pytest
@@ -24,11 +27,13 @@ def test_repr_equality_and_hash_never_expand_a_tree():
 
 
 def test_the_types_forbid_changing_a_tree_or_a_node(tmp_path):
-    api = pytest.importorskip("mypy.api")
+    pytest.importorskip("mypy")
     (program := tmp_path / "change.py").write_text(
         "from lazytree import Node, leaf\nleaf(1).value = 2\nNode(1).ply = 2\n"
     )
-    assert api.run(["--follow-imports=silent", str(program)])[0].count("is read-only") == 2
+    command = [sys.executable, "-m", "mypy", "--follow-imports=silent", program]
+    said = subprocess.run(command, capture_output=True, text=True, cwd=Path(__file__).parents[2])
+    assert said.stdout.count("is read-only") == 2
 
 
 def test_a_tree_and_a_node_are_plain_attrs_classes():

@@ -282,7 +282,7 @@ def test_the_engine_solves_what_is_in_reach_and_estimates_the_rest():
 
 def test_the_engine_estimates_where_the_solve_runs_out_of_time():
     def impatient(board, steps):
-        if any("endgame_leaves" in repr(step) for step in steps):
+        if any(step.name == "endgame" for step in steps):
             raise BudgetError
         return pipe(board, *steps)
 
