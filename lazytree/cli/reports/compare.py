@@ -161,6 +161,7 @@ class Report:
         which = [str(row.depth), self.label(row.pipeline)]
         if isinstance(row, Refused):
             return [*which, "", "", "refused"]
+        memory = "~" * row.peak_is_estimate + decimal(row.peak_bytes) if row.peak_bytes else ""
         digits = 2 if self._is_ladder else 1
         return [
             *which,
@@ -169,7 +170,7 @@ class Report:
             count_text(row.counts.built),
             count_text(row.counts.evaluated),
             *(f"{ratio:,.{digits}f}×" if ratio else "" for ratio in self._ratios(row).values()),
-            *(["~" * row.peak_is_estimate + decimal(row.peak_bytes)] if row.peak_bytes else []),
+            *[memory] * self.has_memory,
             f"{row.seconds:.3f}",
         ]
 

@@ -97,8 +97,6 @@ class Place:
     def _note_aside(self, event: Event) -> Place:
         self.node = self.node or event.node
         self.now.ends_early = getattr(event, "is_early", False)  # until it returns, or has a child
-        if isinstance(event, events.Enter | events.Bound):
-            self.now.window = event.bounds
         return self
 
     def _note(self, event: Event) -> None:

@@ -185,3 +185,21 @@ def test_the_legend_of_a_narrow_chart_stays_inside_it(run, monkeypatch):
     ((legend,),) = (figure.legends for figure in figures)
     assert len(legend.get_texts()) == 9
     assert legend.get_window_extent().width < figures[0].bbox.width
+
+
+def test_a_function_of_a_state_is_a_row_and_what_cannot_be_counted_is_unknown(run):
+    Path("mine.py").write_text(
+        "from lazytree import *\n"
+        "def whole(board, evaluate, depth):\n"
+        "    return alphabeta(evaluate)(prune(depth)(game_tree(board)))\n"
+        "def guess(state):\n"
+        "    return Result(0, ())\n"
+    )
+    command = "compare othello --depth 4 --pipeline mine.py:whole --pipeline mine.py:guess"
+    rows = run(command, "--json").json
+    assert (column(rows, "built"), column(rows, "evaluated")) == ([137, None], [90, None])
+    heading, *lines = (
+        line for line in run(command).out.splitlines() if "seconds" in line or ".py" in line
+    )
+    assert "unknown" in lines[1]
+    assert {len(line.rstrip()) for line in lines} == {len(heading.rstrip())}
