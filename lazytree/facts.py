@@ -38,6 +38,8 @@ class Fact(Enum):
     """It runs a search at greater and greater depths, up to its setting `depth`."""
     GUESSES = auto()
     """It may change the value, so no result that rests on it is `solved`."""
+    EXACT = auto()
+    """It is a layer that never changes the value."""
     LEARNS = auto()
     """It is an order that changes while a search goes on."""
     REMEMBERS = auto()

@@ -33,7 +33,8 @@ class Node(Generic[S]):
 def marked(value: Any, depth_left: int, cut_by: Any = None) -> Any:
     """A node as it is under one more cut. Any other value stays as it is.
 
-    `cut_by` is a function from a depth to the stage that would cut the node's subtree there.
+    `cut_by` tells this cut from others. It is a function from a depth to the stage that would cut
+    the subtree there. A node under two cuts keeps a tuple of both, the later one first.
 
     >>> marked(marked(Node("board"), 2), 5).depth_left, marked("text", 5)
     (2, 'text')

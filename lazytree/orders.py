@@ -13,6 +13,7 @@ from lazytree.errors import PipelineError
 from lazytree.facts import Fact
 from lazytree.node import Node
 from lazytree.parts import Part, as_written, misfit
+from lazytree.watching import Learner
 
 Arrange = Callable[[Node[Any], Any], list[Any]]
 """From a node and a list of its moves to those to try, the most promising first."""
@@ -34,7 +35,7 @@ class Order(ABC):
         return f"{type(self).__name__}()"
 
 
-class Hint(Order):
+class Hint(Order, Learner):
     """An order that learns from the search, through `update_hints`. It must keep every move."""
 
     facts: ClassVar[tuple[Fact, ...]] = (Fact.LEARNS,)

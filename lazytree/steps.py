@@ -114,7 +114,7 @@ def _applied(step: Part, tree: Tree[Any]) -> Any:
     if Fact.SEARCHES in facts:
         found = _entered(tree, step.apply, tree)
         return _entered_for_each(tree, found) if isinstance(found, Iterator) else found
-    if Fact.CUTS in facts and step.takes("depth"):
+    if Fact.CUTS in facts:
         made = _cut(step, tree)
     elif Fact.EAGER in facts:
         made = with_room(inside, step.apply, tree)
@@ -142,12 +142,15 @@ def _entered_for_each(tree: Tree[Node[Any]], results: Iterator[T]) -> Iterator[T
 
 def _cut(step: Part, tree: Tree[Any]) -> Any:
     """Apply a stage that cuts. If it does not mark its nodes with their depth left, do that."""
-    require_count("depth", depth := step.setting("depth"))
+    if step.takes("depth"):
+        require_count("depth", step.setting("depth"))
     made = inside(step.apply, tree) if current().outermost else step.apply(tree)
     if not isinstance(made, Tree) or not isinstance(made.value, Node):
         return made
     if made.value is not tree.value and made.value.depth_left is not None:
         return made
+    if not step.takes("depth"):
+        raise PipelineError(f"{step.name} declares Fact.CUTS, so name its number of plies depth")
     cut_by = partial(_at_depth, step)
 
     def counted_down(tree: Tree[Any], left: int) -> Tree[Any]:
@@ -156,7 +159,7 @@ def _cut(step: Part, tree: Tree[Any]) -> Any:
         node = marked(tree.value, left, cut_by)
         return Tree(node, lambda: (counted_down(child, left - 1) for child in tree.children()))
 
-    return counted_down(made, depth)
+    return counted_down(made, step.setting("depth"))
 
 
 def _at_depth(step: Part, depth: int) -> Part:

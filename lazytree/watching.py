@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from attrs import define
 
@@ -39,9 +39,12 @@ class Observer:
     def on_task(self, counts: Any) -> None:
         """A task of `split` has ended, with these `Counts`. Nothing else is told of its work."""
 
+    def on_learner(self, learner: Learner) -> None:
+        """A hint or a driver is being made."""
+
     def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
         """A new tree, in the form that tells `on_board` of its nodes."""
-        return _telling(tree, self.on_board) if hears_boards(self) else tree
+        return _telling(tree, self) if hears_boards(self) else tree
 
     def on_step(self, step: Part, subject: Any, run: Run) -> Any:
         """Apply `game_tree`, a stage or a search, by `run(step, subject)`.
@@ -49,6 +52,16 @@ class Observer:
         It sees the steps of the pipeline, and not those that a declared step uses inside itself.
         """
         return run(step, subject)
+
+
+class Learner:
+    """A setting that may keep what it learns from one search to the next."""
+
+    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+        learner = super().__new__(cls)
+        for observer in observers():
+            observer.on_learner(learner)
+        return learner
 
 
 @contextmanager
@@ -106,6 +119,12 @@ def inside(function: Callable[..., T], *args: Any) -> T:
     return within(Scope(posts, (), is_searching, is_twin), function, *args)
 
 
+def aside(observer: Observer, function: Callable[..., T], *args: Any) -> T:
+    """Like `inside`, but for this observer alone."""
+    others = tuple(post for post in current().outermost if post.observer is not observer)
+    return within(current()._replace(outermost=others), function, *args)
+
+
 def unobserved(function: Callable[..., T], *args: Any) -> T:
     return within(Scope(), function, *args)
 
@@ -152,9 +171,11 @@ def _grown_for(post: _Post, tree: Tree[T]) -> Tree[T]:
     return with_history(post.observer.on_tree(tree), history(tree))
 
 
-def _telling(tree: Tree[T], built: Callable[[Any], object]) -> Tree[T]:
+def _telling(tree: Tree[T], observer: Observer) -> Tree[T]:
+    built: Callable[[Any], object] = observer.on_board
+
     def children(tree: Tree[T]) -> Iterator[Tree[T]]:
-        if current().is_twin:
+        if not any(post.observer is observer for post in current().posts):  # a twin, or too late
             yield from tree.children()
             return
         for child in tree.children():

@@ -16,6 +16,7 @@ from lazytree.parts import Part, as_written, deferred, require_function
 from lazytree.protocols import hides_information
 from lazytree.states.secrecy import veiled
 from lazytree.steps import Stage, run, steps_of
+from lazytree.watching import watching
 
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
@@ -76,7 +77,7 @@ class Seat:
         Where the game hides information, the player gets only its view, and no `moves`.
         """
         if isinstance(player, Copy):
-            with player.in_use():
+            with watching(player):
                 return self.ask(player.pipeline, state)
         if hasattr(player, "makes"):  # a player or a preset with no settings may go uncalled
             player = player()  # type: ignore[operator]

@@ -11,7 +11,7 @@ from toolz import compose_left
 from lazytree.catalogue.games import Game, as_game
 from lazytree.catalogue.loading import is_code, load
 from lazytree.checks.marking import read_answer
-from lazytree.errors import LazytreeError, UsageError
+from lazytree.errors import LazytreeError, PipelineError, UsageError
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.lineups import (
@@ -95,8 +95,15 @@ def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> Sequence[Pipel
         choices = f"use {', '.join(each.name for each in lineup)}, eager, lazy or file.py:name"
         advice = "give `bounds`" if lacks_bounds else choices
         raise LazytreeError(f"the pipeline {strays[0]} does not suit this game: {advice}")
-    own = (Pipeline(name, partial(_own, name, load(name))) for name in names if is_code(name))
+    own = (_users(name, load(name)) for name in names if is_code(name))
     return [*(each for each in lineup if each in map(known.get, wanted)), *own]
+
+
+def _users(name: str, found: Any) -> Pipeline:
+    parameters = signature(found).parameters if callable(found) else ()
+    is_whole = isinstance(found, list | tuple | Preset) or first(parameters, None) in STATES
+    has_a_depth = is_whole and "depth" not in parameters
+    return Pipeline(name, partial(_own, name, found), has_its_own_depth=has_a_depth)
 
 
 def _own(name: str, found: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
@@ -116,7 +123,11 @@ def _own(name: str, found: Any, evaluate: Evaluator, depth: int, limit: int) -> 
         return game_tree, prune(depth), found
 
     def search(tree: Any) -> Result:
-        value, line = read_answer(found(tree, **settings))
+        try:
+            value, line = read_answer(found(tree, **settings))
+        except PipelineError as error:
+            hint = f"{name} is given a tree, unless its first parameter is named state"
+            raise PipelineError(f"{error}. {hint}") from None
         return Result(value, line or ())
 
     return game_tree, prune(depth), search

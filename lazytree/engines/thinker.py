@@ -86,26 +86,27 @@ def _obeying(state: State, seat: Seat, base: Player, request: Request) -> Any:
 
 def _run(request: Request, deadline: float, state: State, steps: Sequence[Any]) -> Any:
     """Run a search of a fixed depth again and again, deeper each time, so that it has a move."""
-    choice = None
+    choice, reached = None, -1
     with watching(_Clock(request, deadline)):
         for depth in range(1, DEEPEST + 1):
             held = _Held(request, state, iteration := Iteration(depth))
             try:
                 with watching(held), watching(iteration):
-                    choice = run(state, steps)
+                    found = run(state, steps)
             except BudgetError:
                 if depth == 1:
                     raise
                 break
             if held.own_depth is None:
+                return found
+            if iteration.reached <= reached:  # the tree ends there
                 break
-            if isinstance(choice, Result) and held.roots == [state]:
-                choice = iteration.concluded(choice)
-                if choice.depth == depth:
-                    request.report(choice)
+            choice, reached = found, iteration.reached
+            if isinstance(found, Result) and held.roots == [state]:
+                request.report(choice := iteration.concluded(found))
                 if choice.solved:
                     break
-            if iteration.ended_early or depth >= min(held.own_depth, request.depth or depth + 1):
+            if depth >= min(held.own_depth, request.depth or DEEPEST):
                 break
     return choice
 

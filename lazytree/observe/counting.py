@@ -12,9 +12,9 @@ from attrs import Factory, define
 from lazytree.counts import Counts, tallied
 from lazytree.facts import Fact, has_met, history
 from lazytree.node import Node
-from lazytree.observe.following import Follower, at_each_leaf, is_finished
+from lazytree.observe.following import Follower, is_finished
 from lazytree.parts import Part
-from lazytree.search.layers import read_layers, skip_leaves
+from lazytree.search.layers import at_each_leaf, layers_of, skip_leaves
 from lazytree.search.scoring import Score
 from lazytree.tree import Tree, no_children
 from lazytree.watching import current, noting, twin
@@ -80,9 +80,8 @@ class Counting(Follower):
         self._tallies.append(Tally(counts.visited_by_ply, counts.evaluated_by_ply, unasked=unknown))
 
     def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
-        if not search.takes("layers"):
+        if (layers := layers_of(search)) is None:
             return search, self.following_by_hand(tree)
-        layers = read_layers(search.setting("layers"), tree, averages=True)
         tally = self._begun(tree)
         search = search.changed(layers=[*layers, at_each_leaf(tally.scored)])
         return search, tally.of_a_loop(tree, skips_leaves=skip_leaves(layers))

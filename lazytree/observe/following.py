@@ -6,7 +6,7 @@ If that code then hands on a tree of its own, it was no search but an eager stag
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from attrs import define
@@ -14,11 +14,9 @@ from attrs import define
 from lazytree.facts import Fact, history, own_children, with_history
 from lazytree.node import Node
 from lazytree.parts import Part
-from lazytree.search.layers import Layer, Step, layer
-from lazytree.search.scoring import Evaluator, Rank, Score
 from lazytree.steps import Pipeline, run, unchanged
 from lazytree.tree import Tree
-from lazytree.watching import Observer, Run, inside, is_outermost
+from lazytree.watching import Observer, Run, aside, inside, is_outermost
 
 
 class Follower(Observer, ABC):
@@ -46,6 +44,8 @@ class Follower(Observer, ABC):
                 return inside(run, step, subject)
             if not isinstance(own_children(subject), Offer):
                 self._withdraw(self._offer, subject)
+        else:
+            self._ply = 0
         if Fact.SEARCHES in step.facts:
             self._offer = None
             search, followed = self.following(step, subject)
@@ -76,14 +76,13 @@ class Offer:
         if not is_outermost(self.follower):  # a declared step reads, or a later offer
             return self.tree.children()
         self.followed = self.followed or self.follower.following_by_hand(self.tree)
-        return _read_inside(self.followed)
+        return self._read(self.followed)
 
-
-def _read_inside(tree: Tree[Any]) -> Iterator[Tree[Any]]:
-    """So that the offers beneath this one stay silent."""
-    children = inside(tree.children)
-    while child := inside(next, children, None):
-        yield child
+    def _read(self, tree: Tree[Any]) -> Iterator[Tree[Any]]:
+        """In such a way that the offers beneath this one stay silent."""
+        children = aside(self.follower, tree.children)
+        while child := aside(self.follower, next, children, None):
+            yield child
 
 
 def run_followed(start: Any, pipeline: Pipeline) -> Any:
@@ -93,27 +92,6 @@ def run_followed(start: Any, pipeline: Pipeline) -> Any:
 
 def shown(made: Any) -> Any:
     return unchanged()(made) if isinstance(made, Tree) else made
-
-
-def at_each_leaf(listen: Callable[[Node[Any], Score], object]) -> Layer:
-    """A layer that only hears of each leaf that is scored."""
-    return _Listening(_as_it_is, (listen,), ())
-
-
-@layer(Fact.SKIPS_LEAVES)
-def _as_it_is(step: Step, listen: object) -> Step:
-    return step
-
-
-class _Listening(Layer):
-    def scoring(self, rank: Rank) -> Rank:
-        (listen,) = self.args
-
-        def heard(node: Node[Any], evaluate: Evaluator | None) -> Score:
-            listen(node, score := rank(node, evaluate))
-            return score
-
-        return heard
 
 
 def _ply(tree: Tree[Any]) -> int:

@@ -20,7 +20,7 @@ from lazytree.search.scoring import Score
 from lazytree.tree import Tree
 
 
-@layer(Fact.SKIPS_LEAVES)
+@layer(Fact.EXACT, Fact.SKIPS_LEAVES)
 def update_hints(step: Step, *hints: Hint) -> Step:
     """Tell the hints of each move that was best, or made a cut. Give `game_tree` the same ones.
 

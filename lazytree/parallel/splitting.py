@@ -2,32 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple, Self
 
 from attrs import evolve, field, frozen
-from toolz import identity
 
 from lazytree.copying import Copy
 from lazytree.counts import Counts
 from lazytree.errors import BudgetError, PipelineError
-from lazytree.game import CHANCE, State, Watch
+from lazytree.game import CHANCE, State
 from lazytree.observe.counting import Counting
 from lazytree.parallel.mapping import completed
-from lazytree.parallel.steering import Steering, glimpse
+from lazytree.parallel.steering import Line, Steering, glimpse
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.limits import budget
 from lazytree.search.result import STAND_PAT, Result
-from lazytree.search.solving import GameTree, is_won_for_good
-from lazytree.states.notation import require_distinct_names
-from lazytree.steps import Pipeline, stage
-from lazytree.tree import Tree
+from lazytree.search.solving import is_won_for_good
+from lazytree.steps import Pipeline
 from lazytree.watching import observers, unobserved, watching
-
-Line = tuple[str, ...]
 
 SCOUTING_NODES = 2000
 
@@ -64,41 +59,42 @@ class Split:
                 "split needs a limit of depth: under a budget, the moves would reach "
                 "different depths, whose values do not compare"
             )
+        steering = Steering(state, is_by_hand=not seen.searches)
         if not seen.is_endless:
-            return self._at_one_depth(state, seen.moves, None)
+            return self._at_one_depth(steering, seen.moves)
         # A depth at a time, or a dull move might go on for ever while another wins at once.
         for depth in range(2, DEEPEST + 1, 2):
-            result = self._at_one_depth(state, seen.moves, depth)
+            result = self._at_one_depth(evolve(steering, depth=depth), seen.moves)
             if result.solved or (result.depth or 0) < depth:
                 break
         return result
 
-    def _at_one_depth(self, state: State, moves: list[str], depth: int | None) -> Result:
-        search = partial(_search, state, self.pipeline, depth)
+    def _at_one_depth(self, steering: Steering, moves: list[str]) -> Result:
+        state, task = steering.state, partial(_share, self.pipeline, steering)
 
         def shared_out(moves: list[str], rival: Line) -> Iterator[Share]:
-            for share in completed(partial(_share, search, rival), moves, self.executor):
+            for share in completed(partial(task, rival), moves, self.executor):
                 self._add(share.counts)
                 yield share
 
-        def here(watch: Watch) -> Result:
+        def here(**settings: Any) -> Result:
             try:
-                return search(watch, work := Counting())
+                return _search(self.pipeline, evolve(steering, **settings), work := Counting())
             finally:
                 self._add(work.counts())
 
         if state.turn is CHANCE or not moves:
-            return here(identity)
+            return here()
         likeliest = moves[0]
         with suppress(BudgetError):  # only a search that deepens has an answer by then
-            scouted = str(here(budget(nodes=SCOUTING_NODES)).move)
+            scouted = str(here(watch=budget(nodes=SCOUTING_NODES)).move)
             likeliest = scouted if scouted in moves else likeliest
         (first,) = shared_out([likeliest], rival=())
         if not first.line:  # the search gives only a value
-            return here(identity)
+            return here()
         others = shared_out([move for move in moves if move != likeliest], first.line)
         shares = {share.move: share for share in [first, *others]}
-        result = here(along([shares[move].line for move in moves if shares[move].line]))
+        result = here(lines=[shares[move].line for move in moves if shares[move].line])
         if result.depth is None:
             return result
         # The lines alone cannot tell whether a deeper search would differ.
@@ -129,38 +125,21 @@ class Share(NamedTuple):
     counts: Counts
 
 
-@stage
-def along(tree: GameTree, lines: Sequence[Line]) -> GameTree:
-    """Keep only these lines, in this order, and all that lies past the end of one."""
-
-    def followed(tree: GameTree, line: Line) -> GameTree:
-        return among(tree, [line]) if line else tree
-
-    def among(tree: GameTree, lines: Sequence[Line]) -> GameTree:
-        def children() -> Iterator[GameTree]:
-            below = list(tree.children())
-            require_distinct_names(tree.value.state, (child.value.move for child in below))
-            named = {str(child.value.move): child for child in below}
-            return (followed(named[line[0]], line[1:]) for line in lines)
-
-        return Tree(tree.value, children)
-
-    return among(tree, lines)
-
-
-def _share(search: Callable[[Watch, Counting], Result], rival: Line, move: str) -> Share:
-    result = search(along([rival, (move,)] if rival else [(move,)]), work := Counting())
-    lines = (each.line for each in result.ranking or [result] if str(each.move) == move)
-    line = tuple(str(each) for each in next(lines, ()) if each is not STAND_PAT)
+def _share(pipeline: Pipeline, steering: Steering, rival: Line, move: str) -> Share:
+    lines = [rival, (move,)] if rival else [(move,)]
+    result = _search(pipeline, evolve(steering, lines=lines), work := Counting())
+    found = (each.line for each in result.ranking or [result] if str(each.move) == move)
+    line = tuple(str(each) for each in next(found, ()) if each is not STAND_PAT)
     return Share(move, line, result.depth or 0, bool(result.solved), work.counts())
 
 
-def _search(
-    state: State, pipeline: Pipeline, depth: int | None, watch: Watch, work: Counting
-) -> Result:
+def _search(pipeline: Pipeline, steering: Steering, work: Counting) -> Result:
+    # The counting must come between the lines and the search, whichever way that is met.
+    outer, inner = (work, steering) if steering.is_by_hand else (steering, work)
+
     def run() -> Any:
-        with watching(work), watching(Steering(state, watch, depth)):
-            return Copy(pipeline)(state)
+        with watching(outer), watching(inner):
+            return Copy(pipeline)(steering.state)
 
     # The caller's observers are told by `on_task`, so that it is all one where a task runs.
     if not isinstance(result := unobserved(run), Result):

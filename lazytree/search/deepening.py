@@ -65,9 +65,10 @@ def deepen(
                 cut = (iteration := Iteration(reach)).cut(tree, cutting(reach))
                 with watching(iteration):
                     deeper = iteration.concluded(_run(search, cut))
-                if result is None or (deeper.depth or 0) > (result.depth or 0):
-                    yield (result := deeper)
-                if deeper.solved or iteration.ended_early:
+                if result and iteration.reached <= (result.depth or 0):  # the tree ends there
+                    return
+                yield (result := deeper)
+                if result.solved:
                     return
         except BudgetError:
             if result is None:

@@ -14,9 +14,10 @@ from lazytree.search.layers import Layer, Search
 from lazytree.search.result import Result, conclude
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, just_above, just_below
 from lazytree.tree import Tree
+from lazytree.watching import Learner
 
 
-class Driver(ABC):
+class Driver(Learner, ABC):
     """What turns a windowed search into a `Result`."""
 
     needs_a_table: ClassVar[bool] = False

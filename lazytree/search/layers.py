@@ -114,6 +114,33 @@ def layer(*facts: Any) -> Any:
     return partial(deferred, kind=Layer, declaration=declared(facts, {}, {}))
 
 
+def at_each_leaf(listen: Callable[[Node[Any], Score], Score | None]) -> Layer:
+    """A layer that only hears of each leaf that is scored. It may give back an equal score."""
+    return _Listening(_as_it_is, (listen,), ())
+
+
+@layer(Fact.EXACT, Fact.SKIPS_LEAVES)
+def _as_it_is(step: Step, listen: object) -> Step:
+    return step
+
+
+class _Listening(Layer):
+    def scoring(self, rank: Rank) -> Rank:
+        (listen,) = self.args
+
+        def heard(node: Node[Any], evaluate: Evaluator | None) -> Score:
+            return listen(node, found := rank(node, evaluate)) or found
+
+        return heard
+
+
+def layers_of(search: Part) -> list[Layer] | None:
+    """The layers of a search that takes some, to which an observer may add its own."""
+    given = search.setting("layers")
+    listed = list(always_iterable(given))
+    return listed if given is not None and all(isinstance(it, Layer) for it in listed) else None
+
+
 def shorten(tree: Tree[Node[Any]], plies: int) -> Tree[Node[Any]]:
     """The same subtree with its horizon so many plies nearer, for a layer to search.
 

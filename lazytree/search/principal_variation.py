@@ -13,7 +13,7 @@ from lazytree.search.scoring import Score, just_above, just_below
 from lazytree.tree import Tree
 
 
-@layer(Fact.SKIPS_LEAVES)
+@layer(Fact.EXACT, Fact.SKIPS_LEAVES)
 def pvs(step: Step) -> Step:
     """Search a node's first child in full, and ask of each other only whether it is better.
 

@@ -12,6 +12,8 @@ from lazytree.game import State
 from lazytree.node import Node
 from lazytree.parts import Part
 from lazytree.protocols import has_chance, sooner_is_better, stated_draw
+from lazytree.search.estimates import telling_of_estimates
+from lazytree.search.layers import layers_of
 from lazytree.search.result import Result
 from lazytree.states.notation import after
 from lazytree.states.outcomes import winner
@@ -31,6 +33,8 @@ class Iteration(Observer):
     _history: History = ()
     _whole_plies: int = 0  # in which every move is known to be kept
     _is_read_out: bool = False  # the search is known to ask each node that it takes for children
+    _is_cut_again: bool = False  # a declared search may have been given less than this tree
+    _has_an_estimated_score: bool = False
     _met_the_horizon: bool = False
     _neared_the_horizon: bool = False
     _met_an_early_leaf: bool = False
@@ -51,10 +55,18 @@ class Iteration(Observer):
         return cut
 
     def on_step(self, step: Part, subject: Any, run: Run) -> Any:
-        if Fact.SEARCHES in step.facts and step.takes("layers"):
-            between = steps_between(self._history, subject)
-            self._is_read_out = between is not None and all(map(_keeps_all, between))
+        if Fact.SEARCHES not in step.facts:
+            return run(step, subject)
+        between = steps_between(self._history, subject)
+        self._is_cut_again = between is None or not all(map(_keeps_all, between))
+        if (layers := layers_of(step)) is not None:
+            self._is_read_out = not self._is_cut_again
+            if not all(Fact.EXACT in each.facts or Fact.GUESSES in each.facts for each in layers):
+                step = step.changed(layers=telling_of_estimates(layers, self._note_an_estimate))
         return run(step, subject)
+
+    def _note_an_estimate(self) -> None:
+        self._has_an_estimated_score = True
 
     def concluded(self, result: Result) -> Result:
         """The result, with the depth that was reached, and whether it is `solved`."""
@@ -62,19 +74,27 @@ class Iteration(Observer):
         is_exact = (result.decided or has_chance(self._state)) and not self._used_an_estimate
         is_won = is_won_for_good(self._state, result, self._whole_plies)
         has_guessed = result.solved is False or any(Fact.GUESSES in s.facts for s in self._history)
-        depth = self._deepest if self.ended_early else self.depth
-        return evolve(result, depth=depth, solved=(is_exact or is_won) and not has_guessed)
+        return evolve(result, depth=self.reached, solved=(is_exact or is_won) and not has_guessed)
 
     @property
-    def ended_early(self) -> bool:
-        """Whether another cut came before this one, so that no greater depth would show more."""
+    def reached(self) -> int:
+        return self._deepest if self._ended_early else self.depth
+
+    @property
+    def _ended_early(self) -> bool:
+        """Whether another cut came before this one. A search by hand may just not have read on."""
         is_short = self._deepest < self.depth and not self._neared_the_horizon
-        return is_short and self._used_an_estimate and not self._met_the_horizon
+        is_cut = self._met_an_early_leaf or (self._is_cut_again and self._left_some_unread)
+        return is_short and is_cut and not self._met_the_horizon
 
     @property
     def _used_an_estimate(self) -> bool:
-        left_some_unread = self._deepest_open > self._deepest_read and not self._is_read_out
-        return self._met_the_horizon or self._met_an_early_leaf or left_some_unread
+        met_one = self._met_the_horizon or self._met_an_early_leaf
+        return met_one or self._left_some_unread or self._has_an_estimated_score
+
+    @property
+    def _left_some_unread(self) -> bool:
+        return self._deepest_open > self._deepest_read and not self._is_read_out
 
     def watched(self, tree: GameTree, level: int) -> GameTree:
         node = tree.value

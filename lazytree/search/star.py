@@ -21,7 +21,7 @@ from lazytree.states.naming import place
 from lazytree.tree import Tree, no_children
 
 
-@layer(Fact.AVERAGES)
+@layer(Fact.EXACT, Fact.AVERAGES)
 def star1(step: Step, low: float, high: float) -> Step:
     """Stop at a chance node once its mean must fall outside the window, whatever is left.
 
@@ -35,7 +35,7 @@ def star1(step: Step, low: float, high: float) -> Step:
     return _cutting(step, low, high, probes=False)
 
 
-@layer(Fact.AVERAGES)
+@layer(Fact.EXACT, Fact.AVERAGES)
 def star2(step: Step, low: float, high: float) -> Step:
     """Like `star1`, but first probe one move under each outcome, which bounds it from one side.
 

@@ -24,7 +24,7 @@ SCREENED = 8
 """The first hits of a search, at which states that are equal are also looked at more closely."""
 
 
-@layer(Fact.REMEMBERS, Fact.SKIPS_LEAVES)
+@layer(Fact.EXACT, Fact.REMEMBERS, Fact.SKIPS_LEAVES)
 def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool = False) -> Step:
     """Reuse what was found in the same state, at the same ply, with the same depth left.
 

@@ -88,6 +88,8 @@ class Comparison:
 
         with self.activity(f"{pipeline.name}, depth {depth}"):
             result, counts, seconds = measure(self.state, steps())
+        if pipeline.has_its_own_depth:
+            depth = result.depth or counts.depth or depth
         if not self.traces_memory or counts.built is None:  # then tracing could not be cut short
             return Measured(pipeline, depth, result, counts, seconds, None, False)
         # A second run, since tracing memory would spoil the time.

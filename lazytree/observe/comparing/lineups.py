@@ -36,6 +36,7 @@ class Pipeline:
     builds_everything: bool = False
     has_table: bool = False
     is_slow: bool = False  # it builds a good part of the whole tree
+    has_its_own_depth: bool = False  # it ignores the one that it is given
 
 
 def _eager(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:

@@ -40,7 +40,7 @@ class Rows(list[dict[str, Any]]):
 
 def measure(start: object, pipeline: Pipeline) -> tuple[Result, Counting, float]:
     """What a copy of the pipeline finds, its counts, and its seconds."""
-    with (copy := Copy(pipeline)).in_use(), watching(Counting()) as work:
+    with watching(Copy(pipeline)) as copy, watching(Counting()) as work:
         began = perf_counter()
         result = run_followed(start, copy.pipeline)
         seconds = perf_counter() - began

@@ -58,7 +58,7 @@ def _built_eagerly(start: Any, steps: Sequence[Any]) -> int | None:
     """With `force` before the search, the boards built in all; or None past EAGER_LIMIT."""
     copy, limit = Copy(steps), Limit(nodes=EAGER_LIMIT + 1)
     try:
-        with copy.in_use(), watching(limit), watching(_Eagerly()):
+        with watching(copy), watching(limit), watching(_Eagerly()):
             run_shown(start, copy.pipeline)
     except LimitError:
         return None

@@ -18,7 +18,7 @@ from lazytree.observe.tracing.trace import Tracer
 from lazytree.parts import Part
 from lazytree.steps import Pipeline, steps_of
 from lazytree.tree import Tree
-from lazytree.watching import Run, twin
+from lazytree.watching import Run, twin, watching
 
 TRACE_LIMIT = 20_000
 
@@ -45,7 +45,7 @@ def record(start: Any, steps: Sequence[Any], limit: int = TRACE_LIMIT) -> Record
     """Run a copy of the pipeline, so that no count or hint of the caller's changes."""
     require_count("limit", limit, least=1)
     recorder = _Recorder(limit)
-    with (copy := Copy(steps)).in_use():
+    with watching(Copy(steps)) as copy:
         result = recorder.run(run_shown, start, copy.pipeline)
     events = tuple(recorder.events)
     tree, first, end = recorder.last_search(result)

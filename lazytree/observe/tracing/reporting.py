@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
-from lazytree.facts import keeps_every_move
+from lazytree.facts import Fact, keeps_every_move
 from lazytree.game import MAX, MIN
 from lazytree.node import Node
-from lazytree.observe.following import at_each_leaf, is_finished
+from lazytree.observe.following import is_finished
 from lazytree.observe.tracing.events import (
     Bound,
     Bounds,
@@ -23,7 +23,7 @@ from lazytree.observe.tracing.events import (
     Return,
     Visit,
 )
-from lazytree.search.layers import Layer, Search, Step, layer
+from lazytree.search.layers import Layer, Search, Step, at_each_leaf, layer
 from lazytree.search.result import STAND_PAT, Found
 from lazytree.search.scoring import Score
 from lazytree.states.notation import require_distinct_names
@@ -114,7 +114,7 @@ def report_windows(
     return report_visits(tree, noted, rank, returns=False), around
 
 
-@layer
+@layer(Fact.EXACT)
 def report_calls(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) -> Step:
     """The outermost layer. It sees each node's window and answer, as the parent does."""
 
@@ -142,7 +142,7 @@ def report_calls(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) -
     return reported
 
 
-@layer
+@layer(Fact.EXACT)
 def report_loop(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) -> Step:
     """The innermost layer. It sees what each child tells the loop, and where the loop stops."""
 

@@ -1,6 +1,7 @@
 """A recursive function's reports, as a lazy stream."""
 
 from collections.abc import Callable, Iterator
+from contextvars import copy_context
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
@@ -33,7 +34,7 @@ def streamed(run: Callable[[Callable[[T], None]], object]) -> Iterator[T]:
         except BaseException as error:
             sent.put(error)
 
-    Thread(target=work, daemon=True).start()
+    Thread(target=copy_context().run, args=[work], daemon=True).start()
     try:
         while (item := sent.get()) is not None:
             if isinstance(item, BaseException):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from inspect import isfunction
 from typing import Any
 
 from lazytree.errors import LazytreeError, PipelineError
@@ -14,7 +15,7 @@ from lazytree.observe.tracing.reporting import Emit, report_builds, report_visit
 from lazytree.observe.tracing.streaming import streamed
 from lazytree.parts import Part
 from lazytree.protocols import stated_draw
-from lazytree.search.layers import read_layers
+from lazytree.search.layers import layers_of
 from lazytree.search.scoring import Evaluator, Score, payoff, score
 from lazytree.states.outcomes import draw_value
 from lazytree.tree import Tree
@@ -98,9 +99,8 @@ class Tracer(Follower):
         self._release()
         search, evaluate = _sharing_its_evaluator(search)
         rank = partial(_rank, tree.value, evaluate, Fact.AVERAGES in search.facts)
-        if not search.takes("layers"):
+        if (layers := layers_of(search)) is None:
             return search, report_visits(tree, self.report, rank, returns=True)
-        layers = read_layers(search.setting("layers"), tree, averages=True)
         tree, layers = report_windows(tree, layers, self.report, rank)
         return search.changed(layers=layers), tree
 
@@ -123,7 +123,7 @@ class Tracer(Follower):
 def _sharing_its_evaluator(search: Part) -> tuple[Part, Any]:
     """So that the report of a leaf and the search make one call between them."""
     evaluate = search.setting("evaluate")
-    if not callable(evaluate) or hasattr(evaluate, "batch"):
+    if not isfunction(evaluate):  # an object may have methods that the search calls
         return search, evaluate
     shared = lru_cache(maxsize=1)(evaluate)
     return search.changed(evaluate=shared), shared

@@ -203,3 +203,14 @@ def test_a_function_of_a_state_is_a_row_and_what_cannot_be_counted_is_unknown(ru
     )
     assert "unknown" in lines[1]
     assert {len(line.rstrip()) for line in lines} == {len(heading.rstrip())}
+
+
+def test_a_pipeline_with_a_depth_of_its_own_is_shown_at_that_depth(run):
+    Path("mine.py").write_text(
+        "from lazytree import *\nfrom games.othello import weighted_discs\n"
+        "steps = [game_tree, prune(4), alphabeta(weighted_discs)]\n"
+        "whole = lambda s: pipe(s, *steps)\n"
+    )
+    (row,) = run("compare othello --pipeline mine.py:steps --json").json
+    assert (row["depth"], row["built"]) == (4, 137)
+    assert "first parameter is named state" in run("compare othello --pipeline mine.py:whole").error

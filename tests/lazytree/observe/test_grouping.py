@@ -13,12 +13,14 @@ from games.othello import Board, weighted_discs
 from lazytree import (
     Counts,
     Node,
+    Result,
     Tree,
     alphabeta,
     count_built,
     count_visited,
     force,
     game_tree,
+    leaf,
     memoize,
     minimax,
     pipe,
@@ -29,11 +31,20 @@ from lazytree import (
 from lazytree.arena import match
 from lazytree.engines import Request, Thinker
 from lazytree.errors import BudgetError, PipelineError
-from lazytree.horizons import horizon, keep_best, quiescence
+from lazytree.horizons import horizon, keep_best, keep_moves, quiescence
 from lazytree.observe import Counting, Observer, compare, draw, step_through, trace, watching
 from lazytree.ordering import History, order_children, update_hints
 from lazytree.parallel import split
-from lazytree.search import Aspiration, Limit, budget, deepen, layer, pvs, transposition_table
+from lazytree.search import (
+    Aspiration,
+    BestMoves,
+    Limit,
+    budget,
+    deepen,
+    layer,
+    pvs,
+    transposition_table,
+)
 from tests import strangers
 from tests.strangers import WHOLES, by_hand, cut, regrouped
 from tests.toys import estimate, graphs, randoms
@@ -293,6 +304,67 @@ def test_a_search_by_hand_that_drops_moves_out_of_sight_is_not_split():
         return hand_search(strangers.first_two(prune(3)(game_tree(state))))
 
     assert split(pipeline, None)(MIDGAME) == pipeline(MIDGAME)
+
+
+def test_split_shows_the_stages_every_child():
+    def single_reply(depth, tree):
+        def children():
+            below = list(tree.children())
+            return (single_reply(depth - (len(below) > 1), child) for child in below)
+
+        return Tree(tree.value, children) if depth else leaf(tree.value)
+
+    def narrowing(state):
+        ranked = alphabeta(weighted_discs, driver=BestMoves(2))(prune(1)(game_tree(state)))
+        best = keep_moves(lambda _: [each.move for each in ranked.ranking], top=1)
+        return pipe(state, game_tree, best, prune(4), search)
+
+    for pipeline in lambda state: search(single_reply(3, game_tree(state))), narrowing:
+        assert split(pipeline, None)(MIDGAME).value == pipeline(MIDGAME).value
+
+
+def test_a_memory_that_a_hint_shares_with_a_layer_stays_shared():
+    @layer
+    def teaching(step, moves):
+        def taught(search, tree, alpha, beta):
+            _, path = found = step(search, tree, alpha, beta)
+            moves[tree.value.ply] = path[:2][-1].move
+            return found
+
+        return taught
+
+    def steps():
+        hint = strangers.LastBest()
+        return [game_tree(order=hint), prune(4), alphabeta(weighted_discs, teaching(hint.moves))]
+
+    with watching(Counting()) as alone:
+        pipe(MIDGAME, *steps())
+    pipelines = [whole(steps()) for whole in WHOLES.values()] + [lambda s: pipe(s, *steps())]
+    assert {work(MIDGAME, each)[0] for each in pipelines * 2} == {alone.built}
+    assert alone.built != work(MIDGAME, [game_tree, prune(4), search])[0]
+
+
+def test_threads_that_compare_one_function_do_not_teach_each_other():
+    hint = History()
+    steps = [game_tree(order=hint), prune(5), alphabeta(weighted_discs, update_hints(hint))]
+    with ThreadPoolExecutor(4) as threads:
+        counts = set(threads.map(partial(work, MIDGAME), [WHOLES["lambda"](steps)] * 4))
+    assert counts == {work(MIDGAME, steps)}
+
+
+def test_a_search_of_each_child_is_counted_once():
+    def each_move(tree):
+        return Result(max(search(prune(3)(child)).value for child in tree.children()), ())
+
+    assert work(Board(), [game_tree, each_move]) == (169, 169, None)
+
+
+def test_a_limit_reaches_a_trace_and_ends_with_its_block():
+    with watching(Limit(nodes=50)):
+        tree = prune(4)(game_tree(Board()))
+        with pytest.raises(BudgetError):
+            list(trace(Board(), game_tree, prune(4), search))
+    assert search(tree).value == -2
 
 
 def test_a_budget_inside_a_function_is_refused_by_split():

@@ -127,7 +127,6 @@ def test_a_tree_with_no_horizon_cannot_be_shortened():
         lambda deepening: [strangers.declared_cut(2), deepening(search)],
         lambda deepening: [prune(2), deepening(search)],
         lambda deepening: [deepening(lambda tree: search(cut(2, tree)))],
-        lambda deepening: [deepening(partial(strangers.to_its_own_depth, weighted_discs, 2))],
     ],
 )
 def test_deepen_ends_at_the_depth_where_its_tree_does(steps, step):
@@ -189,6 +188,36 @@ def test_a_side_search_is_counted_and_told_and_misleads_no_interval(start, depth
     assert moment.known.low == moment.known.high
     assert f"{row['evaluated']} evaluated" in str(draw(start, *steps))
     assert step_through(start, *steps).html()
+
+
+def test_a_search_that_reads_only_the_depth_left_is_deepened_all_the_way():
+    def over_states(tree):
+        return strangers.over_states(weighted_discs, tree.value.depth_left, tree.value.state)
+
+    results = pipe(Board(), game_tree, deepen(over_states, 4))
+    assert [(each.depth, each.value) for each in results] == [(1, 3), (2, 0), (3, 3), (4, -2)]
+
+
+@settings(max_examples=300)
+@given(finite_graphs, st.sampled_from(["prune", "shorten", "by hand"]), st.booleans())
+def test_a_layer_that_answers_from_a_shorter_tree_gives_no_false_proof(start, shorter, tabled):
+    @layer
+    def reducing(step):
+        def reduced(search, tree, alpha, beta):
+            is_reduced = tree.value.ply == 1 and tree.value.move == 1
+            return step(search, SHORTER[shorter](tree) if is_reduced else tree, alpha, beta)
+
+        return reduced
+
+    searching = alphabeta(estimate, [reducing(), *[transposition_table()] * tabled])
+    if (result := pipe(start, game_tree, deepen(searching, 20), last)).solved:
+        assert_best_play(result, start, None)
+
+
+def test_a_cut_that_hides_its_depth_is_refused():
+    hiding = stage(Fact.CUTS)(lambda tree, plies: cut(plies, tree))
+    with pytest.raises(PipelineError, match="name its number of plies depth"):
+        hiding(2)(game_tree(Board()))
 
 
 def test_a_cut_by_hand_passes_for_prune_in_a_check():
