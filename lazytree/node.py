@@ -1,5 +1,6 @@
 """The value at a node of a game tree: a position, and where in the tree it stands."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from attrs import field
@@ -30,6 +31,9 @@ class Node(Generic[S]):
         return Node, (self.state, self.move, self.ply, self.depth_left)  # `cut_by` may not pickle
 
 
+_blank: Callable[[type], Any] = object.__new__
+
+
 def marked(value: Any, depth_left: int, cut_by: Any = None) -> Any:
     """A node as it is under one more cut. Any other value stays as it is.
 
@@ -45,7 +49,10 @@ def marked(value: Any, depth_left: int, cut_by: Any = None) -> Any:
         if cut_by or value.cut_by:  # only both cuts together say what is left of the subtree
             cut_by = cut_by, depth_left, value.cut_by, value.depth_left
         depth_left = min(depth_left, value.depth_left)
-    return Node(value.state, value.move, value.ply, depth_left, cut_by)
+    copy = _blank(Node)  # every board of a search comes by here, and `Node(...)` is slower
+    copy.state, copy.move, copy.ply = value.state, value.move, value.ply
+    copy.depth_left, copy.cut_by = depth_left, cut_by
+    return copy
 
 
 def unmarked(value: Any) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from math import inf
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, overload
 
@@ -201,7 +201,7 @@ def source(function: Callable[..., Out]) -> Callable[..., Any]:
 class Source(Part):
     """A function and its settings, waiting for a state."""
 
-    @property
+    @cached_property
     def facts(self) -> tuple[Fact, ...]:
         """It learns if any of its orders does, and keeps every move if they all do."""
         if not self.kwargs:
