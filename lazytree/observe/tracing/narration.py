@@ -54,7 +54,8 @@ def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
             is_aside=is_aside,
         )
         reason = None if _is_told_next_door(before, event, after) else why(event, place, context)
-        window = getattr(event, "bounds", None) if is_aside else place.now.window
+        its_own = event.bounds if isinstance(event, events.Windowed) else None
+        window = its_own if is_aside else place.now.window
         yield Moment(event, place, window, place.now.known, reason)
 
 
