@@ -131,7 +131,7 @@ def require_sense(earlier: History, step: Any) -> None:
 
 def _require_steady_choice(earlier: History, step: Any) -> None:
     """Under an order that learns, the moves that are kept must not depend on that order."""
-    for each in (each for each in (step, *earlier) if Fact.BY_ORDER in each.facts):
+    if each := next((it for it in (step, *earlier) if Fact.BY_ORDER in it.facts), None):
         cure = "use keep_best, or order=ByKey(key)" if each is step else f"put {each.name} after it"
         raise PipelineError(
             f"{step.name} cannot follow an order that learns: "

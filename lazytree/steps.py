@@ -12,6 +12,7 @@ from toolz import pipe
 
 from lazytree.errors import PipelineError, require_count
 from lazytree.facts import (
+    NOTHING,
     Declaration,
     Fact,
     declared,
@@ -78,7 +79,7 @@ def stage(*facts: Any, not_after: Any = (), not_before: Any = ()) -> Any:
     ['a', 'a']
     """
     if len(facts) == 1 and callable(facts[0]):
-        return _curried(Declaration(), facts[0])
+        return _curried(NOTHING, facts[0])
     return partial(_curried, declared(facts, dict(not_after), dict(not_before)))
 
 
@@ -195,7 +196,7 @@ def source(function: Callable[..., Out]) -> Callable[..., Any]:
         step = Source(curried, (), tuple(kwargs.items()))
         return step(*subject) if subject else step
 
-    return dressed(curried, function, Declaration())
+    return dressed(curried, function, NOTHING)
 
 
 class Source(Part):

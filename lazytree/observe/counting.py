@@ -167,10 +167,12 @@ class Tally:
 
 def _is_built_already(tree: Tree[Any]) -> bool:
     """Whether a tree that was made out of sight keeps its nodes, so that reading builds none."""
-    if (steps := history(tree)) and not has_met(tree, Fact.EAGER) and Fact.GROWS in steps[0].facts:
+    if has_met(tree, Fact.EAGER):
+        return True
+    if has_met(tree, Fact.GROWS):
         return False
     one, again = (next(twin(tree).children(), None) for _ in range(2))
-    return has_met(tree, Fact.EAGER) or bool(one and again and one.value is again.value)
+    return bool(one and again and one.value is again.value)
 
 
 def _depth_of(tree: Tree[Any]) -> int | None:

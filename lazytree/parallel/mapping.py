@@ -6,7 +6,6 @@ from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import lru_cache
 from itertools import islice
 from queue import SimpleQueue
-from threading import get_ident
 from typing import Any, TypeVar
 
 from lazytree.errors import LazytreeError
@@ -81,12 +80,11 @@ def _packed(function: object) -> bytes:
 
 
 def _call(packed: bytes, item: object) -> Any:
-    return _unpacked(packed, get_ident())(item)
+    return _unpacked(packed)(item)
 
 
 @lru_cache(maxsize=1)  # a player may carry a large book
-def _unpacked(packed: bytes, thread: int) -> Any:
-    """Threads do not share one, since it may hold hints."""
+def _unpacked(packed: bytes) -> Any:
     try:
         return pickle.loads(packed)
     except ImportError as error:
