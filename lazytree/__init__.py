@@ -12,7 +12,7 @@ from lazytree.game import CHANCE, MAX, MIN, State, Turn, game_tree
 from lazytree.keeping import force, memoize
 from lazytree.node import Node
 from lazytree.piping import pipe
-from lazytree.presets import averaged, preset, tuned
+from lazytree.presets import SearchMemory, averaged, preset, tuned
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.expectimax import expectimax
 from lazytree.search.mcts import mcts
@@ -30,5 +30,6 @@ __all__ = [  # noqa: RUF022
     "pipe", "stage", "Fact", "prune", "fmap", "keep_first", "keep_if", "fold", "force", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
     "minimax", "alphabeta", "expectimax", "mcts", "Result", "preset", "tuned", "averaged",
-    "Counts", "count_built", "count_visited", "Diagram", "LazytreeError", "IllegalMoveError",
+    "SearchMemory", "Counts", "count_built", "count_visited", "Diagram",
+    "LazytreeError", "IllegalMoveError",
 ]  # fmt: skip

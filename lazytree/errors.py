@@ -126,6 +126,12 @@ def require_amount(name: str, number: float) -> None:
         raise LazytreeError(f"{name} must be a finite number, 0 or more, not {number!r}")
 
 
+def require_margin(name: str, number: float) -> None:
+    """Like `require_amount`, but it may be infinite."""
+    if not isinstance(number, Real) or not float(number) >= 0:
+        raise LazytreeError(f"{name} must be a number, from 0 to math.inf, not {number!r}")
+
+
 def require_share(name: str, number: float) -> None:
     """Refuse a setting that is no probability or rate."""
     if not isinstance(number, Real) or not 0 <= number <= 1:

@@ -99,5 +99,5 @@ def game_tree(state: S, *, order: Orders = ()) -> Tree[Node[S]]:
             child = Node(state.play(move), move, ply)
             yield Tree(child, partial(children, child))
 
-    root = Node(state)
+    root = state if isinstance(state, Node) else Node(state)  # `graft` starts further down
     return Tree(root, partial(children, root))

@@ -13,6 +13,7 @@ from lazytree.ordering.static import ByKey
 from lazytree.parts import Part, deferred, require_function
 from lazytree.protocols import has_chance
 from lazytree.search.alphabeta import alphabeta
+from lazytree.search.cache import TABLE_SIZE, Table
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Driver
 from lazytree.search.expectimax import expectimax
@@ -23,6 +24,7 @@ from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
 from lazytree.tree import Tree
+from lazytree.watching import Learner
 
 Settings = ParamSpec("Settings")
 
@@ -64,6 +66,27 @@ class Preset(Part):
         return result
 
 
+class SearchMemory(Learner):
+    """The `table` and `hints` that `tuned` has `kept` for its next move, of `size` entries each.
+
+    A copy of it is empty, so each game of a match starts afresh.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> tuned(weighted_discs, nodes=500, kept=SearchMemory())(Board()).depth
+    5
+    """
+
+    def __init__(self, size: int = TABLE_SIZE) -> None:
+        self._size, self.table = size, Table(size)
+        self.hints = History(), Killers(), TableMoves(size)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return SearchMemory, (self._size,)
+
+    def __repr__(self) -> str:
+        return "SearchMemory()" if self._size == TABLE_SIZE else f"SearchMemory({self._size})"
+
+
 @preset
 def tuned(
     evaluate: Evaluator | None = None,
@@ -74,26 +97,32 @@ def tuned(
     driver: Driver | None = None,
     horizon: Horizon = prune,
     watch: Watch = identity,
+    kept: SearchMemory | None = None,
+    unfinished: bool = False,
 ) -> Sequence[Any]:
     """Search a state with every part that pays, until the first limit or the end of the game.
 
     The value is plain alpha-beta's under `horizon(depth)`, at the depth reached. `watch` is a stage
-    for after `game_tree`.
+    for after `game_tree`, and `unfinished` is `deepen`'s.
 
     >>> from games.othello import Board, weighted_discs
     >>> tuned(weighted_discs, depth=8)(Board()).value
     -2
     """
-    history, killers, table_moves = hints = History(), Killers(), TableMoves()
+    if not isinstance(kept, SearchMemory | None):
+        raise PipelineError(f"kept needs a SearchMemory(), not {kept!r}")
+    hints = kept.hints if kept else (History(), Killers(), TableMoves())
+    history, killers, table_moves = hints
     tree = game_tree(order=[history, killers, ByKey(), table_moves])
-    layers = pvs(), update_hints(*hints), transposition_table()
+    table = transposition_table(kept=kept.table) if kept else transposition_table()
+    layers = pvs(), update_hints(*hints), table
 
     if (evaluate, depth, nodes, seconds) == (None, None, None, None):
         # Without an evaluator, a shallow search learns nothing: go straight to the end.
         return tree, watch, alphabeta(None, layers, driver)
 
     search = alphabeta(evaluate or zero, layers, driver)
-    return tree, watch, *_until_a_limit(search, depth, nodes, seconds, horizon)
+    return tree, watch, *_until_a_limit(search, depth, nodes, seconds, horizon, unfinished)
 
 
 @preset
@@ -124,10 +153,15 @@ def preset_for(state: State) -> Callable[..., Preset]:
 
 
 def _until_a_limit(
-    search: Any, depth: int | None, nodes: int | None, seconds: float | None, horizon: Horizon
+    search: Any,
+    depth: int | None,
+    nodes: int | None,
+    seconds: float | None,
+    horizon: Horizon,
+    unfinished: bool = False,
 ) -> Sequence[Any]:
     # Every second depth is enough to learn the order, but under a budget any may be the last.
     step = 2 if nodes is None and seconds is None else 1
-    results = deepen(search, depth, step=step, horizon=horizon)
+    results = deepen(search, depth, step=step, horizon=horizon, unfinished=unfinished)
     # Given a generator, `last` would add a TypeError of its own to every traceback.
     return budget(nodes=nodes, seconds=seconds), results, list, last

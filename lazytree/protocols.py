@@ -13,7 +13,7 @@ from lazytree.errors import LazytreeError
 __all__ = [  # noqa: RUF022
     "HasProbability", "HasView", "HasRestarted", "HasShownTo",
     "HasDrawValue", "HasBounds", "HasSoonerIsBetter", "HasPriority", "HasCanonical",
-    "HasUnclocked", "HasPliesToDraw", "HasRepeated",
+    "HasPassed", "HasUnclocked", "HasPliesToDraw", "HasRepeated",
     "HasParse", "HasSplitMoves", "HasParseMove", "HasPlayers", "HasDiagram", "HasPliesLeft",
     "has", "has_chance", "hides_information", "canonical", "unclocked",
 ]  # fmt: skip
@@ -120,6 +120,14 @@ class HasCanonical(Protocol):
 
     def canonical(self) -> Self:
         """One state for all of this position's mirror images, with the same `turn`."""
+
+
+@_optional
+class HasPassed(Protocol):
+    """A game in which `null_move` may ask what would happen if the mover did nothing."""
+
+    def passed(self) -> Self | None:
+        """The same position with the other side to move, or None if that makes no sense."""
 
 
 @_optional

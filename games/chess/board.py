@@ -89,6 +89,15 @@ class Board:
     def priority(self, move: Move) -> int:
         return gain(self._rules, move.bare)
 
+    def passed(self) -> Self | None:
+        """The board after a null move. There is none in check, or with only pawns, for zugzwang."""
+        rules = self.thawed()
+        if rules.is_check() or not rules.occupied_co[rules.turn] & ~rules.pawns & ~rules.kings:
+            return None
+        rules.push(chess.Move.null())
+        past = self.past and Past(self.past.clock, (), self.past.castled)  # it repeats nothing
+        return type(self)(rules=rules, past=past)
+
     @property
     def plies_to_draw(self) -> float:
         return DRAWING_PLIES - self.past.clock if self.past else inf

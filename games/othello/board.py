@@ -46,7 +46,7 @@ class Board:
             elif flipped := grid.flips(white, black, square):
                 return type(self)(black ^ flipped, white | flipped | square, MAX)
         elif move == PASS and self.moves() == (PASS,):
-            return type(self)(black, white, MIN if self.turn is MAX else MAX)
+            return self.passed()
         raise IllegalMoveError(move, self.moves(), self.players[self.turn is MIN])
 
     def outcome(self) -> int | None:
@@ -58,6 +58,10 @@ class Board:
             return 0
         squares = self.grid.size**2
         return squares - 2 * white if black > white else 2 * black - squares
+
+    def passed(self) -> Self:
+        """The same discs with the other side to move, whether or not the rules allow a pass."""
+        return type(self)(self.black, self.white, self.turn.rival)
 
     @property
     def sides(self) -> tuple[int, int]:

@@ -104,7 +104,7 @@ def _run(request: Request, deadline: float, state: State, steps: Sequence[Any]) 
             choice, reached = found, iteration.reached
             if isinstance(found, Result) and held.roots == [state]:
                 request.report(choice := iteration.concluded(found))
-                if choice.solved:
+                if iteration.is_final:
                     break
             if depth >= min(held.own_depth, request.depth or DEEPEST):
                 break

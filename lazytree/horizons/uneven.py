@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 from inspect import signature
 from itertools import islice
 from typing import Any
@@ -12,12 +12,12 @@ from more_itertools import ilen, peekable
 
 from lazytree.errors import PipelineError, require_count
 from lazytree.facts import Fact, has_met, history, with_history
-from lazytree.game import CHANCE, Horizon, S
+from lazytree.game import CHANCE, Horizon, S, Watch
 from lazytree.horizons.choosing import reached_by
 from lazytree.node import Node, marked, unmarked
 from lazytree.parts import misfit
 from lazytree.search.result import STAND_PAT
-from lazytree.stages import fmap, prune
+from lazytree.stages import fmap
 from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree, leaf
 
@@ -112,7 +112,9 @@ def prune_unless(
     """
     require_nodes(tree, "prune_unless")
     require_count("max_plies", max_plies)
-    cut_by = partial(prune)  # `prune` shortens it, but a table must not take it for that one's
+
+    def cut_by(left: int) -> Watch:
+        return lambda tree: cut(fmap(unmarked)(tree), left)
 
     def cut(tree: Tree[Node[S]], left: int) -> Tree[Node[S]]:
         node = tree.value

@@ -52,7 +52,10 @@ def update_hints(step: Step, *hints: Hint) -> Step:
 
 
 class TableMoves(Hint):
-    """First the move that was last best in this position at this ply. Holds `size` positions."""
+    """First the move that was last best in this position at this ply. Holds `size` positions.
+
+    When the game moves on to a position that it holds, it counts the plies from that one.
+    """
 
     facts = (Fact.KEEPS_MOVES,)
 
@@ -61,6 +64,8 @@ class TableMoves(Hint):
         self._best: Cache[tuple[Any]] = Cache(size, key=attrgetter("state"))
 
     def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+        if not node.ply:
+            self._best.reroot(node)
         best = self._best.get(node)
         return _promoted(best, moves) if best else moves
 

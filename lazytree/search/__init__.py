@@ -5,13 +5,14 @@ and layers.py.
 """
 
 from lazytree.search.branches import Subtree
-from lazytree.search.cache import Cache
+from lazytree.search.cache import Cache, Table
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Aspiration, Driver, MTDf
-from lazytree.search.layers import Layer, Search, Step, layer, shorten
+from lazytree.search.layers import Layer, Search, Step, layer
 from lazytree.search.limits import Limit, budget
 from lazytree.search.playouts import playouts
 from lazytree.search.principal_variation import pvs
+from lazytree.search.probcut import CutModel, Fit, fit_probcut, probcut
 from lazytree.search.ranking import BestMoves
 from lazytree.search.result import STAND_PAT, Found, conclude
 from lazytree.search.scoring import (
@@ -25,15 +26,19 @@ from lazytree.search.scoring import (
     score,
     zero,
 )
+from lazytree.search.selective import NULL_MOVE, futility, late_moves, null_move
 from lazytree.search.star import star1, star2
+from lazytree.search.subtrees import graft, shorten
 from lazytree.search.table import transposition_table
 
 __all__ = [  # noqa: RUF022
     "deepen", "budget", "Limit", "STAND_PAT",
     "Evaluator", "zero", "Score", "score", "estimated", "just_above", "just_below",
     "LOWEST", "HIGHEST", "Found", "conclude",
-    "layer", "Layer", "Step", "Search", "shorten", "Cache",
-    "transposition_table", "pvs", "star1", "star2",
+    "layer", "Layer", "Step", "Search", "shorten", "graft", "Cache",
+    "transposition_table", "Table", "pvs", "star1", "star2",
+    "null_move", "NULL_MOVE", "late_moves", "futility", "probcut", "fit_probcut",
+    "CutModel", "Fit",
     "Driver", "Aspiration", "MTDf", "BestMoves",
     "playouts", "Subtree",
 ]  # fmt: skip

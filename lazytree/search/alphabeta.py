@@ -65,7 +65,7 @@ def alphabeta(
     Result(value=3, line=(0, 0), decided=True)
     """
     require_evaluator(evaluate)
-    layers = read_layers(layers, tree)
+    layers = read_layers(layers, tree, evaluate)
     with (
         ranking(tree.value.state, evaluate) as rank,
         recursion(alphabeta_step, layers, evaluate, rank) as search,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from functools import partial
 
 from attrs import evolve
@@ -10,9 +11,10 @@ from attrs import evolve
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
 from lazytree.facts import Fact, history
 from lazytree.parts import Part, as_written
-from lazytree.search.layers import shorten
 from lazytree.search.result import Result, first_move
 from lazytree.search.solving import GameTree, Iteration
+from lazytree.search.subtrees import shorten
+from lazytree.search.unfinished import RootMoves
 from lazytree.stages import prune
 from lazytree.steps import require_searchable, stage
 from lazytree.tree import leaf
@@ -31,11 +33,14 @@ def deepen(
     *,
     step: int = 1,
     horizon: Callable[[int], Callable[[GameTree], GameTree]] = prune,
+    unfinished: bool = False,
 ) -> Iterator[Result]:
     """Search under `horizon(1)`, `horizon(2)` and so on, `step` plies at a time, up to `depth`.
 
     The stream ends early once a search is `solved`, the tree ends, or a `budget` runs out. It is
     never empty: if no search finishes, it has one result of depth 0, with the game's first move.
+    With `unfinished`, the search that a budget stops gives one result more, if it has shown that
+    another move is better than the last result's. Its value is only a bound on that depth's.
 
     >>> from games.tictactoe import Board, open_lines
     >>> from lazytree import alphabeta, game_tree, pipe
@@ -60,19 +65,22 @@ def deepen(
 
     def results() -> Iterator[Result]:
         result: Result | None = None
+        root_moves = RootMoves(tree.value.state)
         try:
             for reach in range(last, 0, -step)[::-1] or [0]:  # counted back, so as to end at `last`
                 cut = (iteration := Iteration(reach)).cut(tree, cutting(reach))
-                with watching(iteration):
+                with watching(iteration), watching(root_moves) if unfinished else nullcontext():
                     deeper = iteration.concluded(_run(search, cut))
                 if result and iteration.reached <= (result.depth or 0):  # the tree ends there
                     return
                 yield (result := deeper)
-                if result.solved:
+                if iteration.is_final:
                     return
         except BudgetError:
             if result is None:
                 yield unsearched()
+            elif better := root_moves.better_than(result):
+                yield better
         except TooDeepError:  # the stack is one more budget, unless a depth was asked for
             if result is None or depth is not None:
                 raise

@@ -11,7 +11,7 @@ from lazytree.facts import Fact, has_met
 from lazytree.node import Node
 from lazytree.parts import as_written
 from lazytree.search.layers import Layer, Search
-from lazytree.search.result import Result, conclude
+from lazytree.search.result import Found, Result, conclude
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, just_above, just_below
 from lazytree.tree import Tree
 from lazytree.watching import Learner
@@ -108,10 +108,25 @@ def driven(
 ) -> Result:
     """What the driver finds. If a layer or a stage guesses, that is marked as not `solved`."""
     _require_driver(driver, layers)
+    if not any(Fact.GUESSES in each.facts for each in layers) and not has_met(tree, Fact.GUESSES):
+        return _drive(driver, search, tree)
+    is_whole = True
+
+    def checked(subtree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        nonlocal is_whole
+        found = search(subtree, alpha, beta)
+        is_whole = alpha < found[0] < beta if subtree is tree else is_whole
+        return found
+
+    result = _drive(driver, checked, tree)
+    # A guess depends on the window, so the value may lie outside one that was sure to hold it.
+    return evolve(result if is_whole else _drive(None, search, tree), solved=False)
+
+
+def _drive(driver: Driver | None, search: Search, tree: Tree[Node[Any]]) -> Result:
     if not isinstance(result := (driver or FullWindow()).drive(search, tree), Result):
         raise PipelineError(f"{driver}.drive must return a Result: write conclude(search(...))")
-    guesses = any(Fact.GUESSES in each.facts for each in layers) or has_met(tree, Fact.GUESSES)
-    return evolve(result, solved=False) if guesses else result
+    return result
 
 
 def _require_driver(driver: object, layers: Sequence[Layer]) -> None:

@@ -43,7 +43,7 @@ def expectimax(
     Result(value=5, line=(0,), decided=True)
     """
     require_evaluator(evaluate)
-    layers = read_layers(layers, tree, averages=True)
+    layers = read_layers(layers, tree, evaluate, averages=True)
     evaluate, batching = in_batches(evaluate)
     with recursion(alphabeta_step, [AVERAGING, *batching, *layers], evaluate, payoff) as search:
         return driven(search, tree, layers, driver)

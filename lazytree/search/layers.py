@@ -9,13 +9,13 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, Protocol, overload
 
 from more_itertools import always_iterable
 
-from lazytree.errors import PipelineError, require_count
-from lazytree.facts import Fact, declared, has_met
+from lazytree.errors import PipelineError
+from lazytree.facts import Fact, declared, has_met, keeps_every_move
 from lazytree.node import Node
 from lazytree.parts import Part, as_written, deferred
+from lazytree.search.cache import Table
 from lazytree.search.result import Found
 from lazytree.search.scoring import Evaluator, Rank, Score, number, score
-from lazytree.stages import prune
 from lazytree.tree import Tree, no_children
 
 Settings = ParamSpec("Settings")
@@ -141,28 +141,8 @@ def layers_of(search: Part) -> list[Layer] | None:
     return listed if given is not None and all(isinstance(it, Layer) for it in listed) else None
 
 
-def shorten(tree: Tree[Node[Any]], plies: int) -> Tree[Node[Any]]:
-    """The same subtree with its horizon so many plies nearer, for a layer to search.
-
-    The horizon keeps its kind, so quiescence goes on past the new one. Tables tell the two apart.
-
-    >>> from games.tictactoe import Board
-    >>> from lazytree import game_tree, pipe
-    >>> shorten(pipe(Board(), game_tree, prune(5)), 2).value.depth_left
-    3
-    """
-    require_count("plies", plies)
-    left, cut_by = tree.value.depth_left, tree.value.cut_by
-    if left is None:
-        raise PipelineError("shorten needs a horizon: cut the tree first, by prune or horizon")
-    if plies == 0 or left <= 0:
-        return tree
-    latest = cut_by[0] if isinstance(cut_by, tuple) else cut_by
-    return (latest or prune)(max(left - plies, 0))(tree)
-
-
 def read_layers(
-    layers: Layer | Sequence[Layer], tree: Tree[Any], averages: bool = False
+    layers: Layer | Sequence[Layer], tree: Tree[Any], evaluate: object, averages: bool = False
 ) -> list[Layer]:
     listed = list(always_iterable(layers))
     if strays := [each for each in listed if not isinstance(each, Layer)]:
@@ -173,10 +153,15 @@ def read_layers(
         )
     if not averages and (stars := [each for each in listed if Fact.AVERAGES in each.facts]):
         raise PipelineError(f"{stars[0]} cuts at chance nodes, which need expectimax as the search")
-    if listed and has_met(tree, Fact.DROPS):  # then mirror images may have different subtrees
-        return [each.changed(symmetric=False) if _mirrors(each) else each for each in listed]
-    return listed
+    inexact = [each for each in listed if Fact.EXACT not in each.facts]
 
+    def made_safe(table: Layer) -> Layer:
+        if table.setting("symmetric") and has_met(tree, Fact.DROPS):
+            table = table.changed(symmetric=False)  # mirror images may have different subtrees
+        if isinstance(kept := table.setting("kept"), Table):
+            if not keeps_every_move(tree) or tree.value.cut_by:  # a subtree may depend on its ply
+                return table.changed(kept=None)
+            kept.claim(evaluate, (inexact, averages, table.setting("symmetric")))
+        return table
 
-def _mirrors(each: Layer) -> bool:
-    return Fact.REMEMBERS in each.facts and bool(each.setting("symmetric"))
+    return [made_safe(each) if Fact.REMEMBERS in each.facts else each for each in listed]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from math import inf
 from time import monotonic
 from typing import Any, TypeVar
@@ -13,7 +14,7 @@ from lazytree.facts import Fact
 from lazytree.node import Node
 from lazytree.steps import stage
 from lazytree.tree import Tree
-from lazytree.watching import Observer, noting
+from lazytree.watching import Observer, current
 
 T = TypeVar("T")
 
@@ -35,23 +36,28 @@ def budget(tree: Tree[T], *, nodes: int | None = None, seconds: float | None = N
     """  # noqa: E501
     if nodes is None and seconds is None:
         return tree
-    most, deadline = _ends(nodes, seconds)
-    built = 1
+    return spending(Limit(nodes=nodes, seconds=seconds))(tree)
 
-    def limited(tree: Tree[T]) -> Tree[T]:
-        def children() -> Iterator[Tree[T]]:
-            nonlocal built
-            unbuilt = tree.children()
-            while built < most and monotonic() < deadline:
-                if (child := next(unbuilt, None)) is None:
-                    return
-                built += 1
-                yield limited(child)
-            raise _ran_out(built)
 
-        return noting(tree, children)
+@stage(Fact.KEEPS_MOVES)
+def spending(tree: Tree[T], limit: Limit) -> Tree[T]:
+    """A stage of its own, so that a `graft` spends from the same budget."""
+    most, deadline = limit.most, limit.deadline
 
-    return limited(tree)
+    def children(tree: Tree[T]) -> Iterator[Tree[T]]:
+        unbuilt = tree.children()
+        if current().is_twin:
+            yield from unbuilt
+            return
+        while limit.boards < most and monotonic() < deadline:
+            if (child := next(unbuilt, None)) is None:
+                return
+            limit.boards += 1
+            yield Tree(child.value, partial(children, child))
+        raise _ran_out(limit.boards)
+
+    limit.boards += 1
+    return Tree(tree.value, partial(children, tree))
 
 
 class Limit(Observer):
@@ -66,7 +72,10 @@ class Limit(Observer):
     """
 
     def __init__(self, *, nodes: int | None = None, seconds: float | None = None) -> None:
-        self._most, self._deadline = _ends(nodes, seconds)
+        require_count("nodes", nodes or 0)
+        require_amount("seconds", seconds or 0)
+        self.most = inf if nodes is None else nodes
+        self.deadline = inf if seconds is None else monotonic() + seconds
         self.boards = 0
 
     def on_board(self, node: Node[Any]) -> None:
@@ -82,13 +91,7 @@ class Limit(Observer):
 
     def is_spent(self) -> bool:
         """Whether the next board would be one too many, or too late."""
-        return self.boards >= self._most or monotonic() >= self._deadline
-
-
-def _ends(nodes: int | None, seconds: float | None) -> tuple[float, float]:
-    require_count("nodes", nodes or 0)
-    require_amount("seconds", seconds or 0)
-    return inf if nodes is None else nodes, inf if seconds is None else monotonic() + seconds
+        return self.boards >= self.most or monotonic() >= self.deadline
 
 
 def _ran_out(built: int) -> BudgetError:

@@ -29,6 +29,7 @@ class Iteration(Observer):
     """One search of a deepening. It learns from the tree, since the search may be any function."""
 
     depth: int
+    is_final: bool = False  # once it is concluded: no deeper search is worth making
     _state: Any = None
     _history: History = ()
     _whole_plies: int = 0  # in which every move is known to be kept
@@ -74,6 +75,9 @@ class Iteration(Observer):
         is_exact = (result.decided or has_chance(self._state)) and not self._used_an_estimate
         is_won = is_won_for_good(self._state, result, self._whole_plies)
         has_guessed = result.solved is False or any(Fact.GUESSES in s.facts for s in self._history)
+        # A reduced search may have stopped short, but seldom by more than half of the depth.
+        is_ample = self.depth >= 2 * (self._deepest if is_exact else len(result.line))
+        self.is_final = (is_exact or is_won) and (is_ample or not has_guessed)
         return evolve(result, depth=self.reached, solved=(is_exact or is_won) and not has_guessed)
 
     @property

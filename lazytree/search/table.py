@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import partial
 from itertools import count
 from operator import attrgetter
 from typing import Any
 
+from attrs import evolve
+
+from lazytree.errors import PipelineError
 from lazytree.facts import Fact
 from lazytree.node import Node
 from lazytree.protocols import canonical
-from lazytree.search.cache import TABLE_SIZE, Cache
+from lazytree.search.cache import TABLE_SIZE, Cache, Table
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score
@@ -25,19 +29,25 @@ SCREENED = 8
 
 
 @layer(Fact.EXACT, Fact.REMEMBERS, Fact.SKIPS_LEAVES)
-def transposition_table(step: Step, size: int = TABLE_SIZE, *, symmetric: bool = False) -> Step:
+def transposition_table(
+    step: Step, size: int = TABLE_SIZE, *, symmetric: bool = False, kept: Table | None = None
+) -> Step:
     """Reuse what was found in the same state, at the same ply, with the same depth left.
 
-    It holds at most `size` entries, and for one search only. If it is `symmetric`, mirror images
-    share their bounds, so the evaluator must treat them alike. After a stage that drops moves,
-    they do not.
+    It holds at most `size` entries, and for one search only, unless they are `kept` in a `Table`.
+    If it is `symmetric`, mirror images share their bounds, so the evaluator must treat them alike.
+    After a stage that drops moves, they do not.
 
     >>> from games.nim import Board
     >>> from lazytree import alphabeta, game_tree, pipe
     >>> pipe(Board((2, 4, 6)), game_tree, alphabeta(layers=[transposition_table()])).value
     -1
     """
-    entries: Cache[Entry] = Cache(size, _symmetric_key if symmetric else _key)
+    key = _symmetric_key if symmetric else _key
+    entries: Cache[Entry] | _Recall = Cache(size, key)
+    if kept is not None:
+        entries = _Recall(kept, key)
+        step = partial(entries.watched, step)
     hits = count()
     early_leaves = 0  # made by a cut that marked no node, so the keys above them are not true
 
@@ -69,3 +79,48 @@ _key = attrgetter("state", "depth_left", "cut_by")
 
 def _symmetric_key(node: Node[Any]) -> Hashable:
     return canonical(node.state), node.depth_left, node.cut_by
+
+
+class _Recall:
+    """A `Table` as one search sees it.
+
+    An earlier search's entries may rest on estimates. They stay hidden until this search has
+    reached its horizon too, or `deepen` would think that it had seen every game to the end.
+    """
+
+    def __init__(self, table: Table, key: Callable[[Node[Any]], Hashable]) -> None:
+        if not isinstance(table, Table):
+            raise PipelineError(f"kept needs a Table(), not {table!r}")
+        self._table, self._key, self._search = table, key, object()
+        self._has_estimated = False
+
+    def watched(self, step: Step, search: Search, tree: Any, alpha: Score, beta: Score) -> Found:
+        _, path = found = step(search, tree, alpha, beta)
+        if not self._has_estimated and path[-1].depth_left == 0:
+            self._has_estimated = path[-1].state.outcome() is None
+        return found
+
+    def get(self, node: Node[Any]) -> Entry | None:
+        if not (stored := self._table.get(self._key(node))):
+            return None
+        search, entry = stored
+        if self._has_estimated or search is self._search or node.depth_left is None:
+            return _moved(entry, node.ply - entry[3][0].ply)
+        return None
+
+    def put(self, node: Node[Any], entry: Entry) -> None:
+        self._table.put(self._key(node), (self._search, entry))
+
+
+def _moved(entry: Entry, plies: int) -> Entry:
+    """The entry of the same position so many plies further down, where a win comes that late."""
+    if not plies:
+        return entry
+
+    def later(score: Score) -> Score:
+        won, value, tempo = score
+        return (won, value, tempo - int(won) * plies) if won in (1, -1) else score
+
+    reached, alpha, beta, path = entry
+    nodes = tuple(evolve(node, ply=node.ply + plies) for node in path)
+    return later(reached), later(alpha), later(beta), nodes

@@ -1,0 +1,154 @@
+"""Buro's ProbCut: a shallow search predicts a deep one, by a line that is fitted to positions."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache
+from itertools import chain
+from math import inf
+from statistics import linear_regression, stdev
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from lazytree.errors import LazytreeError, PipelineError, require_count, require_margin
+from lazytree.facts import Fact
+from lazytree.game import awaits_a_player
+from lazytree.node import Node
+from lazytree.parts import as_written
+from lazytree.search.layers import Search, Step, layer
+from lazytree.search.result import Found, Result
+from lazytree.search.scoring import Score
+from lazytree.search.selective import likely_bound
+from lazytree.search.subtrees import shorten
+from lazytree.steps import Pipeline, run
+from lazytree.tree import Tree
+
+FEWEST = 10
+"""The positions that it takes to fit a line."""
+
+
+class Fit(NamedTuple):
+    """For the mover, the value at depth `deep` is about `slope * value at shallow + offset`.
+
+    `deviation` is the standard deviation of the error, in positions of this `stage` of the game.
+    """
+
+    stage: Hashable
+    shallow: int
+    deep: int
+    slope: float
+    offset: float
+    deviation: float
+
+
+def one_stage(state: object) -> int:
+    return 0
+
+
+@frozen(repr=False)
+class CutModel:
+    """The `fits` of one evaluator, and the function that tells which `stage` a state is in."""
+
+    fits: tuple[Fit, ...] = field(converter=tuple[Fit, ...])
+    stage: Callable[[Any], Hashable] = one_stage
+
+    def __attrs_post_init__(self) -> None:
+        for fit in self.fits:
+            _require_pair(fit.shallow, fit.deep)
+            if not (0 < fit.slope < inf and abs(fit.offset) < inf and 0 <= fit.deviation < inf):
+                raise LazytreeError(f"{fit} needs a slope above 0, and a deviation of 0 or more")
+
+    def at(self, stage: Hashable, depth: int) -> list[Fit]:
+        """The fits to try, the cheapest first. Past the deepest, those for two plies less serve."""
+        ours = [fit for fit in self.fits if fit.stage == stage]
+        while ours and depth > max(fit.deep for fit in ours):
+            depth -= 2
+        return sorted(fit for fit in ours if fit.deep == depth)
+
+    def __repr__(self) -> str:
+        return f"CutModel(<{len(self.fits)} fits>, {as_written(self.stage)})"
+
+
+@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
+def probcut(step: Step, model: CutModel, threshold: float = 1.5) -> Step:
+    """Cut where a shallow search predicts a value `threshold` deviations outside the window.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import alphabeta, game_tree, pipe, prune
+    >>> model = CutModel([Fit(stage=0, shallow=1, deep=3, slope=1, offset=0, deviation=1.5)])
+    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, probcut(model))).value
+    -2
+    """
+    if not isinstance(model, CutModel):
+        raise PipelineError(f"probcut needs what fit_probcut gives, not {as_written(model)}")
+    require_margin("threshold", threshold)
+    fits_at, stage = cache(model.at), model.stage
+
+    def predicting(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        node = tree.value
+        for fit in fits_at(stage(node.state), node.depth_left or 0):
+            cheap, margin = shorten(tree, fit.deep - fit.shallow), threshold * fit.deviation
+            offset = fit.offset * node.state.turn.sign
+            if bound := likely_bound(search, cheap, alpha, beta, margin, fit.slope, offset):
+                return bound, (node,)
+        return step(search, tree, alpha, beta)
+
+    return step if threshold == inf else predicting
+
+
+def fit_probcut(
+    positions: Iterable[Any],
+    search: Callable[[int], Pipeline],
+    pairs: Iterable[tuple[int, int]],
+    *,
+    stage: Callable[[Any], Hashable] = one_stage,
+) -> CutModel:
+    """Fit a line for each `stage` and each pair of a shallow and a deep depth, by least squares.
+
+    `search(depth)` is an exact pipeline, with the evaluator and horizon that `probcut` will meet.
+    Only estimates count. A stage and a pair with too few, or that predict nothing, get no fit.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import breadth_first, game_tree, pipe, prune, tuned
+    >>> boards = (node.state for node in pipe(Board(), game_tree, prune(3), breadth_first))
+    >>> [fit] = fit_probcut(boards, lambda d: tuned(weighted_discs, depth=d), [(0, 2)]).fits
+    >>> round(fit.slope, 2), round(fit.deviation, 2)
+    (0.88, 0.92)
+    """
+    pairs = [_require_pair(*pair) for pair in pairs]
+    samples = defaultdict(list)
+    for state in filter(awaits_a_player, positions):
+        found = {depth: _searched(state, search, depth) for depth in {*chain(*pairs)}}
+        for pair in dict.fromkeys(pairs):
+            if not any(found[depth].decided for depth in pair):
+                values = [float(found[depth].value) * state.turn.sign for depth in pair]
+                samples[stage(state), *pair].append(values)
+    if not (fits := [Fit(*key, *line) for key, each in samples.items() if (line := _line(each))]):
+        raise LazytreeError(
+            f"nothing could be fitted: a stage needs {FEWEST} positions or more that the search "
+            "does not decide, and whose deep values rise with their shallow ones"
+        )
+    return CutModel(tuple(fits), stage)
+
+
+def _searched(state: Any, search: Callable[[int], Pipeline], depth: int) -> Result:
+    if not isinstance(result := run(state, search(depth)), Result):
+        raise PipelineError(f"the search must end in a Result, not in {result!r}")
+    return result
+
+
+def _line(points: Sequence[Sequence[float]]) -> tuple[float, float, float] | None:
+    """The slope, the offset and the deviation."""
+    shallow, deep = zip(*points, strict=True)
+    if len(points) < FEWEST or len(set(shallow)) < 2:
+        return None
+    slope, offset = linear_regression(shallow, deep)
+    return (slope, offset, stdev(y - slope * x - offset for x, y in points)) if slope > 0 else None
+
+
+def _require_pair(shallow: int, deep: int) -> tuple[int, int]:
+    require_count("the shallow depth", shallow)
+    require_count("the deep depth", deep, least=shallow + 1)
+    return shallow, deep

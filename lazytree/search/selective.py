@@ -1,0 +1,184 @@
+"""Selective search: layers that guess from a cheap search that a dear one would not matter.
+
+A guess is always a bound outside the window, so a line of best play is still searched to the
+horizon. And it is never a win or a loss that was not found, so a forced win is real.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from enum import Enum
+from math import inf
+from typing import Any
+
+from attrs import evolve
+
+from lazytree.errors import PipelineError, require_count, require_margin
+from lazytree.facts import Fact
+from lazytree.game import CHANCE, MAX
+from lazytree.node import Node
+from lazytree.parts import require_function
+from lazytree.protocols import HasPassed, has
+from lazytree.search.layers import Search, Step, layer
+from lazytree.search.result import Found
+from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above, just_below
+from lazytree.search.subtrees import graft, shorten
+from lazytree.tree import Tree
+
+
+def likely_bound(
+    search: Search,
+    cheap: Tree[Node[Any]],
+    alpha: Score,
+    beta: Score,
+    margin: float,
+    slope: float = 1,
+    offset: float = 0,
+) -> Score | None:
+    """A bound outside the window, if the value is `slope * cheap + offset`, give or take `margin`.
+
+    Only an edge that is an estimate counts, since no margin sets one win apart from another.
+    """
+    if (alpha[0] and beta[0]) or margin == inf:
+        return None
+    low = beta[1] + margin if alpha[0] else alpha[1] - margin
+    high = low if beta[0] else beta[1] + margin
+    reached, _ = search(cheap, (0, (low - offset) / slope, -1), (0, (high - offset) / slope, 1))
+    least = most = reached  # a forced win is one at any greater depth
+    if not reached[0]:
+        expected = slope * reached[1] + offset
+        least, most = (0, expected - margin, 0), (0, expected + margin, 0)
+    return least if least >= beta else most if most <= alpha else None
+
+
+@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
+def futility(step: Step, margin: float, depth: int = 2) -> Step:
+    """Within `depth` plies of the horizon, guess that a ply changes a value by at most `margin`.
+
+    The value to start from is the evaluator's, or under a `horizon` that of its quiescence search.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import alphabeta, game_tree, pipe, prune
+    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, futility(8))).value
+    -2
+    """
+    require_margin("margin", margin)
+    require_count("depth", depth)
+
+    def futile(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        left = tree.value.depth_left or 0
+        if not 0 < left <= depth:
+            return step(search, tree, alpha, beta)
+        bound = likely_bound(search, shorten(tree, left), alpha, beta, margin * left)
+        return (bound, (tree.value,)) if bound else step(search, tree, alpha, beta)
+
+    return futile
+
+
+class _Null(Enum):
+    NULL_MOVE = "NULL_MOVE"
+
+    def __repr__(self) -> str:
+        return self.name
+
+
+NULL_MOVE = _Null.NULL_MOVE
+"""The move of the node that `null_move` searches. No line holds it."""
+
+
+@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
+def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
+    """Guess that a player who could pass and still make a cut, by `margin`, has a move that does.
+
+    The pass is searched `reduction` plies less deep than a move, and with none it is not tried.
+    The game needs a `passed()`. The guess is wrong in zugzwang, where every move does harm.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import alphabeta, game_tree, pipe, prune
+    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, null_move())).value
+    -2
+    """
+    require_count("reduction", reduction)
+    require_margin("margin", margin)
+    root: Tree[Node[Any]] | None = None
+
+    def passing(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        nonlocal root
+        root = root or _able_to_pass(tree)
+        node = tree.value
+        left = (node.depth_left or 0) - 1 - reduction
+        edge, window = (
+            (beta, (LOWEST, beta)) if node.state.turn is MAX else (alpha, (alpha, HIGHEST))
+        )
+        if reduction and left >= 0 and not edge[0] and (state := _passed(node)) is not None:
+            after = evolve(node, state=state, move=NULL_MOVE, ply=node.ply + 1, depth_left=left)
+            bound = likely_bound(search, graft(root, after), *window, margin)
+            if bound and not bound[0]:  # a win that takes a pass is no win
+                return bound, (node,)
+        return step(search, tree, alpha, beta)
+
+    return passing
+
+
+def _passed(node: Node[Any]) -> Any:
+    """A second pass would only undo the first."""
+    is_a_choice = node.state.turn is not CHANCE and node.state.outcome() is None
+    return node.state.passed() if is_a_choice and node.move is not NULL_MOVE else None
+
+
+def _able_to_pass(root: Tree[Node[Any]]) -> Tree[Node[Any]]:
+    if not has(state := root.value.state, HasPassed):
+        raise PipelineError(
+            f"null_move needs a way to pass, and {type(state).__name__} has none: give it a method "
+            "passed(), which returns the same position with the other side to move"
+        )
+    return root
+
+
+@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
+def late_moves(
+    step: Step,
+    reduction: int = 2,
+    *,
+    after: int = 3,
+    noisy: Callable[[Any, Any], object] | None = None,
+) -> Step:
+    """Guess that a late move is no better than the best so far, if it is not at a lesser depth.
+
+    Each child `after` the first few is searched `reduction` plies less deep, and again in full if
+    it then looks better. A move that is `noisy(state, move)` is never reduced.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import alphabeta, game_tree, pipe, prune
+    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, late_moves())).value
+    -2
+    """
+    require_count("reduction", reduction)
+    require_count("after", after, least=1)
+    if noisy is not None:
+        require_function(noisy, "a test of a move", "give a function of a state and a move")
+
+    def reducing(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        node = tree.value
+        if reduction and (node.depth_left or 0) > reduction + 1 and node.state.turn is not CHANCE:
+            search = hasty(search, node.state)
+        return step(search, tree, alpha, beta)
+
+    def hasty(search: Search, state: Any) -> Search:
+        latest, number = None, 0
+
+        def reduced(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+            nonlocal latest, number
+            is_new = child is not latest  # `pvs` may ask twice
+            latest, number = child, number + is_new
+            if is_new and number > after and not (noisy and noisy(state, child.value.move)):
+                is_max = state.turn is MAX
+                window = (alpha, just_above(alpha)) if is_max else (just_below(beta), beta)
+                reached, _ = found = search(shorten(child, reduction), *window)
+                if reached <= alpha if is_max else reached >= beta:
+                    return found
+            return search(child, alpha, beta)
+
+        return reduced
+
+    return reducing
