@@ -6,7 +6,7 @@ horizon. And it is never a win or a loss that was not found, so a forced win is 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
 from math import inf
 from typing import Any
@@ -21,9 +21,12 @@ from lazytree.parts import require_function
 from lazytree.protocols import HasPassed, has
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
-from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above, just_below
+from lazytree.search.scoring import HIGHEST, LOWEST, Evaluator, Score, just_above, just_below, number
 from lazytree.search.subtrees import graft, shorten
 from lazytree.tree import Tree
+
+Noisy = Callable[[Any, Any], object]
+"""`noisy(state, move)` says that a move may change much, as a capture or a check does."""
 
 
 def likely_bound(
@@ -52,27 +55,60 @@ def likely_bound(
 
 
 @layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
-def futility(step: Step, margin: float, depth: int = 2) -> Step:
-    """Within `depth` plies of the horizon, guess that a ply changes a value by at most `margin`.
+def futility(
+    step: Step,
+    evaluate: Evaluator,
+    margin: float,
+    depth: int = 2,
+    *,
+    noisy: Noisy | None = None,
+    ordered: bool = False,
+) -> Step:
+    """Skip a move that would not help even if it gained `margin` for each ply left below it.
 
-    The value to start from is the evaluator's, or under a `horizon` that of its quiescence search.
+    It acts within `depth` plies of the horizon, and spares a node's first move and any `noisy` one.
+    If the others are `ordered` by `evaluate`, no board is built after the first futile one.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import alphabeta, game_tree, pipe, prune
-    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, futility(8))).value
+    >>> search = alphabeta(weighted_discs, futility(weighted_discs, margin=2))
+    >>> pipe(Board(), game_tree, prune(4), search).value
     -2
     """
+    require_function(evaluate, "an evaluator", "write futility(evaluate, margin)")
     require_margin("margin", margin)
     require_count("depth", depth)
+    _require_noisy(noisy)
 
-    def futile(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        left = tree.value.depth_left or 0
-        if not 0 < left <= depth:
+    def pruning(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        node = tree.value
+        if not (node.ply and 0 < (node.depth_left or 0) <= depth and node.state.turn is not CHANCE):
             return step(search, tree, alpha, beta)
-        bound = likely_bound(search, shorten(tree, left), alpha, beta, margin * left)
-        return (bound, (tree.value,)) if bound else step(search, tree, alpha, beta)
+        is_max, first, is_futile = node.state.turn is MAX, None, False
+        gain = margin if is_max else -margin
 
-    return futile
+        def hopeful(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+            nonlocal first, is_futile
+            first, below = first or child, child.value
+            if child is first or (noisy and noisy(node.state, below.move)):
+                return search(child, alpha, beta)
+            if not (left := below.depth_left) or below.state.outcome() is not None:
+                found = search(child, alpha, beta)
+                is_futile = found[0] <= alpha if is_max else found[0] >= beta
+                return found
+            hope = 0, number(evaluate(below.state), below, evaluate) + gain * left, 0
+            is_futile = hope <= alpha and not alpha[0] if is_max else hope >= beta and not beta[0]
+            return (hope, (below,)) if is_futile else search(child, alpha, beta)
+
+        def children() -> Iterator[Tree[Node[Any]]]:
+            for child in tree.children():
+                yield child
+                if is_futile:
+                    return
+
+        return step(hopeful, Tree(node, children) if ordered else tree, alpha, beta)
+
+    return step if margin == inf else pruning
 
 
 class _Null(Enum):
@@ -141,7 +177,7 @@ def late_moves(
     reduction: int = 2,
     *,
     after: int = 3,
-    noisy: Callable[[Any, Any], object] | None = None,
+    noisy: Noisy | None = None,
 ) -> Step:
     """Guess that a late move is no better than the best so far, if it is not at a lesser depth.
 
@@ -155,8 +191,7 @@ def late_moves(
     """
     require_count("reduction", reduction)
     require_count("after", after, least=1)
-    if noisy is not None:
-        require_function(noisy, "a test of a move", "give a function of a state and a move")
+    _require_noisy(noisy)
 
     def reducing(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
@@ -165,13 +200,13 @@ def late_moves(
         return step(search, tree, alpha, beta)
 
     def hasty(search: Search, state: Any) -> Search:
-        latest, number = None, 0
+        latest, tried = None, 0
 
         def reduced(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-            nonlocal latest, number
+            nonlocal latest, tried
             is_new = child is not latest  # `pvs` may ask twice
-            latest, number = child, number + is_new
-            if is_new and number > after and not (noisy and noisy(state, child.value.move)):
+            latest, tried = child, tried + is_new
+            if is_new and tried > after and not (noisy and noisy(state, child.value.move)):
                 is_max = state.turn is MAX
                 window = (alpha, just_above(alpha)) if is_max else (just_below(beta), beta)
                 reached, _ = found = search(shorten(child, reduction), *window)
@@ -182,3 +217,8 @@ def late_moves(
         return reduced
 
     return reducing
+
+
+def _require_noisy(noisy: object) -> None:
+    if noisy is not None:
+        require_function(noisy, "a test of a move", "give a function of a state and a move")
