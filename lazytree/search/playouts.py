@@ -1,6 +1,7 @@
 """Playing a game out by chance, and taking how it ends for an estimate."""
 
 from collections.abc import Callable
+from math import floor
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -37,7 +38,7 @@ def playout(state: Any, random: Random, policy: Policy | None = None, first: int
         if state.turn is CHANCE:
             (move,) = random.choices(moves, list(odds_at(Node(state, ply=ply)).values()))
         else:
-            move = policy(state, random) if policy else moves[int(uniform() * len(moves))]
+            move = policy(state, random) if policy else moves[floor(uniform() * len(moves))]
         state = state.play(move)
         for built in listeners:
             built(Node(state, move, ply + 1))

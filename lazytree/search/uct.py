@@ -81,7 +81,7 @@ class Uct:
     def _next(self, branch: Branch) -> Branch | None:
         """The child to go on with. Without priors, a player tries each move once first."""
         turn = branch.tree.value.state.turn
-        while child := self._grow(branch):
+        while not branch.is_whole and (child := self._grow(branch)):
             if turn in SIDES and not self.priors:
                 return child
         if not branch.children:
@@ -92,22 +92,24 @@ class Uct:
             raise nobody_chooses(branch.tree.value)
         return self._most_promising(branch, SIDES[turn])
 
-    def _most_promising(self, branch: Branch, side: int) -> Branch:
+    def _most_promising(self, branch: Branch, side: int) -> Branch | None:
         """The greatest mean plus a bonus for doubt: √(ln N / n), or with priors P √N / (1 + n)."""
         visits = branch.visits or 1
         bonus = self._bonus * (sqrt(visits) if self.priors else sqrt(log(visits)))
-
-        def promise(child: Branch) -> float:
+        best, most = None, -inf
+        for child in branch.children:  # `max` would make a call for each child
             if child.proof is not None:  # the other moves get a turn, or no proof would be finished
-                return side * child.proof if self._idle < PATIENCE else -inf
-            if self.priors:
+                promise = side * child.proof if self._idle < PATIENCE else -inf
+            elif self.priors:
                 mean = child.value if child.visits else branch.value
-                return side * mean + bonus * child.prior / (1 + child.visits)
-            if not child.visits:
-                return inf
-            return side * child.total / child.visits + bonus / sqrt(child.visits)
-
-        return max(branch.children, key=promise)
+                promise = side * mean + bonus * child.prior / (1 + child.visits)
+            elif child.visits:
+                promise = side * child.total / child.visits + bonus / sqrt(child.visits)
+            else:
+                promise = inf
+            if promise > most or best is None:
+                best, most = child, promise
+        return best
 
     def _drawn(self, branch: Branch) -> Branch:
         return self.random.choices(branch.children, [each.prior for each in branch.children])[0]
