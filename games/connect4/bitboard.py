@@ -18,6 +18,7 @@ class Grid:
         self._tops = [(each, self.cell(each, rows - 1)) for each in numbers]
         self._floor = sum(self.cell(each, 0) for each in numbers)
         self.all = sum(self._columns.values())
+        self.top_row = sum(top for _, top in self._tops)
 
     def cell(self, column: int, row: int) -> int:
         """Columns count from 1 at the left, and rows from 0 at the bottom."""

@@ -1,16 +1,24 @@
 """The rules of Connect Four, as an immutable position, and an estimate of one."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from attrs import frozen
+from attrs import asdict, frozen
 
-from games.connect4.bitboard import grid
+from games.connect4.bitboard import Grid, grid
 from games.connect4.notation import read, read_moves
 from lazytree import MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Turn, replay
 
 
+class _Draft:
+    """A board's storage, before it is frozen. `_grid` and `_moves` follow from the other slots."""
+
+    __slots__ = ("__weakref__", "_grid", "_moves", "columns", "o", "rows", "turn", "x")
+    _grid: Grid
+    _moves: list[int]  # boards share it, so it is never changed or handed out
+
+
 @frozen(repr=False)
-class Board:
+class Board(_Draft):
     """Connect Four: drop stones to make four in a line.
 
     `x` and `o` are bitboards. A move is a column, counted from 1.
@@ -32,30 +40,49 @@ class Board:
     o: int = 0
     turn: Turn = MAX
 
+    def __attrs_post_init__(self) -> None:
+        object.__setattr__(self, "_grid", cells := grid(self.columns, self.rows))
+        moves = [] if self._is_won() else cells.open_columns(self.x | self.o)
+        object.__setattr__(self, "_moves", moves)
+
     def moves(self) -> list[int]:
-        return [] if self._is_won() else grid(self.columns, self.rows).open_columns(self.x | self.o)
+        return self._moves.copy()
 
     def play(self, move: int) -> "Board":
-        columns, rows, x, o = self.columns, self.rows, self.x, self.o
-        if not (cell := grid(columns, rows).landing(x | o, move)) or self._is_won():
+        cells, moves = self._grid, self._moves
+        x, o = self.x, self.o
+        if not (cell := cells.landing(x | o, move)) or not moves:
             raise IllegalMoveError(move, self.moves(), self.players[self.turn is MIN])
         if self.turn is MAX:
-            return Board(columns, rows, x | cell, o, MIN)
-        return Board(columns, rows, x, o | cell, MAX)
+            x, turn = x | cell, MIN
+        else:
+            o, turn = o | cell, MAX
+        if cells.has_four(x if turn is MIN else o):
+            moves = []
+        elif cell & cells.top_row:
+            moves = cells.open_columns(x | o)
+        board: Any = _Draft()  # filling a draft and freezing it is much faster than `Board(...)`
+        board.columns, board.rows = self.columns, self.rows
+        board.x, board.o, board.turn = x, o, turn
+        board._grid, board._moves = cells, moves
+        board.__class__ = Board
+        return board  # type: ignore[no-any-return]
 
     def outcome(self) -> int | None:
         """0 for a draw. A win is worth 1, and 1 more for each stone that the winner has left."""
+        if self._moves:
+            return None
+        if not self._is_won():
+            return 0
         empty = self.columns * self.rows - (self.x | self.o).bit_count()
-        if self._is_won():
-            return (1 + empty // 2) * (1 if self.turn is MIN else -1)
-        return None if empty else 0
+        return (1 + empty // 2) * (1 if self.turn is MIN else -1)
 
     def priority(self, move: int) -> int:
         """Central columns lie on more lines, so they are tried first."""
         return -abs(2 * move - self.columns - 1)
 
     def canonical(self) -> "Board":
-        mirrored = grid(self.columns, self.rows).mirrored
+        mirrored = self._grid.mirrored
         x, o = min((self.x, self.o), (mirrored(self.x), mirrored(self.o)))
         return Board(self.columns, self.rows, x, o, self.turn)
 
@@ -87,15 +114,21 @@ class Board:
         lines = map(" ".join, [*diagram.rows, diagram.files])
         return "\n".join([*lines, f"{self.players[self.turn is MIN]} to move"])
 
+    def __getstate__(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        Board.__init__(self, **fields)  # which works out `_grid` and `_moves` again
+
     def _repr_svg_(self) -> str:
         return self.diagram().svg()
 
     def _is_won(self) -> bool:
-        return grid(self.columns, self.rows).has_four(self.x if self.turn is MIN else self.o)
+        return self._grid.has_four(self.x if self.turn is MIN else self.o)
 
     def _rows(self) -> list[str]:
         def mark(column: int, row: int) -> str:
-            cell = grid(self.columns, self.rows).cell(column, row)
+            cell = self._grid.cell(column, row)
             return "X" if self.x & cell else "O" if self.o & cell else "."
 
         columns = range(1, self.columns + 1)
@@ -108,5 +141,5 @@ def open_lines(board: Board) -> int:
     >>> open_lines(Board.parse("4"))
     7
     """
-    cells = grid(board.columns, board.rows)
+    cells = board._grid
     return cells.fours(cells.all ^ board.o) - cells.fours(cells.all ^ board.x)

@@ -1,11 +1,15 @@
+import pickle
+from copy import deepcopy
 from itertools import product
 
 import pytest
+from attrs import astuple, evolve
+from attrs.exceptions import FrozenInstanceError
 from hypothesis import given
 from hypothesis import strategies as st
 
 from games.connect4 import Board, open_lines
-from lazytree import MAX, IllegalMoveError, LazytreeError, tuned
+from lazytree import MAX, MIN, IllegalMoveError, LazytreeError, tuned
 from tests.toys import random_game, randoms
 
 sides = st.integers(1, 11)
@@ -39,6 +43,31 @@ def test_the_rules_agree_with_a_cell_by_cell_version_on_any_board(columns, rows,
         move = random.choice(free)
         board = board.play(move)
         cells[move - 1, next(y for y in range(rows) if cells[move - 1, y] == ".")] = mark
+
+
+@given(sides, sides, randoms)
+def test_a_played_board_is_like_one_that_is_constructed_or_copied(columns, rows, random):
+    def facts(board):
+        return board, type(board), hash(board), board.moves(), board.outcome()
+
+    for board in random_game(Board(columns, rows), random):
+        for twin in Board(*astuple(board)), pickle.loads(pickle.dumps(board)), deepcopy(board):
+            assert facts(twin) == facts(board)
+
+
+def test_an_evolved_board_follows_its_new_fields():
+    won = Board.parse("1212121")
+    assert evolve(won, x=0, o=0, columns=3).moves() == [1, 2, 3]
+    assert evolve(won, turn=MAX).play(7).outcome() == 18
+    assert evolve(Board().play(7), x=won.x, o=won.o, turn=MIN).moves() == []
+
+
+def test_a_played_board_cannot_be_changed():
+    board = Board().play(4)
+    with pytest.raises(FrozenInstanceError):
+        board.x = 0
+    board.moves().clear()
+    assert board.moves() == board.play(4).moves() == [1, 2, 3, 4, 5, 6, 7]
 
 
 def test_a_win_is_worth_22_less_the_winners_stones():
