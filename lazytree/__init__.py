@@ -5,9 +5,10 @@ packages `search`, `ordering` and `horizons`, and the ways to watch one are in `
 """
 
 from lazytree import notebooks as _notebooks  # noqa: F401
+from lazytree.algebra import leaves, levels, paths, scan, subtree, zip_trees
 from lazytree.counts import Counts, count_built, count_visited
 from lazytree.errors import IllegalMoveError, LazytreeError
-from lazytree.facts import Fact
+from lazytree.facts import Fact, has_met
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, game_tree
 from lazytree.keeping import force, memoize
 from lazytree.node import Node
@@ -26,8 +27,9 @@ from lazytree.steps import stage
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
 
 __all__ = [  # noqa: RUF022
-    "Tree", "leaf", "unfold", "depth_first", "breadth_first",
-    "pipe", "stage", "Fact", "prune", "fmap", "keep_first", "keep_if", "fold", "force", "memoize",
+    "Tree", "leaf", "unfold", "depth_first", "breadth_first", "levels", "leaves", "paths",
+    "pipe", "stage", "Fact", "has_met", "prune", "fmap", "scan", "zip_trees", "subtree",
+    "keep_first", "keep_if", "fold", "force", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
     "minimax", "alphabeta", "expectimax", "mcts", "Result", "preset", "tuned", "averaged",
     "Counts", "count_built", "count_visited", "Diagram", "LazytreeError", "IllegalMoveError",

@@ -26,6 +26,8 @@ class Fact(Enum):
     """It keeps only some moves, and may keep different ones in positions that are mirror images."""
     BY_ORDER = auto()
     """Which children it keeps depends on the order that they come in."""
+    DESCENDS = auto()
+    """It gives one of the tree's subtrees, so a search of that begins at a later ply."""
     LOOKS_AHEAD = auto()
     """It may build boards that it does not pass on."""
     EAGER = auto()
@@ -108,7 +110,12 @@ def steps_between(earlier: History, tree: Tree[Any]) -> History | None:
 
 
 def has_met(tree: Tree[Any], fact: Fact) -> bool:
-    """Whether a step that made the tree declares this."""
+    """Whether a step that made the tree declares this.
+
+    >>> from lazytree import pipe, prune, unfold
+    >>> has_met(pipe(unfold(range, 3), prune(2)), Fact.CUTS)
+    True
+    """
     return fact in [each for step in history(tree) for each in step.facts]
 
 

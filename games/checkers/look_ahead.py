@@ -24,7 +24,8 @@ def look_ahead(tree: Tree[Node[Board]], depth: int = 3) -> Tree[Node[Board]]:
     12
     """
     require_count("depth", depth)
-    return prune_unless(partial(_looks_further, depth - 3), max_plies=depth + 17)(tree)
+    more = tree.value.ply + depth - 3  # his limits count from the root, which may be a subtree's
+    return prune_unless(partial(_looks_further, more), max_plies=depth + 17)(tree)
 
 
 def is_quiet(board: Board) -> bool:

@@ -179,5 +179,6 @@ def _depth_of(tree: Tree[Any]) -> int | None:
     node = tree.value
     if not isinstance(node, Node):
         return None
-    depths = (step.setting("depth") for step in history(tree) if node.cut_by)
+    is_as_cut = node.cut_by and not has_met(tree, Fact.DESCENDS)
+    depths = (step.setting("depth") for step in history(tree) if is_as_cut)
     return next((depth for depth in depths if depth is not None), node.depth_left)

@@ -53,6 +53,8 @@ class Follower(Observer, ABC):
         unread = self._offer if self._offer and not self._offer.followed else None
         if not isinstance(made := run(step, subject), Tree):
             return made
+        if Fact.DESCENDS in step.facts:
+            self._ply = _ply(made)
         self._withdraw(unread, made)
         self._offer = Offer(self, made)
         return with_history(Tree(made.value, self._offer), history(made))

@@ -52,6 +52,7 @@ class Tracer(Follower):
         self._held: list[Event] | None = None  # while it is not known that a search causes them
         self._evaluate: Evaluator | None = None  # of the undeclared stage that is running
         self._has_a_tree = False
+        self._root_ply = 0  # how far a stage has descended from the root that builds are named from
 
     def run(self, function: Callable[..., Any], *args: Any) -> Any:
         try:
@@ -70,6 +71,8 @@ class Tracer(Follower):
         return result
 
     def report(self, event: Event) -> None:
+        if self._root_ply and isinstance(event, Build):
+            event = Build(event.path[self._root_ply :], event.node)
         if self._held is None:
             self._emit(event)
             return
@@ -87,6 +90,8 @@ class Tracer(Follower):
         return inside(force(), reported) if has_met(tree, Fact.EAGER) else reported
 
     def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        if Fact.DESCENDS in step.facts:
+            return self._descended(step, subject, run)
         if step.facts or not step.takes("evaluate"):
             return super().on_step(step, subject, run)
         step, self._evaluate = _sharing_its_evaluator(step)
@@ -94,6 +99,19 @@ class Tracer(Follower):
             return super().on_step(step, subject, run)
         finally:
             self._evaluate = None
+
+    def _descended(self, step: Part, tree: Tree[Any], run: Run) -> Any:
+        """The trace is of the subtree alone, so the boards on the way to it are left out."""
+        if has_met(tree, Fact.EAGER):
+            raise PipelineError(f"to trace it, put {step.name} before the tree is built whole")
+        held, self._held = self._held, []
+        made, on_the_way = super().on_step(step, tree, run), self._held or []
+        self._held = held
+        if isinstance(made.value, Node):
+            self._root_ply += made.value.ply - tree.value.ply
+        else:
+            self._root_ply += max((len(event.path) for event in on_the_way), default=0)
+        return made
 
     def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
         self._release()

@@ -14,7 +14,9 @@ from lazytree import (
     depth_first,
     game_tree,
     minimax,
+    paths,
     pipe,
+    prune,
     tuned,
 )
 from tests.games.checkers import plain
@@ -26,8 +28,10 @@ JUMP_FAR_AHEAD = Board.parse("B:W14:BK9,K1,K2")
 
 def plies_looked_beyond(board, last_move, depth=3):
     def looks_further(ply):
-        tree = Tree(Node(board, last_move, ply), game_tree(board).children)
-        return bool(list(look_ahead(depth)(tree).children()))
+        tree = Tree(Node(board, last_move, ply), prune(1)(game_tree(board)).children)
+        for above in reversed(range(ply)):  # a line of jumps leads there
+            tree = Tree(Node(JUMP, "18-14", above), [tree].__iter__)
+        return len(next(paths(look_ahead(depth)(tree)))) > ply + 1
 
     return list(filter(looks_further, range(20)))
 
