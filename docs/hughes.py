@@ -1,6 +1,9 @@
 """Alpha-beta as John Hughes gives it in "Why Functional Programming Matters".
 
-There is no alpha, no beta and no window. A MAX node is a lazy stream of numbers whose maximum is
+This is the paper's derivation, to be read. To run his pipeline, use `lazytree.search.maximise`,
+which hands its numbers to the toolkit's one alpha-beta.
+
+It has no alpha, no beta and no window. A MAX node is a lazy stream of numbers whose maximum is
 its value, and a MIN node one whose minimum is. A cut is a reader that stops reading.
 
 It makes every shallow cut. It misses the deep ones, since a stream is compared only with its own

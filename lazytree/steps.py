@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from math import inf
+from numbers import Real
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar, overload
 
 from more_itertools import always_iterable
@@ -169,9 +170,11 @@ def _at_depth(step: Part, depth: int) -> Part:
 
 def require_nodes(tree: Tree[Any], name: str) -> None:
     if not isinstance(tree.value, Node):
+        for_numbers = "; or end a tree of numbers with maximise or minimise, from lazytree.search"
         raise PipelineError(
             f"{name} needs a tree of Nodes, not of {type(tree.value).__name__}: "
             "start from game_tree, and give the search its evaluator and no fmap"
+            f"{for_numbers if isinstance(tree.value, Real) else ''}"
         )
 
 

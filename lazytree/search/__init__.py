@@ -1,7 +1,7 @@
 """What goes in and around a search: layers, drivers, deepening, budgets and playouts.
 
-The searches themselves are in `lazytree`. To read the source, start with minimax.py, alphabeta.py
-and layers.py.
+The four main searches are in `lazytree`, and the others are here. To read the source, start with
+minimax.py, alphabeta.py and layers.py.
 """
 
 from lazytree.search.branches import Subtree
@@ -12,6 +12,7 @@ from lazytree.search.layers import Layer, Search, Step, layer, shorten
 from lazytree.search.limits import Limit, budget
 from lazytree.search.playouts import playouts
 from lazytree.search.principal_variation import pvs
+from lazytree.search.proof_numbers import proof_number
 from lazytree.search.ranking import BestMoves
 from lazytree.search.result import STAND_PAT, Found, conclude
 from lazytree.search.scoring import (
@@ -27,6 +28,8 @@ from lazytree.search.scoring import (
 )
 from lazytree.search.star import star1, star2
 from lazytree.search.table import transposition_table
+from lazytree.search.values import backed_up, maximise, minimise
+from lazytree.states.outcomes import draw_value
 
 __all__ = [  # noqa: RUF022
     "deepen", "budget", "Limit", "STAND_PAT",
@@ -36,4 +39,5 @@ __all__ = [  # noqa: RUF022
     "transposition_table", "pvs", "star1", "star2",
     "Driver", "Aspiration", "MTDf", "BestMoves",
     "playouts", "Subtree",
+    "maximise", "minimise", "backed_up", "proof_number", "draw_value",
 ]  # fmt: skip

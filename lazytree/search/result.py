@@ -40,6 +40,7 @@ class Result:
     `decided` says that the line ends the game, so `value` is an outcome and not an estimate.
     `deepen` adds its `depth`, and whether it is `solved`, so that no deeper search could change it.
     `BestMoves` adds a `ranking` of the root's moves, and `mcts` its number of `simulations` too.
+    From `mcts` and `proof_number`, `solved` says that the result is proved.
 
     >>> Result(value=3, line=("d3", "c3")).move
     'd3'
@@ -62,6 +63,7 @@ class Result:
         shown = ["value", "line", "decided"]
         shown += ["depth", "solved"] if self.depth is not None else []
         shown += ["simulations", "solved"] if self.simulations is not None else []
+        shown += ["solved"] if self.solved and "solved" not in shown else []
         shown += ["ranking"] if self.ranking and self.simulations is None else []
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 

@@ -41,6 +41,10 @@ def draw_value(state: Any, met: Iterable[float] = (), *, strict: bool = False) -
 
     A game that does not say is played at random, and judged by those outcomes and any that were
     `met`. Where an unseen outcome could make a move wrong, the judgement must be `strict`.
+
+    >>> from games.tictactoe import Board
+    >>> draw_value(Board())
+    0
     """
     if has(state, HasDrawValue):
         return state.draw_value

@@ -15,7 +15,7 @@ BAR = "display:inline-block;height:.9em;background:#3b82f6;border-radius:2px"
 def result_html(result: Result) -> str:
     """A row for the result, or one for each move of its ranking."""
     depth = "" if result.depth is None else f"depth {result.depth}"
-    caption = f"{depth}, solved" if result.solved else depth
+    caption = f"{depth}, solved".lstrip(", ") if result.solved else depth
     rows = [
         [
             tag("td", tag("b", number_text(each.value))),

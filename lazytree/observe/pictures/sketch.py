@@ -202,6 +202,8 @@ def _children(node: Sketch) -> tuple[list[Sketch], bool]:
 
     def child(move: Any, subtree: Tree[Any]) -> Sketch:
         place = places.get(str(move))
+        if place and not (node.in_game or place.ever_visited) and isinstance(place.node, Node):
+            place = None  # a board from before an `fmap`, whose move only reads like this value
         return Sketch(subtree, move, node, place, "drawn" if node.fate == "drawn" else _fate(place))
 
     return [child(*each) for each in searched + others[: FEW if has_more else None]], has_more
