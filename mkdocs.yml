@@ -65,6 +65,7 @@ nav:
       - reference/searching.md
       - reference/chance.md
       - reference/monte-carlo.md
+      - reference/proofs.md
       - reference/hidden.md
       - reference/matrices.md
       - reference/watching.md
