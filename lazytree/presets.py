@@ -67,7 +67,7 @@ class Preset(Part):
 
 
 class SearchMemory(Learner):
-    """The `table` and `hints` that `tuned` has `kept` for its next move, of `size` entries each.
+    """The `table` and the hints that `tuned` has `kept` for its next move. `size` bounds each.
 
     A copy of it is empty, so each game of a match starts afresh.
 
@@ -78,7 +78,7 @@ class SearchMemory(Learner):
 
     def __init__(self, size: int = TABLE_SIZE) -> None:
         self._size, self.table = size, Table(size)
-        self.hints = History(), Killers(), TableMoves(size)
+        self.history, self.killers, self.table_moves = History(), Killers(), TableMoves(size)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return SearchMemory, (self._size,)
@@ -111,8 +111,8 @@ def tuned(
     """
     if not isinstance(kept, SearchMemory | None):
         raise PipelineError(f"kept needs a SearchMemory(), not {kept!r}")
-    hints = kept.hints if kept else (History(), Killers(), TableMoves())
-    history, killers, table_moves = hints
+    memory = kept or SearchMemory()
+    history, killers, table_moves = hints = memory.history, memory.killers, memory.table_moves
     tree = game_tree(order=[history, killers, ByKey(), table_moves])
     table = transposition_table(kept=kept.table) if kept else transposition_table()
     layers = pvs(), update_hints(*hints), table

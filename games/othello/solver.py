@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from threading import Thread
+from types import ModuleType
 from typing import TYPE_CHECKING, Any
 
 from attrs import define, field, frozen
@@ -109,21 +110,20 @@ class Solver:
 
     @cached_property
     def _kernel(self) -> Kernel:
-        return _compiled()(self.empties)
+        kernel: Kernel = compiled().Kernel(self.empties)
+        return kernel
 
 
 @cache
-def _compiled() -> type[Kernel]:
-    """Import the kernel, which takes half a second, and compiles it if that was never done.
+def compiled() -> ModuleType:
+    """Import the compiled code, which takes half a second, and compiles it if that was never done.
 
     A thread does the work, since LLVM's callbacks would swallow a Ctrl-C that came in this one.
     """
     importing = Thread(target=import_module, args=["games.othello.compiled"], daemon=True)
     importing.start()
     importing.join()
-    from games.othello.compiled import Kernel
-
-    return Kernel
+    return import_module("games.othello.compiled")
 
 
 @frozen(slots=False, eq=False)

@@ -7,7 +7,8 @@ from typing import Any
 from attrs import define
 from more_itertools import ilen
 
-from lazytree.errors import LazytreeError, TooLargeError, require_count
+from lazytree.errors import LazytreeError, PipelineError, TooLargeError, require_count
+from lazytree.facts import Fact, has_met
 from lazytree.game import State, Turn, Watch, game_tree
 from lazytree.node import Node
 from lazytree.protocols import canonical, unclocked
@@ -51,7 +52,9 @@ def every_position(
         return position
 
     for start in starts:
-        meet(watch(game_tree(unclocked(start))))
+        if has_met(root := watch(game_tree(unclocked(start))), Fact.GUESSES):
+            raise PipelineError("a table holds only what is proved, so no stage of it may guess")
+        meet(root)
     while waiting:
         position, tree = waiting.pop()
         position.children = [meet(child) for child in tree.children()]

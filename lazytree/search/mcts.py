@@ -8,10 +8,11 @@ from itertools import count, islice, takewhile
 from random import Random
 from typing import Any
 
+from attrs import evolve
 from more_itertools import first, ichunked
 
 from lazytree.errors import BudgetError, PipelineError, require_amount, require_count
-from lazytree.facts import Fact
+from lazytree.facts import Fact, has_met
 from lazytree.node import Node
 from lazytree.parts import require_function
 from lazytree.search.branches import Branch, Subtree
@@ -82,7 +83,11 @@ def mcts(
         if told != root.visits:
             yield search.solver.result(root)
 
-    return results()
+    return map(_unproved, results()) if has_met(tree, Fact.GUESSES) else results()
+
+
+def _unproved(result: Result) -> Result:
+    return evolve(result, solved=False, ranking=tuple(map(_unproved, result.ranking)))
 
 
 def _take_over(kept: Subtree, root: Branch, search: Uct) -> None:

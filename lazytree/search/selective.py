@@ -11,8 +11,6 @@ from enum import Enum
 from math import inf
 from typing import Any
 
-from attrs import evolve
-
 from lazytree.errors import PipelineError, require_count, require_margin
 from lazytree.facts import Fact
 from lazytree.game import CHANCE, MAX
@@ -21,7 +19,15 @@ from lazytree.parts import require_function
 from lazytree.protocols import HasPassed, has
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
-from lazytree.search.scoring import HIGHEST, LOWEST, Evaluator, Score, just_above, just_below, number
+from lazytree.search.scoring import (
+    HIGHEST,
+    LOWEST,
+    Evaluator,
+    Score,
+    just_above,
+    just_below,
+    number,
+)
 from lazytree.search.subtrees import graft, shorten
 from lazytree.tree import Tree
 
@@ -142,12 +148,10 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
         nonlocal root
         root = root or _able_to_pass(tree)
         node = tree.value
-        left = (node.depth_left or 0) - 1 - reduction
-        edge, window = (
-            (beta, (LOWEST, beta)) if node.state.turn is MAX else (alpha, (alpha, HIGHEST))
-        )
-        if reduction and left >= 0 and not edge[0] and (state := _passed(node)) is not None:
-            after = evolve(node, state=state, move=NULL_MOVE, ply=node.ply + 1, depth_left=left)
+        left, is_max = node.depth_left or 0, node.state.turn is MAX
+        window = (LOWEST, beta) if is_max else (alpha, HIGHEST)
+        if reduction and left > 1 and not window[is_max][0] and (state := _passed(node)) is not None:
+            after = Node(state, NULL_MOVE, node.ply + 1, max(left - 1 - reduction, 0), node.cut_by)
             bound = likely_bound(search, graft(root, after), *window, margin)
             if bound and not bound[0]:  # a win that takes a pass is no win
                 return bound, (node,)

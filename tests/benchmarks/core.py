@@ -57,21 +57,20 @@ def loaded():
     return SimpleNamespace(**{n: getattr(each, n) for each in modules for n in each.__all__})
 
 
+def unpack_release(folder):
+    """Put its packages in the folder, and say whether git has the commit."""
+    command = ["git", "archive", "--format=zip", RELEASE, *PACKAGES]
+    archive = subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2])
+    if not archive.returncode:
+        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+    return not archive.returncode
+
+
 def release():
     """Its names, or None where git does not have the commit."""
-    command = [
-        "git",
-        "-C",
-        Path(__file__).parents[2],
-        "archive",
-        "--format=zip",
-        RELEASE,
-        *PACKAGES,
-    ]
-    if (archive := subprocess.run(command, capture_output=True)).returncode:
-        return None
     with tempfile.TemporaryDirectory() as folder:
-        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+        if not unpack_release(folder):
+            return None
         sys.path.insert(0, folder)
         names = loaded()
         sys.path.remove(folder)

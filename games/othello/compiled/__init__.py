@@ -1,4 +1,4 @@
-"""An endgame search that numba compiles, once. Values here are the mover's, not Black's.
+"""An endgame search and the patterns, which numba compiles once. Values here are the mover's.
 
 Start with search.py. Compiled code takes a bitboard as a signed 64-bit int, and has no `:=`, which
 numba cannot type. numba sees no change in a function that another file inlines: after an edit,
@@ -6,5 +6,6 @@ delete `__pycache__`.
 """
 
 from games.othello.compiled.kernel import Kernel
+from games.othello.compiled.midgame import ByPatterns, patterns
 
-__all__ = ["Kernel"]
+__all__ = ["ByPatterns", "Kernel", "patterns"]

@@ -1,17 +1,13 @@
 """The way in from Python: the memory that the search works in, and from bounds to a value."""
 
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from games.othello.compiled.estimating import DISC, estimate
-from games.othello.compiled.memory import ENTRY, MOVE, SLOTS, Memory
+from games.othello.compiled.estimating import DISC, arrays, estimate
+from games.othello.compiled.memory import ENTRY, MOVE, Memory
 from games.othello.compiled.ordering import cost_of
 from games.othello.compiled.search import at_least, favourite_of
-from games.othello.evaluators import shipped_patterns
-from games.othello.layout import STAGE_OF, layout
 
 LARGEST_TABLE = 1 << 22
 
@@ -24,8 +20,7 @@ class Kernel:
 
     def __init__(self, empties: int) -> None:
         table = np.zeros(min(4 ** max(empties - 7, 6), LARGEST_TABLE), ENTRY)
-        lists, numbers = np.zeros((65, 64), MOVE), np.zeros(SLOTS, np.uint32)
-        self._memory = Memory(table, lists, numbers, *_patterns())
+        self._memory = Memory(table, np.zeros((65, 64), MOVE), arrays())
 
     def between(self, own: int, other: int, low: int, high: int, report: Report) -> int:
         """The mover's margin if it lies between `low` and `high`, and otherwise a bound on it.
@@ -52,21 +47,6 @@ class Kernel:
         """The square that last did best here, as a bitboard, or 0."""
         square = favourite_of(self._memory, _signed(own), _signed(other))
         return 0 if square < 0 else 1 << square
-
-
-@cache
-def _patterns() -> tuple[NDArray[np.uint32], NDArray[np.int16], NDArray[np.int64]]:
-    """The tables of `pattern_features` and the weights of `patterns`, as arrays."""
-    first, by_row, _, entry_of = layout()
-    linear = shipped_patterns()
-    rows = [[first + each for each in by_row[0]], *by_row[1:]]
-    packed = b"".join(each.to_bytes(4 * SLOTS, "little") for row in rows for each in row)
-    tables = np.rint(np.array(linear.weights, float) * linear.unit * DISC).astype(np.int16)
-    return (
-        np.frombuffer(packed, "<u4").reshape(16, 256, SLOTS).copy(),
-        tables.take(entry_of, axis=1, mode="clip"),
-        np.array(STAGE_OF, np.int64).clip(max=len(tables) - 1),
-    )
 
 
 def _signed(squares: int) -> int:

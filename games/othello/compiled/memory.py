@@ -21,27 +21,26 @@ ENTRY = np.dtype(
 MOVE = np.dtype([("flipped", "i8"), ("square", "i4"), ("cost", "i4")])
 
 
+Patterns = tuple[NDArray[np.uint32], NDArray[np.uint32], NDArray[np.int16], NDArray[np.int64]]
+"""Room for the patterns' numbers, what each row adds to them, their weights, and the stages."""
+
+PATTERNS = types.Tuple([uint32[::1], uint32[:, :, ::1], int16[:, ::1], int64[::1]])
+
+
 class Memory(NamedTuple):
-    """The `table`, a list of moves for each number of empty squares, and what patterns need.
+    """The `table`, a list of moves for each number of empty squares, and the `patterns`.
 
     `report` is the `id` of the Python function that is told of the positions visited.
     """
 
     table: NDArray[Any]
     lists: NDArray[Any]
-    numbers: NDArray[np.uint32]
-    by_row: NDArray[np.uint32]
-    weights: NDArray[np.int16]
-    stage_of: NDArray[np.int64]
+    patterns: Patterns
     report: int = 0
 
 
 MEMORY = types.NamedTuple(
-    [
-        *(from_dtype(ENTRY)[::1], from_dtype(MOVE)[:, ::1], uint32[::1]),
-        *(uint32[:, :, ::1], int16[:, ::1], int64[::1], int64),
-    ],
-    Memory,
+    [from_dtype(ENTRY)[::1], from_dtype(MOVE)[:, ::1], PATTERNS, int64], Memory
 )
 
 

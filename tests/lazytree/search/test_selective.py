@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from toolz import last
 
 from games import connect4, pig, tictactoe
-from games.othello import Board, takes_corner, weighted_discs
+from games.othello import Board, weighted_discs
 from lazytree import (
     MAX,
     MIN,
@@ -24,11 +24,14 @@ from lazytree import (
     depth_first,
     expectimax,
     game_tree,
+    mcts,
     pipe,
     preset,
     prune,
     replay,
+    stage,
 )
+from lazytree.endgames import retrograde
 from lazytree.endgames.solution import solution
 from lazytree.errors import BudgetError, PipelineError
 from lazytree.horizons import horizon, only_move, prune_unless, quiescence
@@ -49,6 +52,7 @@ from lazytree.search import (
     late_moves,
     null_move,
     probcut,
+    proof_number,
     pvs,
     shorten,
     transposition_table,
@@ -92,9 +96,15 @@ def is_odd(state, move):
 # With a margin that is vast but finite, the side searches are still made.
 IDLE = [
     *(null_move(0), null_move(1, inf), null_move(1, 1e6), late_moves(0, after=1)),
-    *(futility(inf), futility(1e6, depth=4), probcut(MODEL, inf), probcut(MODEL, 1e6)),
+    *(
+        futility(estimate, inf, ordered=True),
+        futility(estimate, 1e6, depth=4),
+        probcut(MODEL, inf),
+        probcut(MODEL, 1e6),
+    ),
 ]
-BOLD = [null_move(1), late_moves(1, after=1), futility(0, depth=3), probcut(MODEL, 0.1)]
+BOLD = [null_move(1), late_moves(1, after=1), probcut(MODEL, 0.1)]
+BOLD += [futility(estimate, 0, depth=3), futility(estimate, 0, depth=3, ordered=True)]
 HORIZONS = [
     prune,
     declared_cut,
@@ -143,7 +153,7 @@ def test_a_win_or_a_loss_that_is_found_among_guesses_is_real(graph, depth, layer
 
 
 @pytest.mark.parametrize(
-    "guess", [null_move(), late_moves(), futility(3), probcut(MODEL, 3)], ids=repr
+    "guess", [null_move(), late_moves(), futility(weighted_discs, 2), probcut(MODEL, 3)], ids=repr
 )
 def test_each_layer_saves_boards_and_pickles(guess):
     def built(*layers):
@@ -154,22 +164,43 @@ def test_each_layer_saves_boards_and_pickles(guess):
     assert built(guess) == built(pickle.loads(pickle.dumps(guess))) < 0.8 * built()
 
 
-def test_futility_cuts_only_where_the_margin_for_each_ply_is_not_enough():
-    # The second move looks 3 worse than the first, and is in truth the better.
-    first, second = toy(MIN, toy(MAX, 1), toy(MAX, 1)), toy(MIN, toy(MAX, 1))
-    tree = pipe(toy(MAX, first, second), game_tree, prune(2))
-    rating = {id(each): 5 for each in first.options} | {id(second): 2, id(second.options[0]): 9}
+def line(first, *later):
+    """Forced moves, through positions with these estimates."""
+    return Toy(MIN, (line(*later) if later else toy(MIN),), first)
 
-    def value(margin):
-        return alphabeta(lambda state: rating[id(state)], futility(margin))(tree).value
 
-    assert (value(2.9), value(3.1)) == (5, 9)
+def test_futility_skips_a_move_only_if_its_margin_is_not_enough_and_it_is_quiet():
+    # The second move looks 3 worse than the first, and two plies later is the better.
+    tree = pipe(toy(MAX, toy(MAX, line(0, 0, 5), line(2, 0, 9))), game_tree, prune(4))
+
+    def value(margin, depth=3, **settings):
+        return alphabeta(estimate, futility(estimate, margin, depth, **settings))(tree).value
+
+    assert value(1.4) == 5
+    assert value(1.6) == value(1.4, noisy=is_odd) == value(1.4, depth=2) == 9
+
+
+def test_futility_builds_no_board_after_a_futile_one_if_the_moves_are_ordered():
+    def by_discs(board, move):
+        return weighted_discs(board.play(move)) * board.turn.sign
+
+    rows = compare(
+        MIDGAME,
+        {
+            str(ordered): [
+                game_tree(order=ByKey(by_discs)),
+                prune(4),
+                alphabeta(weighted_discs, futility(weighted_discs, 2, ordered=ordered)),
+            ]
+            for ordered in (False, True)
+        },
+    )
+    whole, lazy = rows
+    assert (lazy["value"], lazy["move"]) == (whole["value"], whole["move"])
+    assert lazy["built"] < whole["built"] / 2
 
 
 def test_a_late_move_that_looks_better_is_searched_again_and_a_noisy_one_is_never_reduced():
-    def line(first, *later):
-        return Toy(MIN, (line(*later) if later else toy(MIN),), first)
-
     def best(late, **settings):
         tree = pipe(toy(MAX, line(0, 0, 5), late), game_tree, prune(3))
         return alphabeta(estimate, late_moves(1, after=1, **settings))(tree).value
@@ -201,7 +232,7 @@ def test_a_pass_is_searched_within_the_pipelines_order_counts_and_budget():
         pipe(MIDGAME, game_tree, budget(nodes=counts.built - 1), prune(5), search)
 
 
-@pytest.mark.parametrize("guess", BOLD, ids=repr)
+@pytest.mark.parametrize("guess", [*BOLD[:3], futility(weighted_discs, 0, ordered=True)], ids=repr)
 def test_watching_a_guess_changes_nothing_and_all_the_counts_agree(guess):
     counts, search = Counts(), alphabeta(weighted_discs, [pvs(), guess, transposition_table()])
     grow, cut = game_tree(order=ByKey()), prune(4)
@@ -264,32 +295,34 @@ def test_split_never_solves_by_guesses():
         assert shared(tictactoe.Board.parse("4 1")).solved is False
 
 
-@pytest.mark.parametrize("guess", [futility(1e6), late_moves(0), probcut(MODEL, 1e6)], ids=repr)
+@pytest.mark.parametrize(
+    "guess", [futility(pig.lead, 1e6), late_moves(0), probcut(MODEL, 1e6)], ids=repr
+)
 def test_the_layers_leave_an_average_over_dice_as_it_is(guess):
     tree = pipe(pig.Board(at_stake=12), game_tree, prune(5))
     assert expectimax(pig.lead, guess)(tree).value == expectimax(pig.lead)(tree).value
 
 
-def test_futility_starts_from_the_quiescence_search():
-    seen = []
+@stage(Fact.GUESSES)
+def hunch(tree):
+    return tree
 
-    def noisy(board, move):
-        seen.append(board)
-        return takes_corner(board, move)
 
-    pipe(MIDGAME, game_tree, horizon(2, beyond=quiescence(noisy)), alphabeta(weighted_discs))
-    assert not {MIDGAME.play(move) for move in MIDGAME.moves()} & set(seen)
-    cut = horizon(2, beyond=quiescence(noisy))
-    pipe(MIDGAME, game_tree, cut, alphabeta(weighted_discs, futility(1)))
-    assert {MIDGAME.play(move) for move in MIDGAME.moves()} & set(seen)
+def test_a_stage_that_guesses_gives_no_proof_and_no_table():
+    tree = pipe(tictactoe.Board.parse("XX./OO./..."), game_tree, hunch())
+    simulated = last(mcts()(tree))
+    for result in alphabeta()(tree), proof_number()(tree), simulated, *simulated.ranking:
+        assert result.solved is False
+    with pytest.raises(PipelineError, match="only what is proved"):
+        retrograde(tree.value.state, watch=hunch())
 
 
 @pytest.mark.parametrize(
     ("guess", "cause"),
     [
-        (futility(-1), "margin must be"),
-        (futility(float("nan")), "margin must be"),
-        (futility(weighted_discs), "margin must be"),
+        (futility(weighted_discs, -1), "margin must be"),
+        (futility(weighted_discs, float("nan")), "margin must be"),
+        (futility(2, 2), "2 is not an evaluator"),
         (null_move(1.5), "reduction must be"),
         (late_moves(after=0), "after must be"),
         (late_moves(noisy=3), "3 is not a test"),

@@ -1,0 +1,128 @@
+"""The Othello engine against that of 0.1.0, and its depth against `tuned`'s.
+
+0.1.0 is taken from git, and plays from a process of its own.
+"""
+
+import argparse
+import os
+import platform
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from time import perf_counter
+
+from core import unpack_release
+
+from games.othello import Board, has_solver, patterns
+from games.othello.playing import engine
+from games.othello.records import read_games
+from lazytree import replay, tuned
+from lazytree.arena import Seat, player, standings, tournament
+
+DATA = Path(os.environ.get("LAZYTREE_DATA", "")) / "othello"
+
+SERVER = """
+import sys
+from random import Random
+from games.othello import Board
+from games.othello.playing import engine
+from lazytree.arena import Seat
+
+released = engine(seconds=float(sys.argv[1]))
+print("ready", flush=True)
+for line in sys.stdin:
+    print(Seat(Random()).ask(released, Board.parse(line)).move, flush=True)
+"""
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("--seconds", type=float, default=0.2, help="for a move of a game")
+    parser.add_argument("--openings", type=Path, default=DATA / "xot/xot-small.txt")
+    parser.add_argument("--positions", type=int, default=30)
+    parser.add_argument("--think", type=float, default=1, help="seconds for each position")
+    parser.add_argument("--jobs", type=int, default=2)
+    options = parser.parse_args()
+    print(f"Python {platform.python_version()}, {platform.machine()}, numba: {has_solver()}")
+    if not DATA.is_dir():
+        print("skipped: LAZYTREE_DATA does not name the folder of public files")
+        return
+    if options.positions:
+        depths(midgames(options.positions), options.think)
+    with TemporaryDirectory() as folder:
+        if options.games and unpack_release(folder):
+            against_the_release(folder, options)
+
+
+def midgames(count):
+    """With 36 empty squares, from games later than any that the engine was fitted to."""
+    games = [each for each in read_games(DATA / "pgn/WTH_2024.pgn") if len(each.moves) > 50]
+    return [replay(Board(), each.moves[:24]) for each in Random(0).sample(games, count)]
+
+
+def depths(boards, seconds):
+    players = engine(seconds=seconds), tuned(patterns, seconds=seconds)
+    found = [[Seat(Random()).ask(each, board).depth for each in players] for board in boards]
+    ours, exact = map(fmean, zip(*found, strict=True))
+    gains = [a - b for a, b in found]
+    print(
+        f"depth in {seconds} s: engine {ours:.1f}, tuned(patterns) {exact:.1f}, "
+        f"{ours - exact:.1f} more, from {min(gains)} to {max(gains)}"
+    )
+
+
+@cache
+def server(folder, seconds):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    process = subprocess.Popen([sys.executable, "-c", SERVER, str(seconds)], cwd=folder, **pipes)
+    assert process.stdout.readline() == "ready\n"
+    return process
+
+
+def released(folder, seconds, board):
+    process = server(folder, seconds)
+    print(repr(board).split("'")[1], file=process.stdin)
+    return process.stdout.readline().strip()
+
+
+@player
+def timed(board, seat, name, folder, seconds):
+    """Each side's times go to a file, since the games are played in other processes."""
+    server(folder, seconds)
+    ours, began = engine(seconds=seconds), perf_counter()
+    choice = seat.ask(ours, board) if name == "today" else released(folder, seconds, board)
+    with Path(folder, f"{name}.times").open("a") as file:
+        print(perf_counter() - began, file=file)
+    return choice
+
+
+def against_the_release(folder, options):
+    players = {name: timed(name, folder, options.seconds) for name in ("today", "0.1.0")}
+    openings = options.openings.read_text().split()[: (options.games + 1) // 2]
+    with ProcessPoolExecutor(options.jobs) as executor:
+        settings = {"games": options.games, "openings": openings, "executor": executor}
+        games = list(tournament(Board(), players, **settings))
+    assert not any(each.forfeiter for each in games)
+    tally = standings(games)["today"]
+    print(f"against 0.1.0 at {options.seconds} s: {told(tally)}")
+    for name in players:
+        times = sorted(map(float, Path(folder, f"{name}.times").read_text().split()))
+        print(
+            f"{name}: a move takes {fmean(times):.3f} s, "
+            f"{times[len(times) * 99 // 100]:.3f} at the 99th percentile, {times[-1]:.3f} at most"
+        )
+
+
+def told(tally):
+    low, high = tally.score_interval
+    return f"{tally}, {tally.score:.1%} ({low:.1%} to {high:.1%}), margin {tally.margin:+.1f}"
+
+
+if __name__ == "__main__":
+    main()
