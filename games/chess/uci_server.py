@@ -88,6 +88,7 @@ class UciServer(Server):
 
     def ucinewgame(self, nothing: str) -> None:
         self._board, self._moves = self.start, []
+        self._worker.submit(self.thinker.locker.close)  # once any search has ended
 
     def position(self, text: str) -> None:
         self._board, self._moves = None, []  # after a bad one, `go` must not play in the old one

@@ -7,10 +7,10 @@ from toolz import identity
 
 from games.othello.board import Board
 from games.othello.solver import Solver, has_solver, windows
-from lazytree import Node, Result, Tree, alphabeta, game_tree, preset
+from lazytree import alphabeta, game_tree, preset
 from lazytree.endgames import endgame_leaves
 from lazytree.ordering import ByKey, TableMoves, update_hints
-from lazytree.search import Driver, Search, budget, conclude, estimated, just_above, just_below, pvs, transposition_table
+from lazytree.search import budget, pvs, transposition_table
 
 COMPILED_EMPTIES = 18
 """One leaf then takes some milliseconds, so a budget never waits long."""
@@ -29,14 +29,17 @@ def pure_endgame(
     seconds: float | None = None,
     driver: Any = None,
     watch: Any = identity,
+    hint: TableMoves | None = None,
 ) -> Sequence[Any]:
     """Solve a position in pure Python. Past `nodes` or `seconds` it raises `BudgetError`.
+
+    It tries first the moves that the `hint` has from an earlier search.
 
     >>> from games.othello import Board4
     >>> pure_endgame()(Board4()).value
     -10
     """
-    table_moves = TableMoves()
+    table_moves = hint or TableMoves()
     tree = game_tree(order=[ByKey(parity), ByKey(fastest_first), table_moves])
     layers = pvs(), update_hints(table_moves), transposition_table()
     return tree, watch, budget(nodes=nodes, seconds=seconds), alphabeta(None, layers, driver)
@@ -50,7 +53,7 @@ def endgame(
     driver: Any = None,
     watch: Any = identity,
     solver: Solver | None = None,
-    first=None,
+    hint: TableMoves | None = None,
 ) -> Sequence[Any]:
     """Solve a position with the compiled `solver`, or without numba as `pure_endgame` does.
 
@@ -58,21 +61,13 @@ def endgame(
     18
     """  # noqa: E501
     if not has_solver():
-        return [pure_endgame(nodes=nodes, seconds=seconds, driver=driver, watch=watch)]
+        return [pure_endgame(nodes=nodes, seconds=seconds, driver=driver, watch=watch, hint=hint)]
     solver = solver or Solver(COMPILED_EMPTIES, limit=nodes and nodes * POSITIONS_A_BOARD)
-    table_moves = TableMoves()
-    tree = game_tree(order=[ByKey(solver.promise), table_moves, lambda n, ms: ms if n.ply else sorted(ms, key=lambda m: m != first)][:3])
+    table_moves = hint or TableMoves()
+    tree = game_tree(order=[ByKey(solver.promise), table_moves])
     layers = pvs(), update_hints(table_moves), transposition_table(), windows()
     limits = budget(nodes=nodes, seconds=seconds)
     return tree, watch, limits, endgame_leaves(solver), alphabeta(None, layers, driver)
-
-
-class WinLossDraw(Driver):
-    """Ask only who wins, which takes about a quarter of the time that the margin does."""
-
-    def drive(self, search: Search, tree: Tree[Node[Board]]) -> Result:
-        draw = estimated(0)
-        return conclude(search(tree, just_below(draw), just_above(draw)))
 
 
 def reach(board: Board) -> tuple[int | None, str]:

@@ -11,7 +11,7 @@ from toolz import identity, last
 from games.othello.board import Board
 from games.othello.evaluators import patterns
 from games.othello.solver import compiled, has_solver
-from lazytree import SearchMemory, alphabeta, game_tree, preset
+from lazytree import LazytreeError, SearchMemory, alphabeta, game_tree, preset
 from lazytree.ordering import ByKey, Order, update_hints
 from lazytree.search import (
     CutModel,
@@ -27,6 +27,7 @@ from lazytree.search import (
 
 FITS = Path(__file__).with_name("probcut.csv")
 import os
+
 MARGIN, THRESHOLD = map(float, os.environ.get("MT", "1 1").split())
 
 
@@ -55,10 +56,15 @@ def midgame(
     ]
     tree = game_tree(order=[best_first, memory.table_moves])
     results = deepen(alphabeta(evaluate, layers), depth, unfinished=True)
-    return tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
+    return _standard, tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
 
 
-@cache
+def _standard(board: Board) -> Board:
+    if getattr(board, "grid", None) is not Board.grid:
+        raise LazytreeError("the patterns are for Othello on the 8×8 board: use tuned(classic)")
+    return board
+
+
 def quickest_patterns() -> tuple[Evaluator, Order]:
     """`patterns`, and the order of its best moves first. Compiled, they give the same, sooner."""
     if has_solver():

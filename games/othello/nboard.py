@@ -73,6 +73,8 @@ class NBoardServer(Server):
         start, moves, tags = ggf.parse(game)
         if type(start) is not type(self.start):
             raise LazytreeError(f"this engine plays on the board of size {self.start.grid.size}")
+        if len(moves) < len(self._moves):  # a new game has no command of its own
+            self.thinker.locker.close()
         self.start, self._moves, self._tags = start, moves, tags
 
     def move(self, written: str) -> None:

@@ -9,22 +9,20 @@ from typing import Any
 from attrs import evolve
 
 from games.othello.board import Board
-from games.othello.endgames import WinLossDraw, endgame
+from games.othello.endgames import endgame
 from games.othello.evaluators import patterns
 from games.othello.midgame import midgame
 from games.othello.solver import Solver, has_solver, late_outcome
-from lazytree import Result, SearchMemory, tuned
+from lazytree import Node, Result, SearchMemory, Tree, tuned
 from lazytree.arena import Seat, checked_by, player
 from lazytree.errors import BudgetError
+from lazytree.search import Driver, Search, conclude, estimated, just_above, just_below
 
-__all__ = ["engine"]
+__all__ = ["engine", "midgame"]
 
 SECONDS = 1
-EMPTIES_IN_A_SECOND = {"compiled": 22, "pure": 12}
 GROWTH = 2.5
 """How much longer a solve takes for each empty square more."""
-
-LEAF_EMPTIES = 17
 
 
 def _prepare(
@@ -50,6 +48,7 @@ def engine(
     """Search within these limits and the seat's, or for a second if there is none.
 
     It estimates first. Near the end it then proves who wins, and last by how much, as time allows.
+    It solves no more empty squares than twice the depth. With no clock, it makes no guess.
 
     >>> from random import Random
     >>> Seat(Random()).ask(engine(depth=2), Board()).depth
@@ -57,30 +56,53 @@ def engine(
     """
     depth, seconds = _least(depth, seat.depth), _least(seconds, seat.seconds)
     seconds = SECONDS if depth is None and seconds is None else seconds
-    beyond = board.empties - _reach(seconds)
-    is_in_reach = beyond <= (0 if seconds is None else 1.5) and board.empties <= 2 * (depth or inf)
+    can_solve = board.empties <= min(_reach(seconds), inf if depth is None else 2 * depth)
     if seconds is None:
-        if is_in_reach:
-            return evolve(seat.ask(endgame(), board), depth=board.empties, solved=True)
-        return seat.ask(tuned(evaluate, depth=depth), board)
-    memory, solver = seat.locker.keep((engine, board.turn), lambda: nullcontext((SearchMemory(), Solver(LEAF_EMPTIES) if has_solver() else None)))
+        found: Result = seat.ask(endgame() if can_solve else tuned(evaluate, depth=depth), board)
+        return _solved(found, board) if can_solve else found
+
     deadline = monotonic() + seconds
-    def left(): return max(deadline - monotonic(), 0)
-    share = min(GROWTH**beyond / 4, 0.3) if is_in_reach else 1
+    memory, solver = seat.locker.keep((engine, board.turn), partial(_memories, seconds))
     search = midgame if evaluate is patterns else partial(tuned, evaluate, unfinished=True)
-    best = seat.ask(search(depth=depth, seconds=seconds * share, kept=memory), board)
-    if is_in_reach:
+    share = min(GROWTH ** (board.empties - _reach(seconds)), 0.3) if can_solve else 1
+    best: Result = seat.ask(search(depth=depth, seconds=share * seconds, kept=memory), board)
+
+    def proof(driver: Driver | None = None) -> Any:
+        left, hint = max(deadline - monotonic(), 0), memory.table_moves
+        return seat.ask(endgame(seconds=left, driver=driver, solver=solver, hint=hint), board)
+
+    if can_solve:
         with suppress(BudgetError):
-            proof = seat.ask(endgame(seconds=left(), solver=solver, driver=WinLossDraw(), first=best.move), board)
-            if proof.value * board.turn.sign >= 0 and proof.move != best.move:
-                best = evolve(proof, depth=best.depth, solved=False)
-            best = evolve(seat.ask(endgame(seconds=left(), solver=solver, first=best.move), board), depth=board.empties, solved=True)
+            verdict = proof(_WhoWins())
+            if verdict.value * board.turn.sign >= 0 and verdict.move != best.move:
+                best = evolve(best, value=verdict.value, line=verdict.line[:1], decided=False)
+            best = _solved(proof(), board)
     return best
 
 
+class _WhoWins(Driver):
+    """A win's or a loss's value is then only a bound, but it comes in a quarter of the time."""
+
+    def drive(self, search: Search, tree: Tree[Node[Board]]) -> Result:
+        draw = estimated(0)
+        return conclude(search(tree, just_below(draw), just_above(draw)))
+
+
+def _memories(seconds: float) -> Any:
+    """A solve that runs out of time still leaves its table to the next move."""
+    # The clock is read between the solver's leaves, so a short one needs them small.
+    solver = Solver(16 if seconds < 2 else 18) if has_solver() else None
+    return nullcontext((SearchMemory(), solver))
+
+
 def _reach(seconds: float | None) -> float:
-    in_a_second = EMPTIES_IN_A_SECOND["compiled" if has_solver() else "pure"]
-    return in_a_second + (2 if seconds is None else log(max(seconds, 1e-6), GROWTH))
+    """The most empty squares at which it is worth asking who wins."""
+    in_a_second = 23.5 if has_solver() else 13.5
+    return in_a_second + (0.5 if seconds is None else log(max(seconds, 1e-6), GROWTH))
+
+
+def _solved(result: Result, board: Board) -> Result:
+    return evolve(result, depth=board.empties, solved=True)
 
 
 def _least(*limits: Any) -> Any:

@@ -51,6 +51,7 @@ class Locker(ExitStack):
         """What is kept under `key`, which the first call opens."""
         if key not in self._kept:
             self._kept[key] = self.enter_context(opened())
+            self.callback(self._kept.pop, key)
         kept: T = self._kept[key]
         return kept
 

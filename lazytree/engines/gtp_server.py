@@ -91,6 +91,7 @@ class GtpServer(Server):
 
     def clear_board(self) -> None:
         self._turns = []
+        self.thinker.locker.close()
         self._wind_the_clocks()
 
     def komi(self, points: str) -> None:

@@ -16,7 +16,7 @@ from lazytree.errors import LazytreeError, PipelineError, require_count, require
 from lazytree.facts import Fact
 from lazytree.game import awaits_a_player
 from lazytree.node import Node
-from lazytree.parts import as_written
+from lazytree.parts import Part, as_written
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Score
@@ -56,7 +56,7 @@ class CutModel:
 
     def __attrs_post_init__(self) -> None:
         for fit in self.fits:
-            _require_pair(fit.shallow, fit.deep)
+            _read_pair((fit.shallow, fit.deep))
             if not (0 < fit.slope < inf and abs(fit.offset) < inf and 0 <= fit.deviation < inf):
                 raise LazytreeError(f"{fit} needs a slope above 0, and a deviation of 0 or more")
 
@@ -117,11 +117,12 @@ def fit_probcut(
     >>> round(fit.slope, 2), round(fit.deviation, 2)
     (0.88, 0.92)
     """
-    pairs = [_require_pair(*pair) for pair in pairs]
+    pairs = list(dict.fromkeys(map(_read_pair, pairs)))
+    pipelines = {depth: _at_depth(search, depth) for depth in chain(*pairs)}
     samples = defaultdict(list)
     for state in filter(awaits_a_player, positions):
-        found = {depth: _searched(state, search, depth) for depth in {*chain(*pairs)}}
-        for pair in dict.fromkeys(pairs):
+        found = {depth: _searched(state, each) for depth, each in pipelines.items()}
+        for pair in pairs:
             if not any(found[depth].decided for depth in pair):
                 values = [float(found[depth].value) * state.turn.sign for depth in pair]
                 samples[stage(state), *pair].append(values)
@@ -133,8 +134,21 @@ def fit_probcut(
     return CutModel(tuple(fits), stage)
 
 
-def _searched(state: Any, search: Callable[[int], Pipeline], depth: int) -> Result:
-    if not isinstance(result := run(state, search(depth)), Result):
+def _at_depth(search: Callable[[int], Pipeline], depth: int) -> Pipeline:
+    if callable(search) and not isinstance(search, Part):
+        try:
+            return search(depth)
+        except AttributeError as error:
+            if error.obj is not depth:  # an evaluator would take the depth for a state
+                raise
+    raise PipelineError(
+        f"{as_written(search)} is not a function of a depth: "
+        "write lambda depth: tuned(evaluate, depth=depth)"
+    )
+
+
+def _searched(state: Any, pipeline: Pipeline) -> Result:
+    if not isinstance(result := run(state, pipeline), Result):
         raise PipelineError(f"the search must end in a Result, not in {result!r}")
     return result
 
@@ -148,7 +162,10 @@ def _line(points: Sequence[Sequence[float]]) -> tuple[float, float, float] | Non
     return (slope, offset, stdev(y - slope * x - offset for x, y in points)) if slope > 0 else None
 
 
-def _require_pair(shallow: int, deep: int) -> tuple[int, int]:
+def _read_pair(pair: tuple[int, int]) -> tuple[int, int]:
+    if not isinstance(pair, Sequence) or len(pair) != 2:
+        raise LazytreeError(f"the depths are a list of pairs, as in [(2, 4)], and {pair!r} is none")
+    shallow, deep = pair
     require_count("the shallow depth", shallow)
     require_count("the deep depth", deep, least=shallow + 1)
     return shallow, deep

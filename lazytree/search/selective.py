@@ -150,7 +150,12 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
         node = tree.value
         left, is_max = node.depth_left or 0, node.state.turn is MAX
         window = (LOWEST, beta) if is_max else (alpha, HIGHEST)
-        if reduction and left > 1 and not window[is_max][0] and (state := _passed(node)) is not None:
+        if (
+            reduction
+            and left > 1
+            and not window[is_max][0]
+            and (state := _passed(node)) is not None
+        ):
             after = Node(state, NULL_MOVE, node.ply + 1, max(left - 1 - reduction, 0), node.cut_by)
             bound = likely_bound(search, graft(root, after), *window, margin)
             if bound and not bound[0]:  # a win that takes a pass is no win

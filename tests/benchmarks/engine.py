@@ -21,23 +21,29 @@ from core import unpack_release
 from games.othello import Board, has_solver, patterns
 from games.othello.playing import engine
 from games.othello.records import read_games
-from lazytree import replay, tuned
+from lazytree import Result, replay, tuned
 from lazytree.arena import Seat, player, standings, tournament
 
 DATA = Path(os.environ.get("LAZYTREE_DATA", "")) / "othello"
 
 SERVER = """
-import sys
+import gc, sys
 from random import Random
 from games.othello import Board
 from games.othello.playing import engine
 from lazytree.arena import Seat
 
 released = engine(seconds=float(sys.argv[1]))
+gc.freeze()
 print("ready", flush=True)
 for line in sys.stdin:
-    print(Seat(Random()).ask(released, Board.parse(line)).move, flush=True)
+    result = Seat(Random()).ask(released, Board.parse(line))
+    gc.collect()
+    print(result.move, result.depth, flush=True)
 """
+# 0.1.0 makes a table of 100 MB for each solve. Where new pages are slow to come, as in some virtual
+# machines, that takes all of its time. So its process frees each table at once, and reuses them.
+REUSING_MEMORY = {"MALLOC_MMAP_MAX_": "0", "MALLOC_TRIM_THRESHOLD_": str(2**32)}
 
 
 def main():
@@ -60,10 +66,10 @@ def main():
             against_the_release(folder, options)
 
 
-def midgames(count):
-    """With 36 empty squares, from games later than any that the engine was fitted to."""
+def midgames(count, moves=24):
+    """From games later than any that the engine was fitted to."""
     games = [each for each in read_games(DATA / "pgn/WTH_2024.pgn") if len(each.moves) > 50]
-    return [replay(Board(), each.moves[:24]) for each in Random(0).sample(games, count)]
+    return [replay(Board(), each.moves[:moves]) for each in Random(0).sample(games, count)]
 
 
 def depths(boards, seconds):
@@ -80,26 +86,27 @@ def depths(boards, seconds):
 @cache
 def server(folder, seconds):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
-    process = subprocess.Popen([sys.executable, "-c", SERVER, str(seconds)], cwd=folder, **pipes)
+    command = [sys.executable, "-c", SERVER, str(seconds)]
+    process = subprocess.Popen(command, cwd=folder, env=os.environ | REUSING_MEMORY, **pipes)
     assert process.stdout.readline() == "ready\n"
+    released(process, midgames(1, moves=46)[0])
     return process
 
 
-def released(folder, seconds, board):
-    process = server(folder, seconds)
+def released(process, board):
     print(repr(board).split("'")[1], file=process.stdin)
-    return process.stdout.readline().strip()
+    move, depth = process.stdout.readline().split()
+    return Result(0, (move,), depth=int(depth))
 
 
 @player
 def timed(board, seat, name, folder, seconds):
     """Each side's times go to a file, since the games are played in other processes."""
-    server(folder, seconds)
-    ours, began = engine(seconds=seconds), perf_counter()
-    choice = seat.ask(ours, board) if name == "today" else released(folder, seconds, board)
-    with Path(folder, f"{name}.times").open("a") as file:
-        print(perf_counter() - began, file=file)
-    return choice
+    process, ours, began = server(folder, seconds), engine(seconds=seconds), perf_counter()
+    result = seat.ask(ours, board) if name == "today" else released(process, board)
+    with Path(folder, name + ".times").open("a") as file:
+        print(perf_counter() - began, result.depth, file=file)
+    return result
 
 
 def against_the_release(folder, options):
@@ -112,10 +119,11 @@ def against_the_release(folder, options):
     tally = standings(games)["today"]
     print(f"against 0.1.0 at {options.seconds} s: {told(tally)}")
     for name in players:
-        times = sorted(map(float, Path(folder, f"{name}.times").read_text().split()))
+        lines = Path(folder, name + ".times").read_text().splitlines()
+        times, reached = zip(*sorted(tuple(map(float, it.split())) for it in lines), strict=True)
         print(
-            f"{name}: a move takes {fmean(times):.3f} s, "
-            f"{times[len(times) * 99 // 100]:.3f} at the 99th percentile, {times[-1]:.3f} at most"
+            f"{name}: a move takes {fmean(times):.3f} s, {times[len(times) * 99 // 100]:.3f} at "
+            f"the 99th percentile; {reached.count(0)} of {len(times)} moves finish no search"
         )
 
 

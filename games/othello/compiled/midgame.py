@@ -59,7 +59,7 @@ _ARRAYS, _LEADS = arrays(), np.zeros(64)
 def patterns(board: Board) -> float:
     if board.turn is MAX:
         return _lead_of(_ARRAYS, board.black, board.white)
-    return -_lead_of(_ARRAYS, board.white, board.black)
+    return 0 - _lead_of(_ARRAYS, board.white, board.black)  # never −0.0
 
 
 class ByPatterns(Order):

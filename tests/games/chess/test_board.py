@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from games.chess import Board, material, shannon, shannon_b, turochamp
+from games.chess import Board, material, shannon, shannon_b, turochamp, until_quiet
 from games.chess.records import read_problems
 from lazytree import (
     MIN,
@@ -19,6 +19,9 @@ from lazytree import (
     prune,
     tuned,
 )
+from lazytree.observe import compare
+from lazytree.ordering import ByKey
+from lazytree.search import null_move
 
 KIWIPETE = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1"
 THERE_AND_BACK = "Nf3 Nf6 Ng1 Ng8 "
@@ -214,3 +217,22 @@ def test_a_game_of_python_chess_may_have_passed_a_repetition():
     for move in [*["Nf3", "Nf6", "Ng1", "Ng8"] * 2, "e4"]:
         rules.push_san(move)
     assert Board.of(rules).fen() == rules.fen()
+
+
+def test_a_pass_is_python_chesss_null_move_but_not_in_check_or_with_pawns_alone():
+    board = Board.parse("e4 Nf6 e5 d5")  # exd6 is legal now, and never again
+    rules = board.thawed()
+    rules.push(chess.Move.null())
+    assert board.passed().fen() == rules.fen()
+    assert board.passed().passed().outcome() is None
+    assert Board.parse("e4 f6 Qh5+").passed() is None
+    assert Board.parse("4k2r/8/8/8/8/8/4P3/4K3 w - - 0 1").passed() is None
+
+
+def test_a_null_move_saves_boards_and_still_wins_the_piece():
+    board = Board.parse("e4 e5 Nf3 Qg5 d3 d6")
+    grow, cut = game_tree(order=ByKey()), until_quiet(3)
+    searches = {str(each): [grow, cut, alphabeta(material, each)] for each in ([], [null_move()])}
+    plain, passing = compare(board, searches)
+    assert (plain["value"], str(plain["move"])) == (passing["value"], str(passing["move"]))
+    assert passing["built"] < plain["built"]

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import pytest
@@ -167,3 +168,16 @@ def test_a_vertex_keeps_its_case_where_the_capital_is_another_move():
 
     said = replies("genmove b", "final_score", start=Cases(), thinking=[game_tree, alphabeta()])
     assert said == ["= a1", "= B+1"]
+
+
+def test_a_player_keeps_nothing_from_one_game_to_the_next():
+    lengths = []
+
+    @player
+    def keeper(board, seat):
+        (kept := seat.locker.keep("notes", lambda: nullcontext([]))).append(board)
+        lengths.append(len(kept))
+        return board.moves()[0]
+
+    replies("genmove b", "genmove w", "clear_board", "genmove b", thinking=keeper())
+    assert lengths == [1, 2, 1]

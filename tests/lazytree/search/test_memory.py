@@ -114,7 +114,7 @@ def test_a_table_forgets_another_evaluators_values_and_any_guesses():
         assert alphabeta(evaluate, table)(tree) == alphabeta(evaluate)(tree)
     exact = alphabeta(weighted_discs)(tree).value
     assert (
-        alphabeta(weighted_discs, [futility(weighted_discs, 0, depth=3), table])(tree).value
+        alphabeta(weighted_discs, [futility(weighted_discs, 0, ordered=True), table])(tree).value
         != exact
     )
     assert alphabeta(weighted_discs, table)(tree).value == exact

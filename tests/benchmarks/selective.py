@@ -1,0 +1,176 @@
+"""What each layer that guesses saves and costs, and the fits that ProbCut has for Othello."""
+
+import argparse
+import csv
+import os
+import platform
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+from random import Random
+
+from engine import midgames, told
+from more_itertools import flatten
+from toolz import last
+
+from games import chess
+from games.chess.records import read_problems
+from games.othello import Board, endgame, patterns
+from games.othello.midgame import FITS, quickest_patterns, shipped_model, stage_of
+from games.othello.records import read_games
+from lazytree import SearchMemory, alphabeta, game_tree, preset, replay
+from lazytree.arena import match
+from lazytree.observe import Counting, watching
+from lazytree.ordering import ByKey, update_hints
+from lazytree.search import (
+    Fit,
+    budget,
+    deepen,
+    fit_probcut,
+    futility,
+    late_moves,
+    null_move,
+    probcut,
+    pvs,
+    transposition_table,
+)
+
+DATA = Path(os.environ.get("LAZYTREE_DATA", ""))
+PAIRS = [(1, 3), (2, 4), (1, 5), (2, 6), (3, 7), (4, 8)]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="+", choices=["othello", "chess", "zugzwang", "fit"])
+    parser.add_argument("--positions", type=int)
+    parser.add_argument("--depth", type=int)
+    parser.add_argument("--games", type=int)
+    parser.add_argument("--seconds", type=float)
+    parser.add_argument("--jobs", type=int, default=2)
+    options = vars(parser.parse_args())
+    print(f"Python {platform.python_version()}, {platform.machine()}, {options}")
+    if not (DATA / "othello").is_dir():
+        print("skipped: LAZYTREE_DATA does not name the folder of public files")
+        return
+    parts = {"othello": in_othello, "chess": in_chess, "zugzwang": zugzwang, "fit": fit}
+    with ProcessPoolExecutor(options.pop("jobs")) as executor:
+        for part in options.pop("parts"):
+            parts[part](executor, **{k: v for k, v in options.items() if v is not None})
+
+
+def othello_layers(evaluate):
+    return {
+        None: [],
+        "null_move": [null_move()],
+        "late_moves": [late_moves()],
+        "futility": [futility(evaluate, 1, depth=60, ordered=True)],
+        "probcut": [probcut(shipped_model())],
+    }
+
+
+@preset
+def othello_search(name, depth=None, seconds=None):
+    (evaluate, order), hint = quickest_patterns(), SearchMemory().table_moves
+    layers = [*othello_layers(evaluate)[name], pvs(), update_hints(hint), transposition_table()]
+    results = deepen(alphabeta(evaluate, layers), depth)
+    return game_tree(order=[order, hint]), budget(seconds=seconds), results, last
+
+
+@preset
+def chess_search(name, depth=None, seconds=None):
+    memory = SearchMemory()
+    history, killers, table_moves = hints = memory.history, memory.killers, memory.table_moves
+    layers = [*[null_move()] * bool(name), pvs(), update_hints(*hints), transposition_table()]
+    results = deepen(alphabeta(chess.material, layers), depth, horizon=chess.until_quiet)
+    tree = game_tree(order=[history, killers, ByKey(), table_moves])
+    return tree, budget(seconds=seconds), results, last
+
+
+def counted(search, board):
+    with watching(Counting()) as work:
+        move = search(board).move
+    return work.built, str(move)
+
+
+def rows(executor, search, names, boards, depth, seconds, start, **settings):
+    def found(name):
+        return zip(*executor.map(partial(counted, search(name, depth)), boards), strict=True)
+
+    built, moves = found(None)
+    print(f"no guess: {sum(built):,} boards at depth {depth} in {len(boards)} positions")
+    for name in names:
+        fewer, others = found(name)
+        changed = sum(a != b for a, b in zip(moves, others, strict=True))
+        print(f"{name}: {sum(built) / sum(fewer):.1f} times fewer, {changed} moves change")
+        if settings["games"]:
+            players = (search(each, seconds=seconds) for each in (name, None))
+            tally = match(start, *players, executor=executor, **settings)
+            print(f"  at {seconds} s a move: {told(tally)}", flush=True)
+
+
+def in_othello(executor, positions=100, depth=8, games=200, seconds=0.03):
+    names = list(filter(None, othello_layers(patterns)))
+    othello_search(None, 1)(Board())  # compiles before the workers begin
+    settings = {
+        "games": games,
+        "openings": (DATA / "othello/xot/xot-small.txt").read_text().split(),
+    }
+    rows(executor, othello_search, names, midgames(positions), depth, seconds, Board(), **settings)
+
+
+def in_chess(executor, positions=24, depth=4, games=60, seconds=0.3):
+    boards = [each.board for each in read_problems(DATA / "chess/bratko-kopec.epd")]
+    settings = {"games": games, "openings": [each.fen() for each in boards], "max_plies": 100}
+    start, boards = chess.Board(), boards[:positions]
+    rows(executor, chess_search, ["null_move"], boards, depth, seconds, start, **settings)
+
+
+def would_rather_pass(search, depth, board):
+    """Both searches end at the same ply, as those of `null_move` would with no reduction."""
+    moved, passed = search(None, depth)(board), search(None, depth - 1)(board.passed())
+    return (passed.value - moved.value) * board.turn.sign > 0
+
+
+def solved(name, depth):
+    return endgame()
+
+
+def zugzwang(executor, positions=100, **_):
+    problems = read_problems(DATA / "chess/win_at_chess_test.epd")
+    suites = [*read_problems(DATA / "chess/bratko-kopec.epd"), *problems]
+    for name, search, depth, boards in [
+        ("chess", chess_search, 3, [it.board for it in suites if it.board.passed()][:positions]),
+        ("Othello midgames", othello_search, 6, midgames(positions)),
+        ("Othello at 14 empty squares, exactly", solved, 1, midgames(positions, moves=46)),
+    ]:
+        rather = sum(executor.map(partial(would_rather_pass, search, depth), boards))
+        print(f"{name}: the mover would rather pass in {rather} of {len(boards)}")
+
+
+def fit(executor, positions=1000, depth=8, **_):
+    """Write the fits again, from tournament positions and up to three random moves after them."""
+    random = Random(0)
+    files = (DATA / f"othello/wthor/WTH_{year}.wtb" for year in (2000, 2001, 2002))
+    games = [each for each in flatten(map(read_games, files)) if len(each.moves) > 50]
+
+    def strayed(game):
+        board = replay(Board(), game.moves[: random.randrange(4, 44)])
+        for _ in range(random.randrange(4)):
+            board = board.play(random.choice(board.moves())) if board.moves() else board
+        return board
+
+    boards = [strayed(each) for each in random.sample(games, positions)]
+    stages = [[each for each in boards if stage_of(each) == stage] for stage in range(4)]
+    pairs = [pair for pair in PAIRS if pair[1] <= depth]
+    fitting = partial(
+        fit_probcut, search=partial(othello_search, None), pairs=pairs, stage=stage_of
+    )
+    with FITS.open("w", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(Fit._fields)
+        for model in executor.map(fitting, stages):
+            writer.writerows([round(each, 3) for each in line] for line in model.fits)
+
+
+if __name__ == "__main__":
+    main()
