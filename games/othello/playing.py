@@ -1,6 +1,8 @@
 """The strongest player: a selective search over the patterns, and then as much proof as fits."""
 
-from contextlib import nullcontext, suppress
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from math import inf, log
 from time import monotonic
@@ -65,7 +67,8 @@ def engine(
     memory, solver = seat.locker.keep((engine, board.turn), partial(_memories, seconds))
     search = midgame if evaluate is patterns else partial(tuned, evaluate, unfinished=True)
     share = min(GROWTH ** (board.empties - _reach(seconds)), 0.3) if can_solve else 1
-    best: Result = seat.ask(search(depth=depth, seconds=share * seconds, kept=memory), board)
+    with _undisturbed() if search is midgame else nullcontext():
+        best: Result = seat.ask(search(depth=depth, seconds=share * seconds, kept=memory), board)
 
     def proof(driver: Driver | None = None) -> Any:
         left, hint = max(deadline - monotonic(), 0), memory.table_moves
@@ -90,9 +93,21 @@ class _WhoWins(Driver):
 
 def _memories(seconds: float) -> Any:
     """A solve that runs out of time still leaves its table to the next move."""
-    # The clock is read between the solver's leaves, so a short one needs them small.
+    # No clock is read in a solver's leaf, or as a table is freed, so a short one needs both small.
     solver = Solver(16 if seconds < 2 else 18) if has_solver() else None
-    return nullcontext((SearchMemory(), solver))
+    return nullcontext((SearchMemory(1000 + int(50_000 * min(seconds, 2))), solver))
+
+
+@contextmanager
+def _undisturbed() -> Iterator[None]:
+    """Our search leaves no cycles, and a kept table would set off collections as long as a move."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _reach(seconds: float | None) -> float:

@@ -103,24 +103,22 @@ class _Recall:
     def get(self, node: Node[Any]) -> Entry | None:
         if not (stored := self._table.get(self._key(node))):
             return None
-        search, entry = stored
-        if self._has_estimated or search is self._search or node.depth_left is None:
-            return _moved(entry, node.ply - entry[3][0].ply)
-        return None
+        search, ply, reached, alpha, beta, path = stored
+        if not (self._has_estimated or search is self._search or node.depth_left is None):
+            return None
+        if plies := node.ply - ply:
+            reached, alpha, beta = (_later(each, plies) for each in (reached, alpha, beta))
+            path = tuple(evolve(each, ply=each.ply + plies) for each in path)
+        return reached, alpha, beta, path or (node,)
 
     def put(self, node: Node[Any], entry: Entry) -> None:
-        self._table.put(self._key(node), (self._search, entry))
+        reached, alpha, beta, path = entry
+        # Without its node, a bound is plain numbers, which the garbage collector need not walk.
+        line = path if len(path) > 1 else ()
+        self._table.put(self._key(node), (self._search, node.ply, reached, alpha, beta, line))
 
 
-def _moved(entry: Entry, plies: int) -> Entry:
-    """The entry of the same position so many plies further down, where a win comes that late."""
-    if not plies:
-        return entry
-
-    def later(score: Score) -> Score:
-        won, value, tempo = score
-        return (won, value, tempo - int(won) * plies) if won in (1, -1) else score
-
-    reached, alpha, beta, path = entry
-    nodes = tuple(evolve(node, ply=node.ply + plies) for node in path)
-    return later(reached), later(alpha), later(beta), nodes
+def _later(score: Score, plies: int) -> Score:
+    """A win comes so much later, when its position is met further from the root."""
+    won, value, tempo = score
+    return (won, value, tempo - int(won) * plies) if won in (1, -1) else score

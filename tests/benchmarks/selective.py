@@ -147,7 +147,7 @@ def zugzwang(executor, positions=100, **_):
         print(f"{name}: the mover would rather pass in {rather} of {len(boards)}")
 
 
-def fit(executor, positions=1000, depth=8, **_):
+def fit(executor, positions=600, depth=8, **_):
     """Write the fits again, from tournament positions and up to three random moves after them."""
     random = Random(0)
     files = (DATA / f"othello/wthor/WTH_{year}.wtb" for year in (2000, 2001, 2002))

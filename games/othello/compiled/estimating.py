@@ -24,10 +24,10 @@ def arrays() -> Patterns:
     rows = [[first + each for each in by_row[0]], *by_row[1:]]
     packed = b"".join(each.to_bytes(4 * SLOTS, "little") for row in rows for each in row)
     tables = np.rint(np.array(linear.weights, float) * linear.unit * DISC).astype(np.int16)
-    return (
+    return (  # a weight that is missing is 0
         np.zeros(SLOTS, np.uint32),
         np.frombuffer(packed, "<u4").reshape(16, 256, SLOTS).copy(),
-        tables.take(entry_of, axis=1, mode="clip"),
+        np.pad(tables, [(0, 0), (0, 1)]).take(entry_of, axis=1, mode="clip"),
         np.array(STAGE_OF, np.int64).clip(max=len(tables) - 1),
     )
 

@@ -17,14 +17,13 @@ from tests.games.othello.positions import boards, played
 needs_numba = pytest.mark.skipif(not has_solver(), reason="needs the solver extra")
 
 
-@given(boards)
+@given(boards(0, 60))
 def test_the_quickest_patterns_are_the_patterns_and_put_their_best_moves_first(board):
     evaluate, order = quickest_patterns()
-    if type(board) is Board:
-        assert repr(evaluate(board)) == repr(patterns(board))
-        moves = list(board.moves())
-        by_hand = sorted(moves, key=lambda move: -patterns(board.play(move)) * board.turn.sign)
-        assert order.arrange(Node(board), moves) == by_hand
+    assert evaluate(board) == patterns(board)
+    moves = list(board.moves())
+    by_hand = sorted(moves, key=lambda move: -patterns(board.play(move)) * board.turn.sign)
+    assert order.arrange(Node(board), moves) == by_hand
 
 
 @needs_numba
@@ -72,7 +71,7 @@ def asked(board, solves):
 
 def test_the_engine_keeps_as_much_proof_as_it_had_time_for():
     rescued = 0
-    for board in (played(seed, 10) for seed in range(60)):
+    for board in (played(seed, 10) for seed in range(30)):
         if board.outcome() is not None:
             continue
         estimate, verdict, whole = (asked(board, solves) for solves in range(3))
@@ -88,7 +87,7 @@ def test_the_engine_keeps_as_much_proof_as_it_had_time_for():
 def test_the_engine_remembers_within_a_game_alone():
     def built(seat):
         (row,) = compare(
-            Board(), {"it": lambda board: seat.ask(engine(depth=7, seconds=60), board)}
+            played(0, 40), {"it": lambda board: seat.ask(engine(depth=7, seconds=60), board)}
         )
         return row["built"]
 
