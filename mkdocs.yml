@@ -63,6 +63,7 @@ nav:
       - reference/pipelines.md
       - reference/protocol.md
       - reference/searching.md
+      - reference/selective.md
       - reference/chance.md
       - reference/monte-carlo.md
       - reference/proofs.md

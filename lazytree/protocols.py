@@ -13,7 +13,7 @@ from lazytree.errors import LazytreeError
 __all__ = [  # noqa: RUF022
     "HasProbability", "HasView", "HasRestarted", "HasShownTo",
     "HasDrawValue", "HasBounds", "HasSoonerIsBetter", "HasPriority", "HasCanonical",
-    "HasPassed", "HasUnclocked", "HasPliesToDraw", "HasRepeated",
+    "HasAfterNullMove", "HasUnclocked", "HasPliesToDraw", "HasRepeated",
     "HasParse", "HasSplitMoves", "HasParseMove", "HasPlayers", "HasDiagram", "HasPliesLeft",
     "has", "has_chance", "hides_information", "canonical", "unclocked",
 ]  # fmt: skip
@@ -123,10 +123,10 @@ class HasCanonical(Protocol):
 
 
 @_optional
-class HasPassed(Protocol):
+class HasAfterNullMove(Protocol):
     """A game in which `null_move` may ask what would happen if the mover did nothing."""
 
-    def passed(self) -> Self | None:
+    def after_null_move(self) -> Self | None:
         """The same position with the other side to move, or None if that makes no sense."""
 
 

@@ -89,7 +89,7 @@ class Board:
     def priority(self, move: Move) -> int:
         return gain(self._rules, move.bare)
 
-    def passed(self) -> Self | None:
+    def after_null_move(self) -> Self | None:
         """The board after a null move. There is none in check, or with only pawns, for zugzwang."""
         rules = self.thawed()
         if rules.is_check() or not rules.occupied_co[rules.turn] & ~rules.pawns & ~rules.kings:

@@ -46,7 +46,7 @@ class Board:
             elif flipped := grid.flips(white, black, square):
                 return type(self)(black ^ flipped, white | flipped | square, MAX)
         elif move == PASS and self.moves() == (PASS,):
-            return self.passed()
+            return self.after_null_move()
         raise IllegalMoveError(move, self.moves(), self.players[self.turn is MIN])
 
     def outcome(self) -> int | None:
@@ -59,7 +59,7 @@ class Board:
         squares = self.grid.size**2
         return squares - 2 * white if black > white else 2 * black - squares
 
-    def passed(self) -> Self:
+    def after_null_move(self) -> Self:
         """The same discs with the other side to move, whether or not the rules allow a pass."""
         return type(self)(self.black, self.white, self.turn.rival)
 

@@ -1,6 +1,6 @@
 """The engine's selective search over the patterns, which is the toolkit's parts and no more."""
 
-import csv
+from ast import literal_eval
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -26,9 +26,7 @@ from lazytree.search import (
 )
 
 FITS = Path(__file__).with_name("probcut.csv")
-import os
-
-MARGIN, THRESHOLD = map(float, os.environ.get("MT", "1 1").split())
+STAGES = [min(max(discs // 10 - 1, 0), 3) for discs in range(65)]
 
 
 @preset
@@ -48,10 +46,10 @@ def midgame(
     evaluate, best_first = quickest_patterns()
     memory = kept or SearchMemory()
     layers = [
-        futility(evaluate, MARGIN, depth=60, ordered=True),
+        futility(evaluate, margin=1, depth=60, ordered=True),
         pvs(),
         update_hints(memory.table_moves),
-        probcut(shipped_model(), THRESHOLD),
+        probcut(shipped_model(), threshold=1),
         transposition_table(kept=memory.table),
     ]
     tree = game_tree(order=[best_first, memory.table_moves])
@@ -77,12 +75,8 @@ def stage_of(board: Board) -> int:
     return STAGES[(board.black | board.white).bit_count()]
 
 
-STAGES = [min(max(discs // 10 - 1, 0), 3) for discs in range(65)]
-
-
 @cache
 def shipped_model() -> CutModel:
     """ProbCut's fits for `patterns`."""
-    _heading, *rows = csv.reader(FITS.read_text().splitlines())
-    fits = (Fit(int(s), int(a), int(b), float(x), float(y), float(z)) for s, a, b, x, y, z in rows)
-    return CutModel(tuple(fits), stage_of)
+    _heading, *rows = FITS.read_text().splitlines()
+    return CutModel(tuple(Fit(*literal_eval(row)) for row in rows), stage_of)

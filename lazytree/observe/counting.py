@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from attrs import Factory, define
 
 from lazytree.counts import Counts, tallied
-from lazytree.facts import Fact, has_met, history
+from lazytree.facts import Fact, has_met, history, with_history
 from lazytree.node import Node
 from lazytree.observe.following import Follower, is_finished
 from lazytree.parts import Part
 from lazytree.search.layers import at_each_leaf, layers_of, skip_leaves
 from lazytree.search.scoring import Score
+from lazytree.steps import stage
 from lazytree.tree import Tree, no_children
 from lazytree.watching import current, noting, twin
 
@@ -84,7 +85,8 @@ class Counting(Follower):
             return search, self.following_by_hand(tree)
         tally = self._begun(tree)
         search = search.changed(layers=[*layers, at_each_leaf(tally.scored)])
-        return search, tally.of_a_loop(tree, skips_leaves=skip_leaves(layers))
+        tally.root_ply, visiting = tree.value.ply, cast(Part, _visiting(tally, skip_leaves(layers)))
+        return search, with_history(visiting.apply(tree), (*history(tree), visiting))
 
     def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
         return self._begun(tree).of_any_reader(tree, 0)
@@ -104,7 +106,7 @@ class Tally:
 
     visited: dict[int, int] = Factory(lambda: defaultdict(int))
     evaluated: dict[int, int] = Factory(lambda: defaultdict(int))
-    _root_ply: int = 0
+    root_ply: int = 0
     _counted: object = None  # the state of the leaf at hand, which a search may score again
     _unasked: int = 0
     _unasked_ends: int = 0
@@ -136,7 +138,7 @@ class Tally:
 
     def of_a_loop(self, root: Tree[Any], skips_leaves: bool) -> Tree[Any]:
         """For alpha-beta's loop, which says what it has `scored`, even under a layer's own cut."""
-        visited, self._root_ply = self.visited, root.value.ply
+        visited, first = self.visited, root.value.ply - self.root_ply
         skipped = no_children if skips_leaves else None
 
         def children(tree: Tree[Any], ply: int, asked: list[bool]) -> Iterator[Tree[Any]]:
@@ -156,13 +158,19 @@ class Tally:
                 self._counted = tree.value.state
                 asked.append(True)
 
-        visited[0] += 1
-        return Tree(root.value, partial(children, root, 1, []))
+        visited[first] += 1
+        return Tree(root.value, partial(children, root, first + 1, []))
 
     def scored(self, node: Node[Any], score: Score) -> None:
         if node.state is not self._counted:
             self._counted = node.state
-            self.evaluated[node.ply - self._root_ply] += 1
+            self.evaluated[node.ply - self.root_ply] += 1
+
+
+@stage(Fact.KEEPS_MOVES)
+def _visiting(tree: Tree[Any], tally: Tally, skips_leaves: bool) -> Tree[Any]:
+    """A stage, so that a layer's `graft` is counted too."""
+    return tally.of_a_loop(tree, skips_leaves)
 
 
 def _is_built_already(tree: Tree[Any]) -> bool:

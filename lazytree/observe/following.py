@@ -49,7 +49,7 @@ class Follower(Observer, ABC):
         if Fact.SEARCHES in step.facts:
             self._offer = None
             search, followed = self.following(step, subject)
-            return run(search, with_history(followed, history(subject)))
+            return run(search, with_history(followed, history(followed) or history(subject)))
         unread = self._offer if self._offer and not self._offer.followed else None
         if not isinstance(made := run(step, subject), Tree):
             return made

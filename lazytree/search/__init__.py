@@ -11,8 +11,8 @@ from lazytree.search.drivers import Aspiration, Driver, MTDf
 from lazytree.search.layers import Layer, Search, Step, layer
 from lazytree.search.limits import Limit, budget
 from lazytree.search.playouts import playouts
+from lazytree.search.prediction import CutModel, Fit, fit_probcut, probcut
 from lazytree.search.principal_variation import pvs
-from lazytree.search.probcut import CutModel, Fit, fit_probcut, probcut
 from lazytree.search.proof_numbers import proof_number
 from lazytree.search.ranking import BestMoves
 from lazytree.search.result import STAND_PAT, Found, conclude

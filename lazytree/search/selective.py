@@ -16,7 +16,7 @@ from lazytree.facts import Fact
 from lazytree.game import CHANCE, MAX
 from lazytree.node import Node
 from lazytree.parts import require_function
-from lazytree.protocols import HasPassed, has
+from lazytree.protocols import HasAfterNullMove, has
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import (
@@ -133,7 +133,7 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
     """Guess that a player who could pass and still make a cut, by `margin`, has a move that does.
 
     The pass is searched `reduction` plies less deep than a move, and with none it is not tried.
-    The game needs a `passed()`. The guess is wrong in zugzwang, where every move does harm.
+    The game needs a `after_null_move()`. The guess is wrong in zugzwang, where every move does harm.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import alphabeta, game_tree, pipe, prune
@@ -149,14 +149,10 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
         root = root or _able_to_pass(tree)
         node = tree.value
         left, is_max = node.depth_left or 0, node.state.turn is MAX
-        window = (LOWEST, beta) if is_max else (alpha, HIGHEST)
-        if (
-            reduction
-            and left > 1
-            and not window[is_max][0]
-            and (state := _passed(node)) is not None
-        ):
+        is_worth_a_try = reduction and left > 1 and not (beta if is_max else alpha)[0]
+        if is_worth_a_try and (state := _passed(node)) is not None:
             after = Node(state, NULL_MOVE, node.ply + 1, max(left - 1 - reduction, 0), node.cut_by)
+            window = (LOWEST, beta) if is_max else (alpha, HIGHEST)
             bound = likely_bound(search, graft(root, after), *window, margin)
             if bound and not bound[0]:  # a win that takes a pass is no win
                 return bound, (node,)
@@ -168,14 +164,14 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
 def _passed(node: Node[Any]) -> Any:
     """A second pass would only undo the first."""
     is_a_choice = node.state.turn is not CHANCE and node.state.outcome() is None
-    return node.state.passed() if is_a_choice and node.move is not NULL_MOVE else None
+    return node.state.after_null_move() if is_a_choice and node.move is not NULL_MOVE else None
 
 
 def _able_to_pass(root: Tree[Node[Any]]) -> Tree[Node[Any]]:
-    if not has(state := root.value.state, HasPassed):
+    if not has(state := root.value.state, HasAfterNullMove):
         raise PipelineError(
             f"null_move needs a way to pass, and {type(state).__name__} has none: give it a method "
-            "passed(), which returns the same position with the other side to move"
+            "after_null_move(), which returns the same position with the other side to move"
         )
     return root
 

@@ -127,7 +127,7 @@ def in_chess(executor, positions=24, depth=4, games=60, seconds=0.3):
 
 def would_rather_pass(search, depth, board):
     """Both searches end at the same ply, as those of `null_move` would with no reduction."""
-    moved, passed = search(None, depth)(board), search(None, depth - 1)(board.passed())
+    moved, passed = search(None, depth)(board), search(None, depth - 1)(board.after_null_move())
     return (passed.value - moved.value) * board.turn.sign > 0
 
 
@@ -139,7 +139,12 @@ def zugzwang(executor, positions=100, **_):
     problems = read_problems(DATA / "chess/win_at_chess_test.epd")
     suites = [*read_problems(DATA / "chess/bratko-kopec.epd"), *problems]
     for name, search, depth, boards in [
-        ("chess", chess_search, 3, [it.board for it in suites if it.board.passed()][:positions]),
+        (
+            "chess",
+            chess_search,
+            3,
+            [it.board for it in suites if it.board.after_null_move()][:positions],
+        ),
         ("Othello midgames", othello_search, 6, midgames(positions)),
         ("Othello at 14 empty squares, exactly", solved, 1, midgames(positions, moves=46)),
     ]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numba import boolean, float64, int64, types, uint8, uint64
+from numba import float64, int64, types, uint8, uint64
 
 from games.othello.board import Board
 from games.othello.compiled.bits import flips, playable

@@ -223,10 +223,10 @@ def test_a_pass_is_python_chesss_null_move_but_not_in_check_or_with_pawns_alone(
     board = Board.parse("e4 Nf6 e5 d5")  # exd6 is legal now, and never again
     rules = board.thawed()
     rules.push(chess.Move.null())
-    assert board.passed().fen() == rules.fen()
-    assert board.passed().passed().outcome() is None
-    assert Board.parse("e4 f6 Qh5+").passed() is None
-    assert Board.parse("4k2r/8/8/8/8/8/4P3/4K3 w - - 0 1").passed() is None
+    assert board.after_null_move().fen() == rules.fen()
+    assert board.after_null_move().after_null_move().outcome() is None
+    assert Board.parse("e4 f6 Qh5+").after_null_move() is None
+    assert Board.parse("4k2r/8/8/8/8/8/4P3/4K3 w - - 0 1").after_null_move() is None
 
 
 def test_a_null_move_saves_boards_and_still_wins_the_piece():

@@ -12,7 +12,7 @@ from tests.toys import Toy, estimate, random_game, toy
 
 @frozen
 class Drift:
-    """One forced move after another. For its mover, two plies on, `x` is `2x + 3` and some noise."""
+    """Forced moves. For the mover, two plies on, `x` has become `2x + 3` and some noise."""
 
     x: float
     noise: float

@@ -85,7 +85,7 @@ class Passing:
     def outcome(self):
         return self.toy.outcome()
 
-    def passed(self):
+    def after_null_move(self):
         return Passing(self.toy, not self.has_passed)
 
 
@@ -211,7 +211,9 @@ def test_a_late_move_that_looks_better_is_searched_again_and_a_noisy_one_is_neve
 
 
 def test_null_move_says_when_the_game_cannot_pass():
-    with pytest.raises(PipelineError, match=r"a way to pass, and Board has none.*passed\(\)"):
+    with pytest.raises(
+        PipelineError, match=r"a way to pass, and Board has none.*after_null_move\(\)"
+    ):
         pipe(connect4.Board(), game_tree, prune(1), alphabeta(connect4.open_lines, null_move()))
 
 
@@ -236,10 +238,10 @@ def test_a_pass_is_searched_within_the_pipelines_order_counts_and_budget():
 def test_watching_a_guess_changes_nothing_and_all_the_counts_agree(guess):
     counts, search = Counts(), alphabeta(weighted_discs, [pvs(), guess, transposition_table()])
     grow, cut = game_tree(order=ByKey()), prune(4)
-    result = pipe(MIDGAME, grow, count_built(counts), cut, count_visited(Counts()), search)
+    result = pipe(MIDGAME, grow, count_built(counts), cut, count_visited(counts), search)
     (row,) = compare(MIDGAME, {"it": [grow, cut, search]})
     assert (row["value"], row["move"], row["built"]) == (result.value, result.move, counts.built)
-    assert row["evaluated"] <= row["visited"] <= row["built"]
+    assert row["evaluated"] < row["visited"] == row["built"] == counts.visited
     assert list(trace(MIDGAME, [grow, cut, search]))
 
 
