@@ -49,7 +49,7 @@ def midgame(
         futility(evaluate, margin=1, depth=60, ordered=True),
         pvs(),
         update_hints(memory.table_moves),
-        probcut(shipped_model(), threshold=1),
+        probcut(shipped_model()),
         transposition_table(kept=memory.table),
     ]
     tree = game_tree(order=[best_first, memory.table_moves])

@@ -57,30 +57,33 @@ def engine(
     2
     """
     depth, seconds = _least(depth, seat.depth), _least(seconds, seat.seconds)
-    seconds = SECONDS if depth is None and seconds is None else seconds
-    can_solve = board.empties <= min(_reach(seconds), inf if depth is None else 2 * depth)
-    if seconds is None:
-        found: Result = seat.ask(endgame() if can_solve else tuned(evaluate, depth=depth), board)
-        return _solved(found, board) if can_solve else found
-
-    deadline = monotonic() + seconds
+    if seconds is None and depth is not None:
+        return _to_a_depth(board, seat, evaluate, depth)
+    seconds = SECONDS if seconds is None else seconds
+    deadline, can_solve = monotonic() + seconds, _can_solve(board, depth, seconds)
     memory, solver = seat.locker.keep((engine, board.turn), partial(_memories, seconds))
+
+    def solve(driver: Driver | None = None) -> Any:
+        left, hint = max(deadline - monotonic(), 0), memory.table_moves
+        return seat.ask(endgame(seconds=left, driver=driver, solver=solver, hint=hint), board)
+
     search = midgame if evaluate is patterns else partial(tuned, evaluate, unfinished=True)
     share = min(GROWTH ** (board.empties - _reach(seconds)), 0.3) if can_solve else 1
     with _undisturbed() if search is midgame else nullcontext():
         best: Result = seat.ask(search(depth=depth, seconds=share * seconds, kept=memory), board)
-
-    def proof(driver: Driver | None = None) -> Any:
-        left, hint = max(deadline - monotonic(), 0), memory.table_moves
-        return seat.ask(endgame(seconds=left, driver=driver, solver=solver, hint=hint), board)
-
     if can_solve:
         with suppress(BudgetError):
-            verdict = proof(_WhoWins())
-            if verdict.value * board.turn.sign >= 0 and verdict.move != best.move:
-                best = evolve(best, value=verdict.value, line=verdict.line[:1], decided=False)
-            best = _solved(proof(), board)
+            best = _corrected(best, solve(_WhoWins()), board)
+            best = _solved(solve(), board)
     return best
+
+
+def _to_a_depth(board: Board, seat: Seat, evaluate: Any, depth: int) -> Result:
+    if _can_solve(board, depth, seconds=2):  # as long as one would wait with no clock
+        with suppress(BudgetError):
+            return _solved(seat.ask(endgame(), board), board)
+    estimate: Result = seat.ask(tuned(evaluate, depth=depth), board)
+    return estimate
 
 
 class _WhoWins(Driver):
@@ -110,10 +113,20 @@ def _undisturbed() -> Iterator[None]:
             gc.enable()
 
 
-def _reach(seconds: float | None) -> float:
+def _reach(seconds: float) -> float:
     """The most empty squares at which it is worth asking who wins."""
-    in_a_second = 23.5 if has_solver() else 13.5
-    return in_a_second + (0.5 if seconds is None else log(max(seconds, 1e-6), GROWTH))
+    return (23.5 if has_solver() else 13.5) + log(max(seconds, 1e-6), GROWTH)
+
+
+def _can_solve(board: Board, depth: int | None, seconds: float) -> bool:
+    return board.empties <= min(_reach(seconds), inf if depth is None else 2 * depth)
+
+
+def _corrected(estimate: Result, verdict: Result, board: Board) -> Result:
+    """Take a move that is proved to win or draw. Where all moves lose, the verdict's is any."""
+    if verdict.value * board.turn.sign < 0 or verdict.move == estimate.move:
+        return estimate
+    return evolve(estimate, value=verdict.value, line=verdict.line[:1], decided=False)
 
 
 def _solved(result: Result, board: Board) -> Result:

@@ -95,16 +95,18 @@ def futility(
 
         def hopeful(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
             nonlocal first, is_futile
-            first, below = first or child, child.value
-            if child is first or (noisy and noisy(node.state, below.move)):
+            below, edge = child.value, alpha if is_max else beta
+            first = first or (child if is_a_move(node, below) else None)
+            if child is first or edge[0] or not _is_quiet(node, below, noisy):
                 return search(child, alpha, beta)
-            if not (left := below.depth_left) or below.state.outcome() is not None:
-                found = search(child, alpha, beta)
-                is_futile = found[0] <= alpha if is_max else found[0] >= beta
-                return found
-            hope = 0, number(evaluate(below.state), below, evaluate) + gain * left, 0
-            is_futile = hope <= alpha and not alpha[0] if is_max else hope >= beta and not beta[0]
-            return (hope, (below,)) if is_futile else search(child, alpha, beta)
+            left = below.depth_left or 0
+            if is_a_leaf := not left or below.state.outcome() is not None:
+                hope, _ = found = search(child, alpha, beta)
+            else:
+                hope = 0, number(evaluate(below.state), below, evaluate) + gain * left, 0
+                found = hope, (below,)
+            is_futile = not hope[0] and (hope <= edge if is_max else hope >= edge)
+            return found if is_futile or is_a_leaf else search(child, alpha, beta)
 
         def children() -> Iterator[Tree[Node[Any]]]:
             for child in tree.children():
@@ -133,12 +135,13 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
     """Guess that a player who could pass and still make a cut, by `margin`, has a move that does.
 
     The pass is searched `reduction` plies less deep than a move, and with none it is not tried.
-    The game needs a `after_null_move()`. The guess is wrong in zugzwang, where every move does harm.
+    The game needs `after_null_move()`. The guess is wrong in zugzwang, where every move does harm.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import alphabeta, game_tree, pipe, prune
-    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, null_move())).value
-    -2
+    >>> tree = pipe(Board(), game_tree, prune(4))
+    >>> alphabeta(weighted_discs)(tree).value, alphabeta(weighted_discs, null_move())(tree).value
+    (-2, 0)
     """
     require_count("reduction", reduction)
     require_margin("margin", margin)
@@ -201,27 +204,35 @@ def late_moves(
     def reducing(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
         if reduction and (node.depth_left or 0) > reduction + 1 and node.state.turn is not CHANCE:
-            search = hasty(search, node.state)
+            search = hasty(search, node)
         return step(search, tree, alpha, beta)
 
-    def hasty(search: Search, state: Any) -> Search:
-        latest, tried = None, 0
+    def hasty(search: Search, node: Node[Any]) -> Search:
+        is_max, latest, tried = node.state.turn is MAX, None, 0
 
         def reduced(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
             nonlocal latest, tried
-            is_new = child is not latest  # `pvs` may ask twice
-            latest, tried = child, tried + is_new
-            if is_new and tried > after and not (noisy and noisy(state, child.value.move)):
-                is_max = state.turn is MAX
-                window = (alpha, just_above(alpha)) if is_max else (just_below(beta), beta)
-                reached, _ = found = search(shorten(child, reduction), *window)
-                if reached <= alpha if is_max else reached >= beta:
-                    return found
+            if child is not latest and is_a_move(node, child.value):  # `pvs` may ask twice
+                latest, tried = child, tried + 1
+                if tried > after and _is_quiet(node, child.value, noisy):
+                    window = (alpha, just_above(alpha)) if is_max else (just_below(beta), beta)
+                    reached, _ = found = search(shorten(child, reduction), *window)
+                    if reached <= alpha if is_max else reached >= beta:
+                        return found
             return search(child, alpha, beta)
 
         return reduced
 
     return reducing
+
+
+def is_a_move(node: Node[Any], below: Node[Any]) -> bool:
+    """At a node, the inner layers search not only its children, but a pass and the node itself."""
+    return below.ply > node.ply and below.move is not NULL_MOVE
+
+
+def _is_quiet(node: Node[Any], below: Node[Any], noisy: Noisy | None) -> bool:
+    return is_a_move(node, below) and not (noisy and noisy(node.state, below.move))
 
 
 def _require_noisy(noisy: object) -> None:

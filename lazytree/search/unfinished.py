@@ -13,7 +13,7 @@ from lazytree.parts import Part
 from lazytree.search.layers import Search, Step, layer, layers_of
 from lazytree.search.result import Found, Path, Result, conclude
 from lazytree.search.scoring import Score
-from lazytree.search.selective import NULL_MOVE
+from lazytree.search.selective import is_a_move
 from lazytree.tree import Tree
 from lazytree.watching import Observer, Run
 
@@ -62,7 +62,8 @@ def _noting(step: Step, root: Node[Any], bounds: list[Bound]) -> Step:
 
         def noted(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
             reached, path = found = search(child, alpha, beta)
-            if _is_a_whole_child(child.value, root):
+            is_reduced = (child.value.depth_left or 0) < (root.depth_left or 0) - 1
+            if is_a_move(root, child.value) and not is_reduced:
                 sides = reached > alpha, reached < beta
                 bounds.append(Bound(reached, (root, *path), *sides[:: root.state.turn.sign or 1]))
             return found
@@ -70,9 +71,3 @@ def _noting(step: Step, root: Node[Any], bounds: list[Bound]) -> Step:
         return step(noted, tree, alpha, beta)
 
     return at_the_root
-
-
-def _is_a_whole_child(node: Node[Any], root: Node[Any]) -> bool:
-    """Other layers also search shortened trees, and passes."""
-    is_deep_enough = (node.depth_left or 0) >= (root.depth_left or 0) - 1
-    return is_deep_enough and node.ply > root.ply and node.move is not NULL_MOVE

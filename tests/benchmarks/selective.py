@@ -71,7 +71,7 @@ def othello_layers(evaluate):
 @preset
 def othello_search(name, depth=None, seconds=None):
     (evaluate, order), hint = quickest_patterns(), SearchMemory().table_moves
-    layers = [*othello_layers(evaluate)[name], pvs(), update_hints(hint), transposition_table()]
+    layers = [pvs(), *othello_layers(evaluate)[name], update_hints(hint), transposition_table()]
     results = deepen(alphabeta(evaluate, layers), depth)
     return game_tree(order=[order, hint]), budget(seconds=seconds), results, last
 
@@ -80,7 +80,7 @@ def othello_search(name, depth=None, seconds=None):
 def chess_search(name, depth=None, seconds=None):
     memory = SearchMemory()
     history, killers, table_moves = hints = memory.history, memory.killers, memory.table_moves
-    layers = [*[null_move()] * bool(name), pvs(), update_hints(*hints), transposition_table()]
+    layers = [pvs(), *[null_move()] * bool(name), update_hints(*hints), transposition_table()]
     results = deepen(alphabeta(chess.material, layers), depth, horizon=chess.until_quiet)
     tree = game_tree(order=[history, killers, ByKey(), table_moves])
     return tree, budget(seconds=seconds), results, last
@@ -170,10 +170,11 @@ def fit(executor, positions=600, depth=8, **_):
     fitting = partial(
         fit_probcut, search=partial(othello_search, None), pairs=pairs, stage=stage_of
     )
+    models = list(executor.map(fitting, stages))
     with FITS.open("w", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(Fit._fields)
-        for model in executor.map(fitting, stages):
+        for model in models:
             writer.writerows([round(each, 3) for each in line] for line in model.fits)
 
 

@@ -129,7 +129,8 @@ def test_with_an_infinite_margin_or_no_reduction_a_layer_is_plain_alpha_beta(
     search = alphabeta(estimate, [*layers, update_hints(hint)], driver())
     for result in pipe(start, game_tree(order=hint), deepen(search, depth, horizon=cut)):
         plain = pipe(start, game_tree, cut(result.depth), alphabeta(estimate))
-        assert (result.value, result.decided) == (plain.value, plain.decided)
+        assert result.value == plain.value
+        assert result.decided == plain.decided or not plain.value  # a draw ties with an estimate
         if cut is prune:
             assert_best_play(result, start, result.depth)
 
@@ -150,6 +151,12 @@ def test_a_win_or_a_loss_that_is_found_among_guesses_is_real(graph, depth, layer
     result = pipe(Passing(graph), game_tree, prune(depth), alphabeta(estimate, layers, driver()))
     if result.decided and result.value:
         assert worth(graph, depth) * result.value > 1000
+
+
+def test_two_moves_that_lose_do_not_end_an_ordered_node_as_a_loss():
+    game = toy(MAX, toy(MIN, 0, toy(MAX, -1, -1, 0)))
+    search = alphabeta(estimate, futility(estimate, 0, ordered=True))
+    assert pipe(game, game_tree, prune(3), search).value == 0
 
 
 @pytest.mark.parametrize(
