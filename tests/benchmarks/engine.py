@@ -117,7 +117,7 @@ def against_the_release(folder, options):
         games = list(tournament(Board(), players, **settings))
     assert not any(each.forfeiter for each in games)
     tally = standings(games)["today"]
-    print(f"against 0.1.0 at {options.seconds} s: {told(tally)}")
+    print(f"against 0.1.0 at {options.seconds} s: {told(tally)}, margin {tally.margin:+.1f}")
     for name in players:
         lines = Path(folder, name + ".times").read_text().splitlines()
         times, reached = zip(*sorted(tuple(map(float, it.split())) for it in lines), strict=True)
@@ -129,7 +129,7 @@ def against_the_release(folder, options):
 
 def told(tally):
     low, high = tally.score_interval
-    return f"{tally}, {tally.score:.1%} ({low:.1%} to {high:.1%}), margin {tally.margin:+.1f}"
+    return f"{tally}, {tally.score:.1%} ({low:.1%} to {high:.1%})"
 
 
 if __name__ == "__main__":

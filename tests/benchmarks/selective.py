@@ -8,18 +8,20 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from random import Random
+from statistics import median
 
+from attrs import evolve
 from engine import midgames, told
 from more_itertools import flatten
-from toolz import last
+from toolz import identity, last
 
 from games import chess
 from games.chess.records import read_problems
 from games.othello import Board, endgame, patterns
 from games.othello.midgame import FITS, quickest_patterns, shipped_model, stage_of
 from games.othello.records import read_games
-from lazytree import SearchMemory, alphabeta, game_tree, preset, replay
-from lazytree.arena import match
+from lazytree import SearchMemory, alphabeta, game_tree, pipe, preset, replay
+from lazytree.arena import standings, tournament
 from lazytree.observe import Counting, watching
 from lazytree.ordering import ByKey, update_hints
 from lazytree.search import (
@@ -92,7 +94,7 @@ def counted(search, board):
     return work.built, str(move)
 
 
-def rows(executor, search, names, boards, depth, seconds, start, **settings):
+def rows(executor, search, names, boards, depth, seconds, start, judge=identity, **settings):
     def found(name):
         return zip(*executor.map(partial(counted, search(name, depth)), boards), strict=True)
 
@@ -103,8 +105,10 @@ def rows(executor, search, names, boards, depth, seconds, start, **settings):
         changed = sum(a != b for a, b in zip(moves, others, strict=True))
         print(f"{name}: {sum(built) / sum(fewer):.1f} times fewer, {changed} moves change")
         if settings["games"]:
-            players = (search(each, seconds=seconds) for each in (name, None))
-            tally = match(start, *players, executor=executor, **settings)
+            players = {str(each): search(each, seconds=seconds) for each in (name, None)}
+            games = list(tournament(start, players, executor=executor, **settings))
+            assert not any(each.forfeiter for each in games)
+            tally = standings(map(judge, games))[name]
             print(f"  at {seconds} s a move: {told(tally)}", flush=True)
 
 
@@ -118,11 +122,30 @@ def in_othello(executor, positions=100, depth=8, games=200, seconds=0.03):
     rows(executor, othello_search, names, midgames(positions), depth, seconds, Board(), **settings)
 
 
-def in_chess(executor, positions=24, depth=4, games=60, seconds=0.3):
-    boards = [each.board for each in read_problems(DATA / "chess/bratko-kopec.epd")]
-    settings = {"games": games, "openings": [each.fen() for each in boards], "max_plies": 100}
-    start, boards = chess.Board(), boards[:positions]
+def by_material(game):
+    """A game that is cut short goes to a side that is two pawns or more ahead."""
+    if game.outcome is not None:
+        return game
+    *_, (_, _, end) = game.replayed(chess.Board())
+    lead = pipe(end, game_tree, chess.until_quiet(0), alphabeta(chess.material)).value
+    return evolve(game, points=1 if lead >= 2 else 0 if lead <= -2 else 0.5)
+
+
+def solves(search, problem):
+    result = search(problem.board)
+    return problem.is_solved_by(result.move), result.depth
+
+
+def in_chess(executor, positions=300, depth=4, games=48, seconds=0.5):
+    boards = [each.board for each in read_problems(DATA / "chess/bratko-kopec.epd")][:positions]
+    settings = {"games": games, "openings": [each.fen() for each in boards], "max_plies": 60}
+    start, settings["judge"] = chess.Board(), by_material
     rows(executor, chess_search, ["null_move"], boards, depth, seconds, start, **settings)
+    problems = list(read_problems(DATA / "chess/win_at_chess_test.epd"))[:positions]
+    for name in None, "null_move":
+        found = executor.map(partial(solves, chess_search(name, seconds=seconds)), problems)
+        right, depths = zip(*found, strict=True)
+        print(f"{name}: {sum(right)} of {len(right)} problems, median depth {median(depths)}")
 
 
 def would_rather_pass(search, depth, board):
