@@ -48,6 +48,8 @@ class Fact(Enum):
     """It is a layer that reuses what it found before, as a table does."""
     AVERAGES = auto()
     """It is a search or a layer that takes the mean at chance nodes."""
+    NEEDS_ROOT = auto()
+    """It is a layer whose setting `root` is to be the tree of the whole search."""
     SKIPS_LEAVES = auto()
     """It is a layer with nothing to do at a leaf of the horizon, so it need not be shown one."""
 

@@ -67,9 +67,10 @@ class Preset(Part):
 
 
 class SearchMemory(Learner):
-    """The `table` and the hints that `tuned` has `kept` for its next move. `size` bounds each.
+    """The `table` and the hints that `tuned` has `kept` for its next move.
 
-    A copy of it is empty, so each game of a match starts afresh.
+    The table and `table_moves` hold `size` positions each. A copy of it is empty, so each game
+    of a match starts afresh.
 
     >>> from games.othello import Board, weighted_discs
     >>> tuned(weighted_discs, nodes=500, kept=SearchMemory())(Board()).depth

@@ -1,7 +1,8 @@
 """The engine's selective search over the patterns, which is the toolkit's parts and no more."""
 
+import gc
 from ast import literal_eval
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,11 @@ from toolz import identity, last
 from games.othello.board import Board
 from games.othello.evaluators import patterns
 from games.othello.solver import compiled, has_solver
-from lazytree import LazytreeError, SearchMemory, alphabeta, game_tree, preset
+from lazytree import LazytreeError, Result, SearchMemory, alphabeta, game_tree, preset
 from lazytree.ordering import ByKey, Order, update_hints
 from lazytree.search import (
     CutModel,
     Evaluator,
-    Fit,
     budget,
     deepen,
     futility,
@@ -27,6 +27,7 @@ from lazytree.search import (
 
 FITS = Path(__file__).with_name("probcut.csv")
 STAGES = [min(max(discs // 10 - 1, 0), 3) for discs in range(65)]
+"""ProbCut's stages, by the number of discs: under 20, under 30, under 40, and the rest."""
 
 
 @preset
@@ -46,7 +47,7 @@ def midgame(
     evaluate, best_first = quickest_patterns()
     memory = kept or SearchMemory()
     layers = [
-        futility(evaluate, margin=1, depth=60, ordered=True),
+        futility(evaluate, margin=1, depth=60, ordered=True),  # a disc a ply, at any depth
         pvs(),
         update_hints(memory.table_moves),
         probcut(shipped_model()),
@@ -54,13 +55,24 @@ def midgame(
     ]
     tree = game_tree(order=[best_first, memory.table_moves])
     results = deepen(alphabeta(evaluate, layers), depth, unfinished=True)
-    return _standard, tree, watch, budget(nodes=nodes, seconds=seconds), results, list, last
+    return _standard, tree, watch, budget(nodes=nodes, seconds=seconds), results, _undisturbed, last
 
 
 def _standard(board: Board) -> Board:
     if getattr(board, "grid", None) is not Board.grid:
         raise LazytreeError("the patterns are for Othello on the 8×8 board: use tuned(classic)")
     return board
+
+
+def _undisturbed(results: Iterator[Result]) -> list[Result]:
+    """The search leaves no cycles, and a kept table would set off collections as long as a move."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return list(results)
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def quickest_patterns() -> tuple[Evaluator, Order]:
@@ -71,7 +83,6 @@ def quickest_patterns() -> tuple[Evaluator, Order]:
 
 
 def stage_of(board: Board) -> int:
-    """For ProbCut: from 0, with fewer than 20 discs, to 3, with 40 or more."""
     return STAGES[(board.black | board.white).bit_count()]
 
 
@@ -79,4 +90,4 @@ def stage_of(board: Board) -> int:
 def shipped_model() -> CutModel:
     """ProbCut's fits for `patterns`."""
     _heading, *rows = FITS.read_text().splitlines()
-    return CutModel(tuple(Fit(*literal_eval(row)) for row in rows), stage_of)
+    return CutModel(map(literal_eval, rows), stage_of)

@@ -1,8 +1,6 @@
 """The strongest player: a selective search over the patterns, and then as much proof as fits."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from functools import partial
 from math import inf, log
 from time import monotonic
@@ -61,7 +59,7 @@ def engine(
         return _to_a_depth(board, seat, evaluate, depth)
     seconds = SECONDS if seconds is None else seconds
     deadline, can_solve = monotonic() + seconds, _can_solve(board, depth, seconds)
-    memory, solver = seat.locker.keep((engine, board.turn), partial(_memories, seconds))
+    memory, solver = seat.locker.keep((engine, board.turn), lambda: nullcontext(_memories(seconds)))
 
     def solve(driver: Driver | None = None) -> Any:
         left, hint = max(deadline - monotonic(), 0), memory.table_moves
@@ -69,8 +67,7 @@ def engine(
 
     search = midgame if evaluate is patterns else partial(tuned, evaluate, unfinished=True)
     share = min(GROWTH ** (board.empties - _reach(seconds)), 0.3) if can_solve else 1
-    with _undisturbed() if search is midgame else nullcontext():
-        best: Result = seat.ask(search(depth=depth, seconds=share * seconds, kept=memory), board)
+    best: Result = seat.ask(search(depth=depth, seconds=share * seconds, kept=memory), board)
     if can_solve:
         with suppress(BudgetError):
             best = _corrected(best, solve(_WhoWins()), board)
@@ -94,23 +91,11 @@ class _WhoWins(Driver):
         return conclude(search(tree, just_below(draw), just_above(draw)))
 
 
-def _memories(seconds: float) -> Any:
+def _memories(seconds: float) -> tuple[SearchMemory, Solver | None]:
     """A solve that runs out of time still leaves its table to the next move."""
     # No clock is read in a solver's leaf, or as a table is freed, so a short one needs both small.
     solver = Solver(16 if seconds < 2 else 18) if has_solver() else None
-    return nullcontext((SearchMemory(1000 + int(50_000 * min(seconds, 2))), solver))
-
-
-@contextmanager
-def _undisturbed() -> Iterator[None]:
-    """Our search leaves no cycles, and a kept table would set off collections as long as a move."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+    return SearchMemory(1000 + int(50_000 * min(seconds, 2))), solver
 
 
 def _reach(seconds: float) -> float:
@@ -123,10 +108,12 @@ def _can_solve(board: Board, depth: int | None, seconds: float) -> bool:
 
 
 def _corrected(estimate: Result, verdict: Result, board: Board) -> Result:
-    """Take a move that is proved to win or draw. Where all moves lose, the verdict's is any."""
-    if verdict.value * board.turn.sign < 0 or verdict.move == estimate.move:
-        return estimate
-    return evolve(estimate, value=verdict.value, line=verdict.line[:1], decided=False)
+    """Take a move that is proved to win or draw, and a value within the bound that is proved."""
+    bound = verdict.value
+    value = (max if bound > 0 else min)(estimate.value, bound) if bound else 0
+    is_as_good = verdict.move == estimate.move or bound * board.turn.sign < 0  # or all moves lose
+    line = estimate.line if is_as_good else verdict.line[:1]
+    return evolve(estimate, value=value, line=line, decided=False)
 
 
 def _solved(result: Result, board: Board) -> Result:

@@ -164,4 +164,5 @@ def read_layers(
             kept.claim(evaluate, (inexact, averages, table.setting("symmetric")))
         return table
 
+    listed = [each.changed(root=tree) if Fact.NEEDS_ROOT in each.facts else each for each in listed]
     return [made_safe(each) if Fact.REMEMBERS in each.facts else each for each in listed]

@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cache
 from itertools import chain
-from math import inf
+from math import inf, sqrt
+from numbers import Real
 from statistics import linear_regression, stdev
 from typing import Any, NamedTuple
 
@@ -47,25 +48,43 @@ def one_stage(state: object) -> int:
     return 0
 
 
+def _read_fits(rows: Iterable[Sequence[Any]]) -> tuple[Fit, ...]:
+    fits = []
+    for row in rows:
+        match row:
+            case [stage, shallow, deep, Real() as slope, Real() as offset, Real() as deviation]:
+                numbers = float(slope), float(offset), float(deviation)
+                fits.append(fit := Fit(stage, *_read_pair((shallow, deep)), *numbers))
+                if 0 < fit.slope < inf and abs(fit.offset) < inf and 0 <= fit.deviation < inf:
+                    continue
+        raise LazytreeError(
+            f"{row!r} is no fit: it needs a stage, two depths, a slope above 0, an offset, "
+            "and a deviation of 0 or more"
+        )
+    return tuple(fits)
+
+
 @frozen(repr=False)
 class CutModel:
     """The `fits` of one evaluator, and the function that tells which `stage` a state is in."""
 
-    fits: tuple[Fit, ...] = field(converter=tuple[Fit, ...])
+    fits: tuple[Fit, ...] = field(converter=_read_fits)
     stage: Callable[[Any], Hashable] = one_stage
 
-    def __attrs_post_init__(self) -> None:
-        for fit in self.fits:
-            _read_pair((fit.shallow, fit.deep))
-            if not (0 < fit.slope < inf and abs(fit.offset) < inf and 0 <= fit.deviation < inf):
-                raise LazytreeError(f"{fit} needs a slope above 0, and a deviation of 0 or more")
-
     def at(self, stage: Hashable, depth: int) -> list[Fit]:
-        """The fits to try, the cheapest first. Past the deepest, those for two plies less serve."""
-        ours = [fit for fit in self.fits if fit.stage == stage]
-        while ours and depth > max(fit.deep for fit in ours):
-            depth -= 2
-        return sorted(fit for fit in ours if fit.deep == depth)
+        """The fits to try, the cheapest first.
+
+        Past the deepest, those of the same parity serve, with the deviation of a random walk.
+        """
+        ours, fitted = [fit for fit in self.fits if fit.stage == stage], depth
+        while ours and fitted > max(fit.deep for fit in ours):
+            fitted -= 2
+
+        def stretched(fit: Fit) -> Fit:
+            longer = (depth - fit.shallow) / (fit.deep - fit.shallow)
+            return fit._replace(deep=depth, deviation=fit.deviation * sqrt(longer))
+
+        return sorted(stretched(fit) for fit in ours if fit.deep == fitted)
 
     def __repr__(self) -> str:
         return f"CutModel(<{len(self.fits)} fits>, {as_written(self.stage)})"
@@ -131,7 +150,7 @@ def fit_probcut(
             f"nothing could be fitted: a stage needs {FEWEST} positions or more that the search "
             "does not decide, and whose deep values rise with their shallow ones"
         )
-    return CutModel(tuple(fits), stage)
+    return CutModel(fits, stage)
 
 
 def _at_depth(search: Callable[[int], Pipeline], depth: int) -> Pipeline:

@@ -11,6 +11,8 @@ from enum import Enum
 from math import inf
 from typing import Any
 
+from attrs import define
+
 from lazytree.errors import PipelineError, require_count, require_margin
 from lazytree.facts import Fact
 from lazytree.game import CHANCE, MAX
@@ -48,19 +50,20 @@ def likely_bound(
 
     Only an edge that is an estimate counts, since no margin sets one win apart from another.
     """
-    if (alpha[0] and beta[0]) or margin == inf:
+    (alpha_is_won, least_wanted, _), (beta_is_won, most_wanted, _) = alpha, beta
+    if (alpha_is_won and beta_is_won) or margin == inf:
         return None
-    low = beta[1] + margin if alpha[0] else alpha[1] - margin
-    high = low if beta[0] else beta[1] + margin
+    low = most_wanted + margin if alpha_is_won else least_wanted - margin
+    high = low if beta_is_won else most_wanted + margin
     reached, _ = search(cheap, (0, (low - offset) / slope, -1), (0, (high - offset) / slope, 1))
-    least = most = reached  # a forced win is one at any greater depth
-    if not reached[0]:
-        expected = slope * reached[1] + offset
+    is_won, value, _ = least = most = reached  # a forced win is one at any greater depth
+    if not is_won:
+        expected = slope * value + offset
         least, most = (0, expected - margin, 0), (0, expected + margin, 0)
     return least if least >= beta else most if most <= alpha else None
 
 
-@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
+@layer(Fact.GUESSES, Fact.NEEDS_ROOT, Fact.SKIPS_LEAVES)
 def futility(
     step: Step,
     evaluate: Evaluator,
@@ -69,11 +72,12 @@ def futility(
     *,
     noisy: Noisy | None = None,
     ordered: bool = False,
+    root: Any = None,
 ) -> Step:
     """Skip a move that would not help even if it gained `margin` for each ply left below it.
 
-    It acts within `depth` plies of the horizon, and spares a node's first move and any `noisy` one.
-    If the others are `ordered` by `evaluate`, no board is built after the first futile one.
+    It acts within `depth` plies of the horizon, and spares the root's moves, a node's first move
+    and any `noisy` one. If moves are `ordered` by `evaluate`, the first futile one ends a node.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import alphabeta, game_tree, pipe, prune
@@ -88,35 +92,56 @@ def futility(
 
     def pruning(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
         node = tree.value
-        if not (node.ply and 0 < (node.depth_left or 0) <= depth and node.state.turn is not CHANCE):
+        is_near = 0 < (node.depth_left or 0) <= depth and node.ply > root.value.ply
+        if not is_near or node.state.turn is CHANCE:
             return step(search, tree, alpha, beta)
-        is_max, first, is_futile = node.state.turn is MAX, None, False
-        gain = margin if is_max else -margin
-
-        def hopeful(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-            nonlocal first, is_futile
-            below, edge = child.value, alpha if is_max else beta
-            first = first or (child if is_a_move(node, below) else None)
-            if child is first or edge[0] or not _is_quiet(node, below, noisy):
-                return search(child, alpha, beta)
-            left = below.depth_left or 0
-            if is_a_leaf := not left or below.state.outcome() is not None:
-                hope, _ = found = search(child, alpha, beta)
-            else:
-                hope = 0, number(evaluate(below.state), below, evaluate) + gain * left, 0
-                found = hope, (below,)
-            is_futile = not hope[0] and (hope <= edge if is_max else hope >= edge)
-            return found if is_futile or is_a_leaf else search(child, alpha, beta)
-
-        def children() -> Iterator[Tree[Node[Any]]]:
-            for child in tree.children():
-                yield child
-                if is_futile:
-                    return
-
-        return step(hopeful, Tree(node, children) if ordered else tree, alpha, beta)
+        sieve = _Sieve(tree, search, evaluate, margin, noisy)
+        if ordered and not (noisy and any(noisy(node.state, it) for it in node.state.moves())):
+            tree = Tree(node, sieve.until_futile)
+        return step(sieve.hopeful, tree, alpha, beta)
 
     return step if margin == inf else pruning
+
+
+@define
+class _Sieve:
+    """How `futility` searches the children of one node."""
+
+    tree: Tree[Node[Any]]
+    search: Search
+    evaluate: Evaluator
+    margin: float
+    noisy: Noisy | None
+    _first: object = None
+    _was_futile: bool = False
+
+    def hopeful(self, child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        node, below = self.tree.value, child.value
+        is_max, left = node.state.turn is MAX, below.depth_left
+        is_won, _, _ = best = alpha if is_max else beta
+        if self._first is None and is_a_move(node, below):
+            self._first = child
+        if child is self._first or is_won or not _is_quiet(node, below, self.noisy):
+            return self.search(child, alpha, beta)
+        if not left or below.state.outcome() is not None:  # a leaf needs no guess
+            found = self.search(child, alpha, beta)
+            self._was_futile = _falls_short(found[0], best, is_max)
+            return found
+        gain = left * (self.margin if is_max else -self.margin)
+        hope = 0, number(self.evaluate(below.state), below, self.evaluate) + gain, 0
+        self._was_futile = _falls_short(hope, best, is_max)
+        return (hope, (below,)) if self._was_futile else self.search(child, alpha, beta)
+
+    def until_futile(self) -> Iterator[Tree[Node[Any]]]:
+        for child in self.tree.children():
+            yield child
+            if self._was_futile:
+                return
+
+
+def _falls_short(hope: Score, best: Score, is_max: bool) -> bool:
+    """A move that loses says nothing of those after it."""
+    return hope[0] == 0 and (hope <= best if is_max else hope >= best)
 
 
 class _Null(Enum):
@@ -130,8 +155,8 @@ NULL_MOVE = _Null.NULL_MOVE
 """The move of the node that `null_move` searches. No line holds it."""
 
 
-@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
-def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
+@layer(Fact.GUESSES, Fact.NEEDS_ROOT, Fact.SKIPS_LEAVES)
+def null_move(step: Step, reduction: int = 2, margin: float = 0, *, root: Any = None) -> Step:
     """Guess that a player who could pass and still make a cut, by `margin`, has a move that does.
 
     The pass is searched `reduction` plies less deep than a move, and with none it is not tried.
@@ -145,11 +170,14 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0) -> Step:
     """
     require_count("reduction", reduction)
     require_margin("margin", margin)
-    root: Tree[Node[Any]] | None = None
+    if not has(root.value.state, HasAfterNullMove):
+        raise PipelineError(
+            f"null_move needs a way to pass, and {type(root.value.state).__name__} has none: give "
+            "it a method after_null_move(), which returns the same position with the other side "
+            "to move"
+        )
 
     def passing(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        nonlocal root
-        root = root or _able_to_pass(tree)
         node = tree.value
         left, is_max = node.depth_left or 0, node.state.turn is MAX
         is_worth_a_try = reduction and left > 1 and not (beta if is_max else alpha)[0]
@@ -168,15 +196,6 @@ def _passed(node: Node[Any]) -> Any:
     """A second pass would only undo the first."""
     is_a_choice = node.state.turn is not CHANCE and node.state.outcome() is None
     return node.state.after_null_move() if is_a_choice and node.move is not NULL_MOVE else None
-
-
-def _able_to_pass(root: Tree[Node[Any]]) -> Tree[Node[Any]]:
-    if not has(state := root.value.state, HasAfterNullMove):
-        raise PipelineError(
-            f"null_move needs a way to pass, and {type(state).__name__} has none: give it a method "
-            "after_null_move(), which returns the same position with the other side to move"
-        )
-    return root
 
 
 @layer(Fact.GUESSES, Fact.SKIPS_LEAVES)

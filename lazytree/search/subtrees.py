@@ -60,7 +60,7 @@ def _cut_like(node: Node[Any], tree: Tree[Node[Any]], depth: int) -> Tree[Node[A
     return pruned(tree, depth) if latest in (None, leaf) else latest(depth)(tree)
 
 
-_ONCE = {Fact.GROWS, Fact.CUTS, Fact.EAGER, Fact.LIMITS}
+_ONCE = {Fact.GROWS, Fact.DESCENDS, Fact.CUTS, Fact.EAGER, Fact.LIMITS}
 
 
 def _through(steps: History, tree: Tree[Node[Any]]) -> Tree[Node[Any]]:

@@ -64,8 +64,10 @@ def _noting(step: Step, root: Node[Any], bounds: list[Bound]) -> Step:
             reached, path = found = search(child, alpha, beta)
             is_reduced = (child.value.depth_left or 0) < (root.depth_left or 0) - 1
             if is_a_move(root, child.value) and not is_reduced:
-                sides = reached > alpha, reached < beta
-                bounds.append(Bound(reached, (root, *path), *sides[:: root.state.turn.sign or 1]))
+                is_least, is_most = reached > alpha, reached < beta
+                if root.state.turn is not MAX:
+                    is_least, is_most = is_most, is_least
+                bounds.append(Bound(reached, (root, *path), is_least, is_most))
             return found
 
         return step(noted, tree, alpha, beta)

@@ -159,6 +159,9 @@ def solved(name, depth):
 
 
 def zugzwang(executor, positions=100, **_):
+    def for_both_sides(moves):
+        return [*midgames(positions - positions // 2, moves), *midgames(positions // 2, moves + 1)]
+
     problems = read_problems(DATA / "chess/win_at_chess_test.epd")
     suites = [*read_problems(DATA / "chess/bratko-kopec.epd"), *problems]
     for name, search, depth, boards in [
@@ -168,8 +171,8 @@ def zugzwang(executor, positions=100, **_):
             3,
             [it.board for it in suites if it.board.after_null_move()][:positions],
         ),
-        ("Othello midgames", othello_search, 6, midgames(positions)),
-        ("Othello at 14 empty squares, exactly", solved, 1, midgames(positions, moves=46)),
+        ("Othello midgames", othello_search, 6, for_both_sides(24)),
+        ("Othello at 13 or 14 empty squares, exactly", solved, 1, for_both_sides(46)),
     ]:
         rather = sum(executor.map(partial(would_rather_pass, search, depth), boards))
         print(f"{name}: the mover would rather pass in {rather} of {len(boards)}")

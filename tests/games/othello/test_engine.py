@@ -78,6 +78,7 @@ def test_the_engine_keeps_as_much_proof_as_it_had_time_for():
         value = pure_endgame()(board).value
         assert (whole.value, whole.solved, whole.depth) == (value, True, 10)
         assert estimate.solved is verdict.solved is False
+        assert (verdict.value > 0, verdict.value < 0) == (value > 0, value < 0)
         if value * board.turn.sign > 0:
             assert pure_endgame()(board.play(verdict.move)).value * value > 0
             rescued += pure_endgame()(board.play(estimate.move)).value * value <= 0
@@ -97,10 +98,9 @@ def test_the_engine_remembers_within_a_game_alone():
     assert again < first == built(seat)
 
 
-def test_a_null_move_misjudges_a_zugzwang():
-    """Some player here would win by passing, and so the layer misses what best play gives."""
-    wrong = 0
-    for board in (played(seed, 7) for seed in range(40)):
-        tree = pipe(board, game_tree, prune(5))
-        wrong += alphabeta(patterns, null_move(1))(tree).move != alphabeta(patterns)(tree).move
-    assert wrong
+def test_a_null_move_misses_a_win_by_zugzwang():
+    board = Board.parse("XXX-O-X-/OXXOOX-O/OOOXXXOO/OOOXXOXO/OOOOXXXO/XOOOXXXO/--OOOXX-/---OXX-- X")
+    tree, solve = pipe(board, game_tree, prune(4)), pure_endgame()
+    right, wrong = (board.play(alphabeta(patterns, it)(tree).move) for it in ([], null_move()))
+    assert solve(right).value > 0 > solve(right.after_null_move()).value
+    assert solve(wrong).value < 0

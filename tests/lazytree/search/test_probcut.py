@@ -1,3 +1,4 @@
+import json
 from random import Random
 
 import pytest
@@ -62,12 +63,25 @@ def test_a_cut_needs_the_prediction_to_miss_the_window_by_the_threshold(side):
     assert found == [5 * side.sign, 9 * side.sign]
 
 
-def test_past_the_deepest_fit_those_of_the_same_parity_serve():
+def test_past_the_deepest_fit_those_of_the_same_parity_serve_with_a_wider_deviation():
     odd, even, cheap = Fit(0, 1, 3, 1, 0, 1), Fit(0, 2, 4, 1, 0, 1), Fit(0, 0, 4, 1, 0, 2)
     model = CutModel([odd, even, cheap])
-    expected = [[], [], [odd], [cheap, even], [odd], [cheap, even]]
-    assert [model.at(0, depth) for depth in range(1, 7)] == expected
+    assert [model.at(0, depth) for depth in range(1, 5)] == [[], [], [odd], [cheap, even]]
+    assert model.at(0, 9) == [Fit(0, 1, 9, 1, 0, 2)]  # four times as far
     assert model.at("another stage", 4) == []
+
+
+def test_a_horizon_far_past_the_end_of_the_game_adds_no_work():
+    model = CutModel([(0, 0, 2, 1, 0, 2), (0, 1, 3, 1, 0, 2)])
+    search = alphabeta(tictactoe.open_lines, probcut(model, 1e6))
+    cuts = {str(depth): [game_tree, prune(depth), search] for depth in (15, 99)}
+    near, far = compare(tictactoe.Board.parse("4 0"), cuts)
+    assert near["built"] == far["built"]
+
+
+def test_a_model_is_plain_data():
+    model = CutModel([Fit("late", 1, 3, 0.5, -1, 2)])
+    assert CutModel(json.loads(json.dumps(model.fits))) == model
 
 
 def test_fits_for_another_game_save_boards_in_positions_that_they_have_not_seen():
@@ -105,7 +119,7 @@ def test_a_wrong_setting_is_named(search, pairs, cause):
         fit_probcut([Drift(0, 0, MAX)], search, pairs)
 
 
-@pytest.mark.parametrize("line", [(0, 0, 1), (1, 0, -1), (1, float("nan"), 1)])
+@pytest.mark.parametrize("line", [(0, 0, 1), (1, 0, -1), (1, float("nan"), 1), ("1", 0, 1), (1, 0)])
 def test_a_model_refuses_a_line_that_predicts_nothing(line):
-    with pytest.raises(LazytreeError, match="needs a slope above 0"):
-        CutModel([Fit(0, 1, 3, *line)])
+    with pytest.raises(LazytreeError, match="is no fit: it needs"):
+        CutModel([(0, 1, 3, *line)])

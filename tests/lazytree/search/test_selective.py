@@ -1,6 +1,7 @@
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from itertools import product
 from math import inf
 
 import pytest
@@ -30,6 +31,7 @@ from lazytree import (
     prune,
     replay,
     stage,
+    subtree,
 )
 from lazytree.endgames import retrograde
 from lazytree.endgames.solution import solution
@@ -43,10 +45,13 @@ from lazytree.search import (
     Aspiration,
     BestMoves,
     CutModel,
+    Driver,
     Fit,
     MTDf,
     budget,
+    conclude,
     deepen,
+    estimated,
     futility,
     graft,
     late_moves,
@@ -87,6 +92,11 @@ class Passing:
 
     def after_null_move(self):
         return Passing(self.toy, not self.has_passed)
+
+
+class Window(Driver):
+    def drive(self, search, tree):
+        return conclude(search(tree, estimated(-9), estimated(9)))
 
 
 def is_odd(state, move):
@@ -207,6 +217,20 @@ def test_futility_builds_no_board_after_a_futile_one_if_the_moves_are_ordered():
     assert lazy["built"] < whole["built"]
 
 
+def test_ordered_futility_still_comes_to_a_noisy_move():
+    moves = toy(MAX, line(0, 5), line(-9, 0), line(-9, 0), line(-9, 7))
+    layer = futility(estimate, 1, noisy=lambda state, move: move == 3, ordered=True)
+    assert pipe(toy(MAX, moves), game_tree, prune(3), alphabeta(estimate, layer)).value == 7
+
+
+@pytest.mark.parametrize("guess", [*BOLD[:3], futility(weighted_discs, 0, 4)], ids=repr)
+def test_a_guess_treats_a_subtree_as_it_would_that_position(guess):
+    search = alphabeta(weighted_discs, guess)
+    for move, depth in product(MIDGAME.moves()[:4], [1, 3]):
+        below = pipe(MIDGAME, game_tree, subtree([move]), prune(depth), search)
+        assert below == pipe(MIDGAME.play(move), game_tree, prune(depth), search)
+
+
 def test_a_late_move_that_looks_better_is_searched_again_and_a_noisy_one_is_never_reduced():
     def best(late, **settings):
         tree = pipe(toy(MAX, line(0, 0, 5), late), game_tree, prune(3))
@@ -224,14 +248,15 @@ def test_null_move_says_when_the_game_cannot_pass():
         pipe(connect4.Board(), game_tree, prune(1), alphabeta(connect4.open_lines, null_move()))
 
 
-def test_a_pass_is_searched_within_the_pipelines_order_counts_and_budget():
+@pytest.mark.parametrize("outer", [[], [probcut(MODEL, 3)]], ids=repr)
+def test_a_pass_is_searched_within_the_pipelines_order_counts_and_budget(outer):
     counts, ordered = Counts(), []
 
     def order(node, moves):
         ordered.append(node.move)
         return moves
 
-    search = alphabeta(weighted_discs, null_move())
+    search = alphabeta(weighted_discs, [null_move(), *outer], Window())
     with watching(Counting()) as work:
         pipe(MIDGAME, game_tree(order=order), count_built(counts), prune(5), search)
     assert NULL_MOVE in ordered
