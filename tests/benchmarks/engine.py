@@ -129,7 +129,9 @@ def against_the_release(folder, options):
 
 def told(tally):
     low, high = tally.score_interval
-    return f"{tally}, {tally.score:.1%} ({low:.1%} to {high:.1%})"
+    return (
+        f"+{tally.wins} ={tally.draws} -{tally.losses}, {tally.score:.1%} ({low:.1%} to {high:.1%})"
+    )
 
 
 if __name__ == "__main__":

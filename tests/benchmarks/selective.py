@@ -4,11 +4,11 @@ import argparse
 import csv
 import os
 import platform
+from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from random import Random
-from statistics import median
 
 from attrs import evolve
 from engine import midgames, told
@@ -42,8 +42,10 @@ PAIRS = [(1, 3), (2, 4), (1, 5), (2, 6), (3, 7), (4, 8)]
 
 
 def main():
+    parts = {"othello": in_othello, "chess": in_chess}
+    parts |= {each.__name__: each for each in (tactics, zugzwang, fit)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="+", choices=["othello", "chess", "zugzwang", "fit"])
+    parser.add_argument("parts", nargs="+", choices=parts)
     parser.add_argument("--positions", type=int)
     parser.add_argument("--depth", type=int)
     parser.add_argument("--games", type=int)
@@ -54,7 +56,6 @@ def main():
     if not (DATA / "othello").is_dir():
         print("skipped: LAZYTREE_DATA does not name the folder of public files")
         return
-    parts = {"othello": in_othello, "chess": in_chess, "zugzwang": zugzwang, "fit": fit}
     with ProcessPoolExecutor(options.pop("jobs")) as executor:
         for part in options.pop("parts"):
             parts[part](executor, **{k: v for k, v in options.items() if v is not None})
@@ -131,21 +132,26 @@ def by_material(game):
     return evolve(game, points=1 if lead >= 2 else 0 if lead <= -2 else 0.5)
 
 
-def solves(search, problem):
-    result = search(problem.board)
-    return problem.is_solved_by(result.move), result.depth
-
-
-def in_chess(executor, positions=300, depth=4, games=48, seconds=0.5):
+def in_chess(executor, positions=24, depth=4, games=48, seconds=0.5):
     boards = [each.board for each in read_problems(DATA / "chess/bratko-kopec.epd")][:positions]
     settings = {"games": games, "openings": [each.fen() for each in boards], "max_plies": 60}
     start, settings["judge"] = chess.Board(), by_material
     rows(executor, chess_search, ["null_move"], boards, depth, seconds, start, **settings)
+
+
+def solves(search, problem):
+    return problem.is_solved_by(search(problem.board).move)
+
+
+def tactics(executor, positions=300, seconds=1, **_):
     problems = list(read_problems(DATA / "chess/win_at_chess_test.epd"))[:positions]
-    for name in None, "null_move":
-        found = executor.map(partial(solves, chess_search(name, seconds=seconds)), problems)
-        right, depths = zip(*found, strict=True)
-        print(f"{name}: {sum(right)} of {len(right)} problems, median depth {median(depths)}")
+    searches = [chess_search(name, seconds=seconds) for name in (None, "null_move")]
+    plain, passing = (list(executor.map(partial(solves, it), problems)) for it in searches)
+    pairs = Counter(zip(plain, passing, strict=True))
+    print(
+        f"of {len(problems)} problems, {sum(plain)} are solved without null_move and "
+        f"{sum(passing)} with it; {pairs[True, False]} only without, {pairs[False, True]} only with"
+    )
 
 
 def would_rather_pass(search, depth, board):
