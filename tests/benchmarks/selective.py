@@ -140,13 +140,17 @@ def in_chess(executor, positions=24, depth=4, games=48, seconds=0.5):
 
 
 def solves(search, problem):
-    return problem.is_solved_by(search(problem.board).move)
+    result = search(problem.board)
+    return problem.is_solved_by(result.move), result.depth
 
 
 def tactics(executor, positions=300, seconds=1, **_):
     problems = list(read_problems(DATA / "chess/win_at_chess_test.epd"))[:positions]
     searches = [chess_search(name, seconds=seconds) for name in (None, "null_move")]
-    plain, passing = (list(executor.map(partial(solves, it), problems)) for it in searches)
+    found = (zip(*executor.map(partial(solves, it), problems), strict=True) for it in searches)
+    (plain, depths), (passing, deeper) = found
+    gains = Counter((new > old) - (new < old) for old, new in zip(depths, deeper, strict=True))
+    print(f"null_move finishes a greater depth in {gains[1]}, and a lesser one in {gains[-1]}")
     pairs = Counter(zip(plain, passing, strict=True))
     print(
         f"of {len(problems)} problems, {sum(plain)} are solved without null_move and "
