@@ -55,7 +55,8 @@ def test_the_rung_below_tuned_lacks_only_pvs():
         return [repr(step) for step in (steps[0].steps() if len(steps) == 1 else steps)]
 
     (tree, search, _, _), (tuned_tree, *_, tuned_search, _, _) = map(written, LADDER[-2:])
-    without_defaults = tuned_search.replace(", None", "").replace(", horizon=prune", "")
+    defaults = ", horizon=prune, unfinished=False"
+    without_defaults = tuned_search.replace(", None", "").replace(defaults, "")
     assert (tree, search) == (tuned_tree, without_defaults.replace("pvs(), ", ""))
 
 
