@@ -150,6 +150,8 @@ class _Null(Enum):
     def __repr__(self) -> str:
         return self.name
 
+    __str__ = __repr__
+
 
 NULL_MOVE = _Null.NULL_MOVE
 """The move of the node that `null_move` searches. No line holds it."""

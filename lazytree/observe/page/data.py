@@ -98,7 +98,7 @@ def _timeline(recording: Recording) -> tuple[Place, list[Any], dict[Place | None
 def _step(moment: Moment, counts: Counter[str]) -> dict[str, Any]:
     return {
         "node": moment.place,
-        "kind": moment.event.kind,
+        "kind": "guess" if getattr(moment.event, "is_a_guess", False) else moment.event.kind,
         "why": moment.why,
         "name": node_name(moment.event.path, moment.event.node),
         "window": window_text(moment.window),

@@ -67,7 +67,7 @@ function go(step) {
 }
 
 function nextCut() {
-  return steps.findIndex(({ kind }, step) => step > current && (kind === "cut" || kind === "hit"));
+  return steps.findIndex(({ kind }, step) => step > current && ["cut", "hit", "guess"].includes(kind));
 }
 
 /** Go to the next step at this node, or back to its first. */

@@ -106,11 +106,12 @@ class Sketch:
 
     @property
     def window(self) -> str:
-        """The window on entry, and whether the table answered."""
+        """The window on entry, and whether the table or a guess answered."""
         if not (self.place and self.shape in ("max", "min")):
             return ""
         window = window_text(self.place.now.entered)
-        return f"{window} table hit" if self.place.now.is_hit else window
+        answer = "guess" if self.place.now.is_guessed else "table hit"
+        return f"{window} {answer}" if self.place.now.is_hit else window
 
     @property
     def is_cut_off(self) -> bool:

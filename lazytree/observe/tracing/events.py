@@ -95,10 +95,11 @@ class Cut(Windowed):
     skipped: tuple[Any, ...]
 
 
+@frozen(repr=False)
 class Hit(Scored):
-    """The table or the bounds of Star1 answer for a node, so nothing below it is searched."""
+    """The table, the bounds of Star1 or a guess answer for a node, so no child is searched."""
 
-    __slots__ = ()
+    is_a_guess: bool = False
 
 
 class Return(Scored):

@@ -31,6 +31,7 @@ class Findings:
     read_out: bool = False  # it has no child that the search has not seen
     stopped: bool = False  # by a cut or the table, since it was last entered
     is_hit: bool = False
+    is_guessed: bool = False  # the hit was a layer's guess
     ends_early: bool = False  # a layer has just taken it for a leaf
     returned: bool = False
     entered: Bounds | None = None
@@ -127,6 +128,7 @@ class Place:
                 now.told = Bounds(event.score, event.score) if event.score else UNKNOWN
             case events.Hit() if event.score and now.entered:
                 now.stopped = now.is_hit = True
+                now.is_guessed = event.is_a_guess
                 now.told = _both(now.told, _failing_soft(event.score, now.entered))
             case events.Return():
                 if self.turn is CHANCE and event.score and now.entered:  # it may rest on bounds

@@ -77,6 +77,7 @@ class Call:
 
     def __init__(self, path: Moves, node: Node[Any]) -> None:
         self.path, self.node, self.reached_the_loop = path, node, False
+        self.is_guessed = False  # it has come to a layer that guesses, and gone no further
         self.visits: dict[int, Event] = {}  # by the ids of their nodes
         self.searched: set[str] = set()
         self.probed: set[int] = set()
@@ -110,7 +111,11 @@ def report_windows(
             emit(Evaluate(stack[-1].path, node, rank(node), is_early))
 
     reporting = emit, stack, move_lister(tree)
-    around = [report_loop(*reporting), *layers, report_calls(*reporting), at_each_leaf(scored)]
+    around = [report_loop(*reporting)]
+    for each in layers:
+        guesses = Fact.GUESSES in each.facts
+        around += [_mark(stack, False), each, _mark(stack, True)] if guesses else [each]
+    around += [report_calls(*reporting), at_each_leaf(scored)]
     return report_visits(tree, noted, rank, returns=False), around
 
 
@@ -132,7 +137,7 @@ def report_calls(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) -
         reached, _ = found = step(search, tree, alpha, beta)
         stack.pop()
         if not (call.reached_the_loop or call.visits):
-            emit(Hit(path, node, reached))
+            emit(Hit(path, node, reached, call.is_guessed))
         elif not (call.reached_the_loop or alpha < reached < beta):  # a layer has cut at chance
             window = Bounds(alpha, reached) if reached <= alpha else Bounds(reached, beta)
             _report_cut(emit, call, window, moves_of(tree))
@@ -140,6 +145,15 @@ def report_calls(step: Step, emit: Emit, stack: list[Call], moves_of: MovesOf) -
         return found
 
     return reported
+
+
+@layer(Fact.EXACT)
+def _mark(step: Step, stack: list[Call], is_guessed: bool) -> Step:
+    def marked(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+        stack[-1].is_guessed = is_guessed
+        return step(search, tree, alpha, beta)
+
+    return marked
 
 
 @layer(Fact.EXACT)

@@ -53,6 +53,8 @@ def why(event: Event, place: Place, context: Context) -> str:
             return _cutting(place, event, context.is_put_off)
         case events.Hit():
             worth = _worth(place.now.told)
+            if event.is_a_guess:
+                return f"A layer guesses this position to be {worth}, so no move is searched."
             if place.turn is CHANCE and context.is_bounded:
                 return f"This node is known to be {worth}, so no outcome is searched."
             return f"The table knows this position to be {worth}, so it is not searched again."

@@ -37,7 +37,7 @@ from lazytree.endgames import retrograde
 from lazytree.endgames.solution import solution
 from lazytree.errors import BudgetError, PipelineError
 from lazytree.horizons import horizon, only_move, prune_unless, quiescence
-from lazytree.observe import Counting, compare, trace, watching
+from lazytree.observe import Counting, compare, draw, trace, watching
 from lazytree.ordering import ByKey, History, TableMoves, update_hints
 from lazytree.parallel import split
 from lazytree.search import (
@@ -275,6 +275,18 @@ def test_watching_a_guess_changes_nothing_and_all_the_counts_agree(guess):
     assert (row["value"], row["move"], row["built"]) == (result.value, result.move, counts.built)
     assert row["evaluated"] < row["visited"] == row["built"] == counts.visited
     assert list(trace(MIDGAME, [grow, cut, search]))
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_trace_tells_a_guess_from_a_table_hit(order):
+    def hits(*layers):
+        steps = [game_tree, prune(4), alphabeta(weighted_discs, layers[::order])]
+        kinds = {each.is_a_guess for each in trace(Board(), steps) if each.kind == "hit"}
+        picture = str(draw(Board(), *steps))
+        return kinds, "guess" in picture, "table hit" in picture
+
+    assert hits(null_move()) == ({True}, True, False)
+    assert hits(null_move(margin=1e6), transposition_table(symmetric=True))[:2] == ({False}, False)
 
 
 @given(graphs, st.integers(0, 4), st.sampled_from(HORIZONS[:2] + HORIZONS[3:]))
