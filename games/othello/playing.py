@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from games.othello.board import Board
-from games.othello.endgames import endgame
+from games.othello.endgames import COMPILED_EMPTIES, endgame
 from games.othello.evaluators import patterns
 from games.othello.midgame import midgame
 from games.othello.solver import Solver, has_solver, late_outcome
@@ -94,7 +94,7 @@ class _WhoWins(Driver):
 def _memories(seconds: float) -> tuple[SearchMemory, Solver | None]:
     """A solve that runs out of time still leaves its table to the next move."""
     # No clock is read in a solver's leaf, or as a table is freed, so a short one needs both small.
-    solver = Solver(16 if seconds < 2 else 18) if has_solver() else None
+    solver = Solver(16 if seconds < 2 else COMPILED_EMPTIES) if has_solver() else None
     return SearchMemory(1000 + int(50_000 * min(seconds, 2))), solver
 
 

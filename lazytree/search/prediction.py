@@ -49,19 +49,20 @@ def one_stage(state: object) -> int:
 
 
 def _read_fits(rows: Iterable[Sequence[Any]]) -> tuple[Fit, ...]:
-    fits = []
-    for row in rows:
-        match row:
-            case [stage, shallow, deep, Real() as slope, Real() as offset, Real() as deviation]:
-                numbers = float(slope), float(offset), float(deviation)
-                fits.append(fit := Fit(stage, *_read_pair((shallow, deep)), *numbers))
-                if 0 < fit.slope < inf and abs(fit.offset) < inf and 0 <= fit.deviation < inf:
-                    continue
-        raise LazytreeError(
-            f"{row!r} is no fit: it needs a stage, two depths, a slope above 0, an offset, "
-            "and a deviation of 0 or more"
-        )
-    return tuple(fits)
+    return tuple(map(_read_fit, rows))
+
+
+def _read_fit(row: Sequence[Any]) -> Fit:
+    match row:
+        case [stage, shallow, deep, Real() as slope, Real() as offset, Real() as deviation]:
+            numbers = float(slope), float(offset), float(deviation)
+            fit = Fit(stage, *_read_pair((shallow, deep)), *numbers)
+            if 0 < fit.slope < inf and abs(fit.offset) < inf and 0 <= fit.deviation < inf:
+                return fit
+    raise LazytreeError(
+        f"{row!r} is no fit: it needs a stage, two depths, a slope above 0, an offset, "
+        "and a deviation of 0 or more"
+    )
 
 
 @frozen(repr=False)

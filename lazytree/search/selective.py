@@ -15,7 +15,7 @@ from attrs import define
 
 from lazytree.errors import PipelineError, require_count, require_margin
 from lazytree.facts import Fact
-from lazytree.game import CHANCE, MAX
+from lazytree.game import CHANCE, MAX, awaits_a_player
 from lazytree.node import Node
 from lazytree.parts import require_function
 from lazytree.protocols import HasAfterNullMove, has
@@ -196,8 +196,8 @@ def null_move(step: Step, reduction: int = 2, margin: float = 0, *, root: Any = 
 
 def _passed(node: Node[Any]) -> Any:
     """A second pass would only undo the first."""
-    is_a_choice = node.state.turn is not CHANCE and node.state.outcome() is None
-    return node.state.after_null_move() if is_a_choice and node.move is not NULL_MOVE else None
+    may_pass = awaits_a_player(node.state) and node.move is not NULL_MOVE
+    return node.state.after_null_move() if may_pass else None
 
 
 @layer(Fact.GUESSES, Fact.SKIPS_LEAVES)

@@ -38,7 +38,8 @@ def rank(patterns: Patterns, own: int, other: int, leads: Any, squares: Any) -> 
     """Sort the playable `squares` by the `leads` that they leave the other side, and count them."""
     mover, rival = int64(own), int64(other)
     moves = playable(mover, rival)
-    for listed in range(count(moves)):
+    number = count(moves)
+    for listed in range(number):
         square = lowest(moves)
         moves &= moves - 1
         flipped = flips(mover, rival, square)
@@ -47,7 +48,7 @@ def rank(patterns: Patterns, own: int, other: int, leads: Any, squares: Any) -> 
             leads[at], squares[at] = leads[at - 1], squares[at - 1]
             at -= 1
         leads[at], squares[at] = theirs, square
-    return count(playable(mover, rival))
+    return number
 
 
 # Choosing among a function's signatures would take longer than the call itself.
