@@ -10,7 +10,7 @@ from lazytree.counts import Counts, count_built, count_visited
 from lazytree.errors import IllegalMoveError, LazytreeError
 from lazytree.facts import Fact, has_met
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, game_tree
-from lazytree.keeping import force, memoize
+from lazytree.keeping import force, force_children, memoize
 from lazytree.node import Node
 from lazytree.piping import pipe
 from lazytree.presets import SearchMemory, averaged, preset, tuned
@@ -23,14 +23,16 @@ from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.states.diagram import Diagram
 from lazytree.states.nested import from_nested
 from lazytree.states.notation import replay
+from lazytree.states.uniform import random_tree
 from lazytree.steps import stage
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
 
 __all__ = [  # noqa: RUF022
     "Tree", "leaf", "unfold", "depth_first", "breadth_first", "levels", "leaves", "paths",
     "pipe", "stage", "Fact", "has_met", "prune", "fmap", "scan", "zip_trees", "subtree",
-    "keep_first", "keep_if", "fold", "force", "memoize",
+    "keep_first", "keep_if", "fold", "force", "force_children", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
+    "random_tree",
     "minimax", "alphabeta", "expectimax", "mcts", "Result", "preset", "tuned", "averaged",
     "SearchMemory", "Counts", "count_built", "count_visited", "Diagram",
     "LazytreeError", "IllegalMoveError",

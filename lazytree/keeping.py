@@ -1,4 +1,4 @@
-"""Stages that make a tree keep its nodes: all of them now, or each once it is asked for."""
+"""Stages that make a tree keep its nodes: all now, a node's children at once, or each in turn."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from lazytree.errors import LimitError, require_count
 from lazytree.facts import Fact
 from lazytree.stages import fold
 from lazytree.steps import stage
-from lazytree.tree import Tree
+from lazytree.tree import Tree, no_children
 from lazytree.watching import noting
 
 T = TypeVar("T")
@@ -43,6 +43,31 @@ def force(tree: Tree[T], *, limit: int = NODE_LIMIT) -> Tree[T]:
         return Tree(value, tuple(children).__iter__)
 
     return fold(keep)(tree)
+
+
+@overload
+def force_children(tree: Tree[T], /) -> Tree[T]: ...
+@overload
+def force_children() -> Callable[[Tree[T]], Tree[T]]: ...
+@stage(Fact.KEEPS_MOVES, Fact.LOOKS_AHEAD)  # type: ignore[misc]
+def force_children(tree: Tree[T]) -> Tree[T]:
+    """Build all of a node's children as soon as one is asked for: the half-lazy tree.
+
+    Of the two delays in an `itree`, it keeps that of the children and drops that of the siblings.
+
+    >>> from lazytree import Counts, alphabeta, count_built, from_nested, pipe
+    >>> counts = Counts()
+    >>> _ = pipe([[7], [6, [8, 1]]], from_nested, count_built(counts), force_children, alphabeta())
+    >>> counts.built  # the sibling after the cut, but not its children
+    6
+    """
+    return _half_lazy(tree)
+
+
+def _half_lazy(tree: Tree[T]) -> Tree[T]:
+    if tree.children is no_children:  # a search knows a leaf of the horizon by this
+        return tree
+    return Tree(tree.value, lambda: iter([_half_lazy(child) for child in tree.children()]))
 
 
 @overload

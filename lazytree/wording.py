@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
 from numbers import Integral
@@ -24,6 +25,15 @@ def format_exactly(value: float | Fraction) -> str:
 
 def count_text(count: int | None) -> str:
     return "unknown" if count is None else f"{count:,}"
+
+
+def rough_count(count: int) -> str:
+    """In full up to ten million, and then in three figures.
+
+    >>> rough_count(390_216), rough_count(212_258_800)
+    ('390,216', '2.12e8')
+    """
+    return f"{count:,}" if count < 10**7 else f"{Decimal(count):.2e}".replace("+", "")
 
 
 def plural(count: int, thing: str, things: str | None = None) -> str:

@@ -1,5 +1,6 @@
 """Games by name, and what the module of each offers besides the rules."""
 
+import sys
 from contextlib import suppress
 from importlib.metadata import entry_points
 from inspect import signature
@@ -11,6 +12,7 @@ from attrs import evolve, field, frozen
 
 from lazytree import evaluators as weighing
 from lazytree.catalogue.loading import is_code, load, load_callable, load_function, load_module
+from lazytree.catalogue.random_trees import EXAMPLE, name_of
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Linear
 from lazytree.evaluators.weights import format_of
@@ -22,6 +24,7 @@ from lazytree.stages import prune
 from lazytree.states.naming import require_game
 from lazytree.states.notation import read_position
 from lazytree.states.samples import Sample
+from lazytree.states.uniform import Uniform
 from lazytree.storage.files import at_home
 from lazytree.storage.formats import NETWORK_FILE
 from lazytree.validation import require_open, require_state
@@ -34,7 +37,6 @@ OFFERS = (
 """The names under which a game's module may offer more than the rules."""
 
 DEFAULT_DEPTH = 6
-
 
 WEIGHTS = ".json", ".json.gz"
 
@@ -87,7 +89,9 @@ class Game:
         """How deep to search where nobody says: the module's `DEPTH`, or 6 if that is in reach."""
         from lazytree.observe.comparing.size import depth_in_reach
 
-        return self.offer("DEPTH") or depth_in_reach(self.position(), DEFAULT_DEPTH)
+        if isinstance(start := self.position(), Uniform):
+            return start.depth
+        return self.offer("DEPTH") or depth_in_reach(start, DEFAULT_DEPTH)
 
     @property
     def horizon(self) -> Horizon:
@@ -150,15 +154,19 @@ def load_game(name: str) -> Game:
     """
     if maker := library_of(name):
         module, make = load_callable(maker)
-        return Game(name, make(name.partition(":")[2]), {"zero": zero}, module)
+        return _of_a_module(name, make(name.partition(":")[2]), module)
     references = installed("games")
     reference = references.get(name) or references.get(name.lower().replace("-", ""))
     if not reference and not is_code(name):
-        known = [*references, *(f"{library}:NAME" for library in installed("libraries"))]
+        known = [*references, *(f"{library}:NAME" for library in installed("libraries")), EXAMPLE]
         raise LazytreeError(f'unknown game "{name}"; use {", ".join(known)}, or file.py:Class')
     module, board = load_callable(reference or name)
     if _needs_arguments(board):
         raise LazytreeError(f"{name} needs arguments, but a game called with none gives its start")
+    return _of_a_module(name, board, module)
+
+
+def _of_a_module(name: str, board: Any, module: ModuleType) -> Game:
     evaluators = [*getattr(module, "EVALUATORS", ()), zero]
     # A `Linear` or a lambda has no name but that of its variable.
     variables = {id(value): variable for variable, value in vars(module).items()}
@@ -173,6 +181,16 @@ def installed_games() -> list[str]:
     True
     """
     return list(installed("games"))
+
+
+def game_from(start: State) -> Game:
+    """The game that begins at a user's own state, with what the module of its class offers."""
+    require_state(start)
+    if isinstance(start, Uniform) and not start.path:
+        return load_game(name_of(start))
+    kind = type(start)
+    module = sys.modules.get(kind.__module__, ModuleType(kind.__module__))
+    return _of_a_module(kind.__name__, lambda: start, module)
 
 
 def as_game(game: Game | str) -> Game:
@@ -190,7 +208,8 @@ def load_open_game(name: str) -> Game:
 
 def library_of(name: str) -> str | None:
     """For a name like `openspiel:hex`, the reference of the function that makes its state class."""
-    return installed("libraries").get(name.partition(":")[0].lower())
+    libraries = installed("libraries") | {"random_tree": "lazytree.catalogue.random_trees:game"}
+    return libraries.get(name.partition(":")[0].lower().replace("-", "_"))
 
 
 def _needs_arguments(board: Any) -> bool:

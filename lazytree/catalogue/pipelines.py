@@ -30,7 +30,9 @@ from lazytree.stages import prune
 from lazytree.steps import Stage, steps_of
 from lazytree.validation import require_open
 
-CHOICES = f"{', '.join(NAMES)}; eager or lazy, for the game's usual search; or file.py:name."
+CHOICES = (
+    f"{', '.join(NAMES)}; eager, half-lazy or lazy, for the game's usual search; or file.py:name."
+)
 
 STATES = "state", "board", "position", "start"
 
@@ -82,9 +84,9 @@ def lineup_for(state: State, bounds: Bounds | None, ladder: bool = False) -> Seq
 
 
 def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> Sequence[Pipeline]:
-    """Those of the lineup in its own order, and then the user's. No names means all of it."""
+    """Those of the lineup in its own order, and then the user's. No names means the usual."""
     if not names:
-        return lineup
+        return [each for each in lineup if each.is_usual]
     known = {each.name: each for each in lineup}
     usual = "expectimax" if "lazy-expectimax" in known else "alphabeta"
     known |= {each.name.removesuffix(f"-{usual}"): each for each in lineup}
@@ -95,11 +97,11 @@ def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> Sequence[Pipel
         choices = f"use {', '.join(each.name for each in lineup)}, eager, lazy or file.py:name"
         advice = "give `bounds`" if lacks_bounds else choices
         raise LazytreeError(f"the pipeline {strays[0]} does not suit this game: {advice}")
-    own = (_users(name, load(name)) for name in names if is_code(name))
+    own = (users_pipeline(name, load(name)) for name in dict.fromkeys(names) if is_code(name))
     return [*(each for each in lineup if each in map(known.get, wanted)), *own]
 
 
-def _users(name: str, found: Any) -> Pipeline:
+def users_pipeline(name: str, found: Any) -> Pipeline:
     parameters = signature(found).parameters if callable(found) else ()
     is_whole = isinstance(found, list | tuple | Preset) or first(parameters, None) in STATES
     has_a_depth = is_whole and "depth" not in parameters

@@ -26,14 +26,14 @@ executor_options: Callable[[Command], Command] = compose(
 
 @contextmanager
 def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
-    if jobs and scheduler:
-        raise click.UsageError("--jobs and --scheduler both say where to work; choose one")
-    with prints_diverted(), _executor(jobs, scheduler) as executor:
+    with prints_diverted(), workers(jobs, scheduler) as executor:
         yield executor
 
 
 @contextmanager
-def _executor(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+def workers(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+    if jobs and scheduler:
+        raise click.UsageError("--jobs and --scheduler both say where to work; choose one")
     if scheduler:
         importable = [file for file in users_files() if file.__name__.isidentifier()]
         with _cluster(scheduler) as executor, _sent_along(importable):  # the others always are

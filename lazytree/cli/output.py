@@ -62,6 +62,20 @@ def print_table(
     click.echo("\n".join(line.rstrip() for line in drawn.get().splitlines()))
 
 
+def aligned(cells: Sequence[str], widths: Sequence[int]) -> str:
+    """One line of a table that is printed as it goes. A wide cell takes room from its neighbours.
+
+    >>> aligned(["a", "b", "c"], [1, 3, 3]), aligned(["a", "wide", "c"], [1, 3, 3])
+    ('a   b   c', 'a wide  c')
+    """
+    line, edge = "", -1
+    for cell, width in zip(cells, widths, strict=True):
+        edge += 1 + width
+        line += f"{' ' * bool(line)}{cell}".rjust(edge - len(line))
+        line = line.rstrip()
+    return line
+
+
 def warn(message: object) -> None:
     click.echo(f"lazytree: {one_line(message, 2000)}", err=True)
 

@@ -14,6 +14,7 @@ from rich.progress import (
     BarColumn,
     MofNCompleteColumn,
     Progress,
+    TextColumn,
     TimeElapsedColumn,
     TimeRemainingColumn,
 )
@@ -28,15 +29,27 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 
 @contextmanager
-def progress() -> Iterator[Callable[[str], AbstractContextManager[object]]]:
-    """Give a function from the name of an activity to a scope that reports on its boards."""
+def progress() -> Iterator[Callable[..., AbstractContextManager[object]]]:
+    """Give a function from the name of an activity to a scope that reports on its boards.
+
+    One that is run `quietly` is only named, which costs it nothing.
+    """
     console = Console(stderr=True)
-    if not console.is_terminal:
-        yield nullcontext
-        return
-    # The observer draws, not a thread, whose allocations would pass for a search's peak memory.
-    with Live(console=console, transient=True, auto_refresh=False, redirect_stdout=False) as live:
-        yield lambda activity: watching(_Reporter(live, activity))
+
+    @contextmanager
+    def reporting(activity: str, quietly: bool = False) -> Iterator[None]:
+        if not console.is_terminal:
+            yield
+            return
+        # The observer draws, not a thread, whose allocations would pass for a search's memory.
+        settings: Any = {"transient": True, "auto_refresh": False, "redirect_stdout": False}
+        with (
+            Live(Text(f"{activity} (Ctrl-C stops)"), console=console, **settings) as live,
+            nullcontext() if quietly else watching(_Reporter(live, activity)),
+        ):
+            yield
+
+    yield reporting
 
 
 @contextmanager
@@ -45,7 +58,8 @@ def counting(
 ) -> Iterator[Callable[[Iterable[T]], Iterator[T]]]:
     """Give a function that passes a stream on, and shows how much of it has gone by."""
     console = Console(stderr=True)
-    columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    name = TextColumn("{task.description}", markup=False)  # it may hold a user's text
+    columns = name, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     hidden = hidden or not console.is_terminal
     with Progress(
         *columns, TimeRemainingColumn(), console=console, transient=True, disable=hidden

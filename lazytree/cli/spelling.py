@@ -2,8 +2,17 @@
 
 import re
 
-ARGUMENT = re.compile(r"`(bounds|chance|evaluators?|like|limit|position|pruning|timeout)`")
-IRREGULAR = {"evaluators": "evaluator", "pruning": "no-pruning"}
+ARGUMENT = re.compile(
+    r"`(after|bounds|by_ply|chance|delays|depth|evaluators?|ladder|like|limit|openings|pipelines|"
+    r"plies|positions?|pruning|records|seed|theory|timeout|trials)`"
+)
+IRREGULAR = {
+    "by_ply": "by-ply",
+    "evaluators": "evaluator",
+    "pipelines": "pipeline",
+    "positions": "position",
+    "pruning": "no-pruning",
+}
 
 
 def with_options(message: str) -> str:

@@ -9,9 +9,10 @@ from more_itertools import always_iterable
 
 from lazytree.catalogue import Game
 from lazytree.catalogue.pipelines import chosen, lineup_for
+from lazytree.catalogue.random_trees import require_deep_enough
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparing.lineups import PIPELINES, Pipeline, Steps, with_chance
+from lazytree.observe.comparing.lineups import DELAYS, PIPELINES, Pipeline, Steps, with_chance
 from lazytree.observe.pictures.picture import Picture, draw
 from lazytree.parts import Part
 from lazytree.protocols import Bounds
@@ -21,9 +22,11 @@ from lazytree.search.table import transposition_table
 from lazytree.stages import prune
 from lazytree.states.nested import read_nested
 from lazytree.states.typed import MAX_NESTING
+from lazytree.states.uniform import Uniform
 from lazytree.tree import depth_first
 from lazytree.wording import one_line
 
+GAME_DEPTH = 2
 LAYERS = {"pvs": pvs(), "table": transposition_table()}
 
 
@@ -60,19 +63,26 @@ class Subject:
         """The eager form of a pipeline, and then the lazy one."""
         if (name := self.pipeline(name).name) in ("star1", "star2"):
             return ["eager", name]
-        form, _, search = name.partition("-")
-        if form not in ("eager", "lazy"):
+        form, _, search = name.rpartition("-")
+        if form not in DELAYS:
             raise click.UsageError(f"{name} has no eager form to stand beside")
-        return [f"eager-{search}", f"lazy-{search}"]
+        return [f"eager-{search}", f"lazy-{search}" if form == "eager" else name]
 
     def unsolved(self, shown: int, title: str = "") -> Picture:
         return draw(self.start, game_tree, prune(self.depth), title=title, shown=shown)
 
 
 def of_game(
-    game: Game, position: str | None, depth: int, evaluator: str | None, bounds: Bounds | None
+    game: Game,
+    position: str | None,
+    depth: int | None,
+    evaluator: str | None,
+    bounds: Bounds | None,
 ) -> Subject:
     start, evaluate = game.position(position), game.evaluator(evaluator)
+    if depth is None:
+        depth = start.plies_left if isinstance(start, Uniform) else GAME_DEPTH
+    require_deep_enough(start, depth)
     title = f"{game.title(position, evaluate)}, depth {depth}"
     return Subject(title, start, depth, evaluate, lineup_for(start, bounds), {"depth": depth})
 

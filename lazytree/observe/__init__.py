@@ -1,6 +1,10 @@
 """Ways to watch a search that never change its result."""
 
+from lazytree.observe.comparing.intervals import Estimate
 from lazytree.observe.comparing.measuring import compare
+from lazytree.observe.comparing.size import estimate_perft, perft
+from lazytree.observe.comparing.summary import summarise
+from lazytree.observe.comparing.theory import theory
 from lazytree.observe.counting import Counting
 from lazytree.observe.page.page import Page, step_through
 from lazytree.observe.pictures.picture import Picture, draw
@@ -10,6 +14,7 @@ from lazytree.parts import Part
 from lazytree.watching import Observer, watching
 
 __all__ = [  # noqa: RUF022
-    "compare", "trace", "events", "draw", "Picture", "step_through", "Page",
+    "compare", "summarise", "theory", "perft", "estimate_perft", "Estimate",
+    "trace", "events", "draw", "Picture", "step_through", "Page",
     "watching", "Observer", "Counting", "Part",
 ]  # fmt: skip

@@ -69,7 +69,7 @@ class Counting(Follower):
         self._built[node.ply] += 1
 
     def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
-        """As by `on_board`, but quicker, so that the seconds of `compare` are the search's."""
+        """As by `on_board`, but quicker."""
         self._saw_every_board &= not _is_built_already(tree)
         return tallied(tree, self._built)
 

@@ -1,6 +1,6 @@
 """The `--plot` option. The modules here draw for their commands, and need matplotlib."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path
@@ -22,7 +22,9 @@ plot_option = click.option(
 )
 
 
-def plotter(path: Path | None, module: str, force: bool) -> Callable[..., None]:
+def plotter(
+    path: Path | None, module: str, force: bool, inputs: Iterable[Path] = ()
+) -> Callable[..., None]:
     """Check all that could stop the chart, before the long work, and return what saves it.
 
     The `plot` function of `module` draws it.
@@ -34,12 +36,15 @@ def plotter(path: Path | None, module: str, force: bool) -> Callable[..., None]:
     if image_format not in IMAGE_FORMATS:
         raise LazytreeError(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
     require_extra("--plot", "plot", "matplotlib")
-    claim(path, force, same_picture(IMAGE_FORMATS[image_format]))
+    claim(path, force, same_picture(IMAGE_FORMATS[image_format]), inputs)
     plot = import_module(f"{__name__}.{module}").plot
 
     def save(*subject: object) -> None:
+        from matplotlib import rc_context
+
         image = BytesIO()
-        plot(*subject).savefig(image, format=image_format, dpi=120)
+        with rc_context({"pdf.fonttype": 42}):  # publishers refuse the default, Type 3
+            plot(*subject).savefig(image, format=image_format, dpi=150)
         write_atomically(path, image.getvalue())
 
     return save

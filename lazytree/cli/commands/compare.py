@@ -1,26 +1,28 @@
 """`lazytree compare`."""
 
-import sys
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Generator, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import click
-from more_itertools import flatten
 
-from lazytree.arena.openings import extended
-from lazytree.catalogue.games import Game, load_open_game
-from lazytree.catalogue.pipelines import CHOICES, chosen, lineup_for
+from lazytree.catalogue.experiments import USUAL_TRIALS, Experiment
+from lazytree.catalogue.games import load_open_game
+from lazytree.catalogue.loading import prints_diverted
+from lazytree.catalogue.pipelines import CHOICES
 from lazytree.cli.charts import plot_option, plotter
+from lazytree.cli.executors import executor_options, workers
+from lazytree.cli.game_files import good_games
 from lazytree.cli.options import (
-    USUAL_DEPTH,
     bounds_option,
     csv_option,
     evaluator_option,
     json_option,
     limit_option,
     plies_option,
+    read_depth,
     read_depths,
     read_limit,
     refuse_options,
@@ -29,23 +31,21 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import CsvSheet, print_json
 from lazytree.cli.outputs import force_option
-from lazytree.cli.progress import progress
-from lazytree.cli.reports.compare import Case, Report, print_reports
-from lazytree.errors import LazytreeError
+from lazytree.cli.progress import counting, progress
+from lazytree.cli.reports.compare import Tables
+from lazytree.errors import LazytreeError, UsageError
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparing.comparison import Comparison
-from lazytree.protocols import Bounds, has_chance
-from lazytree.records.record import Opening
+from lazytree.observe.comparing.summary import Row, summarise
+from lazytree.protocols import has_chance
 
 
 @click.command()
 @click.argument("games", metavar="GAME...", nargs=-1, required=True)
 @click.option(
     "--depth",
-    "depths",
     type=read_depths,
     metavar="N[-M]",
-    help=f"A depth, or a range. The default is {USUAL_DEPTH}.",
+    help="A depth, or a range. The default is 6 at most, and takes a few seconds.",
 )
 @click.option(
     "--position",
@@ -54,95 +54,133 @@ from lazytree.records.record import Opening
     multiple=True,
     help="A position in the game's notation, or the moves so far. May be repeated.",
 )
+@click.option("--openings", type=Path, metavar="FILE", help="Moves or a position on each line.")
+@click.option("--records", type=Path, metavar="FILE", help="Games, to take a position from each.")
+@click.option(
+    "--after", type=read_depth, metavar="N", help="How many plies into each. The default is half."
+)
 @plies_option
 @click.option(
-    "--trials", type=read_limit, metavar="N", default="1", help="How many random openings."
+    "--trials",
+    type=read_limit,
+    metavar="N",
+    help="How many random openings, random trees, or positions of a file.",
 )
-@seed_option(default=0, help="Which random openings.")
+@seed_option(help="Which ones.")
 @evaluator_option
 @click.option(
     "--pipeline",
-    "names",
+    "pipelines",
     metavar="NAME",
     multiple=True,
     help=f"Run only this one, however long it takes. May be repeated. One of {CHOICES}",
 )
+@click.option("--delays", is_flag=True, help="Go from eager to lazy, one delay at a time.")
 @click.option("--ladder", is_flag=True, help="Add the parts of tuned one at a time.")
+@click.option(
+    "--summary",
+    is_flag=True,
+    help=f"Give means with 95% intervals, by default over {USUAL_TRIALS} trials.",
+)
+@click.option("--theory", is_flag=True, help="Add the leaves at best, on average and at worst.")
+@click.option("--by-ply", is_flag=True, help="Give the boards, leaves and cuts of each ply.")
 @bounds_option
 @limit_option(NODE_LIMIT, help="The most boards that an eager tree may hold.")
-@click.option("--no-memory", is_flag=True, help="Skip the slow second run that measures it.")
+@click.option("--no-memory", is_flag=True, help="Do not measure it.")
+@executor_options
 @json_option
 @csv_option
 @plot_option
 @force_option
 def compare(
     games: tuple[str, ...],
-    depths: range | None,
-    limit: int,
+    summary: bool,
     no_memory: bool,
+    jobs: int | None,
+    scheduler: str | None,
     as_json: bool,
     as_csv: bool,
     plot_path: Path | None,
     force: bool,
-    **what: Any,
+    **settings: Any,
 ) -> None:
-    """Search eagerly and lazily, and show what laziness saves."""
+    """Search eagerly and lazily, and show what laziness saves.
+
+    A GAME may also be a random tree, such as random_tree:branching=3,depth=5,best_first=0.9.
+    """
     require_one_form(as_json, as_csv)
-    cases: list[Case] = []
-    for name in games:
+    timed = not (summary or settings["by_ply"])
+    settings |= {"timed": timed, "memory": timed and not no_memory}
+    if summary and _wants_random_trials(**settings):
+        settings["trials"] = USUAL_TRIALS
+    experiments = []
+    for name in dict.fromkeys(games):
         try:
-            cases += _cases(load_open_game(name), **what)
+            with prints_diverted():
+                experiments.append(_experiment(name, summary, settings))
         except LazytreeError as error:
-            raise LazytreeError(f"{name}: {error}" if len(games) > 1 else error) from None
-    if not any(has_chance(case.state) for case in cases):
+            kind = UsageError if isinstance(error, UsageError) else LazytreeError
+            raise kind(f"{name}: {error}" if len(games) > 1 else error) from None
+    if not any(has_chance(each.game.position()) for each in experiments):
         refuse_options("a game without chance", "bounds")
-    save_plot = plotter(plot_path, "compare", force)
-    reports, sheet = [Report(case, []) for case in cases], CsvSheet()
+    inputs = [path for path in (settings["openings"], settings["records"]) if path]
+    save_plot = plotter(plot_path, "compare", force, inputs)
+
+    rows: list[Row] = []
+    sheet, tables = CsvSheet(), Tables(experiments, summary)
     try:
-        with progress() as reporting:
-            for case, rows in ((report.case, report.rows) for report in reports):
-                patient = bool(what["names"])
-                comparison = Comparison(
-                    case.state, case.evaluate, limit, patient, reporting, not no_memory
-                )
-                for row in comparison.rows(case.pipelines, depths or [case.game.depth]):
-                    rows.append(row)
-                    # A file gets each depth as it ends, in case the run is killed.
-                    if as_csv and len(rows) % len(case.pipelines) == 0 and not sys.stdout.isatty():
-                        sheet.extend_to(_records(reports))
+        with closing(_rows(experiments, summary, jobs, scheduler)) as stream:
+            while found := _diverted(stream):
+                rows.append(found[1])
+                if as_csv:
+                    sheet.extend_to(rows)
+                elif not as_json:
+                    tables.add(*found)
     finally:  # after Ctrl-C too, so that no finished row is lost
-        if as_csv:
-            sheet.extend_to(_records(reports))
-        elif as_json and reports[0].rows:
-            print_json(_records(reports))
-        elif reports[0].rows:
-            print_reports([report for report in reports if report.rows])
-    save_plot(reports)
+        if as_json and rows:
+            print_json(rows)
+        tables.finish()
+    save_plot(rows, tables)
 
 
-def _cases(
-    game: Game,
-    positions: tuple[str, ...],
-    plies: int | None,
-    trials: int,
-    seed: int,
-    evaluator: str | None,
-    names: tuple[str, ...],
-    ladder: bool,
-    bounds: Bounds | None,
-) -> Iterator[Case]:
-    if ladder and names:
-        raise click.UsageError("--ladder and --pipeline both choose the rows; choose one")
-    if not plies:
-        refuse_options("a comparison without --plies", "trials", "seed")
-    start, evaluate = game.position(None), game.evaluator(evaluator)
-    if has_chance(start):
-        refuse_options("a game with chance", "ladder")
-    for position, trial in product(positions or [None], range(1, trials + 1)):
-        opening = extended(start, Opening(position), plies or 0, f"{seed} round {trial}")
-        state = opening.reached(start)
-        yield Case(game, opening, state, evaluate, chosen(lineup_for(state, bounds, ladder), names))
+def _wants_random_trials(
+    trials: int | None, plies: int | None, positions: Any, openings: Any, records: Any, **_: Any
+) -> bool:
+    return not (trials or openings or records) and bool(not positions if plies is None else plies)
 
 
-def _records(reports: list[Report]) -> list[dict[str, Any]]:
-    return list(flatten(report.records() for report in reports))
+def _experiment(name: str, summary: bool, settings: dict[str, Any]) -> Experiment:
+    game, path = load_open_game(name), settings["records"]
+    settings = settings | {"records": path and good_games(game, None, [path])}
+    experiment = Experiment(game, **settings)
+    if summary:
+        experiment.require_its_depth()
+    return experiment
+
+
+def _rows(
+    experiments: list[Experiment], summary: bool, jobs: int | None, scheduler: str | None
+) -> Generator[tuple[Experiment, Row]]:
+    with workers(jobs, scheduler) as executor, progress() as reporting:
+        for each in experiments:
+            rows = _summary(each, executor) if summary else each.stream(executor, reporting)
+            yield from ((each, row) for row in rows)
+
+
+def _summary(experiment: Experiment, executor: Executor | None) -> Iterator[Row]:
+    """After Ctrl-C, it is that of the trials that were finished."""
+    finished: list[Row] = []
+    try:
+        with counting(f"trials of {experiment.game.name}", len(experiment.cases)) as counted:
+            for rows in counted(map(list, experiment.by_trial(executor))):
+                finished += rows
+    except KeyboardInterrupt:
+        yield from summarise(finished)
+        raise
+    yield from summarise(finished)
+
+
+def _diverted(stream: Iterator[tuple[Experiment, Row]]) -> tuple[Experiment, Row] | None:
+    """The next row. What a user's code prints on the way must not get in among the rows."""
+    with prints_diverted():
+        return next(stream, None)

@@ -24,7 +24,7 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_json
 from lazytree.cli.outputs import claim, force_option, same_picture
 from lazytree.cli.reports.trace import QUESTIONS, answers, print_steps, trace_fields
-from lazytree.cli.trace_subject import LAYERS, Subject, of_game, of_tree
+from lazytree.cli.trace_subject import GAME_DEPTH, LAYERS, Subject, of_game, of_tree
 from lazytree.observe.page.page import page_of
 from lazytree.observe.pictures.picture import SHOWN, Picture, search_panel
 from lazytree.observe.pictures.svg import as_svg
@@ -34,7 +34,7 @@ from lazytree.protocols import Bounds
 from lazytree.storage.files import write_atomically
 from lazytree.wording import one_line
 
-GAME_DEPTH, QUIZ_DEPTH = 2, 3
+QUIZ_DEPTH = 3
 
 
 @click.command()
@@ -142,13 +142,7 @@ def _subject(
     if game is not None and game.lstrip().startswith(("[", "(")):
         raise click.UsageError("a typed tree goes after --tree")
     if game is not None:
-        return of_game(
-            load_open_game(game),
-            position,
-            GAME_DEPTH if depth is None else depth,
-            evaluator,
-            bounds,
-        )
+        return of_game(load_open_game(game), position, depth, evaluator, bounds)
     if quiz is None:
         refuse_options("--tree", "position", "depth", "evaluator")
         return of_tree(tree, "tree", bounds)

@@ -1,216 +1,293 @@
-"""A comparison laid out as records for programs, and as a table for people."""
+"""The rows of a comparison as tables for people, each printed as soon as it is known."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 import click
-from attrs import frozen
-from more_itertools import flatten, unique_everseen
 from rich.filesize import decimal
 from toolz import groupby
 
-from lazytree.catalogue import Game
-from lazytree.cli.output import print_table, result_fields
-from lazytree.game import CHANCE, MAX, State
-from lazytree.observe.comparing.comparison import Measured, Refused, Row
-from lazytree.observe.comparing.lineups import LADDER, PLAIN, TUNED, Pipeline
+from lazytree.catalogue.experiments import Experiment
+from lazytree.cli.output import aligned
+from lazytree.game import CHANCE, MAX
+from lazytree.observe.comparing.lineups import PLAIN, TUNED
+from lazytree.observe.comparing.summary import Row
 from lazytree.protocols import has_chance
-from lazytree.records.record import Opening
-from lazytree.search.scoring import Evaluator
 from lazytree.states.notation import player_name
-from lazytree.wording import count_text, format_value, listed, one_line
+from lazytree.wording import count_text, format_value, one_line, plural, rough_count
 
-FIELDS = [
-    "pipeline", "depth", "value", "move", "built", "visited", "evaluated",
-    "saving", "seconds", "peak_bytes", "peak_is_estimate", "refused",
-    "game", "position", "opening", "evaluator",
-]  # fmt: skip
-
-PIPELINE_KEY = """\
-eager      builds the whole tree, then searches it
-lazy       builds a board only when the search asks for it
-tuned      is lazy, with ordering, a table and deepening; --ladder takes it apart
-star1      cuts at the dice too, given --bounds on every value or the game's own
-star2      first probes one move after each roll"""
-DICE_KEY = "move       is blank where the dice come first, and the value is their mean"
-KEY = """\
-value      what the position is worth to {player} if the move is played
-built      boards constructed
-evaluated  leaves scored
-saving     boards in the whole tree, if an eager or minimax row built it, over boards built"""
-MEMORY_KEY = "memory     the most held at once; ~ is an estimate from the first boards"
-
-
-LADDER_KEY = """\
-history      tries first the moves that did well anywhere
-killers      tries first the two that last did well at this ply
-priority     tries first the moves that the game prefers, if it has a preference
-table        reuses the search of a position that was reached another way
-deepening    searches shallower trees first, to learn the order
-table-moves  tries first the move that was last best in this position
-pvs          asks of each move after the first only whether it is better
-gain         boards built by the row above, over boards built
-saving       boards built by the first row, over boards built"""
-
-
-@frozen
-class Case:
-    """One position of one game, and the pipelines to search it."""
-
-    game: Game
-    opening: Opening
-    state: State
-    evaluate: Evaluator
-    pipelines: Sequence[Pipeline]
-
-    def title(self, is_alone: bool = True) -> str:
-        """Among others, it says which position."""
-        position, moves = self.opening
-        where = [f'"{one_line(position, 80)}"'] if position and not is_alone else []
-        where += [f"after {one_line(listed(moves))}"] if moves else []
-        return ", ".join([self.game.title(position, self.evaluate), *where])
-
-    def fields(self) -> dict[str, str | None]:
-        return {
-            "game": self.game.name,
-            "position": self.opening.position,
-            "opening": listed(self.opening.moves) or None,
-            "evaluator": self.game.name_of(self.evaluate),
-        }
+PIPELINE_KEY = {
+    "eager": "builds the whole tree, then searches it",
+    "half-lazy": "builds all the children of a board as soon as the search asks for one",
+    "lazy": "builds a board only when the search asks for it",
+    "tuned": "is lazy, with ordering, a table and deepening; --ladder takes it apart",
+    "star1": "cuts at the dice too, given --bounds on every value or the game's own",
+    "star2": "first probes one move after each roll",
+}
+LADDER_KEY = {
+    "history": "tries first the moves that did well anywhere",
+    "killers": "tries first the two that last did well at this ply",
+    "priority": "tries first the moves that the game prefers, if it has a preference",
+    "table": "reuses the search of a position that was reached another way",
+    "deepening": "searches shallower trees first, to learn the order",
+    "table-moves": "tries first the move that was last best in this position",
+    "pvs": "asks of each move after the first only whether it is better",
+}
+COLUMN_KEY = {
+    "value": "what the position is worth to {player} if the move is played",
+    "move": "is blank where the dice come first, and the value is their mean",
+    "built": "boards constructed",
+    "evaluated": "leaves scored",
+    "cuts": "boards whose search stopped with some moves left",
+    "first": "the share of those cuts that the first move caused",
+    "gain": "boards built by the row above, over boards built",
+    "saving": "boards {baseline}, over boards built",
+    "branching": "the moves at each node of a uniform tree with as many boards",
+    "growth": "boards built, over those built one ply shallower",
+    "memory": "the most held at once",
+    "theory": "alpha-beta's leaves in each order of moves, in a uniform tree of this size",
+    "~": "marks an estimate: of a tree from random lines, or of memory from the first boards",
+}
+THEORY = {"worst": "theory: worst", "random": "theory: random", "best": "theory: best"}
 
 
-@frozen
-class Report:
-    """The rows of a case so far."""
+class Column(NamedTuple):
+    heading: str
+    width: int
+    cell: Callable[[Row], str]
 
-    case: Case
-    rows: list[Row]
 
-    def records(self) -> list[dict[str, Any]]:
-        """One record a row, all with the same fields. What was not measured is None."""
-        fields = [*FIELDS, "gain"] if self._is_ladder else FIELDS
-        return [
-            dict.fromkeys(fields) | self._fields(row) | self.case.fields()
-            for row in self._in_order()
-        ]
+class Tables:
+    """A table for each position, or for each game of a summary, and one key at the end."""
 
-    def print(self, is_alone: bool) -> None:
-        ratios = ["gain", "saving"] if self._is_ladder else ["saving"]
-        numbers = [
-            "value",
-            "move",
-            "built",
-            "evaluated",
-            *ratios,
-            *["memory"] * self.has_memory,
-            "seconds",
-        ]
-        by_depth = groupby(lambda row: row.depth, self._in_order()).values()
-        sections = [[self._cells(row) for row in rows] for rows in by_depth]
-        click.echo(f"{self.case.title(is_alone)}\n")
-        print_table(["depth", "pipeline", *numbers], sections, right={"depth", *numbers})
-        if notes := [*(["", *self.key()] if is_alone else []), *self._refusals()]:
-            click.echo("\n".join(notes))
+    def __init__(self, experiments: Sequence[Experiment], is_summary: bool) -> None:
+        self.experiments, self.is_summary = experiments, is_summary
+        self.is_alone = len(experiments) == 1 and (is_summary or len(experiments[0].cases) == 1)
+        self._experiment = experiments[0]
+        self._rows: list[Row] = []  # of the table at hand
+        self._columns: list[Column] = []
+        self._words: list[str] = []  # that the key must explain
 
-    def key(self, player: str | None = None) -> list[str]:
-        """What the table's words mean."""
-        if self._is_ladder:
-            return LADDER_KEY.splitlines()
-        names = " ".join(pipeline.name for pipeline in self.case.pipelines)
-        kinds = [line for line in PIPELINE_KEY.splitlines() if line.split()[0] in names]
-        columns = KEY.format(player=player or player_name(self.case.state, MAX)).splitlines()
-        dice = [DICE_KEY] * (self.case.state.turn is CHANCE)
-        return [*kinds, columns[0], *dice, *columns[1:], *[MEMORY_KEY] * self.has_memory]
+    def add(self, experiment: Experiment, row: Row) -> None:
+        last = self._rows[-1] if self._rows else None
+        if (
+            last is None
+            or experiment is not self._experiment
+            or row.get("trial") != last.get("trial")
+        ):
+            self._begin(experiment, row)
+        elif row["depth"] != last["depth"] or (experiment.by_ply and not row["ply"]):
+            self._print_theory()
+            click.echo()
+        self._rows.append(row)
+        self._print([each.cell(row) for each in self._columns])
 
-    def label(self, pipeline: Pipeline) -> str:
-        if not self._is_ladder or pipeline is PLAIN:
-            return pipeline.name
-        return "+ pvs = tuned" if pipeline is TUNED else f"+ {pipeline.name}"
-
-    @property
-    def has_memory(self) -> bool:
-        return any(isinstance(row, Measured) and row.peak_bytes is not None for row in self.rows)
-
-    @property
-    def _is_ladder(self) -> bool:
-        return self.case.pipelines is LADDER
-
-    def _in_order(self) -> list[Row]:
-        return sorted(
-            self.rows, key=lambda row: (row.depth, self.case.pipelines.index(row.pipeline))
+    def finish(self) -> None:
+        if not self._rows:
+            return
+        self._print_theory()
+        notes = list(self._notes())
+        click.echo(
+            "\n".join(["", *self._key(), *notes] if self.is_alone else [*notes, "", *self._key()])
         )
 
-    def _fields(self, row: Row) -> dict[str, Any]:
-        which = {"pipeline": row.pipeline.name, "depth": row.depth}
-        if isinstance(row, Refused):
-            return which | {"refused": row.reason}
-        found = result_fields(row.result)
-        return which | {
-            "value": found["value"],
-            "move": found["move"],
-            "built": row.counts.built,
-            "visited": row.counts.visited,
-            "evaluated": row.counts.evaluated,
-            **self._ratios(row),
-            "seconds": round(row.seconds, 6),
-            "peak_bytes": row.peak_bytes,
-            "peak_is_estimate": row.peak_is_estimate,
-        }
+    def title(self, experiment: Experiment, row: Row) -> str:
+        game, name = experiment.game, row["evaluator"]
+        if self.is_summary:
+            trials = plural(row["trials"], "trial")
+            return f"{game.name}, {trials} {_source(experiment)}, evaluated by {name}"
+        position, moves, seed = row["position"], row["opening"], row["seed"]
+        where = [f'"{one_line(position, 80)}"'] if position and not self.is_alone else []
+        where += [f"seed {seed}"] if seed else []
+        where += [f"after {one_line(moves)}"] if moves else []
+        return ", ".join([game.title(position, experiment.comparison.evaluate), *where])
 
-    def _cells(self, row: Row) -> list[str]:
-        which = [str(row.depth), self.label(row.pipeline)]
-        if isinstance(row, Refused):
-            return [*which, "", "", "refused"]
-        memory = "~" * row.peak_is_estimate + decimal(row.peak_bytes) if row.peak_bytes else ""
-        digits = 2 if self._is_ladder else 1
-        return [
-            *which,
-            format_value(_value(self.case.state, row.result.value)),
-            str(row.result.move) if row.result.line else "",
-            count_text(row.counts.built),
-            count_text(row.counts.evaluated),
-            *(f"{ratio:,.{digits}f}×" if ratio else "" for ratio in self._ratios(row).values()),
-            *[memory] * self.has_memory,
-            f"{row.seconds:.3f}",
-        ]
+    def label(self, name: str) -> str:
+        if not self._experiment.ladder or name == PLAIN.name:
+            return name
+        return "+ pvs = tuned" if name == TUNED.name else f"+ {name}"
 
-    def _ratios(self, row: Measured) -> dict[str, float | None]:
-        if not self._is_ladder:
-            whole = [pipeline for pipeline in self.case.pipelines if pipeline.builds_everything]
-            return {"saving": self._saving(row, whole)}
-        rungs_above = self.case.pipelines[: self.case.pipelines.index(row.pipeline)]
-        return {"gain": self._saving(row, rungs_above[-1:]), "saving": self._saving(row, [PLAIN])}
+    def _begin(self, experiment: Experiment, row: Row) -> None:
+        if self._rows:
+            self._print_theory()
+            click.echo("\n".join([*self._notes(), ""]))
+        self._experiment, self._rows = experiment, []
+        self._columns = list(self._layout(row))
+        click.echo(f"{self.title(experiment, row)}\n")
+        self._print([each.heading for each in self._columns])
+        click.echo("─" * (sum(1 + each.width for each in self._columns) - 1))
+        pipelines = (each.name for each in experiment.comparison.pipelines)
+        self._words += [name.removesuffix(f"-{name.rpartition('-')[2]}") for name in pipelines]
+        self._words += [each.heading for each in self._columns if each.heading != "move"]
+        self._words += ["theory"] * experiment.theory
+        self._words += ["move"] * any(each.state.turn is CHANCE for each in experiment.cases)
 
-    def _saving(self, row: Measured, baselines: Sequence[Pipeline]) -> float | None:
-        """The boards of a baseline at this depth over this row's, if one was measured."""
-        for other in self.rows:
-            is_baseline = other.depth == row.depth and other.pipeline in baselines
-            if is_baseline and isinstance(other, Measured):
-                theirs, ours = other.counts.built, row.counts.built
-                return round(theirs / ours, 2) if theirs and ours else None
-        return None
+    def _layout(self, first: Row) -> Iterator[Column]:
+        """The widths are fixed before the later rows are known."""
+        experiment = self._experiment
+        names = [self.label(each.name) for each in experiment.comparison.pipelines]
+        widest = max(map(len, ["pipeline", *names, *[*THEORY.values()] * experiment.theory]))
+        yield Column("depth", 5, lambda row: str(row["depth"]))
+        yield Column("pipeline", widest, lambda row: self.label(row["pipeline"]).ljust(widest))
+        if experiment.by_ply:
+            yield from _by_ply("_mean" * self.is_summary)
+            return
+        digits = 2 if experiment.comparison.gains else 1
+        ratios = [_ratio(name, digits) for name in ("gain", "saving") if name in first]
+        if self.is_summary:
+            yield from _means(ratios, len(experiment.comparison.depths) > 1)
+            return
+        for name, cell in ("value", _value(experiment)), ("move", lambda row: row["move"] or ""):
+            yield Column(name, max(len(name), len(cell(first))), cell)
+        yield Column(
+            "built", 9, lambda row: _whole(row) if row["refused"] else count_text(row["built"])
+        )
+        yield Column("evaluated", 9, lambda row: _unless_refused(row, count_text(row["evaluated"])))
+        yield from ratios
+        if experiment.memory:
+            yield Column("memory", 9, _memory)
+        yield Column("seconds", 7, lambda row: "" if row["refused"] else f"{row['seconds']:.3f}")
 
-    def _refusals(self) -> list[str]:
-        refused = [row for row in self._in_order() if isinstance(row, Refused)]
-        notes = []
-        for reason, (first, *_) in groupby(lambda row: row.reason, refused).items():
-            name = "eager" if first.pipeline.eager else first.pipeline.name
-            remedy = "raise --limit" if first.pipeline.eager else f"add --pipeline {name}"
-            notes += ["", f"{name} is refused from depth {first.depth}: {reason}."]
-            notes += [] if self._is_ladder else [f"To run it, {remedy}."]
-        return notes
+    def _print(self, cells: list[str]) -> None:
+        cells[1] = cells[1].ljust(self._columns[1].width)
+        self._words += ["~"] * any(cell.startswith("~") for cell in cells)
+        click.echo(aligned(cells, [each.width for each in self._columns]))
+
+    def _print_theory(self) -> None:
+        for order, name in THEORY.items():
+            if (leaves := self._rows[-1].get(f"theory_{order}")) is not None:
+                text = _mean_text(leaves) if self.is_summary else rough_count(round(leaves))
+                cells = {"pipeline": name, "evaluated": text}
+                self._print([cells.get(each.heading, "") for each in self._columns])
+
+    def _key(self) -> list[str]:
+        experiment = self._experiment
+        player = (
+            player_name(experiment.cases[0].state, MAX) if self.is_alone else "the first player"
+        )
+        baseline = "built by the first row" if experiment.ladder else "in the whole tree"
+        meanings = LADDER_KEY if experiment.ladder else PIPELINE_KEY
+        key = {word: text for word, text in (meanings | COLUMN_KEY).items() if word in self._words}
+        key = LADDER_KEY | key if experiment.ladder else key
+        width = max(10, *(len(word) + 1 for word in key))
+        texts = (text.format(player=player, baseline=baseline) for text in key.values())
+        return [f"{word:{width}} {text}" for word, text in zip(key, texts, strict=True)]
+
+    def _notes(self) -> Iterator[str]:
+        experiment = self._experiment
+        eager = {each.name for each in experiment.comparison.pipelines if each.eager}
+        for reason, (first, *_) in groupby("refused", self._rows).items():
+            if reason:
+                name = "eager" if first["pipeline"] in eager else first["pipeline"]
+                some = " in some trials" * (first.get("trials", 1) > 1)
+                yield from ["", f"{name} is refused from depth {first['depth']}{some}: {reason}."]
+                remedy = "raise --limit" if name == "eager" else f"add --pipeline {name}"
+                yield from [] if experiment.ladder else [f"To run it, {remedy}."]
+        if (last := self._rows[-1]).get("whole_is_estimate"):
+            low, high = (rough_count(last[end]) for end in ("whole_low", "whole_high"))
+            yield ""
+            yield f"At depth {last['depth']}, the whole tree has {low} to {high} boards (95%)."
+        if experiment.depth is not None and (longest := experiment.longest_line) < last["depth"]:
+            yield from ["", f"Every line ends within {plural(longest, 'ply', 'plies')}."]
 
 
-def print_reports(reports: Sequence[Report]) -> None:
-    """A table for each, and one key."""
-    for number, report in enumerate(reports):
-        click.echo("\n" * bool(number), nl=False)
-        report.print(is_alone=len(reports) == 1)
-    if len(reports) > 1:
-        keys = unique_everseen(flatten(report.key("the first player") for report in reports))
-        click.echo("\n".join(["", *keys]))
+def _source(experiment: Experiment) -> str:
+    """Where a summary's positions are from."""
+    if experiment.records is not None:
+        after = "halfway" if experiment.after is None else plural(experiment.after, "ply", "plies")
+        source = f"{after} into recorded games"
+    elif experiment.openings is not None:
+        source = f"from {experiment.openings}"
+    else:
+        source = "from given positions" if experiment.positions else "from the start"
+    plies = plural(experiment.random_plies, "random ply", "random plies")
+    return f"{source} and {plies}" if experiment.random_plies else source
 
 
-def _value(state: State, value: float) -> float:
+def _means(ratios: list[Column], grows: bool) -> Iterator[Column]:
+    def built(row: Row) -> str:
+        if row["built_mean"] is None and row["refused"]:
+            return ""
+        return "~" * bool(row["built_is_estimate"]) + _mean_text(row["built_mean"])
+
+    yield Column("built", 9, built)
+    yield _interval("built", 18, _mean_text)
+    yield Column(
+        "evaluated", 9, lambda row: _unless_refused(row, _mean_text(row["evaluated_mean"]))
+    )
+    if len(ratios) > 1:
+        yield from [ratios[0], _interval("gain", 12, "{:,.2f}".format)]
+    yield ratios[-1]
+    if len(ratios) == 1:
+        yield _interval("saving", 13, lambda ratio: _times(ratio, 1))
+    yield Column("branching", 9, lambda row: f"{row['branching']:.2f}" if row["branching"] else "")
+    if grows:
+        yield Column("growth", 6, lambda row: f"{row['growth']:.2f}" if row["growth"] else "")
+
+
+def _by_ply(suffix: str) -> Iterator[Column]:
+    text = _mean_text if suffix else count_text
+
+    def count(name: str) -> Column:
+        absent = "refused" * (name == "built")
+        return Column(name, 9, lambda row: absent if row["refused"] else text(row[name + suffix]))
+
+    def first(row: Row) -> str:
+        return "" if row["first_move_share"] is None else f"{row['first_move_share']:.0%}"
+
+    yield Column("ply", 3, lambda row: "" if row["ply"] is None else str(row["ply"]))
+    yield from map(count, ["built", "evaluated", "cuts"])
+    yield Column("first", 5, first)
+
+
+def _interval(name: str, width: int, text: Callable[[Any], str]) -> Column:
+    def cell(row: Row) -> str:
+        low, high = row[f"{name}_low"], row[f"{name}_high"]
+        return "" if low == high else f"{text(low)}–{text(high)}"
+
+    return Column("95% interval", width, cell)
+
+
+def _ratio(name: str, digits: int) -> Column:
+    def cell(row: Row) -> str:
+        if not row[name] or (row["refused"] and not row.get("built_mean")):
+            return ""
+        is_estimate = row.get(f"{name}_is_estimate") or row.get("whole_is_estimate")
+        return f"{'~' * bool(is_estimate and name == 'saving')}{_times(row[name], digits)}×"
+
+    return Column(name, 7, cell)
+
+
+def _times(ratio: float, digits: int) -> str:
+    return f"{ratio:,.{digits}f}" if ratio < 1000 else rough_count(round(ratio))
+
+
+def _value(experiment: Experiment) -> Callable[[Row], str]:
     """A mean over the dice that should be 0 may miss it by rounding."""
-    return round(value, 12) if has_chance(state) else value
+    rounds = has_chance(experiment.cases[0].state)
+
+    def cell(row: Row) -> str:
+        if not isinstance(value := row["value"], int | float):
+            return value or ""
+        return format_value(round(value, 12) if rounds else value)
+
+    return cell
+
+
+def _whole(row: Row) -> str:
+    boards = row["would_build"]
+    return "~" * row["whole_is_estimate"] + rough_count(boards) if boards else ""
+
+
+def _memory(row: Row) -> str:
+    return "~" * row["peak_is_estimate"] + decimal(row["peak_bytes"]) if row["peak_bytes"] else ""
+
+
+def _unless_refused(row: Row, text: str) -> str:
+    return "refused" if row["refused"] else text
+
+
+def _mean_text(mean: float | None) -> str:
+    if mean is None:
+        return "unknown"
+    return f"{mean:,.1f}" if mean < 1000 else rough_count(round(mean))

@@ -1,106 +1,215 @@
 """Several pipelines search one position at each depth, and each is measured or refused."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, partial
 from itertools import product
 from random import Random
 from typing import Any
 
 from attrs import frozen
+from more_itertools import nth, seekable
 
-from lazytree.counts import Counts
+from lazytree.errors import LazytreeError
 from lazytree.game import State
+from lazytree.observe.comparing.intervals import Estimate
 from lazytree.observe.comparing.lineups import Pipeline
-from lazytree.observe.comparing.measuring import measure
+from lazytree.observe.comparing.measuring import count_by_ply, measure, time_alone
 from lazytree.observe.comparing.memory import peak_memory
-from lazytree.observe.comparing.size import deepest_within, estimate_size
-from lazytree.observe.counting import Counting
+from lazytree.observe.comparing.size import Census, census, estimate_size
+from lazytree.observe.comparing.summary import BY_PLY, THEORY, Row
+from lazytree.observe.comparing.theory import effective_branching, theory
 from lazytree.search.cache import TABLE_SIZE
 from lazytree.search.deepening import DEEPEST
-from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.steps import run
+from lazytree.wording import plain_number
 
-PATIENCE = 50_000_000
-"""Lazy minimax never fills the memory, but past this many boards it takes too long to wait for."""
+FIELDS = [
+    "pipeline", "depth", "value", "move", "built", "visited", "evaluated",
+    "saving", "seconds", "peak_bytes", "peak_is_estimate", "refused",
+    "game", "position", "opening", "evaluator", "gain",
+    "trial", "seed", "whole", "whole_low", "whole_high", "whole_is_estimate", "would_build",
+]  # fmt: skip
+PLY_FIELDS = ["pipeline", "depth", "ply", *BY_PLY, "first_move_share", "refused"]
 
+CHEAP = 20_000
+"""A tree of this size is counted for the saving alone. A larger one is estimated."""
 
-@frozen
-class Measured:
-    """What one pipeline found at one depth, and at what cost."""
+TRACING_SHARE, LEAST_TRACING = 0.25, 0.02
+"""Memory is traced for this share of the time that a row has taken, and at least these seconds."""
 
-    pipeline: Pipeline
-    depth: int
-    result: Result
-    counts: Counting
-    seconds: float
-    peak_bytes: int | None
-    peak_is_estimate: bool
-
-
-@frozen
-class Refused:
-    """A pipeline that was not run at one depth, and why."""
-
-    pipeline: Pipeline
-    depth: int
-    reason: str
+Activity = Callable[..., AbstractContextManager[object]]
+"""`activity(name, quietly=False)` is a scope that shows progress, and `quietly` costs nothing."""
 
 
-Row = Measured | Refused
+def unshown(name: str, quietly: bool = False) -> AbstractContextManager[object]:
+    return nullcontext()
 
 
-@frozen
+@frozen(kw_only=True)
 class Comparison:
-    """One position and one evaluator, for every pipeline to be run on."""
+    """All that is the same from one position to the next."""
 
-    state: State
+    pipelines: Sequence[Pipeline]
     evaluate: Evaluator
+    depths: Sequence[int]
     limit: int
+    walked_plies: int  # for the estimate of a tree that is too large to count
     patient: bool  # whether to run a pipeline that is likely never to finish
-    activity: Callable[[str], AbstractContextManager[object]]  # a scope that shows progress
-    traces_memory: bool = True
+    gains: bool  # whether each pipeline is a step from the one before
+    ladder: bool  # whether the saving is over the first pipeline, and not the whole tree
+    timed: bool
+    memory: bool
+    by_ply: bool
+    theory: bool
 
-    def rows(self, pipelines: Sequence[Pipeline], depths: Sequence[int]) -> Iterator[Row]:
-        """Each pipeline at each depth, as it finishes. The last, the quickest, runs first."""
-        sized = max(depths) if any(pipeline.eager for pipeline in pipelines) else 0
-        with self.activity("sizing the tree"):
-            deepest_eager = deepest_within(self.state, sized, self.limit)
-        for depth, pipeline in product(depths, reversed(pipelines)):
-            reason = self._objection(pipeline, depth, deepest_eager)
-            yield Refused(pipeline, depth, reason) if reason else self._measure(pipeline, depth)
+    def rows(self, state: State, seed: str, activity: Activity = unshown) -> Iterator[Row]:
+        """Each pipeline at each depth, as it finishes."""
+        is_eager = any(each.eager for each in self.pipelines)
+        whole = _Whole(state, self.limit if is_eager else CHEAP, self.walked_plies, seed, activity)
+        earlier: list[Row] = []
+        for depth, pipeline in product(self.depths, self.pipelines):
+            if pipeline is self.pipelines[0]:
+                earlier = []
+            if pipeline.has_its_own_depth and depth != self.depths[0]:
+                continue
+            row: Row = {"pipeline": pipeline.name, "depth": depth}
+            row["refused"] = self._objection(pipeline, depth, whole)
+            steps = partial(pipeline.steps, self.evaluate, depth, self.limit)
+            doing = partial(activity, f"{pipeline.name}, depth {depth}")
+            if self.by_ply:
+                with doing():
+                    plies = [{}] if row["refused"] else count_by_ply(state, steps())
+                row = dict.fromkeys(PLY_FIELDS) | row
+                own = {} if pipeline.has_its_own_depth else {"depth": depth}
+                yield from (row | each | own for each in plies)
+                continue
+            row = {name: None for name in FIELDS if name != "gain" or self.gains} | row
+            if not row["refused"]:
+                row |= self._measured(state, pipeline, steps, doing, partial(whole.counted, depth))
+            earlier.append(row := row | self._ratios(row, pipeline, earlier, whole))
+            yield row | (_theory(whole, row["depth"]) if self.theory else {})
 
-    def _objection(self, pipeline: Pipeline, depth: int, deepest_eager: int) -> str | None:
+    def _objection(self, pipeline: Pipeline, depth: int, whole: "_Whole") -> str | None:
         if pipeline.eager:
-            too_large = depth > deepest_eager
-            return f"the tree passes the limit of {self.limit:,} boards" if too_large else None
+            is_too_large = whole.within_the_limit(depth) is None
+            return f"the tree passes the limit of {self.limit:,} boards" if is_too_large else None
         if self.patient:
             return None
         if pipeline.has_table and depth > DEEPEST:
             return f"its layers are sure of only {DEEPEST} plies"
-        if pipeline.is_slow and estimate_size(self.state, depth, Random(0)) > PATIENCE:
-            return f"an estimate passes {PATIENCE:,} boards"
+        if pipeline.patience and whole.size(depth).value > pipeline.patience:
+            return f"an estimate passes {pipeline.patience:,} boards"
         return None
 
-    def _measure(self, pipeline: Pipeline, depth: int) -> Measured:
-        def steps() -> Sequence[Any]:
-            return pipeline.steps(self.evaluate, depth, self.limit)
+    def _measured(
+        self,
+        state: State,
+        pipeline: Pipeline,
+        steps: Callable[[], Sequence[Any]],
+        doing: Activity,
+        whole: Callable[[], Census],
+    ) -> Row:
+        """One run counts, one is timed, and the start of one is traced, so none spoils another."""
+        row: Row = {}
+        spent = 0.0
+        if self.timed and pipeline.is_minimax:  # it takes every node, so the tree has its counts
+            row["built"], row["evaluated"] = whole()
+            row["visited"] = row["built"]
+        else:
+            with doing():
+                result, work, spent = measure(state, steps())
+            row = {"built": work.built, "visited": work.visited, "evaluated": work.evaluated}
+            if pipeline.has_its_own_depth and (depth := result.depth or work.depth):
+                row["depth"] = depth
+        if self.timed:
+            with doing(quietly=True):
+                again, seconds = time_alone(state, steps())
+            result = again if pipeline.is_minimax else result
+            row["seconds"], spent = round(seconds, 6), spent + seconds
+        if self.memory and row["built"]:  # if no board is seen, tracing could not be cut short
+            row["peak_bytes"], row["peak_is_estimate"] = peak_memory(
+                lambda: run(state, steps()),
+                max(LEAST_TRACING, TRACING_SHARE * spent),
+                _boards_until_peak(pipeline, row),
+                must_grow=pipeline.eager or pipeline.has_table,
+            )
+        move = str(result.move) if result.line else None
+        return row | {"value": plain_number(result.value), "move": move}
 
-        with self.activity(f"{pipeline.name}, depth {depth}"):
-            result, counts, seconds = measure(self.state, steps())
-        if pipeline.has_its_own_depth:
-            depth = result.depth or counts.depth or depth
-        if not self.traces_memory or counts.built is None:  # then tracing could not be cut short
-            return Measured(pipeline, depth, result, counts, seconds, None, False)
-        # A second run, since tracing memory would spoil the time.
-        peak, traced = peak_memory(lambda: run(self.state, steps()))
-        peak = peak * max(traced, _boards_until_peak(pipeline, counts.counts())) // traced
-        return Measured(pipeline, depth, result, counts, seconds, peak, traced < counts.built)
+    def _ratios(self, row: Row, pipeline: Pipeline, earlier: list[Row], whole: "_Whole") -> Row:
+        found: Row = {}
+        if self.ladder:
+            baseline = [*earlier, row][0]["built"]
+        else:
+            if any(self._counts_the_whole(each, row["depth"], whole) for each in self.pipelines):
+                whole.counted(row["depth"])
+            baseline, low, high = whole.size(row["depth"])
+            found = {"whole": baseline, "whole_low": low, "whole_high": high}
+            found["whole_is_estimate"] = low is not None
+            if row["refused"] and pipeline.builds_everything:
+                found["would_build"] = baseline
+        built = row["built"]
+        if self.gains and earlier:
+            found["gain"] = _over(earlier[-1]["built"] or earlier[-1]["would_build"], built)
+        return found | {"saving": _over(baseline, built)}
+
+    def _counts_the_whole(self, pipeline: Pipeline, depth: int, whole: "_Whole") -> bool:
+        """Beside a row that builds the whole tree, counting it costs little."""
+        is_run = pipeline.builds_everything and depth in self.depths
+        return is_run and not self._objection(pipeline, depth, whole)
 
 
-def _boards_until_peak(pipeline: Pipeline, counts: Counts) -> int:
-    """For how many boards the pipeline's memory goes on growing."""
-    entries = counts.visited - counts.evaluated
-    if pipeline.has_table and entries > TABLE_SIZE:
-        return counts.built * TABLE_SIZE // entries
-    return counts.built if pipeline.eager or pipeline.has_table else 0
+class _Whole:
+    """The size of one position's whole tree at each depth: counted if it can be, or estimated."""
+
+    def __init__(
+        self, state: State, limit: int, walked_plies: int, seed: str, activity: Activity
+    ) -> None:
+        self._state, self._sizing = state, partial(activity, "sizing the tree")
+        self._small = seekable(census(state, limit))
+        self._counted: dict[int, Census] = {}
+
+        @cache
+        def estimated(depth: int) -> Estimate:
+            trials = max(30, walked_plies // (depth or 1))
+            return estimate_size(state, depth, Random(f"{seed} depth {depth}"), trials)
+
+        self._estimated = estimated
+
+    def within_the_limit(self, depth: int) -> Census | None:
+        with self._sizing(quietly=True):
+            self._small.seek(depth)
+            return next(self._small, None)
+
+    def counted(self, depth: int) -> Census:
+        if depth not in self._counted:
+            with self._sizing():
+                found = self.within_the_limit(depth) or nth(census(self._state), depth)
+            self._counted[depth] = found or Census(1, 1)
+        return self._counted[depth]
+
+    def size(self, depth: int) -> Estimate:
+        """An exact size has no interval."""
+        exact = self._counted.get(depth) or self.within_the_limit(depth)
+        return Estimate(exact.nodes) if exact else self._estimated(depth)
+
+
+def _theory(whole: _Whole, depth: int) -> Row:
+    """Of the uniform tree that has as many nodes. It is None where there is none."""
+    b = effective_branching(whole.size(depth).value, depth) or 1.0
+    with suppress(LazytreeError):
+        leaves = theory(int(b) if b.is_integer() else b, depth)
+        return {f"theory_{order}": each for order, each in leaves.items()}
+    return dict.fromkeys(THEORY)
+
+
+def _over(theirs: float | None, ours: int | None) -> float | None:
+    return round(theirs / ours, 2) if theirs and ours else None
+
+
+def _boards_until_peak(pipeline: Pipeline, row: Row) -> int:
+    """For how many boards the pipeline's memory can go on growing."""
+    entries = row["visited"] - row["evaluated"] if pipeline.has_table else 0
+    return int(row["built"] * TABLE_SIZE // max(entries, TABLE_SIZE))

@@ -8,7 +8,7 @@ from attrs import frozen
 from toolz import last
 
 from lazytree.game import game_tree
-from lazytree.keeping import force
+from lazytree.keeping import force, force_children
 from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
 from lazytree.ordering.static import ByKey
 from lazytree.orders import Hint
@@ -25,6 +25,9 @@ from lazytree.stages import prune
 
 Steps = Sequence[Callable[[Any], Any]]
 
+MINIMAX_PATIENCE, DICE_PATIENCE = 5_000_000, 50_000_000
+"""Past a tree of so many boards, a search that builds most of it takes too long to wait for."""
+
 
 @frozen
 class Pipeline:
@@ -34,8 +37,10 @@ class Pipeline:
     steps: Callable[[Evaluator, int, int], Steps]
     eager: bool = False
     builds_everything: bool = False
+    is_minimax: bool = False
     has_table: bool = False
-    is_slow: bool = False  # it builds a good part of the whole tree
+    patience: int | None = None
+    is_usual: bool = True  # it runs without being named
     has_its_own_depth: bool = False  # it ignores the one that it is given
 
 
@@ -45,6 +50,10 @@ def _eager(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
 
 def _lazy(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
     return game_tree, prune(depth), search(evaluate)
+
+
+def _half_lazy(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    return game_tree, prune(depth), force_children, search(evaluate)
 
 
 def _tuned(evaluate: Evaluator, depth: int, limit: int) -> Steps:
@@ -70,13 +79,19 @@ def _partly_tuned(parts: Collection[str], evaluate: Evaluator, depth: int, limit
 PLAIN = Pipeline("lazy-alphabeta", partial(_lazy, alphabeta))
 TUNED = Pipeline("tuned", _tuned, has_table=True)
 
+_whole = partial(Pipeline, builds_everything=True)
+
 PIPELINES = (
-    Pipeline("eager-minimax", partial(_eager, minimax), eager=True, builds_everything=True),
-    Pipeline("eager-alphabeta", partial(_eager, alphabeta), eager=True, builds_everything=True),
-    Pipeline("lazy-minimax", partial(_lazy, minimax), builds_everything=True, is_slow=True),
+    _whole("eager-minimax", partial(_eager, minimax), eager=True, is_minimax=True),
+    _whole("eager-alphabeta", partial(_eager, alphabeta), eager=True),
+    Pipeline("half-lazy-alphabeta", partial(_half_lazy, alphabeta), is_usual=False),
+    _whole("lazy-minimax", partial(_lazy, minimax), is_minimax=True, patience=MINIMAX_PATIENCE),
     PLAIN,
     TUNED,
 )
+
+DELAYS = "eager", "half-lazy", "lazy"
+"""Each of these has one more of the delays of an `itree`."""
 
 
 def with_chance(bounds: Bounds | None) -> tuple[Pipeline, ...]:
@@ -85,16 +100,12 @@ def with_chance(bounds: Bounds | None) -> tuple[Pipeline, ...]:
     def starred(star: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
         return game_tree, prune(depth), expectimax(evaluate, [star(*bounds or ())])
 
+    slow = partial(Pipeline, patience=DICE_PATIENCE)
     return (
-        Pipeline(
-            "eager-expectimax", partial(_eager, expectimax), eager=True, builds_everything=True
-        ),
-        Pipeline("lazy-expectimax", partial(_lazy, expectimax), is_slow=True),
-        *(
-            Pipeline(star.__name__, partial(starred, star), is_slow=True)
-            for star in (star1, star2)
-            if bounds
-        ),
+        _whole("eager-expectimax", partial(_eager, expectimax), eager=True),
+        slow("half-lazy-expectimax", partial(_half_lazy, expectimax), is_usual=False),
+        slow("lazy-expectimax", partial(_lazy, expectimax)),
+        *(slow(star.__name__, partial(starred, star)) for star in (star1, star2) if bounds),
     )
 
 

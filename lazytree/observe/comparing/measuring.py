@@ -1,24 +1,29 @@
 """Running any pipeline in a scope that counts its work."""
 
+import gc
 from collections.abc import Mapping
 from time import perf_counter
 from typing import Any
 
 from lazytree.copying import Copy
 from lazytree.errors import LimitError, PipelineError
+from lazytree.observe.comparing.cuts import Cuts
 from lazytree.observe.counting import Counting
 from lazytree.observe.following import run_followed
 from lazytree.observe.pictures.notebook import comparison_html
 from lazytree.search.result import Result
-from lazytree.steps import Pipeline
+from lazytree.steps import Pipeline, run
 from lazytree.watching import watching
 
 
-def compare(start: object, pipelines: Mapping[str, Pipeline]) -> list[dict[str, Any]]:
+def compare(
+    start: object, pipelines: Mapping[str, Pipeline], *, timed: bool = False, by_ply: bool = False
+) -> list[dict[str, Any]]:
     """Run each pipeline on `start`, and give a row for each, ready for `pandas.DataFrame`.
 
     A pipeline is any function from `start` to a `Result`, or a list of steps. A copy of it runs,
-    so that no row learns from another. A count that cannot be known is None.
+    so that no row learns from another. A count that cannot be known is None. If it is `timed`, its
+    seconds are from a second run, with no counting in it. `by_ply` gives a row for each ply.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import alphabeta, game_tree, prune, tuned
@@ -29,7 +34,14 @@ def compare(start: object, pipelines: Mapping[str, Pipeline]) -> list[dict[str, 
     """
     if not isinstance(pipelines, Mapping):
         raise PipelineError('name the pipelines: compare(start, {"mine": [game_tree, ...]})')
-    return Rows(_row(start, name, pipeline) for name, pipeline in pipelines.items())
+    rows: list[dict[str, Any]] = [] if by_ply else Rows()
+    for name, pipeline in pipelines.items():
+        try:
+            own = count_by_ply(start, pipeline) if by_ply else [_row(start, pipeline, timed)]
+        except LimitError as error:
+            raise type(error)(f"{name}: {error}") from None
+        rows += ({"pipeline": name} | row for row in own)
+    return rows
 
 
 class Rows(list[dict[str, Any]]):
@@ -52,19 +64,50 @@ def measure(start: object, pipeline: Pipeline) -> tuple[Result, Counting, float]
     return result, work, seconds
 
 
-def _row(start: object, name: str, pipeline: Pipeline) -> dict[str, Any]:
-    try:
-        result, work, seconds = measure(start, pipeline)
-    except LimitError as error:
-        raise type(error)(f"{name}: {error}") from None
-    depths = result.depth, work.depth, max(work.counts().visited_by_ply, default=None)
+def time_alone(start: object, pipeline: Pipeline) -> tuple[Result, float]:
+    """What a copy of the pipeline finds, and its seconds with nothing counted."""
+    gc.collect()  # or it would pay for the garbage of the run before
+    with watching(Copy(pipeline)) as copy:
+        began = perf_counter()
+        return run(start, copy.pipeline), perf_counter() - began
+
+
+def count_by_ply(start: object, pipeline: Pipeline) -> list[dict[str, Any]]:
+    """A row for each ply. A cut is counted at the node that has children left unsearched."""
+    with watching(Cuts()) as cutting:
+        result, work, _ = measure(start, pipeline)
+    counts, (cuts, first_move_cuts) = work.counts(), cutting.by_ply()
+    tallies = {
+        "built": (work.built, counts.built_by_ply),
+        "visited": (work.visited, counts.visited_by_ply),
+        "evaluated": (work.evaluated, counts.evaluated_by_ply),
+        "cuts": (work.evaluated, cuts),  # both need to know which nodes were searched
+        "first_move_cuts": (work.evaluated, first_move_cuts),
+    }
+
+    def row(ply: int) -> dict[str, Any]:
+        found = {
+            name: each[ply] if is_known else None for name, (is_known, each) in tallies.items()
+        }
+        share = first_move_cuts[ply] / cuts[ply] if found["cuts"] else None
+        return {"depth": _depth(result, work), "ply": ply, **found, "first_move_share": share}
+
+    return [*map(row, range(1 + max([0, *counts.built_by_ply, *counts.visited_by_ply])))]
+
+
+def _row(start: object, pipeline: Pipeline, timed: bool) -> dict[str, Any]:
+    result, work, seconds = measure(start, pipeline)
     return {
-        "pipeline": name,
-        "depth": next((depth for depth in depths if depth is not None), None),
+        "depth": _depth(result, work),
         "value": result.value,
         "move": str(result.move) if result.line else None,
         "built": work.built,
         "visited": work.visited,
         "evaluated": work.evaluated,
-        "seconds": seconds,
+        "seconds": time_alone(start, pipeline)[1] if timed else seconds,
     }
+
+
+def _depth(result: Result, work: Counting) -> int | None:
+    depths = result.depth, work.depth, max(work.counts().visited_by_ply, default=None)
+    return next((depth for depth in depths if depth is not None), None)

@@ -1,72 +1,148 @@
-"""How large a game's tree is, found without building its last and widest ply."""
+"""How large a game's tree is: counted without building its widest ply, or estimated."""
 
-from collections.abc import Iterator
-from math import ceil, pow
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import count, islice
+from math import ceil, exp, inf
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from more_itertools import ilen
 
+from lazytree.errors import LazytreeError, require_count
 from lazytree.game import State, game_tree
 from lazytree.node import Node
+from lazytree.observe.comparing.intervals import Estimate, margins
 from lazytree.piping import pipe
-from lazytree.protocols import has_chance
-from lazytree.stages import prune
+from lazytree.protocols import has_chance, unclocked
+from lazytree.stages import keep_if, prune
 from lazytree.tree import depth_first
+from lazytree.validation import require_state
+from lazytree.wording import plural
+
+WALKED_PLIES = 100_000
+"""How many plies the random lines of `estimate_perft` have in all, unless it is told how many."""
 
 
 def perft(state: State, depth: int) -> int:
-    """The number of lines exactly `depth` plies long.
+    """The number of lines exactly `depth` plies long. As in published counts, no clock ends one.
 
     >>> from games.othello import Board
     >>> perft(Board(), 4)
     244
     """
+    require_count("depth", depth)
     if depth == 0:
         return 1
-    parents = (node for node in _above(state, depth) if node.ply == depth - 1)
+    parents = (node for node in _above(unclocked(state), depth) if node.ply == depth - 1)
     return sum(ilen(node.state.moves()) for node in parents)
 
 
-def deepest_within(state: State, depth: int, limit: int) -> int:
-    """The greatest depth, up to `depth`, at which the tree has at most `limit` nodes.
-
-    It is exact: each depth's size comes from the moves in the tree one ply shallower.
+def estimate_perft(
+    state: State, depth: int, *, trials: int | None = None, seed: int = 0
+) -> Estimate:
+    """Knuth's estimate of `perft` from so many random lines, with a 95% interval.
 
     >>> from games.othello import Board
-    >>> deepest_within(Board(), 60, limit=316), deepest_within(Board(), 60, limit=317)
-    (3, 4)
+    >>> estimate_perft(Board(), 8, trials=1000)  # it is 390,216
+    Estimate(value=398530, low=382648, high=420618)
     """
-    known = 1
-    for deeper in range(1, depth + 1):
-        size = 1
-        for node in _above(state, deeper):
-            size += ilen(node.state.moves())
-            if size > limit:
-                return deeper - 1
-        if size == known:  # every game has ended
-            break
-        known = size
-    return depth
+    require_state(state)
+    require_count("depth", depth)
+    trials = max(1000, WALKED_PLIES // (depth or 1)) if trials is None else trials
+    require_count("trials", trials, least=2)
+    state, random = unclocked(state), Random(seed)
+    lines = ([*_widths(state, depth, random)] for _ in range(trials))
+    lengths, widths = zip(*((len(line) - 1, line[-1]) for line in lines), strict=True)
+    if max(lengths) < depth:
+        raise LazytreeError(
+            f"none of {trials:,} random lines lasts {plural(depth, 'ply', 'plies')}, so there is "
+            f"nothing to estimate from: the longest had {max(lengths)}"
+        )
+    return _mean([width * (plies == depth) for plies, width in zip(lengths, widths, strict=True)])
 
 
-def estimate_size(state: State, depth: int, random: Random, walks: int = 100) -> float:
-    """Knuth's estimate of the number of nodes to `depth`: unbiased, and cheap at any depth.
+def estimate_size(state: State, depth: int, random: Random, trials: int) -> Estimate:
+    """Knuth's estimate of the number of nodes down to `depth`."""
+    return _mean([sum(_widths(state, depth, random)) for _ in range(trials)])
 
-    Each random walk supposes that every node of a ply has as many moves as the one it met.
+
+def _widths(state: State, depth: int, random: Random) -> Iterator[int]:
+    """The nodes on each ply, if they all had as many moves as those on one random line."""
+    yield (width := 1)
+    for _ in range(depth):
+        if not (moves := _indexed(state.moves())):
+            return
+        yield (width := width * len(moves))
+        state = state.play(random.choice(moves))
+
+
+def _indexed(moves: Any) -> Sequence[Any]:
+    return moves if isinstance(moves, range) else list(moves)
+
+
+def _mean(products: Sequence[int]) -> Estimate:
+    """A product errs by a factor, so the interval is made on a log scale.
+
+    It is widened for the lines that were never met: a few that end early, or one that is four
+    times as heavy as the heaviest. Without that, it is too low for whole games.
     """
+    n, total = len(products), sum(products)
+    below, above = margins(products, [1] * n)
+    factors = 1, exp(-below - 3 / n), exp(above + 4 * max(products) / total)
+    value = Fraction(total, n)  # it may be too large for a float
+    return Estimate(*(round(value * Fraction(each)) for each in factors))
 
-    def walk(state: State) -> float:
-        size = width = 1.0
-        for _ in range(depth):
-            if not (moves := list(state.moves())):
-                break
-            width *= len(moves)
-            size += width
-            state = state.play(random.choice(moves))
-        return size
 
-    return sum(walk(state) for _ in range(walks)) / walks
+class Census(NamedTuple):
+    """The exact size of a tree that is cut at some depth."""
+
+    nodes: int
+    leaves: int
+
+
+def census(state: State, limit: float = inf) -> Iterator[Census]:
+    """The size of the tree at each depth from 0, for as long as it has at most `limit` nodes.
+
+    Each comes from the moves in the tree that is one ply shallower.
+
+    >>> from games.othello import Board
+    >>> [each.nodes for each in census(Board(), limit=317)]
+    [1, 5, 17, 73, 317]
+    """
+    yield (size := Census(1, 1))
+    for depth in count(1):
+        nodes, parents, before = 1, 0, size
+        for node in _above(state, depth):
+            moves = ilen(islice(node.state.moves(), None if limit == inf else int(limit)))
+            nodes, parents = nodes + moves, parents + bool(moves)
+            if nodes > limit:
+                return
+        yield (size := Census(nodes, nodes - parents))
+        while size == before:  # every game has ended
+            yield size
+
+
+def longest_line(state: State, depth: int, limit: int = 20_000) -> int:
+    """The plies of the longest line, up to `depth`. Past `limit` positions, it supposes `depth`.
+
+    >>> from games.tictactoe import Board
+    >>> longest_line(Board(), 4), longest_line(Board(), 12)
+    (4, 9)
+    """
+    seen: set[tuple[State, int]] = set()
+
+    def is_new(node: Node[Any]) -> bool:
+        known = len(seen)
+        seen.add((node.state, node.ply))
+        return len(seen) > known
+
+    longest = 0
+    for node in pipe(state, game_tree, keep_if(is_new), depth_first):
+        if node.ply == depth or len(seen) > limit:
+            return depth
+        longest = max(longest, node.ply)
+    return longest
 
 
 def depth_in_reach(state: State, depth: int, limit: int = 1_000_000) -> int:
@@ -80,8 +156,8 @@ def depth_in_reach(state: State, depth: int, limit: int = 1_000_000) -> int:
     """
 
     def fewest_nodes(depth: int) -> float:
-        size = estimate_size(state, depth, Random(0), walks=10)
-        return size if has_chance(state) else pow(size, ceil(depth / 2) / depth)
+        size = estimate_size(state, depth, Random(0), trials=10).value
+        return size if has_chance(state) else float(size ** (ceil(depth / 2) / depth))
 
     return next((each for each in range(depth, 1, -1) if fewest_nodes(each) <= limit), 1)
 

@@ -10,6 +10,7 @@ from lazytree.search.result import STAND_PAT
 from lazytree.search.scoring import HIGHEST, LOWEST, Score
 from lazytree.states.nested import Nested
 from lazytree.states.notation import player_name
+from lazytree.states.uniform import Uniform
 from lazytree.wording import format_value, one_line
 
 WIN_KEY = "W2@5: MAX wins with 2 at ply 5; L2@5: MAX loses with −2"
@@ -78,4 +79,4 @@ def node_name(path: tuple[Any, ...], node: object) -> str:
 
 
 def is_textbook(node: object) -> bool:
-    return isinstance(node, Node) and isinstance(node.state, Nested)
+    return isinstance(node, Node) and isinstance(node.state, Nested | Uniform)

@@ -1,0 +1,291 @@
+"""An experiment: some pipelines search many positions of a game, at each of some depths."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Executor
+from functools import cached_property, partial
+from itertools import combinations, islice
+from os import PathLike
+from statistics import median_low
+from typing import Any
+
+import cloudpickle
+from attrs import evolve, field, frozen
+from more_itertools import always_iterable, ilen
+
+from lazytree.arena.openings import MOST_PLIES, usual_plies
+from lazytree.catalogue import trials as sources
+from lazytree.catalogue.games import Game, game_from, load_game
+from lazytree.catalogue.pipelines import chosen, lineup_for, users_pipeline
+from lazytree.catalogue.quantities import MAX_DEPTH
+from lazytree.catalogue.random_trees import require_deep_enough
+from lazytree.catalogue.trials import Trial
+from lazytree.errors import LazytreeError, LimitError, UsageError, require_count
+from lazytree.facts import history
+from lazytree.game import State
+from lazytree.keeping import NODE_LIMIT
+from lazytree.observe.comparing.comparison import Activity, Comparison, unshown
+from lazytree.observe.comparing.lineups import DELAYS, Pipeline
+from lazytree.observe.comparing.size import census, longest_line
+from lazytree.observe.comparing.summary import Row, summarise
+from lazytree.parallel.mapping import completed
+from lazytree.protocols import Bounds, has_chance
+from lazytree.search.scoring import Evaluator
+from lazytree.states.uniform import Uniform
+from lazytree.tree import Tree
+from lazytree.validation import require_open
+from lazytree.wording import plural
+
+USUAL_TRIALS, MOST_TRIALS = 20, 100_000
+
+QUICK_TIMED, QUICK_COUNTED = 25_000, 100_000
+"""The default depth keeps the whole trees of the first 20 trials to about so many boards."""
+
+WALKED_PLIES = 24_000
+"""The estimate of a large tree takes this many random moves, which the trials share out."""
+
+RIVALS = (
+    ("positions", "openings", "records"),
+    ("pipelines", "ladder", "delays"),
+    ("theory", "by_ply"),
+)
+
+
+def _as_game(game: Game | str | State | Tree[Any]) -> Game:
+    if isinstance(game, Tree):
+        if len(history(game)) != 1 or history(game)[0].kwargs:
+            raise LazytreeError("an experiment grows its own trees, so put stages in a pipeline")
+        return game_from(game.value.state)
+    return (
+        game
+        if isinstance(game, Game)
+        else load_game(game)
+        if isinstance(game, str)
+        else game_from(game)
+    )
+
+
+@frozen(slots=False, kw_only=True)
+class Experiment:
+    """What `lazytree compare` does with one game. Its settings are that command's options.
+
+    The game is a name, a `Game`, a state of your own or a `random_tree`. The `pipelines` are names,
+    or a dict of your own. Time and memory are measured only if it is `timed`, or `memory` is set.
+
+    >>> trees = Experiment("random_tree:branching=3,depth=5", pipelines="lazy", trials=100)
+    >>> (row,) = trees.summary()
+    >>> [round(row[f"evaluated_{each}"], 1) for each in ("low", "mean", "high")]  # about 110.5
+    [105.7, 109.8, 113.9]
+    """
+
+    game: Game = field(converter=_as_game, kw_only=False)
+    depth: int | Iterable[int] | None = None
+    pipelines: str | Sequence[str] | Mapping[str, Any] = ()
+    ladder: bool = False
+    delays: bool = False
+    evaluator: Evaluator | str | None = None
+    bounds: Bounds | None = None
+    limit: int = NODE_LIMIT
+    positions: Sequence[str | State] = ()
+    openings: str | PathLike[str] | Iterable[Any] | None = None
+    records: str | PathLike[str] | Iterable[Any] | None = None
+    after: int | None = None
+    plies: int | None = None
+    trials: int | None = None
+    seed: int | None = None
+    theory: bool = False
+    by_ply: bool = False
+    timed: bool = False
+    memory: bool = False
+
+    def __attrs_post_init__(self) -> None:
+        require_open(start := self.game.position(), "compare", "Use play, or solve if it is small")
+        for one, other in (pair for rivals in RIVALS for pair in combinations(rivals, 2)):
+            if getattr(self, one) and getattr(self, other):
+                raise UsageError(f"`{one}` does not go with `{other}`; choose one")
+        for name in ("ladder", "theory"):
+            if getattr(self, name) and has_chance(start):
+                raise UsageError(f"`{name}` does not go with a game with chance")
+        if self.after is not None and self.records is None:
+            raise UsageError("`after` goes with `records`")
+        for name, least in ("trials", 1), ("limit", 1), ("plies", 0), ("after", 0):
+            if getattr(self, name) is not None:
+                require_count(name, getattr(self, name), least)
+        if (self.trials or 0) > MOST_TRIALS:
+            raise LimitError(f"`trials` is past the limit of {MOST_TRIALS:,}")
+        require_deep_enough(self.cases[0].state, max(self.comparison.depths))
+
+    def rows(self, executor: Executor | None = None) -> list[Row]:
+        """A row for each trial, depth and pipeline, ready for `pandas.DataFrame`."""
+        return list(self.stream(executor))
+
+    def summary(self, executor: Executor | None = None) -> list[Row]:
+        """A row for each depth and pipeline, with the means over the trials."""
+        self.require_its_depth()
+        return summarise(self.stream(executor))
+
+    def stream(
+        self, executor: Executor | None = None, activity: Activity = unshown
+    ) -> Iterator[Row]:
+        """The same rows as `rows`, each as soon as it and those before it are done."""
+        for rows in self.by_trial(executor, activity):
+            yield from rows
+
+    def by_trial(
+        self, executor: Executor | None = None, activity: Activity = unshown
+    ) -> Iterator[Iterator[Row]]:
+        """The rows of each trial in turn. An executor takes a trial at a time."""
+        seeds = [f"{self.seed or 0} size {number}" for number in range(len(self.cases))]
+        tasks = zip((each.state for each in self.cases), seeds, strict=True)
+        measured: Iterable[Iterable[Row]] = (
+            _in_workers(self.comparison, tasks, executor)
+            if executor
+            else (self.comparison.rows(state, seed, activity) for state, seed in tasks)
+        )
+        names = {"game": self.game.name, "evaluator": self.game.name_of(self.comparison.evaluate)}
+        for number, (case, rows) in enumerate(zip(self.cases, measured, strict=True), start=1):
+            yield map(partial(_with, names | {"trial": number} | case.fields()), rows)
+
+    def require_its_depth(self) -> None:
+        """A mean at a depth that no line reaches would be that of a shallower one."""
+        if (longest := self.longest_line) < (depth := max(self.comparison.depths)):
+            raise LazytreeError(
+                f"every line of {self.game.name} ends within {plural(longest, 'ply', 'plies')} "
+                f"of these positions, before depth {depth}: lower `depth`"
+            )
+
+    @cached_property
+    def longest_line(self) -> int:
+        """From any of the positions, up to the greatest depth."""
+        return self._longest(max(self.comparison.depths))
+
+    @cached_property
+    def random_plies(self) -> int:
+        """The random moves of each trial. Trials need some, unless they differ in another way."""
+        start = self.game.position()
+        differ = self._is_listed or isinstance(start, Uniform)
+        if self.plies is not None or differ or (self.trials is None and self.seed is None):
+            return self.plies or 0
+        return usual_plies(start) or MOST_PLIES
+
+    @cached_property
+    def cases(self) -> list[Trial]:
+        """The position of each trial."""
+        game, seed, repeats = self.game, self.seed or 0, self.trials or 1
+        if self._is_listed:
+            openings = (
+                sources.of_openings(game, self.openings)
+                if self.records is None
+                else sources.of_records(game, self.records, self.after)
+            )
+            numbered = list(enumerate(sources.sampled(game, openings, self.trials, seed), start=1))
+        else:
+            is_many = isinstance(self.positions, list | tuple) and not hasattr(
+                self.positions, "play"
+            )
+            positions: Any = self.positions if is_many else [self.positions]
+            starts = [sources.given(game, each) for each in positions or [None]]
+            numbered = [(n, start) for start in starts for n in range(1, repeats + 1)]
+        reseeds = repeats > 1 or self.seed is not None
+        if repeats > 1 and not (self._is_listed or self.random_plies or _is_random(numbered[0][1])):
+            raise UsageError("`trials` would all be the same position: give `plies` above 0")
+        return [
+            sources.varied(start, self.random_plies, f"{seed} round {n}", reseeds)
+            for n, start in numbered
+        ]
+
+    @cached_property
+    def comparison(self) -> Comparison:
+        """What is done to each position."""
+        pipelines, name = self._lineup(), self.evaluator
+        return Comparison(
+            pipelines=pipelines,
+            evaluate=name if callable(name) else self.game.evaluator(name),
+            depths=self._depths(pipelines),
+            limit=self.limit,
+            walked_plies=WALKED_PLIES // len(self.cases),
+            patient=bool(self.pipelines),
+            gains=self.ladder or self.delays,
+            ladder=self.ladder,
+            timed=self.timed,
+            memory=self.memory,
+            by_ply=self.by_ply,
+            theory=self.theory,
+        )
+
+    @property
+    def _is_listed(self) -> bool:
+        return self.openings is not None or self.records is not None
+
+    def _lineup(self) -> Sequence[Pipeline]:
+        lineup = lineup_for(self.game.position(), self.bounds, self.ladder)
+        if not isinstance(self.pipelines, Mapping):
+            names = list(always_iterable(self.pipelines))
+            if not all(isinstance(each, str) for each in names):
+                raise LazytreeError('name your own pipelines: pipelines={"mine": mine}')
+            return chosen(lineup, DELAYS if self.delays else names)
+        return [
+            evolve(chosen(lineup, [each])[0], name=name)
+            if isinstance(each, str)
+            else users_pipeline(name, each)
+            for name, each in self.pipelines.items()
+        ] or chosen(lineup, ())
+
+    def _depths(self, pipelines: Sequence[Pipeline]) -> Sequence[int]:
+        if self.depth is None:
+            return [self._usual_depth(pipelines)]
+        if not (depths := list(islice(always_iterable(self.depth), MAX_DEPTH + 2))):
+            raise LazytreeError("`depth` is an empty range")
+        for each in depths:
+            require_count("depth", each)
+            if each > MAX_DEPTH:
+                raise LimitError(f"`depth` is past the limit of {MAX_DEPTH} plies")
+        return sorted(set(map(int, depths)))
+
+    def _usual_depth(self, pipelines: Sequence[Pipeline]) -> int:
+        """The game's own, or less if a pipeline would take long to build that whole tree."""
+        states = [each.state for each in self.cases[:USUAL_TRIALS]]
+        if isinstance(states[0], Uniform):
+            return states[0].plies_left
+        depth = self.game.depth
+        if any(each.builds_everything for each in pipelines):
+            limit = (QUICK_TIMED if self.timed else QUICK_COUNTED) // len(states)
+            fitting = (ilen(islice(census(each, limit), 1, depth + 1)) for each in states)
+            depth = max(1, median_low(fitting))
+        return depth if len(self.cases) == 1 else self._longest(depth)
+
+    def _longest(self, depth: int) -> int:
+        longest = 0
+        for case in self.cases:
+            if (longest := max(longest, longest_line(case.state, depth))) == depth:
+                break
+        return longest
+
+
+def _is_random(trial: Trial) -> bool:
+    return isinstance(trial.state, Uniform)
+
+
+def _with(fields: Row, row: Row) -> Row:
+    return row | fields
+
+
+def _in_workers(
+    comparison: Comparison, tasks: Iterable[tuple[State, str]], executor: Executor
+) -> Iterator[list[Row]]:
+    """The rows of each trial, in the order of the trials."""
+
+    def measure(task: tuple[int, bytes]) -> tuple[int, list[Row]]:
+        return task[0], list(comparison.rows(*cloudpickle.loads(task[1])))
+
+    def fail(task: tuple[int, bytes]) -> tuple[int, list[Row]]:
+        raise LazytreeError(f"the worker for trial {task[0] + 1} keeps dying")
+
+    done: dict[int, list[Row]] = {}
+    due = 0
+    for number, rows in completed(
+        measure, enumerate(map(cloudpickle.dumps, tasks)), executor, fail
+    ):
+        done[number] = rows
+        while due in done:
+            yield done.pop(due)
+            due += 1
