@@ -11,14 +11,21 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
-from matplotlib.ticker import EngFormatter, FuncFormatter, LogLocator, MaxNLocator, NullFormatter
-from more_itertools import all_equal, first, unique_everseen
+from matplotlib.ticker import (
+    EngFormatter,
+    FuncFormatter,
+    LogFormatterSciNotation,
+    LogLocator,
+    MaxNLocator,
+    NullFormatter,
+)
+from more_itertools import all_equal, all_unique, first, unique_everseen
 from toolz import groupby
 
 from lazytree.cli.reports.compare import Tables
 from lazytree.observe.comparing.lineups import LADDER, NAMES
 from lazytree.observe.comparing.summary import Row
-from lazytree.wording import rough_count
+from lazytree.states.uniform import Uniform
 
 # Warm for eager, cool for lazy and green for tuned, in colours that survive colour blindness.
 PLAIN_COLOURS = "#d55e00", "#f0b44c", "#cc79a7", "#8ecbf0", "#005a8d", "#009e73"
@@ -36,6 +43,8 @@ COLOURS: dict[str, Any] = {
 SPARE_COLOURS = "#882255", "#117733", "#332288", "#999933", "#44aa99", "#8c564b", "#aa4499"
 MARKERS = "osD^vPX*<>"  # so that the lines can be told apart in black and white
 MOST_ACROSS = 4
+BANDS, HOLLOW = "95% interval", "not run: the size of its tree"
+ORDERS = {1: "best order", None: "random order", 0: "worst order"}
 
 COSTS = [
     ("Boards built", "", "built"),
@@ -76,49 +85,66 @@ def _growth(rows: Sequence[Row], tables: Tables) -> Figure:
     """A panel for each game, on one scale. A summary of one pipeline has the games in one panel."""
     experiment, games = tables.experiments[0], groupby("game", rows)
     theories = ([row.get("theory_random") for row in own] for own in games.values())
-    is_one = len(groupby("pipeline", rows)) == 1 < len(games) and tables.is_summary
+    is_one = tables.is_summary and len(groupby("pipeline", rows)) == 1 < len(games)
     is_one = is_one and (not experiment.theory or all_equal(theories))
     panels, series = ({rows[0]["pipeline"]: rows}, "game") if is_one else (games, "pipeline")
-    names = list(groupby(series, rows))
-    count = "evaluated" if experiment.theory else "built"
-    x, lines = ("ply", [series, "depth"]) if experiment.by_ply else ("depth", [series])
+    names, captions = list(groupby(series, rows)), _captions(tables)
+    count, what = ("evaluated", "leaves") if experiment.theory else ("built", "boards")
+    x, apart = ("ply", ["trial", "depth"]) if experiment.by_ply else ("depth", ["trial"])
 
     down = ceil(len(panels) / MOST_ACROSS)
     across = ceil(len(panels) / down)
-    size = max(6, 1 + 3 * across), 1.2 + 2.8 * down + 0.6 * (across == 1)
-    figure = Figure(figsize=size, layout="constrained")
-    for number, (heading, own) in enumerate(panels.items()):
+    figure = Figure(figsize=(max(6.5, 1 + 3 * across), 1.6 + 2.8 * down), layout="constrained")
+    for number, own in enumerate(panels.values()):
         axes = figure.add_subplot(down, across, number + 1, sharey=first(figure.axes, None))
-        for line in groupby(lambda row: (row.get("trial"), *map(row.get, lines)), own).values():
-            name = line[0][series]
-            label = tables.label(name) if series == "pipeline" else name
-            _draw_line(axes, line, x, count, names, name, label.replace("$", r"\$"))
+        for (name, *_), line in groupby(
+            lambda row: (*map(row.get, [series, *apart]),), own
+        ).items():
+            style = _style(name, names) | {"label": captions.get(name, tables.label(name))}
+            _draw_line(axes, line, x, count, style, is_faint=experiment.theory)
         _draw_theory(axes, own)
-        _label(axes, heading.replace(":", "\n", 1) if across > 1 else heading, "", x)
         if number % across == 0:
-            what = "leaves evaluated" if experiment.theory else "boards built"
-            axes.set_ylabel(f"{what} (mean and 95% interval)" if _has_bands(rows) else what)
-    _add_legend(figure, [])
+            axes.set_ylabel(f"{'mean ' * tables.is_summary}{what} {count}")
+    for axes, heading in zip(figure.axes, panels, strict=True):  # now that the scale is known
+        _label(axes, fill(captions.get(heading, heading), 60 if across == 1 else 28), "", x)
+    has_bands = any(row.get(f"{count}_low") for row in rows)
+    _add_legend(figure, [Patch(color="gray", alpha=0.25, label=BANDS)] * has_bands)
     return figure
 
 
+def _captions(tables: Tables) -> dict[str, str]:
+    """Random trees by their branching and their order, if that tells them apart."""
+    starts = {each.game.name: each.game.position() for each in tables.experiments}
+    captions = {
+        name: f"b = {root.branching}, "
+        + ORDERS.get(root.best_first, "best first in {:.0%}").format(root.best_first)
+        for name, root in starts.items()
+        if isinstance(root, Uniform)
+    }
+    return captions if all_unique(captions.values()) else {}
+
+
+def _style(name: str, names: list[str]) -> dict[str, Any]:
+    """Lines that coincide still show, for their marks differ."""
+    marker, size = MARKERS[names.index(name) % len(MARKERS)], 7 if name.startswith("eager") else 5
+    return {"color": _colour(name, names), "marker": marker, "markersize": size}
+
+
 def _draw_line(
-    axes: Axes, rows: Sequence[Row], x: str, count: str, names: list[str], name: str, label: str
+    axes: Axes, rows: Sequence[Row], x: str, count: str, style: dict[str, Any], is_faint: bool
 ) -> None:
-    """A row that was not run has a hollow mark. Lines that coincide show by their marks."""
-    place, rows = names.index(name), [row for row in rows if row[x] is not None]
-    style: Any = {"color": _colour(name, names), "marker": MARKERS[place % len(MARKERS)]}
-    style |= {"markersize": 7 if name.startswith("eager") else 4}
+    """A faint line lets the theory show through. A row that was not run has a hollow mark."""
+    rows, colour = [row for row in rows if row[x] is not None], style["color"]
     xs, ys = [row[x] for row in rows], [_height(row, count) or nan for row in rows]
-    axes.semilogy(xs, ys, label=label, linewidth=1.2, **style)
+    axes.semilogy(xs, ys, color=colour, linewidth=1.2, alpha=0.3 if is_faint else 1)
+    axes.plot(xs, ys, linestyle="", **style | {"label": style["label"].replace("$", r"\$")})
     for row in (row for row in rows if row["refused"] and _height(row, count)):
-        axes.plot(row[x], _height(row, count), **style, markerfacecolor="white")
-        hollow = style | {"color": "gray", "marker": "o", "markerfacecolor": "white"}
-        axes.plot([], [], label="not run, but counted or estimated", linestyle="", **hollow)
-    if _has_bands(rows):
-        low, high = ([row[f"{count}_{end}"] or nan for row in rows] for end in ("low", "high"))
-        axes.fill_between(xs, low, high, color=style["color"], alpha=0.25, linewidth=0)
-        axes.vlines(xs, low, high, color=style["color"], linewidth=0.8)  # a lone depth has no band
+        hollow = style | {"markerfacecolor": "white", "linestyle": "", "label": None}
+        axes.plot(row[x], _height(row, count), **hollow)
+        axes.plot([], [], **hollow | {"color": "gray", "marker": "o", "label": HOLLOW})
+    low, high = ([row.get(f"{count}_{end}") or nan for row in rows] for end in ("low", "high"))
+    axes.fill_between(xs, low, high, color=colour, alpha=0.25, linewidth=0)
+    axes.vlines(xs, low, high, color=colour, linewidth=0.8)  # a lone depth has no band
 
 
 def _height(row: Row, count: str) -> Any:
@@ -126,18 +152,13 @@ def _height(row: Row, count: str) -> Any:
     return row.get(count) or row.get(f"{count}_mean") or (would and float(would))
 
 
-def _has_bands(rows: Sequence[Row]) -> bool:
-    return any(row.get("built_low") for row in rows)
-
-
 def _draw_theory(axes: Axes, rows: Sequence[Row]) -> None:
     for field, label, dashes in THEORY:
-        by_depth = groupby("depth", (row for row in rows if row.get(field)))
-        means = [fmean(row[field] for row in each) for each in by_depth.values()]
-        mark = {"marker": "_", "markersize": 40} if len(means) == 1 else {}
-        style: Any = {"color": "black", "linestyle": dashes, "linewidth": 1, "zorder": 3, **mark}
-        if means:
-            axes.plot(list(by_depth), means, label=label, **style)
+        if by_depth := groupby("depth", (row for row in rows if row.get(field))):
+            xs, ys = [*by_depth], [fmean(row[field] for row in own) for own in by_depth.values()]
+            if len(xs) == 1:
+                xs, ys = [xs[0] - 0.45, xs[0] + 0.45], ys * 2
+            axes.plot(xs, ys, label=label, color="black", linestyle=dashes, linewidth=1)
 
 
 def _draw_bars(axes: Axes, rows: Sequence[Row], names: list[str], field: str) -> None:
@@ -168,7 +189,7 @@ def _add_legend(figure: Figure, key: list[Any]) -> None:
     lines = (line for axes in figure.axes for line in axes.get_lines())
     labelled = (line for line in lines if not str(line.get_label()).startswith("_"))
     key += unique_everseen(labelled, key=lambda line: line.get_label())
-    key.sort(key=lambda each: each.get_label().startswith(("theory: ", "not run")))
+    key.sort(key=lambda each: each.get_label().startswith(("theory: ", HOLLOW, BANDS)))
     place: Any = {"loc": "outside lower center", "frameon": False, "columnspacing": 1}
     for columns in range(len(key), 0, -1):
         legend = figure.legend(handles=key, ncols=columns, **place)
@@ -186,14 +207,15 @@ def _colour(name: str, among: Iterable[str]) -> Any:
 
 
 def _label(axes: Axes, heading: str, unit: str, x: str = "depth") -> None:
-    axes.set_title(heading, parse_math=False, fontsize="medium" if len(heading) > 30 else "large")
+    axes.set_title(heading, parse_math=False)
     axes.set(xlabel=x, axisbelow=True)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     low, high = axes.get_ylim()
     if 0 < high < 100 * low:  # or there might be one tick, or none
         axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
-    plain = FuncFormatter(lambda count, _: rough_count(round(count)) if count >= 1 else "")
-    axes.yaxis.set_major_formatter(EngFormatter(unit) if unit else plain)
+    plain = FuncFormatter(lambda count, _: f"{count:,.0f}" if count >= 1 else "")
+    counts = plain if high < 10**7 else LogFormatterSciNotation()
+    axes.yaxis.set_major_formatter(EngFormatter(unit) if unit else counts)
     axes.yaxis.set_minor_formatter(NullFormatter())
     axes.grid(axis="y", alpha=0.3)
     axes.spines[["top", "right"]].set_visible(False)

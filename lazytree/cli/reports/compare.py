@@ -255,11 +255,11 @@ def _ratio(name: str, digits: int) -> Column:
         is_estimate = row.get(f"{name}_is_estimate") or row.get("whole_is_estimate")
         return f"{'~' * bool(is_estimate and name == 'saving')}{_times(row[name], digits)}×"
 
-    return Column(name, 7, cell)
+    return Column(name, 8, cell)
 
 
 def _times(ratio: float, digits: int) -> str:
-    return f"{ratio:,.{digits}f}" if ratio < 1000 else rough_count(round(ratio))
+    return f"{ratio:,.{digits}f}" if ratio < 100 else rough_count(round(ratio))
 
 
 def _value(experiment: Experiment) -> Callable[[Row], str]:

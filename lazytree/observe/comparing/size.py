@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import count, islice
+from functools import cache
+from itertools import accumulate, count, islice
 from math import ceil, exp, inf
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from more_itertools import ilen
+from more_itertools import ilen, nth, padded, seekable
 
 from lazytree.errors import LazytreeError, require_count
 from lazytree.game import State, game_tree
@@ -62,9 +63,10 @@ def estimate_perft(
     return _mean([width * (plies == depth) for plies, width in zip(lengths, widths, strict=True)])
 
 
-def estimate_size(state: State, depth: int, random: Random, trials: int) -> Estimate:
-    """Knuth's estimate of the number of nodes down to `depth`."""
-    return _mean([sum(_widths(state, depth, random)) for _ in range(trials)])
+def estimate_sizes(state: State, depth: int, random: Random, trials: int) -> list[Estimate]:
+    """Knuth's estimate of the number of nodes down to each depth, from 0 to `depth`."""
+    lines = (padded(_widths(state, depth, random), 0, depth + 1) for _ in range(trials))
+    return [_mean(sizes) for sizes in zip(*map(accumulate, lines), strict=True)]
 
 
 def _widths(state: State, depth: int, random: Random) -> Iterator[int]:
@@ -123,6 +125,36 @@ def census(state: State, limit: float = inf) -> Iterator[Census]:
             yield size
 
 
+class WholeTree:
+    """The size of a position's tree at each depth: counted up to `limit` nodes, else estimated."""
+
+    def __init__(self, state: State, limit: int, deepest: int, plies: int, seed: str) -> None:
+        """The random lines of an estimate go to the `deepest` depth, and have `plies` in all."""
+        self._state, self._deepest = state, deepest
+        self._small = seekable(census(state, limit))
+        self._large: dict[int, Census] = {}
+        self._estimates = cache(
+            lambda depth: estimate_sizes(state, depth, Random(seed), max(30, plies // depth))
+        )
+
+    def if_small(self, depth: int) -> Census | None:
+        self._small.seek(depth)
+        return next(self._small, None)
+
+    def counted(self, depth: int) -> Census:
+        """However long that takes."""
+        if depth not in self._large:
+            found = self.if_small(depth) or nth(census(self._state), depth)
+            self._large[depth] = cast(Census, found)
+        return self._large[depth]
+
+    def nodes(self, depth: int) -> Estimate:
+        """An exact number has no interval."""
+        if exact := self._large.get(depth) or self.if_small(depth):
+            return Estimate(exact.nodes)
+        return self._estimates(max(depth, self._deepest))[depth]
+
+
 def longest_line(state: State, depth: int, limit: int = 20_000) -> int:
     """The plies of the longest line, up to `depth`. Past `limit` positions, it supposes `depth`.
 
@@ -156,7 +188,7 @@ def depth_in_reach(state: State, depth: int, limit: int = 1_000_000) -> int:
     """
 
     def fewest_nodes(depth: int) -> float:
-        size = estimate_size(state, depth, Random(0), trials=10).value
+        size = estimate_sizes(state, depth, Random(0), trials=10)[depth].value
         return size if has_chance(state) else float(size ** (ceil(depth / 2) / depth))
 
     return next((each for each in range(depth, 1, -1) if fewest_nodes(each) <= limit), 1)
