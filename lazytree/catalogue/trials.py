@@ -59,7 +59,8 @@ def of_openings(game: Game, openings: Any) -> Sequence[Opening]:
     try:
         return read_openings(Path(openings), game)
     except LazytreeError as error:
-        raise LazytreeError(f"{error}. A file of whole games goes in `records`") from None
+        hint = ". A file of whole games goes in `records`" * Path(openings).is_file()
+        raise LazytreeError(f"{error}{hint}") from None
 
 
 def of_records(game: Game, records: Any, after: int | None) -> Sequence[Opening]:

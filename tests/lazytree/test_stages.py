@@ -12,6 +12,7 @@ from lazytree import (
     fmap,
     fold,
     force,
+    force_children,
     keep_first,
     keep_if,
     memoize,
@@ -33,7 +34,10 @@ def from_plain(plain):
     return Tree(value, lambda: map(from_plain, children))
 
 
-@given(plain_trees, st.sampled_from([fmap(int), keep_if(lambda n: True), force, memoize]))
+@given(
+    plain_trees,
+    st.sampled_from([fmap(int), keep_if(lambda n: True), force, force_children, memoize]),
+)
 def test_a_neutral_stage_gives_the_same_tree_at_every_reading(plain, neutral):
     tree = neutral(from_plain(plain))
     assert to_plain(tree) == to_plain(tree) == plain

@@ -44,7 +44,7 @@ SPARE_COLOURS = "#882255", "#117733", "#332288", "#999933", "#44aa99", "#8c564b"
 MARKERS = "osD^vPX*<>"  # so that the lines can be told apart in black and white
 MOST_ACROSS = 4
 BANDS, HOLLOW = "95% interval", "not run: the size of its tree"
-ORDERS = {1: "best order", None: "random order", 0: "worst order"}
+ORDERS: dict[float | None, str] = {1: "best order", None: "random order", 0: "worst order"}
 
 COSTS = [
     ("Boards built", "", "built"),
@@ -139,7 +139,7 @@ def _draw_line(
     axes.semilogy(xs, ys, color=colour, linewidth=1.2, alpha=0.3 if is_faint else 1)
     axes.plot(xs, ys, linestyle="", **style | {"label": style["label"].replace("$", r"\$")})
     for row in (row for row in rows if row["refused"] and _height(row, count)):
-        hollow = style | {"markerfacecolor": "white", "linestyle": "", "label": None}
+        hollow: Any = style | {"markerfacecolor": "white", "linestyle": "", "label": None}
         axes.plot(row[x], _height(row, count), **hollow)
         axes.plot([], [], **hollow | {"color": "gray", "marker": "o", "label": HOLLOW})
     low, high = ([row.get(f"{count}_{end}") or nan for row in rows] for end in ("low", "high"))

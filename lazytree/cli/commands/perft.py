@@ -18,6 +18,8 @@ from lazytree.cli.output import print_json
 from lazytree.cli.progress import progress, waiting
 from lazytree.wording import plural, rough_count
 
+UNSURE = "A few lines decide this, and the count may be greater still: give more --trials."
+
 
 @click.command()
 @game_argument
@@ -48,7 +50,10 @@ def perft(
             nodes, low, high = observe.estimate_perft(state, depth, trials=trials, seed=seed)
         fields = {"nodes": nodes, "depth": depth, "low": low, "high": high}
         middle, *ends = (rough_count(int(each or 0)) for each in (nodes, low, high))
-        text = f"about {middle} lines of length {depth} (95% interval: {' to '.join(ends)})"
+        text = (
+            f"about {middle} line{'s' * (nodes != 1)} of length {depth} (95%: {' to '.join(ends)})"
+        )
+        text += f"\n{UNSURE}" * ((high or 0) > 10 * (low or 0))
     else:
         refuse_options("a count, but with --estimate", "trials", "seed")
         with prints_diverted(), progress() as reporting, reporting(f"perft, depth {depth}"):

@@ -1,5 +1,7 @@
 import csv
+import gc
 import sys
+import tracemalloc
 from itertools import count, pairwise
 from pathlib import Path
 from subprocess import PIPE, Popen
@@ -7,6 +9,7 @@ from subprocess import PIPE, Popen
 import pytest
 
 from games.othello import Board, weighted_discs
+from lazytree.catalogue import load_pipeline
 from lazytree.observe.comparing.lineups import LADDER
 
 NAMES = ["eager-minimax", "eager-alphabeta", "lazy-minimax", "lazy-alphabeta"]
@@ -14,6 +17,16 @@ NAMES = ["eager-minimax", "eager-alphabeta", "lazy-minimax", "lazy-alphabeta"]
 
 def column(rows, name):
     return [row[name] for row in rows]
+
+
+def whole_peak(pipeline):
+    gc.collect()
+    tracemalloc.start()
+    try:
+        pipeline(Board())
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def test_only_lazy_alphabeta_saves_both_boards_and_memory(run):
@@ -26,7 +39,8 @@ def test_only_lazy_alphabeta_saves_both_boards_and_memory(run):
     assert 8_200 == whole == whole_again > cut == cut_again
     peaks = column(rows, "peak_bytes")
     assert min(peaks[:2]) > max(peaks[2:]) > 0
-    assert not any(column(rows, "peak_is_estimate"))
+    for name, peak in zip(NAMES, peaks, strict=True):
+        assert peak == pytest.approx(whole_peak(load_pipeline("othello", name, depth=6)), rel=0.3)
 
 
 def test_tuned_has_the_last_row_and_builds_the_least(run):
