@@ -64,6 +64,7 @@ nav:
       - reference/protocol.md
       - reference/searching.md
       - reference/selective.md
+      - reference/experiments.md
       - reference/chance.md
       - reference/monte-carlo.md
       - reference/proofs.md

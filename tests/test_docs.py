@@ -35,7 +35,9 @@ def steady_words(output):
     """The words of an output, less what it says of memory and time, and any rule."""
     if re.search("(?m) saving seconds$", output):
         output = re.sub(r"(?m) [\d.]+$", "", output)
-    return re.sub(r'[\d.]+ [kM]B +[\d.]+|"seconds": [\d.e-]+|in [\d.]+ s\b|─+', "", output).split()
+    return re.sub(
+        r'~?[\d.]+ [kM]B +[\d.]+|"seconds": [\d.e-]+|in [\d.]+ s\b|─+', "", output
+    ).split()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))

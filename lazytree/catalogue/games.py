@@ -4,6 +4,7 @@ import sys
 from contextlib import suppress
 from importlib.metadata import entry_points
 from inspect import signature
+from itertools import accumulate
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -184,12 +185,14 @@ def installed_games() -> list[str]:
 
 
 def game_from(start: State) -> Game:
-    """The game that begins at a user's own state, with what the module of its class offers."""
+    """The game that begins at a user's own state, with what its module or package offers."""
     require_state(start)
     if isinstance(start, Uniform) and not start.path:
         return load_game(name_of(start))
     kind = type(start)
-    module = sys.modules.get(kind.__module__, ModuleType(kind.__module__))
+    outwards = reversed([*accumulate(kind.__module__.split("."), "{}.{}".format)])
+    modules = [sys.modules.get(name, ModuleType(name)) for name in outwards]
+    module = next((each for each in modules if hasattr(each, "EVALUATORS")), modules[0])
     return _of_a_module(kind.__name__, lambda: start, module)
 
 

@@ -85,9 +85,10 @@ def _growth(rows: Sequence[Row], tables: Tables) -> Figure:
     """A panel for each game, on one scale. A summary of one pipeline has the games in one panel."""
     experiment, games = tables.experiments[0], groupby("game", rows)
     theories = ([row.get("theory_random") for row in own] for own in games.values())
-    is_one = tables.is_summary and len(groupby("pipeline", rows)) == 1 < len(games)
+    is_one = tables.is_summary and len(experiment.comparison.pipelines) == 1 < len(games)
     is_one = is_one and (not experiment.theory or all_equal(theories))
-    panels, series = ({rows[0]["pipeline"]: rows}, "game") if is_one else (games, "pipeline")
+    together = {" and ".join(groupby("pipeline", rows)): rows}
+    panels, series = (together, "game") if is_one else (games, "pipeline")
     names, captions = list(groupby(series, rows)), _captions(tables)
     count, what = ("evaluated", "leaves") if experiment.theory else ("built", "boards")
     x, apart = ("ply", ["trial", "depth"]) if experiment.by_ply else ("depth", ["trial"])

@@ -1,5 +1,6 @@
 """`lazytree compare`."""
 
+import gc
 from collections.abc import Generator, Iterator
 from concurrent.futures import Executor
 from contextlib import closing
@@ -37,6 +38,9 @@ from lazytree.errors import LazytreeError, UsageError
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.summary import Row, summarise
 from lazytree.protocols import has_chance
+
+Batch = tuple[Experiment, list[Row]]
+"""Rows that are finished together."""
 
 
 @click.command()
@@ -126,12 +130,13 @@ def compare(
     inputs = [path for path in (settings["openings"], settings["records"]) if path]
     save_plot = plotter(plot_path, "compare", force, inputs)
 
+    gc.freeze()  # so that no row's time depends on how much has been imported
     rows: list[Row] = []
     sheet, tables = CsvSheet(), Tables(experiments, summary)
     try:
         with closing(_rows(experiments, summary, jobs, scheduler)) as stream:
             while found := _diverted(stream):
-                rows.append(found[1])
+                rows += found[1]
                 if as_csv:
                     sheet.extend_to(rows)
                 elif not as_json:
@@ -160,14 +165,16 @@ def _experiment(name: str, summary: bool, settings: dict[str, Any]) -> Experimen
 
 def _rows(
     experiments: list[Experiment], summary: bool, jobs: int | None, scheduler: str | None
-) -> Generator[tuple[Experiment, Row]]:
+) -> Generator[Batch]:
     with workers(jobs, scheduler) as executor, progress() as reporting:
         for each in experiments:
-            rows = _summary(each, executor) if summary else each.stream(executor, reporting)
-            yield from ((each, row) for row in rows)
+            if summary:
+                yield from _summary(each, executor)
+            else:
+                yield from ((each, [row]) for row in each.stream(executor, reporting))
 
 
-def _summary(experiment: Experiment, executor: Executor | None) -> Iterator[Row]:
+def _summary(experiment: Experiment, executor: Executor | None) -> Iterator[Batch]:
     """After Ctrl-C, it is that of the trials that were finished."""
     finished: list[Row] = []
     try:
@@ -175,12 +182,13 @@ def _summary(experiment: Experiment, executor: Executor | None) -> Iterator[Row]
             for rows in counted(map(list, experiment.by_trial(executor))):
                 finished += rows
     except KeyboardInterrupt:
-        yield from summarise(finished)
+        if finished:
+            yield experiment, summarise(finished)
         raise
-    yield from summarise(finished)
+    yield experiment, summarise(finished)
 
 
-def _diverted(stream: Iterator[tuple[Experiment, Row]]) -> tuple[Experiment, Row] | None:
-    """The next row. What a user's code prints on the way must not get in among the rows."""
+def _diverted(stream: Iterator[Batch]) -> Batch | None:
+    """The next rows. What a user's code prints on the way must not get in among the rows."""
     with prints_diverted():
         return next(stream, None)

@@ -1,17 +1,18 @@
 """The rows of a comparison as tables for people, each printed as soon as it is known."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import click
 from rich.filesize import decimal
-from toolz import groupby
+from toolz import groupby, keyfilter
 
 from lazytree.catalogue.experiments import Experiment
 from lazytree.cli.output import aligned
 from lazytree.game import CHANCE, MAX
 from lazytree.observe.comparing.lineups import PLAIN, TUNED
-from lazytree.observe.comparing.summary import Row
+from lazytree.observe.comparing.summary import THEORY, Row
 from lazytree.protocols import has_chance
 from lazytree.states.notation import player_name
 from lazytree.wording import count_text, format_value, one_line, plural, rough_count
@@ -38,6 +39,9 @@ COLUMN_KEY = {
     "move": "is blank where the dice come first, and the value is their mean",
     "built": "boards constructed",
     "evaluated": "leaves scored",
+    "best": "leaves in theory, in a uniform tree of this size, if the best move is always first",
+    "random": "the same on average, if the moves are in random order",
+    "worst": "the same if nothing is cut",
     "cuts": "boards whose search stopped with some moves left",
     "first": "the share of those cuts that the first move caused",
     "gain": "boards built by the row above, over boards built",
@@ -45,16 +49,14 @@ COLUMN_KEY = {
     "branching": "the moves at each node of a uniform tree with as many boards",
     "growth": "boards built, over those built one ply shallower",
     "memory": "the most held at once",
-    "theory": "alpha-beta's leaves in each order of moves, in a uniform tree of this size",
     "~": "marks an estimate: of a tree from random lines, or of memory from the first boards",
 }
-THEORY = {"worst": "theory: worst", "random": "theory: random", "best": "theory: best"}
 
 
 class Column(NamedTuple):
     heading: str
-    width: int
     cell: Callable[[Row], str]
+    room: int = 0  # for rows that are not known yet
 
 
 class Tables:
@@ -66,36 +68,32 @@ class Tables:
         self._experiment = experiments[0]
         self._rows: list[Row] = []  # of the table at hand
         self._columns: list[Column] = []
-        self._words: list[str] = []  # that the key must explain
+        self._widths: list[int] = []
+        self._words: set[str] = set()  # that the key must explain
 
-    def add(self, experiment: Experiment, row: Row) -> None:
-        last = self._rows[-1] if self._rows else None
-        if (
-            last is None
-            or experiment is not self._experiment
-            or row.get("trial") != last.get("trial")
-        ):
-            self._begin(experiment, row)
-        elif row["depth"] != last["depth"] or (experiment.by_ply and not row["ply"]):
-            self._print_theory()
-            click.echo()
-        self._rows.append(row)
-        self._print([each.cell(row) for each in self._columns])
+    def add(self, experiment: Experiment, rows: Sequence[Row]) -> None:
+        """Print some more rows, all of one table."""
+        is_new = not self._rows or rows[0].get("trial") != self._rows[0].get("trial")
+        if is_new or experiment is not self._experiment:
+            self._begin(experiment, rows)
+        has_several = len(experiment.comparison.pipelines) > 1
+        for row in rows:
+            is_deeper = self._rows and row["depth"] != self._rows[-1]["depth"] and has_several
+            if is_deeper or (self._rows and experiment.by_ply and not row["ply"]):
+                click.echo()
+            self._rows.append(row)
+            self._print([each.cell(row) for each in self._columns])
 
     def finish(self) -> None:
-        if not self._rows:
-            return
-        self._print_theory()
-        notes = list(self._notes())
-        click.echo(
-            "\n".join(["", *self._key(), *notes] if self.is_alone else [*notes, "", *self._key()])
-        )
+        if self._rows:
+            key, notes = ["", *self._key()], [*self._notes()]
+            click.echo("\n".join(key + notes if self.is_alone else notes + key))
 
     def title(self, experiment: Experiment, row: Row) -> str:
-        game, name = experiment.game, row["evaluator"]
+        game = experiment.game
         if self.is_summary:
-            trials = plural(row["trials"], "trial")
-            return f"{game.name}, {trials} {_source(experiment)}, evaluated by {name}"
+            trials = f"{plural(row['trials'], 'trial')} {_source(experiment)}"
+            return f"{game.name}, {trials}, evaluated by {row['evaluator']}"
         position, moves, seed = row["position"], row["opening"], row["seed"]
         where = [f'"{one_line(position, 80)}"'] if position and not self.is_alone else []
         where += [f"seed {seed}"] if seed else []
@@ -107,95 +105,75 @@ class Tables:
             return name
         return "+ pvs = tuned" if name == TUNED.name else f"+ {name}"
 
-    def _begin(self, experiment: Experiment, row: Row) -> None:
+    def _begin(self, experiment: Experiment, rows: Sequence[Row]) -> None:
         if self._rows:
-            self._print_theory()
             click.echo("\n".join([*self._notes(), ""]))
         self._experiment, self._rows = experiment, []
-        self._columns = list(self._layout(row))
-        click.echo(f"{self.title(experiment, row)}\n")
-        self._print([each.heading for each in self._columns])
-        click.echo("─" * (sum(1 + each.width for each in self._columns) - 1))
-        pipelines = (each.name for each in experiment.comparison.pipelines)
-        self._words += [name.removesuffix(f"-{name.rpartition('-')[2]}") for name in pipelines]
-        self._words += [each.heading for each in self._columns if each.heading != "move"]
-        self._words += ["theory"] * experiment.theory
-        self._words += ["move"] * any(each.state.turn is CHANCE for each in experiment.cases)
-
-    def _layout(self, first: Row) -> Iterator[Column]:
-        """The widths are fixed before the later rows are known."""
-        experiment = self._experiment
-        names = [self.label(each.name) for each in experiment.comparison.pipelines]
-        widest = max(map(len, ["pipeline", *names, *[*THEORY.values()] * experiment.theory]))
-        yield Column("depth", 5, lambda row: str(row["depth"]))
-        yield Column("pipeline", widest, lambda row: self.label(row["pipeline"]).ljust(widest))
-        if experiment.by_ply:
-            yield from _by_ply("_mean" * self.is_summary)
-            return
-        digits = 2 if experiment.comparison.gains else 1
-        ratios = [_ratio(name, digits) for name in ("gain", "saving") if name in first]
-        if self.is_summary:
-            yield from _means(ratios, len(experiment.comparison.depths) > 1)
-            return
-        for name, cell in ("value", _value(experiment)), ("move", lambda row: row["move"] or ""):
-            yield Column(name, max(len(name), len(cell(first))), cell)
-        yield Column(
-            "built", 9, lambda row: _whole(row) if row["refused"] else count_text(row["built"])
-        )
-        yield Column("evaluated", 9, lambda row: _unless_refused(row, count_text(row["evaluated"])))
-        yield from ratios
-        if experiment.memory:
-            yield Column("memory", 9, _memory)
-        yield Column("seconds", 7, lambda row: "" if row["refused"] else f"{row['seconds']:.3f}")
+        names = [each.name for each in experiment.comparison.pipelines]
+        figures = _by_ply if experiment.by_ply else _means if self.is_summary else _figures
+        self._columns = [
+            Column("depth", lambda row: str(row["depth"])),
+            Column(
+                "pipeline",
+                lambda row: self.label(row["pipeline"]),
+                max(map(len, map(self.label, names))),
+            ),
+            *figures(experiment, rows[0]),
+        ]
+        self._widths = [
+            max(each.room, len(each.heading), *(len(each.cell(row)) for row in rows))
+            for each in self._columns
+        ]
+        headings = [each.heading for each in self._columns]
+        click.echo(f"{self.title(experiment, rows[0])}\n")
+        self._print(headings)
+        click.echo("─" * (sum(self._widths) + len(self._widths) - 1))
+        self._words |= {name.rsplit("-", 1)[0] for name in names} | set(headings) - {"move"}
+        if "move" in headings and any(each.state.turn is CHANCE for each in experiment.cases):
+            self._words.add("move")
 
     def _print(self, cells: list[str]) -> None:
-        cells[1] = cells[1].ljust(self._columns[1].width)
-        self._words += ["~"] * any(cell.startswith("~") for cell in cells)
-        click.echo(aligned(cells, [each.width for each in self._columns]))
-
-    def _print_theory(self) -> None:
-        for order, name in THEORY.items():
-            if (leaves := self._rows[-1].get(f"theory_{order}")) is not None:
-                text = _mean_text(leaves) if self.is_summary else rough_count(round(leaves))
-                cells = {"pipeline": name, "evaluated": text}
-                self._print([cells.get(each.heading, "") for each in self._columns])
+        cells[1] = cells[1].ljust(self._widths[1])
+        self._words |= {"~" for cell in cells if cell.startswith("~")}
+        click.echo(aligned(cells, self._widths))
 
     def _key(self) -> list[str]:
         experiment = self._experiment
-        player = (
-            player_name(experiment.cases[0].state, MAX) if self.is_alone else "the first player"
-        )
+        state = experiment.cases[0].state
+        player = player_name(state, MAX) if self.is_alone else "the first player"
         baseline = "built by the first row" if experiment.ladder else "in the whole tree"
-        meanings = LADDER_KEY if experiment.ladder else PIPELINE_KEY
-        key = {word: text for word, text in (meanings | COLUMN_KEY).items() if word in self._words}
+        meanings = COLUMN_KEY if experiment.ladder else PIPELINE_KEY | COLUMN_KEY
+        key = keyfilter(self._words.__contains__, meanings)
         key = LADDER_KEY | key if experiment.ladder else key
         width = max(10, *(len(word) + 1 for word in key))
         texts = (text.format(player=player, baseline=baseline) for text in key.values())
         return [f"{word:{width}} {text}" for word, text in zip(key, texts, strict=True)]
 
     def _notes(self) -> Iterator[str]:
-        experiment = self._experiment
+        experiment, last = self._experiment, self._rows[-1]
         eager = {each.name for each in experiment.comparison.pipelines if each.eager}
         for reason, (first, *_) in groupby("refused", self._rows).items():
             if reason:
                 name = "eager" if first["pipeline"] in eager else first["pipeline"]
-                some = " in some trials" * (first.get("trials", 1) > 1)
+                some = ", in some trials or all" * (first.get("trials", 1) > 1)
                 yield from ["", f"{name} is refused from depth {first['depth']}{some}: {reason}."]
                 remedy = "raise --limit" if name == "eager" else f"add --pipeline {name}"
                 yield from [] if experiment.ladder else [f"To run it, {remedy}."]
-        if (last := self._rows[-1]).get("whole_is_estimate"):
-            low, high = (rough_count(last[end]) for end in ("whole_low", "whole_high"))
-            yield ""
-            yield f"At depth {last['depth']}, the whole tree has {low} to {high} boards (95%)."
-        if experiment.depth is not None and (longest := experiment.longest_line) < last["depth"]:
-            yield from ["", f"Every line ends within {plural(longest, 'ply', 'plies')}."]
+        if last.get("whole_is_estimate"):
+            size = " to ".join(rough_count(last[end]) for end in ("whole_low", "whole_high"))
+            yield from ["", f"At depth {last['depth']}, the whole tree has {size} boards (95%)."]
+        if experiment.longest_line < max(experiment.comparison.depths):
+            yield from [
+                "",
+                f"Every line ends within {plural(experiment.longest_line, 'ply', 'plies')}.",
+            ]
 
 
 def _source(experiment: Experiment) -> str:
     """Where a summary's positions are from."""
     if experiment.records is not None:
         after = "halfway" if experiment.after is None else plural(experiment.after, "ply", "plies")
-        source = f"{after} into recorded games"
+        source = f"from {after} into recorded games"
     elif experiment.openings is not None:
         source = f"from {experiment.openings}"
     else:
@@ -204,90 +182,106 @@ def _source(experiment: Experiment) -> str:
     return f"{source} and {plies}" if experiment.random_plies else source
 
 
-def _means(ratios: list[Column], grows: bool) -> Iterator[Column]:
+def _figures(experiment: Experiment, first: Row) -> Iterator[Column]:
+    """The columns for one position."""
+    has_dice = has_chance(experiment.cases[0].state)
+
+    def value(row: Row) -> str:
+        """A mean over the dice that should be 0 may miss it by rounding."""
+        if not isinstance(found := row["value"], int | float):
+            return found or ""
+        return format_value(round(found, 12) if has_dice else found)
+
     def built(row: Row) -> str:
-        if row["built_mean"] is None and row["refused"]:
-            return ""
-        return "~" * bool(row["built_is_estimate"]) + _mean_text(row["built_mean"])
+        if boards := row["would_build"]:
+            return _marked(rough_count(boards), row["whole_is_estimate"])
+        return "" if row["refused"] else count_text(row["built"])
 
-    yield Column("built", 9, built)
-    yield _interval("built", 18, _mean_text)
-    yield Column(
-        "evaluated", 9, lambda row: _unless_refused(row, _mean_text(row["evaluated_mean"]))
-    )
-    if len(ratios) > 1:
-        yield from [ratios[0], _interval("gain", 12, "{:,.2f}".format)]
-    yield ratios[-1]
-    if len(ratios) == 1:
-        yield _interval("saving", 13, lambda ratio: _times(ratio, 1))
-    yield Column("branching", 9, lambda row: f"{row['branching']:.2f}" if row["branching"] else "")
-    if grows:
-        yield Column("growth", 6, lambda row: f"{row['growth']:.2f}" if row["growth"] else "")
+    def memory(row: Row) -> str:
+        peak = row["peak_bytes"]
+        return _marked(decimal(peak), row["peak_is_estimate"]) if peak else ""
+
+    yield from [Column("value", value), Column("move", lambda row: row["move"] or "")]
+    yield from [Column("built", built, 9), _count("evaluated", count_text)]
+    yield from _theory(first, lambda leaves: rough_count(round(leaves)))
+    yield from (_ratio(name, experiment) for name in ("gain", "saving") if name in first)
+    yield from [Column("memory", memory, 9)] * experiment.memory
+    yield Column("seconds", lambda row: "" if row["refused"] else f"{row['seconds']:.3f}")
 
 
-def _by_ply(suffix: str) -> Iterator[Column]:
-    text = _mean_text if suffix else count_text
+def _means(experiment: Experiment, first: Row) -> Iterator[Column]:
+    def built(row: Row) -> str:
+        is_blank = row["built_mean"] is None and row["refused"]
+        return "" if is_blank else _marked(_mean_text(row["built_mean"]), row["built_is_estimate"])
 
-    def count(name: str) -> Column:
-        absent = "refused" * (name == "built")
-        return Column(name, 9, lambda row: absent if row["refused"] else text(row[name + suffix]))
+    def factor(name: str) -> Column:
+        return Column(name, lambda row: f"{row[name]:.2f}" if row[name] else "")
 
-    def first(row: Row) -> str:
+    yield from [Column("built", built), _interval("built", _mean_text)]
+    yield _count("evaluated", _mean_text, "_mean")
+    yield from [_interval("evaluated", _mean_text)] * experiment.theory
+    yield from _theory(first, _mean_text)
+    ratios = [
+        _ratio(name, experiment)._replace(room=0) for name in ("gain", "saving") if name in first
+    ]
+    yield ratios[0]
+    yield from [_interval(ratios[0].heading, partial(_times, experiment))] * (not experiment.theory)
+    yield from [*ratios[1:], factor("branching")]
+    yield from [factor("growth")] * (len(experiment.comparison.depths) > 1)
+
+
+def _by_ply(experiment: Experiment, first: Row) -> Iterator[Column]:
+    def share(row: Row) -> str:
         return "" if row["first_move_share"] is None else f"{row['first_move_share']:.0%}"
 
-    yield Column("ply", 3, lambda row: "" if row["ply"] is None else str(row["ply"]))
-    yield from map(count, ["built", "evaluated", "cuts"])
-    yield Column("first", 5, first)
+    settings: Any = (_mean_text, "_mean") if "built_mean" in first else (count_text,)
+    yield Column("ply", lambda row: "" if row["ply"] is None else str(row["ply"]))
+    yield from (_count(name, *settings) for name in ("built", "evaluated", "cuts"))
+    yield Column("first", share)
 
 
-def _interval(name: str, width: int, text: Callable[[Any], str]) -> Column:
+def _count(name: str, text: Callable[[Any], str], suffix: str = "") -> Column:
+    if_refused = "refused" * (name == "evaluated")
+    return Column(name, lambda row: if_refused if row["refused"] else text(row[name + suffix]), 9)
+
+
+def _theory(first: Row, text: Callable[[Any], str]) -> Iterator[Column]:
+    def column(name: str) -> Column:
+        room = 0 if "trials" in first else 9
+        return Column(
+            name.removeprefix("theory_"), lambda row: text(row[name]) if row[name] else "", room
+        )
+
+    return (column(name) for name in reversed(THEORY) if name in first)
+
+
+def _interval(name: str, text: Callable[[Any], str]) -> Column:
     def cell(row: Row) -> str:
         low, high = row[f"{name}_low"], row[f"{name}_high"]
         return "" if low == high else f"{text(low)}–{text(high)}"
 
-    return Column("95% interval", width, cell)
+    return Column("95% interval", cell)
 
 
-def _ratio(name: str, digits: int) -> Column:
+def _ratio(name: str, experiment: Experiment) -> Column:
     def cell(row: Row) -> str:
-        if not row[name] or (row["refused"] and not row.get("built_mean")):
-            return ""
-        is_estimate = row.get(f"{name}_is_estimate") or row.get("whole_is_estimate")
-        return f"{'~' * bool(is_estimate and name == 'saving')}{_times(row[name], digits)}×"
+        is_estimate = row.get("saving_is_estimate") or row.get("whole_is_estimate")
+        text = f"{_times(experiment, row[name])}×" if row[name] else ""
+        return _marked(text, text and name == "saving" and is_estimate)
 
-    return Column(name, 8, cell)
-
-
-def _times(ratio: float, digits: int) -> str:
-    return f"{ratio:,.{digits}f}" if ratio < 100 else rough_count(round(ratio))
+    return Column(name, cell, 8)
 
 
-def _value(experiment: Experiment) -> Callable[[Row], str]:
-    """A mean over the dice that should be 0 may miss it by rounding."""
-    rounds = has_chance(experiment.cases[0].state)
-
-    def cell(row: Row) -> str:
-        if not isinstance(value := row["value"], int | float):
-            return value or ""
-        return format_value(round(value, 12) if rounds else value)
-
-    return cell
+def _times(experiment: Experiment, ratio: float) -> str:
+    digits = 2 if experiment.comparison.gains else 1
+    return f"{ratio:.{digits}f}" if ratio < 100 else rough_count(round(ratio))
 
 
-def _whole(row: Row) -> str:
-    boards = row["would_build"]
-    return "~" * row["whole_is_estimate"] + rough_count(boards) if boards else ""
-
-
-def _memory(row: Row) -> str:
-    return "~" * row["peak_is_estimate"] + decimal(row["peak_bytes"]) if row["peak_bytes"] else ""
-
-
-def _unless_refused(row: Row, text: str) -> str:
-    return "refused" if row["refused"] else text
+def _marked(text: str, is_estimate: object) -> str:
+    return f"~{text}" if is_estimate else text
 
 
 def _mean_text(mean: float | None) -> str:
     if mean is None:
         return "unknown"
-    return f"{mean:,.1f}" if mean < 1000 else rough_count(round(mean))
+    return f"{mean:.1f}" if mean < 1000 else rough_count(round(mean))

@@ -34,7 +34,7 @@ PLY_FIELDS = ["pipeline", "depth", "ply", *BY_PLY, "first_move_share", "refused"
 CHEAP = 20_000
 """A tree of this size is counted for the saving alone. A larger one is estimated."""
 
-TRACING_SHARE, LEAST_TRACING = 0.25, 0.02
+TRACING_SHARE, LEAST_TRACING = 0.1, 0.015
 """Memory is traced for this share of the time that a row has taken, and at least these seconds."""
 
 Activity = Callable[..., AbstractContextManager[object]]

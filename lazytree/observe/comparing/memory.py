@@ -10,7 +10,7 @@ from typing import Any
 from lazytree.node import Node
 from lazytree.watching import Observer, watching
 
-FEWEST_BOARDS, MOST_BOARDS = 200, 20_000
+FEWEST_BOARDS, MOST_BOARDS = 128, 20_000
 """Tracing slows a search up to ten times, so between these it stops when its time is up."""
 
 CONVINCING = 4000

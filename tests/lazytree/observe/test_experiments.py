@@ -99,6 +99,11 @@ def test_a_users_game_evaluator_and_searches_count_as_ours_do_here_and_on_worker
         assert experiment.rows(executor) == rows
 
 
+def test_a_state_brings_the_evaluator_of_its_package():
+    rows = Experiment(othello.Board.parse("f5"), pipelines="lazy", depth=2).rows()
+    assert column(rows, "evaluator") == ["weighted_discs"]
+
+
 def test_a_pipeline_with_its_own_depth_is_run_once_for_each_trial():
     experiment = Experiment(Coins(), pipelines={"fixed": plain(few, 2)}, depth=[3, 4], trials=3)
     assert [(row["depth"], row["trials"]) for row in experiment.summary()] == [(2, 3)]
