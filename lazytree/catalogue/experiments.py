@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
-from functools import cached_property, partial
-from itertools import combinations, islice
+from functools import cached_property
+from itertools import combinations, islice, repeat
+from operator import or_
 from os import PathLike
 from statistics import median_low
 from typing import Any
@@ -14,7 +15,7 @@ from more_itertools import always_iterable, ilen
 
 from lazytree.arena.openings import MOST_PLIES, usual_plies
 from lazytree.catalogue import trials as sources
-from lazytree.catalogue.games import Game, game_from, load_game
+from lazytree.catalogue.games import Game, as_game, game_from
 from lazytree.catalogue.pipelines import chosen, lineup_for, users_pipeline
 from lazytree.catalogue.quantities import MAX_DEPTH
 from lazytree.catalogue.random_trees import require_deep_enough
@@ -55,13 +56,7 @@ def _as_game(game: Game | str | State | Tree[Any]) -> Game:
         if len(history(game)) != 1 or history(game)[0].kwargs:
             raise LazytreeError("an experiment grows its own trees, so put stages in a pipeline")
         return game_from(game.value.state)
-    return (
-        game
-        if isinstance(game, Game)
-        else load_game(game)
-        if isinstance(game, str)
-        else game_from(game)
-    )
+    return as_game(game) if isinstance(game, Game | str) else game_from(game)
 
 
 @frozen(slots=False, kw_only=True)
@@ -143,7 +138,7 @@ class Experiment:
         )
         names = {"game": self.game.name, "evaluator": self.game.name_of(self.comparison.evaluate)}
         for number, (case, rows) in enumerate(zip(self.cases, measured, strict=True), start=1):
-            yield map(partial(_with, names | {"trial": number} | case.fields()), rows)
+            yield map(or_, rows, repeat(names | {"trial": number} | case.fields()))
 
     def require_its_depth(self) -> None:
         """A mean at a depth that no line reaches would be that of a shallower one."""
@@ -162,7 +157,7 @@ class Experiment:
     def random_plies(self) -> int:
         """The random moves of each trial. Trials need some, unless they differ in another way."""
         start = self.game.position()
-        differ = self._is_listed or isinstance(start, Uniform)
+        differ = (self.openings, self.records) != (None, None) or isinstance(start, Uniform)
         if self.plies is not None or differ or (self.trials is None and self.seed is None):
             return self.plies or 0
         return usual_plies(start) or MOST_PLIES
@@ -170,28 +165,15 @@ class Experiment:
     @cached_property
     def cases(self) -> list[Trial]:
         """The position of each trial."""
-        game, seed, repeats = self.game, self.seed or 0, self.trials or 1
-        if self._is_listed:
-            openings = (
-                sources.of_openings(game, self.openings)
-                if self.records is None
-                else sources.of_records(game, self.records, self.after)
-            )
-            numbered = list(enumerate(sources.sampled(game, openings, self.trials, seed), start=1))
+        game, seed, trials = self.game, self.seed or 0, self.trials
+        if self.records is not None:
+            listed = sources.of_records(game, self.records, self.after)
+        elif self.openings is not None:
+            listed = sources.of_openings(game, self.openings)
         else:
-            is_many = isinstance(self.positions, list | tuple) and not hasattr(
-                self.positions, "play"
-            )
-            positions: Any = self.positions if is_many else [self.positions]
-            starts = [sources.given(game, each) for each in positions or [None]]
-            numbered = [(n, start) for start in starts for n in range(1, repeats + 1)]
-        reseeds = repeats > 1 or self.seed is not None
-        if repeats > 1 and not (self._is_listed or self.random_plies or _is_random(numbered[0][1])):
-            raise UsageError("`trials` would all be the same position: give `plies` above 0")
-        return [
-            sources.varied(start, self.random_plies, f"{seed} round {n}", reseeds)
-            for n, start in numbered
-        ]
+            starts = sources.given(game, self.positions)
+            return sources.repeated(starts, trials or 1, self.random_plies, self.seed)
+        return sources.sampled(game, listed, trials, self.random_plies, seed)
 
     @cached_property
     def comparison(self) -> Comparison:
@@ -211,10 +193,6 @@ class Experiment:
             by_ply=self.by_ply,
             theory=self.theory,
         )
-
-    @property
-    def _is_listed(self) -> bool:
-        return self.openings is not None or self.records is not None
 
     def _lineup(self) -> Sequence[Pipeline]:
         lineup = lineup_for(self.game.position(), self.bounds, self.ladder)
@@ -259,14 +237,6 @@ class Experiment:
             if (longest := max(longest, longest_line(case.state, depth))) == depth:
                 break
         return longest
-
-
-def _is_random(trial: Trial) -> bool:
-    return isinstance(trial.state, Uniform)
-
-
-def _with(fields: Row, row: Row) -> Row:
-    return row | fields
 
 
 def _in_workers(

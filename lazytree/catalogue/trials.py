@@ -12,7 +12,7 @@ from attrs import frozen
 from lazytree.arena import openings as opening_lists
 from lazytree.catalogue.game_files import playable_games, read_openings
 from lazytree.catalogue.games import Game
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, UsageError
 from lazytree.game import State
 from lazytree.records import GameRecord, RejectedGame
 from lazytree.records.record import Opening
@@ -34,22 +34,33 @@ class Trial:
         return {"position": position, "opening": listed(moves) or None, "seed": self.seed}
 
 
-def given(game: Game, position: str | State | None) -> Trial:
-    """The start, a position in the game's notation, or a state."""
-    if position is None or isinstance(position, str):
-        return Trial(game.position(position), Opening(position))
-    require_state(position)
-    return Trial(position, Opening(one_line(repr(position))))
+def given(game: Game, positions: Any) -> list[Trial]:
+    """Each is a state, or text in the game's notation. With none, it is the start."""
+    is_one = isinstance(positions, str) or hasattr(positions, "play")
+
+    def trial(position: Any) -> Trial:
+        if position is None or isinstance(position, str):
+            return Trial(game.position(position), Opening(position))
+        require_state(position)
+        return Trial(position, Opening(one_line(repr(position))))
+
+    return [trial(each) for each in ([positions] if is_one else list(positions) or [None])]
 
 
-def varied(trial: Trial, plies: int, seed: str, reseeds: bool) -> Trial:
-    """After so many random moves more. If it `reseeds`, a random tree is another of its kind."""
-    state, (position, moves), tree_seed = trial.state, trial.opening, None
-    if isinstance(state, Uniform):
-        tree_seed = Random(seed).randrange(10**9) if reseeds else state.seed
-        state = state.reseeded(tree_seed)
-    more = opening_lists.extended(state, Opening(), plies, seed) if plies else Opening()
-    return Trial(more.reached(state), Opening(position, (*moves, *more.moves)), tree_seed)
+def repeated(starts: list[Trial], trials: int, plies: int, seed: int | None) -> list[Trial]:
+    """Each start in so many ways: after other random moves, or as another random tree."""
+
+    def variant(start: Trial, number: int) -> Trial:
+        own_seed = f"{seed or 0} round {number}"
+        if isinstance(tree := start.state, Uniform):
+            is_as_given = trials == 1 and seed is None
+            tree = tree if is_as_given else tree.reseeded(Random(own_seed).randrange(10**9))
+            start = Trial(tree, start.opening, tree.seed)
+        elif trials > 1 and not plies:
+            raise UsageError("`trials` would all be the same position: give `plies` above 0")
+        return _extended(start, plies, own_seed)
+
+    return [variant(start, number) for start in starts for number in range(1, trials + 1)]
 
 
 def of_openings(game: Game, openings: Any) -> Sequence[Opening]:
@@ -82,13 +93,22 @@ def of_records(game: Game, records: Any, after: int | None) -> Sequence[Opening]
     ]
 
 
-def sampled(game: Game, openings: Sequence[Opening], trials: int | None, seed: int) -> list[Trial]:
+def sampled(
+    game: Game, openings: Sequence[Opening], trials: int | None, plies: int, seed: int
+) -> list[Trial]:
     """So many of them at random, or all. They keep their order."""
     if (trials := trials or len(openings)) > len(openings):
         there = plural(len(openings), "position")
         raise LazytreeError(f"`trials` is {trials:,}, but the file or list gives only {there}")
     start, places = game.position(), sorted(Random(seed).sample(range(len(openings)), trials))
-    return [Trial(openings[at].reached(start), openings[at]) for at in places]
+    chosen = {at: Trial(openings[at].reached(start), openings[at]) for at in places}
+    return [_extended(trial, plies, f"{seed} round {at + 1}") for at, trial in chosen.items()]
+
+
+def _extended(trial: Trial, plies: int, seed: str) -> Trial:
+    more = opening_lists.extended(trial.state, Opening(), plies, seed)
+    position, moves = trial.opening
+    return Trial(more.reached(trial.state), Opening(position, (*moves, *more.moves)), trial.seed)
 
 
 def _good(records: Iterable[object]) -> Iterator[GameRecord]:

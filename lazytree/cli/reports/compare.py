@@ -112,7 +112,7 @@ class Tables:
         names = [each.name for each in experiment.comparison.pipelines]
         figures = _by_ply if experiment.by_ply else _means if self.is_summary else _figures
         self._columns = [
-            Column("depth", lambda row: str(row["depth"])),
+            Column("depth", lambda row: "any" if row["depth"] is None else str(row["depth"])),
             Column(
                 "pipeline",
                 lambda row: self.label(row["pipeline"]),

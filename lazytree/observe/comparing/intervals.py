@@ -41,7 +41,8 @@ def margins(tops: Sequence[float], bottoms: Sequence[float]) -> tuple[float, flo
     fails on that side. Hall's transformation (1992) allows for the skew, and here only widens it.
     """
     n, top, bottom = len(tops), sum(tops), sum(bottoms)
-    influences = [n * (x / top - y / bottom) for x, y in zip(tops, bottoms, strict=True)]
+    pairs = zip(tops, bottoms, strict=True)  # the jackknife asks what leaving each one out would do
+    influences = [(n - 1) * (x / top - y / bottom) / (1 - y / bottom) for x, y in pairs]
     deviation = sqrt(sum(each**2 for each in influences) / (n - 1))
     if deviation < 1e-12:
         return 0, 0

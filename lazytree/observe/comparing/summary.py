@@ -1,12 +1,14 @@
 """From a row for each trial to a row of means, with their intervals."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from numbers import Real
 from statistics import fmean
 from typing import Any
 
-from toolz import groupby
+from more_itertools import all_equal, all_unique
+from toolz import get, groupby, pluck
 
 from lazytree.errors import LazytreeError
 from lazytree.observe.comparing.intervals import Estimate, mean, ratio
@@ -37,7 +39,7 @@ def summarise(rows: Iterable[Mapping[str, Any]], baseline: str | None = None) ->
     minimax 121.0 (121 to 121)
     alphabeta 76.26 (73 to 80)
     """
-    groups = groupby(lambda row: tuple(map(row.get, HEADING)), map(_checked, rows))
+    groups = groupby(lambda row: tuple(map(row.get, HEADING)), _pooled([*map(_checked, rows)]))
     names = list(dict.fromkeys(name for _, _, name, _ in groups))
     if baseline is not None and baseline not in names:
         raise LazytreeError(f'the baseline "{baseline}" is none of {", ".join(map(str, names))}')
@@ -135,6 +137,17 @@ def _refused(rows: list[Mapping[str, Any]]) -> str | None:
     return next(filter(None, (row.get("refused") for row in rows)), None)
 
 
+def _pooled(rows: list[Row]) -> Iterator[Row]:
+    """A pipeline with a budget reaches its own depth in each trial. A mean for each depth would
+    sort the trials by their outcome, so they are pooled, with no depth."""
+    whose = partial(get, ["game", "evaluator", "pipeline"], default=None)
+    varies = {
+        key: not all_equal(pluck("depth", own)) and all_unique(pluck([*POSITION, "ply"], own, None))
+        for key, own in groupby(whose, rows).items()
+    }
+    return (row | {"depth": None} if varies[whose(row)] else row for row in rows)
+
+
 def _by_position(rows: list[Mapping[str, Any]]) -> Trials:
     """Rows that do not say where they are from are paired by their order."""
     met: Counter[Hashable] = Counter()
@@ -145,7 +158,7 @@ def _by_position(rows: list[Mapping[str, Any]]) -> Trials:
     return trials
 
 
-def _checked(row: Any) -> Mapping[str, Any]:
+def _checked(row: Any) -> Row:
     needed = "pipeline", "depth", "built", "evaluated"
     if not (isinstance(row, Mapping) and all(name in row for name in needed)):
         raise LazytreeError(

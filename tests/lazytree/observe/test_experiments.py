@@ -6,7 +6,17 @@ from statistics import fmean
 import pytest
 
 from games import othello
-from lazytree import MAX, MIN, LazytreeError, alphabeta, game_tree, minimax, prune, random_tree
+from lazytree import (
+    MAX,
+    MIN,
+    LazytreeError,
+    alphabeta,
+    game_tree,
+    minimax,
+    prune,
+    random_tree,
+    tuned,
+)
 from lazytree.catalogue import Experiment, read_games
 from lazytree.observe import compare, summarise
 from lazytree.parallel import Processes
@@ -65,12 +75,12 @@ def test_a_summary_has_the_means_of_its_rows():
 def test_rows_are_paired_by_their_positions_in_whatever_order_they_come():
     rows = Experiment("connect4", pipelines=["lazy", "tuned"], depth=3, trials=8).rows()
     shuffled = Random(0).sample(rows, len(rows))
-    tuned = [
+    found = [
         next(row for row in summarise(each, "lazy-alphabeta") if row["pipeline"] == "tuned")
         for each in (rows, shuffled)
     ]
-    assert tuned[0]["saving_low"] == pytest.approx(tuned[1]["saving_low"])
-    assert tuned[0]["saving_low"] < tuned[0]["saving"] < tuned[0]["saving_high"]
+    assert found[0]["saving_low"] == pytest.approx(found[1]["saving_low"])
+    assert found[0]["saving_low"] < found[0]["saving"] < found[0]["saving_high"]
 
 
 def test_trials_that_are_too_large_to_run_stay_in_the_mean():
@@ -107,6 +117,13 @@ def test_a_state_brings_the_evaluator_of_its_package():
 def test_a_pipeline_with_its_own_depth_is_run_once_for_each_trial():
     experiment = Experiment(Coins(), pipelines={"fixed": plain(few, 2)}, depth=[3, 4], trials=3)
     assert [(row["depth"], row["trials"]) for row in experiment.summary()] == [(2, 3)]
+
+
+def test_the_trials_of_a_pipeline_with_a_budget_are_not_sorted_by_the_depth_that_they_reach():
+    budgeted = {"brief": tuned(othello.weighted_discs, nodes=200)}
+    experiment = Experiment("othello", pipelines=budgeted, plies=20, trials=10)
+    assert len(set(column(experiment.rows(), "depth"))) > 1
+    assert [(row["depth"], row["trials"]) for row in experiment.summary()] == [(None, 10)]
 
 
 @pytest.mark.parametrize("start", [Coins(5), othello.Board()], ids=["ends", "goes on"])
