@@ -1,13 +1,13 @@
 """An experiment: some pipelines search many positions of a game, at each of some depths."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import cached_property
 from itertools import combinations, islice, repeat
 from operator import or_
 from os import PathLike
 from statistics import median_low
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 from attrs import evolve, field, frozen
@@ -21,14 +21,14 @@ from lazytree.catalogue.quantities import MAX_DEPTH
 from lazytree.catalogue.random_trees import require_deep_enough
 from lazytree.catalogue.trials import Trial
 from lazytree.errors import LazytreeError, LimitError, UsageError, require_count
-from lazytree.facts import history
 from lazytree.game import State
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.comparison import Activity, Comparison, unshown
 from lazytree.observe.comparing.lineups import DELAYS, Pipeline
-from lazytree.observe.comparing.size import census, longest_line
+from lazytree.observe.comparing.size import census, longest_line, root_state
 from lazytree.observe.comparing.summary import Row, summarise
 from lazytree.parallel.mapping import completed
+from lazytree.parallel.processes import Processes
 from lazytree.protocols import Bounds, has_chance
 from lazytree.search.scoring import Evaluator
 from lazytree.states.uniform import Uniform
@@ -41,7 +41,7 @@ USUAL_TRIALS, MOST_TRIALS = 20, 100_000
 QUICK_TIMED, QUICK_COUNTED = 25_000, 100_000
 """The default depth keeps the whole trees of the first 20 trials to about so many boards."""
 
-WALKED_PLIES = 24_000
+ESTIMATE_PLIES = 24_000
 """The estimate of a large tree takes this many random moves, which the trials share out."""
 
 RIVALS = (
@@ -52,11 +52,15 @@ RIVALS = (
 
 
 def _as_game(game: Game | str | State | Tree[Any]) -> Game:
-    if isinstance(game, Tree):
-        if len(history(game)) != 1 or history(game)[0].kwargs:
-            raise LazytreeError("an experiment grows its own trees, so put stages in a pipeline")
-        return game_from(game.value.state)
-    return as_game(game) if isinstance(game, Game | str) else game_from(game)
+    return as_game(game) if isinstance(game, Game | str) else game_from(root_state(game))
+
+
+def _as_positions(positions: Any) -> Sequence[str | State] | None:
+    if isinstance(positions, str) or hasattr(positions, "play"):
+        return [positions]
+    if positions is not None and not (positions := list(positions)):
+        raise LazytreeError("`positions` is empty")
+    return cast("list[str | State] | None", positions)
 
 
 @frozen(slots=False, kw_only=True)
@@ -80,7 +84,7 @@ class Experiment:
     evaluator: Evaluator | str | None = None
     bounds: Bounds | None = None
     limit: int = NODE_LIMIT
-    positions: Sequence[str | State] = ()
+    positions: Sequence[str | State] | None = field(default=None, converter=_as_positions)
     openings: str | PathLike[str] | Iterable[Any] | None = None
     records: str | PathLike[str] | Iterable[Any] | None = None
     after: int | None = None
@@ -114,9 +118,8 @@ class Experiment:
         return list(self.stream(executor))
 
     def summary(self, executor: Executor | None = None) -> list[Row]:
-        """A row for each depth and pipeline, with the means over the trials."""
-        self.require_its_depth()
-        return summarise(self.stream(executor))
+        """A row for each depth and pipeline, with the means over the trials, by default 20."""
+        return summarise(self.for_a_summary().stream(executor))
 
     def stream(
         self, executor: Executor | None = None, activity: Activity = unshown
@@ -140,13 +143,20 @@ class Experiment:
         for number, (case, rows) in enumerate(zip(self.cases, measured, strict=True), start=1):
             yield map(or_, rows, repeat(names | {"trial": number} | case.fields()))
 
-    def require_its_depth(self) -> None:
-        """A mean at a depth that no line reaches would be that of a shallower one."""
-        if (longest := self.longest_line) < (depth := max(self.comparison.depths)):
+    def for_a_summary(self) -> "Experiment":
+        """With random trials, unless it has the positions to use."""
+        is_random = self.positions is None if self.plies is None else self.plies > 0
+        if is_random and (self.trials, self.openings, self.records) == (None, None, None):
+            depth = None if self.depth is None else self.comparison.depths
+            return evolve(self, trials=USUAL_TRIALS, depth=depth).for_a_summary()
+        # A mean at a depth that no line reaches would be that of a shallower one.
+        if (longest := self.longest_line) < (depth_asked := max(self.comparison.depths)):
+            opened = " after the random plies" if self.random_plies else ""
             raise LazytreeError(
-                f"every line of {self.game.name} ends within {plural(longest, 'ply', 'plies')} "
-                f"of these positions, before depth {depth}: lower `depth`"
+                f"every line of {self.game.name} ends within {plural(longest, 'ply', 'plies')}"
+                f"{opened}, before depth {depth_asked}: lower `depth`"
             )
+        return self
 
     @cached_property
     def longest_line(self) -> int:
@@ -171,8 +181,10 @@ class Experiment:
         elif self.openings is not None:
             listed = sources.of_openings(game, self.openings)
         else:
-            starts = sources.given(game, self.positions)
-            return sources.repeated(starts, trials or 1, self.random_plies, self.seed)
+            starts = [sources.given(game, each) for each in always_iterable(self.positions)]
+            return sources.repeated(
+                starts or [sources.given(game, None)], trials or 1, self.random_plies, self.seed
+            )
         return sources.sampled(game, listed, trials, self.random_plies, seed)
 
     @cached_property
@@ -184,7 +196,7 @@ class Experiment:
             evaluate=name if callable(name) else self.game.evaluator(name),
             depths=self._depths(pipelines),
             limit=self.limit,
-            walked_plies=WALKED_PLIES // len(self.cases),
+            walked_plies=ESTIMATE_PLIES // len(self.cases),
             patient=bool(self.pipelines),
             gains=self.ladder or self.delays,
             ladder=self.ladder,
@@ -243,6 +255,8 @@ def _in_workers(
     comparison: Comparison, tasks: Iterable[tuple[State, str]], executor: Executor
 ) -> Iterator[list[Row]]:
     """The rows of each trial, in the order of the trials."""
+    if not isinstance(executor, Processes | ProcessPoolExecutor):  # threads share one memory
+        comparison = evolve(comparison, memory=False)
 
     def measure(task: tuple[int, bytes]) -> tuple[int, list[Row]]:
         return task[0], list(comparison.rows(*cloudpickle.loads(task[1])))

@@ -6,7 +6,7 @@ from inspect import signature
 from typing import Any
 
 from more_itertools import first
-from toolz import compose_left
+from toolz import compose_left, dissoc, keyfilter
 
 from lazytree.catalogue.games import Game, as_game
 from lazytree.catalogue.loading import is_code, load
@@ -22,6 +22,7 @@ from lazytree.observe.comparing.lineups import (
     Steps,
     with_chance,
 )
+from lazytree.parts import misfit
 from lazytree.presets import Preset
 from lazytree.protocols import Bounds, bounds_of, has_chance
 from lazytree.search.result import Result
@@ -104,8 +105,13 @@ def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> Sequence[Pipel
 def users_pipeline(name: str, found: Any) -> Pipeline:
     parameters = signature(found).parameters if callable(found) else ()
     is_whole = isinstance(found, list | tuple | Preset) or first(parameters, None) in STATES
-    has_a_depth = is_whole and "depth" not in parameters
+    has_a_depth = "depth" in _bound(found) or (is_whole and "depth" not in parameters)
     return Pipeline(name, partial(_own, name, found), has_its_own_depth=has_a_depth)
+
+
+def _bound(found: Any) -> Collection[str]:
+    """The settings that a `partial` has made its own."""
+    return found.keywords if isinstance(found, partial) else ()
 
 
 def _own(name: str, found: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
@@ -115,14 +121,21 @@ def _own(name: str, found: Any, evaluate: Evaluator, depth: int, limit: int) -> 
     if not callable(found):
         raise LazytreeError(f"{name} is not a function or a list of steps")
     parameters = signature(found).parameters
-    settings: dict[str, Any] = {"evaluate": evaluate} if "evaluate" in parameters else {}
-    deep = settings | ({"depth": depth} if "depth" in parameters else {})
+    wanted = parameters.keys() - _bound(found)
+    deep: dict[str, Any] = keyfilter(wanted.__contains__, {"evaluate": evaluate, "depth": depth})
+    settings = dissoc(deep, "depth")
     if first(parameters, None) in STATES:
         return [partial(found, **deep)]
     if "depth" in parameters and "tree" not in parameters:
         return steps_of(found(**deep))
     if isinstance(found, Stage):
         return game_tree, prune(depth), found
+
+    if misfit(signature(found), "a tree", **settings):
+        raise PipelineError(
+            f"{name} cannot be a pipeline with the parameters ({', '.join(parameters)}): "
+            "name them (evaluate, depth), (state, evaluate, depth) or (tree, evaluate)"
+        )
 
     def search(tree: Any) -> Result:
         try:

@@ -28,23 +28,19 @@ class Trial:
     state: State
     opening: Opening
     seed: int | None = None
+    random_plies: int = 0  # fewer than were asked for, if the game would have ended
 
     def fields(self) -> dict[str, Any]:
         position, moves = self.opening
         return {"position": position, "opening": listed(moves) or None, "seed": self.seed}
 
 
-def given(game: Game, positions: Any) -> list[Trial]:
-    """Each is a state, or text in the game's notation. With none, it is the start."""
-    is_one = isinstance(positions, str) or hasattr(positions, "play")
-
-    def trial(position: Any) -> Trial:
-        if position is None or isinstance(position, str):
-            return Trial(game.position(position), Opening(position))
-        require_state(position)
-        return Trial(position, Opening(one_line(repr(position))))
-
-    return [trial(each) for each in ([positions] if is_one else list(positions) or [None])]
+def given(game: Game, position: str | State | None) -> Trial:
+    """The start, a position in the game's notation, or a state."""
+    if position is None or isinstance(position, str):
+        return Trial(game.position(position), Opening(position))
+    require_state(position)
+    return Trial(position, Opening(one_line(repr(position))))
 
 
 def repeated(starts: list[Trial], trials: int, plies: int, seed: int | None) -> list[Trial]:
@@ -54,7 +50,8 @@ def repeated(starts: list[Trial], trials: int, plies: int, seed: int | None) -> 
         own_seed = f"{seed or 0} round {number}"
         if isinstance(tree := start.state, Uniform):
             is_as_given = trials == 1 and seed is None
-            tree = tree if is_as_given else tree.reseeded(Random(own_seed).randrange(10**9))
+            random = Random(f"{own_seed} of {tree.seed}" if tree.seed else own_seed)
+            tree = tree if is_as_given else tree.reseeded(random.randrange(10**9))
             start = Trial(tree, start.opening, tree.seed)
         elif trials > 1 and not plies:
             raise UsageError("`trials` would all be the same position: give `plies` above 0")
@@ -107,8 +104,8 @@ def sampled(
 
 def _extended(trial: Trial, plies: int, seed: str) -> Trial:
     more = opening_lists.extended(trial.state, Opening(), plies, seed)
-    position, moves = trial.opening
-    return Trial(more.reached(trial.state), Opening(position, (*moves, *more.moves)), trial.seed)
+    opening = Opening(trial.opening.position, (*trial.opening.moves, *more.moves))
+    return Trial(more.reached(trial.state), opening, trial.seed, len(more.moves))
 
 
 def _good(records: Iterable[object]) -> Iterator[GameRecord]:

@@ -115,8 +115,7 @@ def compare(
     require_one_form(as_json, as_csv)
     timed = not (summary or settings["by_ply"])
     settings |= {"timed": timed, "memory": timed and not no_memory}
-    if summary and _wants_random_trials(**settings):
-        settings["trials"] = USUAL_TRIALS
+    settings["positions"] = settings["positions"] or None
     experiments = []
     for name in dict.fromkeys(games):
         try:
@@ -148,19 +147,11 @@ def compare(
     save_plot(rows, tables)
 
 
-def _wants_random_trials(
-    trials: int | None, plies: int | None, positions: Any, openings: Any, records: Any, **_: Any
-) -> bool:
-    return not (trials or openings or records) and bool(not positions if plies is None else plies)
-
-
 def _experiment(name: str, summary: bool, settings: dict[str, Any]) -> Experiment:
     game, path = load_open_game(name), settings["records"]
     settings = settings | {"records": path and good_games(game, None, [path])}
     experiment = Experiment(game, **settings)
-    if summary:
-        experiment.require_its_depth()
-    return experiment
+    return experiment.for_a_summary() if summary else experiment
 
 
 def _rows(

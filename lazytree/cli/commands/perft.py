@@ -53,7 +53,8 @@ def perft(
         text = (
             f"about {middle} line{'s' * (nodes != 1)} of length {depth} (95%: {' to '.join(ends)})"
         )
-        text += f"\n{UNSURE}" * ((high or 0) > 10 * (low or 0))
+        if (high or 0) > 10 * (low or 0):
+            text += f"\n{UNSURE}"
     else:
         refuse_options("a count, but with --estimate", "trials", "seed")
         with prints_diverted(), progress() as reporting, reporting(f"perft, depth {depth}"):

@@ -1,7 +1,9 @@
 """The rows of a comparison as tables for people, each printed as soon as it is known."""
 
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from shutil import get_terminal_size
 from typing import Any, NamedTuple
 
 import click
@@ -19,9 +21,9 @@ from lazytree.wording import count_text, format_value, one_line, plural, rough_c
 
 PIPELINE_KEY = {
     "eager": "builds the whole tree, then searches it",
-    "half-lazy": "builds all the children of a board as soon as the search asks for one",
+    "half-lazy": "builds all of a board's children when the search asks for one",
     "lazy": "builds a board only when the search asks for it",
-    "tuned": "is lazy, with ordering, a table and deepening; --ladder takes it apart",
+    "tuned": "is lazy, with ordering, a table and deepening; see --ladder",
     "star1": "cuts at the dice too, given --bounds on every value or the game's own",
     "star2": "first probes one move after each roll",
 }
@@ -39,8 +41,8 @@ COLUMN_KEY = {
     "move": "is blank where the dice come first, and the value is their mean",
     "built": "boards constructed",
     "evaluated": "leaves scored",
-    "best": "leaves in theory, in a uniform tree of this size, if the best move is always first",
-    "random": "the same on average, if the moves are in random order",
+    "best": "leaves in the best order, in a uniform tree with as many leaves",
+    "random": "the same on average, in a random order",
     "worst": "the same if nothing is cut",
     "cuts": "boards whose search stopped with some moves left",
     "first": "the share of those cuts that the first move caused",
@@ -49,7 +51,7 @@ COLUMN_KEY = {
     "branching": "the moves at each node of a uniform tree with as many boards",
     "growth": "boards built, over those built one ply shallower",
     "memory": "the most held at once",
-    "~": "marks an estimate: of a tree from random lines, or of memory from the first boards",
+    "~": "marks an estimate, from random lines or from the first boards",
 }
 
 
@@ -69,6 +71,7 @@ class Tables:
         self._rows: list[Row] = []  # of the table at hand
         self._columns: list[Column] = []
         self._widths: list[int] = []
+        self._hidden: list[str] = []  # the columns for which the terminal has no room
         self._words: set[str] = set()  # that the key must explain
 
     def add(self, experiment: Experiment, rows: Sequence[Row]) -> None:
@@ -92,8 +95,7 @@ class Tables:
     def title(self, experiment: Experiment, row: Row) -> str:
         game = experiment.game
         if self.is_summary:
-            trials = f"{plural(row['trials'], 'trial')} {_source(experiment)}"
-            return f"{game.name}, {trials}, evaluated by {row['evaluator']}"
+            return f"{game.name}, {trials_text(experiment, row)}, evaluated by {row['evaluator']}"
         position, moves, seed = row["position"], row["opening"], row["seed"]
         where = [f'"{one_line(position, 80)}"'] if position and not self.is_alone else []
         where += [f"seed {seed}"] if seed else []
@@ -124,6 +126,10 @@ class Tables:
             max(each.room, len(each.heading), *(len(each.cell(row)) for row in rows))
             for each in self._columns
         ]
+        self._hidden = []
+        while len(self._columns) > 4 and _is_too_wide(self._widths):
+            self._hidden.insert(0, self._columns.pop().heading)
+            self._widths.pop()
         headings = [each.heading for each in self._columns]
         click.echo(f"{self.title(experiment, rows[0])}\n")
         self._print(headings)
@@ -155,10 +161,12 @@ class Tables:
         for reason, (first, *_) in groupby("refused", self._rows).items():
             if reason:
                 name = "eager" if first["pipeline"] in eager else first["pipeline"]
-                some = ", in some trials or all" * (first.get("trials", 1) > 1)
+                some = ", in some trials or all" if first.get("trials", 1) > 1 else ""
                 yield from ["", f"{name} is refused from depth {first['depth']}{some}: {reason}."]
                 remedy = "raise --limit" if name == "eager" else f"add --pipeline {name}"
                 yield from [] if experiment.ladder else [f"To run it, {remedy}."]
+        if self._hidden:
+            yield from ["", f"Widen the terminal, or use --csv, for: {', '.join(self._hidden)}."]
         if last.get("whole_is_estimate"):
             size = " to ".join(rough_count(last[end]) for end in ("whole_low", "whole_high"))
             yield from ["", f"At depth {last['depth']}, the whole tree has {size} boards (95%)."]
@@ -169,8 +177,12 @@ class Tables:
             ]
 
 
-def _source(experiment: Experiment) -> str:
-    """Where a summary's positions are from."""
+def _is_too_wide(widths: Sequence[int]) -> bool:
+    return sys.stdout.isatty() and sum(widths) + len(widths) - 1 > get_terminal_size().columns
+
+
+def trials_text(experiment: Experiment, row: Row) -> str:
+    """How many trials a summary has, and where their positions are from."""
     if experiment.records is not None:
         after = "halfway" if experiment.after is None else plural(experiment.after, "ply", "plies")
         source = f"from {after} into recorded games"
@@ -178,8 +190,11 @@ def _source(experiment: Experiment) -> str:
         source = f"from {experiment.openings}"
     else:
         source = "from given positions" if experiment.positions else "from the start"
-    plies = plural(experiment.random_plies, "random ply", "random plies")
-    return f"{source} and {plies}" if experiment.random_plies else source
+    played = {each.random_plies for each in experiment.cases}
+    if most := max(played):
+        source += f" and {'up to ' if len(played) > 1 else ''}"
+        source += plural(most, "random ply", "random plies")
+    return f"{plural(row['trials'], 'trial')} {source}"
 
 
 def _figures(experiment: Experiment, first: Row) -> Iterator[Column]:
@@ -205,7 +220,8 @@ def _figures(experiment: Experiment, first: Row) -> Iterator[Column]:
     yield from [Column("built", built, 9), _count("evaluated", count_text)]
     yield from _theory(first, lambda leaves: rough_count(round(leaves)))
     yield from (_ratio(name, experiment) for name in ("gain", "saving") if name in first)
-    yield from [Column("memory", memory, 9)] * experiment.memory
+    if experiment.memory:
+        yield Column("memory", memory, 9)
     yield Column("seconds", lambda row: "" if row["refused"] else f"{row['seconds']:.3f}")
 
 
@@ -219,15 +235,17 @@ def _means(experiment: Experiment, first: Row) -> Iterator[Column]:
 
     yield from [Column("built", built), _interval("built", _mean_text)]
     yield _count("evaluated", _mean_text, "_mean")
-    yield from [_interval("evaluated", _mean_text)] * experiment.theory
-    yield from _theory(first, _mean_text)
+    if experiment.theory:
+        yield from [_interval("evaluated", _mean_text), *_theory(first, _mean_text)]
     ratios = [
         _ratio(name, experiment)._replace(room=0) for name in ("gain", "saving") if name in first
     ]
     yield ratios[0]
-    yield from [_interval(ratios[0].heading, partial(_times, experiment))] * (not experiment.theory)
+    if not experiment.theory:
+        yield _interval(ratios[0].heading, partial(_times, experiment))
     yield from [*ratios[1:], factor("branching")]
-    yield from [factor("growth")] * (len(experiment.comparison.depths) > 1)
+    if len(experiment.comparison.depths) > 1:
+        yield factor("growth")
 
 
 def _by_ply(experiment: Experiment, first: Row) -> Iterator[Column]:
@@ -241,7 +259,7 @@ def _by_ply(experiment: Experiment, first: Row) -> Iterator[Column]:
 
 
 def _count(name: str, text: Callable[[Any], str], suffix: str = "") -> Column:
-    if_refused = "refused" * (name == "evaluated")
+    if_refused = "refused" if name == "evaluated" else ""
     return Column(name, lambda row: if_refused if row["refused"] else text(row[name + suffix]), 9)
 
 
@@ -265,9 +283,10 @@ def _interval(name: str, text: Callable[[Any], str]) -> Column:
 
 def _ratio(name: str, experiment: Experiment) -> Column:
     def cell(row: Row) -> str:
+        """A gain over the whole tree is the saving, and so is an estimate if that is."""
         is_estimate = row.get("saving_is_estimate") or row.get("whole_is_estimate")
         text = f"{_times(experiment, row[name])}×" if row[name] else ""
-        return _marked(text, text and name == "saving" and is_estimate)
+        return _marked(text, text and is_estimate and row[name] == row["saving"])
 
     return Column(name, cell, 8)
 

@@ -3,19 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from functools import partial
+from math import exp, log
 from time import perf_counter
 
 from attrs import frozen
 from toolz import dissoc
 
-from lazytree.errors import LazytreeError
+from lazytree.errors import LimitError
 from lazytree.game import State
 from lazytree.observe.comparing.lineups import Pipeline, Steps
 from lazytree.observe.comparing.measuring import count_by_ply, measure, time_alone
 from lazytree.observe.comparing.memory import peak_memory
 from lazytree.observe.comparing.size import Census, WholeTree
 from lazytree.observe.comparing.summary import BY_PLY, THEORY, Row
-from lazytree.observe.comparing.theory import effective_branching, theory
+from lazytree.observe.comparing.theory import theory
 from lazytree.search.cache import TABLE_SIZE
 from lazytree.search.deepening import DEEPEST
 from lazytree.search.result import Result
@@ -28,6 +29,7 @@ FIELDS = [
     "saving", "seconds", "peak_bytes", "peak_is_estimate", "refused",
     "game", "position", "opening", "evaluator", "gain",
     "trial", "seed", "whole", "whole_low", "whole_high", "whole_is_estimate", "would_build",
+    "has_its_own_depth",
 ]  # fmt: skip
 PLY_FIELDS = ["pipeline", "depth", "ply", *BY_PLY, "first_move_share", "refused"]
 
@@ -76,6 +78,7 @@ class Comparison:
                 if pipeline.has_its_own_depth and depth != self.depths[0]:
                     continue
                 row = {"pipeline": pipeline.name, "depth": depth, "refused": objection}
+                row["has_its_own_depth"] = pipeline.has_its_own_depth
                 steps = partial(pipeline.steps, self.evaluate, depth, self.limit)
                 task = _Run(
                     state, pipeline, steps, partial(activity, f"{pipeline.name}, depth {depth}")
@@ -171,11 +174,14 @@ def _found(result: Result) -> Row:
 
 
 def _theory(whole: WholeTree, depth: int) -> Row:
-    """Of the uniform tree that has as many nodes. It is None where there is none."""
-    b = effective_branching(whole.nodes(depth).value, depth) or 1.0
-    with suppress(LazytreeError):
-        leaves = theory(int(b) if b.is_integer() else b, depth)
-        return {f"theory_{order}": each for order, each in leaves.items()}
+    """Of the uniform tree that is as deep, and has as many leaves."""
+    while depth and whole.nodes(depth) == whole.nodes(depth - 1):  # every line has ended
+        depth -= 1
+    leaves = whole.leaves(depth)
+    b = exp(log(leaves) / depth) if depth else 1
+    with suppress(LimitError):
+        found = theory(round(b) if round(b) ** depth == leaves else b, depth) | {"worst": leaves}
+        return {f"theory_{order}": each for order, each in found.items()}
     return dict.fromkeys(THEORY)
 
 

@@ -10,22 +10,32 @@ from typing import Any, NamedTuple, cast
 
 from more_itertools import ilen, nth, padded, seekable
 
-from lazytree.errors import LazytreeError, require_count
+from lazytree.errors import LazytreeError, PipelineError, require_count
+from lazytree.facts import history
 from lazytree.game import State, game_tree
 from lazytree.node import Node
 from lazytree.observe.comparing.intervals import Estimate, margins
 from lazytree.piping import pipe
 from lazytree.protocols import has_chance, unclocked
 from lazytree.stages import keep_if, prune
-from lazytree.tree import depth_first
+from lazytree.tree import Tree, depth_first
 from lazytree.validation import require_state
 from lazytree.wording import plural
 
-WALKED_PLIES = 100_000
+PERFT_PLIES = 100_000
 """How many plies the random lines of `estimate_perft` have in all, unless it is told how many."""
 
 
-def perft(state: State, depth: int) -> int:
+def root_state(start: State | Tree[Any]) -> State:
+    """A state, or that of a tree such as a `random_tree`, whose stages would be lost."""
+    if isinstance(start, Tree) and (len(history(start)) != 1 or history(start)[0].kwargs):
+        raise PipelineError("give a state, or a game tree with no order or stage")
+    state: State = start.value.state if isinstance(start, Tree) else start
+    require_state(state)
+    return state
+
+
+def perft(state: State | Tree[Any], depth: int) -> int:
     """The number of lines exactly `depth` plies long. As in published counts, no clock ends one.
 
     >>> from games.othello import Board
@@ -33,14 +43,15 @@ def perft(state: State, depth: int) -> int:
     244
     """
     require_count("depth", depth)
+    start = unclocked(root_state(state))
     if depth == 0:
         return 1
-    parents = (node for node in _above(unclocked(state), depth) if node.ply == depth - 1)
+    parents = (node for node in _above(start, depth) if node.ply == depth - 1)
     return sum(ilen(node.state.moves()) for node in parents)
 
 
 def estimate_perft(
-    state: State, depth: int, *, trials: int | None = None, seed: int = 0
+    state: State | Tree[Any], depth: int, *, trials: int | None = None, seed: int = 0
 ) -> Estimate:
     """Knuth's estimate of `perft` from so many random lines, with a 95% interval.
 
@@ -48,12 +59,11 @@ def estimate_perft(
     >>> estimate_perft(Board(), 8, trials=1000)  # it is 390,216
     Estimate(value=398530, low=382648, high=420618)
     """
-    require_state(state)
     require_count("depth", depth)
-    trials = max(1000, WALKED_PLIES // (depth or 1)) if trials is None else trials
+    trials = max(1000, PERFT_PLIES // (depth or 1)) if trials is None else trials
     require_count("trials", trials, least=2)
-    state, random = unclocked(state), Random(seed)
-    lines = ([*_widths(state, depth, random)] for _ in range(trials))
+    start, random = unclocked(root_state(state)), Random(seed)
+    lines = ([*_widths(start, depth, random)] for _ in range(trials))
     lengths, widths = zip(*((len(line) - 1, line[-1]) for line in lines), strict=True)
     if max(lengths) < depth:
         raise LazytreeError(
@@ -153,6 +163,13 @@ class WholeTree:
         if exact := self._large.get(depth) or self.if_small(depth):
             return Estimate(exact.nodes)
         return self._estimates(max(depth, self._deepest))[depth]
+
+    def leaves(self, depth: int) -> int:
+        """An estimate has only those of the last ply."""
+        if exact := self._large.get(depth) or self.if_small(depth):
+            return exact.leaves
+        *_, above, last = self._estimates(max(depth, self._deepest))[: depth + 1]
+        return max(1, int(last.value - above.value))
 
 
 def longest_line(state: State, depth: int, limit: int = 20_000) -> int:

@@ -1,27 +1,38 @@
 """From a row for each trial to a row of means, with their intervals."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Hashable, Iterable, Mapping
+from math import inf
 from numbers import Real
+from operator import attrgetter
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
-from more_itertools import all_equal, all_unique
-from toolz import get, groupby, pluck
+from more_itertools import all_equal, last
+from toolz import groupby, pluck, valmap
 
 from lazytree.errors import LazytreeError
 from lazytree.observe.comparing.intervals import Estimate, mean, ratio
 from lazytree.observe.comparing.theory import effective_branching
 
 Row = dict[str, Any]
-Trials = dict[Hashable, Mapping[str, Any]]
+Trials = dict[Hashable, Row]
 """One pipeline's rows at one depth, by their positions."""
 
-HEADING = "game", "evaluator", "pipeline", "depth"
+WHOSE = "game", "evaluator", "pipeline"
 POSITION = "trial", "position", "opening", "seed"
 THEORY = "theory_worst", "theory_random", "theory_best"
 BY_PLY = "built", "visited", "evaluated", "cuts", "first_move_cuts"
+
+UNKNOWN: Any = Estimate(None)  # type: ignore[arg-type]
+
+
+class Heading(NamedTuple):
+    """What the rows of one mean have in common."""
+
+    game: str | None
+    evaluator: str | None
+    pipeline: str
+    depth: int | None = None
 
 
 def summarise(rows: Iterable[Mapping[str, Any]], baseline: str | None = None) -> list[Row]:
@@ -39,59 +50,77 @@ def summarise(rows: Iterable[Mapping[str, Any]], baseline: str | None = None) ->
     minimax 121.0 (121 to 121)
     alphabeta 76.26 (73 to 80)
     """
-    groups = groupby(lambda row: tuple(map(row.get, HEADING)), _pooled([*map(_checked, rows)]))
-    names = list(dict.fromkeys(name for _, _, name, _ in groups))
-    if baseline is not None and baseline not in names:
+    groups = _grouped([*map(_checked, rows)])
+    if baseline is not None and baseline not in (
+        names := [*groupby(attrgetter("pipeline"), groups)]
+    ):
         raise LazytreeError(f'the baseline "{baseline}" is none of {", ".join(map(str, names))}')
-    trials = {heading: _by_position(group) for heading, group in groups.items()}
+    trials = valmap(_by_position, groups)
     summary = []
-    for (game, evaluator, name, depth), group in groups.items():
-        heading = {key: group[0][key] for key in HEADING if key in group[0]}
-        if "ply" in group[0]:
-            summary += [heading | each for each in _by_ply(group)]
-            continue
-        peers = [each for each in trials if each[:2] == (game, evaluator) and each[3] == depth]
-        own = trials[key := (game, evaluator, name, depth)]
-        first = trials.get((game, evaluator, baseline, depth)) if baseline else trials[peers[0]]
-        row = heading | _counts(own, depth) | _saving(own, first, bool(baseline))
-        if "gain" in group[0]:
-            above = trials[peers[peers.index(key) - 1]] if key != peers[0] else None
-            row |= _spread("gain", _paired(above, own))
-        shallower = trials.get((game, evaluator, name, (depth or 0) - 1))
-        row["growth"] = _paired(own, shallower).value
-        theory = {each: _mean_of(group, each) for each in THEORY if each in group[0]}
-        summary.append(row | {"refused": _refused(group)} | theory)
+    for headings in groupby(attrgetter("game"), groups).values():
+        for heading in sorted(headings, key=lambda each: inf if each.depth is None else each.depth):
+            group = groups[heading]
+            title = {name: each for name, each in heading._asdict().items() if name in group[0]}
+            means = _by_ply(group) if "ply" in group[0] else [_means(heading, trials, baseline)]
+            summary += [title | each for each in means]
     return summary
 
 
-UNKNOWN: Any = Estimate(None)  # type: ignore[arg-type]
+def _grouped(rows: list[Row]) -> dict[Heading, list[Row]]:
+    """Depths that a pipeline chose for itself are pooled, or they would sort trials by outcome."""
+    groups: dict[Heading, list[Row]] = {}
+    for whose, own in groupby(lambda row: Heading(*map(row.get, WHOSE)), rows).items():
+        by_depth = groupby("depth", own)
+        trials = (sum(not row.get("ply") for row in each) for each in by_depth.values())
+        if len(by_depth) > 1 and own[0].get("has_its_own_depth", not all_equal(trials)):
+            by_depth = {None: own}
+        groups |= {whose._replace(depth=depth): each for depth, each in by_depth.items()}
+    return groups
+
+
+def _means(heading: Heading, trials: dict[Heading, Trials], baseline: str | None) -> Row:
+    own, rows = trials[heading], list(trials[heading].values())
+    peers = [each for each in trials if each.game == heading.game]
+    peers = [each for each in peers if each.evaluator == heading.evaluator]
+
+    def of_pipeline(name: str) -> Trials | None:
+        """At this depth, or else at the only depth that it has."""
+        theirs = [each for each in peers if each.pipeline == name]
+        return trials.get(theirs[0] if len(theirs) == 1 else heading._replace(pipeline=name))
+
+    if baseline is None and all(row.get("whole") for row in rows):
+        base: Any = {
+            at: row | {"built": None, "would_build": row["whole"]} for at, row in own.items()
+        }
+    else:
+        base = of_pipeline(baseline or peers[0].pipeline)
+    found = _counts(own, heading.depth) | _spread("saving", _paired(base, own))
+    found["saving_is_estimate"] = _is_estimated(own) or _is_estimated(base or {})
+    if "gain" in rows[0]:
+        names = [*groupby(attrgetter("pipeline"), peers)]
+        above = last(names[: names.index(heading.pipeline)], None)
+        found |= _spread("gain", _paired(above and of_pipeline(above), own))
+    shallower = trials.get(heading._replace(depth=heading.depth - 1)) if heading.depth else None
+    found |= {"growth": _paired(own, shallower).value, "refused": _refused(rows)}
+    return found | {name: _mean_of(rows, name) for name in THEORY if name in rows[0]}
 
 
 def _counts(trials: Trials, depth: int | None) -> Row:
-    rows = list(trials.values())
     built, evaluated = (
         UNKNOWN if None in counts else mean(counts)
-        for counts in ([*map(_built, rows)], [row["evaluated"] for row in rows])
+        for counts in ([*map(_built, trials.values())], [*pluck("evaluated", trials.values())])
     )
     return {
-        "trials": len(rows),
+        "trials": len(trials),
         **_spread("built", built, "_mean"),
-        "built_is_estimate": any(row.get("refused") and row["whole_is_estimate"] for row in rows)
-        and built is not UNKNOWN,
+        "built_is_estimate": _is_estimated(trials),
         **_spread("evaluated", evaluated, "_mean"),
         "branching": built.value and effective_branching(built.value, depth or 0),
     }
 
 
-def _saving(own: Trials, baseline: Trials | None, is_named: bool) -> Row:
-    is_over_the_whole = not is_named and all(row.get("whole") for row in own.values())
-    if is_over_the_whole:
-        baseline = {position: {"built": row["whole"]} for position, row in own.items()}
-    rows = [*own.values(), *(baseline or {}).values()]
-    is_estimate = any(
-        row.get("whole_is_estimate") and (is_over_the_whole or row["built"] is None) for row in rows
-    )
-    return _spread("saving", _paired(baseline, own)) | {"saving_is_estimate": is_estimate}
+def _is_estimated(trials: Trials) -> bool:
+    return any(row.get("would_build") and row["whole_is_estimate"] for row in trials.values())
 
 
 def _paired(tops: Trials | None, bottoms: Trials | None) -> Estimate:
@@ -103,12 +132,12 @@ def _paired(tops: Trials | None, bottoms: Trials | None) -> Estimate:
     return UNKNOWN  # type: ignore[no-any-return]
 
 
-def _by_ply(rows: list[Mapping[str, Any]]) -> list[Row]:
+def _by_ply(rows: list[Row]) -> list[Row]:
     """A trial that never came to a ply counts as nothing there."""
     trials, refused = sum(not row["ply"] for row in rows), _refused(rows)
     by_ply = {None: []} if refused else groupby("ply", rows)
 
-    def means(ply: int | None, rows: list[Mapping[str, Any]]) -> Row:
+    def means(ply: int | None, rows: list[Row]) -> Row:
         found = {f"{name}_mean": _mean_of(rows, name, trials) for name in BY_PLY}
         cuts, first = found["cuts_mean"], found["first_move_cuts_mean"]
         share = first / cuts if cuts and first is not None else None
@@ -117,12 +146,12 @@ def _by_ply(rows: list[Mapping[str, Any]]) -> list[Row]:
     return [means(*each) | {"refused": refused} for each in by_ply.items()]
 
 
-def _built(row: Mapping[str, Any]) -> Any:
+def _built(row: Row) -> Any:
     """To leave out the trials that were too large to run would bias the mean."""
     return row.get("would_build") if row["built"] is None else row["built"]
 
 
-def _mean_of(rows: list[Mapping[str, Any]], name: str, trials: int | None = None) -> float | None:
+def _mean_of(rows: list[Row], name: str, trials: int | None = None) -> float | None:
     values = [row[name] for row in rows]
     if not values or None in values:
         return None
@@ -133,28 +162,20 @@ def _spread(name: str, estimate: Estimate, suffix: str = "") -> Row:
     return dict(zip((name + suffix, f"{name}_low", f"{name}_high"), estimate, strict=True))
 
 
-def _refused(rows: list[Mapping[str, Any]]) -> str | None:
+def _refused(rows: list[Row]) -> str | None:
     return next(filter(None, (row.get("refused") for row in rows)), None)
 
 
-def _pooled(rows: list[Row]) -> Iterator[Row]:
-    """A pipeline with a budget reaches its own depth in each trial. A mean for each depth would
-    sort the trials by their outcome, so they are pooled, with no depth."""
-    whose = partial(get, ["game", "evaluator", "pipeline"], default=None)
-    varies = {
-        key: not all_equal(pluck("depth", own)) and all_unique(pluck([*POSITION, "ply"], own, None))
-        for key, own in groupby(whose, rows).items()
-    }
-    return (row | {"depth": None} if varies[whose(row)] else row for row in rows)
-
-
-def _by_position(rows: list[Mapping[str, Any]]) -> Trials:
-    """Rows that do not say where they are from are paired by their order."""
-    met: Counter[Hashable] = Counter()
-    trials: Trials = {}
-    for row in rows:
-        met[position := tuple(map(row.get, POSITION))] += 1
-        trials[position, met[position]] = row
+def _by_position(rows: list[Row]) -> Trials:
+    """Rows that do not say which trial they are from are paired by their order."""
+    if "trial" not in rows[0]:
+        return dict(enumerate(rows))
+    trials: Trials = {tuple(map(row.get, (*POSITION, "ply"))): row for row in rows}
+    if len(trials) < len(rows):
+        raise LazytreeError(
+            f"the rows have one trial of {rows[0]['pipeline']} twice at depth {rows[0]['depth']}: "
+            "summarise each experiment apart, or give their pipelines different names"
+        )
     return trials
 
 

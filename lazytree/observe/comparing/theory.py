@@ -27,12 +27,13 @@ def theory(branching: float, depth: int) -> dict[str, float]:
     require_count("depth", depth)
     if branching < 1:
         raise LazytreeError(f"branching must be 1 or more, not {branching!r}")
+    b, depth = int(branching) if branching % 1 == 0 else float(branching), int(depth)  # not numpy's
     if depth * log10(branching) > MOST_DIGITS or depth > 1000:
         raise LimitError(f"the theory stops at 1,000 plies, and at 10^{MOST_DIGITS} leaves")
     return {
-        "worst": branching**depth,
-        "random": float(f"{expected_leaves(branching, depth):.6g}"),
-        "best": branching ** ceil(depth / 2) + branching ** floor(depth / 2) - 1,
+        "worst": b**depth,
+        "random": float(f"{expected_leaves(b, depth):.6g}"),
+        "best": b ** ceil(depth / 2) + b ** floor(depth / 2) - 1,
     }
 
 

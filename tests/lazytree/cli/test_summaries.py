@@ -31,6 +31,31 @@ def test_a_summary_is_that_of_python_with_workers_or_without(run):
 def test_a_summary_makes_its_own_trials_unless_it_is_given_positions(run, options, trials):
     (row,) = run(f"compare othello --summary --pipeline lazy --depth 1 --json {options}").json
     assert (row["trials"], row["built_low"] is None) == (trials, trials == 1)
+    if not options:
+        assert Experiment("othello", pipelines="lazy", depth=1).summary() == [row]
+
+
+def test_a_title_has_the_random_plies_that_were_played(run):
+    assert "up to 8 random plies" in run("compare tictactoe --summary --plies 20").out
+
+
+def test_a_narrow_terminal_gets_whole_lines_and_word_of_what_it_lacks(run, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    _, *lines = run("compare othello --summary --delays --depth 2-3").out.splitlines()
+    assert max(map(len, lines)) <= 80
+    assert lines[-1].endswith("branching, growth.")
+    assert "Widen" not in run("compare othello --depth 2").out
+
+
+def test_a_pipeline_with_a_budget_is_drawn_level(run, monkeypatch):
+    figures, kind = [], pytest.importorskip("matplotlib.figure").Figure
+    monkeypatch.setattr(kind, "savefig", lambda figure, *_, **__: figures.append(figure))
+    Path("mine.py").write_text("from lazytree import tuned\nbrief = tuned(lambda s: 0, nodes=60)\n")
+    words = "--summary --depth 1-2 --pipeline lazy --pipeline mine.py:brief --json --plot a.png"
+    *_, row = run(f"compare othello --plies 30 {words}").json
+    (line,) = (each for each in figures[0].axes[0].lines if each.get_label() == "mine.py:brief")
+    assert (row["depth"], [*line.get_ydata()]) == (None, [row["built_mean"]] * 2)
 
 
 def test_the_three_orders_meet_their_theory(run):

@@ -92,7 +92,7 @@ def test_lines_that_all_agree_are_not_taken_for_proof():
 
 
 def test_a_count_too_large_for_a_float_is_still_estimated():
-    assert estimate_perft(random_tree(1000, 150).value.state, 150, trials=5).value == 1000**150
+    assert estimate_perft(random_tree(1000, 150), 150, trials=5).value == 1000**150
 
 
 def test_an_estimate_needs_a_line_that_is_long_enough():

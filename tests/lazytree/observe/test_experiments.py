@@ -1,5 +1,7 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from statistics import fmean
 
@@ -173,6 +175,55 @@ def test_the_rows_of_compare_can_be_summarised():
     assert (cut["trials"], cut["saving"]) == (4, 15 / (1 + 2 + 3 + 5))
 
 
+def test_rows_of_compare_are_split_by_the_depths_that_were_asked_for_and_no_others():
+    starts = [Coins(n) for n in (1, 2, 5, 6, 7, 14, 15)]
+    searches = {"plain": plain(few, 5), "solver": tuned(few, depth=5)}
+    rows = [row for start in starts for row in compare(start, searches)]
+    base, solver = summarise(rows)
+    assert (solver["depth"], solver["trials"]) == (None, 7)
+    assert solver["saving"] == pytest.approx(base["built_mean"] / solver["built_mean"])
+    rows = [row for d in (1, 2) for s in starts for row in compare(s, {"plain": plain(few, d)})]
+    assert [(row["depth"], row["trials"]) for row in summarise(rows)] == [(1, 7), (2, 7)]
+
+
+def test_a_partial_keeps_its_own_evaluator_and_depth():
+    def whole(state, evaluate, depth):
+        return alphabeta(evaluate)(prune(depth)(game_tree(state)))
+
+    mine = {
+        "shallow": partial(whole, evaluate=othello.weighted_discs, depth=2),
+        "level": partial(whole, evaluate=lambda board: 0, depth=4),
+    }
+    rows = Experiment("othello", pipelines=mine | {"steps": partial(plain, depth=4)}).rows()
+    assert column(rows, "depth") == [2, 4, 4]
+    assert column(rows, "built") == [*column(compare(othello.Board(), mine), "built"), 137]
+
+
+def test_a_random_trees_own_seed_gives_another_sample():
+    one, other = (Experiment(random_tree(2, 2, seed=s), pipelines="lazy", trials=5) for s in (1, 2))
+    assert len({row["seed"] for row in one.rows() + other.rows()}) == 10
+
+
+def test_two_runs_of_the_same_trials_are_not_taken_for_twice_as_many():
+    settings = {"pipelines": "lazy", "depth": 1, "trials": 3}
+    runs = [Experiment(Coins(), evaluator=lambda s, n=n: n, **settings).rows() for n in (0, 1)]
+    with pytest.raises(LazytreeError, match="twice"):
+        summarise(runs[0] + runs[1])
+
+
+def test_the_worst_case_in_theory_is_what_minimax_evaluates_however_the_game_ends():
+    settings = {"pipelines": "lazy-minimax", "positions": "0 4 8", "theory": True}
+    rows = Experiment("tictactoe", depth=range(9), **settings).rows()
+    assert column(rows, "theory_worst") == column(rows, "evaluated")
+    assert len(set(column(rows[6:], "theory_best"))) == 1
+
+
+def test_memory_is_not_measured_in_threads_that_share_it():
+    with ThreadPoolExecutor(2) as threads:
+        rows = Experiment(Coins(), depth=2, trials=2, memory=True).rows(threads)
+    assert set(column(rows, "peak_bytes")) == {None}
+
+
 def test_means_by_ply_count_a_trial_that_ends_sooner_as_nothing():
     starts = [Coins(1), Coins(2)]
     rows = Experiment(Coins(), pipelines="eager", positions=starts, depth=2, by_ply=True).summary()
@@ -207,12 +258,14 @@ def test_positions_come_from_games_and_a_bad_game_is_not_dropped_in_silence(tmp_
         ("nim", {"trials": 0}, "trials must be"),
         ("nim", {"depth": []}, "empty range"),
         ("nim", {"depth": range(10**9)}, "limit of 200"),
-        ("nim", {"depth": 13}, "ends within 12 plies"),
+        ("nim", {"depth": 13, "plies": 0}, "ends within 12 plies"),
         ("nim", {"pipelines": [plain]}, "name your own"),
+        ("nim", {"positions": []}, "is empty"),
+        ("nim", {"pipelines": {"short": lambda e, d: plain(e, d)}}, r"name them \(evaluate, depth"),
         ("nim", {"openings": []}, "one or more"),
         ("nim", {"records": ["1:1"]}, "a file or its games"),
         (random_tree(2, 3), {"depth": 4}, "ends after 3 plies"),
-        (prune(2)(random_tree(2, 3)), {}, "put stages in a pipeline"),
+        (prune(2)(random_tree(2, 3)), {}, "no order or stage"),
         (Coins, {}, r"write Coins\(\)"),
     ],
 )

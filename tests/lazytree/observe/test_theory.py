@@ -37,6 +37,11 @@ def test_a_mean_branching_lies_between_its_neighbours():
     assert set(theory(1, 9).values()) == set(theory(7, 0).values()) == {1}
 
 
+def test_numpys_integers_do_not_overflow():
+    numpy = pytest.importorskip("numpy")
+    assert theory(numpy.int64(40), numpy.int64(14))["worst"] == 40**14
+
+
 @pytest.mark.parametrize("settings", [(0.5, 2), ("3", 2), (3, -1), (10, 31), (1, 10**9)], ids=str)
 def test_settings_with_no_answer_are_refused(settings):
     with pytest.raises(LazytreeError):
