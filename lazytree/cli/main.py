@@ -72,6 +72,7 @@ def lazytree() -> None:
     """Search game trees lazily, and see what laziness saves.
 
     GAME is a name from `lazytree games`, openspiel:NAME, or a class of your own as file.py:Class.
+    A uniform tree with random leaves is random_tree:branching=3,depth=5.
     Start with: lazytree compare othello
     """
 

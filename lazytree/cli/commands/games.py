@@ -7,7 +7,6 @@ from rich.console import Console
 from rich.table import Table
 
 from lazytree.catalogue.games import installed, installed_games, load_game
-from lazytree.catalogue.random_trees import EXAMPLE
 from lazytree.cli.options import json_option
 from lazytree.cli.output import print_json
 
@@ -26,7 +25,6 @@ def games(as_json: bool) -> None:
     Console(markup=False, emoji=False).print(table)
     for library in installed("libraries"):
         click.echo(f"\n{library}:NAME is a game of that library, which may need an extra.")
-    click.echo(f"{EXAMPLE} is a uniform tree with random leaves.")
 
 
 def _describe(name: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import click
 from rich.filesize import decimal
-from toolz import groupby, keyfilter
+from toolz import dissoc, groupby, keyfilter
 
 from lazytree.catalogue.experiments import Experiment
 from lazytree.cli.output import aligned
@@ -148,9 +148,9 @@ class Tables:
         state = experiment.cases[0].state
         player = player_name(state, MAX) if self.is_alone else "the first player"
         baseline = "built by the first row" if experiment.ladder else "in the whole tree"
-        meanings = COLUMN_KEY if experiment.ladder else PIPELINE_KEY | COLUMN_KEY
-        key = keyfilter(self._words.__contains__, meanings)
-        key = LADDER_KEY | key if experiment.ladder else key
+        key = keyfilter(self._words.__contains__, PIPELINE_KEY | COLUMN_KEY)
+        if experiment.ladder:  # its reader has seen the usual table
+            key = LADDER_KEY | dissoc(key, *PIPELINE_KEY, "value", "built", "evaluated")
         width = max(10, *(len(word) + 1 for word in key))
         texts = (text.format(player=player, baseline=baseline) for text in key.values())
         return [f"{word:{width}} {text}" for word, text in zip(key, texts, strict=True)]
