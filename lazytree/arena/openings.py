@@ -19,8 +19,7 @@ MOST_PLIES = 8
 
 def extended(start: State, opening: Opening, plies: int, seed: object) -> Opening:
     """With `plies` random moves more, or fewer if the next would end the game."""
-    moves = _random_moves(opening.reached(start), plies, seed)
-    return Opening(opening.position, (*opening.moves, *moves))
+    return opening.followed_by(_random_moves(opening.reached(start), plies, seed))
 
 
 def read_opening(start: State, written: Moves) -> Opening:

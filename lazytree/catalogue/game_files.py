@@ -110,7 +110,7 @@ def _by_game(game: Game, path: Path) -> Iterator[Opening]:
     for record in playable_games(path, game):
         if not isinstance(record, GameRecord):
             raise LazytreeError(str(record))
-        opening = Opening(record.opening.position, (*record.opening.moves, *record.moves))
+        opening = record.opening.followed_by(record.moves)
         if opening.reached(game.position(None)).outcome() is not None:
             raise LazytreeError(f"{path}: game {record.number} is over, so it is no opening")
         yield opening

@@ -186,7 +186,6 @@ def installed_games() -> list[str]:
 
 def game_from(start: State) -> Game:
     """The game that begins at a user's own state, with what its module or package offers."""
-    require_state(start)
     if isinstance(start, Uniform) and not start.path:
         return load_game(name_of(start))
     kind = type(start)

@@ -75,10 +75,7 @@ def of_records(game: Game, records: Any, after: int | None) -> Sequence[Opening]
     """The first `after` plies of each game that lasts longer, or else the first half."""
     if isinstance(records, str | PathLike):
         records = playable_games(Path(records), game)
-    games = [
-        Opening(each.opening.position, (*each.opening.moves, *each.moves))
-        for each in _good(records)
-    ]
+    games = [each.opening.followed_by(each.moves) for each in _good(records)]
     lasting = [each for each in games if not after or len(each.moves) > after]
     if not lasting:
         longest = max((len(each.moves) for each in games), default=0)
@@ -104,7 +101,7 @@ def sampled(
 
 def _extended(trial: Trial, plies: int, seed: str) -> Trial:
     more = opening_lists.extended(trial.state, Opening(), plies, seed)
-    opening = Opening(trial.opening.position, (*trial.opening.moves, *more.moves))
+    opening = trial.opening.followed_by(more.moves)
     return Trial(more.reached(trial.state), opening, trial.seed, len(more.moves))
 
 

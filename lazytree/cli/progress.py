@@ -29,27 +29,19 @@ SECONDS_BETWEEN_UPDATES = 0.2
 
 
 @contextmanager
-def progress() -> Iterator[Callable[..., AbstractContextManager[object]]]:
-    """Give a function from the name of an activity to a scope that reports on its boards.
-
-    One that is run `quietly` is only named, which costs it nothing.
-    """
+def reporting(activity: str, quietly: bool = False) -> Iterator[None]:
+    """A scope that reports on the boards of an activity. `quietly`, it only names it, for free."""
     console = Console(stderr=True)
-
-    @contextmanager
-    def reporting(activity: str, quietly: bool = False) -> Iterator[None]:
-        if not console.is_terminal:
-            yield
-            return
-        # The observer draws, not a thread, whose allocations would pass for a search's memory.
-        settings: Any = {"transient": True, "auto_refresh": False, "redirect_stdout": False}
-        with (
-            Live(Text(f"{activity} (Ctrl-C stops)"), console=console, **settings) as live,
-            nullcontext() if quietly else watching(_Reporter(live, activity)),
-        ):
-            yield
-
-    yield reporting
+    if not console.is_terminal:
+        yield
+        return
+    # The observer draws, not a thread, whose allocations would pass for a search's peak memory.
+    settings: Any = {"transient": True, "auto_refresh": False, "redirect_stdout": False}
+    with (
+        Live(Text(f"{activity} (Ctrl-C stops)"), console=console, **settings) as live,
+        nullcontext() if quietly else watching(_Reporter(live, activity)),
+    ):
+        yield
 
 
 @contextmanager

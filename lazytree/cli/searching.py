@@ -21,7 +21,7 @@ from lazytree.cli.options import (
     seed_option,
 )
 from lazytree.cli.output import print_json, result_fields
-from lazytree.cli.progress import progress, waiting
+from lazytree.cli.progress import reporting, waiting
 from lazytree.cli.reports.search import print_result
 from lazytree.endgames import EndgameTable, endgame_leaves
 from lazytree.game import Watch
@@ -62,7 +62,7 @@ def run_search(
     endgames = endgame_leaves(EndgameTable.load(table)) if table else identity
     driver = BestMoves(best if ranks else 1, seed) if ranks or seed is not None else None
     spread: Callable[..., Any]
-    with executor_for(jobs, scheduler) as executor, progress() as reporting:
+    with executor_for(jobs, scheduler) as executor:
         if executor is None:
             spread, watch = _here, compose_left(count_built(counts), endgames)
         else:

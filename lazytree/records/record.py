@@ -33,6 +33,10 @@ class Opening(NamedTuple):
         """Where its moves begin."""
         return start if self.position is None else read_position(start, self.position)
 
+    def followed_by(self, moves: Iterable[str]) -> "Opening":
+        """With these moves after its own."""
+        return Opening(self.position, (*self.moves, *moves))
+
     def reached(self, start: State) -> State:
         """Where they end."""
         return replay(self.root(start), self.moves)

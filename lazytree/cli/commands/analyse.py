@@ -23,7 +23,7 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json
-from lazytree.cli.progress import progress
+from lazytree.cli.progress import reporting
 from lazytree.cli.reports import analyse as analyse_report
 from lazytree.errors import LazytreeError
 from lazytree.records.record import GameRecord
@@ -61,7 +61,7 @@ def analyse(
     evaluate, solver = game.at_its_strongest().evaluator(evaluator), game.offer("SOLVER")
     seer = read_player(game, player).player if player else None
     start = game.position(None)
-    with prints_diverted(), progress() as reporting, reporting("analysing"):
+    with prints_diverted(), reporting("analysing"):
         analysis = arena.analyse(
             start,
             record,

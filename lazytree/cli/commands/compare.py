@@ -32,7 +32,7 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import CsvSheet, print_json
 from lazytree.cli.outputs import force_option
-from lazytree.cli.progress import counting, progress
+from lazytree.cli.progress import counting, reporting
 from lazytree.cli.reports.compare import Tables
 from lazytree.errors import LazytreeError, UsageError
 from lazytree.keeping import NODE_LIMIT
@@ -157,7 +157,7 @@ def _experiment(name: str, summary: bool, settings: dict[str, Any]) -> Experimen
 def _rows(
     experiments: list[Experiment], summary: bool, jobs: int | None, scheduler: str | None
 ) -> Generator[Batch]:
-    with workers(jobs, scheduler) as executor, progress() as reporting:
+    with workers(jobs, scheduler) as executor:
         for each in experiments:
             if summary:
                 yield from _summary(each, executor)

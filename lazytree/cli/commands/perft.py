@@ -15,7 +15,7 @@ from lazytree.cli.options import (
     seed_option,
 )
 from lazytree.cli.output import print_json
-from lazytree.cli.progress import progress, waiting
+from lazytree.cli.progress import reporting, waiting
 from lazytree.wording import plural, rough_count
 
 UNSURE = "A few lines decide this, and the count may be greater still: give more --trials."
@@ -57,7 +57,7 @@ def perft(
             text += f"\n{UNSURE}"
     else:
         refuse_options("a count, but with --estimate", "trials", "seed")
-        with prints_diverted(), progress() as reporting, reporting(f"perft, depth {depth}"):
+        with prints_diverted(), reporting(f"perft, depth {depth}"):
             fields = {"nodes": (lines := observe.perft(state, depth)), "depth": depth}
         text = f"{plural(lines, 'line')} of length {depth}"
     if as_json:

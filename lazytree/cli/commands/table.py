@@ -17,7 +17,7 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import print_json
 from lazytree.cli.outputs import claim, force_option, own_output
-from lazytree.cli.progress import progress
+from lazytree.cli.progress import reporting
 from lazytree.endgames import EndgameTable, retrograde, value_iteration
 from lazytree.endgames.positions import POSITION_LIMIT
 from lazytree.protocols import has_chance, unclocked
@@ -48,7 +48,7 @@ def table(
     starts = [game.position(position)] if pieces is None else _endings(game, pieces)
     # Captures and promotions lead to positions that are not among the starts.
     limit = limit if pieces is None else max(limit, 3 * len(starts))
-    with progress() as reporting, reporting("finding every position"):
+    with reporting("finding every position"):
         solve = value_iteration if has_chance(starts[0]) else retrograde
         solved = solve(*starts, limit=limit)
     if output:

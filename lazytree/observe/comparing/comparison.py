@@ -71,7 +71,10 @@ class Comparison:
         for depth in self.depths:
             with activity("sizing the tree"):
                 objections = {each: self._objection(each, depth, whole) for each in self.pipelines}
-                if any(each.builds_everything and not why for each, why in objections.items()):
+                is_built = any(
+                    each.builds_everything and not why for each, why in objections.items()
+                )
+                if is_built and not self.by_ply:  # whose rows have no use for it
                     whole.counted(depth)  # which costs little beside building it
             above: list[Row] = []
             for pipeline, objection in objections.items():

@@ -77,6 +77,7 @@ def count_by_ply(start: object, pipeline: Pipeline) -> list[dict[str, Any]]:
     with watching(Cuts()) as cutting:
         result, work, _ = measure(start, pipeline)
     counts, (cuts, first_move_cuts) = work.counts(), cutting.by_ply()
+    depth = _depth(result, work)
     tallies = {
         "built": (work.built, counts.built_by_ply),
         "visited": (work.visited, counts.visited_by_ply),
@@ -90,7 +91,7 @@ def count_by_ply(start: object, pipeline: Pipeline) -> list[dict[str, Any]]:
             name: each[ply] if is_known else None for name, (is_known, each) in tallies.items()
         }
         share = first_move_cuts[ply] / cuts[ply] if found["cuts"] else None
-        return {"depth": _depth(result, work), "ply": ply, **found, "first_move_share": share}
+        return {"depth": depth, "ply": ply, **found, "first_move_share": share}
 
     return [*map(row, range(1 + max([0, *counts.built_by_ply, *counts.visited_by_ply])))]
 

@@ -153,23 +153,25 @@ class WholeTree:
 
     def counted(self, depth: int) -> Census:
         """However long that takes."""
-        if depth not in self._large:
-            found = self.if_small(depth) or nth(census(self._state), depth)
-            self._large[depth] = cast(Census, found)
-        return self._large[depth]
+        if not (exact := self._if_known(depth)):
+            exact = self._large[depth] = cast(Census, nth(census(self._state), depth))
+        return exact
 
     def nodes(self, depth: int) -> Estimate:
         """An exact number has no interval."""
-        if exact := self._large.get(depth) or self.if_small(depth):
+        if exact := self._if_known(depth):
             return Estimate(exact.nodes)
         return self._estimates(max(depth, self._deepest))[depth]
 
     def leaves(self, depth: int) -> int:
         """An estimate has only those of the last ply."""
-        if exact := self._large.get(depth) or self.if_small(depth):
+        if exact := self._if_known(depth):
             return exact.leaves
         *_, above, last = self._estimates(max(depth, self._deepest))[: depth + 1]
         return max(1, int(last.value - above.value))
+
+    def _if_known(self, depth: int) -> Census | None:
+        return self._large.get(depth) or self.if_small(depth)
 
 
 def longest_line(state: State, depth: int, limit: int = 20_000) -> int:
