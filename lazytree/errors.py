@@ -46,10 +46,16 @@ class PipelineError(LazytreeError, TypeError):
 
 
 class CheckError(LazytreeError, AssertionError):
-    """A check found a fault: the `rule` that is broken, its `kind` in a word, and an `example`."""
+    """A check found a fault: the `rule` that is broken, its `kind` in a word, and an `example`.
 
-    def __init__(self, kind: str, rule: str, detail: str, example: object) -> None:
-        super().__init__(kind, rule, detail, example)
+    If a common `mistake` accounts for it, that is named too.
+    """
+
+    def __init__(
+        self, kind: str, rule: str, detail: str, example: object, mistake: str = ""
+    ) -> None:
+        super().__init__(kind, rule, detail, example, mistake)
+        self.mistake = mistake
         self.kind, self.rule, self.detail, self.example = kind, rule, detail, example
 
     def __str__(self) -> str:

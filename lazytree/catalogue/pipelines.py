@@ -1,6 +1,7 @@
 """Pipelines by name: one of a game's lineup, or a user's own."""
 
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from inspect import signature
 from typing import Any
@@ -10,7 +11,9 @@ from toolz import compose_left, dissoc, keyfilter
 
 from lazytree.catalogue.games import Game, as_game
 from lazytree.catalogue.loading import is_code, load
-from lazytree.checks.marking import read_answer
+from lazytree.checks.faults import Broken, fault_of
+from lazytree.checks.probing import Probe
+from lazytree.checks.signatures import SAMPLES, call_of
 from lazytree.errors import LazytreeError, PipelineError, UsageError
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
@@ -124,25 +127,52 @@ def _own(name: str, found: Any, evaluate: Evaluator, depth: int, limit: int) -> 
     wanted = parameters.keys() - _bound(found)
     deep: dict[str, Any] = keyfilter(wanted.__contains__, {"evaluate": evaluate, "depth": depth})
     settings = dissoc(deep, "depth")
-    if first(parameters, None) in STATES:
+    if first(parameters, None) in STATES and not misfit(signature(found), "a state", **deep):
         return [partial(found, **deep)]
-    if "depth" in parameters and "tree" not in parameters:
+    if "depth" in parameters and "tree" not in parameters and not misfit(signature(found), **deep):
         return steps_of(found(**deep))
     if isinstance(found, Stage):
         return game_tree, prune(depth), found
 
-    if misfit(signature(found), "a tree", **settings):
+    if first(parameters, None) in STATES or misfit(signature(found), "a tree", **settings):
+        return _as_submitted(name, found, evaluate, depth)
+
+    def search(tree: Any) -> Result:
+        try:
+            return _as_a_result(found(tree, **settings))
+        except PipelineError as error:
+            hint = f"{name} is given a tree, unless its first parameter is named state"
+            raise PipelineError(f"{error}. {hint}") from None
+
+    return game_tree, prune(depth), search
+
+
+def _as_submitted(name: str, found: Any, evaluate: Evaluator, depth: int) -> Steps:
+    """Call it as `check` does, so that a student's search can be traced."""
+    parameters, sample = signature(found).parameters, SAMPLES[0]
+    call = call_of(found) if parameters else None
+    if not call or fault_of(lambda: call.read(call.run(Probe(sample)), sample)):
         raise PipelineError(
             f"{name} cannot be a pipeline with the parameters ({', '.join(parameters)}): "
             "name them (evaluate, depth), (state, evaluate, depth) or (tree, evaluate)"
         )
 
-    def search(tree: Any) -> Result:
-        try:
-            value, line = read_answer(found(tree, **settings))
-        except PipelineError as error:
-            hint = f"{name} is given a tree, unless its first parameter is named state"
-            raise PipelineError(f"{error}. {hint}") from None
-        return Result(value, line or ())
+    def search(state: State, tree: Any = None) -> Any:
+        given = call.apply(state, tree, depth, evaluate)
+        with suppress(Broken):
+            value, line = call.read(given, state)
+            return given if value is None else Result(value, line or ())
+        return given
 
-    return game_tree, prune(depth), search
+    if "state" in call.takes:
+        return [search]
+    return game_tree, prune(depth), lambda tree: search(tree.value.state, tree)
+
+
+def _as_a_result(given: Any) -> Result:
+    match given:
+        case Result(value, line) | (value, [*line]):
+            return Result(value, tuple(line))
+        case (value, move):
+            return Result(value, () if move is None else (move,))
+    return Result(given, ())

@@ -55,7 +55,7 @@ class Explorer:
 
     def try_the_nearest(self) -> None:
         if found := self._breadth_first(NEAREST, within=LONGEST_GAME):
-            raise self._error(found, is_shortest=True)
+            raise self.error(found, is_shortest=True)
 
     def try_playouts(self, playouts: int, seed: int) -> None:
         random, enough = Random(seed), self._moves_met + playouts * MOVES_A_PLAYOUT
@@ -65,7 +65,7 @@ class Explorer:
             found = min(map(self._shortened, findings[:SHORTENED]), key=_length)
             nearer = self._breadth_first(self._patience, within=_length(found) - 1)
             is_shortest = nearer is not None or self._cleared >= _length(found) - 1
-            raise self._error(nearer or found, is_shortest)
+            raise self.error(nearer or found, is_shortest)
 
     @property
     def _cleared(self) -> float:
@@ -117,13 +117,12 @@ class Explorer:
         self._moves_met += len(following)
         return position, following
 
-    def _error(self, found: Finding, is_shortest: bool) -> CheckError:
-        line, position, (rule, evidence) = found
+    def error(self, found: Finding, is_shortest: bool) -> CheckError:
+        line, position, fault = found
         claim = "the shortest way there" if is_shortest else "the shortest way found"
         way = f"After {plural(len(line), 'move')}, {claim}: {written(line)}"
         board = [] if position is None else [self._show(position)]
-        detail = "\n\n".join([way if line else "At the start:", *board, evidence])
-        return CheckError(*rule, detail, example=line)
+        return fault.error([way if line else "At the start:", *board], example=line)
 
 
 def written(line: Line) -> str:

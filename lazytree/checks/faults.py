@@ -1,12 +1,13 @@
 """A broken rule, and how any failure of a user's code becomes one."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from io import StringIO
 from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
 from lazytree.blame import describe
+from lazytree.errors import CheckError
 
 T = TypeVar("T")
 
@@ -21,11 +22,28 @@ class Rule(NamedTuple):
     text: str
 
 
+class Mistake(NamedTuple):
+    """A common cause of faults, and how to mend it."""
+
+    name: str
+    advice: str
+
+
 class Fault(NamedTuple):
-    """A rule, and what was seen to break it."""
+    """A rule, what was seen to break it, and the cause if that is known."""
 
     rule: Rule
     evidence: str
+    mistake: Mistake | None = None
+
+    def adding(self, line: str) -> "Fault":
+        return self._replace(evidence=f"{self.evidence}\n{line}")
+
+    def error(self, scene: Sequence[str], example: object) -> CheckError:
+        """The `scene` is the paragraphs that show the example."""
+        name, advice = self.mistake or ("", "")
+        told = self.adding(f"The likely mistake is {name}. {advice}") if name else self
+        return CheckError(*self.rule, "\n\n".join([*scene, told.evidence]), example, name)
 
 
 class Broken(Exception):  # noqa: N818  # it never leaves a check
@@ -60,5 +78,5 @@ def fault_of(inspect: Callable[..., object], *args: Any) -> Fault | None:
 @contextmanager
 def hushed() -> Iterator[None]:
     """A `print` in the user's code would run thousands of times, and bury the report."""
-    with redirect_stdout(StringIO()):
+    with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
         yield

@@ -1,13 +1,17 @@
-"""A written tree that notes which of its nodes a search builds, however it builds them."""
+"""Seeing what a user's code builds and calls, however it goes about it."""
 
+import sys
 from collections.abc import Callable
-from typing import Any
+from types import FrameType
+from typing import Any, Self, TypeVar
 
 from attrs import define, field, frozen
 
-from lazytree.game import game_tree
-from lazytree.presets import Preset
 from lazytree.states.nested import Nested
+
+T = TypeVar("T")
+
+Path = tuple[int, ...]
 
 MOST_BUILDS = 200_000
 
@@ -18,19 +22,24 @@ class InterruptionError(TypeError):
 
 @define(eq=False)
 class Probe:
-    """Runs searches on one tree. Its states equal no other probe's, so no table spans two trees."""
+    """Watches one written tree. Its states equal no other probe's, so no table spans two trees."""
 
     root: Nested
-    built: dict[tuple[int, ...], int] = field(factory=dict)  # each path, and its place in line
+    built: dict[Path, int] = field(factory=dict)  # each path, and its place in line
+    examined: set[Path] = field(factory=set)  # those that were asked for their outcome
     builds_left: int = MOST_BUILDS
 
-    def run(self, search: Callable[[Any], Any], builds: int = MOST_BUILDS) -> Any:
-        """What `search` returns. It is interrupted when it asks for more than `builds` nodes."""
-        self.built, self.builds_left = {}, builds
-        state = _Watched.of(self.root, self)
-        return search(state if isinstance(search, Preset) else game_tree(state))
+    def start(self, builds: int = MOST_BUILDS) -> Nested:
+        """The root, with a clean record. It raises when it is asked for over `builds` nodes."""
+        self.built, self.examined, self.builds_left = {}, set(), builds
+        return _Watched.of(self.root, self)
 
-    def note(self, path: tuple[int, ...]) -> None:
+    @property
+    def reach(self) -> int:
+        """The ply of the deepest node that was built."""
+        return max(map(len, self.built), default=0)
+
+    def note(self, path: Path) -> None:
         self.builds_left -= 1
         if self.builds_left < 0:
             raise InterruptionError("the check stopped the search here")
@@ -49,3 +58,20 @@ class _Watched(Nested):
         child = Nested.play(self, move)
         self.probe.note(child.path)
         return self.of(child, self.probe)
+
+    def outcome(self) -> float | None:
+        self.probe.examined.add(self.path)
+        return Nested.outcome(self)
+
+    def __deepcopy__(self, _: object) -> Self:  # a copy would report to a copy of the probe
+        return self
+
+
+def overheard(listen: Callable[[FrameType, Any], object], call: Callable[[], T]) -> T:
+    """The result of `call()`. `listen` hears of each function that returns, with its result."""
+    before = sys.getprofile()
+    sys.setprofile(lambda frame, event, result: event == "return" and listen(frame, result))
+    try:
+        return call()
+    finally:
+        sys.setprofile(before)

@@ -1,94 +1,275 @@
 """Checking a search against minimax, on every tiny tree and on many random ones."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from inspect import signature
-from random import Random
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from math import inf, isclose
+from numbers import Integral
+from typing import Any
 
-from more_itertools import first, take
+from more_itertools import first, flatten
 
-from lazytree.checks.faults import Fault, fault_of, hushed
-from lazytree.checks.marking import LAZY, Student, require_lazy, require_right, require_unshaken
-from lazytree.checks.small_trees import Written, every_tree, random_tree, simpler, weight
-from lazytree.errors import CheckError, PipelineError, require_count
-from lazytree.game import CHANCE, MAX, MIN, game_tree
-from lazytree.observe.pictures.picture import draw
-from lazytree.parts import as_written, misfit, require_function
-from lazytree.states.nested import Nested, read_nested
-from lazytree.wording import indented
+from lazytree.checks.cuts import tests_of_cuts
+from lazytree.checks.faults import Broken, Fault, Mistake, Rule, fault_of, require
+from lazytree.checks.grading import Report, graded
+from lazytree.checks.probing import Probe
+from lazytree.checks.signatures import Answer, Call, call_of
+from lazytree.checks.small_trees import Forest, Turns, Written
+from lazytree.checks.textbook import (
+    ENDLESS,
+    ESTIMATED_END,
+    RIGHT,
+    TOO_DEEP,
+    TOO_SHALLOW,
+    Textbook,
+    estimate,
+    mistakes,
+    worth,
+)
+from lazytree.errors import require_count
+from lazytree.game import CHANCE, MAX, MIN
+from lazytree.parts import require_function
+from lazytree.states.nested import Nested, place_of, read_nested
+from lazytree.wording import one_line, plural
 
 TREES = 500
-EXHAUSTIVE = 5
-"""Every tree of up to this many nodes is tried."""
-SHRUNK = 8
-"""Shrinking can get stuck, so this many of the failing trees are shrunk."""
+COMPARED = 100
+"""A mistake is named only if it accounts for the answers on this many trees, small and large."""
+ONE_LINE = read_nested([[[[[[1]]]]]])  # six plies, with nothing to cut
+OWN_EVALUATOR = "It takes no evaluator, so its own estimates at the limit are not checked."
 
-Trial = Callable[[Written], Fault | None]
+VALUE = Rule("value", "A search gives the minimax value, from MAX's side.")
+MOVE = Rule("move", "A search gives a move that keeps the minimax value.")
+LIMIT = Rule("depth", "A search stops at its depth, and there evaluates the games that go on.")
+RECOVERY = Rule(
+    "recovery", "An error in the game reaches the caller, and leaves no mark on the next search."
+)
+
+Requirement = Callable[[Answer, Nested, float], None]
+"""It raises `Broken` unless the answer suits this tree at this depth."""
 
 
 def check_search(
-    search: Student,
+    search: Callable[..., Any],
     *,
     pruning: bool = True,
     chance: bool = False,
+    extra_turns: bool = False,
+    signature: str | None = None,
     trials: int = TREES,
     seed: int = 0,
 ) -> str:
-    """Hold `search(tree)` to minimax, and say what was tried. The leaves are finished games.
+    """Hold a search of a tree or of a state to minimax, and say what was tried.
 
     A fault raises `CheckError`, with the smallest tree found on which the search is wrong or, if it
-    is `pruning`, on which it builds a needless child. With `chance`, the trees have dice.
+    is `pruning`, on which it builds a needless child. MAX starts and the turns alternate, unless
+    there are `extra_turns`. With `chance`, some trees have dice. A `signature` such as
+    `"state, depth -> move"` says how to call the search, where its own names leave a doubt.
 
     >>> from lazytree import alphabeta
     >>> check_search(alphabeta(), trials=10)
-    'right on 1,525 trees, and it builds no needless child'
+    'right on 396 trees, and it builds no needless child'
     """
     __tracebackhide__ = True  # pytest shows the user's test, and not this
     require_function(search, "a search", "give a function from a Tree to its value")
-    if fault := misfit(signature(search), "the tree"):
-        raise PipelineError(
-            f"a search takes just a tree, but {as_written(search)} does not ({fault}): "
-            "check one that does, such as lambda tree: mine(tree, depth=99)"
-        )
+    call = call_of(search, signature)
+    return grade_search(call, pruning, chance, extra_turns, trials, seed).require()
+
+
+def grade_search(
+    call: Call,
+    pruning: bool = True,
+    chance: bool = False,
+    extra_turns: bool = False,
+    trials: int = TREES,
+    seed: int = 0,
+) -> Report:
     require_count("trials", trials)
-    turns, random = [MAX, MIN, CHANCE] if chance else [MAX, MIN], Random(seed)
-    tiny = [tree for size in range(1, EXHAUSTIVE + 1) for tree in every_tree(size, turns)]
-    tiny.sort(key=weight)
-    larger = [random_tree(random, turns) for _ in range(trials)]
-    demands = [require_right, *([require_lazy] if pruning else []), require_unshaken]
-    with hushed():
-        for demand in demands:
-            if found := _smallest_failure(partial(_trial, demand, search), tiny, larger):
-                raise _error(*found)
-    verdict = f"right on {len(tiny) + trials:,} trees"
-    return f"{verdict}, and it builds no needless child" if pruning else verdict
+    tests, plain, harder = _Tests(call), Forest.grown([None], trials, seed), {}
+    turns: Turns = [MAX, MIN] if extra_turns else [None]
+    if extra_turns:
+        harder["extra turns"] = Forest.grown(turns, trials, seed, call.gives == ("value",))
+    if chance:
+        harder["dice"] = Forest.grown([*turns, CHANCE], trials, seed)
+    every = sum(harder.values(), plain)
+
+    main = _require_value if "value" in call.gives else _require_move
+    ordinary = plain.scaled_down()  # so that an infinity of 1000 does not cost every mark
+    shallow = ordinary.where(lambda root: root.plies_left <= 2)
+    answers = {
+        "two plies": partial(tests.require, shallow, main),
+        "deeper trees": partial(tests.require, ordinary, main),
+        "large values": partial(tests.require, plain, main),
+    }
+    if "value" in call.gives and {"move", "line"} & {*call.gives}:
+        answers["best move"] = partial(tests.require, ordinary, _require_move)
+    if call.has_a_limit:
+        answers["depth limit"] = partial(tests.require_the_limit, ordinary)
+    answers |= {name: partial(tests.require, each, _require_both) for name, each in harder.items()}
+    further = tests_of_cuts(every, lambda tree: tests.run(tree, inf)[1]) if pruning else {}
+    small = every.where(lambda root: root.plies_left <= 3)
+    further["recovery"] = 5, partial(small.require, tests.judge_recovery)
+
+    verdict, notes = f"right on {len(every.trees):,} trees", []
+    if call.is_assumed:
+        notes.append(f'Its signature was taken to be "{call}". To state another, give `signature`.')
+    if call.has_a_limit and "evaluate" in call.takes:
+        verdict += " at every depth"
+    elif call.has_a_limit:
+        notes.append(OWN_EVALUATOR)
+    return Report(
+        graded(answers, further),
+        lambda: f"{verdict}, and it builds no needless child" if pruning else verdict,
+        " ".join(notes),
+    )
 
 
-def _trial(
-    demand: Callable[[Student, Nested], None], search: Student, tree: Written
-) -> Fault | None:
-    return fault_of(demand, search, read_nested(tree))
+class _Tests:
+    """The tests of one search's answers. They share one run for each tree and depth."""
+
+    def __init__(self, call: Call) -> None:
+        self._call, self.run = call, cache(self._run)
+
+    def _run(self, tree: Written, depth: float) -> tuple[Answer, Probe]:
+        probe = Probe(read_nested(tree))
+        return self._call.read(self._call.run(probe, depth), probe.root), probe
+
+    def _judge(self, requirement: Requirement, depth: float, tree: Written) -> None:
+        answer, probe = self.run(tree, depth)
+        requirement(answer, probe.root, depth)
+
+    def require(self, forest: Forest, requirement: Requirement) -> None:
+        judge = partial(self._judge, requirement, inf)
+
+        def explain(tree: Written, fault: Fault) -> Fault:
+            fault = self._diagnosed(forest, lambda _: [inf], tree, fault)
+            plies = read_nested(tree).plies_left - 1
+            lower = forest.where(lambda root: root.plies_left <= plies).trees
+            if fault.mistake or plies < 2 or any(fault_of(judge, each) for each in lower):
+                return fault
+            clue = f"It is right on all the trees of up to {plies} plies."
+            return fault._replace(evidence=f"{fault.evidence} {clue}")
+
+        forest.require(judge, explain)
+
+    def require_the_limit(self, forest: Forest) -> None:
+        def known(root: Nested) -> range:
+            """The depths at which its answer is known. Its own evaluator could say anything."""
+            return range(
+                1 if "evaluate" in self._call.takes else root.plies_left, root.plies_left + 1
+            )
+
+        def judge(tree: Written) -> None:
+            root = read_nested(tree)
+            for depth in range(1, root.plies_left + 1):
+                if depth not in known(root):
+                    self._require_stops(root, depth)
+                elif fault := fault_of(self._judge, _require_both, depth, tree):
+                    seen = f"The depth was {depth}. {fault.evidence}"
+                    raise Broken(Fault(LIMIT, seen + _estimates(root, depth)))
+
+        def explain(tree: Written, fault: Fault) -> Fault:
+            if "evaluate" in self._call.takes:
+                return self._diagnosed(forest, known, tree, fault)
+            return fault._replace(mistake=self._mistake_at_the_limit(tree))
+
+        forest.require(judge, explain)
+
+    def _mistake_at_the_limit(self, tree: Written) -> Mistake | None:
+        """With an evaluator of its own, only how far it goes can tell what is wrong."""
+
+        def reach(depth: int) -> int:
+            fault_of(self._call.run, probe := Probe(ONE_LINE), depth)
+            return probe.reach
+
+        def is_wrong(depth: int) -> bool:
+            return bool(fault_of(self._judge, _require_both, depth, tree))
+
+        reached, plies = (reach(2), reach(3)), read_nested(tree).plies_left
+        if reached == (2, 3) and is_wrong(plies) and not is_wrong(plies + 1):
+            return ESTIMATED_END
+        return {(3, 4): TOO_DEEP, (1, 2): TOO_SHALLOW, (6, 6): ENDLESS}.get(reached)
+
+    def _require_stops(self, root: Nested, depth: int) -> None:
+        fault_of(self._call.run, probe := Probe(root), depth)
+        if beyond := [path for path in probe.examined if len(path) > depth]:
+            deepest = max(beyond, key=len)
+            raise Broken(Fault(LIMIT, f"The depth was {depth}. It went on to {place_of(deepest)}."))
+
+    def judge_recovery(self, tree: Written) -> None:
+        def again(probe: Probe) -> None:
+            _require_both(self._call.read(self._call.run(probe), probe.root), probe.root, inf)
+
+        _, whole = self.run(tree, inf)
+        for builds in sorted({2, len(whole.built) - 1} & set(range(len(whole.built)))):
+            raised = fault_of(self._call.run, probe := Probe(whole.root), inf, builds)
+            if probe.builds_left < 0 and not raised:
+                raise Broken(
+                    Fault(RECOVERY, "play raised a TypeError, but the search swallowed it.")
+                )
+            if fault := fault_of(again, probe):
+                first_run = (
+                    f"An error stopped it after {plural(builds, 'board')}, and then it ran again."
+                )
+                raise Broken(Fault(RECOVERY, f"{first_run} {fault.evidence}"))
+
+    def _diagnosed(
+        self,
+        forest: Forest,
+        depths: Callable[[Nested], Sequence[float]],
+        tree: Written,
+        fault: Fault,
+    ) -> Fault:
+        """Name the mistake that would make a textbook's search give the very same answers."""
+        stride = 1 + len(forest.trees) // COMPARED
+        trees = [tree, *forest.trees[::-stride]]
+        cases = [(each, depth) for each in trees for depth in depths(read_nested(each))]
+        if any(fault_of(self.run, *case) for case in cases):
+            return fault
+        seen = [(*self.run(each, depth), depth) for each, depth in cases]
+
+        def is_like(textbook: Textbook) -> bool:
+            for (value, line), probe, depth in seen:
+                its = textbook.search(probe.root, depth)
+                if value is not None and not isclose(value, its.value, abs_tol=1e-6):
+                    return False
+                if (value is None or fault.rule is MOVE) and first(line or (), None) != its.move:
+                    return False
+            return True
+
+        if is_like(RIGHT):  # the fault is not in these answers, so they cannot show its cause
+            return fault
+        candidates = mistakes(gave=seen[0][0].value or 0)
+        return fault._replace(mistake=first((m for m, each in candidates if is_like(each)), None))
 
 
-def _smallest_failure(
-    trial: Trial, tiny: Sequence[Written], larger: Sequence[Written]
-) -> tuple[Written, Fault] | None:
-    def failures(trees: Iterable[Written]) -> Iterable[tuple[Written, Fault]]:
-        return ((tree, fault) for tree in trees if (fault := trial(tree)))
-
-    def shrunk(failure: tuple[Written, Fault]) -> tuple[Written, Fault]:
-        while smaller := first(failures(simpler(failure[0])), None):
-            failure = smaller
-        return failure
-
-    found = take(1, failures(tiny)) or take(SHRUNK, failures(sorted(larger, key=weight)))
-    return min(map(shrunk, found), key=lambda failure: weight(failure[0]), default=None)
+def _require_both(answer: Answer, root: Nested, depth: float) -> None:
+    _require_value(answer, root, depth)
+    _require_move(answer, root, depth)
 
 
-def _error(tree: Written, fault: Fault) -> CheckError:
-    root = read_nested(tree)
-    picture, *_ = draw(root, game_tree, title="").text().split("\n\n")  # without its key
-    detail = f"The smallest tree found: {root.typed()}\n\n{indented(picture)}\n\n{fault.evidence}"
-    if fault.rule == LAZY:
-        detail += "\nIf it is not meant to prune, give --no-pruning, or in Python pruning=False."
-    return CheckError(*fault.rule, detail, example=root.typed())
+def _require_value(answer: Answer, root: Nested, depth: float) -> None:
+    value, right = answer.value, worth(root, depth)
+    is_right = value is None or isclose(value, right, abs_tol=1e-6)
+    require(is_right, VALUE, lambda: f"It gave {value}, not {right}.")
+
+
+def _require_move(answer: Answer, state: Nested, depth: float) -> None:
+    if answer.line == () and state.moves() and state.turn is not CHANCE:
+        raise Broken(Fault(MOVE, "It gave no move, though there is one to make."))
+    for move in answer.line or ():
+        if state.turn is CHANCE or depth == 0:
+            return
+        choice = f"It chose move {one_line(repr(move))} at {place_of(state.path)}"
+        if not isinstance(move, Integral) or move not in state.moves():
+            raise Broken(Fault(MOVE, f"{choice}, but the moves are {[*state.moves()]}."))
+        right, state, depth = worth(state, depth), state.play(int(move)), depth - 1
+        if not isclose(got := worth(state, depth), right, abs_tol=1e-6):
+            raise Broken(Fault(MOVE, f"{choice}, which is worth {got}, not {right}."))
+
+
+def _estimates(root: Nested, depth: int) -> str:
+    level = [root]
+    for _ in range(depth):
+        level = list(flatten(state.below for state in level if state.moves()))
+    said = [f"{estimate(state)} at {place_of(state.path)}" for state in level if state.moves()]
+    return f" The evaluator says {', and '.join(said)}." if said else ""

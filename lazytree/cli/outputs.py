@@ -19,13 +19,15 @@ from lazytree.storage.files import only_writer, unless_forced
 from lazytree.storage.versioned import Format, Stored
 
 PICTURES = {
-    "an SVG picture": rb"\s*(<[?!][^>]*>\s*)*<svg\b",
-    "a PNG picture": rb"\x89PNG",
-    "a chart in PDF": rb"%PDF.*Matplotlib",
-    "an HTML page": rb"\s*(<!doctype html|<html)\b",
-    "a DOT picture": rb"\s*digraph\b",
+    "svg": ("an SVG picture", rb"\s*(<[?!][^>]*>\s*)*<svg\b"),
+    "png": ("a PNG picture", rb"\x89PNG"),
+    # matplotlib's own header: its name is also in a lecture that only includes a chart.
+    "pdf": ("a chart in PDF", rb"%PDF-[\d.]+\n%\xac\xdc \xab\xba"),
+    "tikz": ("a TikZ picture from lazytree", rb"% Drawn by lazytree"),
+    "html": ("an HTML page", rb"\s*(<!doctype html|<html)\b"),
+    "dot": ("a DOT picture", rb"\s*digraph\b"),
 }
-"""How a file of each kind begins."""
+"""What a file of each form is called, and how it begins."""
 
 force_option = click.option(
     "--force", is_flag=True, help="Replace an output file, whatever would be lost."
@@ -57,11 +59,13 @@ def claim(
         return test(path)
 
 
-def same_picture(kind: str) -> Callable[[Path], None]:
+def same_picture(form: str) -> Callable[[Path], None]:
+    kind, beginning = PICTURES[form]
+
     def test(path: Path) -> None:
-        with path.open("rb") as file:  # a PDF names its maker at its end
-            content = file.read(10_000_000 if "PDF" in kind else 2000)
-        if not re.match(PICTURES[kind], content, re.IGNORECASE | re.DOTALL):
+        with path.open("rb") as file:
+            content = file.read(2000)
+        if not re.match(beginning, content, re.IGNORECASE | re.DOTALL):
             raise LazytreeError(f"{path} exists, and is not {kind}, so name another file")
 
     return test

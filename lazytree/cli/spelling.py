@@ -3,11 +3,11 @@
 import re
 
 ARGUMENT = re.compile(
-    r"`(after|bounds|by_ply|chance|delays|depth|evaluators?|ladder|like|limit|openings|pipelines|"
-    r"plies|positions?|pruning|records|seed|theory|timeout|trials)`"
+    r"`(adapter|after|allow_eager|allow_library|bounds|by_ply|chance|delays|depth|evaluators?|"
+    r"extra_turns|ladder|like|limit|openings|pipelines|plies|positions?|pruning|records|seed|"
+    r"signature|stage|theory|timeout|trials)`"
 )
 IRREGULAR = {
-    "by_ply": "by-ply",
     "evaluators": "evaluator",
     "pipelines": "pipeline",
     "positions": "position",
@@ -21,4 +21,6 @@ def with_options(message: str) -> str:
     >>> with_options("give a larger `timeout`")
     'give a larger --timeout'
     """
-    return ARGUMENT.sub(lambda name: f"--{IRREGULAR.get(name[1], name[1])}", message)
+    return ARGUMENT.sub(
+        lambda name: f"--{IRREGULAR.get(name[1], name[1])}".replace("_", "-"), message
+    )

@@ -1,51 +1,44 @@
-"""Checking whatever a name leads to, in a process of its own that may hang or die."""
+"""Marking a class, with each subject in a process of its own that may hang or die."""
 
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import BrokenExecutor
 from contextlib import suppress
 from functools import partial
-from inspect import signature
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 from more_itertools import always_iterable, first
-from toolz import identity, keyfilter
+from toolz import identity
 
 from lazytree.blame import describe
-from lazytree.catalogue.games import Game, library_of, load_game
-from lazytree.catalogue.loading import is_code, load
+from lazytree.catalogue.games import load_game
 from lazytree.catalogue.solving import Progress
-from lazytree.checks.game import check_evaluator, check_game
-from lazytree.checks.search import check_search
-from lazytree.checks.tree import check_tree
-from lazytree.errors import (
-    CheckError,
-    LazytreeError,
-    MissingExtraError,
-    UsageError,
-    require_amount,
-    require_count,
+from lazytree.checks.signatures import read_signature
+from lazytree.errors import CheckError, LazytreeError, UsageError, require_amount, require_count
+from lazytree.marking.subjects import (
+    GAME,
+    OPTIONS,
+    SEARCH,
+    STAGE,
+    TREE,
+    Mark,
+    Settings,
+    adapter_named,
+    failed,
+    found,
+    kind_of,
+    mark_here,
+    require_suited,
 )
 from lazytree.marking.watchdog import apart
-from lazytree.parts import as_written, misfit
-from lazytree.search.scoring import zero
-from lazytree.tree import Tree
+from lazytree.parts import as_written
 from lazytree.wording import one_line
 
 T = TypeVar("T")
 
-Mark = dict[str, Any]
-"""Whether it `passed`, and what was `checked`, or else the fields of its `CheckError`."""
-
 LONGER = "give a larger `timeout`"
-
-GAME, TREE, SEARCH = "a game", "a tree", "a search"
-OPTIONS = {
-    GAME: {"position", "evaluator", "like"},
-    TREE: {"like"},
-    SEARCH: {"no_pruning", "chance"},
-}
+OWN_WORK = "A submission does its own searching."
 
 
 def mark(
@@ -53,78 +46,118 @@ def mark(
     *,
     name: str | None = None,
     evaluators: Iterable[str] = (),
-    like: str | None = None,
-    position: str | None = None,
-    pruning: bool = True,
-    chance: bool = False,
-    trials: int | None = None,
-    seed: int = 0,
     timeout: float | None = None,
     progress: Progress = identity,
+    **settings: Unpack[Settings],
 ) -> list[Mark]:
     """A mark for each subject, whatever its code does. The settings are those of `mark_one`.
 
-    A subject is a game's name, `file.py:name`, or a file in which to look for `name`. With
-    `evaluators`, the only subject is a game, and each of them gets a mark.
+    A subject is a game's name, `file.py:name`, or a file or a folder of files in which to look for
+    `name`. With `evaluators`, the only subject is a game, and each of them gets a mark. A search
+    that hands the work to one of ours scores 0, unless you `allow_library`.
 
     >>> marks = mark(["lazytree:minimax", "lazytree:alphabeta"], trials=5)
-    >>> [(each["subject"], each.get("kind", "passes")) for each in marks]
-    [('lazytree:minimax', 'pruning'), ('lazytree:alphabeta', 'passes')]
+    >>> [(each["subject"], each["score"], each.get("mistake")) for each in marks]
+    [('lazytree:minimax', 0.65, 'no cuts at all'), ('lazytree:alphabeta', 1.0, None)]
     """
-    named = [
-        f"{each}:{name}" if name and each.lower().endswith(".py") else each
-        for each in _names(subjects)
-    ]
-    if not named:
-        raise LazytreeError("there is no subject to mark")
+    named = submissions(subjects, name)
     if (evaluators := _names(evaluators)) and len(named) > 1:
         raise UsageError("`evaluators` goes with one game")
-    settings = {"like": like, "position": position, "no_pruning": not pruning, "chance": chance}
-    options = _options(timeout, **settings, trials=trials, seed=seed)
+    options = _options(timeout, settings)
     tasks = {each: (named[0], options | {"evaluator": each}) for each in evaluators}
     tasks = tasks or {each: (each, options) for each in named}
     kind = _expected_kind(named[0], first(tasks.values())[1], name, timeout)
     return [
-        {"subject": title} | _mark_apart(_mark_anything, subject, own, kind, timeout)
+        {"subject": title} | _as_own_work(_mark_apart(_mark_anything, subject, own, kind, timeout))
         for title, (subject, own) in progress(tasks.items())
     ]
 
 
-def mark_one(
-    subject: str,
-    *,
-    evaluator: str | None = None,
-    like: str | None = None,
-    position: str | None = None,
-    pruning: bool = True,
-    chance: bool = False,
-    trials: int | None = None,
-    seed: int = 0,
-    timeout: float | None = None,
-) -> Mark:
-    """The mark of one subject. Without a `timeout`, one that does not load is an error.
+def mark_one(subject: str, *, timeout: float | None = None, **settings: Unpack[Settings]) -> Mark:
+    """The mark of one subject of your own. Without a `timeout`, one that does not load is an error.
 
-    A game takes the settings `position`, `evaluator` and `like`, a tree takes `like`, and a search
-    takes `pruning` and `chance`. All take `trials` and `seed`. Code is named, as `file.py:name`.
+    A game takes the settings `position`, `evaluator` and `like`. A tree or a stage takes `like` and
+    `allow_eager`. A search takes `pruning`, `chance`, `extra_turns`, `signature` and `adapter`, and
+    if it calls one of ours it only gets a `flag`. All take `trials` and `seed`.
 
     >>> mark_one("lazytree:minimax", pruning=False, trials=5)["passed"]
     True
     """
     (subject,) = _names([subject])
-    settings = {"like": like, "position": position, "no_pruning": not pruning, "chance": chance}
-    options = _options(timeout, **settings, evaluator=evaluator, trials=trials, seed=seed)
-    if like:
+    options = _options(timeout, settings)
+    if like := options.get("like"):
         _of_the_marker(like, partial(_try_to_load, like), timeout)
     judge = _mark_or_raise if timeout is None else _mark_anything
-    return _mark_apart(judge, subject, options, None, timeout)
+    return _mark_apart(judge, subject, options, _stated_kind(options), timeout)
 
 
-def _options(timeout: float | None, **options: Any) -> dict[str, Any]:
+def submissions(subjects: Iterable[str | Path], name: str | None) -> list[str]:
+    """Each as `file.py:name`, if it is a file or is in a folder."""
+    named = []
+    for subject in _names(subjects):
+        is_a_folder = name and Path(subject).is_dir()
+        files = sorted(map(str, Path(subject).glob("*.[pP][yY]"))) if is_a_folder else [subject]
+        named += [
+            f"{each}:{name}" if name and each.lower().endswith(".py") else each for each in files
+        ]
+    if not named:
+        raise LazytreeError("there is no subject to mark")
+    return named
+
+
+def gradescope(marks: Iterable[Mark], points: float = 100) -> dict[str, Any]:
+    """What Gradescope reads from `results.json`, with a test for each group.
+
+    The marks are those of one student, and several share the `points` equally.
+
+    >>> results = gradescope(mark(["lazytree:minimax"], trials=5), points=20)
+    >>> results["score"], results["tests"][0]["name"], results["tests"][0]["max_score"]
+    (13.0, 'two plies', 2.4)
+    """
+    require_amount("points", points)
+    marks = list(marks)
+    tests = [
+        {
+            "name": f"{each['subject']}: {group['name']}" if len(marks) > 1 else group["name"],
+            "score": (most := round(points * group["share"] / len(marks), 4)) * group["passed"],
+            "max_score": most,
+            "status": "passed" if group["passed"] else "failed",
+            "output": group["output"],
+        }
+        for each in marks
+        for group in each["groups"]
+    ]
+    return {
+        "score": round(sum(test["score"] for test in tests), 2),
+        "output": "\n".join(each["assumed"] for each in marks if "assumed" in each),
+        "output_format": "text",  # a student's own text may be in it
+        "test_output_format": "text",
+        "tests": tests,
+    }
+
+
+def _as_own_work(mark: Mark) -> Mark:
+    if not (flag := mark.get("flag")):
+        return mark
+    advice = "If the exercise permits that, give `allow_library`."
+    return _failed("library", OWN_WORK, f"{flag}\n{advice}") | {"flag": flag}
+
+
+def _options(timeout: float | None, settings: Settings) -> dict[str, Any]:
     """Those that were given. A bad one is refused now, or it would fail the whole class."""
     require_amount("timeout", timeout or 0)
-    given = {name: each for name, each in options.items() if each is not None and each is not False}
+    given: dict[str, Any] = {
+        name: each
+        for name, each in settings.items()
+        if each is not None and each is not (name == "pruning")
+    }
+    if stray := min(given.keys() - Settings.__annotations__.keys(), default=None):
+        raise UsageError(f"{stray} is none of the settings: {', '.join(Settings.__annotations__)}")
     require_count("trials", given.get("trials", 1), least=1)
-    _names(given[name] for name in ("evaluator", "like", "position") if name in given)
+    _names(given[name] for name in ("evaluator", "like", "position", "adapter") if name in given)
+    read_signature(given.get("signature", ""))
+    if adapter := given.get("adapter"):
+        _of_the_marker(adapter, partial(_load_adapter, adapter), timeout)
     return given
 
 
@@ -147,12 +180,23 @@ def _expected_kind(
         kind = _of_the_marker(
             " with ".join(filter(None, code)), partial(_models_kind, subject, options), timeout
         )
+    elif stated := _stated_kind(options):
+        kind = stated
     elif name:
-        kind = TREE if name == "tree" else GAME if name[0].isupper() else SEARCH
-    elif not (kind := first((k for k, own in OPTIONS.items() if own & options.keys()), "")):
+        is_a_class = name.rpartition(".")[2][:1].isupper()
+        kind = {"tree": TREE, "stage": STAGE}.get(name, GAME if is_a_class else SEARCH)
+    elif len(kinds := [each for each, own in OPTIONS.items() if own & options.keys()]) == 1:
+        kind = kinds[0]
+    else:
         return None
-    _require_suited(options, kind)
+    require_suited(options, kind)
     return kind
+
+
+def _stated_kind(options: dict[str, Any]) -> str | None:
+    return (
+        STAGE if "stage" in options else SEARCH if {"adapter", "signature"} & {*options} else None
+    )
 
 
 def _of_the_marker(name: str, work: Callable[[], T], timeout: float | None) -> T:
@@ -171,14 +215,18 @@ def _models_kind(subject: str, options: dict[str, Any]) -> str:
         game.evaluator(options.get("like"))
         game.position(options.get("position"))
         return GAME
-    if (kind := _kind_of(_found(options["like"]))) == GAME:
+    if (kind := kind_of(found(options["like"]))) == GAME:
         load_game(options["like"]).position(options.get("position"))
     return kind
 
 
+def _load_adapter(name: str) -> None:
+    adapter_named(name)  # and leave it there, since it may not pickle
+
+
 def _try_to_load(model: str) -> None:
     with suppress(BaseException):  # the check itself says what is wrong, and in its order
-        _found(model)
+        found(model)
 
 
 def _mark_apart(
@@ -192,31 +240,28 @@ def _mark_apart(
         return apart(partial(judge, subject, options, kind), timeout)
     except TimeoutError as error:
         culprit = "It, or else the model," if "like" in options else "It"
-        return _failed("timeout", "It ends.", f"{culprit} {error}.\nIf it is only slow, {LONGER}.")
+        return _failed(
+            "timeout",
+            "A submission ends in time.",
+            f"{culprit} {error}.\nIf it is only slow, {LONGER}.",
+        )
     except BrokenExecutor:
-        return _failed("crash", "It leaves Python running.", "It ended its process.")
-
-
-def _mark(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
-    unchecked: list[str] = []
-    try:
-        found = {"passed": True, "checked": _verdicts(subject, options, kind, unchecked)}
-    except CheckError as error:
-        found = _failed(error.kind, error.rule, error.detail, error.example)
-    return found | {"unchecked": unchecked} if unchecked else found
+        return _failed("crash", "A submission leaves Python running.", "It ended its process.")
 
 
 def _mark_or_raise(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
-    return _plainly(partial(_mark, subject, options, kind))
+    return _plainly(partial(mark_here, subject, options, kind))
 
 
 def _mark_anything(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
     try:
-        return _mark(subject, options, kind)
+        return mark_here(subject, options, kind)
     except UsageError:
         raise  # the marker's mistake, and not the student's
     except BaseException as error:
-        return _failed("loading", "It loads, and can be checked.", _in_words(error))
+        return _failed(
+            "loading", "A submission must load, and be of the kind asked for.", _in_words(error)
+        )
 
 
 def _plainly(work: Callable[[], T]) -> T:
@@ -235,75 +280,5 @@ def _in_words(error: BaseException) -> str:
     return str(error) if isinstance(error, LazytreeError) else describe(error)
 
 
-def _failed(kind: str, rule: str, detail: str, example: object = None) -> Mark:
-    return {"passed": False, "kind": kind, "rule": rule, "example": example, "detail": detail}
-
-
-def _verdicts(
-    subject: str, options: dict[str, Any], kind: str | None, unchecked: list[str]
-) -> list[str]:
-    """`options` has only those that were given."""
-    found = _found(subject)
-    _require_suited(options, kind := kind or _kind_of(found))
-    trials: dict[str, int] = keyfilter(("trials", "seed").__contains__, options)
-    position, evaluator, like = map(options.get, ("position", "evaluator", "like"))
-    if kind == GAME:
-        return _of_a_game(load_game(subject), position, evaluator, like, trials, unchecked)
-    if kind == TREE and isinstance(found, Tree):
-        return [check_tree(found, like=load(like) if like else None, **trials)]
-    if kind == SEARCH and callable(found) and not isinstance(found, type):
-        pruning, chance = "no_pruning" not in options, "chance" in options
-        return [check_search(found, pruning=pruning, chance=chance, **trials)]
-    raise LazytreeError(f"{subject} is not {kind}")
-
-
-def _found(subject: str) -> Any:
-    """None for a game that goes by a name."""
-    return load(subject) if is_code(subject) and not library_of(subject) else None
-
-
-def _require_suited(options: dict[str, Any], kind: str) -> None:
-    if stray := min(options.keys() - OPTIONS[kind] - {"trials", "seed"}, default=None):
-        why = ", whose model is minimax" if stray == "like" else ""
-        raise UsageError(f"`{stray.removeprefix('no_')}` does not go with {kind}{why}")
-
-
-def _of_a_game(
-    game: Game,
-    position: str | None,
-    evaluator: str | None,
-    like: str | None,
-    trials: Any,
-    unchecked: list[str],
-) -> list[str]:
-    if evaluator:
-        model = game.evaluator(like) if like else None
-        start = game.position(position)
-        return [check_evaluator(start, game.evaluator(evaluator), like=model, **trials)]
-    # The bare start, since `position` would refuse a faulty one without a report.
-    start = game.position(position) if position else game.board()
-    verdict = check_game(start, like=load_game(like).position(position) if like else None, **trials)
-    names = []
-    for name in game.evaluators:
-        try:
-            if (evaluate := game.evaluator(name)) is not zero:
-                check_evaluator(start, evaluate, **trials)
-                names.append(name)
-        except MissingExtraError as error:
-            unchecked.append(f"{name} is not checked, since {error}")
-        except CheckError as error:
-            detail = f"This is {name}. {error.detail}"
-            raise CheckError(error.kind, error.rule, detail, error.example) from None
-    return [verdict, f"its evaluators give numbers ({', '.join(names)})"] if names else [verdict]
-
-
-def _kind_of(found: Any) -> str:
-    """A game is a class, or something else that gives the start when it is called with nothing."""
-    if isinstance(found, Tree):
-        return TREE
-    if isinstance(found, type) or not callable(found):
-        return GAME
-    is_decorated = any(
-        each.kind is each.VAR_POSITIONAL for each in signature(found).parameters.values()
-    )
-    return SEARCH if is_decorated or misfit(signature(found)) else GAME
+def _failed(kind: str, rule: str, detail: str) -> Mark:
+    return failed(CheckError(kind, rule, detail, example=None))

@@ -76,6 +76,21 @@ def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[byt
         draft.replace(path.resolve())
 
 
+def make_folder(path: Path) -> None:
+    require_file_name(path)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise LazytreeError(f"cannot make the folder {path}: {error.strerror}") from None
+
+
+def remove(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise LazytreeError(f"cannot remove {path}: {error.strerror}") from None
+
+
 @contextmanager
 def only_writer(path: Path) -> Iterator[None]:
     """Hold `path` for a run that may write it later or often. A second run is refused at once."""

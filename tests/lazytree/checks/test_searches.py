@@ -45,7 +45,7 @@ def size(text):
     ids=["ours", "tuned", "soft", "strict", "hard", "strict and hard"],
 )
 def test_every_correct_variant_of_alphabeta_passes(search):
-    assert "builds no needless child" in check_search(search, trials=150)
+    assert "builds no needless child" in check_search(search, trials=75, extra_turns=True)
 
 
 @pytest.mark.parametrize("search", [minimax, students.sound_table])
@@ -66,9 +66,9 @@ def test_a_search_may_shuffle_its_moves_and_give_its_line():
     assert "builds no needless child" in check_search(search, trials=100)
 
 
-def test_a_search_of_another_shape_gets_advice():
-    with pytest.raises(PipelineError, match="lambda tree: mine"):
-        check_search(lambda tree, depth: 0)
+def test_a_function_of_nothing_is_no_search():
+    with pytest.raises(PipelineError, match="takes a tree or a state first"):
+        check_search(lambda: 0)
 
 
 def test_our_expectimax_passes_with_dice():
@@ -76,19 +76,21 @@ def test_our_expectimax_passes_with_dice():
 
 
 # Each size is the least by hand: the fault needs a choice between two leaves, and so on.
+# The trees that MAX starts come first, so a fault at a MIN node needs a root above it.
 @pytest.mark.parametrize(
     ("search", "nodes"),
     [
         (students.turn_from_depth, 4),
         (students.a_pass_flips_the_sign, 4),
         (students.from_the_movers_side, 2),
-        (students.a_hash_used_as_identity, 3),
-        (students.a_bound_used_as_a_value, 9),
+        (students.a_hash_used_as_identity, 4),
+        (students.a_bound_used_as_a_value, 10),
         (students.cuts_through_chance, 7),
     ],
 )
 def test_a_wrong_value_comes_with_a_tiny_tree_that_shows_it(search, nodes):
-    error = fault(search, pruning=False, chance=search is students.cuts_through_chance)
+    has_dice = search is students.cuts_through_chance
+    error = fault(search, pruning=False, chance=has_dice, extra_turns=not has_dice)
     tree = from_nested(error.example)
     assert size(error.example) <= nodes
     assert f"It gave {search(tree)}, not {expectation(tree.value.state)}." in str(error)
@@ -99,13 +101,13 @@ def test_a_wrong_value_comes_with_a_tiny_tree_that_shows_it(search, nodes):
     ("search", "example", "words"),
     [
         (students.no_move_when_lost, "[-1]", "It gave no move"),
-        (students.a_bound_taken_for_a_tie, "[1, [1, 0]]", "chose move 1, which is worth 0, not 1"),
+        (students.a_bound_taken_for_a_tie, "[1, [1, 0]]", "move 1 at the root, which is worth 0"),
         (students.poisoned_by_an_interruption, "[0, 1]", "then it ran again. It gave 0, not 1"),
         (students.swallows_a_type_error, "[1]", "the search swallowed it"),
-        (lambda tree: sys.exit(0), "1", "It raised SystemExit"),
-        (lambda tree: None, "1", "It gave None"),
-        (lambda state: state.outcome(), "1", "A search takes a Tree"),
-        (lambda tree: (students.minimax(tree), 7), "1", "chose move 7, but the moves are []"),
+        (lambda tree: sys.exit(0), "[1]", "It raised SystemExit"),
+        (lambda tree: None, "[1]", "It gave None"),
+        (lambda tree: tree.kids(), "[1]", "It raised AttributeError: 'Tree' object"),
+        (lambda tree: (students.minimax(tree), 7), "[1]", "7 at the root, but the moves are [0]"),
     ],
 )
 def test_other_faults_are_explained(search, example, words):
@@ -121,11 +123,11 @@ def test_other_faults_are_explained(search, example, words):
 def test_a_needless_child_is_named_with_the_reason(search):
     error = fault(search, trials=20)
     assert error.example == "[1, [0, 1]]"
-    assert "It built node 1.1, which alpha-beta skips: MIN can hold this to 0" in str(error)
+    assert "It built node 1.1, which alpha-beta skips: MIN can hold MAX to 0 here" in str(error)
 
 
 def test_a_missing_cut_on_one_side_is_caught():
-    assert fault(students.cuts_only_for_min, trials=20).example == "MIN(0, MAX(1, 1))"
+    assert fault(students.cuts_only_for_min, trials=20).example == "[[0, [1, 1]]]"
 
 
 def test_hughes_misses_a_cut_that_alphabeta_makes():

@@ -1,9 +1,17 @@
 import csv
 import io
 import json
+import os
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+
+from lazytree.marking import gradescope, mark
+from tests.lazytree.checks import coursework
+from tests.lazytree.checks.coursework import edited
 
 TUTORIAL = Path(__file__).parents[3] / "docs" / "tutorial"
 CLASS = {
@@ -114,7 +122,7 @@ def test_no_file_passes_for_a_search_by_holding_something_else(run):
         tree="from lazytree import from_nested\nsearch = from_nested([1, 2])",
         game="from games.nim import Board as search",
         stub="def search(): pass",
-        lax="from lazytree import minimax\ndef search(tree=None): return minimax()(tree)",
+        lax=CLASS["right"].replace("]], alpha", "]] = None, alpha"),
     ) == ["loading", "loading", "loading", "passes"]
 
 
@@ -127,3 +135,109 @@ def test_a_function_in_place_of_a_tree_spoils_no_other_mark(run):
 @pytest.mark.parametrize("subjects", ["value.py --name tree", "nim --evaluator zero --csv"])
 def test_a_missing_model_is_nobodys_mark(run, subjects):
     assert "there is no file modle.py" in run(f"check {subjects} --like modle.py:it").error
+
+
+def test_the_shared_class_is_marked_as_its_names_say():
+    folder = Path(os.environ.get("LAZYTREE_DATA", "nowhere")).parent / "cases" / "submissions"
+    if not folder.is_dir():
+        pytest.skip("LAZYTREE_DATA has no class beside it")
+    marks = {Path(each["subject"]).stem: each for each in mark(folder, name="search", trials=1)}
+    assert {name: (each["score"], each.get("mistake")) for name, each in marks.items()} == {
+        "calls_the_library": (0, None),
+        "right_negamax": (1, None),
+        "right_two_functions": (1, None),
+        "right_window_arguments": (1, None),
+        "wrong_from_depth_three": (0.2, None),
+        "wrong_no_deep_cuts": (0.85, "no deep cuts"),
+        "wrong_window_not_swapped": (0, "a window that is not swapped"),
+    }
+
+
+BORROWERS = {
+    "renamed": "from lazytree import alphabeta as mine\nsearch = mine()",
+    "preset": "import lazytree\ndef search(state): return lazytree.tuned()(state).move",
+    "hidden": "from lazytree import *\n@stage(Fact.SEARCHES)\n"
+    "def search(tree): return max(minimax.__wrapped__(c).value for c in tree.children())",
+}
+
+
+def test_a_search_that_borrows_ours_scores_nothing_however_it_does_so(run):
+    honest = CLASS["right"] + "\nfrom lazytree import *\nalphabeta()(from_nested([1]))"
+    found = kinds(run, "--name search", **BORROWERS, honest=honest)
+    assert found == ["library", "library", "library", "passes"]
+
+
+def test_a_borrowed_search_is_only_flagged_on_its_own_and_may_be_allowed(run):
+    assert kinds(run, "--name search --allow-library", renamed=BORROWERS["renamed"]) == ["passes"]
+    code, out, _ = run("check renamed.py:search --trials 1")
+    assert (code, "Flagged: It hands the search to lazytree's own alphabeta." in out) == (0, True)
+
+
+def test_gradescope_gets_a_test_for_each_group_and_their_sum(run):
+    out = run("check pruning.py:search --trials 1 --gradescope results.json --points 20 --json").out
+    results = json.loads(Path("results.json").read_text())
+    tests = {each["name"]: each for each in results["tests"]}
+    assert results == gradescope(json.loads(out), points=20)
+    assert (results["score"], sum(each["max_score"] for each in tests.values())) == (13, 20)
+    assert (tests["deep cuts"]["score"], tests["deep cuts"]["status"]) == (0, "failed")
+    assert "The smallest tree found: [1, [[[0, 1]]]]" in tests["deep cuts"]["output"]
+
+
+def test_gradescope_is_told_of_a_missing_file_and_no_other_file_is_replaced(run):
+    Path("results.json").write_text('{"tests": []}')
+    assert run("check absent.py:search --gradescope results.json").code == 1
+    (test,) = json.loads(Path("results.json").read_text())["tests"]
+    assert (test["score"], test["max_score"], "no file" in test["output"]) == (0, 100, True)
+    assert "is not Gradescope's" in run("check right.py:search --gradescope right.py").error
+    assert Path("right.py").read_text() == CLASS["right"]
+
+
+def test_an_agents_method_is_marked_and_the_assumption_is_shown(run):
+    method = "class Agent:\n    def act(self, board): return search(board)"
+    Path("agent.py").write_text(f"{edited(coursework.ACTION)}\n{method}")
+    code, out, _ = run("check agent.py --name Agent.act --trials 1")
+    assert code == 0
+    assert 'taken to be "state -> move". To state another, give --signature.' in out
+
+
+def test_an_adapter_is_one_of_ours_or_the_markers_own(run):
+    assert kinds(run, "--name search --adapter Berkeley", a=edited(coursework.AGENT)) == ["passes"]
+    Path("ours.py").write_text("def adapt(theirs): return lambda tree: theirs([tree])")
+    boxed = CLASS["right"] + "\ndef boxed(box): return search(*box)"
+    assert kinds(run, "--name boxed --adapter ours.py:adapt", b=boxed) == ["passes"]
+    assert "--adapter is berkeley, mit" in run("check a.py --name search --adapter yale").error
+
+
+def test_a_stage_is_marked_as_one_only_where_the_marker_asks(run):
+    eager, lazy = (
+        (TUTORIAL / folder / "eager.py").read_text(encoding="utf-8")
+        for folder in ("exercises", "answers")
+    )
+    assert kinds(run, "--name copy --stage", eager=eager, lazy=lazy) == ["laziness", "passes"]
+    assert kinds(run, "--name search", same="def search(tree): return tree") == ["move"]
+    assert "It scores 0.65" in run("check eager.py:copy --like lazy.py:copy --trials 1").out
+
+
+def test_a_search_in_its_own_form_can_be_traced(run):
+    Path("own.py").write_text(edited(coursework.FLAG))
+    traced = run("trace --tree [1,[0,1]] --pipeline own.py:search --json").json
+    assert (traced["value"], traced["built"]) == (1, 4)
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="the autograder is a shell script")
+def test_the_manuals_autograder_runs_in_gradescopes_folders():
+    for folder in "submission", "results", "venv":
+        Path(folder).mkdir()
+    Path("venv/bin").symlink_to(Path(sys.executable).parent)
+    Path("submission/alphabeta.py").write_text(CLASS["pruning"])
+    subprocess.run(["bash", TUTORIAL.parent / "autograder" / "run_autograder"], check=True)
+    assert json.loads(Path("results/results.json").read_text())["score"] == 13
+
+
+def test_a_submission_prints_nothing_as_it_loads_or_runs():
+    noisy = "print('noise'); print('noise', file=sys.stderr)"
+    Path("loud.py").write_text(f"import sys\n{noisy}\ndef search(tree):\n    {noisy}; return 0")
+    command = [sys.executable, "-m", "lazytree", "check", "loud.py:search", "--trials", "1"]
+    done = subprocess.run(command, capture_output=True)
+    assert b"It gave 0" in done.stdout
+    assert b"noise" not in done.stdout + done.stderr

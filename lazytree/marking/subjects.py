@@ -1,0 +1,214 @@
+"""What a name leads to, which check suits it, and the mark that it earns."""
+
+from collections.abc import Callable
+from inspect import isfunction, signature
+from types import FrameType
+from typing import Any, TypedDict
+
+from toolz import keyfilter
+
+from lazytree.catalogue.games import Game, library_of, load_game
+from lazytree.catalogue.loading import is_code, load, load_function
+from lazytree.checks.faults import attempt, fault_of, hushed
+from lazytree.checks.game import check_evaluator, check_game
+from lazytree.checks.grading import Group, Report, graded
+from lazytree.checks.probing import Probe, overheard
+from lazytree.checks.search import grade_search
+from lazytree.checks.signatures import CRASH, SAMPLES, Call, call_of
+from lazytree.checks.stage import grade_stage, is_a_stage
+from lazytree.checks.tree import grade_tree
+from lazytree.errors import CheckError, LazytreeError, MissingExtraError, UsageError
+from lazytree.marking.adapters import ADAPTERS
+from lazytree.parts import misfit
+from lazytree.search.scoring import zero
+from lazytree.tree import Tree
+
+Mark = dict[str, Any]
+"""Whether it `passed`, its `score` and `groups`, and what was `checked` or else its first fault."""
+
+
+class Settings(TypedDict, total=False):
+    """The options of `lazytree check`. Code is named, as `file.py:name`."""
+
+    like: str | None
+    position: str | None
+    evaluator: str | None
+    stage: bool
+    allow_eager: bool
+    pruning: bool
+    chance: bool
+    extra_turns: bool
+    signature: str | None
+    adapter: str | None
+    allow_library: bool
+    trials: int | None
+    seed: int
+
+
+GAME, TREE, STAGE, SEARCH = "a game", "a tree", "a stage", "a search"
+OPTIONS = {
+    GAME: {"position", "evaluator", "like"},
+    TREE: {"like", "allow_eager"},
+    STAGE: {"like", "allow_eager", "stage"},
+    SEARCH: {"pruning", "chance", "extra_turns", "signature", "adapter", "allow_library"},
+}
+
+OUR_SEARCHES = {
+    "lazytree.search.alphabeta": "alphabeta",
+    "lazytree.search.expectimax": "expectimax",
+    "lazytree.search.mcts": "mcts",
+    "lazytree.search.minimax": "minimax",
+    "lazytree.search.proof_numbers": "proof_number",
+    "lazytree.search.values": "maximise or backed_up",
+    "lazytree.endgames.": "endgame solver",
+    "lazytree.checks.textbook": "model answer",
+}
+
+
+def mark_here(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
+    """`options` has only those that were given."""
+    with hushed():
+        thing, notes = found(subject), Mark()
+    if "adapter" in options:
+        thing = adapter_named(options["adapter"])(thing)
+    require_suited(options, kind := kind or kind_of(thing))
+    own = keyfilter(
+        {"trials", "seed", "allow_eager", "pruning", "chance", "extra_turns"}.__contains__, options
+    )
+    is_a_function = callable(thing) and not isinstance(thing, type)
+    if kind == GAME:
+        return _marked(_grade_game(load_game(subject), options, own, notes), notes)
+    model = found(options["like"]) if "like" in options else None
+    if kind == TREE and isinstance(thing, Tree):
+        return _marked(grade_tree(thing, model, **own), notes)
+    if kind == STAGE and is_a_function:
+        return _marked(grade_stage(thing, model, **own), notes)
+    if kind == SEARCH and is_a_function:
+        call = call_of(thing, options.get("signature"))
+        is_excused = "allow_library" in options or subject.partition(":")[0] == "lazytree"
+        if not is_excused and (borrowed := _borrowed(call)):
+            notes["flag"] = f"It hands the search to lazytree's own {borrowed}."
+        return _marked(grade_search(call, **own), notes)
+    raise LazytreeError(f"{subject} is not {kind}")
+
+
+def failed(error: CheckError) -> Mark:
+    """The mark of a subject that was not tested."""
+    return _marked(Report(iter([Group(error.kind, 1, False, error)]), str), {})
+
+
+def _marked(report: Report, notes: Mark) -> Mark:
+    groups = list(report.groups)
+    errors = [group.error for group in groups if group.error]
+    mark: Mark = {
+        "passed": not errors,
+        "score": round(sum(group.share for group in groups if group.passed), 3) + 0.0,
+    }
+    mark |= _fields(errors[0]) if errors else {"checked": report.verdict().split("; ")}
+    mark |= {"assumed": report.assumed} if report.assumed else {}
+    return mark | notes | {"groups": list(map(_group_fields, groups))}
+
+
+def _fields(error: CheckError) -> Mark:
+    fields = {name: getattr(error, name) for name in ("kind", "rule", "example", "detail")}
+    return fields | ({"mistake": error.mistake} if error.mistake else {})
+
+
+def _group_fields(group: Group) -> Mark:
+    untried = "" if group.passed else "This counts only once every answer is right."
+    output = str(group.error or untried)
+    return {
+        "name": group.name,
+        "share": round(group.share, 6),
+        "passed": group.passed,
+        "output": output,
+    }
+
+
+def found(subject: str) -> Any:
+    """None for a game that goes by a name. A method is bound to a new object of its class."""
+    if not is_code(subject) or library_of(subject):
+        return None
+    thing = load(subject)
+    if (
+        isfunction(thing)
+        and "self" in signature(thing).parameters
+        and "." in subject.rpartition(":")[2]
+    ):
+        owner, _, method = subject.rpartition(".")
+        return getattr(load(owner)(), method)
+    return thing
+
+
+def adapter_named(name: str) -> Callable[[Any], Any]:
+    if is_code(name):
+        return load_function(name)
+    if name.lower() not in ADAPTERS:
+        raise UsageError(f'`adapter` is {", ".join(ADAPTERS)} or file.py:name, and not "{name}"')
+    return ADAPTERS[name.lower()]
+
+
+def kind_of(thing: Any) -> str:
+    """A game is a class, or something else that gives the start when it is called with nothing."""
+    if isinstance(thing, Tree):
+        return TREE
+    if isinstance(thing, type) or not callable(thing):
+        return GAME
+    parameters = signature(thing).parameters.values()
+    is_decorated = any(each.kind is each.VAR_POSITIONAL for each in parameters)
+    if not (is_decorated or misfit(signature(thing))):
+        return GAME
+    return STAGE if is_a_stage(thing) else SEARCH
+
+
+def require_suited(options: dict[str, Any], kind: str) -> None:
+    if stray := min(options.keys() - OPTIONS[kind] - {"trials", "seed"}, default=None):
+        why = ", whose model is minimax" if stray == "like" else ""
+        raise UsageError(f"`{stray}` does not go with {kind}{why}")
+
+
+def _borrowed(call: Call) -> str | None:
+    """Which of our searches runs inside this one, under whatever name it was imported."""
+    modules: dict[str, None] = {}
+
+    def note(frame: FrameType, _: object) -> None:
+        if frame.f_code.co_name not in ("<module>", "at_a_leaf", "estimate"):
+            modules[frame.f_globals.get("__name__", "")] = None
+
+    for root in SAMPLES:
+        overheard(note, lambda root=root: fault_of(attempt, CRASH, "It", call.run, Probe(root)))  # type: ignore[misc]
+    used = (
+        name for ours, name in OUR_SEARCHES.items() for each in modules if each.startswith(ours)
+    )
+    return next(used, None)
+
+
+def _grade_game(game: Game, options: dict[str, Any], trials: Any, notes: Mark) -> Report:
+    position, evaluator, like = map(options.get, ("position", "evaluator", "like"))
+    verdicts: list[str] = []
+
+    def require_an_evaluator() -> None:
+        model, start = game.evaluator(like) if like else None, game.position(position)
+        verdicts.append(check_evaluator(start, game.evaluator(evaluator), like=model, **trials))
+
+    def require_a_game() -> None:
+        # The bare start, since `position` would refuse a faulty one without a report.
+        start = game.position(position) if position else game.board()
+        model = load_game(like).position(position) if like else None
+        verdicts.append(check_game(start, like=model, **trials))
+        if names := [name for name in game.evaluators if is_checked(name, start)]:
+            verdicts.append(f"its evaluators give numbers ({', '.join(names)})")
+
+    def is_checked(name: str, start: Any) -> bool:
+        try:
+            evaluate = game.evaluator(name)
+            return evaluate is not zero and bool(check_evaluator(start, evaluate, **trials))
+        except MissingExtraError as error:
+            notes.setdefault("unchecked", []).append(f"{name} is not checked, since {error}")
+            return False
+        except CheckError as error:
+            detail = f"This is {name}. {error.detail}"
+            raise CheckError(error.kind, error.rule, detail, error.example) from None
+
+    tests = {"values": require_an_evaluator} if evaluator else {"rules": require_a_game}
+    return Report(graded(tests), lambda: "; ".join(verdicts))
