@@ -27,7 +27,11 @@ NEEDED_BY = {
     ],
     "lp": ["lazytree/hidden/simplex.py"],
     "openspiel": ["games/openspiel.py", "tests/games/test_openspiel.py"],
-    "plot": ["lazytree/cli/charts/*", "games/pig/policy.py"],
+    "plot": [
+        "lazytree/cli/charts/*",
+        "lazytree/observe/pictures/printing.py",
+        "games/pig/policy.py",
+    ],
     "solver": ["games/othello/compiled"],
 }
 collect_ignore_glob = [path for extra in MISSING for path in NEEDED_BY.get(extra, ())]

@@ -52,6 +52,7 @@ nav:
       - how-to/compare-counts.md
       - how-to/prepare-a-class.md
       - how-to/mark-an-exercise.md
+      - how-to/set-up-gradescope.md
       - how-to/analyse-games.md
       - how-to/solve-endgames.md
       - how-to/make-a-book.md
@@ -71,6 +72,7 @@ nav:
       - reference/hidden.md
       - reference/matrices.md
       - reference/watching.md
+      - reference/pages.md
       - reference/checking.md
       - reference/arena.md
       - reference/records.md

@@ -26,6 +26,7 @@ SECTIONS = {
     "Teach and test": {
         "games": "List the installed games.",
         "trace": "Watch a search step by step, and draw it.",
+        "papers": "Make exam papers that are equally hard.",
         "explain": "Show an estimate term by term.",
         "check": "Test a game or a search, or mark a class's.",
         "perft": "Count the lines of one length.",

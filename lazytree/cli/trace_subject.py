@@ -14,6 +14,7 @@ from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparing.lineups import DELAYS, PIPELINES, Pipeline, Steps, with_chance
 from lazytree.observe.pictures.picture import Picture, draw
+from lazytree.observe.tracing.labels import in_full
 from lazytree.parts import Part
 from lazytree.protocols import Bounds
 from lazytree.search.principal_variation import pvs
@@ -93,4 +94,4 @@ def of_tree(written: Any, name: str, bounds: Bounds | None = None) -> Subject:
     title = f"{name}: {one_line(text, 2000)}"
     leaves = [node.state.below for node in depth_first(game_tree(root)) if not node.state.moves()]
     lineup = with_chance(bounds or (min(leaves), max(leaves))) if root.has_chance() else PIPELINES
-    return Subject(title, root, MAX_NESTING, zero, lineup, {"tree": text})
+    return Subject(title, in_full(root), MAX_NESTING, zero, lineup, {"tree": text})

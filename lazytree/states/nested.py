@@ -1,23 +1,29 @@
 """Textbook trees, written as nested lists of numbers or typed as text."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
 from fractions import Fraction
 from numbers import Real
 from typing import Any
 
-from attrs import field, frozen
+from attrs import evolve, field, frozen
 
 from lazytree.errors import IllegalMoveError, LazytreeError, LimitError
 from lazytree.game import CHANCE, MAX, Turn, game_tree
 from lazytree.node import Node
-from lazytree.states.typed import MAX_NESTING, Branch, parse_tree
+from lazytree.states.typed import MAX_NESTING, Branch, Named, parse_tree, quoted_name, spelled_name
 from lazytree.tree import Tree
+
+CONFUSING = re.compile(r'(^|\.)\d+$|[,"(]')
 
 
 def from_nested(nested: Any) -> Tree[Node["Nested"]]:
     """The game tree of nested lists: MAX at the root, turns alternating, moves numbered from 0.
 
     Its leaves are plain numbers, so a search makes the cuts that the textbooks show. Given as
-    text, a node may also name its turn, as `MAX(...)`, `MIN(...)` or `CHANCE(...)`.
+    text, a node may also state its turn, as `MAX(...)`, `MIN(...)` or `CHANCE(...)`, and have a
+    name, as `B(...)` or `D=3`. Names are for pictures and traces, and no search sees them.
 
     >>> from lazytree import alphabeta, pipe
     >>> pipe([[3, 12, 8], [2, 4, 6], [14, 5, 2]], from_nested, alphabeta())
@@ -37,6 +43,8 @@ class Nested:
     odds: tuple[Fraction, ...] = ()
     path: tuple[int, ...] = field(default=(), eq=False)
     plies_left: int = field(default=0, eq=False)
+    name: str = field(default="", eq=False)
+    label: str = field(default="", eq=False)  # in a tree with names, like no other node's
 
     draw_value = None  # a textbook's leaves are plain numbers
 
@@ -72,22 +80,54 @@ class Nested:
         return all(self.turn is turn and each._alternates(_next_turn(turn, turn)) for each in below)
 
     def _spelled(self, names_turns: bool) -> str:
+        name = self.name and spelled_name(self.name)
         if not self.moves():
-            return str(self.below)
+            return f"{name}={self.below}" if name else str(self.below)
         items = [child._spelled(names_turns) for child in self.below]
         if len(set(self.odds)) > 1:
             items = [f"{odds}: {item}" for odds, item in zip(self.odds, items, strict=True)]
-        return f"{self.turn}({', '.join(items)})" if names_turns else f"[{', '.join(items)}]"
+        head = "=".join(filter(None, [name, str(self.turn) if names_turns else ""]))
+        return f"{head}({', '.join(items)})" if head else f"[{', '.join(items)}]"
 
     def __repr__(self) -> str:
         return f"<{place_of(self.path)}>"
 
 
 def read_nested(nested: Any) -> Nested:
-    return _freeze(parse_tree(nested) if isinstance(nested, str) else nested, MAX, path=())
+    if not isinstance(nested, str):
+        return _freeze(nested, MAX, path=())
+    root = _freeze(parse_tree(nested), MAX, path=())
+    uses = Counter(_names(root))
+    return _labelled(root, "", uses) if uses else root
+
+
+def _names(node: Nested) -> Iterator[str]:
+    yield from filter(None, [node.name])
+    for move in node.moves():
+        yield from _names(node.below[move])
+
+
+def _labelled(node: Nested, address: str, uses: Counter[str]) -> Nested:
+    """Label a node by its name, or by the moves from the nearest name above it, as in C.1.
+
+    A name that is used twice gets both, and one that reads like a path or a list gets quotes.
+    """
+    is_confusing = CONFUSING.search(node.name) or (node.path and node.name == "root")
+    name = quoted_name(node.name) if is_confusing else node.name
+    if uses[node.name] == 1:
+        label = address = name
+    else:
+        label = f"{name} ({address or 'root'})" if name else address or "root"
+    below = [
+        _labelled(node.below[move], f"{address}.{move}" if address else f"{move}", uses)
+        for move in node.moves()
+    ]
+    return evolve(node, below=tuple(below) or node.below, label=label)
 
 
 def _freeze(nested: Any, unnamed: Turn, path: tuple[int, ...]) -> Nested:
+    if isinstance(nested, Named):
+        return evolve(_freeze(nested.tree, unnamed, path), name=nested.name)
     if len(path) > MAX_NESTING:
         raise LimitError(f"the lists are nested deeper than the limit of {MAX_NESTING}")
     if isinstance(nested, Real):

@@ -4,7 +4,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from lazytree import CHANCE, MAX, MIN, LazytreeError, depth_first, from_nested
@@ -100,7 +100,7 @@ def test_a_malformed_tree_gets_the_column_of_its_fault(text, message):
 
 
 def test_text_is_never_run(tmp_path):
-    with pytest.raises(LazytreeError, match="column 2"):
+    with pytest.raises(LazytreeError, match="column 7"):
         from_nested(f"[open({str(tmp_path / 'made')!r}, 'w')]")
     assert list(tmp_path.iterdir()) == []
 
@@ -116,7 +116,79 @@ def test_the_deepest_tree_allowed_reads_and_prints():
     assert root(text).typed() == text
 
 
-@given(st.lists(st.sampled_from([*"[](),: 10./-e%½\n", "MAX", "CHANCE", "²"])).map("".join))
+@given(st.lists(st.sampled_from([*"[](),: 10./-e%½\n", "MAX", "CHANCE", *'²B="'])).map("".join))
 def test_any_text_is_a_tree_or_gets_our_own_error(text):
     with suppress(LazytreeError):
         assert root(text).turn in (MAX, MIN, CHANCE)
+
+
+def names(text):
+    return [node.state.name for node in depth_first(from_nested(text))]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A(B(3, D=12), [2])",
+        "A[B[3 D: 12] [2]]",
+        "A = MAX(B: MIN(3, D = 12), MIN(2))",
+        "MAX A (B min (3 D=12) (2))",
+        """"A"('B'(3, “D”=12), [2])""",
+    ],
+)
+def test_names_read_the_same_however_they_are_typed(text):
+    assert names(text) == ["A", "B", "", "D", "", ""]
+    assert root(text) == root([[3, 12], [2]])
+    assert root(text).typed() == "A(B(3, D=12), [2])"
+
+
+@pytest.mark.parametrize(
+    "name", ["B1", "n_2", "B'", "B''", "β", "a_1 & 50%", "node 1", r"\input{x}", "$x^2$", "mid"]
+)
+def test_a_name_needs_no_quotes(name):
+    for text in f"[{name}(3, 4) {name}=5]", f'["{name}"(3, 4) "{name}"=5]':
+        assert names(text) == ["", name, "", "", name]
+
+
+def test_a_name_may_follow_a_probability():
+    text = "CHANCE roll(25% B(1), 1/4: D=2, 0.5 E: 3)"
+    assert names(text) == ["roll", "B", "", "D", "E"]
+    assert root(text) == root("CHANCE(1/4: [1], 1/4: 2, 1/2: 3)")
+
+
+@given(st.text(min_size=1, max_size=20).map(lambda text: " ".join(text.split())) | st.just("MAX"))
+def test_any_name_reads_back_from_its_own_text(name):
+    assume(name and name.isprintable())
+    quoted = '"' + name.replace('"', '""') + '"'
+    for text in f"{quoted}({quoted}=1)", f"{quoted} CHANCE(1/4 {quoted}=1, 3/4 2)":
+        assert names(root(text).typed())[:2] == [name, name]
+        assert root(root(text).typed()) == root(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[1, MAXX(2, 3)]", "column 5: MAXX looks like a turn: write MAX"),
+        ("[1, mni(2, 3)]", "column 5: mni looks like a turn: write MIN"),
+        ("CHANGE(2, 3)", "column 1: CHANGE looks like a turn: write CHANCE"),
+        ("[3, x, 4]", 'column 5: .* not "x"'),
+        ("[3 x 4 B(1 2)]", 'column 4: .* not "x"'),
+        ("[3 4x (1 2)]", 'column 4: .* not "4x"'),
+        ("[3 inf (1 2)]", 'column 4: .* not "inf"'),
+        ("[[1 2]; [3 4]]", 'column 7: .* not ";"'),
+        ("[D=, 2]", 'column 4: .* not ","'),
+        ("[MIN D=3]", 'column 8: expected "\\(" after MIN'),
+        ('["B(1, 2)]', "column 2"),
+        ('[""(1)]', "column 2: a name has 1 to 60"),
+    ],
+)
+def test_a_slip_is_not_taken_for_a_name(text, message):
+    with pytest.raises(LazytreeError, match=f"^{message}"):
+        from_nested(text)
+
+
+def test_no_two_nodes_go_by_one_label():
+    tree = from_nested('[B(D=1, 2), [D=3, "B.1"=4, "1"=5], root=6]')
+    assert [node.state.label for node in depth_first(tree)] == [
+        *("root", "B", "D (B.0)", "B.1", "1", "D (1.0)", '"B.1"', '"1"', '"root"')
+    ]

@@ -11,7 +11,7 @@ from lazytree.cli.outputs import claim, same_picture
 from lazytree.errors import LazytreeError, require_extra
 from lazytree.storage.files import require_writable, write_atomically
 
-IMAGE_FORMATS = {"png": "a PNG picture", "svg": "an SVG picture", "pdf": "a chart in PDF"}
+IMAGE_FORMATS = ("png", "svg", "pdf")
 
 plot_option = click.option(
     "--plot",
@@ -36,7 +36,7 @@ def plotter(
     if image_format not in IMAGE_FORMATS:
         raise LazytreeError(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
     require_extra("--plot", "plot", "matplotlib")
-    claim(path, force, same_picture(IMAGE_FORMATS[image_format]), inputs)
+    claim(path, force, same_picture(image_format), inputs)
     plot = import_module(f"{__name__}.{module}").plot
 
     def save(*subject: object) -> None:

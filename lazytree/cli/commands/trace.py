@@ -1,13 +1,13 @@
 """`lazytree trace`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import click
 from rich.console import Console
-from toolz import valmap
+from toolz import dissoc, valmap
 
 from lazytree.catalogue.games import load_open_game
 from lazytree.catalogue.pipelines import CHOICES
@@ -22,19 +22,21 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json
-from lazytree.cli.outputs import claim, force_option, same_picture
-from lazytree.cli.reports.trace import QUESTIONS, answers, print_steps, trace_fields
+from lazytree.cli.outputs import PICTURES, claim, force_option, same_picture
+from lazytree.cli.reports.trace import print_steps, trace_fields
 from lazytree.cli.trace_subject import GAME_DEPTH, LAYERS, Subject, of_game, of_tree
-from lazytree.observe.page.page import page_of
-from lazytree.observe.pictures.picture import SHOWN, Picture, search_panel
-from lazytree.observe.pictures.svg import as_svg
-from lazytree.observe.tracing.quiz import quiz_tree
-from lazytree.observe.tracing.recording import TRACE_LIMIT, record
+from lazytree.observe.page.page import Page, page_of, quiz_page
+from lazytree.observe.pictures.forms import DRAWN, FORMS, require_form
+from lazytree.observe.pictures.frames import Frames, frames_of, numbered_files
+from lazytree.observe.pictures.picture import SHOWN, Picture, content_of, search_panel
+from lazytree.observe.tracing.quiz import answers, questions, quiz_tree
+from lazytree.observe.tracing.recording import TRACE_LIMIT, Recording, record
 from lazytree.protocols import Bounds
-from lazytree.storage.files import write_atomically
+from lazytree.storage.files import unless_forced, write_atomically
 from lazytree.wording import one_line
 
 QUIZ_DEPTH = 3
+SUFFIXES = dissoc(FORMS, ".txt") | {".html": "html", ".jpg": "jpeg", ".jpeg": "jpeg"}
 
 
 @click.command()
@@ -58,9 +60,15 @@ QUIZ_DEPTH = 3
 @click.option("--side-by-side", is_flag=True, help="Draw the eager search beside the lazy one.")
 @click.option("--unsolved", is_flag=True, help="Show only the tree: a quiz without its answer.")
 @click.option("--title", metavar="TEXT", help="For the picture and the page.")
-@click.option("--html", type=Path, metavar="FILE", help="Write a page that steps through it.")
+@click.option(
+    "--html", type=Path, metavar="FILE", help="Write a page that steps through it, or a quiz."
+)
 @click.option("--svg", type=Path, metavar="FILE", help="Write the picture as SVG.")
 @click.option("--dot", type=Path, metavar="FILE", help="Write the picture for Graphviz.")
+@click.option("--tikz", type=Path, metavar="FILE", help="Write the picture for LaTeX.")
+@click.option("--pdf", type=Path, metavar="FILE", help="Write it as PDF. Needs the plot extra.")
+@click.option("--png", type=Path, metavar="FILE", help="Write it as PNG. Needs the plot extra.")
+@click.option("--frames", "as_frames", is_flag=True, help="Write a picture for each step.")
 @force_option
 @click.option("--shown", type=read_limit, metavar="N", default=f"{SHOWN}", help="Nodes to draw.")
 @limit_option(TRACE_LIMIT, help="The most boards that the search may build.")
@@ -74,6 +82,10 @@ def trace(
     html: Path | None,
     svg: Path | None,
     dot: Path | None,
+    tikz: Path | None,
+    pdf: Path | None,
+    png: Path | None,
+    as_frames: bool,
     force: bool,
     shown: int,
     limit: int,
@@ -86,12 +98,17 @@ def trace(
     """
     if not pipeline.lower().startswith("star"):
         refuse_options(f"{pipeline}, but with --pipeline star1 or star2", "bounds")
-    subject, files = _subject(**what), _claimed(force, html, svg, dot)
+    if as_frames:
+        refuse_options("--frames", "side_by_side", "unsolved", "dot")
+    if html and what["quiz"] is not None:
+        refuse_options("a quiz page: for both searches, give its tree to --tree", "side_by_side")
+    subject = _subject(**what)
+    files = _claimed(force, as_frames, html=html, svg=svg, dot=dot, tikz=tikz, pdf=pdf, png=png)
+    recorded = cache(lambda name: record(subject.start, subject.steps(name, layers), limit))
     if unsolved:
-        refuse_options("--unsolved", "pipeline", "layers", "side_by_side", "html", "as_json")
+        refuse_options("--unsolved", "pipeline", "layers", "side_by_side", "as_json")
         recording, picture = None, subject.unsolved(shown, title or "")
     else:
-        recorded = cache(lambda name: record(subject.start, subject.steps(name, layers), limit))
         recording = recorded(pipeline)
         names = subject.beside_its_twin(pipeline) if side_by_side else [pipeline]
         captions = {name: subject.pipeline(name).name for name in names}
@@ -100,32 +117,73 @@ def trace(
         panels = (search_panel(recorded(name), one_line(captions[name]), shown) for name in names)
         picture = Picture(tuple(panels))
 
-    if html and recording:
-        usual = subject.title if pipeline == "lazy" else f"{pipeline}: {subject.title}"
-        with Console(stderr=True).status("writing the page"):
-            page_of(recording, title or usual).save(html)
     is_a_quiz = what["quiz"] is not None or (unsolved and subject.is_a_textbook_tree)
-    if svg:
-        sheet = [*QUESTIONS, *answers(recording)] if is_a_quiz else []
-        write_atomically(svg, as_svg(picture.panels, remarks=sheet).encode())
-    if dot:
-        write_atomically(dot, picture.dot().encode())
+    sheet = questions(picture.panels[0].top.tree.value) if is_a_quiz else []
+    sheet += answers(recording).lines() if is_a_quiz and recording else []
+    is_a_quiz_page = html and (unsolved or is_a_quiz)
+    with Console(stderr=True).status("drawing"):
+        if is_a_quiz_page:
+            page = _quiz_page(subject, what["quiz"], title)
+        elif html:
+            page = _steps_page(subject, pipeline, side_by_side, recorded, title)
+        if as_frames and recording:
+            saved = _save_frames(frames_of(recording, picture.panels[0].title, shown), files)
+        else:
+            saved = _save(Picture(picture.panels, tuple(sheet)), files)
+        if html:
+            page.save(html)
 
     if as_json and recording:
         print_json(subject.fields | trace_fields(recording))
         return
     click.echo(subject.title)
-    if is_a_quiz:
-        click.echo(
-            "\n".join(["", str(subject.unsolved(shown)), "", *QUESTIONS, *answers(recording)])
-        )
+    if is_a_quiz and not is_a_quiz_page:  # the terminal may be on the projector
+        click.echo("\n".join(["", str(subject.unsolved(shown)), "", *sheet]))
+    if is_a_quiz_page and recording:
+        saved = [f"{path}, which shows the answer" for path in saved]
     if files:
-        click.echo("".join(f"\nsaved {path}" for path in files))
+        click.echo("".join(f"\nsaved {path}" for path in [*filter(None, [html]), *saved]))
     elif recording:
         print_steps(recording)
         click.echo(f"\n{picture}")
     elif not is_a_quiz:
         click.echo(f"\n{picture}")
+
+
+def _quiz_page(subject: Subject, seed: int | None, title: str | None) -> Page:
+    if "tree" not in subject.fields:
+        raise click.UsageError("--unsolved --html makes a quiz page, so give a --tree or a --quiz")
+    return quiz_page(subject.start, title=title or (None if seed is None else f"Quiz {seed}"))
+
+
+def _steps_page(
+    subject: Subject,
+    pipeline: str,
+    side_by_side: bool,
+    recorded: Callable[[str], Recording],
+    title: str | None,
+) -> Page:
+    if side_by_side:
+        eager, lazy = map(recorded, subject.beside_its_twin(pipeline))
+        return page_of(lazy, title or subject.title, eager=eager)
+    usual = subject.title if pipeline == "lazy" else f"{pipeline}: {subject.title}"
+    return page_of(recorded(pipeline), title or usual)
+
+
+def _save(picture: Picture, files: dict[str, Path]) -> list[str]:
+    """All are drawn before any is written, since one may be too large for its form."""
+    contents = {path: content_of(picture, form) for form, path in dissoc(files, "html").items()}
+    for path, content in contents.items():
+        write_atomically(path, content)
+    return list(map(str, contents))
+
+
+def _save_frames(frames: Frames, files: dict[str, Path]) -> list[str]:
+    written = (frames.save(path, form) for form, path in dissoc(files, "html").items())
+    return [
+        f"{first}{f' to {others[-1].name}' if others else ''}: {len(frames)} frames"
+        for first, *others in written
+    ]
 
 
 def _subject(
@@ -150,9 +208,22 @@ def _subject(
     return of_tree(quiz_tree(quiz, QUIZ_DEPTH if depth is None else depth), f"quiz {quiz}")
 
 
-def _claimed(force: bool, *paths: Path | None) -> list[Path]:
-    for path, kind in zip(paths, ["an HTML page", "an SVG picture", "a DOT picture"], strict=True):
-        if path and path.suffix.lower() in (".png", ".pdf", ".jpg", ".jpeg"):
-            raise click.UsageError(f"cannot draw {path}: write an --svg, and convert that")
-        claim(path, force, same_picture(kind))
-    return [path for path in paths if path]
+def _claimed(force: bool, as_frames: bool, **paths: Path | None) -> dict[str, Path]:
+    files = {form: path for form, path in paths.items() if path}
+    for form, path in files.items():
+        if (meant := SUFFIXES.get(path.suffix.lower(), form)) != form:
+            advice = f"use --{meant}" if meant in PICTURES else "write a --png, and convert that"
+            raise click.UsageError(f"--{form} cannot write {path}: change its ending, or {advice}")
+        require_form(form)
+    if as_frames and not files.keys() & DRAWN.values():
+        raise click.UsageError("--frames needs a file to write: add --pdf, --tikz, --png or --svg")
+    for form, path in files.items():
+        test = same_picture(form)
+        if as_frames and form in ("png", "svg"):
+            claim(path, force=True, test=test)  # only the numbered files are written
+            for frame in numbered_files(path):
+                with unless_forced(force):
+                    test(frame)
+        else:
+            claim(path, force, test)
+    return files

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import click
 from rich.filesize import decimal
-from toolz import dissoc, groupby, keyfilter
+from toolz import groupby, keyfilter
 
 from lazytree.catalogue.experiments import Experiment
 from lazytree.cli.output import aligned
@@ -150,7 +150,8 @@ class Tables:
         baseline = "built by the first row" if experiment.ladder else "in the whole tree"
         key = keyfilter(self._words.__contains__, PIPELINE_KEY | COLUMN_KEY)
         if experiment.ladder:  # its reader has seen the usual table
-            key = LADDER_KEY | dissoc(key, *PIPELINE_KEY, "value", "built", "evaluated")
+            usual = {*PIPELINE_KEY, "value", "built", "evaluated"}
+            key = LADDER_KEY | keyfilter(lambda word: word not in usual, key)
         width = max(10, *(len(word) + 1 for word in key))
         texts = (text.format(player=player, baseline=baseline) for text in key.values())
         return [f"{word:{width}} {text}" for word, text in zip(key, texts, strict=True)]

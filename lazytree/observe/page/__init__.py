@@ -1,1 +1,1 @@
-"""The step-through page: its data, and the HTML, style and script that show it."""
+"""The step-through page and the quiz page: their data, and the HTML, style and script for it."""

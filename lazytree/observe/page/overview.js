@@ -14,13 +14,13 @@ function drawOverview(step) {
   canvas.width = canvas.clientWidth * devicePixelRatio; // which also clears it
   canvas.height = canvas.clientHeight * devicePixelRatio;
   const pen = canvas.getContext("2d");
-  const [unit, row] = [canvas.width / nodes[0].breadth, canvas.height / (deepest + 1)];
+  const [unit, row] = [canvas.width / nodes[0].breadth, canvas.height / (data.search.deepest + 1)];
   const colour = (name) => getComputedStyle(canvas).getPropertyValue(name);
 
   pen.fillStyle = colour("--page");
   pen.fillRect(0, 0, canvas.width, canvas.height);
   pen.fillStyle = colour("--edge");
-  const filledTo = Array(deepest + 1).fill(0); // most nodes share their pixel with a neighbour
+  const filledTo = Array(data.search.deepest + 1).fill(0); // most nodes share their pixel with a neighbour
   for (const node of nodes) {
     const [left, right] = [node.start * unit, Math.ceil((node.start + node.breadth) * unit)];
     if (right <= filledTo[node.depth] || changeAt(node, step).state === "unbuilt") continue;

@@ -9,6 +9,7 @@ from lazytree.observe.pictures.text import SIGNS
 from lazytree.wording import printable
 
 SHAPES = {"max": "triangle", "min": "invtriangle", "chance": "circle"}
+STYLES = {"ghost": '"filled,dashed"', "idle": '"filled,dotted"'}
 
 
 def as_dot(panels: Sequence[Panel]) -> str:
@@ -40,8 +41,8 @@ def _node(node: Sketch) -> dict[str, str]:
     value = " ".join(filter(None, [sign, node.value, "…" if node.folded else ""]))
     return {
         "shape": "box" if board else SHAPES.get(node.shape, "box"),
-        "label": _quoted(*board, value),
-        "style": '"filled,dashed"' if node.fate == "ghost" else "filled",
+        "label": _quoted(node.name, *board, value),
+        "style": STYLES.get(node.fate, "filled"),
         "color": f'"{stroke}"',
         "fillcolor": f'"{fill}"',
         "fontcolor": f'"{FAINT if node.fate == "ghost" else INK}"',
@@ -50,7 +51,7 @@ def _node(node: Sketch) -> dict[str, str]:
 
 def _edge(node: Sketch) -> dict[str, str]:
     return {
-        "label": _quoted(f" {node.edge} (cut)" if node.is_cut_off else f" {node.edge}"),
+        "label": _quoted(f" {node.needed_edge}{' (cut)' * node.is_cut_off}"),
         "color": f'"{edge_colour(node)}"',
         "fontcolor": f'"{CUT if node.is_cut_off else FAINT}"',
         "style": "dashed" if node.fate == "ghost" else "solid",

@@ -1,5 +1,7 @@
 """One node in SVG: its board if that is small, and under it a shape that holds its value."""
 
+from unicodedata import east_asian_width
+
 from attrs import frozen
 
 from lazytree.markup import MONO, Element, tag
@@ -8,7 +10,6 @@ from lazytree.observe.pictures.layout import Span
 from lazytree.observe.pictures.sketch import Sketch
 from lazytree.states.diagram import CELL, Diagram, layers
 
-DASHES = "4 3"
 GAP = 8
 WIDE_LETTERS = "W@…≤≥−∞"
 LETTER, SMALL_LETTER, MONO_LETTER, MONO_LINE = 8.6, 6.6, 7.3, 14
@@ -37,7 +38,11 @@ class Figure:
     def span(self) -> Span:
         widest = max(self.board_size[0], self.shape_size[0], len(self.node.edge) * SMALL_LETTER)
         window = self._window_left + len(self.node.window) * SMALL_LETTER
-        return -(widest + GAP) / 2, max(widest / 2, window) + GAP / 2
+        name = text_width(self.node.name)
+        if self.node.shape == "leaf":
+            widest, name = max(widest, name), 0
+        left = max(widest / 2, self._window_left + name + GAP / 2 if name else 0)
+        return -left - GAP / 2, max(widest / 2, window) + GAP / 2
 
     def element(self, x: float, y: float) -> Element:
         node, (width, height) = self.node, self.shape_size
@@ -50,13 +55,24 @@ class Figure:
                 outline(node.shape, node.fate, width, height, self._shape_top),
                 label(node.value, 0, middle, fill=palette.INK if is_searched else palette.FAINT),
             ]
+        beside = self._shape_top + height * (0.25 if node.shape == "max" else 0.75)
+        if node.name and node.shape == "leaf":
+            parts += [label(node.name, 0, self.height + 11)]
+        elif node.name:
+            parts += [label(node.name, -self._window_left, beside, text_anchor="end")]
         if node.window:
-            beside = self._shape_top + height * (0.25 if node.shape == "max" else 0.75)
             parts += [small_label(node.window, self._window_left, beside, text_anchor="start")]
         if node.folded:
             aside = 24 if node.children else 0  # clear of the edges
             parts += [label("…", aside, self.height - aside / 4 + 5, fill=palette.FAINT)]
         return tag("g", *parts, transform=f"translate({x:.1f} {y:.1f})", class_=node.fate)
+
+    def halo(self, x: float, y: float) -> Element:
+        """It marks the node that a frame's sentence is about."""
+        (left, right), below = self.span, 18 * (self.node.shape == "leaf" and bool(self.node.name))
+        box = {"x": x + left, "y": y - 3, "width": right - left, "height": self.height + below + 7}
+        look = {"fill": palette.CURRENT, "stroke": palette.INK, "stroke_width": 2}
+        return tag("rect", **box, rx=7, **look, data_kind="current node")
 
     @property
     def _shape_top(self) -> float:
@@ -64,7 +80,13 @@ class Figure:
 
     @property
     def _window_left(self) -> float:
-        return self.shape_size[0] / 4 + 5
+        return self.shape_size[0] / (2 if self.node.shape == "chance" and self.node.name else 4) + 5
+
+
+def text_width(text: str) -> float:
+    """Roughly, and never too little, at the usual size."""
+    wide = sum(each.isupper() or each in "mw%&@#" for each in text) / 3
+    return (len(text) + wide + sum(east_asian_width(each) in "WF" for each in text)) * LETTER
 
 
 def shape_size(shape: str, text: str) -> tuple[float, float]:
@@ -82,8 +104,9 @@ def board_size(diagram: Diagram) -> tuple[float, float]:
 
 def outline(shape: str, fate: str, width: float, height: float, top: float = 0) -> Element:
     fill, stroke = palette.fill_and_stroke(shape, fate)
-    dashes = DASHES if fate == "ghost" else None
-    style = {"fill": fill, "stroke": stroke, "stroke_width": 1.5, "stroke_dasharray": dashes}
+    dashes, kind = palette.DASHES.get(fate), fate if fate in palette.DASHES else shape
+    line = {"stroke": stroke, "stroke_width": 1.1 if fate == "ghost" else 1.5}
+    style = {"fill": fill, **line, "stroke_dasharray": dashes, "data_kind": f"{kind} node"}
     if shape in ("max", "min"):
         tip, base = (top, top + height) if shape == "max" else (top + height, top)
         corners = f"0,{tip:g} {width / 2:g},{base:g} {-width / 2:g},{base:g}"

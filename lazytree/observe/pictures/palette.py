@@ -3,12 +3,22 @@
 from lazytree.observe.pictures.sketch import Sketch
 
 INK, FAINT, PAPER = "#1f2933", "#616e7c", "#ffffff"
-EDGE, GHOST, IDLE, BEST, CUT = "#7b8794", "#a7b0ba", "#d9dee4", "#047857", "#c81e1e"
+# Every line is darker than middle grey, so that a photocopier keeps it.
+EDGE, GHOST, IDLE, BEST, CUT = "#5f6b78", "#6e7884", "#d9dee4", "#047857", "#c81e1e"
+CURRENT = "#fef3c7"
+DASHES = {"ghost": "4 4", "idle": "1.5 1.5"}
 
 SHAPES = {
     "max": ("#dbeafe", "#1d4ed8"),
     "min": ("#ffedd5", "#c2410c"),
     "chance": ("#ede9fe", "#6d28d9"),
+}
+
+NAMES = {
+    **{INK: "ink", FAINT: "faint", PAPER: "paper", CURRENT: "current"},
+    **{EDGE: "edge", GHOST: "ghost", IDLE: "idle", BEST: "best", CUT: "cut"},
+    **{fill: f"{shape}fill" for shape, (fill, _) in SHAPES.items()},
+    **{stroke: f"{shape}line" for shape, (_, stroke) in SHAPES.items()},
 }
 
 

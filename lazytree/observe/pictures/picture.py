@@ -11,11 +11,12 @@ from attrs import frozen
 from more_itertools import consume
 
 from lazytree.counts import Counts
-from lazytree.errors import LazytreeError, require_count
+from lazytree.errors import require_count
 from lazytree.observe.pictures.dot import as_dot
+from lazytree.observe.pictures.forms import FORMS, encoded, form_of
 from lazytree.observe.pictures.panel import Panel
 from lazytree.observe.pictures.sketch import sketch
-from lazytree.observe.pictures.svg import as_svg
+from lazytree.observe.pictures.svg import document
 from lazytree.observe.pictures.text import as_text
 from lazytree.observe.tracing.knowledge import Place
 from lazytree.observe.tracing.labels import number_text
@@ -64,10 +65,11 @@ class Picture:
     """What `draw` gives. It prints as text, and shows as SVG in a notebook."""
 
     panels: tuple[Panel, ...]
+    remarks: tuple[str, ...] = ()  # drawn below the key, as the questions of a quiz are
 
     def beside(self, other: Picture) -> Picture:
         """Both, side by side."""
-        return Picture(self.panels + other.panels)
+        return Picture(self.panels + other.panels, self.remarks + other.remarks)
 
     def text(self) -> str:
         """As it prints."""
@@ -75,23 +77,34 @@ class Picture:
 
     def svg(self) -> str:
         """A whole SVG document."""
-        return as_svg(self.panels)
+        return content_of(self, "svg").decode()
 
     def dot(self) -> str:
         """For Graphviz."""
         return as_dot(self.panels)
 
+    def tikz(self) -> str:
+        """A file for LaTeX to `\\input`, which also compiles on its own."""
+        return content_of(self, "tikz").decode()
+
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the form that the name's ending asks for: `.svg`, `.dot`, `.gv` or `.txt`."""
-        forms = {".svg": self.svg, ".dot": self.dot, ".gv": self.dot, ".txt": self.text}
-        if (form := forms.get(Path(path).suffix.lower())) is None:
-            raise LazytreeError(f"cannot draw {path}: its name must end in {', '.join(forms)}")
-        write_atomically(Path(path), form().encode())
+        """Write the form that the name's ending asks for.
+
+        That is `.svg`, `.tex` or `.tikz`, `.dot` or `.gv`, `.txt`, and with the plot extra `.pdf`
+        or `.png`.
+        """
+        write_atomically(Path(path), content_of(self, form_of(path, FORMS)))
 
     __repr__ = text
 
     def _repr_svg_(self) -> str:
-        return as_svg(self.panels, widest=NOTEBOOK_WIDTH)
+        return encoded(document(self.panels, self.remarks, NOTEBOOK_WIDTH), "svg").decode()
+
+
+def content_of(picture: Picture, form: str) -> bytes:
+    if form in ("text", "dot"):
+        return (picture.text() if form == "text" else picture.dot()).encode()
+    return encoded(document(picture.panels, picture.remarks), form)
 
 
 def search_panel(recording: Recording, title: str, shown: int) -> Panel:

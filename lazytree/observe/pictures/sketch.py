@@ -17,6 +17,7 @@ from lazytree.node import Node
 from lazytree.observe.tracing.knowledge import Place
 from lazytree.observe.tracing.labels import (
     is_textbook,
+    is_written,
     move_text,
     number_text,
     short_interval,
@@ -55,6 +56,7 @@ class Sketch:
     is_best: bool = False
     folded: bool = False
     children: list[Sketch] = field(factory=list)
+    is_current: bool = False  # in a frame
 
     def __iter__(self) -> Iterator[Sketch]:
         """This node and all below it, depth first."""
@@ -92,6 +94,18 @@ class Sketch:
         odds = chance_of(self.parent.tree.value, self.move)
         chance = f"{odds:.3g}" if isinstance(odds, float) else one_line(odds, 12)
         return chance if is_textbook(self.tree.value) else f"{move_text(self.move)} ({chance})"
+
+    @property
+    def name(self) -> str:
+        """The name that it was typed with, if any."""
+        return self.tree.value.state.name if is_written(self.tree.value) else ""
+
+    @property
+    def needed_edge(self) -> str:
+        """The `edge`, unless it is only the number of a node whose name says which it is."""
+        is_named = self.name and self.name == self.subject.label
+        is_chosen = self.parent and self.parent.shape != "chance"
+        return "" if is_named and is_chosen else self.edge
 
     @property
     def value(self) -> str:
@@ -205,12 +219,14 @@ def _children(node: Sketch) -> tuple[list[Sketch], bool]:
         place = places.get(str(move))
         if place and not (node.in_game or place.ever_visited) and isinstance(place.node, Node):
             place = None  # a board from before an `fmap`, whose move only reads like this value
-        return Sketch(subtree, move, node, place, "drawn" if node.fate == "drawn" else _fate(place))
+        return Sketch(
+            subtree, move, node, place, "drawn" if node.fate == "drawn" else fate_of(place)
+        )
 
     return [child(*each) for each in searched + others[: FEW if has_more else None]], has_more
 
 
-def _fate(place: Place | None) -> Fate:
+def fate_of(place: Place | None) -> Fate:
     if place is None or not place.now.built:
         return "ghost"
     return "searched" if place.now.visited else "idle"

@@ -8,24 +8,23 @@ from typing import NamedTuple
 
 from toolz import groupby
 
-from lazytree.markup import SANS, Element, as_xml, svg_document, tag
+from lazytree.markup import SANS, Element, svg_document, tag
 from lazytree.observe.pictures import palette
 from lazytree.observe.pictures.figures import (
-    DASHES,
     LETTER,
     SMALL_LETTER,
     Figure,
     label,
     outline,
     small_label,
+    text_width,
 )
 from lazytree.observe.pictures.layout import layout
-from lazytree.observe.pictures.panel import Panel, notes, signs
+from lazytree.observe.pictures.panel import SENTENCE, Panel, Room, Series, notes, row_of, signs
+from lazytree.observe.pictures.shapes import Point
 from lazytree.observe.pictures.sketch import Sketch
 
 MARGIN, BETWEEN_ROWS, LINE, MOVE_LABEL = 16, 46, 20, 16
-
-Point = tuple[float, float]
 
 
 class Block(NamedTuple):
@@ -36,26 +35,46 @@ class Block(NamedTuple):
     height: float
 
 
-def as_svg(panels: Sequence[Panel], widest: float = inf, remarks: Sequence[str] = ()) -> str:
+def document(panels: Sequence[Panel], remarks: Sequence[str] = (), widest: float = inf) -> Element:
     """A picture that is wider than `widest` shrinks, but to no less than half its size."""
-    trees = _row([_column([*_captions(each), _tree(each.top)]) for each in panels], gap=40)
-    keys = [_row([_sign(*each) for each in signs(panels).items()], gap=14)]
-    whole = _column([trees, *keys, *map(_note, notes(panels)), *_paragraph(remarks)])
+    whole = block_of(panels, remarks)
     width, height = whole.width + 2 * MARGIN, whole.height + 2 * MARGIN
-    title = tag("title", "; ".join(f"{each.title} {each.summary}" for each in panels).strip())
+    title = "; ".join(f"{each.title} {each.summary}" for each in panels).strip()
+    scale = min(1, max(0.5, widest / width))
+    return on_paper(width, height, title, _at(whole, MARGIN, MARGIN), scale=scale)
+
+
+def on_paper(
+    width: float, height: float, title: str, *content: Element, scale: float = 1
+) -> Element:
     paper = tag("rect", width=width, height=height, rx=8, fill=palette.PAPER)
     style = {"font_family": SANS, "font_size": 14, "text_anchor": "middle", "fill": palette.INK}
-    content = tag("g", _at(whole, MARGIN, MARGIN), **style)
-    scale = min(1, max(0.5, widest / width))
-    return as_xml(svg_document(width, height, title, paper, content, scale=scale)) + "\n"
+    drawn = tag("g", *content, **style)
+    return svg_document(width, height, tag("title", title), paper, drawn, scale=scale)
 
 
-def _tree(top: Sketch) -> Block:
+def block_of(panels: Sequence[Panel], remarks: Sequence[str] = ()) -> Block:
+    trees = _row([_panel(each) for each in panels], gap=40)
+    keys = [_row([_sign(*each) for each in signs(panels).items()], gap=14)]
+    return _column([trees, *keys, *map(_note, notes(panels)), *_paragraph(remarks)])
+
+
+def _panel(panel: Panel) -> Block:
+    tree = _tree(panel.top, panel.series)
+    sentence = [_sentence(panel.sentence, panel.series.lines, tree.width)] if panel.series else []
+    return _column([*_captions(panel), tree, *sentence])
+
+
+def _tree(top: Sketch, series: Series | None) -> Block:
     figures = {node: Figure.of(node) for node in top}
-    xs, width = layout(top, lambda node: figures[node].span)
+    rooms = {
+        node: series.rooms[row_of(node)] if series else Room(figure.span, figure.height)
+        for node, figure in figures.items()
+    }
+    xs, width = layout(top, lambda node: rooms[node].span)
     rows = groupby(lambda node: node.depth, top).values()
     between = BETWEEN_ROWS + min(30, width / 60)  # long edges need more room to fan out
-    heights = (max(figures[node].height for node in row) + between for row in rows)
+    heights = (max(rooms[node].height for node in row) + between for row in rows)
     ys = list(accumulate(heights, initial=8))
     edges = [
         element
@@ -68,36 +87,39 @@ def _tree(top: Sketch) -> Block:
         )
     ]
     nodes = [figure.element(xs[node], ys[node.depth]) for node, figure in figures.items()]
-    return Block([*edges, *nodes], width, ys[-1] - between + 20)
+    halos = [figures[node].halo(xs[node], ys[node.depth]) for node in top if node.is_current]
+    below = 32 if any(node.name and node.shape == "leaf" for node in top) else 20
+    return Block([*halos, *edges, *nodes], width, ys[-1] - between + below)
 
 
 def _edge(node: Sketch, start: Point, end: Point) -> Iterator[Element]:
     """A curve down to the move's label, which stands on the child."""
-    (x0, y0), (x1, y1) = start, (end[0], end[1] - (MOVE_LABEL if node.edge else 0))
+    move = node.needed_edge
+    (x0, y0), (x1, y1) = start, (end[0], end[1] - (MOVE_LABEL if move else 0))
     middle = (y0 + y1) / 2
     curve = f"M{x0:.1f} {y0:.1f}C{x0:.1f} {middle:.1f} {x1:.1f} {middle:.1f} {x1:.1f} {y1:.1f}"
     yield _stroke(curve, palette.edge_colour(node), node.is_best, node.fate == "ghost")
-    if node.edge:
-        yield small_label(node.edge, x1, y1 + 7, font_weight="bold" if node.is_best else None)
+    if move:
+        yield small_label(move, x1, y1 + 7, font_weight="bold" if node.is_best else None)
     if node.is_cut_off:  # at 80% of the curve, where siblings have parted
         yield _cut(x0 + 0.896 * (x1 - x0), y0 + 0.752 * (y1 - y0))
 
 
 def _stroke(path: str, colour: str, is_thick: bool, is_dashed: bool = False) -> Element:
-    width, dashes = 4 if is_thick else 1.3, DASHES if is_dashed else None
-    return tag(
-        "path", d=path, fill="none", stroke=colour, stroke_width=width, stroke_dasharray=dashes
-    )
+    kind, width = ("best", 4) if is_thick else ("ghost", 1.1) if is_dashed else ("plain", 1.3)
+    style = {"stroke": colour, "stroke_width": width, "stroke_dasharray": palette.DASHES.get(kind)}
+    return tag("path", d=path, fill="none", **style, data_kind=f"{kind} edge")
 
 
 def _cut(x: float, y: float) -> Element:
     cross = f"M{x - 4:.1f} {y - 4:.1f}l8 8m0-8l-8 8"
-    return tag("path", d=cross, stroke=palette.CUT, stroke_width=2.2, stroke_linecap="round")
+    style = {"stroke": palette.CUT, "stroke_width": 2.2, "stroke_linecap": "round"}
+    return tag("path", d=cross, **style, data_kind="cut mark")
 
 
 def _captions(panel: Panel) -> Iterator[Block]:
     if panel.title:
-        width = len(panel.title) * LETTER * 1.08
+        width = max(len(panel.title) * LETTER * 1.08, text_width(panel.title))
         yield Block([label(panel.title, width / 2, 9, font_weight="bold")], width, LINE)
     if panel.summary:
         width = len(panel.summary) * LETTER * 0.9
@@ -124,6 +146,15 @@ def _sign(sign: str, meaning: str) -> Block:
 def _note(text: str) -> Block:
     width = len(text) * SMALL_LETTER
     return Block([small_label(text, width / 2, 8)], width, 16)
+
+
+def _sentence(sentence: str, lines: int, tree_width: float) -> Block:
+    """It grows with the tree, since a slide shrinks both alike."""
+    size = max(15, tree_width / 45)
+    width, step = SENTENCE * size * 0.56, 1.35 * size
+    rows = enumerate(wrap(sentence, SENTENCE))
+    texts = [label(line, width / 2, step * (row + 0.5), font_size=size) for row, line in rows]
+    return Block(texts, width, step * lines + 10)
 
 
 def _paragraph(remarks: Sequence[str]) -> Iterator[Block]:

@@ -22,7 +22,8 @@ def as_text(panels: Sequence[Panel]) -> str:
         for cells in zip_longest(*columns, fillvalue="")
     )
     key = "   ".join(f"{SIGNS[sign]} {meaning}" for sign, meaning in signs(panels).items())
-    return "\n".join([*rows, *(["", key] if key else []), *notes(panels)])
+    sentences = (each.sentence for each in panels if each.sentence)
+    return "\n".join([*rows, *(["", key] if key else []), *notes(panels), *sentences])
 
 
 def _lines(node: Sketch, branch: str = "", indent: str = "") -> Iterator[str]:
@@ -42,11 +43,13 @@ def _label(node: Sketch) -> str:
     else:
         figure, board = board, ""
     figure = f"[{figure}]" if node.fate == "idle" else figure
+    heading = f"{node.needed_edge} {node.name}".strip()
     parts = [
-        node.edge and f"{node.edge}:",
+        heading and f"{heading}:",
         figure,
         node.window,
         board and f" {board}",
         "…" if node.folded else "",
+        "◀" if node.is_current else "",
     ]
     return " ".join(filter(None, parts))

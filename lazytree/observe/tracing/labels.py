@@ -1,7 +1,12 @@
 """Scores, windows, intervals and nodes, written short enough for a picture."""
 
+from collections.abc import Iterable
+from fractions import Fraction
 from math import isinf
-from typing import Any
+from numbers import Rational
+from typing import Any, TypeGuard
+
+from attrs import evolve
 
 from lazytree.game import State, Turn
 from lazytree.node import Node
@@ -15,11 +20,36 @@ from lazytree.wording import format_value, one_line
 
 WIN_KEY = "W2@5: MAX wins with 2 at ply 5; L2@5: MAX loses with −2"
 NUDGE_KEY = "3⁺ and 3⁻: just above and just below 3"
+RANGE_KEY = "3…5: the search proved only that the value is from 3 to 5"
+
+
+class Typed(float):
+    """A leaf that someone typed. It is never rounded, so no two of them look alike."""
+
+
+def in_full(node: Nested) -> Nested:
+    """The same tree, with leaves that are written in full wherever a search carries them.
+
+    >>> number_text(1 / 3), number_text(in_full(Nested(1 / 3)).below)
+    ('0.333333', '1/3')
+    """
+    if node.moves():
+        return evolve(node, below=tuple(map(in_full, node.below)))
+    is_whole = isinstance(node.below, Rational) and node.below.denominator == 1
+    return evolve(node, below=int(node.below) if is_whole else Typed(node.below or 0))
 
 
 def number_text(value: float) -> str:
-    text = ("-∞" if value < 0 else "∞") if isinf(value) else format_value(value)
+    if isinf(value):
+        return "−∞" if value < 0 else "∞"
+    text = _unrounded(value) if isinstance(value, Typed) else format_value(value)
     return text.replace("-", "−")
+
+
+def _unrounded(value: float) -> str:
+    """As a decimal, or if that is endless, as the fraction that it was typed as."""
+    decimal, fraction = str(value).removesuffix(".0"), Fraction(value).limit_denominator(10**6)
+    return str(fraction) if len(decimal) > 15 and float(fraction) == value else decimal
 
 
 def score_text(score: Score) -> str:
@@ -62,7 +92,8 @@ def short_interval(known: Bounds) -> str:
 
 def keys_for(text: str) -> list[str]:
     """The explanations of whichever unusual scores `text` holds."""
-    return [key for key, signs in [(WIN_KEY, "@"), (NUDGE_KEY, "⁺⁻")] if set(signs) & set(text)]
+    keys = {WIN_KEY: "@", NUDGE_KEY: "⁺⁻", RANGE_KEY: "…"}
+    return [key for key, signs in keys.items() if set(signs) & set(text)]
 
 
 def move_text(move: object) -> str:
@@ -74,8 +105,40 @@ def player_text(state: State, side: Turn) -> str:
 
 
 def node_name(path: tuple[Any, ...], node: object) -> str:
-    """A node by its path: `1.0` in a textbook tree, and `d3 c3` in a game."""
+    """The node that `path` leads to: `C`, `C.0` or `1.0` in a textbook tree, `d3 c3` in a game."""
+    if is_written(node) and node.state.label:
+        return node.state.label
     return ("." if is_textbook(node) else " ").join(map(move_text, path)) or "root"
+
+
+def given_name(node: object) -> str:
+    """What sentences call a node that was typed with a name, and else nothing."""
+    return node.state.label if is_written(node) and node.state.name else ""
+
+
+def child_name(path: tuple[Any, ...], node: object, move: Any) -> str:
+    return node_name((*path, move), _child(node, move))
+
+
+def move_names(node: object, line: Iterable[Any]) -> list[str]:
+    """The moves of a line from `node`, each by the name of the node that it leads to, if any."""
+    return [given_name(node := _child(node, move)) or move_text(move) for move in line]
+
+
+def _child(node: object, move: Any) -> object:
+    """As good as the child, for naming it. No game is asked to play."""
+    if is_written(node) and move in node.state.moves():
+        return Node(node.state.below[move])
+    return node
+
+
+def has_names(node: object) -> bool:
+    """Whether any node of its tree was typed with a name."""
+    return is_written(node) and bool(node.state.label)
+
+
+def is_written(node: object) -> TypeGuard[Node[Nested]]:
+    return isinstance(node, Node) and isinstance(node.state, Nested)
 
 
 def is_textbook(node: object) -> bool:

@@ -35,7 +35,7 @@ def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
     >>> from lazytree.observe import trace
     >>> moments = narrate(trace([3, [2, 4, 6]], from_nested, alphabeta()))
     >>> [moment.why for moment in moments if moment.event.kind == "cut"]
-    ['MIN can hold this to 2, and MAX already has 3, so the other two moves are never built.']
+    ['MIN can hold MAX to 2 here, and MAX already has 3, so the other two moves are never built.']
     """
     happened = list(stream)
     last_builds = {

@@ -9,7 +9,11 @@ from lazytree.observe.tracing import events
 from lazytree.observe.tracing.events import Bounds, Event
 from lazytree.observe.tracing.knowledge import UNKNOWN, Place
 from lazytree.observe.tracing.labels import (
+    child_name,
+    given_name,
     is_textbook,
+    is_written,
+    move_names,
     move_text,
     number_text,
     player_text,
@@ -18,7 +22,7 @@ from lazytree.observe.tracing.labels import (
 from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above
 from lazytree.states.outcomes import known_draw_value, winner
-from lazytree.wording import one_line
+from lazytree.wording import listed, one_line
 
 NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
@@ -52,12 +56,12 @@ def why(event: Event, place: Place, context: Context) -> str:
         case events.Cut():
             return _cutting(place, event, context.is_put_off)
         case events.Hit():
-            worth = _worth(place.now.told)
+            worth, it = _worth(place.now.told), given_name(place.node) or "this position"
             if event.is_a_guess:
-                return f"A layer guesses this position to be {worth}, so no move is searched."
+                return f"A layer guesses {it} to be {worth}, so no move is searched."
             if place.turn is CHANCE and context.is_bounded:
-                return f"This node is known to be {worth}, so no outcome is searched."
-            return f"The table knows this position to be {worth}, so it is not searched again."
+                return f"{_this(place)} is known to be {worth}, so no outcome is searched."
+            return f"The table knows {it} to be {worth}, so it is not searched again."
         case events.Return():
             return f"{_returning(place)}{_no_gain(place, event.score)}."
     return "The search takes this node from the tree."
@@ -77,38 +81,42 @@ def _aside(event: Event, place: Place) -> str:
     return "A layer makes a side search here, of a tree that it has cut or made itself."
 
 
-def conclusion(result: Any) -> str:
+def conclusion(result: Any, root: object = None) -> str:
+    """The last sentence. With the `root` node, the line goes by any names that the tree has."""
     if not isinstance(result, Result):
         return f"The search is over, and gives {one_line(result, 80)}."
-    line = f", and the best line is {' '.join(map(move_text, result.line))}" if result.line else ""
-    return f"The search is over: the value is {number_text(result.value)}{line}."
+    moves = move_names(root, result.line)
+    line = f", and the best line is {(listed if is_written(root) else ' '.join)(moves)}"
+    return f"The search is over: the value is {number_text(result.value)}{line if moves else ''}."
 
 
 def _building(place: Place, is_on_demand: bool) -> str:
+    name = given_name(place.node)
     if place.parent is None:
-        return "The tree starts as its root alone."
+        return f"The tree starts as {name or 'its root'} alone."
     if not is_on_demand:
-        return "A stage asks for this node, so it is built ahead of the search."
+        return f"A stage asks for {name or 'this node'}, so it is built ahead of the search."
     if place.now.visited:
-        return "A lazy tree keeps nothing, so this node is built again."
+        return f"A lazy tree keeps nothing, so {name or 'this node'} is built again."
     if place.parent.turn not in (MAX, MIN):
-        return "The search asks for the next child, so it is built now."
-    return f"{_name(place.parent)} tries move {move_text(place.move)}, so that node is built now."
+        return f"The search asks for the next child, so {name or 'it'} is built now."
+    move = f"the move to {name}" if name else f"move {move_text(place.move)}"
+    return f"{_name(place.parent)} tries {move}, so that node is built now."
 
 
 def _entering(place: Place, window: Bounds, is_bounded: bool) -> str:
     if place.turn is CHANCE and not is_bounded:
-        return "Chance moves here, so every outcome counts and none can be cut."
+        return f"Chance moves {_here(place)}, so every outcome counts and none can be cut."
     if _is_a_probe(place):
         opening = "This first move is a probe of the outcome above"
     elif place.turn is CHANCE:
-        opening = "Chance moves here"
+        opening = f"Chance moves {_here(place)}"
     elif place.now.known != UNKNOWN and not place.is_probed:
-        opening = "This node is searched again"
+        opening = f"{_this(place)} is searched again"
     elif place.is_reborn and place.parent is None:
         opening = "The search starts afresh on a deeper tree"
     else:
-        opening = f"{_name(place)} is to move"
+        opening = f"{_name(place)} is to move {_here(place)}".removesuffix(" here")
     alpha, beta = map(score_text, window)
     if window == UNKNOWN:
         return f"{opening}, and any value matters."
@@ -128,7 +136,7 @@ def _leaf(place: Place, score: Score | None) -> str:
     if score is None:
         return "This node has no children"
     if is_textbook(place.node):
-        return f"This leaf is worth {score_text(score)}"
+        return f"{given_name(place.node) or 'This leaf'} is worth {score_text(score)}"
     if place.move is STAND_PAT:
         return f"{_name(place)} may stand pat and keep {score_text(score)}"
     if (outcome := place.node.state.outcome()) is None:
@@ -160,6 +168,10 @@ def _cutting(place: Place, cut: events.Cut, is_put_off: bool) -> str:
     count = len(cut.skipped)
     many = NUMBERS[count - 2] if 2 <= count <= 9 else f"{count:,}"
     moves = f"the other {noun} is" if count == 1 else f"the other {many} {noun}s are"
+    if is_written(place.node) and count <= 9:
+        *names, last = (child_name(cut.path, place.node, move) for move in cut.skipped)
+        if all(place.node.state.below[move].name for move in cut.skipped):
+            moves = f"{', '.join(names)} and {last} are" if names else f"{last} is"
     others = (place.children.get(str(move)) for move in cut.skipped)
     fate = "never searched" if any(each and each.now.built for each in others) else "never built"
     return (
@@ -168,14 +180,14 @@ def _cutting(place: Place, cut: events.Cut, is_put_off: bool) -> str:
 
 
 def _returning(place: Place) -> str:
-    known, window = place.now.known, place.now.window
+    known, window, name = place.now.known, place.now.window, given_name(place.node) or "this node"
     if known == UNKNOWN:
-        return "The search has seen every child of this node"
+        return f"The search has seen every child of {name}"
     if place.turn is CHANCE and known.low == known.high and not place.now.stopped:
         return f"The outcomes, weighed by their chances, average {score_text(known.low)}"
     if window and window.low >= window.high and not place.now.stopped:
-        return f"With no move left to cut, this node is {_worth(known)}"
-    return f"This node is done, and is {_worth(known)}"
+        return f"With no move left to cut, {name} is {_worth(known)}"
+    return f"{_this(place)} is done, and is {_worth(known)}"
 
 
 def _no_gain(place: Place, score: Score | None) -> str:
@@ -217,10 +229,20 @@ def _is_a_value(score: Score) -> bool:
     return abs(sign) == 1 or tempo == 0
 
 
+def rule_of(cut: events.Cut, place: Place) -> tuple[str, str]:
+    """The comparison that makes a cut, and a word on ties. At chance, one side of it is a mean."""
+    low, high = map(score_text, cut.bounds)
+    ties = "a tie cuts" if cut.bounds.low == cut.bounds.high else "a tie would cut too"
+    if place.turn is not CHANCE or not place.now.entered:
+        return f"α = {low} ≥ β = {high}", ties
+    is_low = cut.bounds.low == place.now.entered.low
+    return f"mean ≤ {high} ≤ α = {low}" if is_low else f"mean ≥ {low} ≥ β = {high}", ties
+
+
 def _can_get(place: Place, bound: Score) -> str:
     if place.turn is MAX:
-        return f"{_name(place)} can get at least {score_text(bound)} here"
-    return f"{_name(place)} can hold this to {score_text(bound)}"
+        return f"{_name(place)} can get at least {score_text(bound)} {_here(place)}"
+    return f"{_name(place)} can hold {_name(place, MAX)} to {score_text(bound)} {_here(place)}"
 
 
 def _worth(known: Bounds) -> str:
@@ -230,6 +252,14 @@ def _worth(known: Bounds) -> str:
     if known.high == HIGHEST:
         return f"worth at least {low}"
     return f"worth at most {high}" if known.low == LOWEST else f"worth between {low} and {high}"
+
+
+def _this(place: Place) -> str:
+    return given_name(place.node) or "This node"
+
+
+def _here(place: Place) -> str:
+    return f"at {name}" if (name := given_name(place.node)) else "here"
 
 
 def _name(place: Place, turn: Turn | None = None) -> str:

@@ -63,11 +63,13 @@ DEPTH = 3
 """
 OWN = "my-coins.py:Coins"
 CLASS = {
-    "ada.py": "from lazytree import alphabeta\nsearch = alphabeta()",
+    "ada.py": (Path(__file__).parents[3] / "docs/tutorial/answers/alphabeta.py").read_text("utf-8"),
     "bob.py": "def search(tree):\n    return 7",
     "cy.py": "import os\nos._exit(0)",
 }
-MARKING = "from lazytree.marking import mark\nmarks = mark(['ada.py', 'bob.py'], name='search')"
+MARKING = (
+    "from lazytree.marking import mark\nmarks = mark(['ada.py', 'bob.py'], name='search', trials=1)"
+)
 KINDS = "print([each.get('kind') for each in marks])"
 
 

@@ -6,8 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from lazytree import from_nested
+from lazytree import alphabeta, force, from_nested
 from lazytree.catalogue.games import installed
+from lazytree.observe import quiz_page
+from lazytree.observe.page.page import page_of
+from lazytree.observe.tracing.recording import record
 from tests.lazytree.checks import students
 from tests.toys import expectation, leaves_built
 
@@ -25,7 +28,8 @@ def test_each_step_has_its_window_its_interval_and_its_reason(run):
         "1",
         "(3, 2)",
         "[−∞, 2]",
-        "MIN can hold this to 2, and MAX already has 3, so the other two moves are never built.",
+        "MIN can hold MAX to 2 here, and MAX already has 3, "
+        "so the other two moves are never built.",
     ] in lines
 
 
@@ -108,7 +112,8 @@ def test_a_quiz_depends_on_its_seed_alone_and_can_hide_its_answer(run):
         ("trace --tree [[3,12],[2,x]]", "column 12"),
         ("trace --tree [1] --depth 2", "--depth does not go with --tree"),
         ("trace --quiz 1 --depth 9", "2 to 5 plies"),
-        ("trace --quiz 1 --unsolved --html a.html", "--html does not go with --unsolved"),
+        ("trace --quiz 7 --side-by-side --html a.html", "--side-by-side does not go with a quiz"),
+        ("trace nim --unsolved --html a.html", "makes a quiz page, so give a --tree"),
         ("trace othello --depth 12 --html a.html", "limit of 20,000 boards"),
         ("trace othello --svg no/folder.svg", "cannot write no/folder.svg"),
         ("trace othello --svg a --dot a", "a file of their own"),
@@ -150,7 +155,7 @@ def test_check_finds_a_search_in_a_file(run):
     Path("mine.py").write_text("def search(tree):\n    return tree.value.state.outcome() + 1\n")
     code, out, _ = run("check mine.py:search --json")
     assert code == 1
-    assert '"example": "1"' in out
+    assert '"example": "[1]"' in out
 
 
 def test_check_names_the_evaluator_that_fails(run):
@@ -166,3 +171,45 @@ def test_the_sheet_of_a_quiz_has_its_questions_and_only_the_key_has_answers(run)
     sheet, key = (set(ElementTree.parse(f"{n}.svg").getroot().itertext()) for n in ("sheet", "key"))
     assert {"<Ann's>", "2. Which leaves are evaluated, in order?"} <= sheet
     assert {"Answer", "1. 7, by move 1"} <= key - sheet
+
+
+def test_steps_and_json_go_by_the_names_of_nodes(run):
+    tree = "A(B(D=3, 12), C(2, E=4, F=6))"
+    out, traced = run("trace --tree", tree).out, run("trace --json --tree", tree).json
+    assert "MIN can hold MAX to 2 at C, and MAX already has 3, so E and F are never built." in out
+    assert "the best line is B D." in out
+    assert re.search(r"evaluate +C\.0 ", out)
+    assert (traced["move"], traced["move_name"], traced["line_names"]) == ("0", "B", ["B", "D"])
+    (cut,) = (event for event in traced["events"] if event["kind"] == "cut")
+    assert (cut["name"], cut["skipped_names"]) == ("C", ["E", "F"])
+
+
+@pytest.mark.parametrize("what", ["--quiz 7", "--quiz 7 --unsolved", "--tree [1,[0,2]] --unsolved"])
+def test_a_quiz_page_is_written_with_no_answer_in_the_terminal(run, what):
+    first, *rest = run(f"trace {what} --title Week --html q.html").out.splitlines()
+    assert rest == ["", "saved q.html"]
+    page = quiz_page(first.partition(": ")[2], title="Week")
+    assert Path("q.html").read_text(encoding="utf-8") == page.html()
+
+
+@pytest.mark.parametrize(("option", "is_a_key"), [("", True), ("--unsolved", False)])
+def test_a_picture_beside_a_quiz_page_is_said_to_show_the_answer_if_it_does(run, option, is_a_key):
+    out = run(f"trace --quiz 4 --depth 2 {option} --html q.html --svg q.svg").out
+    assert out.endswith("saved q.svg, which shows the answer\n") == is_a_key
+    assert ("Answer" in ElementTree.parse("q.svg").getroot().itertext()) == is_a_key
+
+
+@pytest.mark.parametrize("pipeline", ["lazy", "eager"])
+def test_a_page_side_by_side_has_both_trees(run, pipeline):
+    run(f"trace --tree [1,[0,2]] --pipeline {pipeline} --side-by-side --title T --html p.html")
+    lazy, eager = (
+        record([1, [0, 2]], [from_nested, *stages, alphabeta()]) for stages in ([], [force])
+    )
+    both, one = page_of(lazy, "T", eager=eager).html(), page_of(lazy, "T").html()
+    assert Path("p.html").read_text(encoding="utf-8") == both != one
+
+
+def test_typed_numbers_are_not_rounded_in_the_steps_or_the_picture(run):
+    out = run("trace --tree [1.0000002,[1.0000001,1/3]]").out
+    assert "hold MAX to 1.0000001 here, and MAX already has 1.0000002" in out
+    assert "□ 1/3" in out

@@ -237,7 +237,7 @@ def test_a_picture_is_saved_in_the_form_that_its_name_asks_for(tmp_path):
         picture.save(tmp_path / name)
         assert (tmp_path / name).read_text(encoding="utf-8") == form()
     with pytest.raises(LazytreeError, match=r"must end in \.svg"):
-        picture.save(tmp_path / "a.png")
+        picture.save(tmp_path / "a.jpg")
 
 
 @pytest.mark.parametrize(

@@ -233,7 +233,8 @@ def test_a_cut_is_explained_for_either_side_and_for_an_eager_tree():
         "so the other move is never built."
     ]
     assert cut_sentences([3, [2, 4, 6]], from_nested, force, alphabeta()) == [
-        "MIN can hold this to 2, and MAX already has 3, so the other two moves are never searched."
+        "MIN can hold MAX to 2 here, and MAX already has 3, "
+        "so the other two moves are never searched."
     ]
 
 
