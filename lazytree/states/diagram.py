@@ -158,7 +158,8 @@ def _pieces(diagram: Diagram) -> list[Element]:
         return _marks(diagram, look.x, look.o, look.ground, size=5)
     discs = [_dots(diagram, f"X{X_KING}", look.x, 8), _dots(diagram, f"O{O_KING}", look.o, 8)]
     for king, colour in (X_KING, look.x), (O_KING, look.o):
-        discs += [_dots(diagram, king, CROWN, 6.8), _dots(diagram, king, colour, 5)]
+        if any(king in row for row in diagram.rows):
+            discs += [_dots(diagram, king, CROWN, 6.8), _dots(diagram, king, colour, 5)]
     if diagram.look == "slots":  # red and yellow say nothing of X and O
         return discs + _marks(diagram, "#ffffff", "#7a4a00", look.o, size=3)
     return discs
@@ -189,10 +190,13 @@ def _small_numbers(diagram: Diagram) -> Iterator[Element]:
         yield _lettering(glyphs, 3.2, "#d0d5db" if is_on_black else "#4a3520")
 
 
-def _cells(diagram: Diagram) -> Iterator[tuple[int, int, str]]:
+def _cells(diagram: Diagram) -> list[tuple[int, int, str]]:
     """Each character, after the centre of its cell."""
-    for y, row in enumerate(diagram.rows):
-        yield from ((x * CELL + 5, y * CELL + 5, mark) for x, mark in enumerate(row))
+    return [
+        (x * CELL + 5, y * CELL + 5, mark)
+        for y, row in enumerate(diagram.rows)
+        for x, mark in enumerate(row)
+    ]
 
 
 def _backgammon_table(columns: int, rows: int) -> Iterator[Element]:
