@@ -1,12 +1,15 @@
 """Seeing what a user's code builds and calls, however it goes about it."""
 
 import sys
+import threading
 from collections.abc import Callable
 from types import FrameType
 from typing import Any, Self, TypeVar
 
 from attrs import define, field, frozen
 
+from lazytree.errors import IllegalMoveError
+from lazytree.game import Turn
 from lazytree.states.nested import Nested
 
 T = TypeVar("T")
@@ -25,6 +28,7 @@ class Probe:
     """Watches one written tree. Its states equal no other probe's, so no table spans two trees."""
 
     root: Nested
+    first_move: int = 0  # from 0, a move cannot be told from its index
     built: dict[Path, int] = field(factory=dict)  # each path, and its place in line
     examined: set[Path] = field(factory=set)  # those that were asked for their outcome
     builds_left: int = MOST_BUILDS
@@ -32,7 +36,7 @@ class Probe:
     def start(self, builds: int = MOST_BUILDS) -> Nested:
         """The root, with a clean record. It raises when it is asked for over `builds` nodes."""
         self.built, self.examined, self.builds_left = {}, set(), builds
-        return _Watched.of(self.root, self)
+        return CheckedState.of(self.root, self)
 
     @property
     def reach(self) -> int:
@@ -47,15 +51,30 @@ class Probe:
 
 
 @frozen(repr=False)
-class _Watched(Nested):
+class CheckedState(Nested):
+    """A state that tells its probe of all that is asked of it."""
+
     probe: Probe = field(kw_only=True)
 
     @classmethod
-    def of(cls, state: Nested, probe: Probe) -> "_Watched":
+    def of(cls, state: Nested, probe: Probe) -> Self:
         return cls(state.below, state.turn, state.odds, state.path, probe=probe)
 
-    def play(self, move: int) -> "_Watched":
-        child = Nested.play(self, move)
+    @property
+    def to_move(self) -> Turn:  # AIMA's name
+        return self.turn
+
+    @property
+    def last_move(self) -> int | None:
+        return self.probe.first_move + self.path[-1] if self.path else None
+
+    def moves(self) -> range:
+        return range(self.probe.first_move, self.probe.first_move + len(Nested.moves(self)))
+
+    def play(self, move: int) -> Self:
+        if move not in self.moves():
+            raise IllegalMoveError(move, self.moves())
+        child = self.below[move - self.probe.first_move]
         self.probe.note(child.path)
         return self.of(child, self.probe)
 
@@ -69,9 +88,16 @@ class _Watched(Nested):
 
 def overheard(listen: Callable[[FrameType, Any], object], call: Callable[[], T]) -> T:
     """The result of `call()`. `listen` hears of each function that returns, with its result."""
-    before = sys.getprofile()
-    sys.setprofile(lambda frame, event, result: event == "return" and listen(frame, result))
+
+    def profile(frame: FrameType, event: str, result: Any) -> None:
+        if event == "return":
+            listen(frame, result)
+
+    here, in_new_threads = sys.getprofile(), threading.getprofile()
+    sys.setprofile(profile)
+    threading.setprofile(profile)
     try:
         return call()
     finally:
-        sys.setprofile(before)
+        sys.setprofile(here)
+        threading.setprofile(in_new_threads)

@@ -1,5 +1,6 @@
 """Checking a search against minimax, on every tiny tree and on many random ones."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import inf, isclose
@@ -36,6 +37,9 @@ COMPARED = 100
 """A mistake is named only if it accounts for the answers on this many trees, small and large."""
 ONE_LINE = read_nested([[[[[[1]]]]]])  # six plies, with nothing to cut
 OWN_EVALUATOR = "It takes no evaluator, so its own estimates at the limit are not checked."
+ITS_OWN_ERROR = "NameError|UnboundLocalError|NoneType"
+"""An evaluator of its own may fail for want of its own game's board, but never with these."""
+AN_INDEX = Mistake("an index taken for a move", "Use the moves that moves() gives.")
 
 VALUE = Rule("value", "A search gives the minimax value, from MAX's side.")
 MOVE = Rule("move", "A search gives a move that keeps the minimax value.")
@@ -53,6 +57,7 @@ def check_search(
     *,
     pruning: bool = True,
     chance: bool = False,
+    min_starts: bool = False,
     extra_turns: bool = False,
     signature: str | None = None,
     trials: int = TREES,
@@ -61,24 +66,26 @@ def check_search(
     """Hold a search of a tree or of a state to minimax, and say what was tried.
 
     A fault raises `CheckError`, with the smallest tree found on which the search is wrong or, if it
-    is `pruning`, on which it builds a needless child. MAX starts and the turns alternate, unless
-    there are `extra_turns`. With `chance`, some trees have dice. A `signature` such as
-    `"state, depth -> move"` says how to call the search, where its own names leave a doubt.
+    is `pruning`, on which it builds a needless child. MAX starts and the turns alternate. Harder
+    trees are added in which `min_starts`, with `extra_turns`, or with the dice of `chance`. A
+    `signature` such as `"state, depth -> move"` says how to call the search, where its own names
+    leave a doubt.
 
     >>> from lazytree import alphabeta
     >>> check_search(alphabeta(), trials=10)
-    'right on 396 trees, and it builds no needless child'
+    'right on 397 trees, and it builds no needless child'
     """
     __tracebackhide__ = True  # pytest shows the user's test, and not this
     require_function(search, "a search", "give a function from a Tree to its value")
     call = call_of(search, signature)
-    return grade_search(call, pruning, chance, extra_turns, trials, seed).require()
+    return grade_search(call, pruning, chance, min_starts, extra_turns, trials, seed).require()
 
 
 def grade_search(
     call: Call,
     pruning: bool = True,
     chance: bool = False,
+    min_starts: bool = False,
     extra_turns: bool = False,
     trials: int = TREES,
     seed: int = 0,
@@ -86,6 +93,8 @@ def grade_search(
     require_count("trials", trials)
     tests, plain, harder = _Tests(call), Forest.grown([None], trials, seed), {}
     turns: Turns = [MAX, MIN] if extra_turns else [None]
+    if min_starts:
+        harder["MIN starts"] = plain.with_min_first()
     if extra_turns:
         harder["extra turns"] = Forest.grown(turns, trials, seed, call.gives == ("value",))
     if chance:
@@ -104,6 +113,9 @@ def grade_search(
         answers["best move"] = partial(tests.require, ordinary, _require_move)
     if call.has_a_limit:
         answers["depth limit"] = partial(tests.require_the_limit, ordinary)
+    if "state" in call.takes:  # in a tree, an index is a fair way to name a child
+        few = ordinary.where(lambda root: root.plies_left <= 3)
+        answers["move names"] = partial(few.require, tests.judge_the_names_of_moves)
     answers |= {name: partial(tests.require, each, _require_both) for name, each in harder.items()}
     further = tests_of_cuts(every, lambda tree: tests.run(tree, inf)[1]) if pruning else {}
     small = every.where(lambda root: root.plies_left <= 3)
@@ -142,12 +154,18 @@ class _Tests:
 
         def explain(tree: Written, fault: Fault) -> Fault:
             fault = self._diagnosed(forest, lambda _: [inf], tree, fault)
-            plies = read_nested(tree).plies_left - 1
-            lower = forest.where(lambda root: root.plies_left <= plies).trees
-            if fault.mistake or plies < 2 or any(fault_of(judge, each) for each in lower):
+            if fault.mistake:
                 return fault
-            clue = f"It is right on all the trees of up to {plies} plies."
-            return fault._replace(evidence=f"{fault.evidence} {clue}")
+            plies = read_nested(tree).plies_left - 1
+            with_it = forest + Forest([tree], forest.allows)
+            easier = {"whose values are within ±100": with_it.scaled_down()}
+            if plies >= 2:
+                easier[f"of up to {plies} plies"] = forest.where(lambda it: it.plies_left <= plies)
+            for kind, trees in easier.items():
+                if not any(fault_of(judge, each) for each in trees.trees):
+                    clue = f"It is right on all the trees {kind}."
+                    return fault._replace(evidence=f"{fault.evidence} {clue}")
+            return fault
 
         forest.require(judge, explain)
 
@@ -190,10 +208,22 @@ class _Tests:
         return {(3, 4): TOO_DEEP, (1, 2): TOO_SHALLOW, (6, 6): ENDLESS}.get(reached)
 
     def _require_stops(self, root: Nested, depth: int) -> None:
-        fault_of(self._call.run, probe := Probe(root), depth)
+        probe = Probe(root)
+        fault = fault_of(lambda: self._call.read(self._call.run(probe, depth), root))
+        if fault and re.search(ITS_OWN_ERROR, fault.evidence):
+            raise Broken(Fault(LIMIT, f"The depth was {depth}. {fault.evidence}"))
         if beyond := [path for path in probe.examined if len(path) > depth]:
             deepest = max(beyond, key=len)
             raise Broken(Fault(LIMIT, f"The depth was {depth}. It went on to {place_of(deepest)}."))
+
+    def judge_the_names_of_moves(self, tree: Written) -> None:
+        def judge(probe: Probe) -> None:
+            _require_both(self._call.read(self._call.run(probe), probe.root), probe.start(), inf)
+
+        self._judge(_require_both, inf, tree)
+        if fault := fault_of(judge, Probe(read_nested(tree), first_move=10)):
+            seen = f"The moves were numbered from 10. {fault.evidence}"
+            raise Broken(Fault(fault.rule, seen, AN_INDEX))
 
     def judge_recovery(self, tree: Written) -> None:
         def again(probe: Probe) -> None:
@@ -232,7 +262,8 @@ class _Tests:
                 its = textbook.search(probe.root, depth)
                 if value is not None and not isclose(value, its.value, abs_tol=1e-6):
                     return False
-                if (value is None or fault.rule is MOVE) and first(line or (), None) != its.move:
+                moves = (None, 0) if its.move is None else (its.move,)  # 0 is the usual default
+                if (value is None or fault.rule is MOVE) and first(line or (), None) not in moves:
                     return False
             return True
 

@@ -4,17 +4,17 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from inspect import Parameter, signature, unwrap
+from inspect import Parameter, getclosurevars, isfunction, signature, unwrap
 from itertools import chain, filterfalse, product
 from math import inf, isclose
 from numbers import Integral
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
-from more_itertools import all_equal, all_unique, first, last, locate, quantify, unique_everseen
+from more_itertools import all_equal, all_unique, first, locate, quantify, unique_everseen
 
 from lazytree.checks.faults import Broken, Rule, attempt, hushed, require
-from lazytree.checks.probing import MOST_BUILDS, Probe
+from lazytree.checks.probing import MOST_BUILDS, CheckedState, Probe
 from lazytree.checks.rules import is_number
 from lazytree.checks.textbook import RIGHT, at_a_leaf, estimate
 from lazytree.errors import PipelineError, UsageError
@@ -62,10 +62,11 @@ SAMPLES = [
         [17, 42, 23],
         [[31, 24], [12, 55], [47, 38]],
         [[[-14, -61], [-52, -87]], [[-73, -19], [-35, -66]]],
+        [[[[50, 40], [30, 60]], [[70, 80], 14]], [[[20, 90], [21, 91]], 95]],
         [[[[64, 28], 33], 71], [[[16, 45], 58], [29, [81, 92]]], 15],
     )
 ]
-"""No value in them could be taken for a move."""
+"""No value in them could be taken for a move, and one has more cuts than moves."""
 
 
 class Answer(NamedTuple):
@@ -159,18 +160,20 @@ def call_of(search: Callable[..., Any], stated: str | None = None) -> Call:
     state, depth -> move
     """
     takes, gives = read_signature(stated or "")
-    parameters = _parameters(search, len(takes))
-    if takes:
-        takes += (SKIPPED,) * (len(parameters) - len(takes))
-    readings = [takes] if takes else list(_readings(parameters, _words_in(search)))
-    if not readings or not _fills(readings[0], parameters):
+    calls = []
+    for function in [search] if takes else unique_everseen([_undecorated(search), search]):
+        parameters = _parameters(function, len(takes))
+        padded = takes + (SKIPPED,) * (len(parameters) - len(takes))
+        readings = [padded] if takes else _readings(parameters, _words_in(function))
+        calls += [Call(search, parameters, it, gives) for it in readings if _fills(it, parameters)]
+    if not calls:
+        how = f'"{stated}", which needs a role for each parameter that has no default'
         raise PipelineError(
-            f"{as_written(search)}{one_line(signature(search))} cannot be called "
-            + (f'as "{stated}"' if takes else "as a search, which takes a tree or a state first")
+            f"{as_written(search)}{one_line(signature(search))} cannot be called as "
+            + (how if takes else "a search, which takes a tree or a state first")
         )
-    calls = [_tried(Call(search, parameters, each, gives)) for each in readings]
-    _, best = max(calls, key=lambda tried: tried[0])
-    is_plain = all(map(_is_plain, parameters, best.takes))
+    _, best = max(map(_tried, calls), key=lambda tried: tried[0])
+    is_plain = all(map(_is_plain, best.parameters, best.takes))
     is_usual = best.gives in [("value",), ("value", "move"), ("value", "line")]
     return evolve(best, is_assumed=not ((takes or is_plain) and (gives or is_usual)))
 
@@ -198,6 +201,14 @@ def _role(word: str) -> str:
 def _is_quoted(role: str) -> bool:
     """Such a role is text to pass as it is, as in `player == 'max'`."""
     return bool(re.fullmatch("'.*'|\".*\"", role))
+
+
+def _undecorated(search: Callable[..., Any]) -> Callable[..., Any]:
+    """The function that a wrapper hides, if it takes only `*args` and was made without `wraps`."""
+    if not isfunction(search) or [each.name for each in _parameters(search, 0)] != ["args"]:
+        return search
+    held = filter(isfunction, getclosurevars(search).nonlocals.values())
+    return first((_undecorated(each) for each in held if each is not search), search)
 
 
 def _words_in(search: Callable[..., Any]) -> list[str]:
@@ -339,8 +350,8 @@ def _move(step: Any) -> Any:
             return _move(node)
         case Node(_, move):
             return move
-        case Nested(path=path):
-            return last(path, None)
+        case CheckedState():
+            return step.last_move
     return step
 
 

@@ -31,6 +31,8 @@ CUTS = ["[[0, [1, 1]]]", "[1, [[[0, 1]]]]", "[[0, [[[1, 1]]]]]"]
 """A cut at MAX and a deep cut for each player, so that no mark rests on the luck of the draw."""
 LARGE = "[[9999999, [-9999999]]]"
 """For the same reason, a tree with values that pass a home-made infinity."""
+TRANSPOSED = "[[0, [0, 1]], [[0, 1]]]"
+"""And one with a subtree that is first cut short, and then needed in full."""
 FULL = (3, 3, 3, 4, 4, 4, 5, 5, 6, 6)
 """And the depths of some full binary trees that are always tried."""
 
@@ -55,7 +57,10 @@ class Forest:
 
         random = Random(seed)
         tiny = [tree for size in range(1, EXHAUSTIVE + 1) for tree in every_tree(size, turns)]
-        fixed = [*map(parse_tree, [*CUTS, LARGE]), *map(partial(_full_tree, Random(0)), FULL)]
+        fixed = [
+            *map(parse_tree, [*CUTS, LARGE, TRANSPOSED]),
+            *map(partial(_full_tree, Random(0)), FULL),
+        ]
         larger = fixed + [random_tree(random, turns) for _ in range(trials)]
         return cls(sorted(tiny + larger, key=weight), allows).where(allows)
 
@@ -72,6 +77,10 @@ class Forest:
             return tree // 10**5 if abs(tree) > 100 else tree
 
         return Forest(list(map(scaled, self.trees)), self.allows)
+
+    def with_min_first(self) -> "Forest":
+        trees = [tree._replace(turn=MIN) for tree in self.trees]
+        return Forest(trees, lambda root: root.turn is MIN and bool(root.moves()))
 
     def __add__(self, other: "Forest") -> "Forest":
         return Forest(

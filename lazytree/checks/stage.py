@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Container, Iterator
 from functools import cache, partial
 from inspect import Parameter, signature
-from itertools import count, islice
+from itertools import count, islice, permutations
+from operator import eq
 from typing import Any, NamedTuple
 
-from more_itertools import first, locate, take
+from more_itertools import first, quantify, take
 
-from lazytree.checks.faults import Broken, Fault, Rule, attempt, fault_of, hushed, require
+from lazytree.checks.faults import Broken, Fault, Mistake, Rule, attempt, fault_of, hushed, require
 from lazytree.checks.grading import Report, graded
 from lazytree.checks.probing import Path, Probe
 from lazytree.checks.signatures import SAMPLES
@@ -30,6 +31,7 @@ NUMBERS = (2, 1, 0, 3, 5)
 """A stage with a setting, such as a depth, is tried with each."""
 
 STAGE = Rule("shape", "A stage takes a Tree and gives a Tree, and raises no error of its own.")
+DROPPED = Mistake("a child that is built and dropped", "Stop before taking it, as islice does.")
 
 Stage = Callable[..., Any]
 
@@ -49,7 +51,7 @@ def check_stage(
 
     >>> from lazytree import prune
     >>> check_stage(prune(2), trials=10)
-    'it gives a sound tree for 396 trees, and it builds no child too early'
+    'it gives a sound tree for 397 trees, and it builds no child too early'
     """
     __tracebackhide__ = True  # pytest shows the user's test, and not this
     return grade_stage(stage, like, allow_eager, trials, seed).require()
@@ -67,12 +69,13 @@ def grade_stage(
         require_function(each, "a stage", "give a function from a Tree to a Tree")
     if like and not is_a_stage(like):
         raise LazytreeError("the model of a stage must be a function from a Tree to a Tree")
-    forest, uses = Forest.grown([None], trials, seed), _uses(like or stage)
+    forest, (its, models) = Forest.grown([None], trials, seed), _forms(stage, like)
+    uses = _uses(models or its)
 
     @cache
     def errors(tree: Written, use: _Use) -> dict[str, CheckError | None]:
         root = read_nested(tree)
-        made, model = use.apply(stage, root), like and use.apply(like, root)
+        made, model = use.apply(its, root), models and use.apply(models, root)
         report = grade_tree(made, model, allow_eager=True, trials=0)
         return {group.name: group.error for group in report.groups}
 
@@ -83,7 +86,7 @@ def grade_stage(
 
     def judge_laziness(tree: Written) -> None:
         for use in uses:
-            attempt(STAGE, "It", _require_lazy, use, stage, like, read_nested(tree))
+            attempt(STAGE, "It", _require_lazy, use, its, models, read_nested(tree))
 
     verdict = f"it {'agrees with the model on' if like else 'gives a sound tree for'}"
     verdict += f" {len(forest.trees):,} trees"
@@ -96,10 +99,22 @@ def grade_stage(
 
 def is_a_stage(function: Stage) -> bool:
     """A search may give a tree too, but that is the best child."""
-    use = _uses(function)[0]
-    if fault_of(use.apply, function, SAMPLES[1]):
+    form, _ = _forms(function, None)
+    use = _uses(form)[0]
+    if fault_of(use.apply, form, SAMPLES[1]):
         return False
-    return getattr(use.apply(function, SAMPLES[1]).value, "ply", 0) == 0
+    return getattr(use.apply(form, SAMPLES[1]).value, "ply", 0) == 0
+
+
+class _Form(NamedTuple):
+    """A stage, and what each of its arguments is: the tree, a number, or one of the FUNCTIONS."""
+
+    stage: Stage
+    roles: tuple[str, ...]
+
+    def reads(self, is_of_numbers: bool) -> bool:
+        apply = partial(_Use(NUMBERS[0], is_of_numbers).apply, self, SAMPLES[1])
+        return not fault_of(attempt, STAGE, "It", lambda: take(DEMANDS, _demands(apply)))
 
 
 class _Use(NamedTuple):
@@ -112,7 +127,7 @@ class _Use(NamedTuple):
     def said(self) -> str:
         return "" if self.number is None else f"It was called with the number {self.number}. "
 
-    def apply(self, stage: Stage, root: Nested, only: Container[Path] | None = None) -> Tree[Any]:
+    def apply(self, form: _Form, root: Nested, only: Container[Path] | None = None) -> Tree[Any]:
         def present(node: Node[Nested], moves: list[int]) -> list[int]:
             return [move for move in moves if only is None or (*node.state.path, move) in only]
 
@@ -120,9 +135,17 @@ class _Use(NamedTuple):
         tree = fmap(_number)(tree) if self.is_of_numbers else tree
         given = {"tree": tree, "number": self.number or 0} | FUNCTIONS
         with hushed():
-            made = attempt(STAGE, "It", stage, *map(given.get, _roles(stage)))
+            made = attempt(STAGE, "It", _called, form.stage, [given[it] for it in form.roles])
         require(isinstance(made, Tree), STAGE, lambda: f"It gave {one_line(repr(made))}.")
         return made  # type: ignore[no-any-return]
+
+
+def _called(function: Stage, args: list[Any]) -> Any:
+    """A curried `cut(depth)(tree)` is as good as `cut(depth, tree)`."""
+    takes = len(_parameters(function))
+    if 0 < takes < len(args) and callable(rest := function(*args[:takes])):
+        return _called(rest, args[takes:])
+    return function(*args)
 
 
 def _number(value: Any) -> int:
@@ -142,27 +165,48 @@ FUNCTIONS: dict[str, Any] = {
 """What a setting gets, by its name. Any other gets a number."""
 
 
-def _roles(stage: Stage) -> list[str]:
-    parameters = signature(stage).parameters.values()
-    names = [
-        each.name.lower()
-        for each in parameters
-        if each.default is each.empty and each.kind < Parameter.VAR_POSITIONAL
-    ] or ["tree"]
-    roles = [first((each for each in FUNCTIONS if re.search(each, it)), "number") for it in names]
-    roles[first(locate(names, partial(re.search, "tree|node|root|^t$")), 0)] = "tree"
-    return roles
+def _forms(stage: Stage, model: Stage | None) -> tuple[_Form, _Form | None]:
+    """A stage gets the same arguments as its model, even one for which either has a default."""
+    alone = _form_of(stage)
+    if not model:
+        return alone, None
+    models = _form_of(model, at_least=len(alone.roles))
+    named = list(map(_named, _parameters(stage)))
+    orders = sorted(permutations(models.roles), key=lambda it: -quantify(map(eq, it, named)))
+    return _first_that_reads(stage, orders), models
 
 
-def _uses(stage: Stage) -> list[_Use]:
+def _form_of(stage: Stage, at_least: int = 1) -> _Form:
+    """The tree may be any argument, though its name is a clue, or come after them all."""
+    parameters = _parameters(stage)
+    given = max(at_least, quantify(each.default is each.empty for each in parameters))
+    named = list(map(_named, parameters[:given]))
+    roles = [role if role in FUNCTIONS else "number" for role in named]
+    places = sorted(range(len(named)), key=lambda at: (named[at] != "tree", named[at] in FUNCTIONS))
+    orders = [(*roles[:at], "tree", *roles[at + 1 :]) for at in [*places, len(named)]]
+    return _first_that_reads(stage, orders)
+
+
+def _first_that_reads(stage: Stage, orders: list[tuple[str, ...]]) -> _Form:
+    forms = [_Form(stage, roles) for roles in orders]
+    return first((form for form in forms if form.reads(False) or form.reads(True)), forms[0])
+
+
+def _parameters(stage: Stage) -> list[Parameter]:
+    return [it for it in signature(stage).parameters.values() if it.kind < it.VAR_POSITIONAL]
+
+
+def _named(parameter: Parameter) -> str | None:
+    name = parameter.name.lower()
+    if re.search("tree|node|root|^t$", name):
+        return "tree"
+    return first((pattern for pattern in FUNCTIONS if re.search(pattern, name)), None)
+
+
+def _uses(form: _Form) -> list[_Use]:
     """A stage gets a game tree, unless it can be read only on a tree of numbers."""
-
-    def fails(is_of_numbers: bool) -> bool:
-        apply = partial(_Use(NUMBERS[0], is_of_numbers).apply, stage, SAMPLES[1])
-        return bool(fault_of(attempt, STAGE, "It", lambda: take(DEMANDS, _demands(apply))))
-
-    numbers = NUMBERS if "number" in _roles(stage) else [None]
-    return [_Use(number, fails(False) and not fails(True)) for number in numbers]
+    is_of_numbers = not form.reads(False) and form.reads(True)
+    return [_Use(each, is_of_numbers) for each in (NUMBERS if "number" in form.roles else [None])]
 
 
 def _demands(make: Callable[[], Tree[Any]]) -> Iterator[tuple[Path, str | None]]:
@@ -180,7 +224,7 @@ def _demands(make: Callable[[], Tree[Any]]) -> Iterator[tuple[Path, str | None]]
     yield from read(make(), ())
 
 
-def _require_lazy(use: _Use, stage: Stage, model: Stage | None, root: Nested) -> None:
+def _require_lazy(use: _Use, stage: _Form, model: _Form | None, root: Nested) -> None:
     """With no model, a node is needless if the same values come from a tree that ends before it."""
     probe, models = Probe(root), Probe(root)
     its = _demands(partial(use.apply, model, models.start())) if model else None
@@ -218,4 +262,5 @@ def _placed(use: _Use, error: CheckError) -> Fault:
 def _too_early(use: _Use, built: Path, asked: Path, value: str | None) -> Fault:
     wanted = place_of(asked) if value else f"a child that {place_of(asked[:-1])} does not have"
     evidence = f"{use.said}It built {place_of(built)} when it was asked only for {wanted}."
-    return Fault(LAZY, evidence, SIBLINGS if value and len(built) == len(asked) else TOO_EARLY)
+    among_siblings = SIBLINGS if value else DROPPED
+    return Fault(LAZY, evidence, among_siblings if len(built) == len(asked) else TOO_EARLY)

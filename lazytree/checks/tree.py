@@ -14,7 +14,8 @@ from lazytree.checks.grading import Report, Test, graded
 from lazytree.checks.probing import overheard
 from lazytree.errors import PipelineError, require_count
 from lazytree.node import Node, unmarked
-from lazytree.observe.tracing.labels import move_text
+from lazytree.observe.tracing.labels import is_written, move_text
+from lazytree.states.nested import place_of
 from lazytree.tree import Tree
 from lazytree.wording import indented, one_line, plural
 
@@ -233,6 +234,8 @@ def _listed(values: Sequence[Any], text: Any) -> str:
 
 
 def _text(value: object) -> str:
+    if is_written(value):  # its move alone would read as a count
+        return place_of(value.state.path)
     if isinstance(value, Node):
         return one_line(repr(value.state)) if value.move is None else move_text(value.move)
     return one_line(repr(value))

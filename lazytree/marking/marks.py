@@ -77,8 +77,8 @@ def mark_one(subject: str, *, timeout: float | None = None, **settings: Unpack[S
     """The mark of one subject of your own. Without a `timeout`, one that does not load is an error.
 
     A game takes the settings `position`, `evaluator` and `like`. A tree or a stage takes `like` and
-    `allow_eager`. A search takes `pruning`, `chance`, `extra_turns`, `signature` and `adapter`, and
-    if it calls one of ours it only gets a `flag`. All take `trials` and `seed`.
+    `allow_eager`. A search takes `pruning`, `chance`, `min_starts`, `extra_turns`, `signature` and
+    `adapter`, and if it calls one of ours it only gets a `flag`. All take `trials` and `seed`.
 
     >>> mark_one("lazytree:minimax", pruning=False, trials=5)["passed"]
     True

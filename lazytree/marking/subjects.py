@@ -37,6 +37,7 @@ class Settings(TypedDict, total=False):
     allow_eager: bool
     pruning: bool
     chance: bool
+    min_starts: bool
     extra_turns: bool
     signature: str | None
     adapter: str | None
@@ -46,11 +47,12 @@ class Settings(TypedDict, total=False):
 
 
 GAME, TREE, STAGE, SEARCH = "a game", "a tree", "a stage", "a search"
+DEMANDS = {"pruning", "chance", "min_starts", "extra_turns"}
 OPTIONS = {
     GAME: {"position", "evaluator", "like"},
     TREE: {"like", "allow_eager"},
     STAGE: {"like", "allow_eager", "stage"},
-    SEARCH: {"pruning", "chance", "extra_turns", "signature", "adapter", "allow_library"},
+    SEARCH: DEMANDS | {"signature", "adapter", "allow_library"},
 }
 
 OUR_SEARCHES = {
@@ -72,9 +74,7 @@ def mark_here(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
     if "adapter" in options:
         thing = adapter_named(options["adapter"])(thing)
     require_suited(options, kind := kind or kind_of(thing))
-    own = keyfilter(
-        {"trials", "seed", "allow_eager", "pruning", "chance", "extra_turns"}.__contains__, options
-    )
+    own = keyfilter({"trials", "seed", "allow_eager", *DEMANDS}.__contains__, options)
     is_a_function = callable(thing) and not isinstance(thing, type)
     if kind == GAME:
         return _marked(_grade_game(load_game(subject), options, own, notes), notes)

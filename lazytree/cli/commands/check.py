@@ -48,6 +48,7 @@ AS_A_SUBMISSION = "In a table of marks that scores 0, unless the marker gives --
 )
 @click.option("--like", metavar="MODEL", help="A game, evaluator, tree or stage to agree with.")
 @click.option("--no-pruning", is_flag=True, help="Let a search build everything, as minimax does.")
+@click.option("--min-starts", is_flag=True, help="Give a search trees with MIN at the root, too.")
 @click.option("--extra-turns", is_flag=True, help="Let MIN start, and a player move twice.")
 @click.option("--chance", is_flag=True, help="Give a search trees with dice, too.")
 @click.option("--signature", metavar="TEXT", help='A search\'s, such as "state, depth -> move".')

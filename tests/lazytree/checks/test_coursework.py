@@ -7,6 +7,7 @@ from math import inf
 
 import pytest
 
+from lazytree import MAX
 from lazytree.checks import check_search
 from lazytree.checks.search import grade_search
 from lazytree.checks.signatures import call_of
@@ -104,11 +105,42 @@ def test_an_ambiguous_form_says_what_was_assumed_and_a_stated_one_does_not():
     assert "taken" not in check(negamax)
 
 
+def test_a_search_is_found_under_decorators_that_hide_its_parameters():
+    def with_a_window(search):
+        return lambda *args: search(*args, -inf, inf)
+
+    assert "at every depth" in check(unwrapped(unwrapped(flag)))
+    assert check(with_a_window(lambda tree, alpha, beta: students.alphabeta(tree, alpha, beta)))
+
+
 def test_a_stated_form_reaches_a_search_whose_parameters_are_hidden():
+    def hidden(*args):
+        return flag(*args)
+
     with pytest.raises(CheckError, match="missing 5 required") as raised:
-        check(unwrapped(flag))
+        check(hidden)
     assert "taken to be" in raised.value.__notes__[0]
-    assert check(unwrapped(flag), signature="(tree, depth, alpha, beta, maximizing, evaluate)")
+    assert check(hidden, signature="(tree, depth, alpha, beta, maximizing, evaluate)")
+
+
+def test_a_count_of_cuts_is_not_taken_for_a_move():
+    def search(state, alpha=-inf, beta=inf):
+        if state.outcome() is not None:
+            return state.outcome(), 0
+        cuts = 0
+        for move in state.moves():
+            value, below = search(state.play(move), alpha, beta)
+            cuts += below
+            if state.to_move is MAX:  # as in AIMA
+                alpha = max(alpha, value)
+            else:
+                beta = min(beta, value)
+            if alpha > beta and move != state.moves()[-1]:
+                cuts += 1
+                break
+        return alpha if state.turn is MAX else beta, cuts
+
+    assert "state -> value, _" in check(search, pruning=False)
 
 
 @pytest.mark.parametrize(
@@ -185,6 +217,8 @@ def test_the_starter_code_of_other_courses_is_adapted():
         (mit(written(PATH_AND_COUNT, ("score(maximize)", "score()"))), "value"),
         (mit(written(PATH_AND_COUNT, ("alpha >= beta", "False"))), "pruning"),
         (written(RULES_APART, ("depth + 1", "depth")), "depth"),
+        (written(NEGAMAX, (", evaluate", ""), ("evaluate(state)", "heurstic(state)")), "depth"),
+        (written(NEGAMAX, (", evaluate", ""), ("colour * evaluate(state)", "None")), "depth"),
         (written(NEGAMAX, *ITS_OWN_EVALUATOR, ("depth == 0", "depth < 0")), "depth"),
     ],
 )
@@ -200,6 +234,9 @@ MISTAKES = [
     ("a best value that starts at 0", NEGAMAX, ("best = -inf", "best = 0")),
     ("a best value that starts at 0", FLAG, ("best = -inf", "best = 0")),
     ("a best value that starts at 0", ACTION, ("= -inf, None", "= 0, None")),
+    ("a best value that starts at 0", ACTION, ("= -inf, None", "= 0, board.moves()[0]")),
+    ("an index taken for a move", ACTION, ("found, action", "found, board.moves().index(action)")),
+    ("an index taken for a move", NEGAMAX, ("state.moves()", "range(len(state.moves()))")),
     ("an infinity that is too small", FLAG, ("inf", "1000")),
     ("a cut after the first move", NEGAMAX, ("alpha >= beta", "alpha <= beta")),
     ("a player on the wrong side", FLAG, ("False", "True")),
@@ -271,3 +308,32 @@ def test_alternation_is_enough_unless_there_are_extra_turns():
 def test_no_mark_for_cuts_rests_on_the_random_trees():
     with pytest.raises(CheckError, match="no deep cuts"):
         check_search(written(NEGAMAX, ("-beta, -alpha", "-inf, -alpha")), trials=0)
+
+
+def test_a_search_that_plays_only_max_fails_once_min_starts_and_one_that_alternates_does_not():
+    with pytest.raises(CheckError) as raised:
+        check(action, min_starts=True)
+    assert (raised.value.kind, raised.value.example) == ("move", "MIN(1, 0)")
+    assert check(flag, min_starts=True)
+    assert check(mit(written(PATH_AND_COUNT)), min_starts=True)
+
+
+def test_an_evaluator_of_its_own_may_need_its_own_board():
+    assert check(written(NEGAMAX, (", evaluate", ""), ("evaluate(state)", "sum(state.cells)")))
+
+
+def test_a_small_infinity_in_a_search_that_gives_no_value_gets_a_clue():
+    with pytest.raises(CheckError, match="right on all the trees whose values are within ±100"):
+        check(written(ACTION, ("inf", "999999")))
+
+
+def test_a_table_that_takes_a_bound_for_a_value_fails_with_no_random_tree():
+    search = written(
+        NEGAMAX,
+        ("def search", "table = {}\ndef search"),
+        ("    best = -inf", "    if state in table:\n        return table[state]\n    best = -inf"),
+        ("return best", "return table.setdefault(state, best)"),
+    )
+    with pytest.raises(CheckError) as raised:
+        check_search(search, trials=0)
+    assert (raised.value.kind, raised.value.example) == ("value", "[[0, [0, 1]], [[0, 1]]]")

@@ -131,13 +131,41 @@ def test_a_model_shows_a_child_that_is_built_and_thrown_away():
     def model(tree, n):
         return Tree(tree.value, lambda: (model(c, n) for c in islice(tree.children(), n)))
 
-    assert "a child that the root does not have" in str(fault(check_stage, take, like=model))
+    error = fault(check_stage, take, like=model)
+    assert "a child that the root does not have" in str(error)
+    assert error.mistake == "a child that is built and dropped"
+
+
+def with_a_default(tree, depth=3):
+    return cut(tree, depth)
+
+
+def curried(depth):
+    return lambda tree: cut(tree, depth)
+
+
+@pytest.mark.parametrize(
+    ("stage", "model"),
+    [
+        (with_a_default, cut),
+        (cut, with_a_default),
+        (curried, with_a_default),
+        (with_a_default, curried),
+        (curried, None),
+        (lambda n, x: cut(x, n), cut),
+        (lambda g, tr: itmap(g, tr), None),
+        (lambda x, ok: only(ok, x), only),
+    ],
+)
+def test_a_stage_gets_its_models_arguments_whatever_its_names_order_and_defaults(stage, model):
+    assert "builds no child too early" in check_stage(stage, like=model, trials=0)
 
 
 @pytest.mark.parametrize(
     ("stage", "kind", "words"),
     [
         (lambda tree, depth: cut(tree, depth + 1), "model", "the number 0. Look at the root"),
+        (lambda tree, depth=3: cut(tree, 3), "model", "Its children are node 0. In the model"),
         (lambda tree, depth: None, "shape", "It gave None"),
         (lambda tree, depth: Tree(tree.value, tree.children().__iter__), "steadiness", "next got"),
     ],

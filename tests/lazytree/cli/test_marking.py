@@ -156,6 +156,9 @@ def test_the_shared_class_is_marked_as_its_names_say():
 BORROWERS = {
     "renamed": "from lazytree import alphabeta as mine\nsearch = mine()",
     "preset": "import lazytree\ndef search(state): return lazytree.tuned()(state).move",
+    "threaded": "import lazytree, concurrent.futures as f\ndef search(tree):\n"
+    "    with f.ThreadPoolExecutor() as pool:\n"
+    "        return pool.submit(lazytree.alphabeta(), tree).result()",
     "hidden": "from lazytree import *\n@stage(Fact.SEARCHES)\n"
     "def search(tree): return max(minimax.__wrapped__(c).value for c in tree.children())",
 }
@@ -164,7 +167,7 @@ BORROWERS = {
 def test_a_search_that_borrows_ours_scores_nothing_however_it_does_so(run):
     honest = CLASS["right"] + "\nfrom lazytree import *\nalphabeta()(from_nested([1]))"
     found = kinds(run, "--name search", **BORROWERS, honest=honest)
-    assert found == ["library", "library", "library", "passes"]
+    assert found == ["library"] * 4 + ["passes"]
 
 
 def test_a_borrowed_search_is_only_flagged_on_its_own_and_may_be_allowed(run):
