@@ -2,6 +2,7 @@
 
 const sheet = new TreeView(data.quiz, byId("sheet"));
 const FIELDS = ["alpha", "beta", "value"];
+const SMALL = 0.6; // the scale below which the leaves are hard to read
 const KEYPAD = [..."1234567890", "−∞", "∞", "−", ".", "/", "≤", "≥", "⌫"];
 
 /** All that could be asked from this node down, in the order of a search that prunes nothing. */
@@ -50,6 +51,7 @@ function isRight({ id, field, answer = "" }, key) {
 function whyWrong(question, key) {
   const { why, slips = {} } = key.answers[question.id];
   if (/^[<>]/.test(tidied(question.answer))) return "A value may equal its bound, so write ≤ or ≥. You can type them as <= and >=.";
+  if (/\d(…|\.\.)/.test(tidied(question.answer))) return "A range says where the true value lies. Give the one number that the search has here.";
   if (question.field !== "pruned" && meaning(question.answer) === null) return "That is not a number, a bound or ∞. Write it like −2, 3/2, ≤2 or -inf.";
   const slip = Object.keys(slips).find((text) => meaning(text) === meaning(question.answer ?? ""));
   const fitsAnother = data.quiz.keys.some((other) => isRight(question, other));
@@ -97,7 +99,8 @@ function promptFor({ node, field }) {
   if (field === "value") return `What value does ${name} return?`;
   if (field === "pruned" && !node.children.length) return `Is ${name}, worth ${node.given}, evaluated? If not, prune it.`;
   if (node.parent) return `With what window does the search enter ${name}? If it never does, prune it.`;
-  return "Search by alpha-beta, left to right. Give each node's window on entry and its value, and prune what is skipped.";
+  const hint = !isPressed("zoom") && sheet.measure().scaleToFit() < SMALL ? " Zoom makes it larger." : "";
+  return `Search by alpha-beta, left to right. Give each node's window on entry and its value, and prune what is skipped.${hint}`;
 }
 
 /** Go to a question, and put the focus where it is answered. */

@@ -8,14 +8,15 @@ from io import StringIO
 from os import PathLike
 from pathlib import Path
 from secrets import randbelow
+from textwrap import wrap
 
 from attrs import frozen
 
-from lazytree.errors import LazytreeError
+from lazytree.errors import LazytreeError, LimitError
 from lazytree.markup import Element, tag
 from lazytree.observe.pictures import palette
 from lazytree.observe.pictures.figures import label
-from lazytree.observe.pictures.forms import DRAWN, encoded, pages, require_form
+from lazytree.observe.pictures.forms import DRAWN, encoded, pages
 from lazytree.observe.pictures.panel import Panel
 from lazytree.observe.pictures.picture import SHOWN, search_panel
 from lazytree.observe.pictures.sketch import sketch
@@ -29,6 +30,7 @@ from lazytree.storage.files import make_folder, remove, unless_forced, write_ato
 from lazytree.wording import one_line
 
 TITLE, ANSWERS = "Alpha-beta search", "keys/answers.csv"
+LONGEST_TITLE, TITLE_LINE = 200, 56  # in letters
 A4, LETTER_LENGTH, MARGIN = (793.7, 1122.5), 1056, 52
 SMALLEST_UPRIGHT = 0.72
 """A tree that would have to shrink to less than this has its page turned on its side."""
@@ -52,10 +54,14 @@ def fair_papers(
     >>> len(papers.trees), papers.difficulty.evaluated < 9, papers.patterns > 1
     (3, True, True)
     """
+    if len(title) > LONGEST_TITLE:
+        raise LimitError(f"a title may have {LONGEST_TITLE} characters, and this has {len(title)}")
     seed = randbelow(10**9) if seed is None else seed
     trees, difficulty, patterns = fair_trees(count, shape_of(depth, branching), seed)
     searches = tuple(record(tree, [from_nested, alphabeta()]) for tree in trees)
-    return Papers(one_line(title, 60), seed, tuple(trees), difficulty, patterns, searches)
+    return Papers(
+        one_line(title, LONGEST_TITLE), seed, tuple(trees), difficulty, patterns, searches
+    )
 
 
 @frozen(repr=False)
@@ -89,7 +95,7 @@ class Papers:
         suffixes = {each: suffix for suffix, each in reversed(DRAWN.items())}
         if form not in suffixes:
             raise LazytreeError(f"form must be one of {', '.join(sorted(suffixes))}, not {form!r}")
-        require_form(form)
+        encoded(next(self._pages(is_key=False)), form)  # any refusal comes before any removal
         others = [] if self._continues(folder) else saved_files(Path(folder))
         with unless_forced(force):
             if others:
@@ -142,17 +148,16 @@ def _page(title: str, heading: str, panel: Panel, key: Answers | None) -> Elemen
     right, bottom = (min(each, LETTER_LENGTH) - MARGIN for each in (width, height))
     spacing = 72 if is_upright else 50
     asked = _questions(panel, key, right, spacing)
-    top, below = MARGIN + 56, 3 * spacing + 1.5 * LINE
+    lines = wrap(title, TITLE_LINE) or [""]
+    under = MARGIN + 6 + 24 * len(lines)  # the line of the heading and the name
+    top, below = under + 26, 3 * spacing + 1.5 * LINE
     scale = min(1, (right - MARGIN) / tree.width, (bottom - top - below - LINE) / tree.height)
     placed = f"translate({(MARGIN + right - scale * tree.width) / 2:.1f} {top}) scale({scale:.3f})"
-    name = (
-        []
-        if key
-        else [label("Name", right - 330, MARGIN + 30), _rule(right - 280, MARGIN + 37, right)]
-    )
+    name = [] if key else [label("Name", right - 330, under), _rule(right - 280, under + 7, right)]
+    bold = {"font_size": 18, "font_weight": "bold"}
     content = [
-        label(title, MARGIN, MARGIN + 2, font_size=18, font_weight="bold"),
-        label(heading, MARGIN, MARGIN + 30, font_size=16),
+        *(label(line, MARGIN, MARGIN + 2 + 24 * row, **bold) for row, line in enumerate(lines)),
+        label(heading, MARGIN, under, font_size=16),
         *name,
         tag("g", *asked, transform=f"translate(0 {top + scale * tree.height + 1.5 * LINE:.1f})"),
     ]

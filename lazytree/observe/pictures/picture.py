@@ -68,7 +68,7 @@ class Picture:
     remarks: tuple[str, ...] = ()  # drawn below the key, as the questions of a quiz are
 
     def beside(self, other: Picture) -> Picture:
-        """Both, side by side."""
+        """Both, side by side. In a drawing wider than a slide, one stands above the other."""
         return Picture(self.panels + other.panels, self.remarks + other.remarks)
 
     def text(self) -> str:

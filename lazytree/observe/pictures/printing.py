@@ -6,7 +6,6 @@ from functools import lru_cache
 from io import BytesIO
 from math import sqrt
 from typing import Any
-from warnings import catch_warnings, filterwarnings
 
 from matplotlib import style
 from matplotlib.artist import Artist
@@ -18,13 +17,14 @@ from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from lazytree.errors import LimitError
+from lazytree.errors import LazytreeError, LimitError
 from lazytree.markup import Element
 from lazytree.observe.pictures.shapes import Font, Point, Shape, Text, shapes_of, size_of
+from lazytree.observe.pictures.svg import SLIDE
 
 PIXELS_PER_INCH = 96
 LONGEST_PAGE = 200 * PIXELS_PER_INCH  # that PDF readers open
-SLIDE, LONGEST_PNG, LARGEST_PNG = 1920, 30_000, 50_000_000
+LONGEST_PNG, LARGEST_PNG = 30_000, 50_000_000
 
 SANS, MONO = "DejaVu Sans", "DejaVu Sans Mono"  # they come with matplotlib
 CODES = {"M": Path.MOVETO, "L": Path.LINETO, "C": Path.CURVE4, "Z": Path.CLOSEPOLY}
@@ -60,8 +60,7 @@ def as_png(document: Element) -> bytes:
 def _settings() -> Iterator[None]:
     """Not the user's own, and TrueType, since publishers refuse the usual Type 3 fonts."""
     ours = {"pdf.fonttype": 42, "path.simplify": False, "text.hinting": "none"}
-    with style.context(["default", ours]), catch_warnings():
-        filterwarnings("ignore", "Glyph .* missing")  # the picture shows a box in its place
+    with style.context(["default", ours]):
         yield
 
 
@@ -141,7 +140,12 @@ def _family_with(letter: str, usual: str) -> str:
     plain = (each for each in fontManager.ttflist if (each.style, each.weight) == ("normal", 400))
     files = {each.name: each.fname for each in plain if not each.name.startswith("Last Resort")}
     having = (name for name in [usual, *sorted(files)] if _has(files.get(name), letter))
-    return next(having, usual)
+    if family := next(having, None):
+        return family
+    raise LazytreeError(
+        f'no font that matplotlib knows has "{letter}" (U+{ord(letter):04X}): '
+        "install one and clear matplotlib's cache, or write an SVG"
+    )
 
 
 def _has(file: str | None, letter: str) -> bool:

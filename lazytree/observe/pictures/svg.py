@@ -6,6 +6,7 @@ from math import inf
 from textwrap import wrap
 from typing import NamedTuple
 
+from more_itertools import intersperse
 from toolz import groupby
 
 from lazytree.markup import SANS, Element, svg_document, tag
@@ -25,6 +26,8 @@ from lazytree.observe.pictures.shapes import Point
 from lazytree.observe.pictures.sketch import Sketch
 
 MARGIN, BETWEEN_ROWS, LINE, MOVE_LABEL = 16, 46, 20, 16
+SLIDE = 1920
+"""Panels that would be wider than this side by side stand one above the other."""
 
 
 class Block(NamedTuple):
@@ -54,7 +57,9 @@ def on_paper(
 
 
 def block_of(panels: Sequence[Panel], remarks: Sequence[str] = ()) -> Block:
-    trees = _row([_panel(each) for each in panels], gap=40)
+    blocks = list(map(_panel, panels))
+    if (trees := _row(blocks, gap=40)).width > SLIDE and len(blocks) > 1:
+        trees = _column(list(intersperse(Block([], 0, LINE), blocks)))
     keys = [_row([_sign(*each) for each in signs(panels).items()], gap=14)]
     return _column([trees, *keys, *map(_note, notes(panels)), *_paragraph(remarks)])
 

@@ -63,7 +63,7 @@ def why(event: Event, place: Place, context: Context) -> str:
                 return f"{_this(place)} is known to be {worth}, so no outcome is searched."
             return f"The table knows {it} to be {worth}, so it is not searched again."
         case events.Return():
-            return f"{_returning(place)}{_no_gain(place, event.score)}."
+            return f"{_returning(place, event.score)}{_no_gain(place, event.score)}."
     return "The search takes this node from the tree."
 
 
@@ -179,15 +179,18 @@ def _cutting(place: Place, cut: events.Cut, is_put_off: bool) -> str:
     )
 
 
-def _returning(place: Place) -> str:
+def _returning(place: Place, score: Score | None) -> str:
     known, window, name = place.now.known, place.now.window, given_name(place.node) or "this node"
     if known == UNKNOWN:
         return f"The search has seen every child of {name}"
     if place.turn is CHANCE and known.low == known.high and not place.now.stopped:
         return f"The outcomes, weighed by their chances, average {score_text(known.low)}"
+    worth = _worth(known)
+    if score and LOWEST < known.low < known.high < HIGHEST:  # a range does not say what it returns
+        worth += f". It returns {score_text(score)}"
     if window and window.low >= window.high and not place.now.stopped:
-        return f"With no move left to cut, {name} is {_worth(known)}"
-    return f"{_this(place)} is done, and is {_worth(known)}"
+        return f"With no move left to cut, {name} is {worth}"
+    return f"{_this(place)} is done, and is {worth}"
 
 
 def _no_gain(place: Place, score: Score | None) -> str:

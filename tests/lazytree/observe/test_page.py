@@ -826,6 +826,7 @@ def test_each_kind_of_mistake_has_its_own_reason(visit):
         (((0,), "value", "≤3"), "inside the window, so it is exact"),
         (((2,), "value", "≥2"), "never seen, so this is a bound: ≤2"),
         (((0,), "value", "three"), "not a number"),
+        (((0,), "value", "3...5"), "A range says where the true value lies"),
         (((2,), "value", "<2"), "write ≤ or ≥. You can type them as <="),
         (((0,), "value", 5), "They return 3 and 12, so it takes 3."),
         (((1,), "value", 5), "At node 1: Only one child is searched, and it returns 3."),
@@ -884,6 +885,17 @@ def test_extra_turns_fractions_long_numbers_and_names_make_a_quiz(visit):
     assert read(page, "verdict") == ["Mistake 1 of 1"]
     type_in(page, f"{big}⎋c")
     assert read(page, "verdict") == ["All correct"]
+
+
+def test_a_solution_that_shows_a_range_says_what_the_node_returns():
+    steps = data_of(quiz_page("A(20, B(C(5, D(10, 1))))"))["search"]["steps"]
+    said = {step["name"]: step["why"] for step in steps if step["kind"] == "return"}
+    assert all("between 5 and 10. It returns 10" in said[name] for name in "BC")
+
+
+def test_a_quiz_that_is_drawn_small_points_to_zoom(visit):
+    assert "Zoom" not in read(visit(quiz_page([[1, 2], [3, 4]])), "advice")[0]
+    assert "Zoom" in read(visit(quiz_page([[[1, 2, 3, 4]] * 4] * 6)), "advice")[0]
 
 
 def test_a_quiz_and_its_solution_write_every_number_alike_and_in_full():

@@ -13,6 +13,7 @@ from lazytree import LazytreeError, alphabeta, expectimax, force, from_nested, g
 from lazytree.errors import LimitError
 from lazytree.observe import draw, frames
 from lazytree.observe.pictures.shapes import Text, shapes_of
+from lazytree.observe.pictures.svg import document
 from lazytree.states.diagram import Diagram
 from lazytree.tree import leaf, unfold
 
@@ -113,6 +114,21 @@ def test_a_picture_too_large_for_its_form_is_refused(name):
     with pytest.raises(LimitError, match=r"too large .* show fewer nodes"):
         draw(wide, from_nested).save(name)
     assert list(Path().iterdir()) == []
+
+
+def test_a_letter_that_no_font_has_is_refused_by_name():
+    pytest.importorskip("matplotlib")
+    with pytest.raises(LazytreeError, match=r"no font .* \(U\+30000\)"):
+        draw("[1, 2]", from_nested, title="\U00030000").save("a.png")
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize(("leaves", "is_stacked"), [(3, False), (30, True)])
+def test_pictures_too_wide_to_share_a_slide_stand_one_above_the_other(leaves, is_stacked):
+    one, other = (draw([100] * leaves, from_nested, title=name) for name in ("one", "other"))
+    shapes = shapes_of(document(one.beside(other).panels))
+    at = {each.text: each.at for each in shapes if isinstance(each, Text)}
+    assert (at["one"][1] < at["other"][1]) == is_stacked
 
 
 def test_each_sign_differs_from_the_others_without_its_colour():
