@@ -149,9 +149,9 @@ def _own(name: str, found: Any, evaluate: Evaluator, depth: int, limit: int) -> 
 
 def _as_submitted(name: str, found: Any, evaluate: Evaluator, depth: int) -> Steps:
     """Call it as `check` does, so that a student's search can be traced."""
-    parameters, sample = signature(found).parameters, SAMPLES[0]
+    parameters = signature(found).parameters
     call = call_of(found) if parameters else None
-    if not call or fault_of(lambda: call.read(call.run(Probe(sample)), sample)):
+    if not call or fault_of(call.answer, Probe(SAMPLES[0])):
         raise PipelineError(
             f"{name} cannot be a pipeline with the parameters ({', '.join(parameters)}): "
             "name them (evaluate, depth), (state, evaluate, depth) or (tree, evaluate)"

@@ -143,7 +143,7 @@ class _Tests:
 
     def _run(self, tree: Written, depth: float) -> tuple[Answer, Probe]:
         probe = Probe(read_nested(tree))
-        return self._call.read(self._call.run(probe, depth), probe.root), probe
+        return self._call.answer(probe, depth), probe
 
     def _judge(self, requirement: Requirement, depth: float, tree: Written) -> None:
         answer, probe = self.run(tree, depth)
@@ -208,8 +208,7 @@ class _Tests:
         return {(3, 4): TOO_DEEP, (1, 2): TOO_SHALLOW, (6, 6): ENDLESS}.get(reached)
 
     def _require_stops(self, root: Nested, depth: int) -> None:
-        probe = Probe(root)
-        fault = fault_of(lambda: self._call.read(self._call.run(probe, depth), root))
+        fault = fault_of(self._call.answer, probe := Probe(root), depth)
         if fault and re.search(ITS_OWN_ERROR, fault.evidence):
             raise Broken(Fault(LIMIT, f"The depth was {depth}. {fault.evidence}"))
         if beyond := [path for path in probe.examined if len(path) > depth]:
@@ -218,7 +217,7 @@ class _Tests:
 
     def judge_the_names_of_moves(self, tree: Written) -> None:
         def judge(probe: Probe) -> None:
-            _require_both(self._call.read(self._call.run(probe), probe.root), probe.start(), inf)
+            _require_both(self._call.answer(probe), probe.start(), inf)
 
         self._judge(_require_both, inf, tree)
         if fault := fault_of(judge, Probe(read_nested(tree), first_move=10)):
@@ -227,7 +226,7 @@ class _Tests:
 
     def judge_recovery(self, tree: Written) -> None:
         def again(probe: Probe) -> None:
-            _require_both(self._call.read(self._call.run(probe), probe.root), probe.root, inf)
+            _require_both(self._call.answer(probe), probe.root, inf)
 
         _, whole = self.run(tree, inf)
         for builds in sorted({2, len(whole.built) - 1} & set(range(len(whole.built)))):

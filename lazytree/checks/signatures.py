@@ -135,6 +135,9 @@ class Call:
             evaluate = estimate if is_limited else at_a_leaf
             return attempt(CRASH, "It", self.apply, root, tree, depth, evaluate)
 
+    def answer(self, probe: Probe, limit: float = inf) -> Answer:
+        return self.read(self.run(probe, limit), probe.root)
+
     def read(self, given: Any, root: State) -> Answer:
         def evidence() -> str:
             return f"It gave {one_line(repr(given))}."

@@ -89,9 +89,7 @@ def _assembled(title: str, data: object, *, has_a_quiz: bool) -> Page:
         quiz=_asset("quiz.html") if has_a_quiz else "",
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),  # no other script may run
-        data=_as_json(data).replace(
-            "<", "\\u003c"
-        ),  # or a `</script>` in a move would end the data
+        data=_as_json(data).replace("<", "\\u003c"),  # or a move's `</script>` would end the data
     )
     return Page(html)
 

@@ -20,6 +20,7 @@ from lazytree.observe.tracing.recording import Recording, record
 from lazytree.search.alphabeta import alphabeta
 from lazytree.states.nested import from_nested
 from lazytree.tree import depth_first
+from lazytree.wording import listed
 
 DEPTHS = range(2, 6)
 
@@ -39,9 +40,8 @@ class Answers(NamedTuple):
     def lines(self) -> list[str]:
         """As they follow the questions."""
         best = f"{self.value}, by {self.move}" if self.move else self.value
-        leaves = (", " if any(" " in each for each in self.leaves) else " ").join(self.leaves)
         cut_off = ", ".join(self.cut_off) or "none"
-        return ["", "Answer", "", f"1. {best}", f"2. {leaves}", f"3. {cut_off}"]
+        return ["", "Answer", "", f"1. {best}", f"2. {listed(self.leaves)}", f"3. {cut_off}"]
 
 
 def questions(root: Any) -> list[str]:
