@@ -65,7 +65,7 @@ class Board:
 
 
 def _read(text: str) -> Board:
-    sizes = re.findall(r"[^\s,;()\[\]\ufeff]+", text)
+    sizes = re.findall(r"[^\s,;()\[\]]+", text)
     if ":" in text or not sizes:
         return replay(Board(), text)
     for size in sizes:

@@ -78,13 +78,19 @@ class Spiel:
         return replay(cls(), text)
 
     def split_moves(self, text: str) -> list[str]:
-        """A name may hold spaces and commas, so each move is the longest legal one that fits."""
+        """A name may hold spaces and commas, so each move is the longest legal one that fits.
+
+        Letter case counts only where two names differ in nothing else.
+        """
         state = self
         names: list[str] = []
         while text := text.lstrip(SEPARATORS):
-            fitting = (name for name in state.moves() if _opens(name, text))
-            if not (name := max(fitting, key=lambda name: (len(name), name in text), default="")):
-                return [*names, *text.split()[:1]]  # for `replay` to refuse
+            fitting = [name for name in state.moves() if _opens(name, text)]
+            typed = text[: max(map(len, fitting), default=0)]
+            meant = [typed] if typed in fitting else [n for n in fitting if len(n) == len(typed)]
+            if len(meant) != 1:
+                return [*names, typed or text.split()[0]]  # for `replay` to refuse
+            (name,) = meant
             state, names, text = state.play(name), [*names, name], text[len(name) :]
         return names
 

@@ -63,7 +63,7 @@ class Board:
 
     @staticmethod
     def split_moves(text: str) -> list[str]:
-        return re.findall(r"[^\s,;\ufeff]", text)
+        return re.findall(r"[^\s,;]", text)
 
 
 def open_lines(board: Board) -> int:
@@ -88,11 +88,12 @@ def _upside_down(cells: str) -> str:
 
 
 def _read(text: str) -> Board:
-    marks = re.sub(r"[\s/|,;\ufeff]|TO MOVE", "", text.upper())
+    marks = re.sub(r"[\s/|,;]|TO MOVE", "", text.upper())
     if re.fullmatch(r"\d*", marks):
         return replay(Board(), list(marks))
     marks = marks.translate(str.maketrans("-_0", "..O"))
-    if not re.fullmatch("[XO.]{9}[XO]?", marks):
+    ends_in_a_move = len(marks) > 9 and re.search(r";\s*0\s*$", text)  # and not in O's turn
+    if ends_in_a_move or not re.fullmatch("[XO.]{9}[XO]?", marks):
         raise LazytreeError(f'"{text}" is neither nine cells of X, O and . nor moves 0 to 8')
     board, side = Board(marks[:9]), marks[9:]
     mover = {0: "X", 1: "O"}.get(board.cells.count("X") - board.cells.count("O"))

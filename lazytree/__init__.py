@@ -22,7 +22,7 @@ from lazytree.search.result import Result
 from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.states.diagram import Diagram
 from lazytree.states.nested import from_nested
-from lazytree.states.notation import replay
+from lazytree.states.notation import replay, without_titles
 from lazytree.states.uniform import random_tree
 from lazytree.steps import stage
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
@@ -32,7 +32,7 @@ __all__ = [  # noqa: RUF022
     "pipe", "stage", "Fact", "has_met", "prune", "fmap", "scan", "zip_trees", "subtree",
     "keep_first", "keep_if", "fold", "force", "force_children", "memoize",
     "State", "Turn", "MAX", "MIN", "CHANCE", "Node", "game_tree", "from_nested", "replay",
-    "random_tree",
+    "random_tree", "without_titles",
     "minimax", "alphabeta", "expectimax", "mcts", "Result", "preset", "tuned", "averaged",
     "SearchMemory", "Counts", "count_built", "count_visited", "Diagram",
     "LazytreeError", "IllegalMoveError",

@@ -10,7 +10,8 @@ from typing import Any
 from lazytree.wording import listed
 
 __all__ = [  # noqa: RUF022
-    "LazytreeError", "IllegalMoveError", "LimitError", "BudgetError", "PipelineError",
+    "LazytreeError", "IllegalMoveError", "AmbiguousMoveError",
+    "LimitError", "BudgetError", "PipelineError",
     "CheckError", "ForfeitError", "SetupError", "HiddenError", "DrawValueError", "StaleError",
     "MissingExtraError",
     "require_count", "require_amount", "require_share", "require_extra",
@@ -118,6 +119,17 @@ class IllegalMoveError(LazytreeError):
         for_player = f" for {player}" if player else ""
         names = shorten(listed(legal), width=200, placeholder=" ...")
         return f'"{move}" is not legal{for_player}; legal: {names}'
+
+
+class AmbiguousMoveError(LazytreeError):
+    """A game's `parse_move` raises it if a word fits several `moves`. Later ones may settle it."""
+
+    def __init__(self, message: str, moves: Iterable[object]) -> None:
+        self.moves = tuple(moves)
+        super().__init__(message, self.moves)
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 def require_count(name: str, number: int, least: int = 0) -> None:

@@ -30,7 +30,7 @@ class Written(NamedTuple):
 
 def read_position(text: str) -> Written | None:
     """What a position ID and the words after it say, or None for a list of moves."""
-    first, *words = re.findall(r"[^\s,;:\ufeff]+", ID_LABEL.sub(" ", text)) or [""]
+    first, *words = re.findall(r"[^\s,;:]+", ID_LABEL.sub(" ", text)) or [""]
     if not POSITION_ID.fullmatch(first):
         if len(first) > 8:
             raise LazytreeError(
@@ -60,7 +60,7 @@ def split_moves(text: str) -> list[str]:
     ['31:', '8/5 6/5', '6-4', '24/14']
     """
     moves: list[str] = []
-    for word in re.findall(r"[^\s,;:\ufeff]+:?", NO_PLAY.sub(PASS, text)):
+    for word in re.findall(r"[^\s,;:]+:?", NO_PLAY.sub(PASS, text)):
         if "/" in word and moves and "/" in moves[-1]:
             moves[-1] += f" {word}"
         elif not MOVE_NUMBER.fullmatch(word):

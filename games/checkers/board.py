@@ -6,7 +6,7 @@ from typing import ClassVar, Self
 from attrs import evolve, frozen
 
 from games.checkers.bitboard import ALL, BIT, BOTTOM_ROW, TOP_ROW, attacked, neighbours, span
-from games.checkers.fen import DRAWING_PLIES, is_fen, read_fen, write_fen
+from games.checkers.fen import DRAWING_PLIES, is_fen, read_fen, split_fen, write_fen
 from games.checkers.moves import STEP_EFFECTS, effect, jumps, steps
 from games.checkers.notation import read_move, read_transcript
 from lazytree import MAX, MIN, Diagram, IllegalMoveError, Turn, replay
@@ -92,12 +92,15 @@ class Board:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read a FEN, or the moves from the start.
+        """Read a FEN and any moves after it, or the moves from the start.
 
         >>> Board.parse("1. 11-15 22-18 2. 15x22")
         Board.parse('W:W21,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,12,22')
         """
-        return cls(*read_fen(text)) if is_fen(text) else replay(cls(), text)
+        if not is_fen(text):
+            return replay(cls(), text)
+        fen, moves = split_fen(text)
+        return replay(cls(*read_fen(fen)), moves)
 
     split_moves = staticmethod(read_transcript)
 

@@ -9,18 +9,24 @@ from lazytree import MAX, MIN, LazytreeError, Turn
 DRAWING_PLIES, MOST_PIECES = 80, 12
 
 SIDES = {"B": "Black", "W": "White"}
-WRAPPED = re.compile(
-    r'[\s\ufeff]*(?:\[?\s*FEN\b)?[\s"“]*(.*?)[\s"”\].]*', re.IGNORECASE | re.DOTALL
-)
+WRAPPED = re.compile(r'\s*(?:\[?\s*FEN\b)?[\s"“]*(.*?)[\s"”\].]*', re.IGNORECASE | re.DOTALL)
 PIECES = re.compile(r"(K?)([0-9]{1,2})(?:[-–]K?([0-9]{1,2}))?")
+BEFORE_MOVES = re.compile(r"(?<=\])|[\s;](?=[0-9]{1,3}\.+\s*[0-9])")
 LONGEST = 1000
 
 
 def is_fen(text: str) -> bool:
-    return (
-        re.match(r'[\s\ufeff"“]*((\[\s*)?FEN\b|[A-Z?]+\s*:\s*[BRW][K\s0-9:])', text, re.I)
-        is not None
-    )
+    return re.match(r'[\s"“]*((\[\s*)?FEN\b|[A-Z?]+\s*:\s*[BRW][K\s0-9:])', text, re.I) is not None
+
+
+def split_fen(text: str) -> tuple[str, str]:
+    """The FEN that opens the text, and any moves after its tag, or from the first with a number.
+
+    >>> split_fen('[FEN "B:W32:B1"] 1-5'), split_fen("B:W32:B1 1. 1-5")
+    (('[FEN "B:W32:B1"]', ' 1-5'), ('B:W32:B1', '1. 1-5'))
+    """
+    fen, *moves = BEFORE_MOVES.split(text, maxsplit=1)
+    return fen, "".join(moves)
 
 
 def read_fen(text: str) -> tuple[int, int, int, Turn, int | None]:

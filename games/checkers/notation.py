@@ -7,6 +7,7 @@ from more_itertools import rstrip
 
 from games.checkers.moves import Route, route_of
 from lazytree import IllegalMoveError, LazytreeError
+from lazytree.errors import AmbiguousMoveError
 
 RESULTS = {"1-0": 1, "2-0": 1, "0-1": -1, "0-2": -1, "1/2-1/2": 0, "½-½": 0, "1-1": 0, "1/2": 0}
 RESULTS_UNKNOWN = "*", "0-0"
@@ -32,7 +33,7 @@ def read_transcript(text: str) -> list[str]:
 def read_game(text: str) -> tuple[list[str], str | None]:
     """The moves, and the result that follows them."""
     plain = NUMBER.sub(" ", JOINT.sub(_joint, MARKS.sub(" ", HALVES.sub("½-½", text))))
-    words = [word.rstrip(".") for word in re.findall(r'[^\s,;"\ufeff]+', plain)]
+    words = [word.rstrip(".") for word in re.findall(r'[^\s,;"]+', plain)]
     *before, last = list(rstrip(words, str.isalpha)) or [""]  # as in "1-0 Black wins"
     words, result = (before, last) if is_result(last) else (words, None)
     # An archive may have lost the braces and spaces of a closing remark: "8-11Redresigned".
@@ -54,7 +55,8 @@ def read_move(text: str, legal: Sequence[str], player: str) -> str:
     if not fitting:
         raise IllegalMoveError(text[:40], legal, player)
     if len(fitting) > 1:
-        raise LazytreeError(f'"{text}" fits {" and ".join(fitting)}: write the whole route')
+        message = f'"{text}" fits {" and ".join(fitting)}: write the whole route'
+        raise AmbiguousMoveError(message, fitting)
     return fitting[0]
 
 

@@ -10,7 +10,15 @@ from attrs import evolve, field, frozen
 from more_itertools import duplicates_everseen
 
 from games.chess.moves import Move, Moves
-from games.chess.notation import FEN_TAG, UNCLOCKED, is_fen, read_fen, read_move, read_transcript
+from games.chess.notation import (
+    FEN_TAG,
+    UNCLOCKED,
+    is_fen,
+    read_fen,
+    read_move,
+    read_transcript,
+    split_position,
+)
 from games.chess.pictures import diagram, text
 from games.chess.position import Past, Position
 from games.chess.symmetry import least_image
@@ -133,7 +141,7 @@ class Board:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read a FEN, a line of EPD, or the moves from the start in SAN or UCI.
+        """Read a line of EPD, or moves in SAN or UCI from a FEN or from the start.
 
         >>> Board.parse("1. f3 e5 2. g4 d8h4").outcome()
         -1
@@ -142,9 +150,10 @@ class Board:
             return replay(cls.parse(tag[1]), text.replace(tag[0], " "))
         if not is_fen(text):
             return replay(cls(), text)
-        rules = read_fen(text)
-        past = None if text.rstrip().endswith(UNCLOCKED) else Past(rules.halfmove_clock)
-        return cls(rules=rules, past=past)
+        position, moves = split_position(text)
+        rules = read_fen(position)
+        past = None if position.rstrip().endswith(UNCLOCKED) else Past(rules.halfmove_clock)
+        return replay(cls(rules=rules, past=past), moves)
 
     split_moves = staticmethod(read_transcript)
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 import chess
 
 from lazytree import LazytreeError
+from lazytree.errors import AmbiguousMoveError
 
 UNCLOCKED = " unclocked"
 """After a FEN, it stands for a board with no past."""
@@ -14,12 +15,22 @@ RESULTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0, "½-½": 0, "1/2": 0, "0.5-0.5": 0
 UNFINISHED = "*"
 MOST_DIGITS = 100
 
-PLACEMENT = re.compile(r"[\s\ufeff\"']*(?:fen\s+)?((?!1/2)\w+(?:/\w*)+)", re.IGNORECASE)
-FIELDS = re.compile(r"(?:\s+[^\s;\"']+){0,3}(?:\s+-?[0-9]+(?![^\s;\"'])){0,2}")
+PLACEMENT = re.compile(r"[\s\"']*(?:fen\s+)?((?!1/2)\w+(?:/\w*)+)", re.IGNORECASE)
+FIELDS = re.compile(r"(?:\s+(?!moves\b|[0-9]+\.)[^\s;\"']+){0,3}(?:\s+-?[0-9]+(?![^\s;\"'])){0,2}")
 OPERATION = re.compile(r'([A-Za-z]\w*)((?:"[^"]*"|[^;])*)')
 OPENING_OPERATION = re.compile(
     r"[\s\"',]*(?:$|;|(?:[abdps]m|ac[dns]|id|c[0-9e]|pv|hmvc|fmvn|unclocked)\b)|.*;", re.I
 )
+BEFORE_MOVES = re.compile(
+    r"""[\s"',;]* (?: moves\b\s* | (?=
+          [0-9]+\s?\.[\s.]*[A-Za-z]                    # a move number
+        | [O0]-[O0] | [KQRBN][a-h1-8x]{,3}[a-h][1-8]   # a piece's move
+        | [a-h][1-8]?[-x]?[a-h][1-8] | [a-h][18]=?[QRBN]
+        | [a-h][2-7]\b (?!\s*(?:"|[0-9]+\s*(?:;|$)))   # but c4 "text" and d2 400 are operations
+    ))""",
+    re.VERBOSE,
+)
+NULL_MOVES = "--", "z0", "0000", "@@@@", "null"
 UCI = re.compile(r"[a-h][1-8][-x]?[a-h][1-8]=?[qrbn]?")
 FEN_TAG = re.compile(r'\[\s*FEN\s+["“]([^"”]*)["”]\s*\]', re.IGNORECASE)
 MARKS = re.compile(r"\[(?!\s*(?i:FEN)\b)[^\]]{,500}+\]|\{[^{}]*\}|\$[0-9]+|[!?]+|e\.p\.")
@@ -33,8 +44,6 @@ FAULTS = {
     chess.Status.TOO_MUCH_MATERIAL: "a side has more men than its eight pawns could account for",
     chess.Status.PAWNS_ON_BACKRANK: "a pawn stands on the first or the last rank",
     chess.Status.OPPOSITE_CHECK: "the side that is not to move is in check",
-    chess.Status.INVALID_CASTLING_RIGHTS: "a right to castle lacks its king or its rook at home",
-    chess.Status.INVALID_EP_SQUARE: "no pawn can just have passed the en passant square",
 }
 
 
@@ -50,8 +59,18 @@ def split_fen(text: str) -> tuple[str, str]:
     return f"{placement[1]}{fields[0]}", text[fields.end() :]
 
 
+def split_position(text: str) -> tuple[str, str]:
+    """A FEN with any operations of EPD, and any moves that follow it instead.
+
+    >>> split_position("7k/8/8/8/8/8/8/KR6 w - - moves b1b2")
+    ('7k/8/8/8/8/8/8/KR6 w - -', 'b1b2')
+    """
+    fen, rest = split_fen(text)
+    return (fen, rest[found.end() :]) if (found := BEFORE_MOVES.match(rest)) else (text, "")
+
+
 def read_fen(text: str) -> chess.Board:
-    """A FEN, or the position in a line of EPD.
+    """A FEN, or the position in a line of EPD, less any right that the position rules out.
 
     >>> read_fen("8/8/8/8/8/8/8/K7 w - -")
     Traceback (most recent call last):
@@ -69,6 +88,9 @@ def read_fen(text: str) -> chess.Board:
     except ValueError as error:
         faults = [str(error).partition(":")[0]]
     else:
+        rules.castling_rights = rules.clean_castling_rights()
+        if chess.Status.INVALID_EP_SQUARE in rules.status():
+            rules.ep_square = None
         faults = [fault for flag, fault in FAULTS.items() if flag in rules.status()]
     if not OPENING_OPERATION.match(rest):
         faults += [f'"{rest.strip()[:20]}" follows it, which is no operation of EPD']
@@ -98,7 +120,7 @@ def read_transcript(text: str) -> list[str]:
 def read_game(text: str) -> tuple[list[str], str | None]:
     """The moves, and the result that follows them."""
     plain = NUMBER.sub(" ", VERDICT.sub(" ", MARKS.sub(" ", text).translate(PLAIN)))
-    words = [word for word in re.findall(r'[^\s,;"\ufeff]+', plain) if word.strip("+#")]
+    words = [word for word in re.findall(r'[^\s,;"]+', plain) if word.strip("+#")]
     has_result = words and words[-1] in (*RESULTS, UNFINISHED)
     return (words[:-1], words[-1]) if has_result else (words, None)
 
@@ -106,16 +128,19 @@ def read_game(text: str) -> tuple[list[str], str | None]:
 def read_move(rules: chess.Board, text: str) -> chess.Move | None:
     """The legal move that SAN or UCI names, in any letter case. As typed, `bxc3` is a pawn's."""
     word = text.strip().translate(PLAIN).rstrip("+#!?")
+    if word.lower() in NULL_MOVES:
+        raise LazytreeError(f'"{text}" is a null move, and the rules of chess let no side pass')
     # An illegal b8b7 must not turn into a bishop's B8b7.
     respellings = [] if UCI.fullmatch(word.lower()) else [word.capitalize(), word.upper()]
     for spelling in word, word.lower(), *respellings:
         with suppress(chess.InvalidMoveError):
             try:
-                return rules.parse_san(spelling) or None  # a null move is false
+                return rules.parse_san(spelling)
             except (chess.AmbiguousMoveError, chess.IllegalMoveError):
                 if len(rivals := _fitting(rules, spelling)) > 1:
-                    listed = " or ".join(sorted(map(rules.copy(stack=False).san, rivals)))
-                    raise LazytreeError(f'"{text}" is ambiguous: it could be {listed}') from None
+                    names = sorted(map(rules.copy(stack=False).san, rivals))
+                    message = f'"{text}" is ambiguous: it could be {" or ".join(names)}'
+                    raise AmbiguousMoveError(message, names) from None
     return None
 
 

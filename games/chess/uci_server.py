@@ -7,7 +7,6 @@ from importlib.metadata import version
 from itertools import dropwhile
 from typing import ClassVar
 
-import chess
 from attrs import Factory, define
 
 from games.chess.board import Board
@@ -96,7 +95,7 @@ class UciServer(Server):
             raise LazytreeError(
                 'write "startpos" or "fen" and a FEN, and then "moves" and any moves'
             )
-        root = Board.parse(_without_stale_rights(parts[1])) if parts[1] else self.start
+        root = Board.parse(parts[1]) if parts[1] else self.start
         board = root.unclaimed()
         for word in (parts[2] or "").split():
             self._moves.append(board.parse_move(word))
@@ -133,11 +132,3 @@ class UciServer(Server):
             self.say(f"info string {on_one_line(str(error))}")
         search.may_answer.wait()
         self.say(f"bestmove {move}")
-
-
-def _without_stale_rights(fen: str) -> str:
-    """A position set up in a GUI may keep a right to castle, and refusing it would forfeit."""
-    try:
-        return chess.Board(fen).fen()
-    except ValueError:
-        return fen  # for `Board.parse` to read, or to name the fault

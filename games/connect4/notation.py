@@ -4,11 +4,11 @@ import re
 from typing import NamedTuple
 
 from games.connect4.bitboard import grid
-from lazytree import LazytreeError
+from lazytree import LazytreeError, without_titles
 
 SIZE = re.compile(r"\A([0-9]{1,9}) ?[X×] ?([0-9]{1,9})\b:?")
 SIDE = re.compile(r"\b([XO]) TO (?:MOVE|PLAY)\b\.?")
-TITLE = re.compile(r"#.*|.*[A-NP-WYZ]{2}.*")
+COLUMNS = re.compile(r"\b[1-7]{4,}\b")
 MOVE_NUMBER = re.compile(r"\b[0-9]+[.)]")
 WITH_SCORE = re.compile(r"([0-9]{3,})[\s,;]+([-+−]?[0-9]{1,2})")
 
@@ -24,9 +24,9 @@ class Reading(NamedTuple):
 
 
 def read(text: str) -> Reading:
-    text = text.replace("\ufeff", "").upper()
+    text = text.upper()
     side = SIDE.search(text)
-    body = _without_titles(SIDE.sub("", text))
+    body = without_titles(SIDE.sub("", text), COLUMNS.search)
     size = SIZE.search(body)
     columns, rows = (int(size[1]), int(size[2])) if size else (7, 6)
     body = SIZE.sub("", body).strip()
@@ -44,12 +44,6 @@ def read(text: str) -> Reading:
     return reading
 
 
-def _without_titles(text: str) -> str:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    body = (index for index, line in enumerate(lines) if not TITLE.fullmatch(line))
-    return "\n".join(lines[next(body, 0) :])
-
-
 def read_moves(text: str, columns: int) -> list[str]:
     if columns > 9:  # a column may have two digits, so only a gap ends one
         return re.findall(r"[^\s,;]+", MOVE_NUMBER.sub(" ", text))
@@ -60,10 +54,17 @@ def read_moves(text: str, columns: int) -> list[str]:
     return re.findall(r"[0-9]|[^\s,;0-9-]+", MOVE_NUMBER.sub(" ", text))
 
 
+def _labels(width: int) -> tuple[str, str]:
+    """The numbers of the columns, whole or by their last digits. Other digits would be moves."""
+    numbers = [str(column) for column in range(1, min(width, 100) + 1)]
+    return "".join(numbers), "".join(number[-1] for number in numbers)
+
+
 def _read_diagram(text: str) -> Reading:
     lines = (re.sub(r"[\s|,;]", "", line) for line in re.split(r"[\n/]", text))
-    rows = [line for line in lines if line and not re.fullmatch(r"1[0-9]*|\+[-+]+", line)]
-    width = len(rows[0]) if rows else 0
+    rows = [line for line in lines if line and not re.fullmatch(r"\+[-+]+", line)]
+    width = next((len(row) for row in rows if not row.startswith("1")), 0)
+    rows = [row for row in rows if row not in _labels(width)]
     cells, stones = grid(width, len(rows)), {"X": 0, "O": 0}
     for number, row in enumerate(rows, start=1):
         if len(row) != width:

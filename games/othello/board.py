@@ -7,7 +7,13 @@ from attrs import Factory, frozen
 from more_itertools import sliced
 
 from games.othello.bitboard import Grid
-from games.othello.notation import PASS, is_diagram, read_diagram, read_transcript, write_diagram
+from games.othello.notation import (
+    PASS,
+    read_diagram,
+    read_transcript,
+    split_position,
+    write_diagram,
+)
 from lazytree import MAX, MIN, Diagram, IllegalMoveError, Turn, replay
 
 
@@ -87,14 +93,13 @@ class Board:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        """Read a transcript, or a diagram followed by the side to move.
+        """Read a transcript, or a diagram followed by the side to move and any moves.
 
         >>> Board.parse("f5d6") == Board.parse("1. F5 D6")
         True
         """
-        if is_diagram(text):
-            return cls(*read_diagram(text, cls.grid.size))
-        return replay(cls(), text)
+        diagram, moves = split_position(text)
+        return replay(cls(*read_diagram(diagram, cls.grid.size)) if diagram else cls(), moves)
 
     split_moves = staticmethod(read_transcript)
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from lazytree import MAX, MIN, LazytreeError, Turn
+from lazytree import MAX, MIN, LazytreeError, Turn, without_titles
 
 PASS = "pass"
 
@@ -12,8 +12,18 @@ CELLS = BLACK + WHITE + EMPTY
 SIDES = dict.fromkeys([*BLACK, "BLACK"], MAX) | dict.fromkeys([*WHITE, "WHITE"], MIN)
 
 SQUARE = re.compile(r"[A-H][1-8]")
-TAG_OR_COMMENT = re.compile(r'\[\w+ "[^"]*"\]|#.*')
-WORD = re.compile(r"(?!PASS)[A-Z]{3,}")
+POSITION = re.compile(r"[A-H][1-8]|^(PASS\W*)+$|([-._][^-._]*){8}|^[-._*XOBW0]*.[-._*XOBW0]*$")
+"""A line with a move, or a row of cells with one slip at most, is no title."""
+
+TAG = re.compile(r'\[\w+\s+"[^"]*"\]')
+FEN_TAG = re.compile(r'\[FEN\s+"([^"]*)"\]', re.IGNORECASE)
+FEN = re.compile(
+    r'[\s"]*((?:[pP1-8]{1,8}/){3,}[pP1-8]{1,8})\s+([bwBW])\b(?:\s+-\s+-\s+\d+\s+\d+)?"?'
+)
+FIRST_MOVE = re.compile(
+    r"(?:\d+[.)]\s*)?(?:(?:PASS|P[AS]|--)\s*)?[A-Z]\d(?!\s*:\s*[-+−]?\d)|(?:PASS|P[AS])$"
+)
+AFTER_THE_SIDE = re.compile(r"(?<=[-._*XO0] [XO*BW])\s(?=(?:\d+[.)]\s*)?[A-H][1-8])|;")
 TRANSCRIPT_TOKEN = re.compile(
     r"""(?P<pass>   PASS | PA | PS | -- )
       | (?P<square> [A-Z][0-9] (?![0-9]+(?![0-9.):])) )  # only a move number may follow at once
@@ -32,10 +42,24 @@ SIDE_IN_WORDS = re.compile(r"\(?(BLACK|WHITE|[XOBW*0](?= TO ))( TO (MOVE|PLAY))?
 SIDE_IN_TITLE = re.compile(r"\b(BLACK|WHITE) TO (MOVE|PLAY)")
 
 
-def is_diagram(text: str) -> bool:
-    """Whether the text draws cells and names no square."""
-    drawing = _tidy(text).partition(";")[0]
-    return not SQUARE.search(drawing) and sum(mark in CELLS for mark in drawing) >= 8
+def split_position(text: str) -> tuple[str | None, str]:
+    """The diagram that opens the text, if one does, and the moves from there.
+
+    >>> split_position("4/1Pp1/1pP1/4 b; b1 c1")
+    ('----/-XO-/-OX-/---- B', 'B1 C1')
+    """
+    if tag := FEN_TAG.search(text):
+        text = f"{tag[1]};{TAG.sub('', text)}"
+    if fen := FEN.match(text):
+        text = f"{_drawn(fen[1])} {fen[2]}{text[fen.end() :]}"
+    drawing, *rest = AFTER_THE_SIDE.split(_tidy(text), maxsplit=1)
+    if SQUARE.search(drawing) or sum(mark in CELLS for mark in drawing) < 8:
+        return None, text
+    # OBF's scores, or a remark, may follow a diagram too.
+    after = re.sub(r"^[\s,;]*(#.*\s*)*", "", "".join(rest))
+    titled = SIDE_IN_TITLE.search(text.upper())
+    diagram = f"{titled[0]}\n{drawing}" if titled else drawing
+    return diagram, after if FIRST_MOVE.match(after) else ""
 
 
 def read_transcript(text: str) -> Iterator[str]:
@@ -52,8 +76,8 @@ def read_transcript(text: str) -> Iterator[str]:
 
 
 def read_diagram(text: str, size: int) -> tuple[int, int, Turn]:
-    """Black's bitboard, White's, and the side to move. As in OBF, a `;` ends the diagram."""
-    drawing = DIAGRAM_DECORATION.sub("", _tidy(text).partition(";")[0]).strip()
+    """Black's bitboard, White's, and the side to move."""
+    drawing = DIAGRAM_DECORATION.sub("", _tidy(text)).strip()
     titled = SIDE_IN_TITLE.search(text.upper())
     drawing, side = _split_off_side(drawing, size, titled[1] if titled else None)
     _check_cells(drawing, size)
@@ -71,6 +95,12 @@ def read_diagram(text: str, size: int) -> tuple[int, int, Turn]:
 
 def write_diagram(rows: Iterable[str], turn: Turn) -> str:
     return f"{'/'.join(rows)} {'X' if turn is MAX else 'O'}"
+
+
+def _drawn(placement: str) -> str:
+    """Edax's FEN starts at the last row, and has `p` for Black and a digit for empty squares."""
+    cells = re.sub("[1-8]", lambda gap: "-" * int(gap[0]), placement)
+    return "/".join(reversed(cells.replace("p", "X").replace("P", "O").split("/")))
 
 
 def _split_off_side(drawing: str, size: int, titled: str | None) -> tuple[str, str]:
@@ -107,15 +137,5 @@ def _marks(drawing: str) -> str:
 
 
 def _tidy(text: str) -> str:
-    """Upper case, single spaces, and no byte-order mark, blank lines or title."""
-    lines = [" ".join(line.split()) for line in text.replace("\ufeff", "").upper().splitlines()]
-    lines = [line for line in lines if line]
-    body = (index for index, line in enumerate(lines) if not _is_title(line))
-    return "\n".join(lines[next(body, 0) :])
-
-
-def _is_title(line: str) -> bool:
-    # Two letters that are no cells, so that a row with one slip is reported and not dropped.
-    has_words = any(len(re.sub(f"[{BLACK}{WHITE}]", "", word)) > 1 for word in WORD.findall(line))
-    is_position = SQUARE.search(line) or sum(mark in EMPTY for mark in line) >= 8
-    return bool(TAG_OR_COMMENT.fullmatch(line)) or (has_words and not is_position)
+    """Upper case, single spaces, and no blank lines, tags or title."""
+    return without_titles(TAG.sub("", text.upper()), POSITION.search)

@@ -71,7 +71,7 @@ class Board:
         >>> Board.parse("to 50: 30+8 - 41")
         Board(goal=50, mine=30, theirs=41, at_stake=8, mover=MAX, is_rolling=False)
         """
-        text, goal = text.lstrip("\ufeff"), 100
+        goal = 100
         if found := GOAL.match(text):
             text, goal = text[found.end() :], int(found[1])
         found = SCORES.fullmatch(text.strip())

@@ -12,9 +12,9 @@ from games.poker.board import CHECK, Poker
 from games.poker.hands import Round
 from lazytree import LazytreeError, replay
 
-BET_SIZE = re.compile(r"[\s\ufeff]*bet(?: *= *| +)([^\s:;]*?),?(?:[\s:;]+|$)", re.IGNORECASE)
+BET_SIZE = re.compile(r"\s*bet(?: *= *| +)([^\s:;]*?),?(?:[\s:;]+|$)", re.IGNORECASE)
 SIZE = re.compile(r"[0-9]{1,9}(/[1-9][0-9]{0,8})?|[0-9]{0,9}\.[0-9]{1,9}")
-SUITS = re.compile(r"[\s\ufeff]*suits\b[\s:,;]*", re.IGNORECASE)
+SUITS = re.compile(r"\s*suits\b[\s:,;]*", re.IGNORECASE)
 
 
 def _require_size(game: object, setting: object, bet: Any) -> None:

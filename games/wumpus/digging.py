@@ -10,9 +10,7 @@ from lazytree import LazytreeError
 WUMPUS, GOLD, PIT, FLOOR = "WGPF"
 
 ROOM = r"(?:\( *)?([0-9]) *(?:, *)?([0-9])(?: *\))?"
-CLAUSE = re.compile(
-    rf"[\s\ufeff,;:]*(wumpus|gold|pits?)(?:[ :=]|at)*((?:{ROOM}[\s,]*)*)", re.IGNORECASE
-)
+CLAUSE = re.compile(rf"[\s,;:]*(wumpus|gold|pits?)(?:[ :=]|at)*((?:{ROOM}[\s,]*)*)", re.IGNORECASE)
 EXAMPLE = '"wumpus 1,3 gold 2,3 pits 3,1 3,3"'
 
 

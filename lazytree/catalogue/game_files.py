@@ -12,14 +12,15 @@ from lazytree.arena.openings import read_opening
 from lazytree.catalogue.games import Game, as_game
 from lazytree.errors import LazytreeError
 from lazytree.game import State
-from lazytree.records import GameRecord, RejectedGame, has_a_tag, read_transcripts
+from lazytree.records import GameRecord, RejectedGame, has_a_tag, read_spreadsheet, read_transcripts
 from lazytree.records.journal import header, read_settings, replay_records
 from lazytree.records.reading import read_or_reject
 from lazytree.records.record import Opening, record_of
 from lazytree.records.transcripts import entries
 from lazytree.states.naming import position_name
-from lazytree.storage.files import read_lines
+from lazytree.states.notation import plies_in
 from lazytree.storage.formats import GAMES_FILE
+from lazytree.storage.text import read_lines
 
 
 def read_games(
@@ -89,7 +90,8 @@ def read_openings(path: Path | str, game: Game | str) -> list[Opening]:
     path, game = Path(path), as_game(game)
     can_be_read_twice = path.is_file()
     has_tags = can_be_read_twice and any(has_a_tag(text) for _, text in read_lines(path))
-    read = _by_game if has_tags and game.offer("RECORDS") else _by_line
+    has_rows = can_be_read_twice and read_spreadsheet(path, partial(plies_in, game.position(None)))
+    read = _by_game if has_rows or (has_tags and game.offer("RECORDS")) else _by_line
     if not (listed := list(read(game, path))):
         raise LazytreeError(f"{path} has no opening of {game.name}")
     return listed

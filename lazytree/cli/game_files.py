@@ -13,9 +13,9 @@ from lazytree.wording import plural
 MOST_WARNINGS = 10
 
 FILES = (
-    "A FILE is from `play`, `match`, `tournament` or `depths`, has a transcript on each line, or "
-    "is in one of the game's own formats: WTHOR, PGN, GGF or OBF for Othello, PDN for checkers, "
-    "and PGN or EPD for chess."
+    "A FILE is from `play`, `match`, `tournament` or `depths`, has a transcript on each line or "
+    "in a column of a spreadsheet, or is in one of the game's own formats: WTHOR, PGN, GGF or OBF "
+    "for Othello, PDN for checkers, and PGN or EPD for chess."
 )
 
 

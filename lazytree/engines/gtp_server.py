@@ -22,7 +22,7 @@ from lazytree.states.odds import random_move
 from lazytree.states.outcomes import draw_value
 from lazytree.wording import format_value, one_line
 
-IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f\ufeff]")
+IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f]")
 VERTEX = re.compile(r"[a-z][0-9]+")
 
 

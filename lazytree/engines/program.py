@@ -16,6 +16,7 @@ from typing import IO, Any
 from weakref import finalize
 
 from lazytree.errors import LazytreeError
+from lazytree.storage.text import decoded
 from lazytree.wording import one_line
 
 LONGEST_LINE, MOST_UNREAD_LINES = 2000, 10_000
@@ -114,7 +115,7 @@ def _read(stream: IO[bytes] | None) -> Iterator[str]:
     assert stream is not None
     with BufferedReader(stream) as lines:  # type: ignore[type-var]
         for line in iter(partial(lines.readline, LONGEST_LINE), b""):
-            yield line.decode(errors="replace").strip()
+            yield decoded(line).strip()
 
 
 def _listen(stream: IO[bytes], lines: SimpleQueue[str | None]) -> None:

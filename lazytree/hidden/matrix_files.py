@@ -1,25 +1,34 @@
 """Reading a matrix as people save or type it: CSV, aligned columns, or lists in brackets."""
 
-import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import dropwhile
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from more_itertools import before_and_after, rstrip
+from more_itertools import before_and_after, flatten, rstrip
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
 from lazytree.states.typed import read_number
-from lazytree.storage.files import read_lines
+from lazytree.storage.tables import cells_of, whole_rows, with_points
+from lazytree.storage.text import is_title, read_lines
 from lazytree.wording import one_line, plural
 
 SEPARATORS = "|;\t,"
 MOST_LETTERS = 30 * MOST_CELLS
 NO_CONTENT = re.compile(r"#.*|```.*|[|;,\s]*|(?=.*(---|===))[-|:=+\s]*")
-LISTS = re.compile(r"^\[\s*[-+\N{MINUS SIGN}.\d[].*", re.MULTILINE | re.DOTALL)
+LISTS = re.compile(r"\[\s*[-+\N{MINUS SIGN}.\d[].*", re.DOTALL)
+RANGE = re.compile(r"[0-9]+([-–:][0-9]+)+|[0-9]+([./][0-9]+){2}|[<>#(][0-9]+\)?|[0-9]+[+.):]")
+GAMBIT = re.compile(r"\s*[NE]FG [12] [RD]\b")
+AXIS = re.compile(
+    r"(rows?|col(umn)?s?|plans?|strateg(y|ies)|moves?|actions?|choices?|options?|payoffs?|players?"
+    r"|names?|index|id|no|nr)\.?|.+\\.+|(rows?|player \w|p1|a)\s*/.+",
+    re.IGNORECASE,
+)
+"""What a table's top left cell says when it is no row's name and no column's."""
 
 
 class Row(NamedTuple):
@@ -31,8 +40,12 @@ def read_matrix(path: str | PathLike[str]) -> Matrix:
     """The matrix in a file. It may have a title, a line of column names, and row names."""
     texts = list(_texts(path))
     try:
-        lists = LISTS.search("\n".join(text for _, text in texts))
-        return parse_lists(lists[0]) if lists else _table(texts)
+        if texts and GAMBIT.match(texts[0][1]):
+            raise LazytreeError(
+                "Gambit's format is not read: write the row player's payoffs as CSV"
+            )
+        below = "\n".join(dropwhile(is_title, (text for _, text in texts)))
+        return parse_lists(below) if LISTS.match(below) else _table(texts)
     except LazytreeError as error:
         raise LazytreeError(f"{path}: {error}") from None
 
@@ -46,30 +59,87 @@ def parse_lists(text: str) -> Matrix:
     inside = re.sub(r"\A\s*\[\s*\[?|(\][\s,]*)?\]\s*\Z", "", text)
     lines = enumerate(re.split(r"\][\s,]*\[|;", inside), start=1)
     rows = [Row(f"row {n}", re.split(r"\s*,\s*|\s+", line.strip(", \t\r\n"))) for n, line in lines]
-    return _matrix(rows, has_names=False)
+    return _matrix(rows, has_names=False, plain=str)
 
 
 def _table(texts: list[tuple[int, str]]) -> Matrix:
     separator = _separator([text for _, text in texts])
     rows = (Row(f"line {number}", _cells(text, separator)) for number, text in texts)
     heading, body = map(list, before_and_after(_is_words, rows))
-    if body[1:] and body[0].cells[0] == "":  # under an empty corner, even numbers are names
-        heading, body = body[:1], body[1:]
     if not body:
         raise LazytreeError("there are no payoffs: write a line of numbers for each row")
+    is_headed = bool(heading) and len(body[0].cells) - len(heading[-1].cells) in (0, 1)
+    if body[1:] and _names_the_columns(body, is_headed):
+        heading, body = [*heading, body[0]], body[1:]
+    if stray := next((row for row in heading[:-1] if not is_title(" ".join(row.cells))), None):
+        raise LazytreeError(f"{stray.place} is neither a title nor a row of payoffs")
     above = heading[-1].cells if heading else []
-    has_names = above[:1] == [""] or all(_is_a_name(row.cells[0]) for row in body)
-    matrix = _matrix(body, has_names)
+    has_names = _names_the_rows(body, above)
+    plain = with_points(flatten(row.cells[has_names:] for row in body), separator)
+    matrix = _matrix(body, has_names, plain)
     width = len(matrix.columns)
     if len(above) in (width, width + has_names):
-        return Matrix(matrix.payoffs, rows=matrix.rows, columns=above[-width:])
+        names = [" ".join(name.split()) for name in above[-width:]]
+        return Matrix(matrix.payoffs, rows=matrix.rows, columns=names)
     if separator != " " and above[1:] and " " not in "".join(above):  # it is no title
         raise LazytreeError(f"{heading[-1].place} has {len(above)} names, for {width} columns")
     return matrix
 
 
-def _matrix(rows: list[Row], has_names: bool) -> Matrix:
-    payoffs = [list(_payoffs(row, has_names)) for row in rows]
+def _names_the_columns(body: list[Row], is_headed: bool) -> bool:
+    """Whether the first row of numbers has the columns' names. If nothing tells, it asks."""
+    (place, top), *rest = body
+    if top[0] == "":  # beside an empty corner, even numbers are names
+        return True
+    if is_headed and len(top) > 1:
+        return False
+    left = [row.cells[0] for row in rest]
+    if AXIS.fullmatch(top[0]) and len(top) == len(rest[0].cells):
+        return True
+    if _counts(top) and all(len(row.cells) == len(top) + 1 for row in rest):
+        return True
+    if _counts(top[1:]) and _counts(left) and _is_a_name(top[0]):
+        return True
+    is_beside_names = _is_a_name(top[0]) and all(map(_is_a_name, left))
+    by_corner = _counts(top[1:]) and (is_beside_names or _counts(left))
+    # Two bare numbers may well count by chance, and 1 2 3, 4 5 6 count on.
+    by_length = len(top) > 2 and _counts(top) and not _counts([*top, *rest[0].cells])
+    if len(rest) > 1 and (by_corner or by_length):
+        raise _unclear(place, "columns", top[by_corner:])
+    return False
+
+
+def _names_the_rows(body: list[Row], above: list[str]) -> bool:
+    """Whether the first column has the rows' names. If nothing tells, it asks."""
+    left, width = [row.cells[0] for row in body], len(body[0].cells)
+    if above[:1] == [""] or all(map(_is_a_name, left)):
+        return True
+    if width > 1 and len(above) == width and AXIS.fullmatch(above[0]):
+        return not all(map(AXIS.fullmatch, above))
+    if not _counts(left) or width < 3:
+        return False
+    if len(above) == width - 1 or (len(above) == width and _counts(above[1:])):
+        return not _counts(above) or len(above) < width
+    if len(above) == width or len(left) > 2:
+        raise _unclear("column 1", "rows", left)
+    return False
+
+
+def _counts(cells: list[str]) -> bool:
+    """Whether they are 1, 2 and so on, or the same from 0."""
+    runs = ([str(first + at) for at in range(len(cells))] for first in (0, 1))
+    return len(cells) > 1 and cells in runs
+
+
+def _unclear(place: str, choices: str, cells: list[str]) -> LazytreeError:
+    return LazytreeError(
+        f"{place} may hold payoffs, or only number the {choices}. If they are payoffs, write "
+        f"{cells[0]} as +{cells[0]}. If not, delete them, or give the table an empty top left cell"
+    )
+
+
+def _matrix(rows: list[Row], has_names: bool, plain: Callable[[str], str]) -> Matrix:
+    payoffs = [list(_payoffs(row, has_names, plain)) for row in rows]
     for row, each in zip(rows, payoffs, strict=True):
         if len(each) != len(payoffs[0]):
             raise LazytreeError(
@@ -80,24 +150,21 @@ def _matrix(rows: list[Row], has_names: bool) -> Matrix:
     return Matrix(payoffs, rows=names, columns=range(1, len(payoffs[0]) + 1))
 
 
-def _payoffs(row: Row, has_name: bool) -> Iterator[Fraction]:
+def _payoffs(row: Row, has_name: bool, plain: Callable[[str], str]) -> Iterator[Fraction]:
     for column, cell in enumerate(row.cells[has_name:] or [""], start=1 + has_name):
-        if (payoff := _payoff(cell)) is None:
-            advice = "; a title may need a # before it" * (column == 1 and cell.istitle())
-            raise LazytreeError(
-                f'{row.place}, column {column}: "{one_line(cell, 40)}" is not a number, '
-                f"such as 2, -0.5 or 1/6{advice}"
-            )
+        try:
+            if (payoff := read_number(plain(cell))) is None:
+                advice = "; a title may need a # before it" * (column == 1 and cell.istitle())
+                raise LazytreeError(
+                    f'"{one_line(cell, 40)}" is not a number, such as 2, -0.5 or 1/6{advice}'
+                )
+        except LazytreeError as error:
+            raise LazytreeError(f"{row.place}, column {column}: {error}") from None
         yield payoff
 
 
-def _payoff(cell: str) -> Fraction | None:
-    """A comma is a decimal point, unless it may be that of 1,000."""
-    return read_number(re.sub(r"(?<=\d),(?!\d{3}$)", ".", cell))
-
-
 def _name(row: Row) -> str:
-    if not (name := row.cells[0]):
+    if not (name := " ".join(row.cells[0].split())):
         raise LazytreeError(f"{row.place}, column 1: the row has no name, unlike the others")
     if name.lower().rstrip("s:") in ("total", "sum"):
         raise LazytreeError(f"{row.place} looks like a line of totals: delete it, or rename it")
@@ -108,20 +175,25 @@ def _is_a_name(cell: str) -> bool:
     return any(letter.isalpha() for letter in re.sub(r"(?<=\d)[eE]", "", cell))
 
 
+def _is_a_number(cell: str) -> bool:
+    """Even a mistyped one, such as $5, so that its row is refused and not taken for a heading."""
+    return any(map(str.isnumeric, cell)) and not (_is_a_name(cell) or RANGE.fullmatch(cell))
+
+
 def _is_words(row: Row) -> bool:
     """A title or the names of the columns. A title may hold a number, but only among more words."""
-    numbers = sum(_payoff(cell) is not None for cell in row.cells)
+    numbers = sum(map(_is_a_number, row.cells))
     is_prose = numbers == 1 and _is_a_name(row.cells[0]) and sum(map(_is_a_name, row.cells)) > 2
     return is_prose or (not numbers and any(map(_is_a_name, row.cells)))
 
 
 def _texts(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
     letters = 0
-    for number, line in read_lines(Path(path)):
+    for number, line in whole_rows(read_lines(Path(path))):
         if (letters := letters + len(line)) > MOST_LETTERS:
             raise LimitError(f"{path}: a matrix may have {MOST_LETTERS:,} letters at most")
         if not NO_CONTENT.fullmatch(line.strip()):
-            yield number, line.rstrip().lstrip(" \ufeff").removeprefix("|")
+            yield number, line.rstrip().lstrip(" ").removeprefix("|")
 
 
 def _separator(texts: list[str]) -> str:
@@ -134,8 +206,5 @@ def _separator(texts: list[str]) -> str:
 
 def _cells(text: str, separator: str) -> list[str]:
     text = " ".join(text.split()) if separator == " " else text
-    try:
-        cells = next(csv.reader([text], delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:  # a cell past its limit of size
-        cells = [text]
-    return list(rstrip((cell.strip(", \t") for cell in cells), lambda cell: not cell)) or [""]
+    cells = (cell.strip(", \t") for cell in cells_of(text, separator))
+    return list(rstrip(cells, lambda cell: not cell)) or [""]

@@ -1,21 +1,21 @@
 """A table of scored moves, as a spreadsheet saves it: a position, a move and a score a row."""
 
-import csv
 from collections.abc import Iterator
-from itertools import dropwhile, groupby
+from itertools import groupby
 from math import isfinite
 from operator import itemgetter
 from os import PathLike
 from pathlib import Path
 
-from more_itertools import flatten, peekable
+from more_itertools import before_and_after, first, flatten
 
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, State
 from lazytree.learn.lessons import Example
 from lazytree.learn.scored import Marks
 from lazytree.states.notation import read_position, walk
-from lazytree.storage.files import read_lines
+from lazytree.storage.tables import cells_of, whole_rows, with_points
+from lazytree.storage.text import is_title, read_lines
 from lazytree.wording import one_line, plural
 
 COLUMNS = ["position", "move", "score"]
@@ -29,26 +29,32 @@ def read_scored_moves(path: str | PathLike[str], start: State) -> Iterator[Examp
 
 def read_marks(path: Path, start: State) -> Iterator[Marks]:
     """The rows of each position together. A move that ends the game teaches nothing."""
-    for position, rows in groupby(_rows(path), itemgetter(1)):
+    separator, table = _table(path)
+    plain = with_points((score for *_, score in table), separator)
+    for position, rows in groupby(table, itemgetter(1)):
         scores: dict[str, float] = {}
         for line, _, name, text in rows:
             try:
-                scores |= _scored(read_position(start, position) if position else start, name, text)
+                state = read_position(start, position) if position else start
+                scores |= _scored(state, name, plain(text))
             except LazytreeError as error:
                 raise LazytreeError(f"{path}, line {line}: {error}") from None
         yield Marks(position or None, [], [scores])
 
 
-def _rows(path: Path) -> Iterator[tuple[int, str, str, str]]:
+def _table(path: Path) -> tuple[str, list[tuple[int, str, str, str]]]:
+    """The separator, and each row's line, position, move and score."""
     lines = (each for each in read_lines(path) if not each[1].lstrip().startswith(("#", "```")))
-    lines = dropwhile(lambda each: not _layout(each[1]), lines)  # type: ignore[assignment]
-    if not (layout := _layout(next(lines, (0, ""))[1])):
+    above, below = before_and_after(lambda each: not _layout(each[1]), whole_rows(lines))
+    stray = first([line for line, text in above if not is_title(text)], None)
+    if not (layout := _layout(next(below, (0, ""))[1])):
         raise LazytreeError(f"{path} has no line that names the columns {', '.join(COLUMNS)}")
+    if stray:
+        raise LazytreeError(f"{path}, line {stray}: it is above the heading, but it is no title")
     separator, columns, width = layout
-    if not (rows := peekable(lines)):
-        raise LazytreeError(f"{path} has no row under its heading")
-    for line, text in rows:
-        if not any(cells := _cells(text, separator)):
+    rows = []
+    for line, text in below:
+        if not any(cells := cells_of(text, separator)):
             continue
         if len(cells) <= max(columns) or any(cells[width:]):
             raise LazytreeError(
@@ -56,25 +62,18 @@ def _rows(path: Path) -> Iterator[tuple[int, str, str, str]]:
                 f'{width}; put quotes round a cell that holds "{separator}"'
             )
         position, move, score = (cells[at] for at in columns)
-        yield line, position, move, score if separator == "," else score.replace(",", ".")
+        rows.append((line, position, move, score))
+    if not rows:
+        raise LazytreeError(f"{path} has no row under its heading")
+    return separator, rows
 
 
 def _layout(header: str) -> tuple[str, list[int], int] | None:
     """The separator, where our columns are, and how many there are in all."""
     for separator in SEPARATORS:
-        if set(COLUMNS) <= set(names := _cells(header.lower(), separator)):
+        if set(COLUMNS) <= set(names := cells_of(header.lower(), separator)):
             return separator, [names.index(column) for column in COLUMNS], len(names)
     return None
-
-
-def _cells(line: str, separator: str) -> list[str]:
-    try:
-        (cells,) = csv.reader(
-            [line.strip("\r\n\ufeff")], delimiter=separator, skipinitialspace=True
-        )
-    except csv.Error:
-        return [line]
-    return [cell.strip() for cell in cells]
 
 
 def _scored(state: State, name: str, text: str) -> dict[str, float]:

@@ -20,6 +20,7 @@ from lazytree.observe.tracing.recording import Recording, record
 from lazytree.playground.programs import Program
 from lazytree.playground.searches import Search, othello, pipeline_name
 from lazytree.states.notation import replay
+from lazytree.storage.text import decoded
 from lazytree.tree import Tree
 from lazytree.wording import format_value, one_line
 
@@ -202,4 +203,4 @@ class Jobs:
 def _saved(program: Program) -> dict[Path, str]:
     paths = sorted(program.path.parent.rglob("*"))
     shown = (path for path in paths if path.suffix in (".svg", ".html") and path.is_file())
-    return {path: path.read_text(encoding="utf-8", errors="replace") for path in shown}
+    return {path: decoded(path.read_bytes()) for path in shown}

@@ -5,15 +5,19 @@ from lazytree.records.endings import fields_of, is_ended, tags_of
 from lazytree.records.journal import read_records
 from lazytree.records.movetext import as_comment, numbered
 from lazytree.records.reading import RejectedGame, read_each, write_each
-from lazytree.records.record import GameRecord, Opening
+from lazytree.records.record import GameRecord, Opening, record_of
 from lazytree.records.score_sheets import ScoreSheets
+from lazytree.records.spreadsheets import read_spreadsheet
 from lazytree.records.tagged import TaggedGame, has_a_tag, on_one_line, read_tagged, write_tagged
 from lazytree.records.transcripts import read_transcripts
-from lazytree.storage.files import read_lines, write_atomically
+from lazytree.storage.files import write_atomically
+from lazytree.storage.text import decoded, is_title, read_lines
 
 __all__ = [  # noqa: RUF022
-    "GameRecord", "Opening", "RejectedGame", "read_records", "read_transcripts", "convert",
-    "read_lines", "read_each", "write_each", "write_atomically",
+    "GameRecord", "Opening", "RejectedGame", "record_of",
+    "read_records", "read_transcripts", "convert",
+    "decoded", "read_lines", "is_title", "read_spreadsheet",
+    "read_each", "write_each", "write_atomically",
     "ScoreSheets", "TaggedGame", "read_tagged", "write_tagged", "has_a_tag", "on_one_line",
     "tags_of", "fields_of", "is_ended", "numbered", "as_comment",
 ]  # fmt: skip

@@ -20,12 +20,12 @@ from lazytree.states.naming import game_name, position_name, require_game
 from lazytree.states.outcomes import draw_value
 from lazytree.storage.files import (
     only_writer,
-    read_lines,
     require_writable,
     unless_forced,
     write_atomically,
 )
 from lazytree.storage.formats import GAMES_FILE
+from lazytree.storage.text import read_lines
 from lazytree.storage.versioned import json_line, require_same_settings
 
 T = TypeVar("T")
@@ -182,7 +182,7 @@ def _lines(path: Path) -> Iterator[tuple[int, GameRecord | LazytreeError | None]
         try:
             yield number, GameRecord.parse(line)
         except LazytreeError as error:
-            if not (joined := _as_a_header(path, line.lstrip("\ufeff"))):
+            if not (joined := _as_a_header(path, line)):
                 yield number, error if line.endswith("\n") else LazytreeError(CUT_SHORT)
             elif (joined["game"], joined["start"]) == (top["game"], top["start"]):
                 yield number, None

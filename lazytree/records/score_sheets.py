@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from os import PathLike
 from typing import Any
 
-from attrs import frozen
+from attrs import evolve, frozen
 from more_itertools import constrained_batches, flatten, split_when
 from toolz import groupby
 
@@ -17,14 +17,14 @@ from lazytree.records.endings import fields_of, is_stopped, tags_of
 from lazytree.records.movetext import by_ply, main_text, numbered, pieces
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening
+from lazytree.records.spreadsheets import read_spreadsheet
 from lazytree.records.tagged import TaggedGame, read_tagged, write_tagged
-from lazytree.states.notation import walk
+from lazytree.states.notation import only_reading
+from lazytree.storage.text import DATE, is_title
 
 BY_POINTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1", None: "*"}
 FIRST_NUMBER = re.compile(r"\W*1\s?[.)](?!\s?[.…])")
 NUMBER = re.compile(r"(?:^|\s)[0-9]+\s?[.)]+\s*\w{0,2}[0-9]")
-DATE = re.compile(r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b|\b(?:[0-9]{1,2}[-./]){2}[0-9]{4}\b")
-PROSE = re.compile(r"^\D*$|[^\W\d_]{3}")
 
 
 @frozen(kw_only=True)
@@ -45,9 +45,14 @@ class ScoreSheets:
     def read(
         self, path: str | PathLike[str], record: Callable[[TaggedGame, int], GameRecord]
     ) -> Iterator[GameRecord | RejectedGame]:
-        """`record(game, number)` for each game of the file, with tags or without."""
-        games = (game for block in read_tagged(path) for game in self._games_in(block))
+        """`record(game, number)` for each game of the file: with tags, without, or in a row."""
+        blocks = self.rows(path) or read_tagged(path)
+        games = (game for block in blocks for game in self._games_in(block))
         return read_each(path, ((game.line, game) for game in games), record)
+
+    def rows(self, path: str | PathLike[str]) -> Iterator[TaggedGame] | None:
+        """The games of a spreadsheet, or None if the file is none."""
+        return read_spreadsheet(path, lambda cell: len(self.move.findall(cell)))
 
     def replayed(
         self, game: TaggedGame, root: State, name: Callable[[Any], str | None], **fields: Any
@@ -82,31 +87,31 @@ class ScoreSheets:
 
     def _games_in(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """A result ends a game and move 1 starts one. With no tag or punctuation, a line is one."""
-        cut = pieces(block.lines, self.remark if block.tags else "#", self.signs)
+        cut = pieces(block.lines, self.remark if block.is_headed else "#", self.signs)
         lines = {at: main_text(line) for at, line in cut.items()}
-        are_wrapped = block.tags or any(map(self._has_punctuation, lines.values()))
+        are_wrapped = block.is_headed or any(map(self._has_punctuation, lines.values()))
 
         def is_a_border(before: int, after: int) -> bool:
             is_marked = self._has_result(lines[before]) or FIRST_NUMBER.match(lines[after])
             return not are_wrapped or bool(is_marked)
 
         moves = [at for at, line in lines.items() if self._is_of_the_game(DATE.sub("", line))]
-        games = list(split_when(moves, is_a_border)) or [[]] * bool(block.tags)
+        games = list(split_when(moves, is_a_border)) or [[]] * block.is_headed
         # A line of annotations alone goes with the next moves, or else with the last.
         starts = [game[-1] + 1 for game in games[:-1]]
         kept = sorted([*moves, *(at for at, line in lines.items() if not line.strip())])
         annotated = groupby(lambda at: bisect(starts, at), kept)
         for number, game in enumerate(games):
-            line, tags = (block.line, block.tags) if block.tags and number == 0 else (game[0], {})
+            heading = block if block.is_headed and number == 0 else TaggedGame(game[0])
             notes = by_ply(flatten(cut[at] for at in annotated.get(number, [])), self._count)
-            yield TaggedGame(line, tags, {at: lines[at] for at in game}, notes)
+            yield evolve(heading, lines={at: lines[at] for at in game}, annotations=notes)
 
     def _count(self, text: str) -> int:
         return len(self.read_game(text)[0])
 
     def _is_of_the_game(self, line: str) -> bool:
         """Titles and rulers are not. A line of mistyped moves is, so that it rejects its game."""
-        return bool(self.move.search(line)) or self._has_punctuation(line) or not PROSE.search(line)
+        return bool(self.move.search(line)) or self._has_punctuation(line) or not is_title(line)
 
     def _has_result(self, line: str) -> bool:
         return self.read_game(line)[1] is not None
@@ -123,5 +128,5 @@ def _heading(tags: Mapping[str, str], conceded: int | None) -> dict[str, Any]:
 
 
 def _played(root: State, words: list[str]) -> tuple[State, list[str]]:
-    steps = list(walk(root, words))
+    steps = only_reading(root, words)
     return steps[-1][-1] if steps else root, [str(move) for _, move, _ in steps]

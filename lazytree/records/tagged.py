@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import pairwise
 from os import PathLike
 
-from attrs import Factory, define
-from more_itertools import first, flatten
+from attrs import Factory, define, evolve
+from more_itertools import flatten, split_after, take
 
 from lazytree.errors import LazytreeError
 from lazytree.records.movetext import Annotations, by_ply, main_text, pieces
-from lazytree.storage.files import read_lines
+from lazytree.storage.text import read_lines
 
 SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
 TAG = re.compile(
@@ -26,7 +27,11 @@ USUAL_TAGS = {
         *("FEN", "SetUp", "GameType", "Variant"),
     )
 }
-FIRST_MOVE, OPEN_COMMENT = re.compile(r"\b1\s?\."), re.compile(r"\{[^{}]*$")
+UNKNOWN = "", "?", "*"
+LIKE_MOVES = re.compile(r"\b1\s?\.|[a-z][0-9]|[0-9]-[0-9]|\*$")
+OPEN_COMMENT = re.compile(r"\{[^{}]*$")
+NO_MOVES = re.compile(r"\{[^}]*\}?|^%.*|(?:;|(?<!\S)#).*")
+ASIDE_OR_TAG = re.compile(rf'{NO_MOVES.pattern}|(?P<tag>\[\s*\w+\s+["“](?:[^"”\\]|\\.)*+)')
 CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
 
 
@@ -38,6 +43,12 @@ class TaggedGame:
     tags: dict[str, str] = Factory(dict)
     lines: dict[int, str] = Factory(dict)
     annotations: Annotations = Factory(dict)
+    fault: str | None = None
+
+    @property
+    def is_headed(self) -> bool:
+        """Whether it has a tag, if only a broken one."""
+        return bool(self.tags or self.fault)
 
     def main_line(self, remark: str) -> dict[int, str]:
         """The lines without comments, variations, and whatever follows the sign of a `remark`."""
@@ -47,38 +58,51 @@ class TaggedGame:
         """With its main line for `lines`, and the rest as `annotations`. `count` counts moves."""
         lines = pieces(self.lines, remark)
         main = {at: main_text(line) for at, line in lines.items()}
-        return TaggedGame(self.line, self.tags, main, by_ply(flatten(lines.values()), count))
+        return evolve(self, lines=main, annotations=by_ply(flatten(lines.values()), count))
 
     def require_whole_tags(self) -> None:
-        """Refuse a game that had a broken tag."""
-        if broken := first((name for name in self.tags if name.startswith("[")), None):
-            shown = on_one_line(broken[:40])
-            raise LazytreeError(f'the tag {shown} is not of the form [Name "text"]')
+        """Refuse a game that has a `fault`, such as a broken tag."""
+        if self.fault:
+            raise LazytreeError(self.fault)
+
+    def add_tag(self, name: str, text: str) -> None:
+        """A tag that comes again with another text is kept under a number, as in Date2."""
+        name = _usual(name)
+        if self.tags.get(name, "") in (text, *UNKNOWN):
+            self.tags[name] = text
+        elif text not in UNKNOWN:
+            if name in ("Result", "FEN"):
+                self.fault = f"it has two {name} tags that differ"
+            self.tags[f"{name}{len(self.tags) if f'{name}2' in self.tags else 2}"] = text
 
 
 def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
-    """A game starts at the first tag after some moves, or at a tag that the last game has had.
+    """A game ends where its moves end, so the next starts at the first tag after them.
 
-    A broken tag counts too, with all its text for a name, so that it spoils no other game. Any text
-    before the first tag comes as a game with none.
+    A game with no moves ends where its first tag comes again after a blank line. Any text before
+    the file's first tag comes as a game with none.
     """
-    game, has_moves, in_a_comment = None, False, False
-    for line, text in read_lines(path):
-        tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
-        expects_tags = SIGN.match(text) or (game and game.tags and not in_a_comment)
-        if expects_tags and BROKEN_TAG.fullmatch(rest):
-            tags, rest = [*tags, (rest.strip(), "")], ""
-        for name, value in tags:
-            name = _usual(name)
-            if game is None or has_moves or name in game.tags:
+    game, has_moves, in_a_comment, last_line = None, False, False, 0
+    for line, whole in read_lines(path):
+        for text in _unglued(whole, in_a_comment):
+            tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
+            expects_tags = SIGN.match(text) or (game and game.is_headed and not in_a_comment)
+            broken = rest.strip() if expects_tags and BROKEN_TAG.fullmatch(rest) else ""
+            names = [_usual(name) for name, _ in tags] or re.findall(r"\w+", broken)
+            starts_over = game and line > last_line + 1 and names[:1] == take(1, game.tags)
+            if game is None or (names and (has_moves or starts_over or not game.is_headed)):
                 yield from [game] if game else []
                 game, has_moves, in_a_comment = TaggedGame(line), False, False
-            game.tags[name] = re.sub(r'\\(["\\])', r"\1", value)
-        if rest.strip():
-            game = game or TaggedGame(line)
-            game.lines[line] = rest
-            has_moves = has_moves or not tags or FIRST_MOVE.search(rest) is not None
-            in_a_comment = OPEN_COMMENT.search("{" * in_a_comment + rest) is not None
+            for name, value in tags:
+                game.add_tag(name, re.sub(r'\\(["\\])', r"\1", value))
+            if broken:
+                game.fault = f'the tag {on_one_line(broken[:40])} is not of the form [Name "text"]'
+            elif rest.strip():
+                game.lines[line] = rest
+                bare = NO_MOVES.sub("", rest := "{" * in_a_comment + rest).strip()
+                has_moves = has_moves or bool(LIKE_MOVES.search(bare) if tags else bare)
+                in_a_comment = OPEN_COMMENT.search(rest) is not None
+        last_line = line
     yield from [game] if game else []
 
 
@@ -102,6 +126,17 @@ def has_a_tag(line: str) -> bool:
 def on_one_line(text: str) -> str:
     """With a space for each line break or control character, so that it cannot end a field."""
     return CONTROLS.sub(" ", text)
+
+
+def _unglued(line: str, in_a_comment: bool) -> list[str]:
+    """Cut before each tag that follows moves, as joining files with no last line break makes."""
+    if "[" not in line[1:]:
+        return [line]
+    found = ASIDE_OR_TAG.finditer("{" * in_a_comment + line)
+    cuts = [each.start() - in_a_comment for each in found if each["tag"]]
+    parts = [line[start:end] for start, end in pairwise([0, *cuts, len(line)])]
+    stretches = split_after(parts, lambda part: part.rstrip()[-1:] not in ("]", ""))
+    return ["".join(each) for each in stretches]
 
 
 def _usual(name: str) -> str:

@@ -12,16 +12,18 @@ from attrs import evolve
 from more_itertools import take
 
 from lazytree.errors import LazytreeError
-from lazytree.game import State
+from lazytree.game import MAX, MIN, State
+from lazytree.records.endings import fields_of
 from lazytree.records.movetext import as_comment
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening, record_of
-from lazytree.storage.files import read_lines
+from lazytree.records.spreadsheets import read_spreadsheet
+from lazytree.records.tagged import TaggedGame
+from lazytree.states.notation import player_name, plies_in, position_and_moves, read_position
+from lazytree.storage.text import is_title, read_lines
 
 MOST_LINES_OF_A_GAME = 500
 
-# Three letters on their own, which no diagram or transcript has.
-WORD = re.compile(r"\b(?!pass\b|[xobw]+\b)[^\W\d_]{3,}\b", re.IGNORECASE)
 RULER = re.compile(r"[-=_*~]{5,}")
 PADDING = ' \t\n,;"'  # a spreadsheet quotes a cell, and pads a row with separators
 
@@ -41,28 +43,49 @@ def read_transcripts(
 ) -> Iterator[GameRecord | RejectedGame]:
     """A game from each line, or the one finished game that all the lines make together.
 
-    If `start` is not the game's own, `position` is how the records name it. Where the file reads
-    in both ways, it is one game unless you `prefer_lines`.
+    If `start` is not the game's own, `position` is how the records name it. A line may open with a
+    position of its own and a semicolon. Where the file reads in both ways, it is one game unless
+    you `prefer_lines`. In a spreadsheet, each row is a game, and its other columns are its tags.
     """
 
-    def read(moves: str, number: int = 1) -> GameRecord:
-        return evolve(record_of(start, moves), number=number, opening=Opening(position))
+    def from_position(own: str | None, moves: str, number: int) -> GameRecord:
+        game = record_of(start if own is None else read_position(start, own), moves)
+        return evolve(game, number=number, opening=Opening(own or position))
 
-    def commented(line: Line, number: int) -> GameRecord:
+    def read(text: str, number: int = 1) -> GameRecord:
+        try:
+            return from_position(None, text, number)
+        except LazytreeError:
+            if not (parts := position_and_moves(start, text)):
+                raise
+        return from_position(*parts, number)
+
+    def of_a_line(line: Line, number: int) -> GameRecord:
         game = read(line.text, number)
         comments = {len(game.moves): (as_comment(line.comment),)} if line.comment else {}
         return evolve(game, annotations=comments)
 
+    def of_a_row(row: TaggedGame, number: int) -> GameRecord:
+        row.require_whole_tags()
+        game = from_position(row.tags.pop("FEN", None), "\n".join(row.lines.values()), number)
+        first, second = (row.tags.pop(player_name(start, side), "?") for side in (MAX, MIN))
+        return evolve(game, players=(first, second), tags=row.tags, **fields_of(row.tags))
+
     def lines() -> Iterator[Line]:
         return (line for line in _lines(path, read) if not RULER.fullmatch(line.text))
 
+    if rows := read_spreadsheet(path, partial(plies_in, start)):
+        yield from read_each(path, ((row.line, row) for row in rows), of_a_row)
+        return
     with suppress(LazytreeError):
-        whole = read("".join(line for _, line in take(MOST_LINES_OF_A_GAME, read_lines(path))))
+        top = [line for _, line in take(MOST_LINES_OF_A_GAME + 1, read_lines(path))]
+        whole = read("".join(top))
         are_games = (_reads(read, line.text) for line in lines())
-        if whole.outcome is not None and not (prefer_lines and all(are_games)):
+        is_one = whole.outcome is not None and len(top) <= MOST_LINES_OF_A_GAME
+        if is_one and not (prefer_lines and all(are_games)):
             yield whole
             return
-    yield from read_each(path, ((line.number, line) for line in lines()), commented)
+    yield from read_each(path, ((line.number, line) for line in lines()), of_a_line)
 
 
 def entries(path: str | PathLike[str], read: Callable[[str], object]) -> Iterator[tuple[int, str]]:
@@ -81,7 +104,7 @@ def _lines(path: str | PathLike[str], read: Callable[[str], object]) -> Iterator
 def _is_a_title(text: str, read: Callable[[str], object]) -> bool:
     """Whether it has words, and no moves: a line such as `f5d6c3 Tiger` must not vanish."""
     parts = [text, *re.split(r"[\s,;:]+", text, maxsplit=50)]
-    return bool(WORD.search(text)) and not any(map(partial(_reads, read), filter(None, parts)))
+    return is_title(text) and not any(map(partial(_reads, read), filter(None, parts)))
 
 
 def _reads(read: Callable[[str], object], text: str) -> bool:

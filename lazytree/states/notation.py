@@ -1,19 +1,25 @@
 """Reading a list of moves, for any game whose moves print in its usual notation."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
+from itertools import dropwhile, islice
+from operator import itemgetter
 from typing import Any, cast
 
-from lazytree.errors import IllegalMoveError, LazytreeError, SetupError
+from more_itertools import countable
+
+from lazytree.errors import AmbiguousMoveError, IllegalMoveError, LazytreeError, SetupError
 from lazytree.game import MAX, MIN, S, State, Turn
 from lazytree.protocols import HasParse, HasParseMove, HasSplitMoves, has, players_of
+from lazytree.storage.text import is_title, unmarked
 
 Moves = str | Iterable[object]
 
 PASS = "pass"
-WORD = re.compile(r"[^\s,;\ufeff]+")
+MOST_READINGS = 100
+WORD = re.compile(r"[^\s,;]+")
 
 
 def replay(start: S, moves: Moves) -> S:
@@ -47,6 +53,8 @@ def walk(
             following = state.play(move)
         except SetupError:
             raise
+        except AmbiguousMoveError as error:
+            raise AmbiguousMoveError(f"move {number}: {error}", error.moves) from None
         except LazytreeError as error:
             raise LazytreeError(f"move {number}: {error}") from None
         yield state, move, following
@@ -61,13 +69,90 @@ def read_moves(state: S, moves: Moves) -> list[tuple[S, Any, S]]:
     ['f5', 'd6']
     """
     if isinstance(moves, str):
-        moves = state.split_moves(moves) if has(state, HasSplitMoves) else WORD.findall(moves)
-    return list(walk(state, moves, implied=PASS))
+        text = unmarked(moves)
+        moves = state.split_moves(text) if has(state, HasSplitMoves) else WORD.findall(text)
+    return only_reading(state, moves, implied=PASS)
+
+
+def only_reading(
+    state: S, moves: Iterable[object], *, implied: object = None
+) -> list[tuple[S, Any, S]]:
+    """All of `walk`. A word that fits several moves is the one that lets the rest be played.
+
+    >>> from games.checkers import Board
+    >>> only_reading(Board.parse("B:W14,15,22,23,32:B10"), ["10x26", "15-11"])[0][1]
+    '10x17x26'
+    """
+    readings, whole = [list(moves)], []
+    doubts: list[LazytreeError] = []
+    faults: list[tuple[int, LazytreeError]] = []
+    for words in islice(readings, MOST_READINGS):  # it grows on the way
+        read = countable(words)
+        try:
+            whole.append(list(walk(state, read, implied=implied)))
+        except AmbiguousMoveError as error:
+            at = read.items_seen
+            readings += [[*words[: at - 1], move, *words[at:]] for move in error.moves]
+            doubts.append(error)
+        except LazytreeError as error:
+            faults.append((read.items_seen, error))
+    if len(whole) > 1 or len(readings) > MOST_READINGS:
+        raise doubts[-1]
+    if not whole:
+        raise max(faults, key=itemgetter(0))[1]
+    return whole[0]
 
 
 def read_position(state: S, text: str) -> S:
-    """The position that `text` gives. A game with no `parse` reads the moves from `state`."""
-    return cast(S, state.parse(text)) if has(state, HasParse) else replay(state, text)
+    """The position that `text` gives. A game with no `parse` reads the moves from `state`.
+
+    Moves may follow a position after a semicolon.
+
+    >>> from games.nim import Board
+    >>> read_position(Board(), "2 5; 2:1")
+    Board(heaps=(2, 4), turn=MIN)
+    """
+    if not has(state, HasParse):
+        return replay(state, text)
+    try:
+        return cast(S, state.parse(text := unmarked(text)))
+    except ValueError:
+        if not (parts := position_and_moves(state, text)):
+            raise
+    return replay(cast(S, state.parse(parts[0])), parts[1])
+
+
+def position_and_moves(state: State, text: str) -> tuple[str, str] | None:
+    """The two sides of a semicolon, if the first is a position and not just a move."""
+    position, semicolon, moves = text.partition(";")
+    if semicolon and has(state, HasParse) and position.strip() and not plies_in(state, position):
+        with suppress(Exception):  # a user's `parse` may fail in any way on half of its text
+            state.parse(position)
+            return position.strip(), moves
+    return None
+
+
+def plies_in(state: State, text: str) -> int:
+    """How many moves the text has, or 0 if they cannot be played."""
+    try:
+        return len(read_moves(state, text))
+    except LazytreeError:
+        return 0
+
+
+def without_titles(text: str, is_data: Callable[[str], object]) -> str:
+    """For a game's `parse`: the text less its blank lines, and any titles and comments at its top.
+
+    >>> without_titles("Game 2\\n\\n# a trap\\n4453 Ann\\n12", re.compile("[1-7]{4}").search)
+    '4453 Ann\\n12'
+    """
+
+    def is_skipped(line: str) -> bool:
+        has_words = any(map(str.isalpha, line))  # a ruler may be the empty row of a diagram
+        return line.startswith("#") or (has_words and is_title(line) and not is_data(line))
+
+    lines = [" ".join(line.split()) for line in unmarked(text).splitlines() if line.strip()]
+    return "\n".join(list(dropwhile(is_skipped, lines)) or lines)
 
 
 def player_name(state: State, turn: Turn) -> str:

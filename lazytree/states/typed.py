@@ -19,7 +19,7 @@ MAX_DIGITS = 40
 MAX_NAME = 60
 
 QUOTED = r""""(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”"""
-TOKEN = re.compile(rf"(?P<quoted>{QUOTED})|[][(),:=]|(?P<word>[^][(),:=\s\ufeff\u200b]+)|\Z")
+TOKEN = re.compile(rf"(?P<quoted>{QUOTED})|[][(),:=]|(?P<word>[^][(),:=\s\u200b]+)|\Z")
 # It has a letter, and does not begin like a number, so that a mistyped leaf is never a name.
 NAME_START = re.compile(r"(?![-+−–—.;\"'“\d]|(inf|infinity|nan)$).*[^\W\d_¼-¾⅐-⅞]", re.IGNORECASE)
 # No leading zero, so that the 000 of 1,000 is refused and not taken for a second leaf.
@@ -203,7 +203,7 @@ def _fault(token: Token, cause: str) -> LazytreeError:
 
 
 def _place(token: Token) -> str:
-    *above, line = token.string[: token.start()].removeprefix("\ufeff").split("\n")
+    *above, line = token.string[: token.start()].split("\n")
     column = f"column {len(line) + 1}"
     return f"line {len(above) + 1}, {column}" if "\n" in token.string.rstrip() else column
 

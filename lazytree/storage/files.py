@@ -1,49 +1,14 @@
-"""Reading the lines of a file, and writing one whole, or not at all, by one run at a time."""
+"""Naming a file, and writing one whole, or not at all, by one run at a time."""
 
-import codecs
-import json
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
-from io import TextIOWrapper
 from pathlib import Path
 from shutil import copymode
 from tempfile import TemporaryDirectory
-from typing import Any
 from zlib import crc32
 
-from lazytree.errors import LazytreeError, LimitError
-
-LONGEST_LINE = 10_000_000
-
-LATIN_1 = "lazytree.latin-1"
-
-
-def _as_latin_1(bad: Any) -> tuple[str, int]:
-    """For the bytes that are not Unicode. PGN's standard is Latin-1."""
-    return bad.object[bad.start : bad.end].decode("latin-1"), bad.end
-
-
-codecs.register_error(LATIN_1, _as_latin_1)
-
-
-def read_lines(path: str | os.PathLike[str]) -> Iterator[tuple[int, str]]:
-    """Each line that is not blank, after its number, and with its line break if it has one.
-
-    The file may be in UTF-8, UTF-16, UTF-32 or Latin-1.
-    """
-    require_file_name(path := Path(path))
-    try:
-        with path.open("rb") as file:
-            text = TextIOWrapper(file, json.detect_encoding(file.peek()[:4]), errors=LATIN_1)
-            for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), start=1):
-                if len(line) == LONGEST_LINE:
-                    raise LimitError(f"{path}, line {number}: it passes {LONGEST_LINE:,} letters")
-                if line.strip():
-                    yield number, line
-    except OSError as error:
-        raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
+from lazytree.errors import LazytreeError
 
 
 def at_home(name: str) -> Path:

@@ -14,6 +14,7 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError, LimitError, StaleError
 from lazytree.storage.files import require_file_name, write_atomically
+from lazytree.storage.text import decoded
 
 MAX_BYTES = 500_000_000
 GZIP = b"\x1f\x8b"
@@ -50,7 +51,7 @@ class Format:
     def load(self, path: Path) -> dict[str, Any]:
         foreign = LazytreeError(f"{path} is not a {self.name}; `{self.command}` makes one")
         content = self._content(path)
-        if self.name.encode() not in content.replace(b"\0", b""):  # UTF-16 has zeros in between
+        if self.name not in content:
             raise foreign
         try:
             stored = json.loads(content)
@@ -92,12 +93,12 @@ class Format:
         return stored
 
     def is_named_in(self, path: Path) -> bool:
-        return f'"{self.name}"'.encode() in self._content(path).replace(b"\0", b"")
+        return f'"{self.name}"' in self._content(path)
 
     def damaged(self, path: Path, how: str) -> LazytreeError:
         return LazytreeError(f"{path} is {how}; make it again with `{self.command}`")
 
-    def _content(self, path: Path) -> bytes:
+    def _content(self, path: Path) -> str:
         require_file_name(path)
         too_large = LimitError(f"{path} passes a {self.name}'s limit of {MAX_BYTES:,} bytes")
         try:
@@ -112,7 +113,7 @@ class Format:
             raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
         if len(content) > MAX_BYTES:
             raise too_large
-        return content
+        return decoded(content)
 
 
 def require_same_settings(

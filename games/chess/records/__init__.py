@@ -21,4 +21,5 @@ def read_games(
     A game with no tags begins at `start`. A line of EPD is a game of its best move, if any.
     """
     path = Path(path)
-    return epd.read_games(path) if epd.is_epd(path) else pgn.read_games(path, start or Board())
+    is_epd = not pgn.PGN.rows(path) and epd.is_epd(path)
+    return epd.read_games(path) if is_epd else pgn.read_games(path, start or Board())

@@ -7,14 +7,25 @@ from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
+from attrs import evolve
 from more_itertools import first
 
 from games.chess.board import Board
 from games.chess.moves import Move
-from games.chess.notation import is_fen, read_operations, read_transcript, split_fen
-from lazytree.records import GameRecord, Opening, RejectedGame, has_a_tag, read_each, read_lines
+from games.chess.notation import is_fen, read_operations, read_transcript, split_fen, split_position
+from lazytree.records import (
+    GameRecord,
+    Opening,
+    RejectedGame,
+    has_a_tag,
+    is_title,
+    read_each,
+    read_lines,
+    record_of,
+)
 
 RANKS = re.compile(r"(?:/\w+){3}")  # a date or "Kasparov/Karpov" has fewer
+GLUE = re.compile(r"(?<=;)(?=(?:\w{1,8}/){7})")  # a joined file had no last line break
 FIRST_MOVE = re.compile(r"\W*(?:1\s?\.\s*)?N?(?:[a-h][12])?[a-h][34]\b")
 
 
@@ -40,12 +51,19 @@ def read_games(path: Path) -> Iterator[GameRecord | RejectedGame]:
 
 
 def is_epd(path: Path) -> bool:
-    return _has_a_position(first(_entries(path), (0, ""))[1])
+    """Whether a position comes before any tag or first move."""
+    texts = (text for _, text in _entries(path))
+    telling = (text for text in texts if _has_a_position(text) or _opens_a_game(text))
+    return _has_a_position(first(telling, ""))
 
 
 def _entries(path: Path) -> Iterator[tuple[int, str]]:
     """The lines after their numbers, less blank ones, `#` comments, and any title."""
-    texts = ((line, text.strip(" \t\r\n\0\x1a,")) for line, text in read_lines(path))
+    texts = (
+        (line, text.strip(" \t\r\n\0\x1a,"))
+        for line, whole in read_lines(path)
+        for text in GLUE.split(whole)
+    )
     filled = (each for each in texts if each[1].strip(";") and not each[1].startswith("#"))
     return dropwhile(lambda each: _is_a_title(each[1]), filled)
 
@@ -55,11 +73,15 @@ def _has_a_position(text: str) -> bool:
 
 
 def _is_a_title(text: str) -> bool:
-    return not (_has_a_position(text) or has_a_tag(text) or FIRST_MOVE.match(text))
+    return is_title(text) and not _opens_a_game(text)
+
+
+def _opens_a_game(text: str) -> bool:
+    return has_a_tag(text) or FIRST_MOVE.match(text) is not None
 
 
 def _problem(text: str) -> Problem:
-    operations, board = read_operations(split_fen(text)[1]), Board.parse(text)
+    operations, board = read_operations(split_fen(split_position(text)[0])[1]), Board.parse(text)
     best, avoid = (
         tuple(map(board.unclocked().parse_move, read_transcript(operations.get(opcode, ""))))
         for opcode in ("bm", "am")
@@ -68,12 +90,12 @@ def _problem(text: str) -> Problem:
 
 
 def _record(text: str, number: int) -> GameRecord:
-    board, best, _, operations = _problem(text)
+    position, moves = split_position(text)
+    board, best, _, operations = _problem(position)
     others = (f"{code} {operand};" for code, operand in operations.items() if code != "id")
     tags = {"Event": operations.get("id"), "Operations": " ".join(others)}
-    return GameRecord.ending_in(
-        board.play(best[0]) if best else board,
-        [str(move) for move in best[:1]],
+    return evolve(
+        record_of(board, moves or best[:1]),
         number=number,
         players=("?", "?"),
         opening=Opening(board.fen()),

@@ -9,6 +9,7 @@ from attrs import evolve
 from more_itertools import take
 
 from games.othello.board import Board
+from games.othello.notation import split_position
 from games.othello.records import ggf, obf, pgn, wthor
 from games.othello.records.obf import Problem, read_problems
 from games.othello.records.replaying import Games, diagram_of, position_of, squares_of, start_of
@@ -19,6 +20,7 @@ from lazytree.records import (
     RejectedGame,
     has_a_tag,
     read_lines,
+    read_spreadsheet,
     read_transcripts,
     write_each,
 )
@@ -59,13 +61,17 @@ def write_games(
 def _reader_for(path: Path) -> Callable[[Path], Games] | None:
     if wthor.recognises(path):
         return wthor.read
-    top = take(LINES_TO_TELL_BY, read_lines(path))
+    top = [line for _, line in take(LINES_TO_TELL_BY, read_lines(path))]
+    if read_spreadsheet(path, lambda cell: len(pgn.MOVE.findall(cell))):
+        return None
     signs: dict[Callable[[Path], Games], Callable[[str], object]] = {
         pgn.read: has_a_tag,
         ggf.read: ggf.SIGN.search,
         obf.read: obf.SIGN.search,
     }
-    return next((read for _, line in top for read, is_sign in signs.items() if is_sign(line)), None)
+    if any(obf.SIGN.search(line) and all(split_position(line)) for line in top):
+        del signs[obf.read]  # Edax saves a game as a board, a semicolon and its moves
+    return next((read for line in top for read, is_sign in signs.items() if is_sign(line)), None)
 
 
 def _with_its_start(game: GameRecord | RejectedGame) -> GameRecord | RejectedGame:

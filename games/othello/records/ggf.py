@@ -25,6 +25,7 @@ from lazytree.records import (
     GameRecord,
     as_comment,
     fields_of,
+    is_title,
     on_one_line,
     read_each,
     read_lines,
@@ -39,6 +40,7 @@ VALUE_OR_BOUNDARY = re.compile(
     re.VERBOSE,
 )
 PART_OF_A_GAME = re.compile(r"\(;|\b[A-Za-z]{1,2}\[")
+COUNT = re.compile(r"\W*[0-9]+\W*|\s*#.*\s*")
 FIELD = re.compile(r"\s*([A-Za-z]+)\s*\[([^\]]*)\]")
 TAG_OF = {"PC": "Event", "DT": "Date", "PB": "Black", "PW": "White"}
 # GGF has no field for a tag such as Site. NBoard refuses a field of ours, but skips a comment.
@@ -151,11 +153,15 @@ def _said_by_result(fields: dict[str, str], start: Board) -> dict[str, str]:
 def _split(path: Path) -> Iterator[tuple[int, str]]:
     """Each game's text, after the line on which it starts. One may run over several lines.
 
-    Text between two games is skipped, unless it has a field: then it is a game that lost its `(;`.
+    Titles and counts between two games are skipped. Other text is a game that lost its `(;`.
     """
     for stretch in split_before(_pieces(path), lambda each: each[0]):
-        if start := first((line for _, line, text in stretch if PART_OF_A_GAME.search(text)), None):
+        if start := first((line for _, line, text in stretch if _is_of_a_game(text)), None):
             yield start, "".join(text for _, _, text in stretch)
+
+
+def _is_of_a_game(text: str) -> bool:
+    return bool(PART_OF_A_GAME.search(text)) or not (is_title(text) or COUNT.fullmatch(text))
 
 
 def _pieces(path: Path) -> Iterator[tuple[bool, int, str]]:

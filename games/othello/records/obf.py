@@ -11,7 +11,7 @@ from games.othello.board import Board
 from games.othello.notation import read_transcript
 from games.othello.records.replaying import Games, replayed
 from lazytree import MAX, LazytreeError
-from lazytree.records import GameRecord, RejectedGame, read_each, read_lines
+from lazytree.records import GameRecord, RejectedGame, is_title, read_each, read_lines
 
 # Many cells, and a white disc among them, which a ruler of dashes or stars lacks.
 SIGN = re.compile(r'(?i)^[\s"]*(?=[-X*._ /]{,72}O[-XO*._ /])([-XO*._][ /]?){56}')
@@ -52,7 +52,7 @@ def read(path: Path) -> Games:
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
     lines = ((at, BETWEEN_ROWS.sub("", line)) for at, line in read_lines(path))
     texts = ((at, re.split("[%#]", line)[0].strip(' \t\n,;"')) for at, line in lines)
-    below_the_title = dropwhile(lambda each: not re.search("(?i)[-XO*.]{16}", each[1]), texts)
+    below_the_title = dropwhile(lambda each: is_title(each[1]), texts)
     return (each for each in below_the_title if each[1])
 
 

@@ -1,6 +1,7 @@
 """PGN for Othello: chess's tags, a result in discs, and numbered pairs of moves with no passes."""
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from games.othello.board import Board
@@ -18,6 +19,7 @@ from games.othello.records.replaying import (
 from lazytree.records import (
     GameRecord,
     TaggedGame,
+    is_title,
     numbered,
     read_each,
     read_tagged,
@@ -26,11 +28,12 @@ from lazytree.records import (
 )
 
 MOVE = re.compile("[a-h][1-8]|p[as]|--", re.IGNORECASE)
+SQUARE = re.compile(r"\b[a-h][1-8]\b", re.IGNORECASE)
 RESULT = re.compile(r"(?<!\S)([0-9]{1,2} ?[-–] ?[0-9]{1,2}|1/2-1/2|\*)\s*$")
 
 
 def read(path: Path) -> Games:
-    return read_each(path, ((each.line, each) for each in read_tagged(path) if each.tags), _record)
+    return read_each(path, ((each.line, each) for each in _games(path)), _record)
 
 
 def written(game: GameRecord) -> str:
@@ -42,6 +45,17 @@ def written(game: GameRecord) -> str:
     tags |= {"FEN": diagram_of(start)} if start != Board() else {}
     squares, annotations = squares_of(game, game.annotations)
     return write_tagged(tags, numbered([square.upper() for square in squares], annotations))
+
+
+def _games(path: Path) -> Iterator[TaggedGame]:
+    """Above the first tag, each line that is no title is a game."""
+    for game in read_tagged(path):
+        if game.is_headed:
+            yield game
+            continue
+        for at, line in game.main_line(remark="#").items():
+            if not (is_title(line) or line.lstrip().startswith(";")) or SQUARE.search(line):
+                yield TaggedGame(at, lines={at: line})
 
 
 def _record(game: TaggedGame, number: int) -> GameRecord:

@@ -11,7 +11,7 @@ from more_itertools import before_and_after, countable, first
 from games.othello.board import Board
 from games.othello.records.replaying import Games, replayed
 from lazytree import LazytreeError
-from lazytree.records import GameRecord, RejectedGame, read_each
+from lazytree.records import GameRecord, RejectedGame, decoded, read_each
 
 HEADER, GAME = Struct("<BxxxIHHBBBx"), Struct("<HHHBB60s")
 PLAYERS, TOURNAMENTS = ("wthor.jou", 20), ("wthor.trn", 26)
@@ -86,7 +86,7 @@ def _names(games: Path, name: str, width: int) -> dict[int, str]:
     """The list beside the games. Without it, players and tournaments go by number."""
     listed = first((each for each in games.parent.iterdir() if each.name.lower() == name), None)
     fields = _blocks(listed, width, start=HEADER.size) if listed else ()
-    return dict(enumerate(each.partition(b"\0")[0].decode("latin-1").strip() for each in fields))
+    return dict(enumerate(decoded(each.partition(b"\0")[0]).strip() for each in fields))
 
 
 def _blocks(path: Path, size: int, start: int = 0) -> Iterator[bytes]:

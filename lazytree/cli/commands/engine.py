@@ -19,6 +19,7 @@ from lazytree.cli.options import open_game_argument, read_seconds, seed_option
 from lazytree.engines import Thinker
 from lazytree.engines.gtp_server import GtpServer
 from lazytree.errors import LazytreeError
+from lazytree.storage.text import decoded
 
 LONGEST_LINE = 100_000
 
@@ -66,9 +67,9 @@ def _recognised(servers: dict[str, Any], line: str) -> Any:
 def _lines() -> Iterator[str]:
     """Those that are not blank, each cut at a limit."""
     # Its own reader, since a thread that waits on sys.stdin would block Python's exit.
-    source = os.fdopen(os.dup(0), encoding="utf-8-sig", errors="replace")
+    source = os.fdopen(os.dup(0), "rb")
     is_the_rest = False
-    for line in iter(partial(source.readline, LONGEST_LINE), ""):
+    for line in map(decoded, iter(partial(source.readline, LONGEST_LINE), b"")):
         if line.strip() and not is_the_rest:
             yield line.strip()
         is_the_rest = not line.endswith("\n")
