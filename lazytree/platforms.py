@@ -1,8 +1,35 @@
-"""What Python lacks on some platforms."""
+"""What differs between platforms: whether there are threads, and how a command is quoted."""
 
+import os
+import re
+import shlex
+from collections.abc import Iterable
 from sys import platform
+
+WINDOWS_WORD = re.compile(r"""'([^']*)'(?!\S)|(?:"[^"]*"|[^\s"])+""")
 
 
 def has_threads() -> bool:
     """Python that is compiled to WebAssembly, such as Pyodide in a browser, cannot start one."""
     return platform not in ("emscripten", "wasi")
+
+
+def split_command(command: str) -> list[str]:
+    """The words, without their quotes. On Windows, a backslash is part of a path."""
+    if os.name != "nt":
+        return shlex.split(command)
+    if command.count('"') % 2:
+        raise ValueError("No closing quotation")
+    return [word[1] or word[0].replace('"', "") for word in WINDOWS_WORD.finditer(command)]
+
+
+def join_command(words: Iterable[str]) -> str:
+    """What to type for these words. Windows's `cmd` knows only double quotes."""
+    return " ".join(map(_quoted_for_windows, words)) if os.name == "nt" else shlex.join(words)
+
+
+def _quoted_for_windows(word: str) -> str:
+    if re.fullmatch(r"[-\w.:=/\\]+", word):
+        return word
+    inside = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
+    return f'"{inside}"'

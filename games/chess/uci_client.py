@@ -1,6 +1,5 @@
 """An outside engine that speaks UCI, as a player."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import takewhile
@@ -10,13 +9,12 @@ from more_itertools import takewhile_inclusive
 
 from games.chess.board import Board
 from games.chess.moves import Move
+from games.chess.uci_options import settings
 from lazytree.arena import Seat, checked_by, player
 from lazytree.engines import Program, conversation, located
-from lazytree.errors import SetupError, require_amount, require_count
-from lazytree.records import on_one_line
+from lazytree.errors import require_amount, require_count
 
 USUAL_SECONDS, PATIENCE = 0.1, 60
-OPTION = re.compile(r"option name (.+?) type \w+(?:.*? min (-?[0-9]+) max (-?[0-9]+))?")
 
 Command = str | Sequence[str]
 
@@ -69,9 +67,8 @@ def uci(
 
 
 def _greeted(options: Mapping[str, object], timeout: float, engine: Program) -> Program:
-    offered = [*filter(None, map(OPTION.match, _reply(engine, "uci", "uciok", timeout)))]
-    for name, value in options.items():
-        engine.send(_setting(offered, name, value))
+    for line in settings(_reply(engine, "uci", "uciok", timeout), options):
+        engine.send(line)
     engine.send("ucinewgame")
     _reply(engine, "isready", "readyok", timeout)
     return engine
@@ -81,20 +78,6 @@ def _reply(engine: Program, command: str, last_word: str, seconds: float) -> lis
     """Up to the line that starts with `last_word`, less any running commentary."""
     lines = (line for line in engine.replies(command, seconds) if not line.startswith("info"))
     return list(takewhile_inclusive(lambda line: line.split()[:1] != [last_word], lines))
-
-
-def _setting(offered: list[re.Match[str]], name: str, value: object) -> str:
-    """An engine ignores what it does not understand, and would play on at full strength."""
-    options = {re.sub(r"\W+", "_", each[1].lower()): each.groups() for each in offered}
-    if name.lower() not in options:
-        raise SetupError(
-            f'the engine has no option "{name}"; it has {", ".join(options) or "none"}'
-        )
-    title, least, most = options[name.lower()]
-    if least and not (isinstance(value, int) and int(least) <= value <= int(most)):
-        raise SetupError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
-    text = str(value).lower() if isinstance(value, bool) else on_one_line(str(value))
-    return f"setoption name {title} value {text}"
 
 
 def _position(board: Board, moves: Sequence[Any]) -> str:

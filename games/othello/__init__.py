@@ -1,6 +1,6 @@
 """Othello on the 8×8, 6×6 and 4×4 boards. Black moves first, and is MAX.
 
-Files of games are in `games.othello.records`, and the strongest player in `games.othello.playing`.
+Files of games are in `games.othello.records`, and players in `games.othello.playing`.
 """
 
 from games.othello.board import Board, Board4, Board6
@@ -31,6 +31,6 @@ FEATURES = (pattern_features, classic_features)
 TRAINING = {"exact": late_outcome}
 SOLVER = endgame
 REACH = reach
-PLAYERS = ("games.othello.playing:engine",)
+PLAYERS = ("games.othello.playing:engine", "games.othello.playing:nboard")
 RECORDS = "games.othello.records"
-PROTOCOLS = "games.othello.nboard:PROTOCOLS"
+PROTOCOLS = "games.othello.nboard_server:PROTOCOLS"

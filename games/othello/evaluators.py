@@ -6,6 +6,7 @@ from pathlib import Path
 from games.othello.board import Board
 from games.othello.features import classic_features, pattern_features
 from lazytree.evaluators import Linear
+from lazytree.search import off_the_clock
 
 CLASSIC = Linear(
     classic_features, {"mobility": 5, "frontier": -3, "corners": 30, "x_squares": -25, "stable": 5}
@@ -66,6 +67,7 @@ def patterns(board: Board) -> float:
 
 
 @cache
+@off_the_clock()
 def shipped_patterns() -> Linear:
     return Linear.load(Path(__file__).with_name("patterns.json.gz"), pattern_features)
 

@@ -3,7 +3,6 @@
 from contextlib import nullcontext, suppress
 from functools import partial
 from math import inf, log
-from time import monotonic
 from typing import Any
 
 from attrs import evolve
@@ -12,13 +11,14 @@ from games.othello.board import Board
 from games.othello.endgames import COMPILED_EMPTIES, endgame
 from games.othello.evaluators import patterns
 from games.othello.midgame import midgame
+from games.othello.nboard_client import nboard
 from games.othello.solver import Solver, has_solver, late_outcome
 from lazytree import Node, Result, SearchMemory, Tree, tuned
-from lazytree.arena import Seat, checked_by, player
+from lazytree.arena import Seat, checked_by, player, warm_up
 from lazytree.errors import BudgetError
-from lazytree.search import Driver, Search, conclude, estimated, just_above, just_below
+from lazytree.search import Driver, Search, conclude, estimated, just_above, just_below, now, zero
 
-__all__ = ["engine", "midgame"]
+__all__ = ["engine", "midgame", "nboard"]
 
 SECONDS = 1
 GROWTH = 2.5
@@ -28,8 +28,13 @@ GROWTH = 2.5
 def _prepare(
     evaluate: Any = patterns, *, depth: int | None = None, seconds: float | None = None
 ) -> None:
-    """Try the settings, load the weights and compile the solver now, and not on the clock."""
-    tuned(evaluate, depth=depth, seconds=seconds, nodes=2)(Board())
+    """Try the settings. The patterns are known to work, and take long to load."""
+    tried = zero if evaluate is patterns else evaluate
+    tuned(tried, depth=depth, seconds=seconds, nodes=2)(Board())
+    warm_up(_load_and_compile)
+
+
+def _load_and_compile() -> None:
     midgame(depth=1)(Board())
     if has_solver():
         late_outcome(Board(black=1, white=(1 << 62) - 2))
@@ -58,11 +63,11 @@ def engine(
     if seconds is None and depth is not None:
         return _to_a_depth(board, seat, evaluate, depth)
     seconds = SECONDS if seconds is None else seconds
-    deadline, can_solve = monotonic() + seconds, _can_solve(board, depth, seconds)
+    deadline, can_solve = now() + seconds, _can_solve(board, depth, seconds)
     memory, solver = seat.locker.keep((engine, board.turn), lambda: nullcontext(_memories(seconds)))
 
     def solve(driver: Driver | None = None) -> Any:
-        left, hint = max(deadline - monotonic(), 0), memory.table_moves
+        left, hint = max(deadline - now(), 0), memory.table_moves
         return seat.ask(endgame(seconds=left, driver=driver, solver=solver, hint=hint), board)
 
     search = midgame if evaluate is patterns else partial(tuned, evaluate, unfinished=True)

@@ -12,5 +12,6 @@ STRONGEST = classic
 FEATURES = (classic_features,)
 SOLVER = pure_endgame
 REACH = reach
+PLAYERS = ("games.othello.nboard_client:nboard",)
 RECORDS = "games.othello.records"
-PROTOCOLS = "games.othello.nboard:PROTOCOLS"
+PROTOCOLS = "games.othello.nboard_server:PROTOCOLS"

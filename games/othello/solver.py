@@ -17,7 +17,7 @@ from games.othello.board import Board
 from lazytree import MAX, LazytreeError, Node, Tree, stage
 from lazytree.endgames import endgame_leaves
 from lazytree.errors import BudgetError, require_count, require_extra
-from lazytree.search import layer
+from lazytree.search import layer, off_the_clock
 
 if TYPE_CHECKING:
     from games.othello.compiled import Kernel
@@ -115,6 +115,7 @@ class Solver:
 
 
 @cache
+@off_the_clock()
 def compiled() -> ModuleType:
     """Import the compiled code, which takes half a second, and compiles it if that was never done.
 

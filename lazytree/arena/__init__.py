@@ -10,9 +10,10 @@ from lazytree.arena.playing import Position, play
 from lazytree.arena.simulating import monte_carlo, uct
 from lazytree.arena.tallies import Tally, standings
 from lazytree.arena.tournaments import match, tournament
+from lazytree.clock import warm_up
 
 __all__ = [  # noqa: RUF022
-    "Player", "player", "checked_by", "Seat", "Locker",
+    "Player", "player", "checked_by", "warm_up", "Seat", "Locker",
     "at_random", "blundering", "varied", "with_book", "monte_carlo", "uct",
     "play", "Position", "analyse", "Analysis",
     "match", "tournament", "standings", "Tally",

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from contextvars import copy_context
 from threading import Thread
-from time import monotonic
 from typing import TypeVar
 
+from lazytree.clock import now
 from lazytree.platforms import has_threads
 
 T = TypeVar("T")
@@ -24,9 +24,9 @@ def within(seconds: float | None, work: Callable[[], T]) -> T:
 
 
 def _judged_afterwards(seconds: float, work: Callable[[], T]) -> T:
-    deadline = monotonic() + seconds
+    deadline = now() + seconds
     result = work()
-    if monotonic() > deadline:
+    if now() > deadline:
         raise OutOfTimeError
     return result
 
@@ -41,12 +41,12 @@ def _in_a_thread(seconds: float, work: Callable[[], T]) -> T:
             answer.set_exception(error)
 
     thread = Thread(target=copy_context().run, args=[run], daemon=True)
-    deadline = monotonic() + seconds
+    deadline = now() + seconds
     thread.start()
     try:
-        while thread.is_alive() and (left := deadline - monotonic()) > 0:
+        while thread.is_alive() and (left := deadline - now()) > 0:
             thread.join(min(left, 0.1))  # on Windows, Ctrl-C waits for a join to end
-        if not answer.done() or monotonic() > deadline:
+        if not answer.done() or now() > deadline:
             raise OutOfTimeError
         return answer.result()
     finally:

@@ -15,6 +15,7 @@ from typing import Any
 import cloudpickle
 
 from lazytree.errors import LazytreeError
+from lazytree.namesakes import settle_for_file, settle_for_module
 from lazytree.storage.files import at_home
 from lazytree.wording import one_line
 
@@ -83,6 +84,7 @@ def load_whole(name: str) -> ModuleType:
 
 
 def load_module(name: str) -> ModuleType:
+    settle_for_module(name)
     try:
         return import_module(name)
     except ModuleNotFoundError as error:
@@ -108,6 +110,7 @@ def _import_file(path: Path) -> ModuleType:
         raise LazytreeError(f"there is no file {path}")
     path = path.resolve()
     _require_own_neighbours(path)
+    settle_for_file(path)
     if str(path.parent) not in sys.path:
         sys.path.append(str(path.parent))  # so that it can import its neighbours
     name = path.stem if _imports_as(path.stem, path) else str(path)

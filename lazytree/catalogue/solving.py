@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
-from shlex import quote
 from typing import Any
 
 from toolz import identity
@@ -14,6 +13,7 @@ from lazytree.endgames.solution import solution
 from lazytree.errors import BudgetError, LazytreeError, LimitError, TooDeepError, require_count
 from lazytree.game import State, Watch, game_tree
 from lazytree.hidden import Pair, cfr, cfr_plus, information_sets, linear_programming
+from lazytree.platforms import join_command
 from lazytree.protocols import HasRestarted, has
 from lazytree.search.drivers import Driver
 from lazytree.search.result import Result
@@ -71,7 +71,7 @@ def solve(
         remedy = "use `lazytree table` if the game is small and has cycles"
     raise LimitError(
         f"this position is out of reach: {why}. {advice} Give a later `position`, or {remedy}. "
-        f"For an estimate, run `lazytree search {quote(game.name)} --seconds 10`"
+        f"For an estimate, run `lazytree search {join_command([game.name])} --seconds 10`"
     )
 
 

@@ -13,6 +13,7 @@ from toolz import concat
 from lazytree.blame import describe
 from lazytree.cli.spelling import with_options
 from lazytree.errors import LazytreeError, UsageError
+from lazytree.namesakes import put_ours_first
 
 # Importing a command takes longer than printing this, so each waits until it is run.
 SECTIONS = {
@@ -83,6 +84,7 @@ def lazytree() -> None:
 def main(args: Sequence[str] | None = None) -> None:
     # Our matrices are small: numpy's own threads would only spin, and crowd out the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    put_ours_first()
     if isinstance(sys.stdout, TextIOWrapper) and not _can_write("α∞▲", sys.stdout.encoding):
         sys.stdout.reconfigure(encoding="utf-8")  # as a pipe on Windows cannot
     try:

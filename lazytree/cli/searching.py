@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from time import perf_counter
 from typing import Any
 
 import click
@@ -23,6 +22,7 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_json, result_fields
 from lazytree.cli.progress import reporting, waiting
 from lazytree.cli.reports.search import print_result
+from lazytree.clock import now
 from lazytree.endgames import EndgameTable, endgame_leaves
 from lazytree.game import Watch
 from lazytree.parallel.splitting import Split
@@ -67,7 +67,7 @@ def run_search(
             spread, watch = _here, compose_left(count_built(counts), endgames)
         else:
             spread, watch = partial(Split, executor=executor, counts=counts), endgames
-        start = perf_counter()
+        start = now()
         activity = reporting("searching" if limits else "solving")
         with activity, waiting("searching on the workers", hidden=executor is None):
             if "simulations" in limits:
@@ -79,7 +79,7 @@ def run_search(
                     evaluate, **limits, driver=driver, horizon=game.horizon, watch=watch
                 )
                 result = spread(search)(state)
-        seconds = perf_counter() - start
+        seconds = now() - start
 
     if not as_json:
         print_result(state, result, counts.built, evaluate and game.name_of(evaluate), ranks)

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from lazytree.arena.players import Seat
-from lazytree.engines.program import Program, ProgramError
+from lazytree.engines.program import Folder, Program, ProgramError
 from lazytree.errors import ForfeitError, UnrepeatableError
 from lazytree.game import State
 
@@ -14,13 +14,17 @@ T = TypeVar("T")
 
 @contextmanager
 def conversation(
-    state: State, seat: Seat, command: str | Sequence[str], greet: Callable[[Program], T]
+    state: State,
+    seat: Seat,
+    command: str | Sequence[str],
+    greet: Callable[[Program], T],
+    folder: Folder = None,
 ) -> Iterator[T]:
     """What `greet` made of the program at this side's first move. It quits when the game ends."""
 
     @contextmanager
     def running() -> Iterator[T]:
-        program = Program(command)
+        program = Program(command, folder)
         try:
             yield greet(program)
         finally:

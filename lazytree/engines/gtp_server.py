@@ -17,12 +17,14 @@ from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn
 from lazytree.parts import misfit
 from lazytree.protocols import HasDiagram, has, has_chance
+from lazytree.states.naming import game_name
 from lazytree.states.notation import PASS, player_name, replay, walk
 from lazytree.states.odds import random_move
 from lazytree.states.outcomes import draw_value
 from lazytree.wording import format_value, one_line
 
 IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f]")
+ANY_GAME = re.compile(r"(?i)_?(board|state|game|position|rules)s?[0-9]*$")
 VERTEX = re.compile(r"[a-z][0-9]+")
 
 
@@ -42,7 +44,7 @@ class GtpServer(Server):
     commands: ClassVar = (
         *("protocol_version", "name", "version", "known_command", "list_commands", "quit"),
         *("boardsize", "clear_board", "komi", "play", "genmove", "reg_genmove", "undo"),
-        *("time_settings", "time_left", "final_score", "showboard"),
+        *("time_settings", "time_left", "final_score", "showboard", "list_games", "set_game"),
     )
 
     _number: str = field(default="", init=False)  # of the command that is being obeyed
@@ -83,6 +85,14 @@ class GtpServer(Server):
 
     def quit(self) -> None:
         """`serve` ends once it has replied."""
+
+    def list_games(self) -> str:
+        """Quarry's addition. It takes an engine that lacks it for one of Go."""
+        return title_of(self.start)
+
+    def set_game(self, *words: str) -> None:
+        if _title(" ".join(words)) != title_of(self.start):
+            raise LazytreeError("unsupported game")
 
     def boardsize(self, size: str) -> None:
         if _number(size, int) != board_size(self.start):
@@ -143,6 +153,7 @@ class GtpServer(Server):
 
     def time_settings(self, main: str, period: str, moves: str) -> None:
         """After the main time come periods of so many moves. One of no moves means no limit."""
+        self.thinker.get_ready()  # before the controller starts the clocks
         left, seconds, count = _number(main, float), _number(period, float), _number(moves, int)
         is_unlimited = not count and (seconds or not left)
         self._full_clock = (
@@ -193,6 +204,22 @@ class GtpServer(Server):
         if list(state.moves()) == [PASS]:
             return [PASS]
         raise LazytreeError(f"illegal move: it is {player_name(state, state.turn)}'s turn")
+
+
+def title_of(state: State) -> str:
+    """The name of its class, or for one like `Board`, that of its module or package.
+
+    >>> from games.othello import Board6
+    >>> title_of(Board6())
+    'Othello'
+    """
+    parts = game_name(state).split(".")
+    titles = (_title(ANY_GAME.sub("", part)) for part in reversed(parts))
+    return next(filter(None, titles), _title(parts[-1]))
+
+
+def _title(name: str) -> str:
+    return "Othello" if re.search("(?i)othello|reversi", name) else name.capitalize()
 
 
 def board_size(state: Any) -> int | None:

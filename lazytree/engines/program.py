@@ -1,13 +1,13 @@
 """An outside program, spoken to in lines, that never outlives its use."""
 
 import os
-import shlex
 import shutil
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from io import BufferedReader
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from subprocess import PIPE, Popen, TimeoutExpired
 from threading import Thread
@@ -16,44 +16,56 @@ from typing import IO, Any
 from weakref import finalize
 
 from lazytree.errors import LazytreeError
+from lazytree.platforms import split_command
+from lazytree.storage.files import at_home
 from lazytree.storage.text import decoded
 from lazytree.wording import one_line
 
 LONGEST_LINE, MOST_UNREAD_LINES = 2000, 10_000
-SECONDS_TO_LEAVE = 0.3
+SECONDS_TO_LEAVE, MOST_WORDS_OF_A_PATH = 0.3, 10
 GAMES_FOLDER = "/usr/games"  # where Debian puts its engines, and often not on the PATH
 
 WATCHDOG = 'read line; kill -s KILL -- "-$0" 2>/dev/null'
 """Ends a process group once its own input closes, as that does even when we are killed."""
+
+Folder = str | os.PathLike[str] | None
 
 
 class ProgramError(LazytreeError):
     """What the program did wrong, in words that follow "it"."""
 
 
-def located(command: str | Sequence[str]) -> list[str]:
-    """The command's words, with the path of its program. No shell ever sees them."""
+def located(command: str | Sequence[str], folder: Folder = None) -> list[str]:
+    """The command's words, with the path of its program, which may be in `folder`.
+
+    No shell ever sees them. A path with spaces, as under Program Files, needs no quotes.
+    """
     try:
-        name, *arguments = (
-            shlex.split(command, posix=os.name == "posix")
-            if isinstance(command, str)
-            else map(str, command)
-        )
+        name, *rest = split_command(command) if isinstance(command, str) else map(str, command)
     except (ValueError, TypeError):
         raise LazytreeError(f"{command!r} is no command: it is empty, or a quote is open") from None
-    path = shutil.which(os.path.expanduser(name)) or shutil.which(name, path=GAMES_FOLDER)  # noqa: PTH111
-    if path is None:
-        raise LazytreeError(f'there is no program "{name}": give its path, or put it on the PATH')
-    return [path, *arguments]
+    if folder is not None and not at_home(str(folder)).is_dir():
+        raise LazytreeError(f"there is no folder {folder}")
+    for joined in reversed(range(min(len(rest), MOST_WORDS_OF_A_PATH) + 1)):
+        if path := _which(" ".join([name, *rest[:joined]]), folder):
+            return [str(Path(path).absolute()), *rest[joined:]]
+    raise LazytreeError(f'there is no program "{name}": give its path, or put it on the PATH')
+
+
+def _which(name: str, folder: Folder) -> str | None:
+    name = os.path.expanduser(name)  # noqa: PTH111
+    beside = folder is not None and shutil.which(str(at_home(str(folder)).absolute() / name))
+    return beside or shutil.which(name) or shutil.which(name, path=GAMES_FOLDER)
 
 
 class Program:
     """A process to `send` lines to and `receive` them from, until `close()` ends it."""
 
-    def __init__(self, command: str | Sequence[str]) -> None:
+    def __init__(self, command: str | Sequence[str], folder: Folder = None) -> None:
+        words, cwd = located(command, folder), None if folder is None else at_home(str(folder))
         pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
         try:
-            self._process = process = Popen(located(command), start_new_session=True, **pipes)
+            self._process = process = Popen(words, cwd=cwd, start_new_session=True, **pipes)
         except OSError as error:
             raise ProgramError(f"could not be started: {error.strerror}") from None
         self.close = finalize(self, _end, process, _watchdog(process.pid))

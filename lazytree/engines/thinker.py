@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from random import Random
-from time import monotonic
 from typing import Any, ClassVar
 
 from attrs import Factory, define, evolve, frozen
@@ -13,6 +12,7 @@ from toolz import identity
 
 from lazytree.arena.players import Locker, Player, Seat, player
 from lazytree.arena.playing import Position, advance
+from lazytree.clock import now
 from lazytree.counts import Counts
 from lazytree.errors import BudgetError
 from lazytree.facts import Fact, has_met, history
@@ -58,6 +58,7 @@ class Thinker:
     seconds: float
     random: Random = Factory(Random)
     locker: Locker = Factory(Locker)
+    get_ready: Callable[[], object] = lambda: None  # waits for any warm-up to end
 
     def move(self, state: State, moves: Sequence[object], request: Request) -> Position:
         """A legal move, if need be from a glance of one ply. `moves` led to `state`.
@@ -68,6 +69,7 @@ class Thinker:
         >>> Thinker(slow, seconds=1).move(Board(), [], Request(seconds=60, depth=4)).result.value
         -2
         """
+        self.get_ready()
         seat = Seat(self.random, moves=tuple(moves), locker=self.locker)
         return advance(state, _obeying(self.player, request), seat)
 
@@ -76,7 +78,7 @@ class Thinker:
 def _obeying(state: State, seat: Seat, base: Player, request: Request) -> Any:
     glance = evolve(request, seconds=request.glance, depth=1, nodes=None, is_stopped=lambda: False)
     for each in request, glance:
-        held = partial(_run, each, monotonic() + each.seconds)
+        held = partial(_run, each, now() + each.seconds)
         with suppress(BudgetError):
             choice = evolve(seat, run=held, seconds=each.seconds, depth=each.depth).ask(base, state)
             if getattr(choice, "depth", None) != 0:
@@ -113,7 +115,7 @@ def _run(request: Request, deadline: float, state: State, steps: Sequence[Any]) 
 
 class _Clock(Limit):
     def __init__(self, request: Request, deadline: float) -> None:
-        super().__init__(nodes=request.nodes, seconds=max(deadline - monotonic(), 0))
+        super().__init__(nodes=request.nodes, seconds=max(deadline - now(), 0))
         self._is_stopped = request.is_stopped
 
     def is_spent(self) -> bool:

@@ -4,6 +4,7 @@ import json
 import os
 import tarfile
 from base64 import b64encode
+from contextlib import suppress
 from hashlib import sha512
 from http.client import HTTPException
 from io import BytesIO
@@ -72,12 +73,13 @@ def fetched(pin: Pin) -> dict[str, bytes]:
     """Its files, from the user's cache if that has the right archive, or else from the registry."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lazytree")
     kept = cache / f"{pin.name.replace('/', '-')}-{pin.version}{Path(pin.url).suffix}"
-    if kept.is_file() and _is_as_pinned(archive := kept.read_bytes(), pin):
+    if os.access(kept, os.R_OK) and _is_as_pinned(archive := kept.read_bytes(), pin):
         return pin.unpacked(archive)
     if not _is_as_pinned(archive := downloaded(pin.url), pin):
         raise LazytreeError(f"{pin.url} does not have the hash that is pinned, so it was not used")
-    make_folder(cache)
-    write_atomically(kept, archive)
+    with suppress(LazytreeError):  # with no cache to write, it is fetched again next time
+        make_folder(cache)
+        write_atomically(kept, archive)
     return pin.unpacked(archive)
 
 

@@ -4,6 +4,7 @@ The four main searches are in `lazytree`, and the others are here. To read the s
 minimax.py, alphabeta.py and layers.py.
 """
 
+from lazytree.clock import now, off_the_clock
 from lazytree.search.branches import Subtree
 from lazytree.search.cache import Cache, Table
 from lazytree.search.deepening import deepen
@@ -35,7 +36,7 @@ from lazytree.search.values import backed_up, maximise, minimise
 from lazytree.states.outcomes import draw_value
 
 __all__ = [  # noqa: RUF022
-    "deepen", "budget", "Limit", "STAND_PAT",
+    "deepen", "budget", "Limit", "now", "off_the_clock", "STAND_PAT",
     "Evaluator", "zero", "Score", "score", "estimated", "just_above", "just_below",
     "LOWEST", "HIGHEST", "Found", "conclude",
     "layer", "Layer", "Step", "Search", "shorten", "graft", "Cache",

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 from math import inf
-from time import monotonic
 from typing import Any, TypeVar
 
+from lazytree.clock import now
 from lazytree.counts import Counts
 from lazytree.errors import BudgetError, require_amount, require_count
 from lazytree.facts import Fact
@@ -49,7 +49,7 @@ def spending(tree: Tree[T], limit: Limit) -> Tree[T]:
         if current().is_twin:
             yield from unbuilt
             return
-        while limit.boards < most and monotonic() < deadline:
+        while limit.boards < most and now() < deadline:
             if (child := next(unbuilt, None)) is None:
                 return
             limit.boards += 1
@@ -75,7 +75,7 @@ class Limit(Observer):
         require_count("nodes", nodes or 0)
         require_amount("seconds", seconds or 0)
         self.most = inf if nodes is None else nodes
-        self.deadline = inf if seconds is None else monotonic() + seconds
+        self.deadline = inf if seconds is None else now() + seconds
         self.boards = 0
 
     def on_board(self, node: Node[Any]) -> None:
@@ -91,7 +91,7 @@ class Limit(Observer):
 
     def is_spent(self) -> bool:
         """Whether the next board would be one too many, or too late."""
-        return self.boards >= self.most or monotonic() >= self.deadline
+        return self.boards >= self.most or now() >= self.deadline
 
 
 def _ran_out(built: int) -> BudgetError:

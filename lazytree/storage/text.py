@@ -20,7 +20,7 @@ ASIDE = re.compile(
 WORD = re.compile(r"(?![xobw]+$)(?:[^\W\d_]{3,}|[^\W\d_a-z]{2})", re.IGNORECASE)
 DATA = re.compile(
     r"""(?:[a-z][0-9]){2} | [0-9]{7} | [0-9][-x:][0-9]{1,2}[\s,;]+[0-9]{1,2}[-x:][0-9]  # moves
-      | [-._]{2}[xobw*0-9]{1,8}[-._]{2} | [xo]{8} | (?:/\w{1,8}){4}                     # a board""",
+      | [-._]{2}[xobw*0-9]{1,8}[-._]{2} | [xo]{8} | (?:/\w{1,8}){4}  # a board""",
     re.IGNORECASE | re.VERBOSE,
 )
 LONGEST_TITLE = 5000

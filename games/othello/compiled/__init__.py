@@ -1,8 +1,7 @@
 """An endgame search and the patterns, which numba compiles once. Values here are the mover's.
 
 Start with search.py. Compiled code takes a bitboard as a signed 64-bit int, and has no `:=`, which
-numba cannot type. numba sees no change in a function that another file inlines: after an edit,
-delete `__pycache__`.
+numba cannot type.
 """
 
 from games.othello.compiled.kernel import Kernel

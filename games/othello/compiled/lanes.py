@@ -5,6 +5,8 @@ LLVM turns these into the processor's vector instructions, or into plain ones if
 
 import operator
 from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from llvmlite import ir
@@ -13,6 +15,9 @@ from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, overload, register_model
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
+DIGEST = sha256(b"".join(map(Path.read_bytes, SOURCES))).hexdigest()[:12]
 
 WORD = ir.IntType(64)
 VECTOR = ir.VectorType(WORD, 4)
@@ -35,11 +40,20 @@ def inlined(function: F) -> F:
 
 
 def cached(signature: Any) -> Callable[[F], F]:
-    """Compile a function once, and keep it on disk.
+    """Compile a function once, and keep it on disk if there is a folder that can be written.
 
     Without a signature, a recursive one is compiled for several types, and crashes when reloaded.
     """
-    return njit(signature, cache=True, _nrt=False)  # type: ignore[no-any-return]
+
+    def compiled(function: F) -> Any:
+        # numba looks only at the function's own file, and not at those of what it inlines.
+        function.__qualname__ += f"_{DIGEST}"
+        try:
+            return njit(signature, cache=True, _nrt=False)(function)
+        except (RuntimeError, OSError):
+            return njit(signature, _nrt=False)(function)
+
+    return compiled
 
 
 def _instruction(signature: Any, emit: Callable[..., Any]) -> Any:

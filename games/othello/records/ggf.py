@@ -106,9 +106,13 @@ def written(game: GameRecord) -> str:
     said = {"Result": "*"} | _said_by_result(fields, start)
     said["Reason"] = fields_of(said, game.points).get("reason", "")
     others = [(COMMENT, f"{name}={text}") for name, text in tags.items() if said.get(name) != text]
-    cells = diagram_of(start).replace("/", " ").replace("X", "*")
-    every = [*fields.items(), *others, ("BO", f"{start.grid.size} {cells}"), *_moves(game, start)]
+    every = [*fields.items(), *others, ("BO", board_field(start)), *_moves(game, start)]
     return f"(;{''.join(f'{key}[{_safe(text)}]' for key, text in every)};)"
+
+
+def board_field(board: Board) -> str:
+    """The value of BO: the size, the rows, and the side to move."""
+    return f"{board.grid.size} {diagram_of(board).replace('/', ' ').replace('X', '*')}"
 
 
 def _moves(game: GameRecord, start: Board) -> Iterator[tuple[str, str]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from random import Random
+from threading import Thread
 from typing import Any
 
 import click
@@ -16,6 +17,7 @@ from lazytree.catalogue.loading import prints_diverted
 from lazytree.catalogue.players.specs import is_human
 from lazytree.cli.entrants import PLAYERS, read_player
 from lazytree.cli.options import open_game_argument, read_seconds, seed_option
+from lazytree.clock import warm_ups_put_off
 from lazytree.engines import Thinker
 from lazytree.engines.gtp_server import GtpServer
 from lazytree.errors import LazytreeError
@@ -47,13 +49,17 @@ def engine(game: Game, player: str, protocol: str | None, seconds: float, seed: 
         raise LazytreeError(f'unknown protocol "{protocol}"; {game.name} has {", ".join(servers)}')
     if is_human(player):
         raise click.UsageError("an engine cannot be a human")
-    thinker = Thinker(read_player(game.at_its_strongest(), player).player, seconds, Random(seed))
+    with warm_ups_put_off() as chores:  # a GUI gives up on an engine that is slow to greet it
+        made = read_player(game.at_its_strongest(), player).player
+    warming = Thread(target=lambda: [chore() for chore in chores], daemon=True)
+    thinker = Thinker(made, seconds, Random(seed), get_ready=warming.join)
     with (
         suppress(BrokenPipeError),  # the GUI has gone
         os.fdopen(os.dup(1), "w", encoding="utf-8", newline="\n") as replies,
         prints_diverted(),
         thinker.locker,
     ):
+        warming.start()
         opening, lines = spy(_lines())
         server = servers[protocol.lower()] if protocol else _recognised(servers, "".join(opening))
         server(game.position(None), thinker, partial(print, file=replies, flush=True)).serve(lines)

@@ -1,6 +1,5 @@
 """`lazytree play`."""
 
-import shlex
 from collections.abc import Callable
 from contextlib import nullcontext
 from functools import cache
@@ -33,6 +32,7 @@ from lazytree.cli.terminal.board_view import terminal
 from lazytree.cli.terminal.hidden_sitting import HiddenSitting
 from lazytree.cli.terminal.sitting import Sitting
 from lazytree.errors import LazytreeError
+from lazytree.platforms import join_command
 from lazytree.protocols import is_for_one
 from lazytree.records import GameRecord
 from lazytree.records.journal import read_settings, require_room, sound_records
@@ -184,5 +184,5 @@ def _farewell(game: Game, sitting: Sitting) -> str:
         players = sitting.settings["players"]
         again = players if any(map(runs_a_file, players)) else []
         arguments = [game.name, *again, "--resume", str(sitting.path)]
-        return f"To go on: lazytree play {shlex.join(arguments)}"
-    return f"To look back: lazytree analyse {shlex.join([game.name, str(sitting.path)])}"
+        return f"To go on: lazytree play {join_command(arguments)}"
+    return f"To look back: lazytree analyse {join_command([game.name, str(sitting.path)])}"

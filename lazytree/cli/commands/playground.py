@@ -1,12 +1,12 @@
 """`lazytree playground`."""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from lazytree.cli.outputs import force_option
 from lazytree.cli.progress import waiting
+from lazytree.platforms import join_command
 from lazytree.playground.site import MANIFEST, require_own, save, site
 from lazytree.storage.files import make_folder, only_writer, unless_forced
 
@@ -34,5 +34,5 @@ def playground(folder: Path, offline: bool, force: bool) -> None:
         save(folder, files)
     needs = "needs no other host" if offline else "loads Pyodide and its editor from the internet"
     click.echo(f"saved {folder}, which {needs}")
-    click.echo(f"To try it, run: python -m http.server --directory {shlex.quote(str(folder))}")
+    click.echo(f"To try it, run: python -m http.server --directory {join_command([str(folder)])}")
     click.echo("Then open http://localhost:8000/")

@@ -45,7 +45,7 @@ VALUES = [3, 0, 3, -2, 3, -2, 5, -2]  # published, for depths 1 to 8
 @pytest.fixture
 def clock(monkeypatch):
     """A clock that gains one second whenever it is read."""
-    monkeypatch.setattr("lazytree.search.limits.monotonic", count().__next__)
+    monkeypatch.setattr("lazytree.search.limits.now", count().__next__)
 
 
 @pytest.mark.parametrize("search", [minimax, alphabeta])

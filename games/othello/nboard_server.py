@@ -1,4 +1,4 @@
-"""The engine's side of the NBoard protocol, version 2. Its evaluations are the mover's."""
+"""The engine's side of the NBoard protocol, version 2."""
 
 import re
 import sys
@@ -15,7 +15,7 @@ from attrs import Factory, define
 from games.othello.board import Board
 from games.othello.notation import PASS
 from games.othello.records import ggf
-from lazytree import MAX, LazytreeError, Result
+from lazytree import MAX, LazytreeError, Result, Turn
 from lazytree.engines import GameClock, Request, Server
 from lazytree.errors import ForfeitError
 from lazytree.records import on_one_line
@@ -92,7 +92,7 @@ class NBoardServer(Server):
             return
         clock = self._clock(board)
         _, move, result = self._think(board, clock.share(board) if clock else self.thinker.seconds)
-        value = "" if result is None else _value(board, result)
+        value = "" if result is None else _value(result, board.turn)
         self.say(f"=== {_line([move])}/{value}/{monotonic() - began:.2f}")
 
     def hint(self, count: str) -> None:
@@ -103,7 +103,7 @@ class NBoardServer(Server):
                 reported.append(result)
                 depth = "100%" if result.solved else result.depth or len(result.line)
                 for each in result.ranking or [result]:
-                    self.say(f"search {_line(each.line)} {_value(board, each)} 0 {depth}")
+                    self.say(f"search {_line(each.line)} {_value(each, board.turn)} 0 {depth}")
 
         if best and board.outcome() is None:
             self.say("status thinking")
@@ -126,8 +126,8 @@ class NBoardServer(Server):
                 result: Result | None = Result(outcome, ())
             else:
                 result = self._think(board, self.thinker.seconds, made).result
-            if result:
-                self.say(f"analysis {made} {_value(board, result)}")
+            if result:  # the GUI plots it as it comes, so here alone it is Black's value
+                self.say(f"analysis {made} {_value(result, MAX)}")
 
     def _is_stopped(self) -> bool:
         return self._stops_read > self._stops_obeyed
@@ -159,8 +159,8 @@ def _line(moves: Iterable[str]) -> str:
     return "".join("PA" if move == PASS else move.upper() for move in moves)
 
 
-def _value(board: Board, result: Result) -> str:
-    return f"{result.value * board.turn.sign + 0:.2f}"
+def _value(result: Result, side: Turn) -> str:
+    return f"{result.value * side.sign:z.2f}"
 
 
 PROTOCOLS = {"nboard": NBoardServer}

@@ -7,7 +7,7 @@ import pytest
 from more_itertools import one
 
 from games.othello import Board, pure_endgame, weighted_discs
-from games.othello.nboard import NBoardServer
+from games.othello.nboard_server import NBoardServer
 from games.othello.playing import engine
 from lazytree import alphabeta, game_tree, pipe, prune
 from lazytree.arena import at_random, player

@@ -1,0 +1,85 @@
+"""A user's own module `games`, which has the name of our package. Python can import only one."""
+
+import ast
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from importlib.machinery import PathFinder
+from importlib.util import find_spec
+from pathlib import Path
+from pkgutil import iter_modules
+
+from more_itertools import partition
+
+from lazytree.errors import LazytreeError
+
+NAME = "games"
+OURS = Path(__file__).resolve().parents[1] / NAME
+
+
+def put_ours_first() -> None:
+    """For the command line, where `games` is ours until a user's file asks for its own."""
+    sys.path.sort(key=lambda folder: _theirs_in(folder) is not None)
+
+
+def settle_for_file(path: Path) -> None:
+    """Let `import games` mean what this file, and the neighbours that it imports, mean by it."""
+    if theirs := _theirs_in(path.parent):
+        _settle(theirs, [NAME] if path == theirs else _imports(path, {path}), str(path))
+
+
+def settle_for_module(name: str) -> None:
+    """Let `import name` work, if it is our games or their namesake."""
+    namesakes = filter(None, map(_theirs_in, sys.path))
+    if name.partition(".")[0] == NAME and (theirs := next(namesakes, None)):
+        _settle(theirs, [name], name)
+
+
+def _settle(theirs: Path, imported: Iterable[str], importer: str) -> None:
+    names = [name for name in imported if name.partition(".")[0] == NAME]
+    wants_ours, wants_theirs = map(list, partition(lambda name: _is_theirs(name, theirs), names))
+    if wants_theirs and not wants_ours and NAME not in sys.modules:
+        sys.path.insert(0, str(theirs.parent))  # as if Python ran their file; workers inherit it
+    origin = Path(getattr(find_spec(NAME), "origin", None) or "").resolve()
+    if wants_ours if origin.is_relative_to(theirs) else wants_theirs:
+        raise LazytreeError(
+            f"cannot import {importer}: {theirs} has the name of lazytree's package {NAME}, "
+            "and one run cannot use both; rename yours, and change the lines that import it"
+        )
+
+
+def _theirs_in(folder: str | Path) -> Path | None:
+    """A `games.py` or a package there, unless the folder is a copy of lazytree."""
+    place = Path(folder).resolve()
+    found = PathFinder.find_spec(NAME, [str(place)])
+    if not (found and found.origin) or (place / "lazytree" / "__init__.py").exists():
+        return None
+    return place / NAME if found.submodule_search_locations else Path(found.origin)
+
+
+def _is_theirs(name: str, theirs: Path) -> bool:
+    """`games.nim` is ours, unless they have something of that name too."""
+    part = [*name.split("."), ""][1]
+    if part not in _modules_in(OURS):
+        return True
+    if theirs.is_dir():
+        return part in _modules_in(theirs)
+    return bool(re.search(rb"(?m)^(?:def |class )?%b\b" % part.encode(), theirs.read_bytes()))
+
+
+def _modules_in(folder: Path) -> set[str]:
+    return {each.name for each in iter_modules([str(folder)])}
+
+
+def _imports(path: Path, seen: set[Path]) -> Iterator[str]:
+    """Dotted names, with `games.X` for `from games import X`."""
+    with suppress(SyntaxError, ValueError, OSError):  # running the file will report it
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                source = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+                for name in (f"{source}{each.name}" for each in node.names):
+                    yield name
+                    if (neighbour := path.with_name(f"{name.partition('.')[0]}.py")) not in seen:
+                        seen.add(neighbour)
+                        yield from _imports(neighbour, seen)
