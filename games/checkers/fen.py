@@ -11,7 +11,7 @@ DRAWING_PLIES, MOST_PIECES = 80, 12
 SIDES = {"B": "Black", "W": "White"}
 WRAPPED = re.compile(r'\s*(?:\[?\s*FEN\b)?[\s"“]*(.*?)[\s"”\].]*', re.IGNORECASE | re.DOTALL)
 PIECES = re.compile(r"(K?)([0-9]{1,2})(?:[-–]K?([0-9]{1,2}))?")
-BEFORE_MOVES = re.compile(r"(?<=\])|[\s;](?=[0-9]{1,3}\.+\s*[0-9])")
+BEFORE_MOVES = re.compile(r"(?<=\])|[\s;](?=[0-9]{1,3}\.+\s*[0-9])|;(?=\s*[0-9]+[-x][^;:]*$)")
 LONGEST = 1000
 
 
@@ -20,7 +20,7 @@ def is_fen(text: str) -> bool:
 
 
 def split_fen(text: str) -> tuple[str, str]:
-    """The FEN that opens the text, and any moves after its tag, or from the first with a number.
+    """The FEN that opens the text, and any moves after its tag, a semicolon, or a move number.
 
     >>> split_fen('[FEN "B:W32:B1"] 1-5'), split_fen("B:W32:B1 1. 1-5")
     (('[FEN "B:W32:B1"]', ' 1-5'), ('B:W32:B1', '1. 1-5'))

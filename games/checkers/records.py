@@ -9,6 +9,7 @@ from pathlib import Path
 from attrs import evolve
 
 from games.checkers.board import Board
+from games.checkers.fen import is_fen, split_fen
 from games.checkers.notation import RESULTS, read_game
 from lazytree import LazytreeError
 from lazytree.records import (
@@ -25,7 +26,14 @@ __all__ = ["read_games", "write_games"]
 ENGLISH, UNKNOWN = "21", "?"
 SQUARES = re.compile(r"(?<![-–/0-9])[1-9][0-9]?\s*[-–—−xX×]\s*[1-9][0-9]?(?![/0-9])")
 SIGNS = r";[^\S\n]*[^\W\d_].*|(?<=[0-9])\*"  # words after a semicolon, or an only move's star
-PDN = ScoreSheets(read_game=read_game, outcomes=RESULTS, move=SQUARES, remark="#", signs=SIGNS)
+PDN = ScoreSheets(
+    read_game=read_game,
+    outcomes=RESULTS,
+    move=SQUARES,
+    remark="#",
+    signs=SIGNS,
+    split_position=lambda line: split_fen(line) if is_fen(line) else None,
+)
 
 
 def read_games(

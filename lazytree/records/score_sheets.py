@@ -34,6 +34,7 @@ class ScoreSheets:
     `read_game` gives a text's moves and the result after them, and `outcomes` says what each result
     means. `move` finds a move in a line, and `remark` makes a comment of the rest of a tagged
     game's line. `signs` finds the dialect's other annotations, such as chess's `+-`.
+    `split_position` cuts a line that opens with a FEN into that and its moves.
     """
 
     read_game: Callable[[str], tuple[list[str], str | None]]
@@ -41,12 +42,13 @@ class ScoreSheets:
     move: re.Pattern[str]
     remark: str
     signs: str | None = None
+    split_position: Callable[[str], tuple[str, str] | None] = lambda line: None
 
     def read(
         self, path: str | PathLike[str], record: Callable[[TaggedGame, int], GameRecord]
     ) -> Iterator[GameRecord | RejectedGame]:
         """`record(game, number)` for each game of the file: with tags, without, or in a row."""
-        blocks = self.rows(path) or read_tagged(path)
+        blocks = self.rows(path) or flatten(map(self._set_up, read_tagged(path)))
         games = (game for block in blocks for game in self._games_in(block))
         return read_each(path, ((game.line, game) for game in games), record)
 
@@ -84,6 +86,20 @@ class ScoreSheets:
         batches = constrained_batches(parts, 80, get_len=lambda part: len(part) + 1, strict=False)
         lines = map(" ".join, batches)
         return write_tagged({**tags, **tags_of(game), "Result": result}, ["", *lines])
+
+    def _set_up(self, block: TaggedGame) -> Iterator[TaggedGame]:
+        """Where there are no tags, a FEN is one for the moves on its line, or else those below."""
+        game = evolve(block, lines={})
+        for at, line in block.lines.items():
+            if block.is_headed or not (parts := self.split_position(line)):
+                game.lines[at] = line
+                continue
+            yield game
+            game = TaggedGame(at, {"FEN": parts[0]}, {at: parts[1]})
+            if self.move.search(parts[1]):
+                yield game
+                game = TaggedGame(at + 1)
+        yield game
 
     def _games_in(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """A result ends a game and move 1 starts one. With no tag or punctuation, a line is one."""

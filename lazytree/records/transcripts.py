@@ -25,6 +25,7 @@ from lazytree.storage.text import is_title, read_lines
 MOST_LINES_OF_A_GAME = 500
 
 RULER = re.compile(r"[-=_*~]{5,}")
+ORDINAL = re.compile(r"(?<=[^\W\d_]) [0-9]{1,2}\b(?![-:./x]|[\s,;]+[0-9])")  # as in "round 3"
 PADDING = ' \t\n,;"'  # a spreadsheet quotes a cell, and pads a row with separators
 
 
@@ -103,7 +104,7 @@ def _lines(path: str | PathLike[str], read: Callable[[str], object]) -> Iterator
 
 def _is_a_title(text: str, read: Callable[[str], object]) -> bool:
     """Whether it has words, and no moves: a line such as `f5d6c3 Tiger` must not vanish."""
-    parts = [text, *re.split(r"[\s,;:]+", text, maxsplit=50)]
+    parts = [text, *re.split(r"[\s,;:]+", ORDINAL.sub(" ", text), maxsplit=50)]
     return is_title(text) and not any(map(partial(_reads, read), filter(None, parts)))
 
 

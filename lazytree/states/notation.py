@@ -18,7 +18,8 @@ from lazytree.storage.text import is_title, unmarked
 Moves = str | Iterable[object]
 
 PASS = "pass"
-MOST_READINGS = 100
+MOST_READINGS = MOST_GAPS = 100
+GAP = re.compile(r"(?<=\S)[\s;]+")
 WORD = re.compile(r"[^\s,;]+")
 
 
@@ -112,24 +113,34 @@ def read_position(state: S, text: str) -> S:
     >>> read_position(Board(), "2 5; 2:1")
     Board(heaps=(2, 4), turn=MIN)
     """
-    if not has(state, HasParse):
+    if (parse := _parse_of(state)) is None:
         return replay(state, text)
     try:
-        return cast(S, state.parse(text := unmarked(text)))
+        return parse(text := unmarked(text))
     except ValueError:
         if not (parts := position_and_moves(state, text)):
             raise
-    return replay(cast(S, state.parse(parts[0])), parts[1])
+    return replay(parse(parts[0]), parts[1])
 
 
 def position_and_moves(state: State, text: str) -> tuple[str, str] | None:
-    """The two sides of a semicolon, if the first is a position and not just a move."""
-    position, semicolon, moves = text.partition(";")
-    if semicolon and has(state, HasParse) and position.strip() and not plies_in(state, position):
+    """The text cut at a semicolon, or where `parse` itself takes moves to follow a position."""
+    if (parse := _parse_of(state)) is None:
+        return None
+    for gap in islice(GAP.finditer(text := text.strip()), MOST_GAPS):
+        position, moves = text[: gap.start()], text[gap.end() :]
         with suppress(Exception):  # a user's `parse` may fail in any way on half of its text
-            state.parse(position)
-            return position.strip(), moves
+            if plies_in(state, position):
+                return None
+            if ";" in gap[0] and ";" not in position and parse(position) is not None:
+                return position, moves
+            if plies_in(root := parse(position), moves) and replay(root, moves) == parse(text):
+                return position, moves
     return None
+
+
+def _parse_of(state: S) -> Callable[[str], S] | None:
+    return cast(Callable[[str], S], state.parse) if has(state, HasParse) else None
 
 
 def plies_in(state: State, text: str) -> int:

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 
 from games.chess.board import Board
-from games.chess.notation import RESULTS, UNCLOCKED, UNFINISHED, VERDICT, read_game
+from games.chess.notation import RESULTS, UNCLOCKED, UNFINISHED, VERDICT, read_game, split_position
 from lazytree import LazytreeError
 from lazytree.records import (
     GameRecord,
@@ -21,8 +21,14 @@ from lazytree.records import (
 STANDARD = "", "standard", "chess", "normal", "from position"
 ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?"}
 MOVE = re.compile(r"\b(?:[KQRBN]?[a-h]?[1-8]?x?[a-h][1-8]|O-O)\b", re.IGNORECASE)
+RANKS = re.compile(r"\s*(?:\w{1,8}/){7}")
 PGN = ScoreSheets(
-    read_game=read_game, outcomes=RESULTS, move=MOVE, remark=";", signs=VERDICT.pattern
+    read_game=read_game,
+    outcomes=RESULTS,
+    move=MOVE,
+    remark=";",
+    signs=VERDICT.pattern,
+    split_position=lambda line: split_position(line) if RANKS.match(line) else None,
 )
 
 

@@ -47,7 +47,7 @@ def cached(signature: Any) -> Callable[[F], F]:
 
     def compiled(function: F) -> Any:
         # numba looks only at the function's own file, and not at those of what it inlines.
-        function.__qualname__ += f"_{DIGEST}"
+        function.__qualname__ = f"of_{DIGEST}.{function.__name__}"
         try:
             return njit(signature, cache=True, _nrt=False)(function)
         except (RuntimeError, OSError):

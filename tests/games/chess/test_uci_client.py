@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from games.chess import Board, shannon_a, uci
+from games.chess.uci_options import settings
 from lazytree import LazytreeError
 from lazytree.arena import at_random, match, play
 from lazytree.errors import ForfeitError, SetupError
@@ -12,9 +13,9 @@ from lazytree.errors import ForfeitError, SetupError
 
 @pytest.fixture
 def mock(tmp_path):
-    def mock(answer, **settings):
+    def mock(answer, **options):
         program = Path(__file__).with_name("mock_engine.py")
-        return uci([sys.executable, "-S", program, answer, tmp_path / "log"], **settings)
+        return uci([sys.executable, "-S", program, answer, tmp_path / "log"], **options)
 
     return mock
 
@@ -59,6 +60,53 @@ def test_a_faulty_engine_forfeits(mock, answer, timeout, reason):
 def test_an_option_that_the_engine_would_ignore_stops_the_match(mock, option, fault):
     with pytest.raises(SetupError, match=fault):
         list(play(Board(), mock("e2e4", **option), at_random()))
+
+
+OFFERED = [
+    "option name UCI_LimitStrength type check default false",
+    "option name UCI_Elo type spin default 1350 min 1350 max 2850",
+    "option name UCI_Chess960 type check default false",
+    "option name Style type combo default Normal var Solid var Normal var Very Risky",
+    "option name Clear Hash type button",
+    "option name Book File type string default <empty>",
+]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "sent"),
+    [
+        ({"uci_elo": 1350}, ["UCI_LimitStrength value true", "UCI_Elo value 1350"]),
+        (
+            {"UCI_Elo": "1400", "uci_limitstrength": "Off"},
+            ["UCI_LimitStrength value false", "UCI_Elo value 1400"],
+        ),
+        ({"uci_limitstrength": 1}, ["UCI_LimitStrength value true"]),
+        ({"uci_limitstrength": "yes"}, ["UCI_LimitStrength value true"]),
+        ({"style": "very risky"}, ["Style value Very Risky"]),
+        ({"clear_hash": True}, ["Clear Hash"]),
+        ({"clear_hash": 0}, []),
+        ({"book_file": "my book.bin"}, ["Book File value my book.bin"]),
+    ],
+)
+def test_an_option_goes_out_as_the_engine_spells_it(wanted, sent):
+    assert settings(OFFERED, wanted) == [f"setoption name {each}" for each in sent]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "fault"),
+    [
+        ({"uci_limitstrength": 2}, "true or false"),
+        ({"style": "wild"}, "one of Solid, Normal, Very Risky"),
+        ({"clear_hash": "now"}, "true or false"),
+        ({"uci_elo": True}, "from 1350 to 2850"),
+        ({"uci_elo": 1400.5}, "from 1350 to 2850"),
+        ({"book_file": "a\nquit"}, "on one line"),
+        ({"uci_chess960": True}, "ordinary chess"),
+    ],
+)
+def test_a_value_that_does_not_fit_its_option_is_refused(wanted, fault):
+    with pytest.raises(SetupError, match=fault):
+        settings(OFFERED, wanted)
 
 
 def test_a_missing_program_is_refused_before_any_game():

@@ -146,9 +146,22 @@ def test_a_move_gets_a_share_of_what_is_left_on_the_movers_clock():
     )
 
 
-def test_analyze_values_each_position_for_its_mover():
+def test_analyze_values_each_position_for_black():
     lines = replies("set depth 1", game("B[f5]"), "analyze")
     assert lines == ["analysis 1 0.00", "analysis 0 3.00"]
+    wipe_out = game("B[f5]W[f4]B[c3]W[c6]B[c5]W[d6]B[f3]W[c4]B[c7]")
+    lines = replies("set depth 1", wipe_out, "analyze")
+    assert lines[:2] == ["analysis 9 64.00", "analysis 8 64.00"]
+
+
+def test_the_greeting_is_answered_while_the_player_warms_up(tmp_path):
+    (tmp_path / "slow.py").write_text(
+        "import threading\nfrom lazytree.arena import at_random, warm_up\n"
+        "warm_up(threading.Event().wait)\nplayer = at_random()\n"
+    )
+    command = [sys.executable, "-m", "lazytree", "engine", "othello", f"{tmp_path}/slow.py:player"]
+    said = subprocess.check_output(command, input="nboard 2\nping 1\n", text=True, timeout=60)
+    assert said == "set myname lazytree\npong 1\n"
 
 
 @pytest.mark.parametrize(

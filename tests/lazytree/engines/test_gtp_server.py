@@ -39,6 +39,21 @@ def replies(*lines, start=None, thinking=PLAIN):
     return [reply.strip() for reply in said]
 
 
+@pytest.mark.parametrize(
+    ("module", "name", "title"),
+    [
+        ("games.othello.board", "Board4", "Othello"),
+        ("mine", "ReversiState", "Othello"),
+        ("amazons", "Board", "Amazons"),
+        ("mine", "GoBoard", "Go"),
+    ],
+)
+def test_quarry_is_told_which_game_it_is(module, name, title):
+    start = type(name, (Board4,), {"__module__": module})()
+    asked = "known_command list_games", "list_games", f"set_game {title}", "set_game Hex"
+    assert replies(*asked, start=start) == ["= true", f"= {title}", "=", "? unsupported game"]
+
+
 def alternately(moves):
     return [f"play {'bw'[ply % 2]} {move}" for ply, move in enumerate(moves.split())]
 

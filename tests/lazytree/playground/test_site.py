@@ -153,3 +153,8 @@ def test_a_download_is_kept_and_a_damaged_copy_is_replaced(write, tarball, tmp_p
     assert write("--offline") is None
     tarball.unlink()
     assert write("--offline") is None
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(write, tarball, tmp_path):
+    (tmp_path / "cache").write_text("a file stops even the superuser")
+    assert write("--offline") is None
