@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -68,8 +69,10 @@ def _on_the_board_of(start: State, name: str, record: GameRecord, number: int) -
 
 def _is_ours(path: Path) -> bool:
     """A header that is not at the very top counts too, so that the error can say so."""
-    top = "".join(line for _, line in take(3, read_lines(path)))
-    return re.match(r'\s*\{\s*"', top) is not None or f'"{GAMES_FILE.name}"' in top
+    with suppress(LazytreeError):  # a game's own format need not be text
+        top = "".join(line for _, line in take(3, read_lines(path)))
+        return re.match(r'\s*\{\s*"', top) is not None or f'"{GAMES_FILE.name}"' in top
+    return False
 
 
 def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord | RejectedGame]:

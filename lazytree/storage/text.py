@@ -59,7 +59,7 @@ def read_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
             for number, line in enumerate(_lines(path, file), start=1):
                 if len(line) >= LONGEST_LINE:
                     raise LimitError(f"{path}, line {number}: it passes {LONGEST_LINE:,} letters")
-                if number == 1 and "\0" in line:
+                if number == 1 and "\0" in line[:2]:
                     raise LazytreeError(f"{path} has zero bytes: save it as plain text, in UTF-8")
                 if line.strip():
                     yield number, line

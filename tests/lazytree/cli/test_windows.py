@@ -59,7 +59,7 @@ def test_a_journal_is_written_resumed_and_replaced(run, sharing, command):
         assert run(f"{command} {more} --output games.jsonl").code == 0
         sizes.append(len(Path("games.jsonl").read_text().splitlines()))
     assert 1 < sizes[0] == sizes[1] < sizes[2]
-    assert run("records tictactoe games.jsonl --output copy.jsonl").code == 0
+    assert run("records tictactoe games.jsonl").code == 0
 
 
 @pytest.mark.parametrize(
