@@ -102,9 +102,8 @@ def _names_the_columns(body: list[Row], is_headed: bool) -> bool:
         return True
     is_beside_names = _is_a_name(top[0]) and all(map(_is_a_name, left))
     by_corner = _counts(top[1:]) and (is_beside_names or _counts(left))
-    # Two bare numbers may well count by chance, and 1 2 3, 4 5 6 count on.
-    by_length = len(top) > 2 and _counts(top) and not _counts([*top, *rest[0].cells])
-    if len(rest) > 1 and (by_corner or by_length):
+    is_bare = _counts(top) and not _counts([*top, *rest[0].cells])  # as payoffs 1 2, 3 4 would
+    if len(rest) > 1 and (by_corner or is_bare):
         raise _unclear(place, "columns", top[by_corner:])
     return False
 
@@ -120,9 +119,7 @@ def _names_the_rows(body: list[Row], above: list[str]) -> bool:
         return False
     if len(above) == width - 1 or (len(above) == width and _counts(above[1:])):
         return not _counts(above) or len(above) < width
-    if len(above) == width or len(left) > 2:
-        raise _unclear("column 1", "rows", left)
-    return False
+    raise _unclear("column 1", "rows", left)
 
 
 def _counts(cells: list[str]) -> bool:

@@ -54,7 +54,8 @@ class ScoreSheets:
 
     def rows(self, path: str | PathLike[str]) -> Iterator[TaggedGame] | None:
         """The games of a spreadsheet, or None if the file is none."""
-        return read_spreadsheet(path, lambda cell: len(self.move.findall(cell)))
+        rows = read_spreadsheet(path, lambda cell: len(self.move.findall(cell)))
+        return rows and map(self._with_no_title, rows)
 
     def replayed(
         self, game: TaggedGame, root: State, name: Callable[[Any], str | None], **fields: Any
@@ -86,6 +87,12 @@ class ScoreSheets:
         batches = constrained_batches(parts, 80, get_len=lambda part: len(part) + 1, strict=False)
         lines = map(" ".join, batches)
         return write_tagged({**tags, **tags_of(game), "Result": result}, ["", *lines])
+
+    def _with_no_title(self, row: TaggedGame) -> TaggedGame:
+        """Words in place of a row's moves would be skipped, and leave a game with none."""
+        if row.lines and not any(map(self._is_of_the_game, row.lines.values())):
+            row.fault = "it has words in place of its moves"
+        return row
 
     def _set_up(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """Where there are no tags, a FEN is one for the moves on its line, or else those below."""

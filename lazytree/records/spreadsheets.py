@@ -43,9 +43,9 @@ def read_spreadsheet(path: str | PathLike[str], plies: Plies) -> Iterator[Tagged
 
 
 def _rows(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
-    """Less empty rows, the rulers of Markdown, and comments, though `#,moves` is a heading."""
+    """Less empty rows, Markdown's rulers and fences, and comments, though `#,moves` is a heading."""
     rows = whole_rows(read_lines(path))
-    return (each for each in rows if not re.fullmatch(r"[-\s,;|:]*|#[^,;\t|].*\s*", each[1]))
+    return (each for each in rows if not re.fullmatch(r"[-\s,;|:]*|(#[^,;\t|]|```).*\s*", each[1]))
 
 
 def _is_a_heading(row: str) -> bool:

@@ -63,3 +63,8 @@ def test_a_heading_is_a_title(line):
 )
 def test_data_beside_a_word_is_no_title(line):
     assert not is_title(line)
+
+
+def test_a_zero_byte_at_the_end_of_a_line_does_not_refuse_the_file(tmp_path):
+    (path := tmp_path / "padded.epd").write_bytes(b"id BK.01\0\nid BK.02\0\n")
+    assert len(list(read_lines(path))) == 2

@@ -143,8 +143,8 @@ def test_a_spreadsheets_other_columns_are_tags_in_any_order(read, order, separat
     ("game", "played"), [("chess", "e4 e5"), ("checkers", "11-15 23-19"), ("connect4", "4 4 5")]
 )
 def test_every_game_reads_a_spreadsheet_and_rejects_a_bad_row(read, game, played):
-    games = read(game, f'Club night\nId,Moves,Note\n7,{played},"a, b"\n8,{played} 99,c\n')
-    assert moves(games) == [played, None]
+    games = read(game, f'Club night\nId,Moves,Note\n7,{played},"a, b"\n8,{played} 99,c\n9,lost,')
+    assert moves(games) == [played, None, None]
     assert games[0].tags["Note"] == "a, b"
     assert "line 4" in str(games[1])
 
@@ -202,6 +202,8 @@ def test_the_other_cells_tell_a_mark_of_thousands(saved, row, payoffs):
     [
         ("1,2,3\n5,-1,0\n0,4,9", "line 1 may hold payoffs, or only number the columns"),
         ("1,5,-1\n2,0,4\n3,7,7", "column 1 may hold payoffs, or only number the rows"),
+        ("0,1\n2,-3\n-3,4", "line 1 may hold payoffs, or only number the columns"),
+        ("1,2,-3\n2,-3,4", "column 1 may hold payoffs, or only number the rows"),
         ("3;1.200\n900;7", 'line 1, column 2: "1.200" is not a number with one meaning'),
         ('NFG 1 R "Coins" { "Row" "Column" } { 2 2 }\n2 -2 -1 1', "Gambit's format is not read"),
     ],
