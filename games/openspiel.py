@@ -89,7 +89,7 @@ class Spiel:
             typed = text[: max(map(len, fitting), default=0)]
             meant = [typed] if typed in fitting else [n for n in fitting if len(n) == len(typed)]
             if len(meant) != 1:
-                return [*names, typed or text.split()[0]]  # for `replay` to refuse
+                return [*names, *([typed] if typed else text.split()[:1])]  # for `replay` to refuse
             (name,) = meant
             state, names, text = state.play(name), [*names, name], text[len(name) :]
         return names

@@ -22,9 +22,10 @@ from lazytree.search.result import Result
 from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.states.diagram import Diagram
 from lazytree.states.nested import from_nested
-from lazytree.states.notation import replay, without_titles
+from lazytree.states.notation import replay
 from lazytree.states.uniform import random_tree
 from lazytree.steps import stage
+from lazytree.titles import without_titles
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold
 
 __all__ = [  # noqa: RUF022

@@ -12,7 +12,9 @@ from more_itertools import duplicates_everseen
 from games.chess.moves import Move, Moves
 from games.chess.notation import (
     FEN_TAG,
+    NULL_MOVES,
     UNCLOCKED,
+    NullMoveError,
     is_fen,
     read_fen,
     read_move,
@@ -162,7 +164,8 @@ class Board:
         if (ground := self._draw()) and self.outcome() == 0:
             raise IllegalMoveError(text[:40], (), ending=f"drawn by {ground}")
         if (bare := read_move(self._rules, text)) is None:
-            raise IllegalMoveError(text[:40], self.moves(), self.players[self.turn is MIN])
+            error = NullMoveError if text.lower() in NULL_MOVES else IllegalMoveError
+            raise error(text[:40], self.moves(), self.players[self.turn is MIN])
         return Move(bare, self)
 
     def fen(self) -> str:

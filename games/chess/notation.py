@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import chess
 
-from lazytree import LazytreeError
+from lazytree import IllegalMoveError, LazytreeError
 from lazytree.errors import AmbiguousMoveError
 
 UNCLOCKED = " unclocked"
@@ -45,6 +45,13 @@ FAULTS = {
     chess.Status.PAWNS_ON_BACKRANK: "a pawn stands on the first or the last rank",
     chess.Status.OPPOSITE_CHECK: "the side that is not to move is in check",
 }
+
+
+class NullMoveError(IllegalMoveError):
+    """Analysts write a pass to show a threat, but the rules have none."""
+
+    def __str__(self) -> str:
+        return super().__str__().replace(" is not legal", " is a null move, and not legal", 1)
 
 
 def is_fen(text: str) -> bool:
@@ -129,7 +136,7 @@ def read_move(rules: chess.Board, text: str) -> chess.Move | None:
     """The legal move that SAN or UCI names, in any letter case. As typed, `bxc3` is a pawn's."""
     word = text.strip().translate(PLAIN).rstrip("+#!?")
     if word.lower() in NULL_MOVES:
-        raise LazytreeError(f'"{text}" is a null move, and the rules of chess let no side pass')
+        return None
     # An illegal b8b7 must not turn into a bishop's B8b7.
     respellings = [] if UCI.fullmatch(word.lower()) else [word.capitalize(), word.upper()]
     for spelling in word, word.lower(), *respellings:

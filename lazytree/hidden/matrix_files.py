@@ -14,7 +14,8 @@ from lazytree.errors import LazytreeError, LimitError
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
 from lazytree.states.typed import read_number
 from lazytree.storage.tables import cells_of, whole_rows, with_points
-from lazytree.storage.text import is_title, read_lines
+from lazytree.storage.text import read_lines
+from lazytree.titles import is_title
 from lazytree.wording import one_line, plural
 
 SEPARATORS = "|;\t,"

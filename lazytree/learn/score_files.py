@@ -15,7 +15,8 @@ from lazytree.learn.lessons import Example
 from lazytree.learn.scored import Marks
 from lazytree.states.notation import read_position, walk
 from lazytree.storage.tables import cells_of, whole_rows, with_points
-from lazytree.storage.text import is_title, read_lines
+from lazytree.storage.text import read_lines
+from lazytree.titles import is_title
 from lazytree.wording import one_line, plural
 
 COLUMNS = ["position", "move", "score"]

@@ -11,7 +11,8 @@ from lazytree.records.spreadsheets import read_spreadsheet
 from lazytree.records.tagged import TaggedGame, has_a_tag, on_one_line, read_tagged, write_tagged
 from lazytree.records.transcripts import read_transcripts
 from lazytree.storage.files import write_atomically
-from lazytree.storage.text import decoded, is_title, read_lines
+from lazytree.storage.text import decoded, read_lines
+from lazytree.titles import is_title
 
 __all__ = [  # noqa: RUF022
     "GameRecord", "Opening", "RejectedGame", "record_of",

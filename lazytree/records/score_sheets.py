@@ -20,7 +20,7 @@ from lazytree.records.record import GameRecord, Opening
 from lazytree.records.spreadsheets import read_spreadsheet
 from lazytree.records.tagged import TaggedGame, read_tagged, write_tagged
 from lazytree.states.notation import only_reading
-from lazytree.storage.text import DATE, is_title
+from lazytree.titles import DATE, is_title
 
 BY_POINTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1", None: "*"}
 FIRST_NUMBER = re.compile(r"\W*1\s?[.)](?!\s?[.…])")

@@ -11,7 +11,8 @@ from toolz import complement
 
 from lazytree.records.tagged import TaggedGame, has_a_tag
 from lazytree.storage.tables import cells_of, whole_rows
-from lazytree.storage.text import is_title, read_lines
+from lazytree.storage.text import read_lines
+from lazytree.titles import is_title
 
 SEPARATORS = "\t;,|"
 ROWS_TO_TELL_BY = 20

@@ -20,7 +20,8 @@ from lazytree.records.record import GameRecord, Opening, record_of
 from lazytree.records.spreadsheets import read_spreadsheet
 from lazytree.records.tagged import TaggedGame
 from lazytree.states.notation import player_name, plies_in, position_and_moves, read_position
-from lazytree.storage.text import is_title, read_lines
+from lazytree.storage.text import read_lines
+from lazytree.titles import is_title
 
 MOST_LINES_OF_A_GAME = 500
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import dropwhile, islice
+from itertools import islice
 from operator import itemgetter
 from typing import Any, cast
 
@@ -13,7 +13,7 @@ from more_itertools import countable
 from lazytree.errors import AmbiguousMoveError, IllegalMoveError, LazytreeError, SetupError
 from lazytree.game import MAX, MIN, S, State, Turn
 from lazytree.protocols import HasParse, HasParseMove, HasSplitMoves, has, players_of
-from lazytree.storage.text import is_title, unmarked
+from lazytree.titles import unmarked
 
 Moves = str | Iterable[object]
 
@@ -98,7 +98,7 @@ def only_reading(
         except LazytreeError as error:
             faults.append((read.items_seen, error))
     if len(whole) > 1 or len(readings) > MOST_READINGS:
-        raise doubts[-1]
+        raise LazytreeError(str(doubts[-1]))
     if not whole:
         raise max(faults, key=itemgetter(0))[1]
     return whole[0]
@@ -149,21 +149,6 @@ def plies_in(state: State, text: str) -> int:
         return len(read_moves(state, text))
     except LazytreeError:
         return 0
-
-
-def without_titles(text: str, is_data: Callable[[str], object]) -> str:
-    """For a game's `parse`: the text less its blank lines, and any titles and comments at its top.
-
-    >>> without_titles("Game 2\\n\\n# a trap\\n4453 Ann\\n12", re.compile("[1-7]{4}").search)
-    '4453 Ann\\n12'
-    """
-
-    def is_skipped(line: str) -> bool:
-        has_words = any(map(str.isalpha, line))  # a ruler may be the empty row of a diagram
-        return line.startswith("#") or (has_words and is_title(line) and not is_data(line))
-
-    lines = [" ".join(line.split()) for line in unmarked(text).splitlines() if line.strip()]
-    return "\n".join(list(dropwhile(is_skipped, lines)) or lines)
 
 
 def player_name(state: State, turn: Turn) -> str:

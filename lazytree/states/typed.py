@@ -11,6 +11,7 @@ from more_itertools import peekable
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.game import CHANCE, Turn
+from lazytree.titles import unmarked
 from lazytree.wording import one_line
 
 MAX_NESTING = 200
@@ -58,7 +59,7 @@ def parse_tree(text: str) -> Named | Branch | float:
     """
     if len(text) > MAX_LENGTH:
         raise LimitError(f"the tree's text is past the limit of {MAX_LENGTH:,} characters")
-    tokens = peekable(TOKEN.finditer(text))
+    tokens = peekable(TOKEN.finditer(unmarked(text)))
     tree = _tree(next(tokens), tokens, nesting=0)
     if (rest := next(tokens))[0]:
         raise _fault(rest, f"the tree has ended, but {_quoted(rest)} follows")

@@ -1,6 +1,5 @@
-"""Reading text as people save it: in any usual encoding, and under a title."""
+"""Reading text as people save it: in any usual encoding, and with any line ends."""
 
-import re
 from collections.abc import Iterator
 from functools import partial
 from io import BufferedReader, StringIO
@@ -9,21 +8,10 @@ from pathlib import Path
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.storage.files import require_file_name
+from lazytree.titles import unmarked
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 LONGEST_LINE, MOST_BYTES_AT_ONCE = 10_000_000, 100_000_000
-
-DATE = re.compile(r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b|\b(?:[0-9]{1,2}[-./]){2}[0-9]{4}\b")
-ASIDE = re.compile(
-    rf"\w{{,5}}://\S+|{DATE.pattern}|(?<![0-9])(?:19|20)[0-9]{{2}}(?:[01][0-9]{{3}})?\b"
-)
-WORD = re.compile(r"(?![xobw]+$)(?:[^\W\d_]{3,}|[^\W\d_a-z]{2})", re.IGNORECASE)
-DATA = re.compile(
-    r"""(?:[a-z][0-9]){2} | [0-9]{7} | [0-9][-x:][0-9]{1,2}[\s,;]+[0-9]{1,2}[-x:][0-9]  # moves
-      | [-._]{2}[xobw*0-9]{1,8}[-._]{2} | [xo]{8} | (?:/\w{1,8}){4}  # a board""",
-    re.IGNORECASE | re.VERBOSE,
-)
-LONGEST_TITLE = 5000
 
 
 def decoded(content: bytes) -> str:
@@ -43,11 +31,6 @@ def decoded(content: bytes) -> str:
     return unmarked(str(fitting.best()))
 
 
-def unmarked(text: str) -> str:
-    """Without the byte-order marks that joining files or pasting from one leaves in a text."""
-    return text.replace("\ufeff", "")
-
-
 def read_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
     """Each line that is not blank, after its number, and with its line break if it has one.
 
@@ -65,23 +48,6 @@ def read_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
                     yield number, line
     except OSError as error:
         raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
-
-
-def is_title(line: str) -> bool:
-    """Whether a line is a ruler, or mostly words with nothing that looks like moves or a board.
-
-    A reader may skip such a line. Any other is read, or rejected with its number.
-
-    >>> [is_title(each) for each in ("== WOC 2024, round 3 ==", "f5z9 Tiger", "9 9 9 First")]
-    [True, False, False]
-    """
-    if len(line) > LONGEST_TITLE:
-        return False
-    text = ASIDE.sub(" ", line)
-    parts = re.findall(r"[^\W_]+", text)
-    words = sum(map(str.isalpha, parts))
-    is_prose = any(map(WORD.fullmatch, parts)) and 2 * words >= len(parts)
-    return (is_prose or not parts) and not DATA.search(text)
 
 
 def _lines(path: Path, file: BufferedReader) -> Iterator[str]:

@@ -15,6 +15,7 @@ from tests.fuzz.strategies import texts
 
 REPLIES = {
     "othello": ["=", "=", "= F5"],
+    "othello6": ["set myname Mock", "pong 1", "=== C2/0.00/0.1"],
     "checkers": ["=", "=", "= 11-15"],
     "chess": ["option name Hash type spin min 1 max 64", "uciok", "readyok", "bestmove e2e4"],
 }
@@ -36,10 +37,11 @@ class Scripted(Program):
 def test_replies(name, monkeypatch):
     game, good = game_named(name), REPLIES[name]
     start, command = game.position(None), [sys.executable]
-    player = game.players["uci"](command, hash=2) if name == "chess" else gtp(command)
+    make = game.players["nboard"] if name == "othello6" else gtp
+    player = game.players["uci"](command, hash=2) if name == "chess" else make(command)
 
     def move(lines):
-        monkeypatch.setattr(client, "Program", lambda _: Scripted(lines))
+        monkeypatch.setattr(client, "Program", lambda *_: Scripted(lines))
         with Locker() as locker:
             return Seat(Random(0), locker=locker).ask(player, start)
 

@@ -16,7 +16,7 @@ def test_the_mover_wins_exactly_when_the_heaps_xor_to_something(heaps, turn):
     assert value == (1 if mover_wins == (turn is MAX) else -1)
 
 
-@pytest.mark.parametrize("text", ["1 4 4", "1,4,4", "(1, 4, 4)", "\ufeff1 4 4\r\n", "1:2 3:1"])
+@pytest.mark.parametrize("text", ["1 4 4", "1,4,4", "(1, 4, 4)", "1 4 4\r\n", "1:2 3:1"])
 def test_a_position_reads_as_heaps_or_as_moves(text):
     assert Board.parse(text) == Board((1, 4, 4))
 

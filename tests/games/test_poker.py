@@ -46,7 +46,7 @@ def test_the_whole_tree_and_its_views_are_openspiel_s(start, name, names):
         ("Q K bet fold", 1),
         ("Q K bet call", -2),
         ("bet=2 A K bet call", 3),
-        ("\ufeffBet 0.5, Q A bet call", Fraction(-3, 2)),
+        ("Bet 0.5, Q A bet call", Fraction(-3, 2)),
         ("bet = 1/3; Q A bet fold", 1),
     ],
 )

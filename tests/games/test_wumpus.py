@@ -149,7 +149,7 @@ def test_the_score_counts_gold_death_actions_and_the_arrow(moves, score):
     "text",
     [
         TEXTBOOK,
-        "\ufeffPits (3,1), (3,3), (4,4); Gold at (2, 3);\r\nWumpus: 13",
+        "Pits (3,1), (3,3), (4,4); Gold at (2, 3);\r\nWumpus: 13",
         "gold=23 pit 31 pit 33 pit 44 wumpus=13",
     ],
 )

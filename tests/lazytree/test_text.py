@@ -39,7 +39,7 @@ def test_utf_16_without_its_mark_is_refused_with_the_cause(tmp_path):
 def test_one_module_knows_of_byte_order_marks():
     sources = [*(ROOT / "lazytree").rglob("*.py"), *(ROOT / "games").rglob("*.py")]
     knowing = [each for each in sources if re.search(rb"(?i)feff|utf.8.sig", each.read_bytes())]
-    assert [each.name for each in knowing] == ["text.py"]
+    assert [each.name for each in knowing] == ["titles.py"]
 
 
 @pytest.mark.parametrize(
@@ -59,6 +59,7 @@ def test_a_heading_is_a_title(line):
         "4453123 Ann against Bob",
         "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP the start, cut short",
         "9 9 9 First",
+        "OOX-XO/OXXXXO/OXOX-O/XXXXXX/-OOOOO/OXXXXO/White to move",
     ],
 )
 def test_data_beside_a_word_is_no_title(line):

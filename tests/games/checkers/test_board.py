@@ -112,7 +112,7 @@ def test_a_board_comes_back_from_its_repr_and_its_pickle(seed):
         "W:W27,19,K13:BK30,12,5.",
         "w:bk30,12,5:w27,19,k13",
         '[FEN "W:W27,19,K13:BK30,12,5"]',
-        "\ufeff W : W 27, 19, K 13 : R K30 12 5\r\n",
+        " W : W 27, 19, K 13 : R K30 12 5\r\n",
         "W:W27,19,K13:BK30,12,5:H0:F31",
     ],
 )

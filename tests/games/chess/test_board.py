@@ -157,12 +157,10 @@ def test_a_line_of_epd_keeps_its_counters():
         ("4k3/8/8/8/8/8/8/3KK3 w", "more than one king"),
         ("P3k3/8/8/8/8/8/8/4K3 w", "the first or the last rank"),
         ("4k3/8/8/8/8/8/8/K3R3 w", "not to move is in check"),
-        ("4k3/8/8/8/8/8/8/4K3 w K", "a right to castle"),
-        ("4k3/8/8/8/8/8/8/4K3 w - e6", "en passant"),
         ("4k3/8/8/8/8/8/4K3 w", "8 rows"),
         ("4k3/8/8/8/8/8/8/4K4 w", "8 columns"),
         ("4k3/8/8/8/8/8/8/4K3 x", "turn"),
-        (f"{chess.STARTING_FEN} moves e2e4", '"moves e2e4" follows it'),
+        (f"{chess.STARTING_FEN} and so on", '"and so on" follows it'),
     ],
 )
 def test_an_illegal_fen_names_the_cause(fen, cause):

@@ -78,8 +78,8 @@ def test_a_spec_plays_as_the_player_that_it_stands_for(run, spec, player):
 @pytest.mark.parametrize(
     ("spec", "cause"),
     [
-        ("stockfish", 'player "stockfish": write random, human, alphabeta:depth=4'),
-        ("alphabeta:4", "write random"),
+        ("stockfish", 'player "stockfish": write nboard, random, human, alphabeta:depth=4'),
+        ("alphabeta:4", "write nboard, random"),
         ("alphabeta:depth=-1", "a depth is a whole number"),
         ("alphabeta:depth=201", "past the limit"),
         ("alphabeta:seconds=1", 'no setting "seconds"; it has evaluator, depth'),

@@ -125,6 +125,21 @@ def test_a_fen_with_no_tag_is_for_the_moves_beside_it_or_else_below_it(read, gam
     assert moves(games) == [usual, played, usual, played]
 
 
+@pytest.mark.parametrize(
+    ("game", "text"),
+    [
+        ("checkers", " W : W 27, 19, K 13 : R K30 12 5\r\n"),
+        ("nim", "1 4 4\r\n"),
+        ("akq", "Bet 0.5, Q A bet call"),
+        ("wumpus", "Pits (3,1), (3,3); Gold at (2, 3);\r\nWumpus: 13"),
+        ("pig", "to 50: 30+8 - 41"),
+    ],
+)
+def test_a_position_may_be_pasted_with_a_byte_order_mark(game, text):
+    rules = load_game(game)
+    assert rules.position(f"\ufeff{text}") == rules.board.parse(text) != rules.position()
+
+
 def test_edaxs_fen_starts_at_the_last_row_and_has_p_for_black(read):
     (game,) = read("othello", '[FEN "8/8/8/3ppp2/3Pp3/8/8/8 w - - 0 1"]\n\n 1. d6 c3 *\n')
     assert (Board.parse(game.opening.position), game.moves) == (Board.parse("f5"), ("d6", "c3"))
