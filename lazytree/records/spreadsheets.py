@@ -18,6 +18,7 @@ SEPARATORS = "\t;,|"
 ROWS_TO_TELL_BY = 20
 MOVES = re.compile(r"(game.?)?(moves|move.?(list|text)|transcript)", re.IGNORECASE)
 POSITION = re.compile(r"((start(ing)?|initial).?)?(fen|position|board)", re.IGNORECASE)
+NO_CONTENT = re.compile(r"[-\s,;|:]*|(#[^,;\t|]|```).*\s*")
 
 Plies = Callable[[str], int]
 
@@ -46,7 +47,7 @@ def read_spreadsheet(path: str | PathLike[str], plies: Plies) -> Iterator[Tagged
 def _rows(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
     """Less empty rows, Markdown's rulers and fences, and comments, though `#,moves` is a heading."""
     rows = whole_rows(read_lines(path))
-    return (each for each in rows if not re.fullmatch(r"[-\s,;|:]*|(#[^,;\t|]|```).*\s*", each[1]))
+    return (each for each in rows if not NO_CONTENT.fullmatch(each[1]))
 
 
 def _is_a_heading(row: str) -> bool:
