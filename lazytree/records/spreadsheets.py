@@ -45,7 +45,7 @@ def read_spreadsheet(path: str | PathLike[str], plies: Plies) -> Iterator[Tagged
 
 
 def _rows(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
-    """Less empty rows, Markdown's rulers and fences, and comments, though `#,moves` is a heading."""
+    """Less empty rows, Markdown's decoration, and comments, though `#,moves` is a heading."""
     rows = whole_rows(read_lines(path))
     return (each for each in rows if not NO_CONTENT.fullmatch(each[1]))
 
