@@ -3,14 +3,12 @@
 import ast
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from importlib.machinery import PathFinder
 from importlib.util import find_spec
 from pathlib import Path
 from pkgutil import iter_modules
-
-from more_itertools import partition
 
 from lazytree.errors import LazytreeError
 
@@ -26,19 +24,24 @@ def put_ours_first() -> None:
 def settle_for_file(path: Path) -> None:
     """Let `import games` mean what this file, and the neighbours that it imports, mean by it."""
     if theirs := _theirs_in(path.parent):
-        _settle(theirs, [NAME] if path == theirs else _imports(path, {path}), str(path))
+        imported = [NAME] if path == theirs else _imports(path, {path})
+        meant = {_is_theirs(name, theirs) for name in imported if name.partition(".")[0] == NAME}
+        _settle(theirs, path, wants_ours=False in meant, wants_theirs=True in meant)
 
 
 def settle_for_module(name: str) -> None:
-    """Let `import name` work, if it is our games or their namesake."""
-    namesakes = filter(None, map(_theirs_in, sys.path))
-    if name.partition(".")[0] == NAME and (theirs := next(namesakes, None)):
-        _settle(theirs, [name], name)
+    """The same for `import name`, where a game that we have too is ours."""
+    package, _, rest = name.partition(".")
+    if package != NAME:
+        found = find_spec(package) if package and package not in sys.modules else None
+        if found and found.origin and found.origin.endswith(".py"):
+            settle_for_file(Path(found.origin).resolve())
+    elif theirs := next(filter(None, map(_theirs_in, sys.path)), None):
+        is_ours = rest.partition(".")[0] in _modules_in(OURS)
+        _settle(theirs, name, wants_ours=is_ours, wants_theirs=not is_ours)
 
 
-def _settle(theirs: Path, imported: Iterable[str], importer: str) -> None:
-    names = [name for name in imported if name.partition(".")[0] == NAME]
-    wants_ours, wants_theirs = map(list, partition(lambda name: _is_theirs(name, theirs), names))
+def _settle(theirs: Path, importer: object, *, wants_ours: bool, wants_theirs: bool) -> None:
     if wants_theirs and not wants_ours and NAME not in sys.modules:
         sys.path.insert(0, str(theirs.parent))  # as if Python ran their file; workers inherit it
     origin = Path(getattr(find_spec(NAME), "origin", None) or "").resolve()
@@ -53,9 +56,11 @@ def _theirs_in(folder: str | Path) -> Path | None:
     """A `games.py` or a package there, unless the folder is a copy of lazytree."""
     place = Path(folder).resolve()
     found = PathFinder.find_spec(NAME, [str(place)])
-    if not (found and found.origin) or (place / "lazytree" / "__init__.py").exists():
+    if found is None or (place / "lazytree" / "__init__.py").exists():
         return None
-    return place / NAME if found.submodule_search_locations else Path(found.origin)
+    if found.submodule_search_locations is None:
+        return Path(found.origin or "")
+    return place / NAME if any((place / NAME).glob("*.py")) else None  # and not one of PGN files
 
 
 def _is_theirs(name: str, theirs: Path) -> bool:

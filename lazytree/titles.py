@@ -8,11 +8,14 @@ DATE = re.compile(r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b|\b(?:[0-9]{1,2}[-./]){2}[
 ASIDE = re.compile(
     rf"\w{{,5}}://\S+|{DATE.pattern}|(?<![0-9])(?:19|20)[0-9]{{2}}(?:[01][0-9]{{3}})?\b"
 )
+LABEL = re.compile(r"(?<=[^\W\d_] )v?[0-9]{1,4}(?:[-./][0-9]{1,4})+\b|\([0-9]+\)")  # Games 1-100
 WORD = re.compile(r"(?![xobw]+$)(?:[^\W\d_]{3,}|[^\W\d_a-z]{2})", re.IGNORECASE)
 DATA = re.compile(
-    r"""(?:[a-z][0-9]){2} | [0-9]{7} | [0-9][-x:][0-9]{1,2}[\s,;]+[0-9]{1,2}[-x:][0-9]  # moves
-      | [-._]{2}[xobw*0-9]{1,8}[-._]{2} | [xo]{8} | (?:/\w{1,8}){4}  # a board
-      | (?:[-._*xo]{3,8}[/ ]){2}[-._*xo]{3}  # a small one""",
+    r"""(?:[a-z][0-9]){2} | \b[a-h][1-8][\s,]+[a-h][1-8]\b            # f5d6, or f5 d6
+      | [0-9]{7}                                                      # 4453126
+      | [0-9][-x:][0-9]{1,2}[\s,;]+[0-9]{1,2}[-x:][0-9]               # 11-15 23-19
+      | [-._]{2}[xobw*0-9]{1,8}[-._]{2} | [xo]{8}                     # the cells of a board
+      | (?:/\w{1,8}){4} | (?:[-._*xo]{3,8}[/ ]){2}[-._*xo]{3}         # its rows""",
     re.IGNORECASE | re.VERBOSE,
 )
 LONGEST_TITLE = 5000
@@ -29,7 +32,7 @@ def is_title(line: str) -> bool:
     if len(line) > LONGEST_TITLE:
         return False
     text = ASIDE.sub(" ", line)
-    parts = re.findall(r"[^\W_]+", text)
+    parts = re.findall(r"[^\W_]+", LABEL.sub(" ", text))
     words = sum(map(str.isalpha, parts))
     is_prose = any(map(WORD.fullmatch, parts)) and 2 * words >= len(parts)
     return (is_prose or not parts) and not DATA.search(text)

@@ -11,7 +11,12 @@ DRAWING_PLIES, MOST_PIECES = 80, 12
 SIDES = {"B": "Black", "W": "White"}
 WRAPPED = re.compile(r'\s*(?:\[?\s*FEN\b)?[\s"“]*(.*?)[\s"”\].]*', re.IGNORECASE | re.DOTALL)
 PIECES = re.compile(r"(K?)([0-9]{1,2})(?:[-–]K?([0-9]{1,2}))?")
-BEFORE_MOVES = re.compile(r"(?<=\])|[\s;](?=[0-9]{1,3}\.+\s*[0-9])|;(?=\s*[0-9]+[-x][^;:]*$)")
+BEFORE_MOVES = re.compile(
+    r"""(?<=\])                           # the end of the tag
+      | [\s;] (?=[0-9]{1,3}\.+\s*[0-9])   # a move number
+      | ; (?=\s*[0-9]+[-x][^;:]*$)        # the last semicolon, before a move""",
+    re.VERBOSE,
+)
 LONGEST = 1000
 
 

@@ -22,7 +22,7 @@ OPENING_OPERATION = re.compile(
     r"[\s\"',]*(?:$|;|(?:[abdps]m|ac[dns]|id|c[0-9e]|pv|hmvc|fmvn|unclocked)\b)|.*;", re.I
 )
 BEFORE_MOVES = re.compile(
-    r"""[\s"',;]* (?: moves\b\s* | (?=
+    r"""[\s"',;]* (?: moves\b\s* | (?!\w+\s+[a-z]{3,}\b) (?=  # "Rh8 wins" is a remark
           [0-9]+\s?\.[\s.]*[A-Za-z]                    # a move number
         | [O0]-[O0] | [KQRBN][a-h1-8x]{,3}[a-h][1-8]   # a piece's move
         | [a-h][1-8]?[-x]?[a-h][1-8] | [a-h][18]=?[QRBN]

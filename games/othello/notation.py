@@ -12,18 +12,30 @@ CELLS = BLACK + WHITE + EMPTY
 SIDES = dict.fromkeys([*BLACK, "BLACK"], MAX) | dict.fromkeys([*WHITE, "WHITE"], MIN)
 
 SQUARE = re.compile(r"[A-H][1-8]")
-POSITION = re.compile(r"[A-H][1-8]|^(PASS\W*)+$|([-._][^-._]*){8}|^[-._*XOBW0]*.[-._*XOBW0]*$")
-"""A line with a move, or a row of cells with one slip at most, is no title."""
-
+NO_TITLE = re.compile(
+    r"""[A-H][1-8] | ^(PASS\W*)+$        # a move
+      | ([-._][^-._]*){8}                # eight empty squares
+      | ^[-._*XOBW0]* . [-._*XOBW0]*$    # a row of cells, with one slip at most""",
+    re.VERBOSE,
+)
 TAG = re.compile(r'\[\w+\s+"[^"]*"\]')
 FEN_TAG = re.compile(r'\[FEN\s+"([^"]*)"\]', re.IGNORECASE)
 FEN = re.compile(
     r'[\s"]*((?:[pP1-8]{1,8}/){3,}[pP1-8]{1,8})\s+([bwBW])\b(?:\s+-\s+-\s+\d+\s+\d+)?"?'
 )
-FIRST_MOVE = re.compile(
-    r"(?:\d+[.)]\s*)?(?:(?:PASS|P[AS]|--)\s*)?[A-Z]\d(?!\s*:\s*[-+−]?\d)|(?:PASS|P[AS])$"
+AFTER_THE_SIDE = re.compile(
+    r"""; | (?<= [-._*XO0]\ [XO*BW] )                     # the last cell, and the side
+            \s (?= MOVES | (?:\d+[.)]+\s*)? [A-H][1-8] )  # before a move""",
+    re.VERBOSE,
 )
-AFTER_THE_SIDE = re.compile(r"(?<=[-._*XO0] [XO*BW])\s(?=(?:\d+[.)]\s*)?[A-H][1-8])|;")
+BEFORE_THE_MOVES = re.compile(r"""\A(?:[\s,;"'(]|#.*|MOVES?\b:?)*""")
+FIRST_MOVE = re.compile(
+    r"""(?:\d+[.)]+\s*)? (?: (?:PASS|P[AS]|--) \s* )?
+        [A-Z]\d (?! \s*:\s*\d | [\s:]+[-+−]\d            # but no score, as in OBF's A2:+38
+                  | \s+(?!PASS\b|P[AS]\b)[A-Z]+\b )       # and no remark, as in "D6 is best"
+      | (?:PASS|P[AS])$""",
+    re.VERBOSE,
+)
 TRANSCRIPT_TOKEN = re.compile(
     r"""(?P<pass>   PASS | PA | PS | -- )
       | (?P<square> [A-Z][0-9] (?![0-9]+(?![0-9.):])) )  # only a move number may follow at once
@@ -55,8 +67,7 @@ def split_position(text: str) -> tuple[str | None, str]:
     drawing, *rest = AFTER_THE_SIDE.split(_tidy(text), maxsplit=1)
     if SQUARE.search(drawing) or sum(mark in CELLS for mark in drawing) < 8:
         return None, text
-    # OBF's scores, or a remark, may follow a diagram too.
-    after = re.sub(r"^[\s,;]*(#.*\s*)*", "", "".join(rest))
+    after = BEFORE_THE_MOVES.sub("", "".join(rest)).rstrip("\"');")
     titled = SIDE_IN_TITLE.search(text.upper())
     diagram = f"{titled[0]}\n{drawing}" if titled else drawing
     return diagram, after if FIRST_MOVE.match(after) else ""
@@ -138,4 +149,4 @@ def _marks(drawing: str) -> str:
 
 def _tidy(text: str) -> str:
     """Upper case, single spaces, and no blank lines, tags or title."""
-    return without_titles(TAG.sub("", text.upper()), POSITION.search)
+    return without_titles(TAG.sub("", text.upper()), NO_TITLE.search)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import dropwhile
+from itertools import dropwhile, product
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
-from more_itertools import before_and_after, flatten, rstrip
+from more_itertools import before_and_after, flatten, is_sorted, rstrip
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
@@ -26,7 +26,7 @@ RANGE = re.compile(r"[0-9]+([-–:][0-9]+)+|[0-9]+([./][0-9]+){2}|[<>#(][0-9]+\)
 GAMBIT = re.compile(r"\s*[NE]FG [12] [RD]\b")
 AXIS = re.compile(
     r"(rows?|col(umn)?s?|plans?|strateg(y|ies)|moves?|actions?|choices?|options?|payoffs?|players?"
-    r"|names?|index|id|no|nr)\.?|.+\\.+|(rows?|player \w|p1|a)\s*/.+",
+    r"|names?|index|id|nr)\.?|.+\\.+|(rows?|player \w|p1)\s*/.+",
     re.IGNORECASE,
 )
 """What a table's top left cell says when it is no row's name and no column's."""
@@ -45,7 +45,7 @@ def read_matrix(path: str | PathLike[str]) -> Matrix:
             raise LazytreeError(
                 "Gambit's format is not read: write the row player's payoffs as CSV"
             )
-        below = "\n".join(dropwhile(is_title, (text for _, text in texts)))
+        below = "\n".join(dropwhile(_is_above_lists, (text for _, text in texts)))
         return parse_lists(below) if LISTS.match(below) else _table(texts)
     except LazytreeError as error:
         raise LazytreeError(f"{path}: {error}") from None
@@ -72,8 +72,10 @@ def _table(texts: list[tuple[int, str]]) -> Matrix:
     is_headed = bool(heading) and len(body[0].cells) - len(heading[-1].cells) in (0, 1)
     if body[1:] and _names_the_columns(body, is_headed):
         heading, body = [*heading, body[0]], body[1:]
-    if stray := next((row for row in heading[:-1] if not is_title(" ".join(row.cells))), None):
-        raise LazytreeError(f"{stray.place} is neither a title nor a row of payoffs")
+    for place, cells in heading[:-1]:
+        is_like_a_row = all(cells) and len(cells) == len(body[0].cells) > 1
+        if is_like_a_row and separator != " " and not is_title(" ".join(cells)):
+            raise LazytreeError(f"{place} is no row of payoffs; a title may need a # before it")
     above = heading[-1].cells if heading else []
     has_names = _names_the_rows(body, above)
     plain = with_points(flatten(row.cells[has_names:] for row in body), separator)
@@ -90,43 +92,52 @@ def _table(texts: list[tuple[int, str]]) -> Matrix:
 def _names_the_columns(body: list[Row], is_headed: bool) -> bool:
     """Whether the first row of numbers has the columns' names. If nothing tells, it asks."""
     (place, top), *rest = body
-    if top[0] == "":  # beside an empty corner, even numbers are names
+    (corner, *labels), left = top, [row.cells[0] for row in rest]
+    is_one_short = all(len(row.cells) == len(top) + 1 for row in rest)
+    if corner == "" or (not is_headed and is_one_short and _counts(top)):
         return True
-    if is_headed and len(top) > 1:
+    if len(rest) < 2:
         return False
-    left = [row.cells[0] for row in rest]
-    if AXIS.fullmatch(top[0]) and len(top) == len(rest[0].cells):
-        return True
-    if _counts(top) and all(len(row.cells) == len(top) + 1 for row in rest):
-        return True
-    if _counts(top[1:]) and _counts(left) and _is_a_name(top[0]):
-        return True
-    is_beside_names = _is_a_name(top[0]) and all(map(_is_a_name, left))
-    by_corner = _counts(top[1:]) and (is_beside_names or _counts(left))
-    is_bare = _counts(top) and not _counts([*top, *rest[0].cells])  # as payoffs 1 2, 3 4 would
-    if len(rest) > 1 and (by_corner or is_bare):
-        raise _unclear(place, "columns", top[by_corner:])
+    if AXIS.fullmatch(corner) and _rises(labels):
+        if _counts(labels) and not is_headed:  # as in Row, 1, 2
+            return True
+        raise _unclear(place, "columns", labels)
+    if is_headed:
+        return False
+    if _counts(labels) and (_is_a_name(corner) or _counts(left)):
+        if _is_a_name(corner) and _counts(left):
+            return True
+        raise _unclear(place, "columns", labels)
+    if _counts(top) and not _counts([*top, *rest[0].cells]):  # 1 2, 3 4 are payoffs
+        raise _unclear(place, "columns", top)
     return False
 
 
 def _names_the_rows(body: list[Row], above: list[str]) -> bool:
     """Whether the first column has the rows' names. If nothing tells, it asks."""
     left, width = [row.cells[0] for row in body], len(body[0].cells)
+    corner, *labels = above if len(above) == width else ["?"]
     if above[:1] == [""] or all(map(_is_a_name, left)):
         return True
-    if width > 1 and len(above) == width and AXIS.fullmatch(above[0]):
-        return not all(map(AXIS.fullmatch, above))
+    if AXIS.fullmatch(corner) and not all(map(AXIS.fullmatch, labels)):
+        return True
     if not _counts(left) or width < 3:
         return False
-    if len(above) == width - 1 or (len(above) == width and _counts(above[1:])):
-        return not _counts(above) or len(above) < width
+    if len(above) == width - 1 or (_is_a_name(corner) and _counts(labels)):
+        return True
     raise _unclear("column 1", "rows", left)
 
 
 def _counts(cells: list[str]) -> bool:
-    """Whether they are 1, 2 and so on, or the same from 0."""
-    runs = ([str(first + at) for at in range(len(cells))] for first in (0, 1))
-    return len(cells) > 1 and cells in runs
+    """Whether they are 1, 2 and so on, or the same from 0, or in fives, tens or hundreds."""
+    ways = product((0, 1), (1, 5, 10, 100))
+    runs = ([str((first + at) * step) for at in range(len(cells))] for first, step in ways)
+    return len(cells) > 1 and [cell.rstrip(".):") for cell in cells] in runs
+
+
+def _rises(cells: list[str]) -> bool:
+    are_whole = all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells)
+    return len(cells) > 1 and are_whole and is_sorted(map(int, cells), strict=True)
 
 
 def _unclear(place: str, choices: str, cells: list[str]) -> LazytreeError:
@@ -171,6 +182,10 @@ def _name(row: Row) -> str:
 
 def _is_a_name(cell: str) -> bool:
     return any(letter.isalpha() for letter in re.sub(r"(?<=\d)[eE]", "", cell))
+
+
+def _is_above_lists(line: str) -> bool:
+    return _is_a_name(line) and not LISTS.match(line)
 
 
 def _is_a_number(cell: str) -> bool:

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import product, takewhile
 from os import PathLike
 from typing import NamedTuple
 
-from more_itertools import first, rstrip, take
+from more_itertools import flatten, ilen, rstrip, take
 from toolz import complement
 
 from lazytree.records.tagged import TaggedGame, has_a_tag
@@ -16,9 +16,11 @@ from lazytree.titles import is_title
 
 SEPARATORS = "\t;,|"
 ROWS_TO_TELL_BY = 20
-MOVES = re.compile(r"(game.?)?(moves|move.?(list|text)|transcript)", re.IGNORECASE)
+MOVES = re.compile(r"(game.?)?(moves|move.?(list|text)|transcript|p[gd]n)", re.IGNORECASE)
 POSITION = re.compile(r"((start(ing)?|initial).?)?(fen|position|board)", re.IGNORECASE)
-NO_CONTENT = re.compile(r"[-\s,;|:]*|(#[^,;\t|]|```).*\s*")
+NO_MOVES = re.compile(r"(.*[\W_])?(id|no|number|round|date|result|winner|score|#)", re.IGNORECASE)
+COUNT = re.compile(r"[0-9]{,3}")
+NO_CONTENT = re.compile(r"[-\s,;|:]*|```.*\s*|#(\s.*|[^,;\t|]*)\s*")
 
 Plies = Callable[[str], int]
 
@@ -38,20 +40,24 @@ def read_spreadsheet(path: str | PathLike[str], plies: Plies) -> Iterator[Tagged
     `plies` counts the moves in a cell. A column of starting positions becomes the tag FEN.
     """
     top = take(ROWS_TO_TELL_BY, _rows(path))
-    titles = first((at for at, (_, row) in enumerate(top) if not _is_a_heading(row)), len(top))
-    tried = product(reversed(range(titles)), SEPARATORS)
-    layout = first(filter(None, (_layout(top[at:], each, plies) for at, each in tried)), None)
-    return layout and _games(path, layout)
+    titles = ilen(takewhile(lambda each: _has_only_words(each[1], plies), top))
+    for heading, separator in product(reversed(range(titles)), SEPARATORS):
+        if layout := _layout(top[heading:], separator, plies):
+            return _games(path, layout)
+    return None
 
 
 def _rows(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
-    """Less empty rows, Markdown's decoration, and comments, though `#,moves` is a heading."""
+    """Less empty rows, Markdown's decoration, and comments, though `#1,f5d6` is a row."""
     rows = whole_rows(read_lines(path))
     return (each for each in rows if not NO_CONTENT.fullmatch(each[1]))
 
 
-def _is_a_heading(row: str) -> bool:
-    return is_title(row) and not has_a_tag(row)
+def _has_only_words(row: str, plies: Plies) -> bool:
+    """As a title or a heading has. A number, as in "Round, 3", is not taken for a move."""
+    cells = (cell.strip(' "\n') for cell in re.split(f"[{SEPARATORS}]", row))
+    has_moves = (plies(cell) for cell in cells if not re.fullmatch("[0-9]{,2}", cell))
+    return is_title(row) and not has_a_tag(row) and not any(has_moves)
 
 
 def _cells(row: str, separator: str) -> list[str]:
@@ -63,17 +69,25 @@ def _layout(top: list[tuple[int, str]], separator: str, plies: Plies) -> Layout 
     (line, heading), *below = top
     names, rows = _cells(heading, separator), [_cells(row, separator) for _, row in below]
     fitting = [row for row in rows if 1 < len(row) <= len(names)]
-    if not fitting or 2 * len(fitting) < len(rows) or plies(heading):
+    if not fitting or 2 * len(fitting) < len(rows):
         return None
-
-    def found(column: int) -> int:
-        return sum(plies(row[column]) for row in fitting if column < len(row))
-
-    named = [at for at, name in enumerate(names) if MOVES.fullmatch(name)]
-    column = max(named or range(len(names)), key=found)
-    # Moves that commas part are no columns: then a whole row has more of them than any cell.
-    has_games = found(column) > max(len(fitting), sum(plies(row) for _, row in below))
-    return Layout(line, separator, names, column) if named or has_games else None
+    columns = ([*flatten(row[at : at + 1] for row in fitting)] for at in range(len(names)))
+    cells = {at: each for at, each in enumerate(columns) if not NO_MOVES.fullmatch(names[at])}
+    found = {at: sum(map(plies, each)) for at, each in cells.items()}
+    longest = max(found.values(), default=0)
+    # A column named Moves may only say how many there are.
+    named = [
+        at
+        for at in cells
+        if MOVES.fullmatch(names[at])
+        and (found[at] == longest or not all(map(COUNT.fullmatch, cells[at])))
+    ]
+    # Under a title such as "Games, May", commas may part the moves, and then a row has the most.
+    may_be_a_title = f"{separator} " in heading and len(cells) == len(names)
+    goes_on = may_be_a_title and sum(plies(row) for _, row in below) > longest
+    if not named and (longest <= len(fitting) or goes_on):
+        return None
+    return Layout(line, separator, names, max(named or found, key=found.__getitem__))
 
 
 def _games(path: str | PathLike[str], layout: Layout) -> Iterator[TaggedGame]:
@@ -85,7 +99,7 @@ def _games(path: str | PathLike[str], layout: Layout) -> Iterator[TaggedGame]:
         game = TaggedGame(line, lines=dict(enumerate(moves.splitlines(), start=line)))
         for at, (name, cell) in enumerate(zip(names, cells, strict=False)):
             if cell and at != column:
-                game.add_tag("FEN" if POSITION.fullmatch(name) else name or f"Column{at + 1}", cell)
+                game.add_tag("FEN" if _is_a_start(name, cell) else name or f"Column{at + 1}", cell)
         if len(cells) > len(names):
             game.fault = (
                 f"it has {len(cells)} columns, and the heading {len(names)}; "
@@ -94,3 +108,8 @@ def _games(path: str | PathLike[str], layout: Layout) -> Iterator[TaggedGame]:
         elif not (moves or "FEN" in game.tags):
             game.fault = f"it has no moves in column {column + 1}"
         yield game
+
+
+def _is_a_start(name: str, cell: str) -> bool:
+    """In a match of teams, the Board is a number."""
+    return bool(POSITION.fullmatch(name)) and not (name.lower() == "board" and cell.isdigit())

@@ -6,7 +6,7 @@ from itertools import pairwise
 from os import PathLike
 
 from attrs import Factory, define, evolve
-from more_itertools import flatten, split_after, take
+from more_itertools import first, flatten, split_after
 
 from lazytree.errors import LazytreeError
 from lazytree.records.movetext import Annotations, by_ply, main_text, pieces
@@ -79,8 +79,8 @@ class TaggedGame:
 def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
     """A game ends where its moves end, so the next starts at the first tag after them.
 
-    A game with no moves ends where its first tag comes again after a blank line. Any text before
-    the file's first tag comes as a game with none.
+    A blank line may end a game with no moves. Any text before the file's first tag comes as a game
+    with none.
     """
     game, has_moves, in_a_comment, last_line = None, False, False, 0
     for line, whole in read_lines(path):
@@ -89,7 +89,7 @@ def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
             expects_tags = SIGN.match(text) or (game and game.is_headed and not in_a_comment)
             broken = rest.strip() if expects_tags and BROKEN_TAG.fullmatch(rest) else ""
             names = [_usual(name) for name, _ in tags] or re.findall(r"\w+", broken)
-            starts_over = game and line > last_line + 1 and names[:1] == take(1, game.tags)
+            starts_over = game and line > last_line + 1 and names and _cannot_have(game, names[0])
             if game is None or (names and (has_moves or starts_over or not game.is_headed)):
                 yield from [game] if game else []
                 game, has_moves, in_a_comment = TaggedGame(line), False, False
@@ -126,6 +126,12 @@ def has_a_tag(line: str) -> bool:
 def on_one_line(text: str) -> str:
     """With a space for each line break or control character, so that it cannot end a field."""
     return CONTROLS.sub(" ", text)
+
+
+def _cannot_have(game: TaggedGame, tag: str) -> bool:
+    """Whether it has a tag already that a game has once, or a comment that stands for its moves."""
+    is_single = tag in (first(game.tags, None), "Event", "Black", "White")
+    return (is_single and tag in game.tags) or (bool(game.lines) and "Result" in game.tags)
 
 
 def _unglued(line: str, in_a_comment: bool) -> list[str]:

@@ -106,6 +106,7 @@ def _lines(path: str | PathLike[str], read: Callable[[str], object]) -> Iterator
 def _is_a_title(text: str, read: Callable[[str], object]) -> bool:
     """Whether it has words, and no moves: a line such as `f5d6c3 Tiger` must not vanish."""
     parts = [text, *re.split(r"[\s,;:]+", ORDINAL.sub(" ", text), maxsplit=50)]
+    parts += re.findall(r"\b(?!19|20)([0-9]{2})[0-9]{2}", text)  # digits may go wrong further on
     return is_title(text) and not any(map(partial(_reads, read), filter(None, parts)))
 
 

@@ -1,6 +1,7 @@
 """Reading a list of moves, for any game whose moves print in its usual notation."""
 
 import re
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import reduce
@@ -84,23 +85,25 @@ def only_reading(
     >>> only_reading(Board.parse("B:W14,15,22,23,32:B10"), ["10x26", "15-11"])[0][1]
     '10x17x26'
     """
-    readings, whole = [list(moves)], []
-    doubts: list[LazytreeError] = []
+    untried, whole = deque([list(moves)]), []
+    doubts: list[str] = []
     faults: list[tuple[int, LazytreeError]] = []
-    for words in islice(readings, MOST_READINGS):  # it grows on the way
-        read = countable(words)
+    for _ in range(MOST_READINGS):
+        if not untried:
+            break
+        read = countable(words := untried.popleft())
         try:
             whole.append(list(walk(state, read, implied=implied)))
         except AmbiguousMoveError as error:
             at = read.items_seen
-            readings += [[*words[: at - 1], move, *words[at:]] for move in error.moves]
-            doubts.append(error)
+            untried += [[*words[: at - 1], move, *words[at:]] for move in error.moves]
+            doubts.append(str(error))
         except LazytreeError as error:
             faults.append((read.items_seen, error))
-    if len(whole) > 1 or len(readings) > MOST_READINGS:
-        raise LazytreeError(str(doubts[-1]))
+    if untried or len(whole) > 1:
+        raise LazytreeError(doubts[-1])
     if not whole:
-        raise max(faults, key=itemgetter(0))[1]
+        raise max(faults, key=itemgetter(0))[1]  # of the reading that got furthest
     return whole[0]
 
 

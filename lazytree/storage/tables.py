@@ -9,7 +9,8 @@ from more_itertools import consume, only, peekable, takewhile_inclusive
 from lazytree.errors import LazytreeError
 
 MOST_LINES_OF_A_CELL = 200
-WELL_QUOTED = re.compile(r'(?:[^"]|(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|]))*+')
+QUOTED_CELL = r'(?<![^\s,;|])"(?:[^"]|"")*+"(?![^\s,;|])'  # with a separator on either side
+WELL_QUOTED = re.compile(f'(?:[^"]|{QUOTED_CELL})*+')
 
 GROUPED = re.compile(
     r"[-+−]?[1-9][0-9]{,2}([.,'\u00a0\u202f])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?%?"

@@ -1,5 +1,6 @@
 """Reading text as people save it: in any usual encoding, and with any line ends."""
 
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE, BOM_UTF32_BE
 from collections.abc import Iterator
 from functools import partial
 from io import BufferedReader, StringIO
@@ -11,6 +12,7 @@ from lazytree.storage.files import require_file_name
 from lazytree.titles import unmarked
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+WIDE = BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE  # such a file cannot be cut into lines at a byte
 LONGEST_LINE, MOST_BYTES_AT_ONCE = 10_000_000, 100_000_000
 
 
@@ -42,7 +44,7 @@ def read_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
             for number, line in enumerate(_lines(path, file), start=1):
                 if len(line) >= LONGEST_LINE:
                     raise LimitError(f"{path}, line {number}: it passes {LONGEST_LINE:,} letters")
-                if number == 1 and "\0" in line[:2]:
+                if number == 1 and "\0" in line[:4]:
                     raise LazytreeError(f"{path} has zero bytes: save it as plain text, in UTF-8")
                 if line.strip():
                     yield number, line
@@ -52,7 +54,7 @@ def read_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
 
 def _lines(path: Path, file: BufferedReader) -> Iterator[str]:
     """Each is decoded by itself, so a file is read lazily, and may be joined from several."""
-    is_wide = b"\0" in file.peek()  # UTF-16 and UTF-32 cannot be cut at a byte
+    is_wide = file.peek().startswith(WIDE)
     for content in iter(partial(file.read if is_wide else file.readline, MOST_BYTES_AT_ONCE), b""):
         if len(content) == MOST_BYTES_AT_ONCE:
             raise LimitError(

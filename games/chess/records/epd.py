@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import dropwhile
+from itertools import chain, dropwhile
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from attrs import evolve
-from more_itertools import first
+from more_itertools import take
 
 from games.chess.board import Board
 from games.chess.moves import Move
@@ -26,6 +26,7 @@ from lazytree.records import (
 
 RANKS = re.compile(r"(?:/\w+){3}")  # a date or "Kasparov/Karpov" has fewer
 GLUE = re.compile(r"(?<=;)(?=(?:\w{1,8}/){7})")  # a joined file had no last line break
+NUMBERED = re.compile(r"[0-9]{1,3}\s?\.[\s.]*(?:[KQRBN]?[a-h1-8x]{,3}[a-h][1-8]\b|O-O)")
 FIRST_MOVE = re.compile(r"\W*(?:1\s?\.\s*)?N?(?:[a-h][12])?[a-h][34]\b")
 
 
@@ -51,10 +52,11 @@ def read_games(path: Path) -> Iterator[GameRecord | RejectedGame]:
 
 
 def is_epd(path: Path) -> bool:
-    """Whether a position comes before any tag or first move."""
+    """Whether a position comes before any tag or first move, with no numbered moves below it."""
     texts = (text for _, text in _entries(path))
     telling = (text for text in texts if _has_a_position(text) or _opens_a_game(text))
-    return _has_a_position(first(telling, ""))
+    top, following = take(2, chain(telling, ["", ""]))
+    return _has_a_position(top) and not NUMBERED.match(following)
 
 
 def _entries(path: Path) -> Iterator[tuple[int, str]]:
@@ -77,7 +79,7 @@ def _is_a_title(text: str) -> bool:
 
 
 def _opens_a_game(text: str) -> bool:
-    return has_a_tag(text) or FIRST_MOVE.match(text) is not None
+    return has_a_tag(text) or bool(FIRST_MOVE.match(text) or NUMBERED.match(text))
 
 
 def _problem(text: str) -> Problem:

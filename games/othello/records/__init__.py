@@ -62,15 +62,13 @@ def _reader_for(path: Path) -> Callable[[Path], Games] | None:
     if wthor.recognises(path):
         return wthor.read
     top = [line for _, line in take(LINES_TO_TELL_BY, read_lines(path))]
-    if read_spreadsheet(path, lambda cell: len(pgn.MOVE.findall(cell))):
+    if read_spreadsheet(path, lambda cell: len(pgn.SQUARE.findall(cell))):
         return None
     signs: dict[Callable[[Path], Games], Callable[[str], object]] = {
         pgn.read: has_a_tag,
         ggf.read: ggf.SIGN.search,
-        obf.read: obf.SIGN.search,
+        obf.read: lambda line: obf.SIGN.search(line) and not all(split_position(line)),
     }
-    if any(obf.SIGN.search(line) and all(split_position(line)) for line in top):
-        del signs[obf.read]  # Edax saves a game as a board, a semicolon and its moves
     return next((read for line in top for read, is_sign in signs.items() if is_sign(line)), None)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from games.othello.board import Board
-from games.othello.notation import read_transcript
+from games.othello.notation import read_transcript, split_position
 from games.othello.records.replaying import Games, replayed
 from lazytree import MAX, LazytreeError
 from lazytree.records import GameRecord, RejectedGame, is_title, read_each, read_lines
@@ -40,6 +40,9 @@ def read(path: Path) -> Games:
     """Each problem as a game of one move, the best."""
 
     def game(text: str, number: int) -> GameRecord:
+        diagram, moves = split_position(text)
+        if diagram and moves:  # as Edax saves a game
+            return replayed(Board.parse(diagram), read_transcript(moves), number)
         problem = _problem(text)
         best = [move for move, score in problem.scores.items() if score == problem.value]
         sign = problem.board.turn.sign

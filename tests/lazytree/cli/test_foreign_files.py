@@ -238,3 +238,76 @@ def test_an_exact_name_wins_over_another_letter_case():
     position = load_game("openspiel:banqi").position
     mixed, upper = (position(f"Flip(0,0) Reveal:{each} flip(0,1) Reveal:E") for each in "eE")
     assert mixed.history[1] != upper.history[1] == upper.history[3] == mixed.history[3]
+
+
+@pytest.mark.parametrize("name", ["Move", "No", "Action", "A/B"])
+def test_a_row_may_have_a_name_that_a_corner_might(saved, name):
+    assert list(read_matrix(saved(f"{name},1,-1\nStay,-1,1\nFlee,0,0")).rows)[:2] == [name, "Stay"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Bid,Low,High\n10,0,-1\n20,1,0",
+        "Morra game\nRow 1 2\none 2 -3\ntwo -3 4",
+        "1.,2,-3\n2.,-3,4",
+        "Row,3,7\none,2,-3\ntwo,-3,4",
+    ],
+)
+def test_other_ways_to_number_a_matrix_get_a_question(saved, text):
+    with pytest.raises(LazytreeError, match="may hold payoffs, or only number"):
+        read_matrix(saved(text))
+
+
+@pytest.mark.parametrize("title", ["Q1", "Game 2x2 v1", ",P2,", "A =", "Exercise 3.2"])
+@pytest.mark.parametrize("matrix", [",L,R\nU,1,-1\nD,-1,1", "[[1,-1],[-1,1]]"])
+def test_a_matrix_may_have_a_terse_title(saved, title, matrix):
+    assert [*map(list, read_matrix(saved(f"{title}\n{matrix}")).payoffs)] == [[1, -1], [-1, 1]]
+
+
+@pytest.mark.parametrize("game", OPENINGS)
+@pytest.mark.parametrize("title", ["Openings v2.1", "Games 1-100", "Puzzle 12/3", "FFO 40 (20)"])
+def test_a_title_may_have_numbers(read, game, title):
+    assert moves(read(game, f"{title}\n{OPENINGS[game][3:]}\n")) == [OPENINGS[game][3:]]
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "expected"),
+    [
+        ("othello", "Diagonal opening,f5 f6\nParallel opening,f5 f4", [None, None]),
+        ("othello", "Tiger opening: d6 c3\nf5", [None, "f5"]),
+        ("connect4", "Ann Bob 4493\n44", [None, "4 4"]),
+        ("othello", "id,moves\n#1,f5d6\n# a comment\n#2,f5f6", ["f5 d6", "f5 f6"]),
+        ("othello", "Games, May\nf5 d6, c3 d3", ["f5 d6 c3 d3"]),
+        ("connect4", "id,winner,game\n1,1,4453\n2,2,44", ["4 4 5 3", "4 4"]),
+        ("tictactoe", "id, game\n1, 408", ["4 0 8"]),
+        ("chess", "eco\tname\tpgn\nC20\tKing Pawn\t1. e4 e5", ["e4 e5"]),
+        ("chess", "Name,Line\nKing's Knight,e4 e5 Nf3", ["e4 e5 Nf3"]),
+        ("checkers", "Black,White,Result,Game\nA,B,1-0,11-15 23-19", ["11-15 23-19"]),
+        ("chess", "Board,White,Black,Moves,PGN\n2,A,B,1,1. e4 e5", ["e4 e5"]),
+        ("othello", "Board,Moves,Game\n2,2,f5d6", ["f5 d6"]),
+        ("othello", f"{AFTER_F5}; D6:+0; F6:-1;\n{AFTER_F5};\n{AFTER_F5};f4", ["d6", "", "f4"]),
+        ("chess", "7k/8/8/8/8/8/8/KR6 w - - 0 1\n1. Rb2 Kg8", ["Rb2 Kg8"]),
+        ("chess", '[Event "A"]\n[White "X"]\n\n[White "Y"]\n[Event "B"]\n1. e4 *', ["", "e4"]),
+        ("chess", '[Result "1-0"]\n\n{forfeit}\n\n[Site "B"]\n1. e4 *', ["", "e4"]),
+    ],
+)
+def test_each_game_of_an_odd_file_is_read_or_rejected(read, game, text, expected):
+    assert moves(read(game, text)) == expected
+
+
+@pytest.mark.parametrize("after", ["1... d6 2. c3", "moves: d6c3", "(d6 c3)", '"d6c3"'])
+def test_moves_after_a_board_may_be_dressed_up(after):
+    assert Board.parse(f"{AFTER_F5}; {after}") == Board.parse("f5d6c3")
+
+
+@pytest.mark.parametrize(
+    ("game", "board", "remark"),
+    [
+        *(("othello", AFTER_F5, each) for each in ("A2 +38", "P1 v P2", "D6 is best", "D6:+0;")),
+        *(("chess", "4k3/8/8/8/8/8/8/4K2R w K -", each) for each in ("Rh8 wins", "c4 text;")),
+    ],
+)
+def test_a_remark_after_a_board_is_no_move(game, board, remark):
+    pytest.importorskip("chess")
+    assert load_game(game).position(f"{board}; {remark}") == load_game(game).position(board)

@@ -51,6 +51,7 @@ def launch(tmp_path):
         (MODULE, "tictactoe --position 0314", "2"),
         (MODULE, "ours.py:Board --position 2", "1:2"),
         (MODULE, "games:MyGame", "1"),
+        (MODULE, "mine:MyGame", "1"),
         (MODULE, "indirect.py:MyGame", "1"),
         (SCRIPT, "games.py:MyGame", "1"),
         (SCRIPT, "mine.py:MyGame --jobs 2", "1"),
@@ -73,3 +74,12 @@ def test_each_gets_the_games_that_it_means(launch, tmp_path, launcher, game, mov
 )
 def test_a_run_that_needs_both_names_the_clash(launch, command):
     assert "games.py has the name of lazytree's package games" in launch(*command).stderr
+
+
+def test_a_folder_of_their_games_leaves_us_our_names(launch, tmp_path):
+    (tmp_path / "games.py").unlink()
+    (tmp_path / "games").mkdir()
+    (tmp_path / "games" / "nim.py").write_text(THEIRS)
+    assert "has the name of lazytree's" in launch(*MODULE, "solve", "ours.py:Board").stderr
+    (tmp_path / "games" / "__init__.py").touch()
+    assert launch(*MODULE, "solve", "nim", "--position", "2").returncode == 0
