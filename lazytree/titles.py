@@ -6,9 +6,16 @@ from itertools import dropwhile
 
 DATE = re.compile(r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b|\b(?:[0-9]{1,2}[-./]){2}[0-9]{4}\b")
 ASIDE = re.compile(
-    rf"\w{{,5}}://\S+|{DATE.pattern}|(?<![0-9])(?:19|20)[0-9]{{2}}(?:[01][0-9]{{3}})?\b"
+    rf"""\w{{,5}}://\S+ | {DATE.pattern}                        # a link or a date
+      | \b[0-9]{{1,2}}:[0-9]{{2}}:[0-9]{{2}}\b                  # a time
+      | (?<![0-9])(?:19|20)[0-9]{{2}}(?:[01][0-9]{{3}})?\b  # a year""",
+    re.VERBOSE,
 )
-LABEL = re.compile(r"(?<=[^\W\d_] )v?[0-9]{1,4}(?:[-./][0-9]{1,4})+\b|\([0-9]+\)")  # Games 1-100
+LABEL = re.compile(
+    r"""(?<=[^\W\d_])\.?\ v?[0-9]{1,4}(?:[-./][0-9]{1,4})+\b  # Games 1-100, or Fig. 2.1
+      | \([0-9]+\) | \b[A-E][0-9]{2}\b                        # a rating, or an opening's code""",
+    re.VERBOSE,
+)
 WORD = re.compile(r"(?![xobw]+$)(?:[^\W\d_]{3,}|[^\W\d_a-z]{2})", re.IGNORECASE)
 DATA = re.compile(
     r"""(?:[a-z][0-9]){2} | \b[a-h][1-8][\s,]+[a-h][1-8]\b            # f5d6, or f5 d6

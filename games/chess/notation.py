@@ -22,13 +22,13 @@ OPENING_OPERATION = re.compile(
     r"[\s\"',]*(?:$|;|(?:[abdps]m|ac[dns]|id|c[0-9e]|pv|hmvc|fmvn|unclocked)\b)|.*;", re.I
 )
 BEFORE_MOVES = re.compile(
-    r"""[\s"',;]* (?: moves\b\s* | (?!\w+\s+[a-z]{3,}\b) (?=  # "Rh8 wins" is a remark
-          [0-9]+\s?\.[\s.]*[A-Za-z]                    # a move number
-        | [O0]-[O0] | [KQRBN][a-h1-8x]{,3}[a-h][1-8]   # a piece's move
-        | [a-h][1-8]?[-x]?[a-h][1-8] | [a-h][18]=?[QRBN]
-        | [a-h][2-7]\b (?!\s*(?:"|[0-9]+\s*(?:;|$)))   # but c4 "text" and d2 400 are operations
-    ))""",
-    re.VERBOSE,
+    r"""[\s"',;]* (?: moves\b\s* | (?! \w+\s+(?-i:[a-z]{2,})\b )   # "Rh8 wins" is a remark
+        (?= (?:\{[^}]*\}\s*)? (?:[0-9]+\s?[.)\s][\s.]*)?           # any comment and number, then
+            (?: [O0]-[O0] | [KQRBN][a-h1-8x]{,3}[a-h][1-8]         # a piece's move,
+              | [a-h][1-8]?[-x]?[a-h][1-8] | [a-h][18]=?[QRBN]     # a pawn's, or one in UCI.
+              | [a-h][2-7]\b (?!\s*(?:"|[0-9]+\s*(?:;|$)))         # c4 "text" and D2 400 are none
+    )))""",
+    re.VERBOSE | re.IGNORECASE,
 )
 NULL_MOVES = "--", "z0", "0000", "@@@@", "null"
 UCI = re.compile(r"[a-h][1-8][-x]?[a-h][1-8]=?[qrbn]?")
@@ -73,7 +73,8 @@ def split_position(text: str) -> tuple[str, str]:
     ('7k/8/8/8/8/8/8/KR6 w - -', 'b1b2')
     """
     fen, rest = split_fen(text)
-    return (fen, rest[found.end() :]) if (found := BEFORE_MOVES.match(rest)) else (text, "")
+    found = BEFORE_MOVES.match(rest := rest.translate(PLAIN))
+    return (fen, rest[found.end() :]) if found else (text, "")
 
 
 def read_fen(text: str) -> chess.Board:

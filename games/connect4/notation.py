@@ -8,7 +8,7 @@ from lazytree import LazytreeError, without_titles
 
 SIZE = re.compile(r"\A([0-9]{1,9}) ?[X×] ?([0-9]{1,9})\b:?")
 SIDE = re.compile(r"\b([XO]) TO (?:MOVE|PLAY)\b\.?")
-COLUMNS = re.compile(r"\b[1-7]{4,}\b")
+COLUMNS = re.compile(r"(?<!\()\b[1-7]{4,}\b")
 MOVE_NUMBER = re.compile(r"\b[0-9]+[.)]")
 WITH_SCORE = re.compile(r"([0-9]{3,})[\s,;]+([-+−]?[0-9]{1,2})")
 

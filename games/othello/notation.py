@@ -24,8 +24,8 @@ FEN = re.compile(
     r'[\s"]*((?:[pP1-8]{1,8}/){3,}[pP1-8]{1,8})\s+([bwBW])\b(?:\s+-\s+-\s+\d+\s+\d+)?"?'
 )
 AFTER_THE_SIDE = re.compile(
-    r"""; | (?<= [-._*XO0]\ [XO*BW] )                     # the last cell, and the side
-            \s (?= MOVES | (?:\d+[.)]+\s*)? [A-H][1-8] )  # before a move""",
+    r"""; | (?: (?<=[-._*XO0]\s[XO*BW]) | (?<=TO\ MOVE|TO\ PLAY) )  # the side to move,
+            \s (?= MOVES | (?:\d+[.)]+\s*)? [A-H][1-8] )            # and then a move""",
     re.VERBOSE,
 )
 BEFORE_THE_MOVES = re.compile(r"""\A(?:[\s,;"'(]|#.*|MOVES?\b:?)*""")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import dropwhile, product
+from itertools import dropwhile
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -70,14 +70,14 @@ def _table(texts: list[tuple[int, str]]) -> Matrix:
     if not body:
         raise LazytreeError("there are no payoffs: write a line of numbers for each row")
     is_headed = bool(heading) and len(body[0].cells) - len(heading[-1].cells) in (0, 1)
-    if body[1:] and _names_the_columns(body, is_headed):
+    if body[1:] and _names_the_columns(body, is_headed, is_typed=separator == " "):
         heading, body = [*heading, body[0]], body[1:]
     for place, cells in heading[:-1]:
         is_like_a_row = all(cells) and len(cells) == len(body[0].cells) > 1
         if is_like_a_row and separator != " " and not is_title(" ".join(cells)):
             raise LazytreeError(f"{place} is no row of payoffs; a title may need a # before it")
     above = heading[-1].cells if heading else []
-    has_names = _names_the_rows(body, above)
+    has_names = _names_the_rows(body, above, is_typed=separator == " ")
     plain = with_points(flatten(row.cells[has_names:] for row in body), separator)
     matrix = _matrix(body, has_names, plain)
     width = len(matrix.columns)
@@ -89,50 +89,57 @@ def _table(texts: list[tuple[int, str]]) -> Matrix:
     return matrix
 
 
-def _names_the_columns(body: list[Row], is_headed: bool) -> bool:
+def _names_the_columns(body: list[Row], is_headed: bool, is_typed: bool) -> bool:
     """Whether the first row of numbers has the columns' names. If nothing tells, it asks."""
     (place, top), *rest = body
     (corner, *labels), left = top, [row.cells[0] for row in rest]
     is_one_short = all(len(row.cells) == len(top) + 1 for row in rest)
     if corner == "" or (not is_headed and is_one_short and _counts(top)):
         return True
-    if len(rest) < 2:
-        return False
-    if AXIS.fullmatch(corner) and _rises(labels):
-        if _counts(labels) and not is_headed:  # as in Row, 1, 2
+    is_a_corner = AXIS.fullmatch(corner) or (_is_a_name(corner) and _counts(left))
+    if is_a_corner and _rises(labels):
+        if _counts(labels) and not is_headed and len(rest) > 1:  # as in Row, 1, 2
             return True
         raise _unclear(place, "columns", labels)
-    if is_headed:
+    if is_headed or len(rest) < 2:
         return False
-    if _counts(labels) and (_is_a_name(corner) or _counts(left)):
-        if _is_a_name(corner) and _counts(left):
-            return True
+    if _counts(labels) and (corner.replace(" ", "").isalpha() or _counts(left)):
         raise _unclear(place, "columns", labels)
-    if _counts(top) and not _counts([*top, *rest[0].cells]):  # 1 2, 3 4 are payoffs
+    if _may_number(top, is_typed) and not _counts([*top, *rest[0].cells]):  # 1 2, 3 4 count on
         raise _unclear(place, "columns", top)
     return False
 
 
-def _names_the_rows(body: list[Row], above: list[str]) -> bool:
+def _names_the_rows(body: list[Row], above: list[str], is_typed: bool) -> bool:
     """Whether the first column has the rows' names. If nothing tells, it asks."""
     left, width = [row.cells[0] for row in body], len(body[0].cells)
-    corner, *labels = above if len(above) == width else ["?"]
-    if above[:1] == [""] or all(map(_is_a_name, left)):
+    is_listed = all(re.fullmatch(r"[0-9]+[.):] .*[^.]", " ".join(row.cells)) for row in body)
+    if above[:1] == [""] or all(map(_is_a_name, left)) or is_listed:
         return True
-    if AXIS.fullmatch(corner) and not all(map(AXIS.fullmatch, labels)):
-        return True
-    if not _counts(left) or width < 3:
+    if width < 3:
         return False
-    if len(above) == width - 1 or (_is_a_name(corner) and _counts(labels)):
+    # Words that spaces part may as well be a title, so they tell nothing.
+    heading = [] if is_typed and all(map(_is_a_name, above)) else above
+    corner, *labels = heading if len(heading) == width else [""]
+    if _counts(left) and (AXIS.fullmatch(corner) or _counts(labels) or len(heading) == width - 1):
         return True
-    raise _unclear("column 1", "rows", left)
+    is_in_tens = all(cell.endswith(("0", "5")) for cell in left)
+    if corner and _rises(left) and (AXIS.fullmatch(corner) or is_in_tens):
+        raise _unclear("column 1", "rows", left)
+    if _may_number(left, is_typed and len(above) not in (width - 1, width)):
+        raise _unclear("column 1", "rows", left)
+    return False
+
+
+def _may_number(cells: list[str], is_typed: bool) -> bool:
+    """Two payoffs often count by chance, and nobody types such numbers beside a small matrix."""
+    return _counts(cells) and (len(cells) > 2 or not is_typed)
 
 
 def _counts(cells: list[str]) -> bool:
-    """Whether they are 1, 2 and so on, or the same from 0, or in fives, tens or hundreds."""
-    ways = product((0, 1), (1, 5, 10, 100))
-    runs = ([str((first + at) * step) for at in range(len(cells))] for first, step in ways)
-    return len(cells) > 1 and [cell.rstrip(".):") for cell in cells] in runs
+    """Whether they are 1, 2 and so on, or the same from 0."""
+    runs = ([str(first + at) for at in range(len(cells))] for first in (0, 1))
+    return len(cells) > 1 and cells in runs
 
 
 def _rises(cells: list[str]) -> bool:

@@ -6,10 +6,11 @@ from itertools import product, takewhile
 from os import PathLike
 from typing import NamedTuple
 
-from more_itertools import flatten, ilen, rstrip, take
+from attrs import evolve
+from more_itertools import flatten, locate, rstrip, take
 from toolz import complement
 
-from lazytree.records.tagged import TaggedGame, has_a_tag
+from lazytree.records.tagged import TaggedGame, has_a_tag, tagged_games
 from lazytree.storage.tables import cells_of, whole_rows
 from lazytree.storage.text import read_lines
 from lazytree.titles import is_title
@@ -18,7 +19,11 @@ SEPARATORS = "\t;,|"
 ROWS_TO_TELL_BY = 20
 MOVES = re.compile(r"(game.?)?(moves|move.?(list|text)|transcript|p[gd]n)", re.IGNORECASE)
 POSITION = re.compile(r"((start(ing)?|initial).?)?(fen|position|board)", re.IGNORECASE)
-NO_MOVES = re.compile(r"(.*[\W_])?(id|no|number|round|date|result|winner|score|#)", re.IGNORECASE)
+NO_MOVES = re.compile(
+    r"(.*[\W_])?(id|no|#|number|round|year|date|event|eco|name|black|white|player.?[12]?"
+    r"|elo|rating|result|winner|score[12]?)",
+    re.IGNORECASE,
+)
 COUNT = re.compile(r"[0-9]{,3}")
 NO_CONTENT = re.compile(r"[-\s,;|:]*|```.*\s*|#(\s.*|[^,;\t|]*)\s*")
 
@@ -40,8 +45,9 @@ def read_spreadsheet(path: str | PathLike[str], plies: Plies) -> Iterator[Tagged
     `plies` counts the moves in a cell. A column of starting positions becomes the tag FEN.
     """
     top = take(ROWS_TO_TELL_BY, _rows(path))
-    titles = ilen(takewhile(lambda each: _has_only_words(each[1], plies), top))
-    for heading, separator in product(reversed(range(titles)), SEPARATORS):
+    above = [*takewhile(lambda row: _has_only_words(row, plies), (row for _, row in top))]
+    named = [*locate(above, _names_the_moves)]
+    for heading, separator in product(named[:1] or reversed(range(len(above))), SEPARATORS):
         if layout := _layout(top[heading:], separator, plies):
             return _games(path, layout)
     return None
@@ -54,10 +60,18 @@ def _rows(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
 
 
 def _has_only_words(row: str, plies: Plies) -> bool:
-    """As a title or a heading has. A number, as in "Round, 3", is not taken for a move."""
-    cells = (cell.strip(' "\n') for cell in re.split(f"[{SEPARATORS}]", row))
-    has_moves = (plies(cell) for cell in cells if not re.fullmatch("[0-9]{,2}", cell))
-    return is_title(row) and not has_a_tag(row) and not any(has_moves)
+    """As a title or a heading has."""
+    is_prose = is_title(row) and not has_a_tag(row)
+    return _names_the_moves(row) or (is_prose and not any(map(plies, _loose_cells(row))))
+
+
+def _names_the_moves(row: str) -> bool:
+    return len(cells := _loose_cells(row)) > 1 and any(map(MOVES.fullmatch, cells))
+
+
+def _loose_cells(row: str) -> list[str]:
+    """By any separator, since which one the file has is not yet known."""
+    return [cell.strip(' "\n') for cell in re.split(f"[{SEPARATORS}]", row)]
 
 
 def _cells(row: str, separator: str) -> list[str]:
@@ -82,12 +96,20 @@ def _layout(top: list[tuple[int, str]], separator: str, plies: Plies) -> Layout 
         if MOVES.fullmatch(names[at])
         and (found[at] == longest or not all(map(COUNT.fullmatch, cells[at])))
     ]
-    # Under a title such as "Games, May", commas may part the moves, and then a row has the most.
-    may_be_a_title = f"{separator} " in heading and len(cells) == len(names)
-    goes_on = may_be_a_title and sum(plies(row) for _, row in below) > longest
-    if not named and (longest <= len(fitting) or goes_on):
-        return None
-    return Layout(line, separator, names, max(named or found, key=found.__getitem__))
+    # "Games, May" may be a title, and commas may part the moves of a transcript.
+    has_others = len(cells) < len(names) or any(map(_numbers_the_rows, cells.values()))
+    is_a_heading = has_others or (
+        f"{separator} " not in heading and sum(plies(row) for _, row in below) <= longest
+    )
+    if named or (is_a_heading and longest > len(fitting)):
+        return Layout(line, separator, names, max(named or found, key=found.__getitem__))
+    if any(map(_is_a_start, names, fitting[0])):
+        return Layout(line, separator, names, moves=len(names))  # it lists positions alone
+    return None
+
+
+def _numbers_the_rows(cells: list[str]) -> bool:
+    return cells == [str(number) for number in range(1, len(cells) + 1)] != []
 
 
 def _games(path: str | PathLike[str], layout: Layout) -> Iterator[TaggedGame]:
@@ -95,19 +117,31 @@ def _games(path: str | PathLike[str], layout: Layout) -> Iterator[TaggedGame]:
     for line, row in _rows(path):
         if line <= heading or (cells := _cells(row, separator)) == names:  # as in joined files
             continue
-        moves = "".join(cells[column : column + 1])
-        game = TaggedGame(line, lines=dict(enumerate(moves.splitlines(), start=line)))
+        game = _game_in("".join(cells[column : column + 1]), line)
+        is_tagged = game.is_headed
         for at, (name, cell) in enumerate(zip(names, cells, strict=False)):
+            tag = "FEN" if _is_a_start(name, cell) else name or f"Column{at + 1}"
+            if is_tagged and tag.lower() in ("result", "fen"):  # in words, or of the last board
+                tag += "Column"
             if cell and at != column:
-                game.add_tag("FEN" if _is_a_start(name, cell) else name or f"Column{at + 1}", cell)
+                game.add_tag(tag, cell)
         if len(cells) > len(names):
             game.fault = (
                 f"it has {len(cells)} columns, and the heading {len(names)}; "
                 f'put quotes round a cell that holds "{separator}"'
             )
-        elif not (moves or "FEN" in game.tags):
-            game.fault = f"it has no moves in column {column + 1}"
+        elif not (game.lines or "FEN" in game.tags or is_tagged):
+            game.fault = "it has no moves"
         yield game
+
+
+def _game_in(cell: str, line: int) -> TaggedGame:
+    """The cell may have moves, a list of them as Python prints it, or a whole game with tags."""
+    if not has_a_tag(cell):
+        moves = re.sub("['\"]", "", cell[1:-1]) if cell[:1] + cell[-1:] == "[]" else cell
+        return TaggedGame(line, lines=dict(enumerate(moves.splitlines(), start=line)))
+    game, *others = tagged_games(enumerate(cell.splitlines(), start=line))
+    return evolve(game, fault="one cell has several games") if others else game
 
 
 def _is_a_start(name: str, cell: str) -> bool:

@@ -74,6 +74,8 @@ class TaggedGame:
             if name in ("Result", "FEN"):
                 self.fault = f"it has two {name} tags that differ"
             self.tags[f"{name}{len(self.tags) if f'{name}2' in self.tags else 2}"] = text
+            if {"Black2", "White2"} <= self.tags.keys():
+                self.fault = "it has two pairs of players: end a game with no moves with a *"
 
 
 def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
@@ -82,19 +84,20 @@ def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
     A blank line may end a game with no moves. Any text before the file's first tag comes as a game
     with none.
     """
+    return tagged_games(read_lines(path))
+
+
+def tagged_games(lines: Iterable[tuple[int, str]]) -> Iterator[TaggedGame]:
     game, has_moves, in_a_comment, last_line = None, False, False, 0
-    for line, whole in read_lines(path):
+    for line, whole in lines:
         for text in _unglued(whole, in_a_comment):
-            tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
-            expects_tags = SIGN.match(text) or (game and game.is_headed and not in_a_comment)
-            broken = rest.strip() if expects_tags and BROKEN_TAG.fullmatch(rest) else ""
-            names = [_usual(name) for name, _ in tags] or re.findall(r"\w+", broken)
-            starts_over = game and line > last_line + 1 and names and _cannot_have(game, names[0])
-            if game is None or (names and (has_moves or starts_over or not game.is_headed)):
+            tags, broken, rest = _parts(text, bool(game and game.is_headed and not in_a_comment))
+            name = tags[0][0] if tags else broken.lstrip("[ ").partition(" ")[0]
+            if game is None or (name and (has_moves or _is_over(game, name, line > last_line + 1))):
                 yield from [game] if game else []
                 game, has_moves, in_a_comment = TaggedGame(line), False, False
-            for name, value in tags:
-                game.add_tag(name, re.sub(r'\\(["\\])', r"\1", value))
+            for tag, value in tags:
+                game.add_tag(tag, re.sub(r'\\(["\\])', r"\1", value))
             if broken:
                 game.fault = f'the tag {on_one_line(broken[:40])} is not of the form [Name "text"]'
             elif rest.strip():
@@ -128,10 +131,21 @@ def on_one_line(text: str) -> str:
     return CONTROLS.sub(" ", text)
 
 
-def _cannot_have(game: TaggedGame, tag: str) -> bool:
-    """Whether it has a tag already that a game has once, or a comment that stands for its moves."""
-    is_single = tag in (first(game.tags, None), "Event", "Black", "White")
-    return (is_single and tag in game.tags) or (bool(game.lines) and "Result" in game.tags)
+def _parts(text: str, expects_tags: bool) -> tuple[list[tuple[str, str]], str, str]:
+    """The tags that the text has, a broken one, and all that is no whole tag."""
+    if "[" not in text:
+        return [], "", text
+    tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
+    is_broken = (expects_tags or SIGN.match(text)) and BROKEN_TAG.fullmatch(rest)
+    return tags, rest.strip() if is_broken else "", rest
+
+
+def _is_over(game: TaggedGame, tag: str, after_a_gap: bool) -> bool:
+    """Whether a game with no moves ends before this tag. A comment may stand for its moves."""
+    if not game.is_headed or (game.lines and "Result" in game.tags):
+        return True
+    is_single = _usual(tag) in (first(game.tags, None), "Event", "Black", "White")
+    return after_a_gap and is_single and _usual(tag) in game.tags
 
 
 def _unglued(line: str, in_a_comment: bool) -> list[str]:

@@ -192,6 +192,9 @@ def test_a_right_that_the_position_rules_out_is_dropped(read, rights, kept):
         "1,2\none,2,-3\ntwo,-3,4",
         "Left,Right\n1,2,-3\n2,-3,4",
         "Plan,Left,Right\n1,2,-3\n2,-3,4",
+        "   0  1\n0  2 -3\n1 -3  4",
+        "1.,2,-3\n2.,-3,4",
+        "1) 2 -3\n2) -3 4",
     ],
 )
 def test_numbered_rows_and_columns_are_no_payoffs(saved, text):
@@ -250,7 +253,8 @@ def test_a_row_may_have_a_name_that_a_corner_might(saved, name):
     [
         "Bid,Low,High\n10,0,-1\n20,1,0",
         "Morra game\nRow 1 2\none 2 -3\ntwo -3 4",
-        "1.,2,-3\n2.,-3,4",
+        "Colonel Blotto\n0 2 1\n1 0 2\n2 1 0",
+        ",Player B,\nFingers,1,2\n1,-2,3\n2,3,-4",
         "Row,3,7\none,2,-3\ntwo,-3,4",
     ],
 )
@@ -266,7 +270,9 @@ def test_a_matrix_may_have_a_terse_title(saved, title, matrix):
 
 
 @pytest.mark.parametrize("game", OPENINGS)
-@pytest.mark.parametrize("title", ["Openings v2.1", "Games 1-100", "Puzzle 12/3", "FFO 40 (20)"])
+@pytest.mark.parametrize(
+    "title", ["Openings v2.1", "Games 1-100", "Puzzle 12/3", "FFO 40 (20)", "ECO A00-E99"]
+)
 def test_a_title_may_have_numbers(read, game, title):
     assert moves(read(game, f"{title}\n{OPENINGS[game][3:]}\n")) == [OPENINGS[game][3:]]
 
@@ -278,6 +284,16 @@ def test_a_title_may_have_numbers(read, game, title):
         ("othello", "Tiger opening: d6 c3\nf5", [None, "f5"]),
         ("connect4", "Ann Bob 4493\n44", [None, "4 4"]),
         ("othello", "id,moves\n#1,f5d6\n# a comment\n#2,f5f6", ["f5 d6", "f5 f6"]),
+        ("connect4", "name,opening\nCentre,44\nSide,43", ["4 4", "4 3"]),
+        ("connect4", "game,line\n1,445\n2,44", ["4 4 5", "4 4"]),
+        ("connect4", "player,elo,sequence\nA,1523,445", ["4 4 5"]),
+        ("othello", "opening,continuation\nf5d6,c3d3c4", ["f5 d6 c3 d3 c4"]),
+        ("othello", "P1,P2,Moves\nA,B,f5d6", ["f5 d6"]),
+        ("chess", "white,moves\nA,\"['e4', 'e5']\"", ["e4 e5"]),
+        ("chess", "Name,FEN\nEnding,7k/8/5K2/8/8/8/8/R7 w - - 0 1", [""]),
+        ("chess", "Tal,M - Botvinnik,M\n1.e4 e6 {solid, old} 2.d4 1-0", ["e4 e6 d4"]),
+        ("chess", '[Result "1-0"]\n{forfeit}\n[Result "1-0"]\n1. e4 1-0', ["", "e4"]),
+        ("chess", '[White "A"]\n[Black "B"]\n[White "C"]\n[Black "D"]\n1. e4 *', [None]),
         ("othello", "Games, May\nf5 d6, c3 d3", ["f5 d6 c3 d3"]),
         ("connect4", "id,winner,game\n1,1,4453\n2,2,44", ["4 4 5 3", "4 4"]),
         ("tictactoe", "id, game\n1, 408", ["4 0 8"]),
@@ -305,9 +321,40 @@ def test_moves_after_a_board_may_be_dressed_up(after):
     ("game", "board", "remark"),
     [
         *(("othello", AFTER_F5, each) for each in ("A2 +38", "P1 v P2", "D6 is best", "D6:+0;")),
-        *(("chess", "4k3/8/8/8/8/8/8/4K2R w K -", each) for each in ("Rh8 wins", "c4 text;")),
+        *(("chess", "4k3/8/8/8/8/8/8/4K2R w K -", each) for each in ("Rh8 is best", "c4 text;")),
     ],
 )
 def test_a_remark_after_a_board_is_no_move(game, board, remark):
     pytest.importorskip("chess")
     assert load_game(game).position(f"{board}; {remark}") == load_game(game).position(board)
+
+
+@pytest.mark.parametrize(
+    ("text", "width"),
+    [
+        ("Payoff matrix\n3 -1\n-2 4", 2),
+        ("Payoffs to Row\n1 0 2\n3 1 1\n4 0 0", 3),
+        ("Move,Stay\n0,-1\n3,2", 2),
+        ("1 -1 3\n2 4 0", 3),
+        ("Row,A,B\n+1,3,-1\n2,0,4", 3),
+    ],
+)
+def test_payoffs_are_not_taken_for_names(saved, text, width):
+    assert len(read_matrix(saved(text)).columns) == width
+
+
+def test_a_cell_may_hold_a_whole_game_with_its_tags(read):
+    cell = '[White ""A""]\n[Black ""B""]\n[Result ""1-0""]\n\n1. e4 {[%clk 0:03:00]} e5 1-0\n'
+    (game,) = read("chess", f'result,white,pgn\nwin,A,"{cell}"\n')
+    assert (game.players, game.moves, game.points) == (("A", "B"), ("e4", "e5"), 1)
+
+
+@pytest.mark.parametrize("after", ["kf7", "♔f7", "F6F7", "1 Kf7", "1) Kf7", "{start} 1. Kf7"])
+def test_moves_after_a_fen_may_be_in_any_notation(after):
+    pytest.importorskip("chess")
+    position, fen = load_game("chess").position, "7k/8/5K2/8/8/8/8/R7 w - - 0 1"
+    assert position(f"{fen}; {after}") == position(fen).play("Kf7")
+
+
+def test_moves_may_follow_a_printed_board():
+    assert Board.parse(f"{Board()}\nf5 d6") == Board.parse("f5d6")
