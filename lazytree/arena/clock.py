@@ -2,8 +2,9 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from contextvars import copy_context
-from threading import Thread
+from threading import Thread, get_ident
 from typing import TypeVar
 
 from lazytree.clock import now
@@ -59,3 +60,8 @@ def _stop(thread: Thread) -> None:
     from ctypes import c_ulong, py_object, pythonapi
 
     pythonapi.PyThreadState_SetAsyncExc(c_ulong(thread.ident or 0), py_object(SystemExit))
+    # If it is blocked, Python 3.11 keeps a flag raised that hangs any profiled or traced call.
+    # Taking such an exception here lowers the flag, and the thread raises it again as it wakes.
+    with suppress(OutOfTimeError):
+        pythonapi.PyThreadState_SetAsyncExc(c_ulong(get_ident()), py_object(OutOfTimeError))
+        has_threads()  # any call of a Python function takes it

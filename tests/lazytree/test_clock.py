@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import count
 from time import sleep
 
@@ -52,3 +54,21 @@ def test_a_warm_up_runs_at_once_unless_it_is_put_off():
         warm_up(lambda: done.append("later"))
     warm_up(lambda: done.append("now"))
     assert (done, len(later)) == (["now"], 1)
+
+
+def test_a_call_that_is_out_of_time_while_blocked_hangs_no_profiler_and_ends_when_it_wakes():
+    program = """
+import sys, threading
+from lazytree.arena.clock import OutOfTimeError, within
+gate = threading.Event()
+try:
+    within(0.05, lambda: gate.wait() and print("it went on"))
+except OutOfTimeError:
+    sys.setprofile(lambda *event: None)
+    gate.set()
+    sys.setprofile(None)
+for thread in set(threading.enumerate()) - {threading.current_thread()}:
+    thread.join()
+print("done")
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=60) == b"done\n"
