@@ -138,13 +138,18 @@ def _may_number(cells: list[str], is_typed: bool) -> bool:
 
 def _counts(cells: list[str]) -> bool:
     """Whether they are 1, 2 and so on, or the same from 0."""
-    runs = ([str(first + at) for at in range(len(cells))] for first in (0, 1))
-    return len(cells) > 1 and cells in runs
+    runs = ([*range(first, first + len(cells))] for first in (0, 1))
+    return len(cells) > 1 and _as_labels(cells) in runs
 
 
 def _rises(cells: list[str]) -> bool:
-    are_whole = all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells)
-    return len(cells) > 1 and are_whole and is_sorted(map(int, cells), strict=True)
+    return len(labels := _as_labels(cells)) > 1 and is_sorted(labels, strict=True)
+
+
+def _as_labels(cells: list[str]) -> list[float]:
+    """The numbers, if all are whole and have no sign. So +1 is always a payoff."""
+    are_labels = all(re.fullmatch(r"\d{1,9}(\.0+)?([eE]\+0+)?", cell) for cell in cells)
+    return [*map(float, cells)] if are_labels else []
 
 
 def _unclear(place: str, choices: str, cells: list[str]) -> LazytreeError:

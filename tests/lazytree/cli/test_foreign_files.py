@@ -193,6 +193,7 @@ def test_a_right_that_the_position_rules_out_is_dropped(read, rights, kept):
         "Left,Right\n1,2,-3\n2,-3,4",
         "Plan,Left,Right\n1,2,-3\n2,-3,4",
         "   0  1\n0  2 -3\n1 -3  4",
+        "Row,1.0,2.0\none,2.0,-3.0\ntwo,-3.0,4.0",
         "1.,2,-3\n2.,-3,4",
         "1) 2 -3\n2) -3 4",
     ],
