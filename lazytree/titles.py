@@ -54,7 +54,7 @@ def without_titles(text: str, is_data: Callable[[str], object]) -> str:
 
     def is_skipped(line: str) -> bool:
         has_words = any(map(str.isalpha, line))  # a ruler may be the empty row of a diagram
-        return line.startswith("#") or (has_words and is_title(line) and not is_data(line))
+        return line.startswith("#") or (has_words and not is_data(line) and is_title(line))
 
     lines = [" ".join(line.split()) for line in unmarked(text).splitlines() if line.strip()]
     return "\n".join(list(dropwhile(is_skipped, lines)) or lines)

@@ -97,9 +97,9 @@ def read_fen(text: str) -> chess.Board:
         faults = [str(error).partition(":")[0]]
     else:
         rules.castling_rights = rules.clean_castling_rights()
-        if chess.Status.INVALID_EP_SQUARE in rules.status():
+        if chess.Status.INVALID_EP_SQUARE in (status := rules.status()):
             rules.ep_square = None
-        faults = [fault for flag, fault in FAULTS.items() if flag in rules.status()]
+        faults = [fault for flag, fault in FAULTS.items() if flag in status]
     if not OPENING_OPERATION.match(rest):
         faults += [f'"{rest.strip()[:20]}" follows it, which is no operation of EPD']
     if faults:
@@ -136,14 +136,12 @@ def read_game(text: str) -> tuple[list[str], str | None]:
 def read_move(rules: chess.Board, text: str) -> chess.Move | None:
     """The legal move that SAN or UCI names, in any letter case. As typed, `bxc3` is a pawn's."""
     word = text.strip().translate(PLAIN).rstrip("+#!?")
-    if word.lower() in NULL_MOVES:
-        return None
     # An illegal b8b7 must not turn into a bishop's B8b7.
     respellings = [] if UCI.fullmatch(word.lower()) else [word.capitalize(), word.upper()]
     for spelling in word, word.lower(), *respellings:
         with suppress(chess.InvalidMoveError):
             try:
-                return rules.parse_san(spelling)
+                return rules.parse_san(spelling) or None  # a null move is false
             except (chess.AmbiguousMoveError, chess.IllegalMoveError):
                 if len(rivals := _fitting(rules, spelling)) > 1:
                     names = sorted(map(rules.copy(stack=False).san, rivals))

@@ -31,6 +31,6 @@ FEATURES = (pattern_features, classic_features)
 TRAINING = {"exact": late_outcome}
 SOLVER = endgame
 REACH = reach
-PLAYERS = ("games.othello.playing:engine", "games.othello.playing:nboard")
+PLAYERS = ("games.othello.playing:engine", "games.othello.nboard_client:nboard")
 RECORDS = "games.othello.records"
 PROTOCOLS = "games.othello.nboard_server:PROTOCOLS"

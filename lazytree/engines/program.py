@@ -44,17 +44,21 @@ def located(command: str | Sequence[str], folder: Folder = None) -> list[str]:
         name, *rest = split_command(command) if isinstance(command, str) else map(str, command)
     except (ValueError, TypeError):
         raise LazytreeError(f"{command!r} is no command: it is empty, or a quote is open") from None
-    if folder is not None and not at_home(str(folder)).is_dir():
+    if (place := _path_of(folder)) and not place.is_dir():
         raise LazytreeError(f"there is no folder {folder}")
     for joined in reversed(range(min(len(rest), MOST_WORDS_OF_A_PATH) + 1)):
-        if path := _which(" ".join([name, *rest[:joined]]), folder):
+        if path := _which(" ".join([name, *rest[:joined]]), place):
             return [str(Path(path).absolute()), *rest[joined:]]
     raise LazytreeError(f'there is no program "{name}": give its path, or put it on the PATH')
 
 
-def _which(name: str, folder: Folder) -> str | None:
+def _path_of(folder: Folder) -> Path | None:
+    return None if folder is None else at_home(str(folder)).absolute()
+
+
+def _which(name: str, folder: Path | None) -> str | None:
     name = os.path.expanduser(name)  # noqa: PTH111
-    beside = folder is not None and shutil.which(str(at_home(str(folder)).absolute() / name))
+    beside = folder and shutil.which(str(folder / name))
     return beside or shutil.which(name) or shutil.which(name, path=GAMES_FOLDER)
 
 
@@ -62,7 +66,7 @@ class Program:
     """A process to `send` lines to and `receive` them from, until `close()` ends it."""
 
     def __init__(self, command: str | Sequence[str], folder: Folder = None) -> None:
-        words, cwd = located(command, folder), None if folder is None else at_home(str(folder))
+        words, cwd = located(command, folder), _path_of(folder)
         pipes: dict[str, Any] = {"stdin": PIPE, "stdout": PIPE, "stderr": PIPE, "bufsize": 0}
         try:
             self._process = process = Popen(words, cwd=cwd, start_new_session=True, **pipes)

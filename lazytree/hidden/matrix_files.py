@@ -70,21 +70,22 @@ def _table(texts: list[tuple[int, str]]) -> Matrix:
     if not body:
         raise LazytreeError("there are no payoffs: write a line of numbers for each row")
     is_headed = bool(heading) and len(body[0].cells) - len(heading[-1].cells) in (0, 1)
-    if body[1:] and _names_the_columns(body, is_headed, is_typed=separator == " "):
+    is_typed = separator == " "
+    if body[1:] and _names_the_columns(body, is_headed, is_typed):
         heading, body = [*heading, body[0]], body[1:]
     for place, cells in heading[:-1]:
         is_like_a_row = all(cells) and len(cells) == len(body[0].cells) > 1
-        if is_like_a_row and separator != " " and not is_title(" ".join(cells)):
+        if is_like_a_row and not is_typed and not is_title(" ".join(cells)):
             raise LazytreeError(f"{place} is no row of payoffs; a title may need a # before it")
     above = heading[-1].cells if heading else []
-    has_names = _names_the_rows(body, above, is_typed=separator == " ")
+    has_names = _names_the_rows(body, above, is_typed)
     plain = with_points(flatten(row.cells[has_names:] for row in body), separator)
     matrix = _matrix(body, has_names, plain)
     width = len(matrix.columns)
     if len(above) in (width, width + has_names):
         names = [" ".join(name.split()) for name in above[-width:]]
         return Matrix(matrix.payoffs, rows=matrix.rows, columns=names)
-    if separator != " " and above[1:] and " " not in "".join(above):  # it is no title
+    if not is_typed and above[1:] and " " not in "".join(above):  # it is no title
         raise LazytreeError(f"{heading[-1].place} has {len(above)} names, for {width} columns")
     return matrix
 

@@ -96,9 +96,12 @@ class ScoreSheets:
 
     def _set_up(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """Where there are no tags, a FEN is one for the moves on its line, or else those below."""
-        game = evolve(block, lines={})
+        if block.is_headed:
+            yield block
+            return
+        game = TaggedGame(block.line)
         for at, line in block.lines.items():
-            if block.is_headed or not (parts := self.split_position(line)):
+            if not (parts := self.split_position(line)):
                 game.lines[at] = line
                 continue
             yield game

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 from more_itertools import first, spy
-from toolz import valfilter
+from toolz import juxt, valfilter
 
 from lazytree.catalogue import Game
 from lazytree.catalogue.loading import prints_diverted
@@ -51,7 +51,7 @@ def engine(game: Game, player: str, protocol: str | None, seconds: float, seed: 
         raise click.UsageError("an engine cannot be a human")
     with warm_ups_put_off() as chores:  # a GUI gives up on an engine that is slow to greet it
         made = read_player(game.at_its_strongest(), player).player
-    warming = Thread(target=lambda: [chore() for chore in chores], daemon=True)
+    warming = Thread(target=juxt(chores), daemon=True)
     thinker = Thinker(made, seconds, Random(seed), get_ready=warming.join)
     with (
         suppress(BrokenPipeError),  # the GUI has gone
