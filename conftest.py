@@ -20,16 +20,17 @@ NEEDED_BY = {
     "chess": ["games/chess", "tests/games/chess", "tests/lazytree/cli/test_libraries.py"],
     "learn": [
         *("games/backgammon/inputs.py", "games/backgammon/neural.py"),
-        *("lazytree/evaluators/network.py", "lazytree/cli/training/numerical.py"),
-        *(f"lazytree/learn/{name}.py" for name in ("backprop", "design", "likelihood")),
-        *(f"lazytree/learn/{name}.py" for name in ("pupils", "regression", "temporal")),
-        "lazytree/learn/courses/t*.py",
+        "lazytree/evaluators/network.py",
+        *(
+            f"lazytree/learn/{name}.py"
+            for name in ("backprop", "regression", "temporal", "training")
+        ),
     ],
     "lp": ["lazytree/hidden/simplex.py"],
     "openspiel": ["games/openspiel.py", "tests/games/test_openspiel.py"],
     "plot": [
-        "lazytree/cli/charts/*",
-        "lazytree/observe/pictures/printing.py",
+        "lazytree/commands/*_charts.py",
+        "lazytree/pictures/printing.py",
         "games/pig/policy.py",
     ],
     "solver": ["games/othello/compiled"],

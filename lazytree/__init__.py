@@ -8,10 +8,10 @@ from lazytree import notebooks as _notebooks  # noqa: F401
 from lazytree.algebra import leaves, levels, paths, scan, subtree, zip_trees
 from lazytree.counts import Counts, count_built, count_visited
 from lazytree.errors import IllegalMoveError, LazytreeError
-from lazytree.facts import Fact, has_met
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, game_tree
 from lazytree.keeping import force, force_children, memoize
 from lazytree.node import Node
+from lazytree.parts import Fact, has_met
 from lazytree.piping import pipe
 from lazytree.presets import SearchMemory, averaged, preset, tuned
 from lazytree.search.alphabeta import alphabeta
@@ -21,9 +21,9 @@ from lazytree.search.minimax import minimax
 from lazytree.search.result import Result
 from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.states.diagram import Diagram
-from lazytree.states.nested import from_nested
 from lazytree.states.notation import replay
 from lazytree.states.uniform import random_tree
+from lazytree.states.written import from_nested
 from lazytree.steps import stage
 from lazytree.titles import without_titles
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 from more_itertools import peekable
 
 from lazytree.errors import LazytreeError, PipelineError
-from lazytree.facts import Fact, has_met
 from lazytree.node import Node
+from lazytree.parts import Fact, has_met
 from lazytree.states.naming import place
 from lazytree.steps import stage
 from lazytree.tree import Tree

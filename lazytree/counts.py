@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from attrs import field, frozen
 
-from lazytree.facts import Fact
+from lazytree.parts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 from lazytree.watching import current

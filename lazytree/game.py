@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import partial
-from typing import Any, Protocol, Self, TypeVar, overload
+from typing import Any, Protocol, Self, overload
 
-from lazytree.node import Node
+from typing_extensions import TypeVar
+
+from lazytree.node import M_co, Node, S_co
 from lazytree.orders import Orders, read_orders
 from lazytree.steps import source
 from lazytree.tree import Tree
@@ -59,7 +61,22 @@ class State(Protocol):
         """None while the game goes on; then MAX's payoff, as a margin if the game has one."""
 
 
-S = TypeVar("S", bound=State)
+S = TypeVar("S", bound=State, default=Any)
+M = TypeVar("M", default=Any)
+N = TypeVar("N", bound=Node[State])
+
+GameTree = Tree[Node[State]]
+"""The tree of any game. A stage that gives a tree of the same game says so with `Tree[N]`."""
+
+
+class Rules(Protocol[S_co, M_co]):
+    """A `State` as a type checker reads it, to learn the types of its positions and its moves."""
+
+    @property
+    def turn(self) -> Turn: ...
+    def moves(self) -> Iterable[M_co]: ...
+    def play(self, move: Any, /) -> S_co: ...
+    def outcome(self) -> float | None: ...
 
 
 def awaits_a_player(state: State) -> bool:
@@ -74,9 +91,9 @@ Horizon = Callable[[int], Watch]
 
 
 @overload
-def game_tree(state: S, *, order: Orders = ...) -> Tree[Node[S]]: ...
+def game_tree(state: Rules[S, M], *, order: Orders = ...) -> Tree[Node[S, M]]: ...
 @overload
-def game_tree(*, order: Orders) -> Callable[[S], Tree[Node[S]]]: ...
+def game_tree(*, order: Orders) -> Callable[[Rules[S, M]], Tree[Node[S, M]]]: ...
 @source
 def game_tree(state: S, *, order: Orders = ()) -> Tree[Node[S]]:
     """Every game that can follow `state`. A move is played only when its child is asked for.

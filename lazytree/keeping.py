@@ -7,7 +7,7 @@ from itertools import count, islice
 from typing import TypeVar, overload
 
 from lazytree.errors import LimitError, require_count
-from lazytree.facts import Fact
+from lazytree.parts import Fact
 from lazytree.stages import fold
 from lazytree.steps import stage
 from lazytree.tree import Tree, no_children

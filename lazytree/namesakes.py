@@ -37,7 +37,7 @@ def settle_for_module(name: str) -> None:
         if found and found.origin and found.origin.endswith(".py"):
             settle_for_file(Path(found.origin).resolve())
     elif theirs := next(filter(None, map(_theirs_in, sys.path)), None):
-        is_ours = rest.partition(".")[0] in _modules_in(OURS)
+        is_ours = rest.partition(".")[0] in modules_in(OURS)
         _settle(theirs, name, wants_ours=is_ours, wants_theirs=not is_ours)
 
 
@@ -66,14 +66,14 @@ def _theirs_in(folder: str | Path) -> Path | None:
 def _is_theirs(name: str, theirs: Path) -> bool:
     """`games.nim` is ours, unless they have something of that name too."""
     part = [*name.split("."), ""][1]
-    if part not in _modules_in(OURS):
+    if part not in modules_in(OURS):
         return True
     if theirs.is_dir():
-        return part in _modules_in(theirs)
+        return part in modules_in(theirs)
     return bool(re.search(rb"(?m)^(?:def |class )?%b\b" % part.encode(), theirs.read_bytes()))
 
 
-def _modules_in(folder: Path) -> set[str]:
+def modules_in(folder: Path) -> set[str]:
     return {each.name for each in iter_modules([str(folder)])}
 
 

@@ -1,28 +1,32 @@
 """The value at a node of a game tree: a position, and where in the tree it stands."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic
 
 from attrs import field
+from typing_extensions import TypeVar
 
 if TYPE_CHECKING:  # as for `Tree`
     from attrs import frozen as define
 else:
     from attrs import define
 
-S = TypeVar("S")
+S_co = TypeVar("S_co", covariant=True)
+M_co = TypeVar("M_co", covariant=True, default=Any)
 
 
 @define(unsafe_hash=True, weakref_slot=False)
-class Node(Generic[S]):
+class Node(Generic[S_co, M_co]):
     """A position, with the move that led to it and its distance from the root.
+
+    `Node[Board, str]` is a node whose state is a `Board` and whose move is a `str`.
 
     Once the tree is cut, `depth_left` is the distance to the horizon. Nodes with one state, ply,
     `depth_left` and `cut_by` have the same subtree, and a transposition table relies on that.
     """
 
-    state: S
-    move: Any = None
+    state: S_co
+    move: M_co = None  # type: ignore[assignment]  # only the root has none
     ply: int = 0
     depth_left: int | None = field(default=None, eq=False)
     cut_by: Any = field(default=None, eq=False, repr=False)  # None for `prune`

@@ -10,13 +10,13 @@ from lazytree.tree import Tree
 
 
 def _tree_as_svg(tree: Tree[Any]) -> str:
-    from lazytree.observe.pictures.picture import draw
+    from lazytree.pictures.picture import draw
 
     return draw(tree, shown=40)._repr_svg_()
 
 
 def _result_as_html(result: Result) -> str:
-    from lazytree.observe.pictures.notebook import result_html
+    from lazytree.pictures.picture import result_html
 
     return result_html(result)
 

@@ -10,9 +10,8 @@ from typing import Any, ClassVar, NoReturn
 from more_itertools import always_iterable
 
 from lazytree.errors import PipelineError
-from lazytree.facts import Fact
 from lazytree.node import Node
-from lazytree.parts import Part, as_written, misfit
+from lazytree.parts import Fact, Part, as_written, misfit
 from lazytree.watching import Learner
 
 Arrange = Callable[[Node[Any], Any], list[Any]]

@@ -1,10 +1,16 @@
-"""What differs between platforms: whether there are threads, and how a command is quoted."""
+"""What differs between installations: threads, the quoting of commands, and optional extras."""
 
 import os
 import re
 import shlex
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from importlib import import_module
 from sys import platform
+from typing import Any
+
+from lazytree.errors import require_extra
+
+# --- What differs between platforms: whether there are threads, and how a command is quoted.
 
 WINDOWS_WORD = re.compile(r"""'([^']*)'(?!\S)|(?:"[^"]*"|[^\s"])+""")
 
@@ -33,3 +39,18 @@ def _quoted_for_windows(word: str) -> str:
         return word
     inside = re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""')
     return f'"{inside}"'
+
+
+# --- Names that import numpy only once they are asked for.
+
+
+def on_demand(package: str, homes: Mapping[str, str], purpose: str) -> Callable[[str], Any]:
+    """A package's `__getattr__`, for the names whose modules in `homes` need the learn extra."""
+
+    def imported(name: str) -> Any:
+        if name not in homes:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        require_extra(purpose, "learn", "numpy", "scipy")
+        return getattr(import_module(f"{package}.{homes[name]}"), name)
+
+    return imported

@@ -8,8 +8,7 @@ from toolz import identity, last, pipe
 
 from lazytree.errors import PipelineError
 from lazytree.game import Horizon, State, Watch, game_tree
-from lazytree.ordering.hints import History, Killers, TableMoves, update_hints
-from lazytree.ordering.static import ByKey
+from lazytree.ordering import ByKey, History, Killers, TableMoves, update_hints
 from lazytree.parts import Part, deferred, require_function
 from lazytree.protocols import has_chance
 from lazytree.search.alphabeta import alphabeta

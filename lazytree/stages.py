@@ -8,8 +8,8 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from lazytree.errors import require_count
-from lazytree.facts import Fact
 from lazytree.node import marked
+from lazytree.parts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree, no_children
 

@@ -15,9 +15,8 @@ from typing import Any, NamedTuple, Self, TypeVar
 from attrs import define
 
 from lazytree.errors import PipelineError
-from lazytree.facts import Fact, history, with_history
 from lazytree.node import Node
-from lazytree.parts import Part, as_written
+from lazytree.parts import Fact, Part, as_written, history, with_history
 from lazytree.tree import Tree
 
 T = TypeVar("T")

@@ -14,9 +14,9 @@ from more_itertools import is_sorted
 from toolz import concat, groupby
 
 from lazytree.catalogue.games import OFFERS
-from lazytree.catalogue.players.kinds import KINDS
-from lazytree.cli.main import SECTIONS
-from lazytree.cli.terminal.human import Human
+from lazytree.catalogue.players import KINDS
+from lazytree.cli.main import command_names
+from lazytree.cli.terminal import Human
 from lazytree.errors import MissingExtraError
 
 ROOT = Path(__file__).parents[1]
@@ -29,10 +29,10 @@ PACKAGES = re.findall(r"(?m)^\| \[`((?:lazytree|games)[\w.]*)`\]", LISTED)
 # Not exported, but returned by what is.
 RESULTS = [
     "lazytree.arena.analysis:Note",
-    "lazytree.arena.books.book:BookMove",
-    "lazytree.learn.choices:Agreement",
+    "lazytree.arena.books:BookMove",
+    "lazytree.learn.datasets:Agreement",
     "lazytree.learn.generalisation:Rivals",
-    "lazytree.learn.memory:Entry",
+    "lazytree.learn.rote:Entry",
     "lazytree.learn.regression:Error",
     "lazytree.records.record:Seen",
 ]
@@ -104,8 +104,8 @@ def lines_of(name, thing):
 
 
 def commands():
-    for name in concat(SECTIONS.values()):
-        yield name, getattr(import_module(f"lazytree.cli.commands.{name}"), name).params
+    for name in command_names():
+        yield name, getattr(import_module(f"lazytree.commands.{name}"), name).params
 
 
 def usage(parameter):

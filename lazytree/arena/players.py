@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from random import Random
 from typing import Any, Concatenate, NoReturn, ParamSpec, TypeVar
 
 from attrs import Factory, evolve, frozen
+from toolz import last
 
 from lazytree.copying import Copy
-from lazytree.errors import PipelineError, UnrepeatableError
-from lazytree.game import CHANCE, State
+from lazytree.errors import PipelineError, UnrepeatableError, require_amount, require_share
+from lazytree.game import CHANCE, State, game_tree
 from lazytree.parts import Part, as_written, deferred, require_function
-from lazytree.protocols import hides_information
+from lazytree.protocols import hides_information, stated_draw
+from lazytree.search.expectimax import expectimax
+from lazytree.search.limits import budget
+from lazytree.search.mcts import Subtree, mcts
+from lazytree.search.playouts import Policy, playouts
+from lazytree.search.result import Result
+from lazytree.search.scoring import Evaluator
+from lazytree.stages import prune
+from lazytree.states.outcomes import random_move, winner
 from lazytree.states.secrecy import veiled
+from lazytree.states.written import from_nested
 from lazytree.steps import Stage, run, steps_of
 from lazytree.watching import watching
 
@@ -126,3 +136,121 @@ def require_player(player: object) -> None:
             f"{as_written(player)} needs a tree, and a player starts from a state: "
             "write [game_tree, prune(depth), alphabeta(evaluate)]"
         )
+
+
+# --- The random player, and ways to make another player weaker or more varied.
+
+
+@player
+def at_random(state: Any, seat: Seat) -> Any:
+    """Any legal move, each as likely as the next. Dice fall by their `probability`."""
+    return random_move(state, seat.random)
+
+
+def _check_blundering(base: Player, rate: float) -> None:
+    require_player(base)
+    require_share("rate", rate)
+
+
+@checked_by(_check_blundering)
+@player
+def blundering(state: State, seat: Seat, base: Player, rate: float) -> Any:
+    """Play at random for a share `rate` of the moves, and otherwise as `base` does."""
+    return seat.ask(at_random if seat.random.random() < rate else base, state)
+
+
+def _check_varied(base: Player, slack: float = 0) -> None:
+    require_player(base)
+    require_amount("slack", slack)
+
+
+@checked_by(_check_varied)
+@player
+def varied(state: State, seat: Seat, base: Player, slack: float = 0) -> Any:
+    """Play any move within `slack` of the best. `base` needs the driver `BestMoves()`.
+
+    Slack is for estimates: it gives up no win that the search saw, and walks into no loss.
+
+    >>> from random import Random
+    >>> from games.tictactoe import Board, open_lines
+    >>> from lazytree import tuned
+    >>> from lazytree.search import BestMoves
+    >>> loose = varied(tuned(open_lines, depth=1, driver=BestMoves()), slack=1)
+    >>> sorted({Seat(Random(seed)).ask(loose, Board()).move for seed in range(30)})
+    [0, 2, 4, 6, 8]
+    """
+    best = seat.ask(base, state)
+    if isinstance(best, Result) and (best.depth == 0 or not best.line):
+        return best
+    if not getattr(best, "ranking", None):
+        raise PipelineError(f"{as_written(base)} ranks no moves: give it driver=BestMoves()")
+    chosen = seat.random.choice(close_moves(state, best, slack))
+    return Result(chosen.value, chosen.line, chosen.decided, best.depth)
+
+
+def close_moves(state: State, best: Result, slack: float) -> list[Result]:
+    """The ranked moves within `slack` of the best. A win or a loss is close only to its like."""
+
+    def ending(each: Result) -> tuple[float, int] | None:
+        is_won = each.decided and winner(each.value, stated_draw(state))
+        return (each.value, len(each.line)) if is_won else None
+
+    alike = (each for each in best.ranking if ending(each) == ending(best))
+    return [each for each in alike if best.value - slack <= each.value <= best.value + slack]
+
+
+# --- Two players that know only the rules, and learn the rest by playing games out.
+
+SIMULATIONS = 1000
+
+
+def _check_monte_carlo(games: int = 1, policy: Policy | None = None) -> None:
+    playouts(games, policy=policy)
+
+
+@checked_by(_check_monte_carlo)
+@player
+def monte_carlo(state: State, seat: Seat, games: int = 20, policy: Policy | None = None) -> Any:
+    """Play each move out `games` times, and choose the best mean.
+
+    >>> from random import Random
+    >>> from games.tictactoe import Board
+    >>> Seat(Random(0)).ask(monte_carlo(50), Board.parse("XX./OO./...")).move
+    2
+    """
+    evaluate = playouts(games, policy=policy, seed=seat.random.getrandbits(32))
+    return seat.ask([game_tree, prune(1), expectimax(evaluate)], state)
+
+
+def _check_uct(
+    evaluate: Evaluator | None = None, seconds: float | None = None, **settings: Any
+) -> None:
+    require_amount("seconds", seconds or 0)
+    mcts(evaluate, **settings)(from_nested(0))
+
+
+@checked_by(_check_uct)
+@player
+def uct(
+    state: State,
+    seat: Seat,
+    /,
+    evaluate: Evaluator | None = None,
+    *,
+    seconds: float | None = None,
+    **settings: Any,
+) -> Any:
+    """Search by `mcts` with these settings, and keep the subtree from move to move of a game.
+
+    With no limit of its own or from a GUI, it makes 1,000 simulations.
+
+    >>> from random import Random
+    >>> from games.nim import Board
+    >>> print(Seat(Random(0)).ask(uct(simulations=500), Board((1, 3))).move)
+    2:2
+    """
+    limits = {"simulations": SIMULATIONS} if seconds is None and seat.seconds is None else {}
+    kept = seat.locker.keep((uct, state.turn), lambda: nullcontext(Subtree()))
+    usual: dict[str, Any] = limits | {"kept": kept, "seed": seat.random.random()}
+    search = mcts(evaluate, **usual | settings)
+    return seat.ask([game_tree, budget(seconds=seconds), search, list, last], state)

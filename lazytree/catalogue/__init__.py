@@ -4,7 +4,7 @@ from lazytree.catalogue.experiments import Experiment
 from lazytree.catalogue.game_files import read_games, read_openings
 from lazytree.catalogue.games import Game, installed_games, load_game
 from lazytree.catalogue.pipelines import load_pipeline, load_pipelines
-from lazytree.catalogue.players.specs import load_player
+from lazytree.catalogue.players import load_player
 from lazytree.catalogue.solving import equilibrium, solve
 
 __all__ = [  # noqa: RUF022

@@ -6,35 +6,134 @@ from functools import cached_property
 from itertools import combinations, islice, repeat
 from operator import or_
 from os import PathLike
+from pathlib import Path
+from random import Random
 from statistics import median_low
 from typing import Any, cast
+from warnings import warn
 
 import cloudpickle
 from attrs import evolve, field, frozen
 from more_itertools import always_iterable, ilen
 
-from lazytree.arena.openings import MOST_PLIES, usual_plies
-from lazytree.catalogue import trials as sources
-from lazytree.catalogue.games import Game, as_game, game_from
+from lazytree.arena import playing
+from lazytree.arena.playing import MOST_PLIES, usual_plies
+from lazytree.catalogue.game_files import playable_games, read_openings
+from lazytree.catalogue.games import Game, as_game, game_from, require_deep_enough
+from lazytree.catalogue.loading import MAX_DEPTH
 from lazytree.catalogue.pipelines import chosen, lineup_for, users_pipeline
-from lazytree.catalogue.quantities import MAX_DEPTH
-from lazytree.catalogue.random_trees import require_deep_enough
-from lazytree.catalogue.trials import Trial
 from lazytree.errors import LazytreeError, LimitError, UsageError, require_count
 from lazytree.game import State
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparing.comparison import Activity, Comparison, unshown
-from lazytree.observe.comparing.lineups import DELAYS, Pipeline
-from lazytree.observe.comparing.size import census, longest_line, root_state
-from lazytree.observe.comparing.summary import Row, summarise
-from lazytree.parallel.mapping import completed
-from lazytree.parallel.processes import Processes
+from lazytree.observe.comparison import DELAYS, Activity, Comparison, Pipeline, unshown
+from lazytree.observe.size import census, longest_line, root_state
+from lazytree.observe.summary import Row, summarise
+from lazytree.parallel.workers import Processes, completed
 from lazytree.protocols import Bounds, has_chance
+from lazytree.records import GameRecord, RejectedGame
+from lazytree.records.record import Opening
 from lazytree.search.scoring import Evaluator
 from lazytree.states.uniform import Uniform
 from lazytree.tree import Tree
-from lazytree.validation import require_open
-from lazytree.wording import plural
+from lazytree.validation import require_open, require_state
+from lazytree.wording import listed, one_line, plural
+
+# --- The positions of an experiment: given, random, or taken from a file of openings or games.
+
+
+@frozen
+class Trial:
+    """A position to search, and how it was reached. A random tree's trials differ in `seed`."""
+
+    state: State
+    opening: Opening
+    seed: int | None = None
+    random_plies: int = 0  # fewer than were asked for, if the game would have ended
+
+    def fields(self) -> dict[str, Any]:
+        position, moves = self.opening
+        return {"position": position, "opening": listed(moves) or None, "seed": self.seed}
+
+
+def given(game: Game, position: str | State | None) -> Trial:
+    """The start, a position in the game's notation, or a state."""
+    if position is None or isinstance(position, str):
+        return Trial(game.position(position), Opening(position))
+    require_state(position)
+    return Trial(position, Opening(one_line(repr(position))))
+
+
+def repeated(starts: list[Trial], trials: int, plies: int, seed: int | None) -> list[Trial]:
+    """Each start in so many ways: after other random moves, or as another random tree."""
+
+    def variant(start: Trial, number: int) -> Trial:
+        own_seed = f"{seed or 0} round {number}"
+        if isinstance(tree := start.state, Uniform):
+            is_as_given = trials == 1 and seed is None
+            random = Random(f"{own_seed} of {tree.seed}" if tree.seed else own_seed)
+            tree = tree if is_as_given else tree.reseeded(random.randrange(10**9))
+            start = Trial(tree, start.opening, tree.seed)
+        elif trials > 1 and not plies:
+            raise UsageError("`trials` would all be the same position: give `plies` above 0")
+        return _extended(start, plies, own_seed)
+
+    return [variant(start, number) for start in starts for number in range(1, trials + 1)]
+
+
+def of_openings(game: Game, openings: Any) -> Sequence[Opening]:
+    """Those of a file or a list, as a match reads them."""
+    if not isinstance(openings, str | PathLike):
+        return playing.read_openings(game.position(), openings)
+    try:
+        return read_openings(Path(openings), game)
+    except LazytreeError as error:
+        hint = ". A file of whole games goes in `records`" * Path(openings).is_file()
+        raise LazytreeError(f"{error}{hint}") from None
+
+
+def of_records(game: Game, records: Any, after: int | None) -> Sequence[Opening]:
+    """The first `after` plies of each game that lasts longer, or else the first half."""
+    if isinstance(records, str | PathLike):
+        records = playable_games(Path(records), game)
+    games = [each.opening.followed_by(each.moves) for each in _good(records)]
+    lasting = [each for each in games if not after or len(each.moves) > after]
+    if not lasting:
+        longest = max((len(each.moves) for each in games), default=0)
+        why = f"the longest has {plural(longest, 'ply', 'plies')}" if games else "there is none"
+        raise LazytreeError(f"no game of `records` gives a position: {why}")
+    return [
+        Opening(position, moves[: len(moves) // 2 if after is None else after])
+        for position, moves in lasting
+    ]
+
+
+def sampled(
+    game: Game, openings: Sequence[Opening], trials: int | None, plies: int, seed: int
+) -> list[Trial]:
+    """So many of them at random, or all. They keep their order."""
+    if (trials := trials or len(openings)) > len(openings):
+        there = plural(len(openings), "position")
+        raise LazytreeError(f"`trials` is {trials:,}, but the file or list gives only {there}")
+    start, places = game.position(), sorted(Random(seed).sample(range(len(openings)), trials))
+    chosen = {at: Trial(openings[at].reached(start), openings[at]) for at in places}
+    return [_extended(trial, plies, f"{seed} round {at + 1}") for at, trial in chosen.items()]
+
+
+def _extended(trial: Trial, plies: int, seed: str) -> Trial:
+    more = playing.extended(trial.state, Opening(), plies, seed)
+    opening = trial.opening.followed_by(more.moves)
+    return Trial(more.reached(trial.state), opening, trial.seed, len(more.moves))
+
+
+def _good(records: Iterable[object]) -> Iterator[GameRecord]:
+    for each in records:
+        if isinstance(each, GameRecord):
+            yield each
+        elif isinstance(each, RejectedGame):
+            warn(f"left out: {each}", stacklevel=1)
+        else:
+            raise LazytreeError(f"`records` is a file or its games, not {one_line(repr(each))}")
+
 
 USUAL_TRIALS, MOST_TRIALS = 20, 100_000
 
@@ -177,15 +276,15 @@ class Experiment:
         """The position of each trial."""
         game, seed, trials = self.game, self.seed or 0, self.trials
         if self.records is not None:
-            listed = sources.of_records(game, self.records, self.after)
+            listed = of_records(game, self.records, self.after)
         elif self.openings is not None:
-            listed = sources.of_openings(game, self.openings)
+            listed = of_openings(game, self.openings)
         else:
-            starts = [sources.given(game, each) for each in always_iterable(self.positions)]
-            return sources.repeated(
-                starts or [sources.given(game, None)], trials or 1, self.random_plies, self.seed
+            starts = [given(game, each) for each in always_iterable(self.positions)]
+            return repeated(
+                starts or [given(game, None)], trials or 1, self.random_plies, self.seed
             )
-        return sources.sampled(game, listed, trials, self.random_plies, seed)
+        return sampled(game, listed, trials, self.random_plies, seed)
 
     @cached_property
     def comparison(self) -> Comparison:

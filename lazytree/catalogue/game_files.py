@@ -9,7 +9,7 @@ from pathlib import Path
 from attrs import evolve
 from more_itertools import take
 
-from lazytree.arena.openings import read_opening
+from lazytree.arena.playing import read_opening
 from lazytree.catalogue.games import Game, as_game
 from lazytree.errors import LazytreeError
 from lazytree.game import State

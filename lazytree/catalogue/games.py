@@ -1,7 +1,10 @@
 """Games by name, and what the module of each offers besides the rules."""
 
+import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import entry_points
 from inspect import signature
 from itertools import accumulate
@@ -12,12 +15,20 @@ from typing import Any
 from attrs import evolve, field, frozen
 
 from lazytree import evaluators as weighing
-from lazytree.catalogue.loading import is_code, load, load_callable, load_function, load_module
-from lazytree.catalogue.random_trees import EXAMPLE, name_of
+from lazytree.catalogue.loading import (
+    is_code,
+    load,
+    load_callable,
+    load_function,
+    load_module,
+    read_depth,
+    read_limit,
+    read_number,
+)
 from lazytree.errors import LazytreeError
-from lazytree.evaluators.linear import Linear
-from lazytree.evaluators.weights import format_of
+from lazytree.evaluators.linear import Linear, format_of
 from lazytree.game import Horizon, State
+from lazytree.namesakes import OURS, modules_in
 from lazytree.parts import misfit
 from lazytree.protocols import hides_information
 from lazytree.search.scoring import Evaluator, zero
@@ -25,11 +36,69 @@ from lazytree.stages import prune
 from lazytree.states.naming import require_game
 from lazytree.states.notation import read_position
 from lazytree.states.samples import Sample
-from lazytree.states.uniform import Uniform
+from lazytree.states.uniform import Uniform, quantile
 from lazytree.storage.files import at_home
 from lazytree.storage.formats import NETWORK_FILE
 from lazytree.validation import require_open, require_state
-from lazytree.wording import one_line
+from lazytree.wording import one_line, plural
+
+# --- A `random_tree` by name, as a game.
+
+EXAMPLE = "random_tree:branching=3,depth=5"
+EVALUATORS = [quantile]
+
+
+def game(settings: str) -> Callable[[], Uniform]:
+    """What gives the root of the tree with these settings.
+
+    >>> game("branching=3, depth=5, best_first=0.9")()
+    Uniform(branching=3, depth=5, seed=0, best_first=0.9, path=())
+    """
+    given: dict[str, Any] = {}
+    for pair in filter(None, re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", settings))):
+        written, _, text = pair.partition("=")
+        if (key := written.lower().replace("-", "_")) not in READERS or key in given:
+            fault = f"{key} is set twice" if key in given else f'"{pair}" is no setting'
+            raise LazytreeError(f"random_tree: {fault}; write {EXAMPLE},best_first=0.9,seed=1")
+        try:
+            given[key] = READERS[key](text)
+        except LazytreeError as error:
+            raise LazytreeError(f"random_tree, {key}: {error}") from None
+    if not {"branching", "depth"} <= given.keys():
+        raise LazytreeError(f"random_tree needs a branching and a depth, as in {EXAMPLE}")
+    return partial(Uniform.root, **given)
+
+
+def name_of(root: Uniform) -> str:
+    """The name that `load_game` reads as this tree."""
+    order = "" if root.best_first is None else f",best_first={float(root.best_first)!r}"
+    seed = f",seed={root.seed}" if root.seed else ""
+    return f"random_tree:branching={root.branching},depth={root.depth}{order}{seed}"
+
+
+def require_deep_enough(state: State, depth: int) -> None:
+    """A random tree's depth was asked for too, so the two must have been meant to agree."""
+    if isinstance(state, Uniform) and depth > state.plies_left:
+        left = plural(state.plies_left, "ply", "plies")
+        raise LazytreeError(
+            f"the tree ends after {left}, before depth {depth}: "
+            f"lower `depth`, or give the tree depth={len(state.path) + depth}"
+        )
+
+
+def _read_seed(text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,100}", text):
+        raise LazytreeError(f'it must be a whole number, not "{text}"')
+    return int(text)
+
+
+READERS: dict[str, Callable[[str], object]] = {
+    "branching": read_limit,
+    "depth": read_depth,
+    "best_first": partial(read_number, "a probability", most=1),
+    "seed": _read_seed,
+}
+
 
 OFFERS = (
     *("EVALUATORS", "STRONGEST", "DEPTH", "HORIZON", "PLAYERS", "SOLVER", "ENDINGS"),
@@ -88,7 +157,7 @@ class Game:
     @property
     def depth(self) -> int:
         """How deep to search where nobody says: the module's `DEPTH`, or 6 if that is in reach."""
-        from lazytree.observe.comparing.size import depth_in_reach
+        from lazytree.observe.size import depth_in_reach
 
         if isinstance(start := self.position(), Uniform):
             return start.depth
@@ -210,7 +279,7 @@ def load_open_game(name: str) -> Game:
 
 def library_of(name: str) -> str | None:
     """For a name like `openspiel:hex`, the reference of the function that makes its state class."""
-    libraries = installed("libraries") | {"random_tree": "lazytree.catalogue.random_trees:game"}
+    libraries = installed("libraries") | {"random_tree": "lazytree.catalogue.games:game"}
     return libraries.get(name.partition(":")[0].lower().replace("-", "_"))
 
 
@@ -228,6 +297,14 @@ def _own_name(evaluate: Evaluator | str) -> str | None:
 
 
 def installed(kind: str) -> dict[str, str]:
-    """The entry points of one kind, as `module:name` by name."""
+    """The games, libraries or evaluators that have a short name, as `module:name` by that name.
+
+    Entry points give them. So does each module of `games` that has none: it offers its `Board`.
+    """
     points = entry_points(group=f"lazytree.{kind}")
-    return dict(sorted((point.name, f"{point.module}:{point.attr}") for point in points))
+    references = {point.name: f"{point.module}:{point.attr}" for point in points}
+    if kind == "games":
+        claimed = {it.partition(":")[0] for it in (references | installed("libraries")).values()}
+        unclaimed = (name for name in modules_in(OURS) if f"games.{name}" not in claimed)
+        references = {name: f"games.{name}:Board" for name in unclaimed} | references
+    return dict(sorted(references.items()))

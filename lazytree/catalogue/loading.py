@@ -1,9 +1,10 @@
-"""Running a user's code, which is named as `file.py:name` or `module:name`."""
+"""Reading what a user names: a number, or code as `file.py:name` or `module:name`."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
 from importlib.util import find_spec, module_from_spec, spec_from_loader
@@ -18,6 +19,41 @@ from lazytree.errors import LazytreeError
 from lazytree.namesakes import settle_for_file, settle_for_module
 from lazytree.storage.files import at_home
 from lazytree.wording import one_line
+
+# --- Numbers as people type them, in a player's spec or in an option.
+
+MAX_DEPTH = 200
+
+
+def read_depth(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", digits := text.strip()):
+        raise LazytreeError(f'a depth is a whole number, 0 or more, not "{text}"')
+    if int(digits) > MAX_DEPTH:
+        raise LazytreeError(f"{text} is past the limit of {MAX_DEPTH} plies")
+    return int(digits)
+
+
+def read_limit(text: str) -> int:
+    if not re.fullmatch(r"[1-9][0-9]{0,15}([,_ ][0-9]{3}){0,5}", text):
+        raise LazytreeError(f'it must be a whole number, 1 or more, not "{text}"')
+    return int(re.sub("[,_ ]", "", text))
+
+
+def read_seconds(text: str) -> float:
+    number = text.strip().removesuffix("s").rstrip()
+    if not re.fullmatch(r"([0-9]{1,9}\.?[0-9]*|\.[0-9]+)([eE]-?[0-9])?", number):
+        raise LazytreeError(f'a time is a number of seconds, such as 0.5, not "{text}"')
+    return float(number)
+
+
+def read_number(name: str, text: str, most: int = 10**9) -> float:
+    with suppress(ValueError):
+        if 0 <= (number := float(text)) <= most:
+            return int(number) if text.strip().isdigit() else number
+    raise LazytreeError(f'{name} must be a number from 0 to {most:,}, not "{text}"')
+
+
+# --- Running a user's code, which is named as `file.py:name` or `module:name`.
 
 
 def is_code(name: str) -> bool:

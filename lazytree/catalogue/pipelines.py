@@ -17,7 +17,7 @@ from lazytree.checks.signatures import SAMPLES, call_of
 from lazytree.errors import LazytreeError, PipelineError, UsageError
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparing.lineups import (
+from lazytree.observe.comparison import (
     LADDER,
     NAMES,
     PIPELINES,

@@ -7,7 +7,7 @@ from typing import Any
 
 from toolz import identity
 
-from lazytree.arena.clock import OutOfTimeError, within
+from lazytree.arena.playing import OutOfTimeError, within
 from lazytree.catalogue.games import Game, as_game
 from lazytree.endgames.solution import solution
 from lazytree.errors import BudgetError, LazytreeError, LimitError, TooDeepError, require_count

@@ -1,13 +1,14 @@
-"""A broken rule, and how any failure of a user's code becomes one."""
+"""A broken rule, how a failure of a user's code becomes one, and what it costs in marks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from io import StringIO
 from threading import Event
 from typing import Any, NamedTuple, TypeVar
 
-from lazytree.blame import describe
-from lazytree.errors import CheckError
+from lazytree.errors import CheckError, describe
+
+# --- A broken rule, and how any failure of a user's code becomes one.
 
 T = TypeVar("T")
 
@@ -80,3 +81,57 @@ def hushed() -> Iterator[None]:
     """A `print` in the user's code would run thousands of times, and bury the report."""
     with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
         yield
+
+
+# --- Named groups of tests, and the share of the score that each of them earns.
+
+Test = Callable[[], object]
+"""It raises `CheckError` at a fault."""
+
+RIGHT = 60
+"""The weight of the answers, all together. Other weights are stated beside this one."""
+
+
+class Group(NamedTuple):
+    name: str
+    share: float
+    passed: bool
+    error: CheckError | None = None  # a group that was not tried has none
+
+
+class Report(NamedTuple):
+    """The groups run as they are read. The `verdict` is what to say once they have all passed."""
+
+    groups: Iterator[Group]
+    verdict: Callable[[], str]
+    assumed: str = ""
+
+    def require(self) -> str:
+        """The verdict, or else the first fault."""
+        __tracebackhide__ = True  # pytest shows the user's test, and not this
+        for group in self.groups:
+            if error := group.error:
+                if self.assumed:
+                    error.add_note(self.assumed)
+                raise error
+        return f"{self.verdict()}. {self.assumed}" if self.assumed else self.verdict()
+
+
+def graded(
+    answers: Mapping[str, Test], further: Mapping[str, tuple[float, Test]] = {}
+) -> Iterator[Group]:
+    """The further groups count only if every answer is right: it is easy to be quick and wrong."""
+    total, is_right = RIGHT + sum(weight for weight, _ in further.values()), True
+    for name, test in answers.items():
+        yield (group := _group(name, RIGHT / len(answers) / total, test))
+        is_right &= group.passed
+    for name, (weight, test) in further.items():
+        yield _group(name, weight / total, test) if is_right else Group(name, weight / total, False)
+
+
+def _group(name: str, share: float, test: Test) -> Group:
+    try:
+        test()
+    except CheckError as error:
+        return Group(name, share, False, error)
+    return Group(name, share, True)

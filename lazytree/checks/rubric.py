@@ -12,11 +12,9 @@ from traceback import extract_tb
 from types import ModuleType
 from typing import Any
 
-from lazytree.blame import describe_to_a_student
-from lazytree.checks import cuts, tree
-from lazytree.checks.faults import heartbeat, hushed
-from lazytree.checks.grading import RIGHT, Report, graded
-from lazytree.errors import CheckError, UsageError
+from lazytree.checks import search, tree
+from lazytree.checks.faults import RIGHT, Report, graded, heartbeat, hushed
+from lazytree.errors import CheckError, UsageError, describe_to_a_student
 from lazytree.wording import indented, steady_line
 
 RubricTest = Callable[..., object]
@@ -111,4 +109,4 @@ def _evidence(error: BaseException) -> str:
 
 def _without_excuses(detail: str) -> str:
     """The rubric has chosen the options of its checks, so the student can give none."""
-    return detail.replace(f" {tree.EXCUSE}", "").replace(f"\n{cuts.EXCUSE}", "")
+    return detail.replace(f" {tree.EXCUSE}", "").replace(f"\n{search.EXCUSE}", "")

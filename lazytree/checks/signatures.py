@@ -16,7 +16,7 @@ from more_itertools import all_equal, all_unique, first, locate, quantify, uniqu
 from lazytree.checks.faults import Broken, Rule, attempt, hushed, require
 from lazytree.checks.probing import MOST_BUILDS, CheckedState, Probe
 from lazytree.checks.rules import is_number
-from lazytree.checks.textbook import RIGHT, at_a_leaf, estimate
+from lazytree.checks.small_trees import RIGHT, at_a_leaf, estimate
 from lazytree.errors import PipelineError, UsageError
 from lazytree.game import MAX, MIN, State, Turn, game_tree
 from lazytree.node import Node
@@ -24,7 +24,7 @@ from lazytree.parts import as_written
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
-from lazytree.states.nested import Nested, read_nested
+from lazytree.states.written import Nested, read_nested
 from lazytree.tree import Tree
 from lazytree.validation import public_fields
 from lazytree.wording import one_line

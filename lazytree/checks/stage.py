@@ -10,8 +10,18 @@ from typing import Any, NamedTuple
 
 from more_itertools import first, quantify, take
 
-from lazytree.checks.faults import Broken, Fault, Mistake, Rule, attempt, fault_of, hushed, require
-from lazytree.checks.grading import Report, graded
+from lazytree.checks.faults import (
+    Broken,
+    Fault,
+    Mistake,
+    Report,
+    Rule,
+    attempt,
+    fault_of,
+    graded,
+    hushed,
+    require,
+)
 from lazytree.checks.probing import Path, Probe
 from lazytree.checks.signatures import SAMPLES
 from lazytree.checks.small_trees import Forest, Written
@@ -21,7 +31,7 @@ from lazytree.game import game_tree
 from lazytree.node import Node
 from lazytree.parts import require_function
 from lazytree.stages import fmap
-from lazytree.states.nested import Nested, place_of, read_nested
+from lazytree.states.written import Nested, place_of, read_nested
 from lazytree.tree import Tree
 from lazytree.wording import one_line
 

@@ -8,14 +8,24 @@ from typing import Any
 
 from more_itertools import interleave_longest
 
-from lazytree.checks.exploring import Explorer, Finding, Following, Line
-from lazytree.checks.faults import Broken, Fault, Mistake, Rule, attempt, hushed, require
-from lazytree.checks.grading import Report, Test, graded
+from lazytree.checks.faults import (
+    Broken,
+    Fault,
+    Mistake,
+    Report,
+    Rule,
+    Test,
+    attempt,
+    graded,
+    hushed,
+    require,
+)
 from lazytree.checks.probing import overheard
+from lazytree.checks.rules import Explorer, Finding, Following, Line
 from lazytree.errors import PipelineError, require_count
 from lazytree.node import Node, unmarked
-from lazytree.observe.tracing.labels import is_written, move_text
-from lazytree.states.nested import place_of
+from lazytree.states.written import place_of
+from lazytree.tracing.narration import is_written, move_text
 from lazytree.tree import Tree
 from lazytree.wording import indented, one_line, plural
 

@@ -1,71 +1,83 @@
 """The `lazytree` command, which turns every failure into one line and an exit code."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from io import TextIOWrapper
+from pathlib import Path
 from typing import NoReturn
 
 import click
-from toolz import concat
 
-from lazytree.blame import describe
-from lazytree.cli.spelling import with_options
-from lazytree.errors import LazytreeError, UsageError
+from lazytree.errors import LazytreeError, UsageError, describe
 from lazytree.namesakes import put_ours_first
 
-# Importing a command takes longer than printing this, so each waits until it is run.
-SECTIONS = {
-    "Search": {
-        "compare": "Search eagerly and lazily, and see what laziness saves.",
-        "search": "Find the best move, within a limit.",
-        "solve": "Find the exact outcome, or an equilibrium.",
-        "table": "Solve every position of a small game.",
-        "matrix": "Solve a zero-sum matrix game.",
-    },
-    "Teach and test": {
-        "games": "List the installed games.",
-        "trace": "Watch a search step by step, and draw it.",
-        "papers": "Make exam papers that are equally hard.",
-        "explain": "Show an estimate term by term.",
-        "exercises": "Write out the exercises of the course.",
-        "check": "Test a game or a search, or mark a class's.",
-        "playground": "Write a site that runs lazytree in a browser.",
-        "perft": "Count the lines of one length.",
-    },
-    "Play": {
-        "play": "Play a game in the terminal.",
-        "match": "Rate one player against another.",
-        "tournament": "Rank several players.",
-        "depths": "Play depth against depth.",
-        "analyse": "Find where a game was lost.",
-        "engine": "Let a GUI use a player as its engine.",
-    },
-    "Learn": {
-        "records": "Replay and convert files of games.",
-        "book": "Make an opening book.",
-        "train": "Learn an evaluator.",
-    },
+# --- The library's messages name an argument in backquotes, where the command line has an option.
+
+ARGUMENT = re.compile(
+    r"`(adapter|after|allow_eager|allow_library|bounds|by_ply|chance|delays|depth|evaluators?|"
+    r"exercise|extra_turns|ladder|like|limit|openings|pipelines|plies|positions?|pruning|records|"
+    r"seed|signature|stage|theory|timeout|trials)`"
+)
+IRREGULAR = {
+    "evaluators": "evaluator",
+    "pipelines": "pipeline",
+    "positions": "position",
+    "pruning": "no-pruning",
 }
+
+
+def with_options(message: str) -> str:
+    """The message in the command line's terms.
+
+    >>> with_options("give a larger `timeout`")
+    'give a larger --timeout'
+    """
+    return ARGUMENT.sub(
+        lambda name: f"--{IRREGULAR.get(name[1], name[1])}".replace("_", "-"), message
+    )
+
+
+COMMANDS = Path(__file__).parents[1] / "commands"
+
+
+def command_names() -> list[str]:
+    return sorted(path.stem for path in COMMANDS.glob("*.py") if "_" not in path.stem)
+
+
+def _help_entry(name: str) -> tuple[str, str]:
+    """A command's section and summary. Importing every command would make the help slow."""
+    first_line = (COMMANDS / f"{name}.py").read_text(encoding="utf-8").partition("\n")[0]
+    section, _, summary = first_line.strip('"').partition(": ")
+    return (section, summary) if summary else ("Other", section)
 
 
 class Commands(click.Group):
     """Each is the function of its name, in the module of its name."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(concat(SECTIONS.values()))
+        return command_names()
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in (names := self.list_commands(ctx)):
+        if cmd_name not in (names := command_names()):
             ctx.fail(f'there is no command "{cmd_name}"; use {", ".join(names)}')
-        found: click.Command = getattr(import_module(f"lazytree.cli.commands.{cmd_name}"), cmd_name)
+        found: click.Command = getattr(import_module(f"lazytree.commands.{cmd_name}"), cmd_name)
         return found
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, summaries in SECTIONS.items():
-            with formatter.section(title):
-                formatter.write_dl([(name.ljust(10), text) for name, text in summaries.items()])
+        sections: dict[str, list[tuple[str, str]]] = {
+            "Search": [],
+            "Teach and test": [],
+            "Play": [],
+        }
+        for name in command_names():
+            section, summary = _help_entry(name)
+            sections.setdefault(section, []).append((name.ljust(10), summary))
+        for section, entries in sections.items():
+            with formatter.section(section):
+                formatter.write_dl(entries)
 
 
 @click.group(

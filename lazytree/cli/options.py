@@ -1,16 +1,27 @@
 """The arguments and options that several commands share."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager
 from functools import wraps
+from pathlib import Path
+from types import ModuleType
 from typing import Any, ParamSpec, TypeVar
 
 import click
 from click.core import ParameterSource
+from toolz import compose
 
-from lazytree.catalogue import quantities
+from lazytree.catalogue import Game, loading
+from lazytree.catalogue.game_files import playable_games
 from lazytree.catalogue.games import load_game, load_open_game
-from lazytree.errors import LazytreeError
+from lazytree.catalogue.loading import prints_diverted, users_files
+from lazytree.cli.output import warn
+from lazytree.errors import LazytreeError, require_extra
+from lazytree.parallel import Processes
+from lazytree.records import GameRecord
+from lazytree.wording import plural
 
 Command = Callable[..., None]
 P = ParamSpec("P")
@@ -32,10 +43,10 @@ def _for_an_option(read: Callable[P, T]) -> Callable[P, T]:
     return checked
 
 
-read_depth = _for_an_option(quantities.read_depth)
-read_limit = _for_an_option(quantities.read_limit)
-read_number = _for_an_option(quantities.read_number)
-read_seconds = _for_an_option(quantities.read_seconds)
+read_depth = _for_an_option(loading.read_depth)
+read_limit = _for_an_option(loading.read_limit)
+read_number = _for_an_option(loading.read_number)
+read_seconds = _for_an_option(loading.read_seconds)
 
 
 def read_depths(text: str) -> range:
@@ -105,3 +116,92 @@ plies_option = click.option(
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
+
+
+# --- `--jobs` and `--scheduler`: where the work runs.
+
+SECONDS_TO_CONNECT = 10
+
+executor_options: Callable[[Command], Command] = compose(
+    click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Use N processes."),
+    click.option(
+        "--scheduler", metavar="ADDRESS", help="Use this Dask cluster. Needs the dask extra."
+    ),
+)
+
+
+@contextmanager
+def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+    with prints_diverted(), workers(jobs, scheduler) as executor:
+        yield executor
+
+
+@contextmanager
+def workers(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+    if jobs and scheduler:
+        raise click.UsageError("--jobs and --scheduler both say where to work; choose one")
+    if scheduler:
+        importable = [file for file in users_files() if file.__name__.isidentifier()]
+        with _cluster(scheduler) as executor, _sent_along(importable):  # the others always are
+            yield executor
+    elif jobs and jobs > 1:
+        with Processes(jobs) as executor:
+            yield executor
+    else:
+        yield None
+
+
+@contextmanager
+def _cluster(address: str) -> Iterator[Executor]:
+    require_extra("--scheduler", "dask", "distributed")
+    from distributed import Client
+
+    try:
+        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise LazytreeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        if not client.nthreads():
+            warn(f"waiting for {address} to get a worker")
+        yield client.get_executor(pure=False)
+
+
+@contextmanager
+def _sent_along(files: Iterable[ModuleType]) -> Iterator[None]:
+    """Let tasks carry the code of files that their workers could not import."""
+    import cloudpickle
+
+    with ExitStack() as undoing:
+        for file in files:
+            cloudpickle.register_pickle_by_value(file)
+            undoing.callback(cloudpickle.unregister_pickle_by_value, file)
+        yield
+
+
+# --- The FILEs of games that a command is given, with a warning for each that does not replay.
+
+MOST_WARNINGS = 10
+
+FILES = (
+    "A FILE is from `play`, `match`, `tournament` or `depths`, has a transcript on each line or "
+    "in a column of a spreadsheet, or is in one of the game's own formats: WTHOR, PGN, GGF or OBF "
+    "for Othello, PDN for checkers, and PGN or EPD for chess."
+)
+
+
+def good_games(game: Game, position: str | None, files: Iterable[Path]) -> Iterator[GameRecord]:
+    """The games that replay, with a warning for the others."""
+    good = bad = 0
+    for each in (each for path in files for each in playable_games(path, game, position)):
+        if isinstance(each, GameRecord):
+            good += 1
+            yield each
+        elif (bad := bad + 1) <= MOST_WARNINGS:
+            warn(each)
+    if not good or good < bad:  # the lines of another format may read as games by accident
+        raise LazytreeError(
+            f"{', '.join(map(str, files))}: {good:,} of {plural(good + bad, 'entry', 'entries')} "
+            f"read as games of {game.name}; `lazytree records` says what is wrong with the others"
+        )
+    if bad:
+        warn(f"left out {plural(bad, 'game')} of {good + bad:,}")

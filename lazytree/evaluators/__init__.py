@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lazytree.evaluators.linear import Entries, Linear, Terms
-from lazytree.extras import on_demand
+from lazytree.platforms import on_demand
 
 if TYPE_CHECKING:
     from lazytree.evaluators.network import Network, batched

@@ -14,12 +14,10 @@ from attrs import field, frozen
 from numpy.typing import NDArray
 
 from lazytree.errors import LazytreeError
-from lazytree.evaluators.linear import Entries, Features
-from lazytree.evaluators.weights import are_numbers, heading_of, read_heading
+from lazytree.evaluators.linear import Entries, Features, are_numbers, heading_of, read_heading
 from lazytree.game import State
 from lazytree.parts import as_written
-from lazytree.storage.formats import NETWORK_FILE
-from lazytree.storage.versioned import checksum
+from lazytree.storage.formats import NETWORK_FILE, checksum
 from lazytree.wording import one_line
 
 Numbers = NDArray[np.float64]

@@ -1,14 +1,17 @@
 """Games of hidden information. To read the source, start with strategies.py and extensive.py."""
 
-from lazytree.hidden.belief import Belief
-from lazytree.hidden.belief_tables import beliefs
-from lazytree.hidden.guessing import face_up, sampling
-from lazytree.hidden.matrices import Equilibrium, Matrix
+from lazytree.hidden.beliefs import Belief, beliefs
+from lazytree.hidden.equilibria import (
+    best_response,
+    cfr,
+    cfr_plus,
+    expected_payoff,
+    exploitability,
+    information_sets,
+)
+from lazytree.hidden.matrices import Equilibrium, Matrix, linear_programming, normal_form
 from lazytree.hidden.matrix_files import read_matrix
-from lazytree.hidden.payoffs import best_response, expected_payoff, exploitability, information_sets
-from lazytree.hidden.plans import linear_programming, normal_form
-from lazytree.hidden.playing import following, strategies_of
-from lazytree.hidden.regret import cfr, cfr_plus
+from lazytree.hidden.players import face_up, following, sampling, strategies_of
 from lazytree.hidden.strategies import Pair, Strategy
 
 __all__ = [  # noqa: RUF022

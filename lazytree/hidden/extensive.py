@@ -18,7 +18,7 @@ from lazytree.protocols import HasRestarted, has, hides_information, usual_start
 from lazytree.search.scoring import payoff
 from lazytree.states.naming import place
 from lazytree.states.notation import require_distinct_names
-from lazytree.states.odds import chance_of, require_odds
+from lazytree.states.outcomes import chance_of, require_odds
 from lazytree.states.secrecy import view_name
 from lazytree.steps import require_nodes
 from lazytree.tree import Tree

@@ -12,9 +12,8 @@ from more_itertools import before_and_after, flatten, is_sorted, rstrip
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.hidden.matrices import MOST_CELLS, Matrix
-from lazytree.states.typed import read_number
-from lazytree.storage.tables import cells_of, whole_rows, with_points
-from lazytree.storage.text import read_lines
+from lazytree.states.written import read_number
+from lazytree.storage.text import cells_of, read_lines, whole_rows, with_points
 from lazytree.titles import is_title
 from lazytree.wording import one_line, plural
 

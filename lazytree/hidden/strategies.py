@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lazytree.errors import LazytreeError, PipelineError
 from lazytree.game import MAX, Turn
 from lazytree.states.notation import require_distinct_names
-from lazytree.states.odds import odds_fault
+from lazytree.states.outcomes import odds_fault
 from lazytree.states.secrecy import view_name
 from lazytree.wording import listed, one_line
 

@@ -2,26 +2,28 @@
 
 from typing import TYPE_CHECKING
 
-from lazytree.extras import on_demand
 from lazytree.learn.book_learning import book_learning
-from lazytree.learn.choices import agreement
+from lazytree.learn.datasets import (
+    Example,
+    agreement,
+    examples,
+    hold_out,
+    read_scored_moves,
+    scored_moves,
+)
 from lazytree.learn.generalisation import generalisation
-from lazytree.learn.lessons import Example, examples, hold_out
-from lazytree.learn.memory import Memory
-from lazytree.learn.rote import by_rote, direction, effective_depth, studied
-from lazytree.learn.score_files import read_scored_moves
-from lazytree.learn.scored import scored_moves
+from lazytree.learn.rote import Memory, by_rote, direction, effective_depth, studied
 from lazytree.learn.self_play import self_play
+from lazytree.platforms import on_demand
 
 if TYPE_CHECKING:
-    from lazytree.learn.likelihood import move_choice
-    from lazytree.learn.regression import least_squares, prediction_errors
+    from lazytree.learn.regression import least_squares, move_choice, prediction_errors
     from lazytree.learn.temporal import temporal_differences
 else:
     _HOMES = {
         "least_squares": "regression",
         "prediction_errors": "regression",
-        "move_choice": "likelihood",
+        "move_choice": "regression",
         "temporal_differences": "temporal",
     }
     __getattr__ = on_demand(__name__, _HOMES, "training")

@@ -12,7 +12,7 @@ from more_itertools import chunked, sliced
 from lazytree.errors import LazytreeError, LimitError, require_count
 from lazytree.evaluators.linear import Features
 from lazytree.evaluators.network import Network, Numbers, read_inputs, weight_count
-from lazytree.learn.lessons import Example
+from lazytree.learn.datasets import Example
 from lazytree.protocols import bounds_of
 from lazytree.search.scoring import zero
 from lazytree.states.naming import game_name

@@ -9,18 +9,17 @@ from attrs import Factory, define, frozen
 from more_itertools import flatten, take
 from toolz import compose_left
 
-from lazytree.arena.openings import usual_plies
+from lazytree.arena.playing import usual_plies
 from lazytree.errors import LazytreeError, require_count, require_share
 from lazytree.game import CHANCE, State, game_tree
-from lazytree.learn.lessons import Exact, Example, Lesson
+from lazytree.learn.datasets import Exact, Example, Lesson
 from lazytree.protocols import has_chance
 from lazytree.search.alphabeta import alphabeta
-from lazytree.search.batching import glances
-from lazytree.search.expectimax import expectimax
+from lazytree.search.expectimax import expectimax, glances
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
-from lazytree.states.odds import MAX_PLIES, random_move
+from lazytree.states.outcomes import MAX_PLIES, random_move
 
 EXPLORE, TRACE = 0.1, 0.8
 SIDE_BY_SIDE = 25

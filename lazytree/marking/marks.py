@@ -1,24 +1,36 @@
 """Marking a class, with each subject in a process of its own that may hang or die."""
 
 import os
+import sys
 from collections.abc import Callable, Iterable
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, wait
 from contextlib import suppress
 from functools import partial
+from multiprocessing import Pipe
 from pathlib import Path
+from threading import Lock, Thread
+from time import monotonic, sleep
+from types import ModuleType
 from typing import Any, TypeVar, Unpack
 
 from more_itertools import always_iterable, first
 from toolz import identity
 
-from lazytree.blame import describe
 from lazytree.catalogue.games import load_game
 from lazytree.catalogue.loading import is_code
 from lazytree.catalogue.solving import Progress
+from lazytree.checks.faults import heartbeat
 from lazytree.checks.rubric import tests_of
 from lazytree.checks.signatures import read_signature
 from lazytree.course import exercise_named
-from lazytree.errors import CheckError, LazytreeError, UsageError, require_amount, require_count
+from lazytree.errors import (
+    CheckError,
+    LazytreeError,
+    UsageError,
+    describe,
+    require_amount,
+    require_count,
+)
 from lazytree.marking.subjects import (
     EXERCISE,
     GAME,
@@ -37,11 +49,63 @@ from lazytree.marking.subjects import (
     require_suited,
     rubric_named,
 )
-from lazytree.marking.watchdog import apart
+from lazytree.parallel import Processes
 from lazytree.parts import as_written
 from lazytree.wording import one_line
 
+# --- Running a check in a process of its own, which is ended if it takes too long or gets stuck.
+
 T = TypeVar("T")
+
+STUCK, LONGEST = 30, 600
+"""The usual limits in seconds: on loading or on one call of the user's code, and on the whole.
+
+No limit on the whole alone would do, since an honest check of chess takes a minute.
+"""
+
+TICK = 0.1
+
+_starting = Lock()
+
+
+def apart(work: Callable[[], T], timeout: float | None) -> T:
+    """The result of `work()`. A `TimeoutError` says which limit it passed."""
+    stuck, longest = (STUCK, LONGEST) if timeout is None else (timeout, timeout)
+    hearing, telling = Pipe(duplex=False)
+    with hearing, telling, Processes(1) as executor:
+        began = heard = monotonic()
+        _start_without_the_script(executor, stuck)
+        task: Future[T] = executor.submit(_with_a_pulse, work, telling)
+        while not wait([task], TICK).done:
+            while hearing.poll():
+                heard, _ = monotonic(), hearing.recv()
+            if monotonic() > began + longest:
+                raise TimeoutError(f"was still running after {longest:g} s")
+            if monotonic() > heard + stuck:
+                raise TimeoutError(f"was stuck for {stuck:g} s, as in an endless loop")
+        return task.result()
+
+
+def _start_without_the_script(executor: Executor, seconds: float) -> None:
+    """A new worker runs `__main__` again, so a script with no guard would crash every subject."""
+    with _starting:
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            wait([executor.submit(int)], seconds)
+        finally:
+            sys.modules["__main__"] = script
+
+
+def _with_a_pulse(work: Callable[[], T], telling: Any) -> T:
+    def pass_on() -> None:
+        while heartbeat.wait():
+            heartbeat.clear()
+            telling.send(None)
+            sleep(TICK)
+
+    Thread(target=pass_on, daemon=True).start()
+    return work()
+
 
 LONGER = "give a larger `timeout`"
 OWN_WORK = "A submission does its own searching."

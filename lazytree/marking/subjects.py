@@ -1,17 +1,19 @@
 """What a name leads to, which check suits it, and the mark that it earns."""
 
 from collections.abc import Callable
+from functools import cached_property, partial
 from inspect import isfunction, signature
+from textwrap import fill
 from types import FrameType, ModuleType
 from typing import Any, TypedDict
 
+from attrs import frozen
 from toolz import keyfilter
 
 from lazytree.catalogue.games import Game, library_of, load_game
 from lazytree.catalogue.loading import is_code, load, load_function, load_whole
-from lazytree.checks.faults import attempt, fault_of, hushed
+from lazytree.checks.faults import Group, Report, attempt, fault_of, graded, hushed
 from lazytree.checks.game import check_evaluator, check_game
-from lazytree.checks.grading import Group, Report, graded
 from lazytree.checks.probing import Probe, overheard
 from lazytree.checks.rubric import grade_by_rubric
 from lazytree.checks.search import grade_search
@@ -20,10 +22,113 @@ from lazytree.checks.stage import grade_stage, is_a_stage
 from lazytree.checks.tree import grade_tree
 from lazytree.course import exercise_named, exercises
 from lazytree.errors import CheckError, LazytreeError, MissingExtraError, UsageError
-from lazytree.marking.adapters import ADAPTERS
+from lazytree.game import MAX, State
 from lazytree.parts import misfit
-from lazytree.search.scoring import zero
+from lazytree.search.scoring import Evaluator, zero
 from lazytree.tree import Tree
+
+# --- Searches that are written for another course's starter code, made into searches of our states.
+
+
+def berkeley(agent_class: Callable[[], Any]) -> Callable[..., Any]:
+    """CS188's agent, whose `getAction` takes a Pacman state, and whose `depth` is in rounds."""
+
+    def search(state: State, depth: int, evaluate: Evaluator) -> Any:
+        agent = agent_class()
+        agent.depth = (depth + 1) // 2
+        agent.evaluationFunction = lambda pacman: _value(pacman.state, evaluate)
+        # No round ends at an odd depth, so there the game itself is made to end.
+        root = _Pacman(state, plies_left=depth if depth % 2 else -1)
+        action = agent.getAction(root)
+        return root.actions.get(action, action)
+
+    return search
+
+
+@frozen
+class _Pacman:
+    """MIN is two ghosts, of which the first can only stop, so a search must go round them all."""
+
+    state: State
+    plies_left: int
+    agent: int = 0
+
+    @property
+    def actions(self) -> dict[str, Any]:
+        if self.isWin() or self.isLose():
+            return {}
+        return {"Stop": None} if self.agent == 1 else {f"move {m}": m for m in self.state.moves()}
+
+    def getNumAgents(self) -> int:
+        return 3
+
+    def getLegalActions(self, agentIndex: int = 0) -> list[str]:
+        return list(self.actions)
+
+    def generateSuccessor(self, agentIndex: int, action: str) -> "_Pacman":
+        if agentIndex != self.agent:
+            raise ValueError(f"agent {self.agent} is to move, and not agent {agentIndex}")
+        if self.agent == 1:
+            return _Pacman(self.state, self.plies_left, agent=2)
+        after = self.state.play(self.actions[action])
+        return _Pacman(after, self.plies_left - 1, (self.agent + 1) % 3)
+
+    def isWin(self) -> bool:
+        return not self.isLose() and (self.plies_left == 0 or self.state.outcome() is not None)
+
+    def isLose(self) -> bool:
+        return (self.state.outcome() or 0) < 0
+
+
+def mit(function: Callable[..., Any]) -> Callable[..., Any]:
+    """6.034's function, which gives a path of states, a score and a count."""
+
+    def search(state: State, depth: int, evaluate: Evaluator) -> Any:
+        def heuristic(snapshot: _Lab, maximize: bool = True) -> float:
+            return snapshot.signed(evaluate(snapshot.state), maximize)
+
+        root, is_max = _Lab(lambda: state), state.turn is MAX
+        path, score, _ = function(root, heuristic_fn=heuristic, depth_limit=depth, maximize=is_max)
+        return score, [each.state for each in path]
+
+    return search
+
+
+class _Lab:
+    """The course lists all the next states, so each is built only when it is first used."""
+
+    def __init__(self, build: Callable[[], State]) -> None:
+        self._build = build
+
+    @cached_property
+    def state(self) -> State:
+        return self._build()
+
+    def signed(self, value: float, is_max_to_move: bool) -> float:
+        """The course works out MAX's side from the flag, so a wrong flag turns the sign."""
+        return value if is_max_to_move == (self.state.turn is MAX) else -value
+
+    def generate_next_states(self) -> list["_Lab"]:
+        return [_Lab(partial(self.state.play, move)) for move in self.state.moves()]
+
+    def is_game_over(self) -> bool:
+        return self.state.outcome() is not None
+
+    def get_endgame_score(self, is_current_player_maximizer: bool = True) -> float:
+        return self.signed(self.state.outcome() or 0, is_current_player_maximizer)
+
+    def get_snapshot(self) -> "_Lab":
+        return self
+
+    snapshot = property(get_snapshot)
+
+
+def _value(state: State, evaluate: Evaluator) -> float:
+    return evaluate(state) if (outcome := state.outcome()) is None else outcome
+
+
+ADAPTERS: dict[str, Callable[[Any], Any]] = {"berkeley": berkeley, "mit": mit}
+
 
 Mark = dict[str, Any]
 """Whether it `passed`, its `score` and `groups`, and what was `checked` or else its first fault."""
@@ -68,7 +173,7 @@ OUR_SEARCHES = {
     "lazytree.search.proof_numbers": "proof_number",
     "lazytree.search.values": "maximise or backed_up",
     "lazytree.endgames.": "endgame solver",
-    "lazytree.checks.textbook": "model answer",
+    "lazytree.checks.small_trees": "model answer",
 }
 
 
@@ -244,3 +349,35 @@ def _grade_game(game: Game, options: dict[str, Any], trials: Any, notes: Mark) -
 
     tests = {"values": require_an_evaluator} if evaluator else {"rules": require_a_game}
     return Report(graded(tests), lambda: "; ".join(verdicts))
+
+
+# --- One subject's mark, in words.
+
+AS_A_SUBMISSION = "In a table of marks that scores 0, unless the marker gives --allow-library."
+
+
+def in_words(subject: str, mark: Mark) -> str:
+    """What was checked, or else the first fault and what it costs.
+
+    >>> in_words("a.py:f", {"passed": True, "score": 1, "checked": ["it is right", "it is lazy"]})
+    'a.py:f passes: it is right; it is lazy.'
+    """
+    if mark["passed"]:
+        paragraphs = [f"{subject} passes: {'; '.join(mark['checked'])}."]
+    else:
+        paragraphs = [f"{subject} breaks a rule: {mark['rule']}", mark["detail"]]
+    if 0 < mark["score"] < 1:
+        lost = ", ".join(group["name"] for group in mark["groups"] if not group["passed"])
+        paragraphs.append(f"It scores {mark['score']:.2f}, with nothing for: {lost}.")
+    if "assumed" in mark:
+        paragraphs.append(mark["assumed"])
+    if "flag" in mark and mark["passed"]:
+        paragraphs.append(f"Flagged: {mark['flag']} {AS_A_SUBMISSION}")
+    return "\n".join(map(_wrapped, "\n\n".join(paragraphs).splitlines()))
+
+
+def _wrapped(line: str) -> str:
+    """Prose is wrapped. A board or a tree, which is indented, is not."""
+    if line.startswith(" "):
+        return line
+    return fill(line, 100, break_on_hyphens=False, break_long_words=False)

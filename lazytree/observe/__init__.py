@@ -1,18 +1,17 @@
 """Ways to watch a search that never change its result."""
 
-from lazytree.observe.comparing.intervals import Estimate
-from lazytree.observe.comparing.measuring import compare
-from lazytree.observe.comparing.size import estimate_perft, perft
-from lazytree.observe.comparing.summary import summarise
-from lazytree.observe.comparing.theory import theory
-from lazytree.observe.counting import Counting
-from lazytree.observe.page.page import Page, quiz_page, step_through
-from lazytree.observe.pictures.frames import Frames, frames
-from lazytree.observe.pictures.papers import Papers, fair_papers
-from lazytree.observe.pictures.picture import Picture, draw
-from lazytree.observe.tracing import events
-from lazytree.observe.tracing.trace import trace
+from lazytree.observe.measuring import compare
+from lazytree.observe.size import estimate_perft, perft
+from lazytree.observe.summary import Estimate, summarise, theory
 from lazytree.parts import Part
+from lazytree.pictures.frames import Frames, frames
+from lazytree.pictures.pages import Page, step_through
+from lazytree.pictures.papers import Papers, fair_papers
+from lazytree.pictures.picture import Picture, draw
+from lazytree.pictures.quiz import quiz_page
+from lazytree.tracing import events
+from lazytree.tracing.counting import Counting
+from lazytree.tracing.trace import trace
 from lazytree.watching import Observer, watching
 
 __all__ = [  # noqa: RUF022

@@ -1,7 +1,7 @@
 """Work on many cores or machines, through any `concurrent.futures.Executor`."""
 
-from lazytree.parallel.processes import Processes
 from lazytree.parallel.splitting import split
+from lazytree.parallel.workers import Processes
 
 __all__ = [
     "Processes", "split",

@@ -1,28 +1,265 @@
 """The jobs that the page gives to Python. Each answers with messages, which are plain data."""
 
+import ast
 import json
+import linecache
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import chdir, contextmanager
+from dis import get_instructions
+from itertools import count
+from numbers import Real
 from pathlib import Path
 from random import Random
+from shutil import rmtree
+from tempfile import mkdtemp
+from time import perf_counter
+from traceback import FrameSummary, extract_tb, format_exception_only
+from types import ModuleType
 from typing import Any
+from weakref import finalize
 
+from attrs import define, frozen
+from more_itertools import last, unique_justseen
+
+from lazytree.arena import players
 from lazytree.arena.players import Locker, Seat, require_player
 from lazytree.arena.playing import advance
+from lazytree.catalogue.games import load_game
 from lazytree.checks.faults import hushed
-from lazytree.errors import ForfeitError, LazytreeError, LimitError
+from lazytree.copying import Copy
+from lazytree.counts import Counts
+from lazytree.errors import ForfeitError, LazytreeError, LimitError, PipelineError
 from lazytree.game import MAX
-from lazytree.observe.page.page import Page, page_of
-from lazytree.observe.pictures.picture import Picture, picture_of, written
-from lazytree.observe.tracing.recording import Recording, record
-from lazytree.playground.programs import Program
-from lazytree.playground.searches import Search, othello, pipeline_name
-from lazytree.states.notation import replay
+from lazytree.observe.size import estimate_sizes
+from lazytree.parts import Fact, Part
+from lazytree.pictures.pages import Lazily, Page, built_eagerly, page_of
+from lazytree.pictures.picture import Picture, picture_of, written
+from lazytree.search.result import Result
+from lazytree.states.notation import player_name, replay
+from lazytree.steps import steps_of
 from lazytree.storage.text import decoded
+from lazytree.tracing.counting import Counting, run_followed
+from lazytree.tracing.trace import Recording, record
 from lazytree.tree import Tree
-from lazytree.wording import format_value, one_line
+from lazytree.watching import Observer, Run, watching
+from lazytree.wording import format_value, one_line, plural, rough_count
+
+# --- Running a student's code as Python's prompt would, and finding the line of an error in it.
+
+MOST_CALLS = 8
+"""A traceback shows only so many of the innermost calls."""
+
+
+class Program:
+    """A file in a folder of its own, and the names that running it has defined."""
+
+    def __init__(self, name: str, code: str) -> None:
+        if Path(name).name != name or not name.endswith(".py"):
+            raise LazytreeError(f'"{name}" is not the name of a Python file')
+        self.path = Path(mkdtemp()).resolve() / name
+        finalize(self, rmtree, self.path.parent, ignore_errors=True)
+        self.path.write_text(code, encoding="utf-8")
+        self.code, self.module = code, ModuleType("__main__")
+        self.module.__file__ = str(self.path)
+        self._entries = count(1)
+
+    @property
+    def names(self) -> dict[str, Any]:
+        return vars(self.module)
+
+    @contextmanager
+    def as_main(self) -> Iterator[None]:
+        """Work in its folder, with it as `__main__`. What is imported from there is not kept."""
+        main, path = sys.modules["__main__"], sys.path[:]
+        sys.modules["__main__"] = self.module
+        try:
+            with chdir(self.path.parent):
+                yield
+        finally:
+            sys.modules["__main__"], sys.path[:] = main, path
+            for name, module in list(sys.modules.items()):
+                if str(getattr(module, "__file__", "")).startswith(str(self.path.parent)):
+                    del sys.modules[name]
+
+    def run(self, show: Callable[[object], None]) -> None:
+        """Run the file, and `show` the value of each expression that stands alone."""
+        parsed = ast.parse(self.code, self.path)
+        has_a_docstring = ast.get_docstring(parsed) is not None
+        self._execute(parsed.body[has_a_docstring:], str(self.path), show)
+
+    def enter(self, code: str, show: Callable[[object], None]) -> None:
+        """Run some more code among the same names."""
+        name = f"<prompt {next(self._entries)}>"
+        linecache.cache[name] = len(code), None, code.splitlines(keepends=True), name
+        self._execute(ast.parse(code, name).body, name, show)
+
+    def _execute(self, body: list[ast.stmt], name: str, show: Callable[[object], None]) -> None:
+        for statement in body:
+            if isinstance(statement, ast.Expr):
+                statement.value = ast.Call(ast.Name("__show__", ast.Load()), [statement.value], [])
+        self.names["__show__"] = show
+        exec(compile(ast.fix_missing_locations(ast.Module(body, [])), name, "exec"), self.names)
+
+    def fault(self, error: BaseException, used: Iterable[str] = ()) -> dict[str, Any]:
+        """What went wrong, the student's calls that led there, and the last line in the file.
+
+        If no call is the student's, the places are those that define the `used` names.
+        """
+        if isinstance(error, BaseExceptionGroup):  # as from hypothesis; one at a time is enough
+            return self.fault(error.exceptions[0], used)
+        calls: list[FrameSummary] = extract_tb(error.__traceback__)
+        message = "".join(format_exception_only(error))
+        if isinstance(error, SyntaxError) and error.filename:
+            calls.append(FrameSummary(error.filename, error.lineno, "<module>", line=error.text))
+            message = f"{type(error).__name__}: {error.msg}"
+        elif isinstance(error, LazytreeError):
+            message = message.replace(f"{type(error).__module__}.", "", 1)
+        own = [each for each in calls if each.filename.startswith((str(self.path), "<prompt"))]
+        own = own or [place for name in used for place in self._definitions(name)[-1:]]
+        places = list(unique_justseen(map(self._place, own)))
+        line = last((each.lineno for each in own if each.filename == str(self.path)), None)
+        return {"message": message.strip(), "calls": places[-MOST_CALLS:], "line": line}
+
+    def _definitions(self, name: str) -> list[FrameSummary]:
+        module = compile(self.code, self.path, "exec")
+        stores = (each for each in get_instructions(module) if each.opname == "STORE_NAME")
+        places = (each.positions for each in stores if each.argval == name)
+        return [FrameSummary(str(self.path), at.lineno, "<module>") for at in places if at]
+
+    def _place(self, call: FrameSummary) -> str:
+        file = self.path.name if call.filename == str(self.path) else "the prompt"
+        function = "" if call.name == "<module>" else f", in {call.name}"
+        return f"{file}, line {call.lineno}{function}\n    {call.line}"
+
+
+# --- The pipeline that a program defines: what it finds, what it costs, and how it looks.
+
+EAGER_LIMIT = 20_000
+"""An eager run is only for comparison, so it may take about a second."""
+
+LINES = 200
+"""A tree past that limit is estimated from so many random lines."""
+
+
+def othello() -> Any:
+    return load_game("othello").board()
+
+
+def pipeline_name(names: Mapping[str, Any]) -> str | None:
+    """`pipeline` or else `player`, if it holds something to run, other than our decorator."""
+    runnable = (name for name in ("pipeline", "player") if _can_run(names.get(name)))
+    return next(runnable, None)
+
+
+def _can_run(value: Any) -> bool:
+    return value is not players.player and any(map(callable, steps_of(value)))
+
+
+@frozen
+class Outcome:
+    """What one run of a pipeline gave, and what it took."""
+
+    found: Any
+    work: Counting
+    seconds: float
+    is_eager: bool
+    is_limited: bool
+
+    def matches(self, again: Recording) -> bool:
+        """Whether another run went the same way, as that of a pure function does."""
+        differs = isinstance(self.found, Result | Real | str) and again.result != self.found
+        return not differs and Counts.of(again.events).built == self.work.built
+
+
+@frozen
+class Search:
+    start: Any
+    steps: Sequence[Any]
+
+    @classmethod
+    def of(cls, player: Any, start: Any) -> "Search":
+        if hasattr(player, "makes"):  # a player or a preset with no settings may go uncalled
+            player = player()
+        if isinstance(player, players.SeatedPlayer):
+            return cls(start, [lambda state: players.Seat(Random(0)).ask(player, state)])
+        return cls(start, steps_of(player))
+
+    def run(self) -> Outcome:
+        """Run a copy, so that no run learns from the one before."""
+        copy, met, work = Copy(self.steps), _Facts(), Counting()
+        with watching(copy), watching(met), watching(work):
+            began = perf_counter()
+            found = run_followed(self.start, copy.pipeline)
+        if isinstance(found, Iterator):
+            raise PipelineError("the pipeline ends in a stream, so nothing ran: add list, or last")
+        return Outcome(found, work, perf_counter() - began, met.is_eager, met.is_limited)
+
+    def summary(self, outcome: Outcome) -> list[tuple[str, str]]:
+        """Each figure after its name."""
+        found, work = outcome.found, outcome.work
+        rows = (
+            self._of_result(found) if isinstance(found, Result) else [("Result", one_line(found))]
+        )
+        counts = {"built": work.built, "visited": work.visited, "evaluated": work.evaluated}
+        known = [f"{count:,} {name}" for name, count in counts.items() if count]
+        return [*rows, ("Work", ", ".join([*known, f"{outcome.seconds:.3f} s"]))]
+
+    def counts(self, outcome: Outcome) -> dict[str, Any]:
+        """The boards built with `force` before the search, and with no `force` at all."""
+        built = outcome.work.built or 0
+        eager: int | None
+        if outcome.is_eager:
+            with watching(Lazily()):
+                eager, lazy = built, self.run().work.built or 0
+        else:
+            eager, lazy = built_eagerly(self.start, self.steps, EAGER_LIMIT), built
+        remark = _saving(eager, lazy, outcome.work.visited or 0) if eager else self._size(outcome)
+        return {"eager": eager, "lazy": lazy, "least": max(EAGER_LIMIT, lazy), "remark": remark}
+
+    def _of_result(self, result: Result) -> list[tuple[str, str]]:
+        side = player_name(self.start, MAX)
+        kind = "the outcome of the line" if result.decided else "an estimate"
+        rows = [
+            ("Move", one_line(result.move) if result.line else "none"),
+            ("Value", f"{format_value(result.value)} for {side}, {kind}"),
+            ("Line", one_line(" ".join(map(str, result.line))) or "none"),
+        ]
+        return rows if result.depth is None else [*rows, ("Depth", str(result.depth))]
+
+    def _size(self, outcome: Outcome) -> str:
+        stopped = f"The eager search is stopped at {EAGER_LIMIT:,} boards."
+        if not (depth := outcome.work.depth) or not hasattr(self.start, "moves"):
+            return stopped
+        whole = int(estimate_sizes(self.start, depth, Random(0), LINES)[-1].value)
+        rounded = rough_count(round(whole, 2 - len(str(whole))))
+        return f"{stopped} The whole game tree to depth {depth} has about {rounded}."
+
+
+def _saving(eager: int, lazy: int, visited: int) -> str:
+    if lazy >= eager > visited:
+        return (
+            f"This pipeline is not lazy. Its search visits only {plural(visited, 'board')}, "
+            "so one of its steps builds boards before they are asked for."
+        )
+    if lazy >= eager:
+        return "Laziness saves no boards here."
+    spared = plural(eager - lazy, "board")
+    return f"Laziness saves {spared}, which is {1 - lazy / eager:.0%} of the eager count."
+
+
+@define
+class _Facts(Observer):
+    is_eager: bool = False
+    is_limited: bool = False
+
+    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+        self.is_eager |= Fact.EAGER in step.facts
+        if Fact.LIMITS in step.facts:
+            self.is_limited |= bool(step.setting("nodes") or step.setting("seconds"))
+        return run(step, subject)
+
 
 DRAWN = 5_000
 """A search of more boards than this is neither drawn nor stepped through."""
@@ -89,8 +326,7 @@ class Jobs:
     def check(self, name: str, code: str, exercise: str) -> None:
         """Mark a file as `lazytree check` does."""
         # These take a second to import, which most visits need not wait for.
-        from lazytree.marking.reports import in_words
-        from lazytree.marking.subjects import EXERCISE, mark_here
+        from lazytree.marking.subjects import EXERCISE, in_words, mark_here
 
         with self._inside(Program(name, code)):
             mark = mark_here(name, {"exercise": exercise}, EXERCISE)

@@ -2,21 +2,159 @@
 
 import ast
 import json
+import os
 import re
+import tarfile
+from base64 import b64encode
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
+from hashlib import sha512
+from http.client import HTTPException
+from importlib.metadata import Distribution, distribution
+from importlib.resources import files
+from io import BytesIO
 from pathlib import Path
 from string import Template
-from typing import Any
+from typing import Any, Literal, TypedDict
+from urllib.request import urlopen
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from attrs import frozen
 
 from lazytree.course import chapters, exercises
 from lazytree.errors import LazytreeError
-from lazytree.observe.page.page import step_through
-from lazytree.playground.archive import archive
-from lazytree.playground.pins import Pin, fetched, fingerprint, pins
+from lazytree.pictures.pages import step_through
 from lazytree.search.alphabeta import alphabeta
-from lazytree.states.nested import from_nested
+from lazytree.states.written import from_nested
 from lazytree.storage.files import make_folder, remove, write_atomically
+
+# --- The installed toolkit, its games and its dependencies, as one zip file for `site-packages`.
+
+FOR_A_TERMINAL = {"click", "rich"}
+METADATA = ("METADATA", "entry_points.txt")
+"""Games load by these. The rest of the metadata names folders of the machine that installed it."""
+
+
+def archive() -> bytes:
+    """The same installation always gives the same bytes, so that a browser may keep them."""
+    toolkit = distribution("lazytree")
+    contents = dict(_own_files(toolkit))
+    for name in _dependencies(toolkit):
+        contents |= _installed_files(distribution(name))
+    with ZipFile(buffer := BytesIO(), "w") as zipped:
+        for name, content in sorted(contents.items()):
+            zipped.writestr(ZipInfo(name), content, ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _own_files(toolkit: Distribution) -> Iterator[tuple[str, bytes]]:
+    """From wherever its packages are imported, since an editable install lists no source."""
+    for package in {entry.module.partition(".")[0] for entry in toolkit.entry_points}:
+        root = Path(str(files(package)))
+        for path in root.rglob("*"):
+            if path.is_file() and "__pycache__" not in path.parts:
+                yield path.relative_to(root.parent).as_posix(), path.read_bytes()
+    yield from (
+        (name, content) for name, content in _installed_files(toolkit) if "dist-info" in name
+    )
+
+
+def _dependencies(toolkit: Distribution) -> set[str]:
+    always = (each for each in toolkit.requires or () if "extra ==" not in each)
+    return {re.split(r"[^\w-]", each)[0] for each in always} - FOR_A_TERMINAL
+
+
+def _installed_files(installed: Distribution) -> Iterator[tuple[str, bytes]]:
+    if installed.files is None:  # as from a system's package manager
+        raise LazytreeError(f"{installed.name} does not list its files, so install it with pip")
+    for path in installed.files:
+        if path.parts[0].endswith(".dist-info"):
+            is_wanted = path.name in METADATA or path.name.startswith("LICENSE")
+        else:
+            is_wanted = path.suffix == ".py" and path.parts[0] != ".."
+        if is_wanted:
+            yield path.as_posix(), path.read_binary()
+
+
+# --- The packages of other people that the site loads, each pinned by its version and its hashes.
+
+PINS = Path(__file__).with_name("pins.json")
+CDN = "https://cdn.jsdelivr.net/npm"
+PATIENCE = 30
+"""The seconds that a registry may stay silent."""
+
+
+class Fingerprint(TypedDict):
+    size: int
+    integrity: str
+
+
+@frozen
+class Pin:
+    """A tarball from npm or a wheel from PyPI, and those of its `files` that the page loads."""
+
+    name: str
+    version: str
+    licence: str
+    role: Literal["editor", "runtime", "wheel"]
+    url: str
+    integrity: str
+    files: dict[str, Fingerprint]
+
+    def public_address(self, file: str) -> str:
+        return self.url if self.role == "wheel" else f"{CDN}/{self.name}@{self.version}/{file}"
+
+    def local_address(self, file: str) -> str:
+        return f"./third-party/{self.name.lstrip('@').replace('/', '-')}-{self.version}/{file}"
+
+    def unpacked(self, archive: bytes) -> dict[str, bytes]:
+        """Its `files`, and its licence if it has one. A wheel stays whole, licence and all."""
+        if self.role == "wheel":
+            return dict.fromkeys(self.files, archive)
+        with tarfile.open(fileobj=BytesIO(archive)) as tar:
+            return {
+                name: file.read()
+                for member in tar
+                if (name := member.name.partition("/")[2]) in (*self.files, "LICENSE")
+                and (file := tar.extractfile(member))
+            }
+
+
+def pins() -> list[Pin]:
+    return [Pin(**fields) for fields in json.loads(PINS.read_text(encoding="utf-8"))]
+
+
+def fingerprint(content: bytes) -> Fingerprint:
+    """Its size, and its hash in the form that both npm and a browser check."""
+    digest = b64encode(sha512(content).digest()).decode()
+    return {"size": len(content), "integrity": f"sha512-{digest}"}
+
+
+def fetched(pin: Pin) -> dict[str, bytes]:
+    """Its files, from the user's cache if that has the right archive, or else from the registry."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lazytree")
+    kept = cache / f"{pin.name.replace('/', '-')}-{pin.version}{Path(pin.url).suffix}"
+    if os.access(kept, os.R_OK) and _is_as_pinned(archive := kept.read_bytes(), pin):
+        return pin.unpacked(archive)
+    if not _is_as_pinned(archive := downloaded(pin.url), pin):
+        raise LazytreeError(f"{pin.url} does not have the hash that is pinned, so it was not used")
+    with suppress(LazytreeError):  # with no cache to write, it is fetched again next time
+        make_folder(cache)
+        write_atomically(kept, archive)
+    return pin.unpacked(archive)
+
+
+def downloaded(url: str) -> bytes:
+    try:
+        with urlopen(url, timeout=PATIENCE) as response:
+            return bytes(response.read())
+    except (OSError, HTTPException) as error:
+        raise LazytreeError(f"cannot download {url}: {getattr(error, 'reason', error)}") from None
+
+
+def _is_as_pinned(archive: bytes, pin: Pin) -> bool:
+    return fingerprint(archive)["integrity"] == pin.integrity
+
 
 WEB, EXAMPLES = Path(__file__).with_name("web"), Path(__file__).with_name("examples")
 MANIFEST = "playground.json"

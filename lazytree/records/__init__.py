@@ -1,14 +1,22 @@
 """The record of a game, and the parts from which each game makes the readers of its own files."""
 
-from lazytree.records.conversion import convert
-from lazytree.records.endings import fields_of, is_ended, tags_of
 from lazytree.records.journal import read_records
-from lazytree.records.movetext import as_comment, numbered
-from lazytree.records.reading import RejectedGame, read_each, write_each
+from lazytree.records.pgn import (
+    TaggedGame,
+    as_comment,
+    fields_of,
+    has_a_tag,
+    is_ended,
+    numbered,
+    on_one_line,
+    read_tagged,
+    tags_of,
+    write_tagged,
+)
+from lazytree.records.reading import RejectedGame, convert, read_each, write_each
 from lazytree.records.record import GameRecord, Opening, record_of
 from lazytree.records.score_sheets import ScoreSheets
 from lazytree.records.spreadsheets import read_spreadsheet
-from lazytree.records.tagged import TaggedGame, has_a_tag, on_one_line, read_tagged, write_tagged
 from lazytree.records.transcripts import read_transcripts
 from lazytree.storage.files import write_atomically
 from lazytree.storage.text import decoded, read_lines

@@ -24,9 +24,8 @@ from lazytree.storage.files import (
     unless_forced,
     write_atomically,
 )
-from lazytree.storage.formats import GAMES_FILE
+from lazytree.storage.formats import GAMES_FILE, json_line, require_same_settings
 from lazytree.storage.text import read_lines
-from lazytree.storage.versioned import json_line, require_same_settings
 
 T = TypeVar("T")
 

@@ -14,7 +14,7 @@ from lazytree.game import MAX, MIN, State, Turn
 from lazytree.search.result import Result
 from lazytree.states.notation import Moves, move_name, read_moves, read_position, replay, walk
 from lazytree.states.outcomes import draw_value, winner
-from lazytree.storage.versioned import is_finite
+from lazytree.storage.formats import is_finite
 from lazytree.wording import format_value, one_line, plain_number
 
 POINTS: dict[Turn | None, float] = {MAX: 1, None: 0.5, MIN: 0}

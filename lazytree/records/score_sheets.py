@@ -13,12 +13,21 @@ from toolz import groupby
 from lazytree.errors import LazytreeError
 from lazytree.game import MIN, State
 from lazytree.protocols import unclocked
-from lazytree.records.endings import fields_of, is_stopped, tags_of
-from lazytree.records.movetext import by_ply, main_text, numbered, pieces
+from lazytree.records.pgn import (
+    TaggedGame,
+    by_ply,
+    fields_of,
+    is_stopped,
+    main_text,
+    numbered,
+    pieces,
+    read_tagged,
+    tags_of,
+    write_tagged,
+)
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening
 from lazytree.records.spreadsheets import read_spreadsheet
-from lazytree.records.tagged import TaggedGame, read_tagged, write_tagged
 from lazytree.states.notation import only_reading
 from lazytree.titles import DATE, is_title
 

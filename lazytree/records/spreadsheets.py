@@ -10,9 +10,8 @@ from attrs import evolve
 from more_itertools import flatten, locate, rstrip, take
 from toolz import complement
 
-from lazytree.records.tagged import TaggedGame, has_a_tag, tagged_games
-from lazytree.storage.tables import cells_of, whole_rows
-from lazytree.storage.text import read_lines
+from lazytree.records.pgn import TaggedGame, has_a_tag, tagged_games
+from lazytree.storage.text import cells_of, read_lines, whole_rows
 from lazytree.titles import is_title
 
 SEPARATORS = "\t;,|"

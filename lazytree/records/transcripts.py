@@ -13,12 +13,10 @@ from more_itertools import take
 
 from lazytree.errors import LazytreeError
 from lazytree.game import MAX, MIN, State
-from lazytree.records.endings import fields_of
-from lazytree.records.movetext import as_comment
+from lazytree.records.pgn import TaggedGame, as_comment, fields_of
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening, record_of
 from lazytree.records.spreadsheets import read_spreadsheet
-from lazytree.records.tagged import TaggedGame
 from lazytree.states.notation import player_name, plies_in, position_and_moves, read_position
 from lazytree.storage.text import read_lines
 from lazytree.titles import is_title

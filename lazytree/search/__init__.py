@@ -4,13 +4,12 @@ The four main searches are in `lazytree`, and the others are here. To read the s
 minimax.py, alphabeta.py and layers.py.
 """
 
-from lazytree.clock import now, off_the_clock
-from lazytree.search.branches import Subtree
 from lazytree.search.cache import Cache, Table
 from lazytree.search.deepening import deepen
 from lazytree.search.drivers import Aspiration, Driver, MTDf
-from lazytree.search.layers import Layer, Search, Step, layer
-from lazytree.search.limits import Limit, budget
+from lazytree.search.layers import Layer, Search, Step, graft, layer, shorten
+from lazytree.search.limits import Limit, budget, now, off_the_clock
+from lazytree.search.mcts import Subtree
 from lazytree.search.playouts import playouts
 from lazytree.search.prediction import CutModel, Fit, fit_probcut, probcut
 from lazytree.search.principal_variation import pvs
@@ -30,7 +29,6 @@ from lazytree.search.scoring import (
 )
 from lazytree.search.selective import NULL_MOVE, futility, late_moves, null_move
 from lazytree.search.star import star1, star2
-from lazytree.search.subtrees import graft, shorten
 from lazytree.search.table import transposition_table
 from lazytree.search.values import backed_up, maximise, minimise
 from lazytree.states.outcomes import draw_value

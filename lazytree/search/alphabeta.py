@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from lazytree.facts import Fact
-from lazytree.game import MAX, MIN
+from lazytree.game import MAX, MIN, M, S
 from lazytree.node import Node
+from lazytree.parts import Fact
 from lazytree.search.drivers import Driver, driven
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
 from lazytree.search.result import Found, Path, Result, ending_at, nobody_chooses
@@ -51,11 +51,11 @@ def alphabeta_step(evaluate: Evaluator | None, rank: Rank) -> Step:
 
 @stage(Fact.SEARCHES)
 def alphabeta(
-    tree: Tree[Node[Any]],
-    evaluate: Evaluator | None = None,
+    tree: Tree[Node[S, M]],
+    evaluate: Evaluator[S] | None = None,
     layers: Layer | Sequence[Layer] = (),
     driver: Driver | None = None,
-) -> Result:
+) -> Result[M]:
     """Return the value that `minimax` returns, without building any child past a cut.
 
     Each of the `layers` wraps the ones before it, and the `driver` chooses the root's windows.

@@ -7,9 +7,8 @@ from typing import Any, ClassVar, NoReturn
 from attrs import evolve
 
 from lazytree.errors import PipelineError, require_amount
-from lazytree.facts import Fact, has_met
 from lazytree.node import Node
-from lazytree.parts import as_written
+from lazytree.parts import Fact, as_written, has_met
 from lazytree.search.layers import Layer, Search
 from lazytree.search.result import Found, Result, conclude
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, just_above, just_below

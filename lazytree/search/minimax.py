@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
-from lazytree.facts import Fact
-from lazytree.game import MAX, MIN
+from lazytree.game import MAX, MIN, M, S
 from lazytree.node import Node
+from lazytree.parts import Fact
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
 from lazytree.search.scoring import Evaluator, ranking, require_evaluator
 from lazytree.stages import fold
@@ -17,7 +17,7 @@ from lazytree.tree import Tree
 
 
 @stage(Fact.SEARCHES)
-def minimax(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Result:
+def minimax(tree: Tree[Node[S, M]], evaluate: Evaluator[S] | None = None) -> Result[M]:
     """Look at every leaf: MAX takes the greatest child, MIN the least, and the first wins a tie.
 
     `evaluate` estimates the leaves where the game goes on. Without it, every leaf must end it.

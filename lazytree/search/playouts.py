@@ -14,7 +14,7 @@ from lazytree.node import Node
 from lazytree.parts import Part, deferred, require_function
 from lazytree.search.scoring import score, zero
 from lazytree.states.naming import position_name
-from lazytree.states.odds import MAX_PLIES, odds_at
+from lazytree.states.outcomes import MAX_PLIES, odds_at
 from lazytree.watching import hears_boards, observers
 
 Policy = Callable[[Any, Random], Any]

@@ -14,15 +14,13 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from lazytree.errors import LazytreeError, PipelineError, require_count, require_margin
-from lazytree.facts import Fact
 from lazytree.game import awaits_a_player
 from lazytree.node import Node
-from lazytree.parts import Part, as_written
-from lazytree.search.layers import Search, Step, layer
+from lazytree.parts import Fact, Part, as_written
+from lazytree.search.layers import Search, Step, layer, shorten
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Score
 from lazytree.search.selective import likely_bound
-from lazytree.search.subtrees import shorten
 from lazytree.steps import Pipeline, run
 from lazytree.tree import Tree
 

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from lazytree.facts import Fact
 from lazytree.game import MAX, Turn
 from lazytree.node import Node
+from lazytree.parts import Fact
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, just_above, just_below

@@ -13,9 +13,9 @@ from attrs import Factory, define, evolve
 from more_itertools import ilen
 
 from lazytree.errors import LazytreeError, LimitError, require_count
-from lazytree.facts import Fact, has_met
 from lazytree.game import MAX, MIN, State, Turn
 from lazytree.node import Node
+from lazytree.parts import Fact, has_met
 from lazytree.search.result import STAND_PAT, Found, Result, conclude, is_the_end, nobody_chooses
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, score, zero
 from lazytree.states.naming import place

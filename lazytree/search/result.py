@@ -4,13 +4,13 @@ from collections.abc import Callable
 from enum import Enum
 from itertools import islice
 from random import Random
-from typing import Any
+from typing import Any, Generic
 
 from attrs import frozen
 
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, State
-from lazytree.node import Node, marked
+from lazytree.node import M_co, Node, marked
 from lazytree.protocols import is_a_mean
 from lazytree.search.scoring import Score, reported
 from lazytree.states.naming import place
@@ -34,7 +34,7 @@ STAND_PAT = _Pat.STAND_PAT
 
 
 @frozen(repr=False)
-class Result:
+class Result(Generic[M_co]):
     """The value of a tree from MAX's side, and the line of best play that reaches it.
 
     `decided` says that the line ends the game, so `value` is an outcome and not an estimate.
@@ -47,17 +47,18 @@ class Result:
     """
 
     value: float
-    line: tuple[Any, ...]
+    line: tuple[M_co, ...]
     decided: bool = False
     depth: int | None = None
     solved: bool | None = None
-    ranking: tuple["Result", ...] = ()
+    ranking: tuple["Result[M_co]", ...] = ()
     simulations: int | None = None
 
     @property
-    def move(self) -> Any:
+    def move(self) -> M_co:
         """The best move, or None if the root is a leaf."""
-        return self.line[0] if self.line else None
+        # The type leaves None out, or every `play(result.move)` would need a check.
+        return self.line[0] if self.line else None  # type: ignore[return-value]
 
     def __repr__(self) -> str:
         shown = ["value", "line", "decided"]

@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from lazytree.errors import DrawValueError, LazytreeError
-from lazytree.game import State
+from lazytree.game import S, State
 from lazytree.node import Node
 from lazytree.parts import require_function
 from lazytree.protocols import HasDrawValue, has, is_for_one, stated_draw
@@ -20,7 +20,7 @@ from lazytree.states.outcomes import (
     result_for_max,
 )
 
-Evaluator = Callable[[Any], float]
+Evaluator = Callable[[S], float]
 """Estimates an unfinished position, from MAX's side."""
 
 Score = tuple[float, float, int]

@@ -14,12 +14,11 @@ from typing import Any
 from attrs import define
 
 from lazytree.errors import PipelineError, require_count, require_margin
-from lazytree.facts import Fact
 from lazytree.game import CHANCE, MAX, awaits_a_player
 from lazytree.node import Node
-from lazytree.parts import require_function
+from lazytree.parts import Fact, require_function
 from lazytree.protocols import HasAfterNullMove, has
-from lazytree.search.layers import Search, Step, layer
+from lazytree.search.layers import Search, Step, graft, layer, shorten
 from lazytree.search.result import Found
 from lazytree.search.scoring import (
     HIGHEST,
@@ -30,7 +29,6 @@ from lazytree.search.scoring import (
     just_below,
     number,
 )
-from lazytree.search.subtrees import graft, shorten
 from lazytree.tree import Tree
 
 Noisy = Callable[[Any, Any], object]

@@ -10,13 +10,13 @@ from numbers import Real
 from attrs import frozen
 
 from lazytree.errors import LazytreeError
-from lazytree.facts import Fact
 from lazytree.game import CHANCE, MAX, MIN
+from lazytree.parts import Fact
+from lazytree.search.deepening import GameTree
+from lazytree.search.expectimax import Mean
 from lazytree.search.layers import Search, Step, layer
-from lazytree.search.mean import Mean
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, estimated, ordinary
-from lazytree.search.solving import GameTree
 from lazytree.states.naming import place
 from lazytree.tree import Tree, no_children
 

@@ -11,8 +11,8 @@ from typing import Any
 from attrs import evolve
 
 from lazytree.errors import PipelineError
-from lazytree.facts import Fact
 from lazytree.node import Node
+from lazytree.parts import Fact
 from lazytree.protocols import canonical
 from lazytree.search.cache import TABLE_SIZE, Cache, Table
 from lazytree.search.layers import Search, Step, layer

@@ -10,9 +10,9 @@ from typing import Any, overload
 from attrs import define
 
 from lazytree.errors import LazytreeError
-from lazytree.facts import Fact
 from lazytree.game import MAX, MIN, Turn
 from lazytree.node import Node
+from lazytree.parts import Fact
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.scoring import Evaluator
 from lazytree.steps import require_searchable, stage

@@ -10,8 +10,8 @@ from attrs import field, frozen
 from toolz import groupby
 
 from lazytree.errors import LazytreeError
-from lazytree.markup import SANS, Element, as_xml, svg_document, tag
 from lazytree.protocols import HasDiagram, has
+from lazytree.wording import SANS, Element, as_xml, svg_document, tag
 
 X_KING, O_KING = "\N{BLACK DRAUGHTS KING}", "\N{WHITE DRAUGHTS KING}"
 DRAWN = f"XO.- {X_KING}{O_KING}"

@@ -19,8 +19,8 @@ from lazytree.game import CHANCE, State
 from lazytree.protocols import stated_draw, usual_start
 from lazytree.states.naming import position_name
 from lazytree.states.notation import move_name, walk
-from lazytree.states.odds import MOST_MOVES, random_game
-from lazytree.storage.versioned import checksum
+from lazytree.states.outcomes import MOST_MOVES, random_game
+from lazytree.storage.formats import checksum
 from lazytree.wording import listed, one_line
 
 PLIES, READINGS = 1000, 100

@@ -1,9 +1,158 @@
-"""Every format that lazytree stores. Each version of each has a sample among the tests."""
+"""Stored files: JSON that names its format and its version."""
 
+import gzip
+import json
 import re
+import sys
+import zlib
+from collections.abc import Callable, Mapping
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
-from lazytree.storage.versioned import Format, Stored, ordered_checksum
+from attrs import frozen
+
+from lazytree.errors import LazytreeError, LimitError, StaleError
+from lazytree.storage.files import require_file_name, write_atomically
+from lazytree.storage.text import decoded
+
+MAX_BYTES = 500_000_000
+GZIP = b"\x1f\x8b"
+
+Stored = dict[str, Any]
+
+
+@frozen
+class Format:
+    """A kind of file, and the command that makes one. A name that ends in .gz is compressed.
+
+    Each of the `migrations` takes what one version stored to the next, from version 1 on.
+    """
+
+    name: str
+    command: str
+    migrations: tuple[Callable[[Stored], Stored], ...] = ()
+
+    @property
+    def version(self) -> int:
+        return len(self.migrations) + 1
+
+    def line(self, **fields: object) -> bytes:
+        """The `fields` after the format's name and version, as one line of JSON."""
+        return json_line({"format": self.name, "version": self.version} | fields)
+
+    def save(self, path: Path, **fields: object) -> None:
+        content = self.line(**fields)
+        if len(content) > MAX_BYTES:
+            raise LimitError(f"cannot write {path}: the file holds at most {MAX_BYTES:,} bytes")
+        is_compressed = path.suffix.lower() == ".gz"
+        write_atomically(path, gzip.compress(content, mtime=0) if is_compressed else content)
+
+    def load(self, path: Path) -> dict[str, Any]:
+        foreign = LazytreeError(f"{path} is not a {self.name}; `{self.command}` makes one")
+        content = self._content(path)
+        if self.name not in content:
+            raise foreign
+        try:
+            stored = json.loads(content)
+        except (ValueError, RecursionError) as error:
+            raise self.damaged(path, f"damaged or cut short: {error}") from None
+        if not isinstance(stored, dict) or stored.get("format") != self.name:
+            raise foreign
+        return self.migrated(path, stored)
+
+    def save_positions(
+        self, path: Path, game: str, positions: Mapping[str, Any], **more: object
+    ) -> None:
+        """A file that says something of each position of a game, with a checksum."""
+        self.save(path, game=game, **more, sha256=checksum(game, positions), positions=positions)
+
+    def load_positions(self, path: Path, is_entry: Callable[[Any], bool]) -> dict[str, Any]:
+        stored = self.load(path)
+        game, positions = stored.get("game"), stored.get("positions")
+        are_named = isinstance(game, str) and isinstance(stored.get("classes"), bool)
+        if not (are_named and isinstance(positions, dict)):
+            raise self.damaged(path, "damaged: its header is malformed")
+        if not all(map(is_entry, positions.values())):
+            raise self.damaged(path, "damaged: a position is malformed")
+        if stored.get("sha256") != checksum(game, positions):
+            raise self.damaged(path, "damaged: its checksum does not match")
+        return stored
+
+    def migrated(self, path: Path, stored: Stored) -> Stored:
+        """What a file of any earlier version holds, as this version would have stored it."""
+        if type(version := stored.get("version")) is not int or version < 1:
+            raise self.damaged(path, "damaged: its header is malformed")
+        if version > self.version:
+            raise LazytreeError(
+                f"{path} has format version {version}, and this lazytree reads {self.version}: "
+                "upgrade lazytree"
+            )
+        for migrate in self.migrations[version - 1 :]:
+            stored = migrate(stored)
+        return stored
+
+    def is_named_in(self, path: Path) -> bool:
+        return f'"{self.name}"' in self._content(path)
+
+    def damaged(self, path: Path, how: str) -> LazytreeError:
+        return LazytreeError(f"{path} is {how}; make it again with `{self.command}`")
+
+    def _content(self, path: Path) -> str:
+        require_file_name(path)
+        too_large = LimitError(f"{path} passes a {self.name}'s limit of {MAX_BYTES:,} bytes")
+        try:
+            if path.stat().st_size > MAX_BYTES:
+                raise too_large
+            content = path.read_bytes() if path.is_file() else b""
+            if content.startswith(GZIP):
+                content = gzip.open(BytesIO(content)).read(MAX_BYTES + 1)  # noqa: SIM115
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise self.damaged(path, f"damaged or cut short: {error}") from None
+        except OSError as error:
+            raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
+        if len(content) > MAX_BYTES:
+            raise too_large
+        return decoded(content)
+
+
+def require_same_settings(
+    path: Path, stored: Mapping[str, object], given: Mapping[str, object]
+) -> None:
+    """Refuse to resume the work in a file with other settings, and name each difference."""
+    differences = [
+        f"{key} is {json.dumps(stored.get(key))} there and {json.dumps(given.get(key))} here"
+        for key in {**given, **stored}
+        if stored.get(key) != given.get(key)
+    ]
+    if differences:
+        raise StaleError(
+            f"{path} was begun with other settings: {'; '.join(differences)}. "
+            "Resume it with those, or name another file"
+        )
+
+
+def is_finite(number: float) -> bool:
+    """JSON as Python reads it has NaN, infinities, and whole numbers too large for a float."""
+    return abs(number) <= sys.float_info.max
+
+
+def json_line(fields: Mapping[str, object]) -> bytes:
+    return f"{json.dumps(fields, separators=(',', ':'))}\n".encode()
+
+
+def checksum(*content: object) -> str:
+    """Of the content, not of the bytes, so that an editor may lay the file out anew."""
+    return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def ordered_checksum(data: object) -> str:
+    """Its keys stay in their order: those that are numbers would sort otherwise once read back."""
+    return checksum(json.dumps(data))
+
+
+# --- Every format that lazytree stores. Each version of each has a sample among the tests.
 
 CODE = re.compile(r"pipeline \d+|from|features|exact|rival|teacher|horizon|evaluator")
 """The settings that name a function. Version 1 put a checksum of its bytecode after each."""

@@ -10,8 +10,8 @@ from time import perf_counter
 
 from games.othello import Board
 from lazytree.catalogue import Experiment, installed_games, load_game
-from lazytree.observe.comparing.intervals import mean, ratio
-from lazytree.observe.comparing.size import _mean, _widths
+from lazytree.observe.size import _mean, _widths
+from lazytree.observe.summary import mean, ratio
 
 STUDENT = {5: 2.776, 10: 2.262, 30: 2.045, 100: 1.984}
 POPULATIONS = {

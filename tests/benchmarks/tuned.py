@@ -19,7 +19,7 @@ from games import connect4
 from games.othello import Board, weighted_discs
 from lazytree import MAX, alphabeta, game_tree, pipe, prune, tuned
 from lazytree.observe import compare
-from lazytree.observe.comparing.lineups import LADDER
+from lazytree.observe.comparison import LADDER
 from lazytree.search.cache import TABLE_SIZE
 
 STATED_BYTES_AN_ENTRY = 1000

@@ -6,7 +6,7 @@ from functools import reduce
 
 from hypothesis import strategies as st
 
-from lazytree.storage.versioned import checksum
+from lazytree.storage.formats import checksum
 
 NUMBERS = (
     *("0", "-1", "00", "99", "9" * 9, "9" * 20, "9" * 400, "9" * 5000, "1e999", "1e-999", "1/0"),

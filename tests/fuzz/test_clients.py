@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lazytree.arena import Locker, Seat
 from lazytree.engines import client, gtp
-from lazytree.engines.program import LONGEST_LINE, Program, ProgramError
+from lazytree.engines.client import LONGEST_LINE, Program, ProgramError
 from tests.fuzz.fuzzing import fuzz, game_named
 from tests.fuzz.strategies import texts
 

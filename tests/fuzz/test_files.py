@@ -13,12 +13,12 @@ from lazytree.arena import Book
 from lazytree.catalogue.game_files import playable_games, read_openings
 from lazytree.endgames import EndgameTable
 from lazytree.hidden.matrix_files import read_matrix
-from lazytree.learn.courses.checkpoints import Checkpoints
-from lazytree.learn.memory import Memory
-from lazytree.learn.score_files import read_scored_moves
+from lazytree.learn.datasets import read_scored_moves
+from lazytree.learn.rote import Memory
+from lazytree.learn.runs import Checkpoints
 from lazytree.records import RejectedGame, read_records
 from lazytree.storage import formats
-from lazytree.storage.versioned import Format
+from lazytree.storage.formats import Format
 from tests.fuzz.fuzzing import SAMPLES, finished, fuzz, game_named, saved
 from tests.fuzz.strategies import contents, stored
 

@@ -10,11 +10,11 @@ from games import othello
 from games.backgammon.gnu_ids import read_match_id, read_position_id
 from games.othello.records import ggf
 from lazytree import LazytreeError
-from lazytree.catalogue.players.specs import load_player
+from lazytree.catalogue.players import load_player
 from lazytree.cli.options import read_bounds, read_depth, read_seconds
 from lazytree.evaluators import Linear
 from lazytree.hidden.matrix_files import parse_lists, read_matrix
-from lazytree.learn.courses.checkpoints import Checkpoints
+from lazytree.learn.runs import Checkpoints
 from lazytree.records import GameRecord, TaggedGame
 from lazytree.storage import formats
 from tests.fuzz.fuzzing import game_named, promptly, saved

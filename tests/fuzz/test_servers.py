@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from lazytree.arena import at_random
 from lazytree.engines import Thinker
-from lazytree.engines.gtp_server import GtpServer
+from lazytree.engines.gtp import GtpServer
 from tests.fuzz.fuzzing import fuzz, game_named
 from tests.fuzz.strategies import texts
 

@@ -12,12 +12,12 @@ from hypothesis import strategies as st
 
 from games.backgammon.gnu_ids import read_match_id, read_position_id
 from lazytree import CHANCE, LazytreeError, from_nested, replay
-from lazytree.arena.openings import read_opening
-from lazytree.catalogue.players import settings, specs
-from lazytree.cli import entrants, options
-from lazytree.cli.commands import table, train
-from lazytree.cli.terminal import human
-from lazytree.cli.terminal.board_view import terminal
+from lazytree.arena.playing import read_opening
+from lazytree.catalogue import players
+from lazytree.cli import options
+from lazytree.cli import terminal as human
+from lazytree.cli.terminal import terminal
+from lazytree.commands import table, train
 from lazytree.engines import located
 from lazytree.hidden.matrix_files import parse_lists
 from lazytree.states.notation import read_position
@@ -135,12 +135,12 @@ def test_specs(name, monkeypatch):
     """No player is asked to move, and a spec that names code or a program is only split."""
     game = game_named(name)
     shutil.copytree(SAMPLES, ".", dirs_exist_ok=True)
-    monkeypatch.setattr(specs, "load", pytest.fail)
-    monkeypatch.setattr(settings, "load_function", pytest.fail)
+    monkeypatch.setattr(players, "load", pytest.fail)
+    monkeypatch.setattr(players, "load_function", pytest.fail)
     for seed in SPECS[name]:
-        entrants.read_player(game, seed)
+        human.read_player(game, seed)
     fuzz(
-        lambda spec: specs.runs_a_file(spec) or entrants.read_player(game, spec), texts(SPECS[name])
+        lambda spec: players.runs_a_file(spec) or human.read_player(game, spec), texts(SPECS[name])
     )
 
 

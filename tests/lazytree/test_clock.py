@@ -8,18 +8,18 @@ import pytest
 from games.nim import Board
 from lazytree import alphabeta, game_tree, pipe, prune
 from lazytree.arena import warm_up
-from lazytree.arena.clock import OutOfTimeError, within
-from lazytree.clock import warm_ups_put_off
+from lazytree.arena.playing import OutOfTimeError, within
 from lazytree.errors import BudgetError
 from lazytree.search import budget, now, off_the_clock
+from lazytree.search.limits import warm_ups_put_off
 
 
 @pytest.fixture
 def wait(monkeypatch):
     """Let seconds go by, on a clock that moves in no other way."""
     time = [1000]
-    monkeypatch.setattr("lazytree.clock.monotonic", lambda: time[-1])
-    monkeypatch.setattr("lazytree.clock._reading", (None, 0))
+    monkeypatch.setattr("lazytree.search.limits.monotonic", lambda: time[-1])
+    monkeypatch.setattr("lazytree.search.limits._reading", (None, 0))
     return lambda seconds: time.append(time[-1] + seconds)
 
 
@@ -59,7 +59,7 @@ def test_a_warm_up_runs_at_once_unless_it_is_put_off():
 def test_a_call_that_is_out_of_time_while_blocked_hangs_no_profiler_and_ends_when_it_wakes():
     program = """
 import sys, threading
-from lazytree.arena.clock import OutOfTimeError, within
+from lazytree.arena.playing import OutOfTimeError, within
 gate = threading.Event()
 try:
     within(0.05, lambda: gate.wait() and print("it went on"))

@@ -31,8 +31,8 @@ from lazytree.errors import DrawValueError, LazytreeError
 from lazytree.horizons import keep_best
 from lazytree.learn import Memory, by_rote, examples, generalisation, studied
 from lazytree.observe import trace
-from lazytree.observe.tracing.narration import narrate
 from lazytree.search import BestMoves, MTDf, score, transposition_table
+from lazytree.tracing.narration import narrate
 from tests.toys import expectation, finite_graphs, graphs, nested_lists, worth
 
 

@@ -1,13 +1,24 @@
 import gzip
 import json
+import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from more_itertools import unique_everseen
 
-from lazytree.storage import formats
+from lazytree.storage.formats import Format
 
 SAMPLES = Path(__file__).parents[1] / "samples"
-FORMATS = [each for each in vars(formats).values() if isinstance(each, formats.Format)]
+ROOT = SAMPLES.parents[1]
+DECLARING = [
+    import_module(".".join(path.relative_to(ROOT).with_suffix("").parts))
+    for path in (ROOT / "lazytree").rglob("*.py")
+    if re.search(r"\bFormat\(", path.read_text(encoding="utf-8"))
+]
+FORMATS = list(
+    unique_everseen(it for each in DECLARING for it in vars(each).values() if type(it) is Format)
+)
 
 
 def header(path):
@@ -21,13 +32,7 @@ def test_every_version_of_every_format_has_a_sample():
     assert {header(path) for path in SAMPLES.rglob("*.*")} == versions
 
 
-def test_no_format_is_declared_elsewhere():
-    sources = Path(formats.__file__).parents[1].rglob("*.py")
-    declaring = [path.name for path in sources if 'Format("' in path.read_text(encoding="utf-8")]
-    assert declaring == ["formats.py"]
-
-
 @pytest.mark.parametrize("kind", FORMATS, ids=lambda kind: kind.name)
 def test_the_manual_lists_the_format_with_its_version(kind):
-    page = (SAMPLES.parents[1] / "docs" / "limits.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "limits.md").read_text(encoding="utf-8")
     assert f"| `{kind.name}` | {kind.version} |" in page

@@ -66,7 +66,7 @@ def test_a_compressed_file_that_is_cut_short_or_too_large_is_refused(tmp_path, m
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(LazytreeError, match="cut short"):
         Linear.load(path, same)
-    monkeypatch.setattr("lazytree.storage.versioned.MAX_BYTES", 1000)
+    monkeypatch.setattr("lazytree.storage.formats.MAX_BYTES", 1000)
     path.write_bytes(gzip.compress(b" " * 100_000))
     with pytest.raises(LazytreeError, match="limit of 1,000 bytes"):
         Linear.load(path, same)

@@ -18,10 +18,13 @@ def loaded_by(program):
 
 
 def test_games_and_examples_import_only_public_names():
-    """import-linter keeps them to the public packages, but cannot see a name within one."""
+    table = (ROOT / "docs" / "reference" / "README.md").read_text(encoding="utf-8")
     for path in [*(ROOT / "games").rglob("*.py"), *(ROOT / "docs").rglob("*.py")]:
         for each in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(each, ast.Import):
+                assert not [it.name for it in each.names if it.name.startswith("lazytree.")], path
             if isinstance(each, ast.ImportFrom) and each.module.startswith("lazytree"):
+                assert f"| [`{each.module}`]" in table, path
                 public = import_module(each.module).__all__
                 assert {alias.name for alias in each.names} <= set(public), path
 
@@ -30,7 +33,16 @@ def test_importing_the_library_loads_nothing_heavy():
     loaded = loaded_by("import lazytree")
     assert "lazytree" in loaded
     assert not {"click", "rich", "matplotlib", "numpy", "games"} & loaded
-    assert not {"lazytree.checks", "lazytree.observe", "lazytree.storage"} & loaded
+    assert (
+        not {
+            "lazytree.checks",
+            "lazytree.tracing",
+            "lazytree.pictures",
+            "lazytree.observe",
+            "lazytree.storage",
+        }
+        & loaded
+    )
 
 
 def test_the_catalogue_and_marking_load_nothing_of_the_command_line():
@@ -41,7 +53,7 @@ def test_the_catalogue_and_marking_load_nothing_of_the_command_line():
 def test_the_help_loads_no_command():
     loaded = loaded_by("from lazytree.cli.main import main; main(['--help'])")
     assert "compare" in loaded  # a word of the help itself
-    assert not {"rich", "lazytree.cli.commands", "lazytree.arena"} & loaded
+    assert not {"rich", "lazytree.commands", "lazytree.arena"} & loaded
 
 
 def test_evaluating_patterns_loads_no_extra():
@@ -70,7 +82,7 @@ def test_there_is_no_circle_of_imports():
     [
         ("search/principal_variation.py", ["pvs", "_scout"]),
         ("search/drivers.py", ["Aspiration", "MTDf"]),
-        ("ordering/hints.py", ["Killers", "_promoted"]),
+        ("ordering.py", ["Killers", "_promoted"]),
     ],
 )
 def test_our_own_parts_need_only_public_names(file, names):

@@ -13,11 +13,11 @@ from lazytree.ordering import *
 from lazytree.search import *
 
 start = Board()
-assert_type(pipe(start, game_tree, prune(4), alphabeta(ev)), Result)
-assert_type(pipe(start, game_tree, prune(4), force, minimax()), Result)
-assert_type(pipe(start, game_tree, force(limit=9), memoize), Tree[Node[Board]])
+assert_type(pipe(start, game_tree, prune(4), alphabeta(ev)), Result[str])
+assert_type(pipe(start, game_tree, prune(4), force, minimax()), Result[str])
+assert_type(pipe(start, game_tree, force(limit=9), memoize), Tree[Node[Board, str]])
 assert_type(pipe(start, game_tree, count_built(Counts()), fmap(str)), Tree[str])
-assert_type(pipe(start, game_tree, keep_if(lambda node: node.ply < 3)), Tree[Node[Board]])
+assert_type(pipe(start, game_tree, keep_if(lambda node: node.ply < 3)), Tree[Node[Board, str]])
 hint = History()
 search = alphabeta(ev, [pvs(), update_hints(hint), transposition_table()], MTDf())
 assert_type(pipe(start, game_tree(order=[hint]), budget(nodes=9), deepen(search), next), Result)

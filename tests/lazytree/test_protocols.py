@@ -6,8 +6,8 @@ from pathlib import Path
 
 from games.poker import Kuhn
 from lazytree import protocols
-from lazytree.checks.members import IS_METHOD
-from lazytree.hidden.guessing import face_up
+from lazytree.checks.game import IS_METHOD
+from lazytree.hidden.players import face_up
 from lazytree.protocols import MEMBERS, HasProbability, HasView, has
 from lazytree.states.secrecy import veiled
 

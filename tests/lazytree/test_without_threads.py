@@ -14,7 +14,6 @@ from lazytree import Counts, alphabeta, count_built, game_tree, minimax, prune, 
 from lazytree.arena import at_random, match, play
 from lazytree.errors import ForfeitError, LimitError
 from lazytree.observe import draw, frames, step_through, trace
-from lazytree.observe.tracing import streaming
 
 SMALL = game_tree, prune(2), alphabeta(weighted_discs)
 
@@ -45,7 +44,7 @@ def test_a_huge_search_gives_its_first_events_and_then_names_the_limit(request, 
     huge = tuned(weighted_discs, depth=60)
     expected = list(islice(trace(Board(), huge), 500))
     request.getfixturevalue("in_a_browser")
-    monkeypatch.setattr(streaming, "READ_AHEAD", 500)
+    monkeypatch.setattr("lazytree.tracing.trace.READ_AHEAD", 500)
     stream = trace(Board(), huge)
     assert list(islice(stream, 500)) == expected
     with pytest.raises(LimitError, match="at most 500 events"):
@@ -54,7 +53,7 @@ def test_a_huge_search_gives_its_first_events_and_then_names_the_limit(request, 
 
 def test_a_trace_may_be_just_as_long_as_the_limit(in_a_browser, monkeypatch):
     whole = list(trace(Board(), *SMALL))
-    monkeypatch.setattr(streaming, "READ_AHEAD", len(whole))
+    monkeypatch.setattr("lazytree.tracing.trace.READ_AHEAD", len(whole))
     assert list(trace(Board(), *SMALL)) == whole
 
 

@@ -136,7 +136,7 @@ def test_a_file_cut_anywhere_resumes_to_the_same_bytes(tmp_path):
 
 
 def test_a_resumed_run_plays_only_what_is_missing(tmp_path, monkeypatch):
-    monkeypatch.setattr("lazytree.arena.rehearsal.MOST_GAMES", 1)
+    monkeypatch.setattr("lazytree.arena.tournaments.MOST_GAMES", 1)
     path, asked = tmp_path / "games", []
 
     def noted(state):

@@ -12,7 +12,7 @@ from lazytree.checks import check_search
 from lazytree.checks.search import grade_search
 from lazytree.checks.signatures import call_of
 from lazytree.errors import CheckError, LazytreeError
-from lazytree.marking.adapters import berkeley, mit
+from lazytree.marking.subjects import berkeley, mit
 from tests.lazytree.checks import students
 from tests.lazytree.checks.coursework import (
     ACTION,

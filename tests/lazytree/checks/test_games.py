@@ -6,7 +6,7 @@ from docs.stones import Stones
 from games import othello, tictactoe
 from lazytree import MAX, MIN, Tree, game_tree, leaf, pipe, prune, replay, unfold
 from lazytree.checks import check_evaluator, check_game, check_tree
-from lazytree.checks.exploring import MOVES_A_PLAYOUT, Explorer
+from lazytree.checks.rules import MOVES_A_PLAYOUT, Explorer
 from lazytree.errors import CheckError
 from lazytree.evaluators import Linear
 from tests.lazytree.checks import broken_games as broken

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, replace
 from enum import Enum
 from importlib import import_module
-from importlib.metadata import entry_points
 from typing import NamedTuple
 
 import pytest
 
 from lazytree import CHANCE, MAX
+from lazytree.catalogue import installed_games, load_game
 from lazytree.checks import check_game
-from lazytree.checks.members import require_members
+from lazytree.checks.game import require_members
 from lazytree.errors import CheckError, MissingExtraError
-from lazytree.hidden.guessing import face_up
+from lazytree.hidden.players import face_up
 
 
 @dataclass(frozen=True)
@@ -191,10 +191,10 @@ def test_a_proxy_is_judged_by_what_it_passes_on():
     assert passes(face_up(sticks_with(priority=method, bounds=(-1, 1))))
 
 
-@pytest.mark.parametrize("game", entry_points(group="lazytree.games"), ids=lambda game: game.name)
+@pytest.mark.parametrize("game", installed_games())
 def test_no_shipped_game_is_accused(game):
     try:
-        require_members(game.load()())
+        require_members(load_game(game).board())
     except MissingExtraError as error:
         pytest.skip(str(error))
 

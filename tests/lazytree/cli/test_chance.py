@@ -9,7 +9,7 @@ import pytest
 from games.backgammon import Board
 from lazytree.arena import at_random, match
 from lazytree.engines import Thinker, gtp
-from lazytree.engines.gtp_server import GtpServer
+from lazytree.engines.gtp import GtpServer
 
 ENDING = f"{Board.of({2: 1, 5: 1}, {6: 1}).position_id} 4-1"
 # After 5/off, Black fails to bear off from the 6 point with 9 rolls in 36, and then White wins.

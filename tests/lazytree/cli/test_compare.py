@@ -10,7 +10,7 @@ import pytest
 
 from games.othello import Board, weighted_discs
 from lazytree.catalogue import load_pipeline
-from lazytree.observe.comparing.lineups import LADDER
+from lazytree.observe.comparison import LADDER
 
 NAMES = ["eager-minimax", "eager-alphabeta", "lazy-minimax", "lazy-alphabeta"]
 

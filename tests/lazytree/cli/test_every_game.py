@@ -11,7 +11,7 @@ import pytest
 from toolz import concat
 
 from lazytree.catalogue.games import installed
-from lazytree.cli.main import SECTIONS
+from lazytree.cli.main import command_names
 
 KALAH = f"{Path(__file__).parents[3] / 'docs' / 'kalah.py'}:Board"
 EXTRAS = {"chess": "chess", "openspiel:tic_tac_toe": "pyspiel", "train": "scipy", "matrix": "scipy"}
@@ -96,7 +96,7 @@ COMMANDS = {
 def test_no_game_and_no_command_is_left_out():
     assert set(installed("games")) <= set(GAMES)
     without_a_game = {"papers", "exercises", "playground"}
-    assert {*COMMANDS, *without_a_game} == set(concat(SECTIONS.values()))
+    assert {*COMMANDS, *without_a_game} == set(command_names())
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from games.chess import Board
-from lazytree.cli.terminal.board_view import show_board, terminal
+from lazytree.cli.terminal import show_board, terminal
 from lazytree.records import read_records
 
 SAMPLES = Path(__file__).parents[2] / "samples"

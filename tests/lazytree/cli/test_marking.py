@@ -55,7 +55,7 @@ LOOPS = {
 
 @pytest.mark.parametrize(("code", "subject"), LOOPS.values(), ids=LOOPS)
 def test_an_endless_loop_is_stopped_though_no_timeout_is_given(run, monkeypatch, code, subject):
-    monkeypatch.setattr("lazytree.marking.watchdog.STUCK", 2)
+    monkeypatch.setattr("lazytree.marking.marks.STUCK", 2)
     Path("loop.py").write_text(code)
     done = run(f"check {subject} --json")
     assert (done.code, '"kind": "timeout"' in done.out) == (1, True)
@@ -63,13 +63,13 @@ def test_an_endless_loop_is_stopped_though_no_timeout_is_given(run, monkeypatch,
 
 @pytest.mark.parametrize("subjects", ["nim", "nim tictactoe", "nim --evaluator zero --csv"])
 def test_a_model_that_never_loads_is_nobodys_mark(run, monkeypatch, subjects):
-    monkeypatch.setattr("lazytree.marking.watchdog.STUCK", 1)
+    monkeypatch.setattr("lazytree.marking.marks.STUCK", 1)
     Path("loop.py").write_text("while True: pass")
     assert "loop.py:it was stuck for 1 s" in run(f"check {subjects} --like loop.py:it").error
 
 
 def test_a_slow_check_is_not_taken_for_a_stuck_one(run, monkeypatch):
-    monkeypatch.setattr("lazytree.marking.watchdog.STUCK", 6)
+    monkeypatch.setattr("lazytree.marking.marks.STUCK", 6)
     Path("slow.py").write_text(
         "import time\nnaps = [1] * 7\n"
         "def it(board):\n    if naps: time.sleep(naps.pop())\n    return 0"

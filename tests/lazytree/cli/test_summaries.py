@@ -163,8 +163,8 @@ def test_a_default_depth_is_lowered_only_for_a_pipeline_that_builds_everything()
 
 def test_tracing_the_memory_repeats_only_a_small_part_of_the_work(run, monkeypatch):
     played, play = [], Board.play
-    monkeypatch.setattr("lazytree.observe.comparing.comparison.TRACING_SHARE", 0)
-    monkeypatch.setattr("lazytree.observe.comparing.comparison.LEAST_TRACING", 0)
+    monkeypatch.setattr("lazytree.observe.comparison.TRACING_SHARE", 0)
+    monkeypatch.setattr("lazytree.observe.comparison.LEAST_TRACING", 0)
     monkeypatch.setattr(Board, "play", lambda *args: (played.append(1), play(*args))[1])
     run("compare othello --no-memory")
     without = len(played)

@@ -9,8 +9,8 @@ import pytest
 from lazytree import alphabeta, force, from_nested
 from lazytree.catalogue.games import installed
 from lazytree.observe import quiz_page
-from lazytree.observe.page.page import page_of
-from lazytree.observe.tracing.recording import record
+from lazytree.pictures.pages import page_of
+from lazytree.tracing.trace import record
 from tests.lazytree.checks import students
 from tests.toys import expectation, leaves_built
 

@@ -9,7 +9,7 @@ from games.othello import Board, Board4, weighted_discs
 from lazytree import MAX, alphabeta, game_tree, pipe, prune
 from lazytree.arena import at_random, player
 from lazytree.engines import GameClock, Thinker
-from lazytree.engines.gtp_server import GtpServer
+from lazytree.engines.gtp import GtpServer
 
 PLAIN = [game_tree, prune(3), alphabeta(weighted_discs)]
 NEEDED = [

@@ -8,8 +8,16 @@ from more_itertools import iterate, nth
 from lazytree import LazytreeError
 from lazytree.evaluators import Linear
 from lazytree.learn import generalisation
-from lazytree.learn.alpha import MOST_TALLIES, Alpha, Term, corrected, renewed, reset
-from lazytree.learn.generalisation import Duel, Rivals
+from lazytree.learn.generalisation import (
+    MOST_TALLIES,
+    Alpha,
+    Duel,
+    Rivals,
+    Term,
+    corrected,
+    renewed,
+    reset,
+)
 from tests.lazytree.learn.orchard import Orchard, crops
 
 BASE = Linear(crops, {"fruit": 1})

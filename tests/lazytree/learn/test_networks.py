@@ -26,7 +26,7 @@ from lazytree.evaluators import Network, batched  # noqa: E402
 from lazytree.evaluators.network import weight_count  # noqa: E402
 from lazytree.learn import least_squares, temporal_differences  # noqa: E402
 from lazytree.learn.backprop import gradient  # noqa: E402
-from lazytree.learn.pupils import new_pupil  # noqa: E402
+from lazytree.learn.temporal import new_pupil  # noqa: E402
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "network-v1-backgammon.json"
 

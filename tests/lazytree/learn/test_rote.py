@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from games import checkers, nim, tictactoe
 from lazytree import MAX, LazytreeError, alphabeta, game_tree, minimax, pipe, prune
 from lazytree.learn import Memory, by_rote, direction, effective_depth, studied
-from lazytree.learn.memory import Entry, aged, forgetting
+from lazytree.learn.rote import Entry, aged, forgetting
 from tests.lazytree.learn.orchard import Orchard, fruit
 from tests.toys import estimate, graphs
 

@@ -12,7 +12,7 @@ from games import connect4, nim, othello, tictactoe
 from lazytree import MAX, LazytreeError, random_tree
 from lazytree.catalogue import Experiment
 from lazytree.observe import estimate_perft, perft
-from lazytree.observe.comparing.intervals import STUDENT, mean, ratio
+from lazytree.observe.summary import STUDENT, mean, ratio
 
 
 def holds(estimate, truth):

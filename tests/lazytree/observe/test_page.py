@@ -27,11 +27,11 @@ from lazytree import (
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.horizons import drop_symmetric
 from lazytree.observe import Page, compare, quiz_page, step_through
-from lazytree.observe.page.page import page_of
-from lazytree.observe.tracing.quiz import quiz_tree
-from lazytree.observe.tracing.recording import record
+from lazytree.pictures.pages import page_of
 from lazytree.search import pvs, star1, star2, transposition_table
-from lazytree.states.nested import read_nested
+from lazytree.states.written import read_nested
+from lazytree.tracing.quizzes import quiz_tree
+from lazytree.tracing.trace import record
 from tests.browser import find_browser, firefox, launch
 from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky

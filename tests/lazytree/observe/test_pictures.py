@@ -36,8 +36,8 @@ from lazytree import (
 from lazytree.errors import LimitError
 from lazytree.horizons import drop_symmetric
 from lazytree.observe import compare, draw, step_through
-from lazytree.observe.pictures.figures import Figure
-from lazytree.observe.pictures.layout import layout
+from lazytree.pictures.panels import layout
+from lazytree.pictures.svg import Figure
 from lazytree.search import BestMoves, budget
 from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky, estimate, toy_games, typed_trees

@@ -12,8 +12,8 @@ from games import othello, tictactoe
 from lazytree import LazytreeError, alphabeta, expectimax, force, from_nested, game_tree, prune
 from lazytree.errors import LimitError
 from lazytree.observe import draw, frames
-from lazytree.observe.pictures.shapes import Text, shapes_of
-from lazytree.observe.pictures.svg import document
+from lazytree.pictures.svg import document
+from lazytree.pictures.tikz import Text, shapes_of
 from lazytree.states.diagram import Diagram
 from lazytree.tree import leaf, unfold
 

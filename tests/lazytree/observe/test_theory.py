@@ -6,7 +6,7 @@ from more_itertools import chunked
 
 from lazytree import LazytreeError, alphabeta, from_nested
 from lazytree.observe import compare, theory
-from lazytree.observe.comparing.theory import effective_branching
+from lazytree.observe.summary import effective_branching
 
 PUBLISHED = {
     2: [11 / 3, 719 / 105, 12.044, 21.650, 37.160],

@@ -32,8 +32,7 @@ from lazytree import (
 from lazytree.errors import PipelineError
 from lazytree.horizons import drop_symmetric, horizon, quiescence
 from lazytree.observe import events, trace
-from lazytree.observe.comparing.measuring import measure
-from lazytree.observe.tracing.narration import narrate
+from lazytree.observe.measuring import measure
 from lazytree.ordering import History, order_children, update_hints
 from lazytree.search import (
     Aspiration,
@@ -45,6 +44,7 @@ from lazytree.search import (
     score,
     transposition_table,
 )
+from lazytree.tracing.narration import narrate
 from tests.toys import Countdown, estimate, expectation, graphs, typed_trees
 
 DEEP = [[[[5, 6], [7, 4, 5]], [[3]]], [[[6], [6, 9]], [[7]]], [[[5]], [[9, 8], [6]]]]

@@ -4,7 +4,7 @@ import json
 
 from attrs import asdict, evolve
 
-from lazytree.playground.pins import PINS, downloaded, fingerprint, pins
+from lazytree.playground.site import PINS, downloaded, fingerprint, pins
 
 
 def repinned(pin):

@@ -16,8 +16,7 @@ import pytest
 
 from lazytree.course import exercises
 from lazytree.errors import LazytreeError
-from lazytree.playground.pins import fetched, pins
-from lazytree.playground.site import save, site
+from lazytree.playground.site import fetched, pins, save, site
 from tests.browser import find_browser, launch
 
 api = pytest.importorskip("playwright.sync_api")

@@ -13,7 +13,7 @@ from attrs import evolve
 
 from lazytree.cli.main import main
 from lazytree.course import exercises
-from lazytree.playground import pins, site
+from lazytree.playground import site
 
 
 @pytest.fixture(scope="module")
@@ -46,12 +46,12 @@ def tarball(tmp_path, monkeypatch):
             member.size = len(name)
             tar.addfile(member, BytesIO(name.encode()))
     pin = evolve(
-        pins.pins()[0],
+        site.pins()[0],
         name="@some/tiny",
         version="1.0",
         url=path.as_uri(),
-        integrity=pins.fingerprint(path.read_bytes())["integrity"],
-        files={"index.js": pins.fingerprint(b"index.js")},
+        integrity=site.fingerprint(path.read_bytes())["integrity"],
+        files={"index.js": site.fingerprint(b"index.js")},
     )
     monkeypatch.setattr(site, "pins", lambda: [pin])
     return path
@@ -121,7 +121,7 @@ def test_a_file_that_it_did_not_write_needs_force(write, tmp_path, name, is_a_pl
 def test_a_manifest_cannot_have_a_file_outside_the_folder_removed(write, tmp_path):
     (tmp_path / "site").mkdir()
     (tmp_path / "thesis.txt").write_bytes(b"")
-    hashes = {"../thesis.txt": pins.fingerprint(b"")["integrity"]}
+    hashes = {"../thesis.txt": site.fingerprint(b"")["integrity"]}
     (tmp_path / "site" / "playground.json").write_text(json.dumps({"playground": hashes}))
     assert write() is None
     assert (tmp_path / "thesis.txt").exists()

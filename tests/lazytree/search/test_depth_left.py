@@ -25,8 +25,8 @@ from lazytree.checks import check_tree
 from lazytree.errors import PipelineError
 from lazytree.horizons import horizon, only_move, prune_unless, quiescence
 from lazytree.observe import compare, draw, step_through, trace
-from lazytree.observe.tracing.narration import narrate
 from lazytree.search import deepen, layer, pvs, score, shorten, transposition_table
+from lazytree.tracing.narration import narrate
 from tests import strangers
 from tests.strangers import by_hand, cut, looking_first
 from tests.toys import assert_best_play, estimate, finite_graphs, graphs

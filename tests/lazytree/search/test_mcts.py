@@ -27,7 +27,7 @@ from lazytree import (
 from lazytree.arena import at_random, match, monte_carlo, play, uct
 from lazytree.observe import compare, draw
 from lazytree.search import Subtree, budget, playouts
-from lazytree.search.branches import Branch
+from lazytree.search.mcts import Branch
 from tests.toys import Countdown, expectation, random_game, toy_games, typed_trees
 
 

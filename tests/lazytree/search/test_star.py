@@ -26,8 +26,8 @@ from lazytree import (
 )
 from lazytree.horizons import sample_chance
 from lazytree.observe import draw, trace
-from lazytree.observe.tracing.narration import narrate
 from lazytree.search import BestMoves, MTDf, pvs, star1, star2, transposition_table
+from lazytree.tracing.narration import narrate
 from tests.toys import Toy, expectation, leaves_built, randoms, typed_trees
 
 stars = pytest.mark.parametrize("star", [star1, star2])

@@ -1,1 +1,0 @@
-"""Opening books, and the two ways to make one."""

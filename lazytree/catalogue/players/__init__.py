@@ -1,1 +1,0 @@
-"""Players from short specs, such as `alphabeta:depth=4,evaluator=mobility`."""

@@ -1,1 +1,0 @@
-"""What the commands print: plain data for programs, and tables for people."""

@@ -1,1 +1,0 @@
-"""A game with a person at the terminal."""

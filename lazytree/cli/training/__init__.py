@@ -1,1 +1,0 @@
-"""From the options of `lazytree train` to a course of `lazytree.learn`."""

@@ -1,1 +1,0 @@
-"""What pipelines cost, in boards, seconds and bytes."""

@@ -1,1 +1,0 @@
-"""The step-through page and the quiz page: their data, and the HTML, style and script for it."""

@@ -1,1 +1,0 @@
-"""Trees, boards and searches as text, SVG and DOT."""

@@ -1,0 +1,1 @@
+"""Trees and searches as text, SVG, DOT, TikZ, PDF and web pages."""
