@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count, takewhile
 from math import inf
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from more_itertools import peekable
 
@@ -61,7 +61,7 @@ def levels(tree: Tree[T]) -> Iterator[Iterator[T]]:
 
 
 def _descents(tree: Tree[T], longest: float = inf) -> Iterator[list[T]]:
-    """Each path that ends at a leaf or is `longest`. They are all one list, which changes."""
+    """Each path that ends at a leaf or has `longest` nodes. It is one list, updated in place."""
     path: list[T] = []
     unread, has_descended = [iter([tree])], False
     while unread:
@@ -95,7 +95,7 @@ def scan(tree: Tree[T], function: Callable[[U, T], U], initial: U) -> Tree[U]:
 
 
 @stage
-def zip_trees(tree: Tree[Any], other: Tree[U]) -> Tree[tuple[Any, U]]:
+def zip_trees(tree: Tree[T], other: Tree[U]) -> Tree[tuple[T, U]]:
     """Pair the values that stand in the same place. A node that either tree lacks is left out.
 
     Law: a tree zipped with its own `fmap(f)` is its `fmap(lambda value: (value, f(value)))`.
@@ -107,8 +107,8 @@ def zip_trees(tree: Tree[Any], other: Tree[U]) -> Tree[tuple[Any, U]]:
     if not isinstance(other, Tree):
         raise PipelineError(f"zip_trees needs another Tree, not a {type(other).__name__}")
 
-    def zipped(left: Tree[Any], right: Tree[U]) -> Tree[tuple[Any, U]]:
-        def children() -> Iterator[Tree[tuple[Any, U]]]:
+    def zipped(left: Tree[T], right: Tree[U]) -> Tree[tuple[T, U]]:
+        def children() -> Iterator[Tree[tuple[T, U]]]:
             return (zipped(*pair) for pair in zip(left.children(), right.children(), strict=False))
 
         return Tree((left.value, right.value), children)
@@ -117,7 +117,7 @@ def zip_trees(tree: Tree[Any], other: Tree[U]) -> Tree[tuple[Any, U]]:
 
 
 @stage(Fact.DESCENDS, Fact.KEEPS_MOVES)
-def subtree(tree: Tree[T], moves: Sequence[Any]) -> Tree[T]:
+def subtree(tree: Tree[T], moves: Sequence[object]) -> Tree[T]:
     """The tree that `moves` lead to, as it stands. No sibling after one of them is built.
 
     A move is given as itself or as its `str`. Outside a game, children are numbered from 0.

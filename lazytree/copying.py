@@ -17,7 +17,7 @@ from lazytree.watching import Learner, Observer, Run, watching
 
 
 class Copy(Observer):
-    """Call it as the pipeline, or run its `pipeline` while it is `watching`."""
+    """A pipeline with its own hints and drivers. Call it, or run `pipeline` under `watching`."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._copies: dict[int, Any] = {}  # by the ids of their originals
@@ -25,19 +25,19 @@ class Copy(Observer):
         with watching(self):
             self.pipeline = deepcopy(pipeline, self._copies)
 
-    def __call__(self, state: Any) -> Any:
+    def __call__(self, state: object) -> Any:
         with watching(self):
             return run(state, self.pipeline)
 
     def on_learner(self, learner: Learner) -> None:
         self._learners[id(learner)] = learner
 
-    def on_step(self, step: Part, subject: Any, run: Run) -> Any:
+    def on_step(self, step: Part, subject: object, run: Run) -> object:
         self._own(step)  # first, since a learner may hold a setting that comes before it
         return run(self._own(step), subject)
 
     def _own(self, setting: Any) -> Any:
-        """A setting as this copy has it. What was shared among the steps stays shared."""
+        """This copy's version of a setting. What the steps shared, their copies share too."""
         if id(setting) in self._copies:
             return self._copies[id(setting)]
         if isinstance(setting, Learner) and id(setting) not in self._learners:

@@ -22,9 +22,6 @@ __all__ = [  # noqa: RUF022
 ]  # fmt: skip
 
 
-# --- The errors that bad input raises, all of them `ValueError`s.
-
-
 class LazytreeError(ValueError):
     """Bad input. The message names the cause and the place."""
 
@@ -82,7 +79,7 @@ class ForfeitError(LazytreeError):
 
 
 class SetupError(LazytreeError):
-    """A player cannot take part in this game. That is no forfeit: it ends the match."""
+    """A player cannot take part in this game. This ends the match, and is not a forfeit."""
 
 
 class HiddenError(SetupError, PipelineError):
@@ -90,7 +87,7 @@ class HiddenError(SetupError, PipelineError):
 
 
 class DrawValueError(SetupError):
-    """The answer depends on who wins, and the game has no `draw_value` to say."""
+    """The answer depends on who wins, and the game has no `draw_value` that decides it."""
 
 
 class StaleError(SetupError):
@@ -140,13 +137,13 @@ class AmbiguousMoveError(LazytreeError):
 
 
 def require_count(name: str, number: int, least: int = 0) -> None:
-    """Refuse a setting that a countdown to zero would never reach."""
+    """Refuse a setting that is not a whole number of at least `least`."""
     if not hasattr(number, "__index__") or number < least:
         raise LazytreeError(f"{name} must be a whole number, {least} or more, not {number!r}")
 
 
 def require_amount(name: str, number: float) -> None:
-    """Refuse a setting that is no time, size or slack."""
+    """Refuse a setting that is negative, infinite or not a number."""
     if not isinstance(number, Real) or not 0 <= number < inf:
         raise LazytreeError(f"{name} must be a finite number, 0 or more, not {number!r}")
 
@@ -158,7 +155,7 @@ def require_margin(name: str, number: float) -> None:
 
 
 def require_share(name: str, number: float) -> None:
-    """Refuse a setting that is no probability or rate."""
+    """Refuse a setting that is not a number from 0 to 1."""
     if not isinstance(number, Real) or not 0 <= number <= 1:
         raise LazytreeError(f"{name} is a share, from 0 to 1, not {number!r}")
 
@@ -172,18 +169,18 @@ def require_extra(purpose: str, extra: str, *packages: str) -> None:
         )
 
 
-# --- An exception from a user's code as one line, which names the place in that code.
+# Describing an exception from a user's code
 
 LIBRARIES = ("<", get_path("stdlib"), get_path("purelib"), f"{Path(__file__).parent}{os.sep}")
 
 
 def describe(error: BaseException) -> str:
-    """With the last line that ran in the user's own files, or else the last line of all."""
+    """One line that names the error, and the last line that ran in the user's own files, if any."""
     return _placed(error, _own_frames(error) or _frames(error))
 
 
 def describe_to_a_student(error: BaseException) -> str:
-    """With no line but one of their own, since a line of the marker's would only mislead."""
+    """Like `describe`, but never names a line of the toolkit, which would only mislead."""
     return _placed(error, _own_frames(error))
 
 

@@ -24,12 +24,12 @@ class Turn(Enum):
 
     @property
     def rival(self) -> Turn:
-        """The other player. Chance has none, and is its own."""
+        """The other player. For CHANCE, it is CHANCE."""
         return MIN if self is MAX else MAX if self is MIN else self
 
     @property
     def sign(self) -> int:
-        """What turns a value from MAX's side into this player's: 1, −1, or for chance 0."""
+        """The factor that turns MAX's value into this player's: 1, −1, or 0 for chance."""
         return (self is MAX) - (self is MIN)
 
     def __repr__(self) -> str:
@@ -49,20 +49,20 @@ class State(Protocol):
 
     @property
     def turn(self) -> Turn:
-        """Who acts. It is never inferred from depth, so an extra turn is no special case."""
+        """Who acts. It is never inferred from depth, so an extra turn needs no special case."""
 
     def moves(self) -> Iterable[Any]:
-        """The legal moves in a fixed order; none exactly when the game is over. A pass is one."""
+        """The legal moves in a fixed order, a pass included. Only a finished game has none."""
 
     def play(self, move: Any, /) -> Self:
-        """The next position. An illegal move raises."""
+        """The position after `move`. An illegal move raises an error."""
 
     def outcome(self) -> float | None:
-        """None while the game goes on; then MAX's payoff, as a margin if the game has one."""
+        """MAX's payoff, such as a winning margin, or None while the game goes on."""
 
 
-S = TypeVar("S", bound=State, default=Any)
-M = TypeVar("M", default=Any)
+S = TypeVar("S", bound=State, default=Any)  # a state
+M = TypeVar("M")  # a move
 N = TypeVar("N", bound=Node[State])
 
 GameTree = Tree[Node[State]]
@@ -87,7 +87,7 @@ Watch = Callable[[Tree[Node[Any]]], Tree[Node[Any]]]
 """A stage for straight after `game_tree`, such as one that counts or shows progress."""
 
 Horizon = Callable[[int], Watch]
-"""From a depth to the stage that cuts the tree there, as `prune` is."""
+"""A function like `prune`, from a depth to the stage that cuts the tree at that depth."""
 
 
 @overload
@@ -98,8 +98,8 @@ def game_tree(*, order: Orders) -> Callable[[Rules[S, M]], Tree[Node[S, M]]]: ..
 def game_tree(state: S, *, order: Orders = ()) -> Tree[Node[S]]:
     """Every game that can follow `state`. A move is played only when its child is asked for.
 
-    It is `unfold` over the moves, in one loop. Each `order` in turn may rearrange or drop a node's
-    moves, which builds no board.
+    This is `unfold` over the moves, written as one loop. Each `order` in turn may rearrange or drop
+    a node's moves, which builds no board.
 
     >>> from games.tictactoe import Board
     >>> next(game_tree(Board()).children()).value

@@ -31,15 +31,15 @@ class Node(Generic[S_co, M_co]):
     depth_left: int | None = field(default=None, eq=False)
     cut_by: Any = field(default=None, eq=False, repr=False)  # None for `prune`
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Node, (self.state, self.move, self.ply, self.depth_left)  # `cut_by` may not pickle
 
 
 _blank: Callable[[type], Any] = object.__new__
 
 
-def marked(value: Any, depth_left: int, cut_by: Any = None) -> Any:
-    """A node as it is under one more cut. Any other value stays as it is.
+def marked(value: Any, depth_left: int, cut_by: object = None) -> Any:
+    """Mark a node with the depth that a cut leaves it. A value that is no `Node` is unchanged.
 
     `cut_by` tells this cut from others. It is a function from a depth to the stage that would cut
     the subtree there. A node under two cuts keeps a tuple of both, the later one first.
@@ -53,12 +53,12 @@ def marked(value: Any, depth_left: int, cut_by: Any = None) -> Any:
         if cut_by or value.cut_by:  # only both cuts together say what is left of the subtree
             cut_by = cut_by, depth_left, value.cut_by, value.depth_left
         depth_left = min(depth_left, value.depth_left)
-    copy = _blank(Node)  # every board of a search comes by here, and `Node(...)` is slower
+    copy = _blank(Node)  # every board of a search passes here, and `Node(...)` is slower
     copy.state, copy.move, copy.ply = value.state, value.move, value.ply
     copy.depth_left, copy.cut_by = depth_left, cut_by
     return copy
 
 
 def unmarked(value: Any) -> Any:
-    """A node as it was before any cut."""
+    """The node without the marks of any cut."""
     return Node(value.state, value.move, value.ply) if type(value) is Node else value

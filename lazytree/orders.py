@@ -1,4 +1,4 @@
-"""What `game_tree` takes as an `order`."""
+"""Move orders, which tell `game_tree` which of a node's moves to try first."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from lazytree.parts import Fact, Part, as_written, misfit
 from lazytree.watching import Learner
 
 Arrange = Callable[[Node[Any], Any], list[Any]]
-"""From a node and a list of its moves to those to try, the most promising first."""
+"""A function from a node and its list of moves to the moves to try, the most promising first."""
 
 
 class Order(ABC):
@@ -69,8 +69,8 @@ def read_orders(order: Orders) -> Callable[[Node[Any]], list[Any]] | None:
     return arranged if arrangers else None
 
 
-def _checked(order: Any, has_learned: bool) -> Arrange:
-    """An order that promises nothing, held to what a search relies on."""
+def _checked(order: Arrange | Order, has_learned: bool) -> Arrange:
+    """Wrap an order that declares no facts, to check that it does what a search relies on."""
     function = order.arrange if isinstance(order, Order) else order
     is_function = callable(function) and not isinstance(function, Part)
     if not is_function or misfit(signature(function), "node", "moves"):
@@ -78,12 +78,7 @@ def _checked(order: Any, has_learned: bool) -> Arrange:
 
     def arrange(node: Node[Any], moves: list[Any]) -> list[Any]:
         offered = len(moves)
-        try:
-            returned = function(node, moves)
-        except AttributeError as error:
-            if error.obj is node:  # a key would take the node for a state
-                raise _no_order(order) from error
-            raise
+        returned = function(node, moves)
         if not isinstance(returned, Iterable):
             raise _no_order(order)
         if len(kept := list(returned)) < offered and has_learned:

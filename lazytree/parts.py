@@ -7,7 +7,7 @@ from inspect import Signature, signature
 from itertools import dropwhile
 from operator import is_
 from sys import maxsize
-from typing import Any, NamedTuple, NoReturn, Self, TypeVar
+from typing import Any, Generic, NamedTuple, NoReturn, Self, TypeVar
 
 from attrs import define, frozen
 from toolz.functoolz import Compose
@@ -16,7 +16,7 @@ from lazytree.errors import PipelineError
 from lazytree.tree import Tree
 from lazytree.wording import without_addresses
 
-# --- What a part declares of itself, and how a tree remembers the parts that made it.
+# Facts
 
 T = TypeVar("T")
 
@@ -27,7 +27,7 @@ class Fact(Enum):
     GROWS = auto()
     """It makes a tree from a state, as `game_tree` does."""
     CUTS = auto()
-    """It gives the tree a horizon. Down to its setting `depth`, it keeps all but what it DROPS."""
+    """It gives the tree a horizon. Above its setting `depth`, only DROPS can remove a node."""
     KEEPS_MOVES = auto()
     """Each node that it does not make a leaf keeps all its children."""
     DROPS = auto()
@@ -66,7 +66,7 @@ class Fact(Enum):
 
 
 class Declaration(NamedTuple):
-    """A part's facts. For each fact that it cannot follow or precede, it has some advice."""
+    """A part's facts, and the facts that it cannot follow or precede, each with its advice."""
 
     facts: tuple[Fact, ...] = ()
     not_after: Mapping[Fact, str] = {}
@@ -77,7 +77,7 @@ NOTHING = Declaration()
 
 
 def declared(
-    facts: tuple[Any, ...], not_after: Mapping[Fact, str], not_before: Mapping[Fact, str]
+    facts: tuple[Fact, ...], not_after: Mapping[Fact, str], not_before: Mapping[Fact, str]
 ) -> Declaration:
     if strays := [each for each in (*facts, *not_after, *not_before) if not isinstance(each, Fact)]:
         raise PipelineError(f"{strays[0]!r} is not a fact: write, for instance, Fact.CUTS")
@@ -89,17 +89,17 @@ History = tuple[Any, ...]
 
 
 @define(eq=False)
-class ChildrenFunction:
-    """The `children` of a root, with its history. Whoever forgets to call it sees this name."""
+class ChildrenFunction(Generic[T]):
+    """The `children` of a root, which also carry the history of the tree."""
 
-    children: Callable[[], Iterator[Tree[Any]]]
+    children: Callable[[], Iterator[Tree[T]]]
     history: History
 
-    def __call__(self) -> Iterator[Tree[Any]]:
+    def __call__(self) -> Iterator[Tree[T]]:
         return self.children()
 
 
-def history(tree: Tree[Any]) -> History:
+def history(tree: Tree[object]) -> History:
     return tree.children.history if isinstance(tree.children, ChildrenFunction) else ()
 
 
@@ -108,18 +108,18 @@ def with_history(tree: Tree[T], steps: History) -> Tree[T]:
 
 
 def own_children(tree: Tree[T]) -> Callable[[], Iterator[Tree[T]]]:
-    """The function that the last step gave the root."""
+    """The root's `children`, without the history."""
     return tree.children.children if isinstance(tree.children, ChildrenFunction) else tree.children
 
 
-def steps_between(earlier: History, tree: Tree[Any]) -> History | None:
+def steps_between(earlier: History, tree: Tree[object]) -> History | None:
     """The steps that made `tree` of one with this history, or None if they are not all known."""
     later = history(tree)
     is_unbroken = 0 < len(earlier) <= len(later) and all(map(is_, earlier, later))
     return later[len(earlier) :] if is_unbroken else None
 
 
-def has_met(tree: Tree[Any], fact: Fact) -> bool:
+def has_met(tree: Tree[object], fact: Fact) -> bool:
     """Whether a step that made the tree declares this.
 
     >>> from lazytree import pipe, prune, unfold
@@ -129,12 +129,12 @@ def has_met(tree: Tree[Any], fact: Fact) -> bool:
     return fact in [each for step in history(tree) for each in step.facts]
 
 
-def keeps_every_move(tree: Tree[Any]) -> bool:
-    """Whether each node that is no leaf is known to have a child for every legal move."""
+def keeps_every_move(tree: Tree[object]) -> bool:
+    """Whether each inner node is known to have a child for every legal move."""
     return has_met(tree, Fact.GROWS) and all(Fact.KEEPS_MOVES in s.facts for s in history(tree))
 
 
-def require_sense(earlier: History, step: Any) -> None:
+def require_sense(earlier: History, step: "Part") -> None:
     """Refuse a step that could not do its job after the `earlier` ones."""
     facts, not_after, _ = step.declaration
     for each in earlier:
@@ -146,7 +146,7 @@ def require_sense(earlier: History, step: Any) -> None:
         _require_steady_choice(earlier, step)
 
 
-def _require_steady_choice(earlier: History, step: Any) -> None:
+def _require_steady_choice(earlier: History, step: "Part") -> None:
     """Under an order that learns, the moves that are kept must not depend on that order."""
     if each := next((it for it in (step, *earlier) if Fact.BY_ORDER in it.facts), None):
         cure = "use keep_best, or order=ByKey(key)" if each is step else f"put {each.name} after it"
@@ -156,7 +156,7 @@ def _require_steady_choice(earlier: History, step: Any) -> None:
         )
 
 
-# --- A function whose settings are given now and whose subject comes later.
+# Parts
 
 ORDER = "a pipeline goes state, game_tree, stages, search"
 LIMITS = "limits are a stage of their own: put budget(nodes=, seconds=) straight after game_tree"
@@ -164,7 +164,7 @@ LIMITS = "limits are a stage of their own: put budget(nodes=, seconds=) straight
 SUBJECTS = "tree", "step", "state", "board", "seat"
 
 P = TypeVar("P", bound="Part")
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 
 
 @frozen(repr=False)
@@ -194,18 +194,18 @@ class Part:
         """Whether it has a setting of this name."""
         return name in self.function.places
 
-    def apply(self, *subject: Any) -> Any:
+    def apply(self, *subject: object) -> Any:
         """Call the function as it was before it was decorated."""
         return self.function.__wrapped__(*subject, *self.args, **dict(self.kwargs))
 
     def setting(self, name: str) -> Any:
-        """A stage's setting, however it was given, or its default. One that it lacks is None."""
+        """The value of a setting, or its default. It is None if the part has no such setting."""
         if not self.takes(name):
             return None
         place, default = self.function.places[name]
         return self.args[place] if place < len(self.args) else dict(self.kwargs).get(name, default)
 
-    def changed(self, **settings: Any) -> Self:
+    def changed(self, **settings: object) -> Self:
         """The same stage, with these settings in place of its own."""
         bound = self.function.__signature__.bind("the tree", *self.args, **dict(self.kwargs))
         bound.arguments.update(settings)
@@ -217,24 +217,24 @@ class Part:
 
 
 def deferred(
-    function: Callable[..., Any],
+    function: Callable[..., object],
     kind: type[P],
     subjects: int = 1,
     declaration: Declaration = NOTHING,
 ) -> Callable[..., P]:
     """Make `function(*subjects, *settings)` take only its settings, and give a part of `kind`."""
 
-    def curried(*args: Any, **kwargs: Any) -> P:
+    def curried(*args: object, **kwargs: object) -> P:
         if not fits(function, subjects + len(args), *kwargs):
             refuse_settings(function, *[None] * subjects, *args, **kwargs)
         return kind(curried, args, tuple(kwargs.items()))
 
-    vars(dressed(curried, function, declaration, subjects))["makes"] = kind
+    vars(wrap_curried(curried, function, declaration, subjects))["makes"] = kind
     return curried
 
 
-def dressed(
-    curried: F, function: Callable[..., Any], declaration: Declaration, subjects: int = 1
+def wrap_curried(
+    curried: F, function: Callable[..., object], declaration: Declaration, subjects: int = 1
 ) -> F:
     """Give the curried form of `function` its name, its parameters and its `declaration`."""
     wraps(function)(curried)
@@ -249,14 +249,17 @@ def dressed(
 
 
 @lru_cache(maxsize=1024)  # a layer may call a stage at every node
-def fits(function: Callable[..., Any], placed: int, *named: str) -> bool:
-    """Whether `function` takes so many arguments by their places, and others by these names."""
+def fits(function: Callable[..., object], placed: int, *named: str) -> bool:
+    """Whether `function` accepts `placed` positional arguments, and keywords of these names."""
     return not misfit(signature(function), *range(placed), **dict.fromkeys(named))
 
 
-def refuse_settings(function: Any, /, *args: Any, **kwargs: Any) -> NoReturn:
+def refuse_settings(
+    function: Callable[..., object], /, *args: object, **kwargs: object
+) -> NoReturn:
     fault = misfit(parameters := signature(function), *args, **kwargs) or ""
-    advice = LIMITS if fault.endswith(("'nodes'", "'seconds'")) else _usage(parameters)
+    has_a_limit = {"nodes", "seconds"} & kwargs.keys() - parameters.parameters.keys()
+    advice = LIMITS if has_a_limit else _usage(parameters)
     raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {advice}")
 
 
@@ -272,7 +275,7 @@ def require_function(setting: object, role: str, advice: str) -> None:
         raise PipelineError(f"{as_written(setting)} is not {role}: {advice}")
 
 
-def misfit(parameters: Signature, /, *args: Any, **kwargs: Any) -> str | None:
+def misfit(parameters: Signature, /, *args: object, **kwargs: object) -> str | None:
     """Why the arguments do not fit the parameters, if they do not."""
     try:
         parameters.bind(*args, **kwargs)
@@ -293,5 +296,5 @@ def as_written(setting: object) -> str:
 
 
 def described(setting: object) -> str:
-    """As it was written, and the same from one run of Python to the next."""
+    """The setting as it was written, in text that is the same in every run of Python."""
     return without_addresses(as_written(setting))

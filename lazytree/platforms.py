@@ -6,11 +6,8 @@ import shlex
 from collections.abc import Callable, Iterable, Mapping
 from importlib import import_module
 from sys import platform
-from typing import Any
 
 from lazytree.errors import require_extra
-
-# --- What differs between platforms: whether there are threads, and how a command is quoted.
 
 WINDOWS_WORD = re.compile(r"""'([^']*)'(?!\S)|(?:"[^"]*"|[^\s"])+""")
 
@@ -41,13 +38,13 @@ def _quoted_for_windows(word: str) -> str:
     return f'"{inside}"'
 
 
-# --- Names that import numpy only once they are asked for.
+def on_demand(package: str, homes: Mapping[str, str], purpose: str) -> Callable[[str], object]:
+    """Make a package's `__getattr__`, which imports a name that needs numpy on its first use.
 
+    `homes` gives the module of each such name.
+    """
 
-def on_demand(package: str, homes: Mapping[str, str], purpose: str) -> Callable[[str], Any]:
-    """A package's `__getattr__`, for the names whose modules in `homes` need the learn extra."""
-
-    def imported(name: str) -> Any:
+    def imported(name: str) -> object:
         if name not in homes:
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
         require_extra(purpose, "learn", "numpy", "scipy")

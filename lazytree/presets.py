@@ -7,7 +7,7 @@ from attrs import frozen
 from toolz import identity, last, pipe
 
 from lazytree.errors import PipelineError
-from lazytree.game import Horizon, State, Watch, game_tree
+from lazytree.game import Horizon, M, Rules, State, Watch, game_tree
 from lazytree.ordering import ByKey, History, Killers, TableMoves, update_hints
 from lazytree.parts import Part, deferred, require_function
 from lazytree.protocols import has_chance
@@ -28,7 +28,7 @@ from lazytree.watching import Learner
 Settings = ParamSpec("Settings")
 
 
-def preset(function: Callable[Settings, Sequence[Any]]) -> Callable[Settings, "Preset"]:
+def preset(function: Callable[Settings, Sequence[object]]) -> Callable[Settings, "Preset"]:
     """Let a function that lists a pipeline's steps give a search of a state.
 
     The steps are made anew for each state, so no search leaves a trace in the next.
@@ -58,10 +58,10 @@ class Preset(Part):
             require_function(step, f"a step for {self.name}", advice)
         return steps
 
-    def __call__(self, state: Any) -> Result:
+    def __call__(self, state: Rules[object, M]) -> Result[M]:
         if isinstance(state, Tree):
             raise PipelineError(f"{self} makes its own tree: give it the state, without game_tree")
-        result: Result = pipe(state, *self.steps())
+        result: Result[M] = pipe(state, *self.steps())
         return result
 
 
@@ -80,7 +80,7 @@ class SearchMemory(Learner):
         self._size, self.table = size, Table(size)
         self.history, self.killers, self.table_moves = History(), Killers(), TableMoves(size)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return SearchMemory, (self._size,)
 
     def __repr__(self) -> str:
@@ -99,8 +99,8 @@ def tuned(
     watch: Watch = identity,
     kept: SearchMemory | None = None,
     unfinished: bool = False,
-) -> Sequence[Any]:
-    """Search a state with every part that pays, until the first limit or the end of the game.
+) -> Sequence[object]:
+    """Alpha-beta with ordering, a table and deepening, until a limit or the end of the game.
 
     The value is plain alpha-beta's under `horizon(depth)`, at the depth reached. `watch` is a stage
     for after `game_tree`, and `unfinished` is `deepen`'s.
@@ -135,8 +135,8 @@ def averaged(
     driver: Driver | None = None,
     horizon: Horizon = prune,
     watch: Watch = identity,
-) -> Sequence[Any]:
-    """What `tuned` is to a game without dice: `expectimax` with a table, until the first limit.
+) -> Sequence[object]:
+    """The preset for games with dice: `expectimax` with a table, until the first limit.
 
     >>> from games.pig import Board, lead
     >>> averaged(lead, depth=6)(Board(at_stake=30)).move
@@ -159,7 +159,7 @@ def _until_a_limit(
     seconds: float | None,
     horizon: Horizon,
     unfinished: bool = False,
-) -> Sequence[Any]:
+) -> Sequence[object]:
     # Every second depth is enough to learn the order, but under a budget any may be the last.
     step = 2 if nodes is None and seconds is None else 1
     results = deepen(search, depth, step=step, horizon=horizon, unfinished=unfinished)

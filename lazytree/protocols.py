@@ -223,7 +223,7 @@ def hides_information(state: object) -> bool:
 
 
 def stated_draw(state: object, default: float | None = 0) -> float | None:
-    """The game's `draw_value`, or 0. `outcomes.draw_value` tests that 0 before it gives it."""
+    """The game's `draw_value`, or `default`. Unlike `outcomes.draw_value`, it checks nothing."""
     return getattr(state, "draw_value", default)
 
 
@@ -238,7 +238,7 @@ def sooner_is_better(state: object) -> bool:
 
 
 def priority_of(state: object) -> Callable[[Any], Any] | None:
-    """The game's key for sorting moves, if it has one. A field of that name is no key."""
+    """The game's key for sorting moves, if it has one. A field of that name is ignored."""
     return key if callable(key := getattr(state, "priority", None)) else None
 
 

@@ -22,52 +22,20 @@ from lazytree.parts import (
     Fact,
     Part,
     declared,
-    dressed,
     fits,
     history,
     refuse_settings,
     require_sense,
     with_history,
+    wrap_curried,
 )
 from lazytree.protocols import plies_left
 from lazytree.tree import Tree, leaf, no_children
 from lazytree.validation import checked_children, require_open, require_state
 from lazytree.watching import Scope, current, grown, inside, observed, within
 
-# --- Room on Python's stack for a recursive search, and a clear error when there is no more.
-
 T = TypeVar("T")
-
-WORDS = 1 << 15
-"""A frame this large gets a chunk of twice its size, whose other half holds a thousand calls."""
-
-
-def with_room(function: Callable[..., T], *args: Any) -> T:
-    """Call it at the start of a new, large chunk of CPython's frame stack.
-
-    CPython maps a chunk at each call that crosses the end of the last, and unmaps it at the
-    return (its issue 142183). A search whose leaves lie at such an edge is several times slower.
-    """
-    return function(*args)
-
-
-with_room.__code__ = with_room.__code__.replace(co_stacksize=WORDS)
-
-
-def too_deep(error: RecursionError, module: str) -> Exception:
-    """What to raise in its place, unless a game or an evaluator has called itself without end."""
-    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
-    in_steps = sum(name == module or name.startswith("lazytree.") for name in modules)
-    if in_steps <= len(modules) / 10:
-        return error
-    return TooDeepError(  # raising Python's limit could crash the interpreter
-        "the tree is too deep: it reached Python's recursion limit "
-        f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth, "
-        "or solve a game with cycles by an endgame table"
-    )
-
-
-In = TypeVar("In", bound=Tree[Any])
+In = TypeVar("In", bound=Tree[object])
 Out = TypeVar("Out")
 Settings = ParamSpec("Settings")
 
@@ -80,7 +48,7 @@ def steps_of(pipeline: Pipeline) -> list[Any]:
     return [step for each in pipeline for step in steps_of(each)] if is_a_list else [pipeline]  # type: ignore[union-attr]
 
 
-def run(start: Any, pipeline: Pipeline) -> Any:
+def run(start: object, pipeline: Pipeline) -> Any:
     return pipe(start, *steps_of(pipeline))
 
 
@@ -122,7 +90,7 @@ def stage(*facts: Any, not_after: Any = (), not_before: Any = ()) -> Any:
 
 
 def _curried(declaration: Declaration, function: Callable[..., Any]) -> Callable[..., Any]:
-    def curried(*args: Any, **kwargs: Any) -> Any:
+    def curried(*args: object, **kwargs: object) -> object:
         # A bare `force` in a pipe is called with the tree at once.
         if args and isinstance(args[0], Tree) and fits(function, len(args), *kwargs):
             return Stage(curried, args[1:], tuple(kwargs.items()))(args[0])
@@ -130,7 +98,7 @@ def _curried(declaration: Declaration, function: Callable[..., Any]) -> Callable
             refuse_settings(function, "the tree", *args, **kwargs)
         return Stage(curried, args, tuple(kwargs.items()))
 
-    return dressed(curried, function, declaration)
+    return wrap_curried(curried, function, declaration)
 
 
 class Stage(Part):
@@ -150,7 +118,7 @@ class Stage(Part):
             raise too_deep(error, self.function.__module__) from None
 
 
-def _applied(step: Part, tree: Tree[Any]) -> Any:
+def _applied(step: Part, tree: Tree[Any]) -> object:
     facts = step.facts
     if Fact.SEARCHES in facts:
         found = _entered(tree, step.apply, tree)
@@ -167,21 +135,21 @@ def _applied(step: Part, tree: Tree[Any]) -> Any:
     return with_history(made, (*earlier, step, *history(made)[len(earlier) :]))
 
 
-def _entered(tree: Tree[Node[Any]], function: Callable[..., T], *args: Any) -> T:
-    """The one way into a search. A tiny one makes too few calls to be worth room of its own."""
-    node, (posts, _, is_searching, is_twin) = tree.value, current()
-    scope = Scope(posts, (), True, is_twin)
+def _entered(tree: Tree[Node[object]], function: Callable[..., T], *args: object) -> T:
+    """Enter a search. Unless it is tiny, it gets a chunk of the stack to itself."""
+    node, (subscriptions, _, is_searching, is_twin) = tree.value, current()
+    scope = Scope(subscriptions, (), True, is_twin)
     if is_searching or node.depth_left in (0, 1) or plies_left(node.state, inf) in (0, 1, 2, 3):
         return within(scope, function, *args)
     return with_room(lambda: within(scope, function, *args))
 
 
-def _entered_for_each(tree: Tree[Node[Any]], results: Iterator[T]) -> Iterator[T]:
+def _entered_for_each(tree: Tree[Node[object]], results: Iterator[T]) -> Iterator[T]:
     while (result := _entered(tree, next, results, None)) is not None:
         yield result
 
 
-def _cut(step: Part, tree: Tree[Any]) -> Any:
+def _cut(step: Part, tree: Tree[object]) -> object:
     """Apply a stage that cuts. If it does not mark its nodes with their depth left, do that."""
     if step.takes("depth"):
         require_count("depth", step.setting("depth"))
@@ -194,7 +162,7 @@ def _cut(step: Part, tree: Tree[Any]) -> Any:
         raise PipelineError(f"{step.name} declares Fact.CUTS, so name its number of plies depth")
     cut_by = partial(_at_depth, step)
 
-    def counted_down(tree: Tree[Any], left: int) -> Tree[Any]:
+    def counted_down(tree: Tree[T], left: int) -> Tree[T]:
         if tree.children is no_children:  # marked apart, since its move may have made it a leaf
             return leaf(marked(tree.value, min(left, 0), leaf))
         node = marked(tree.value, left, cut_by)
@@ -207,7 +175,7 @@ def _at_depth(step: Part, depth: int) -> Part:
     return step.changed(depth=depth)
 
 
-def require_nodes(tree: Tree[Any], name: str) -> None:
+def require_nodes(tree: Tree[object], name: str) -> None:
     if not isinstance(tree.value, Node):
         for_numbers = "; or end a tree of numbers with maximise or minimise, from lazytree.search"
         raise PipelineError(
@@ -231,14 +199,14 @@ def unchanged(tree: Tree[T]) -> Tree[T]:
 def source(function: Callable[..., Out]) -> Callable[..., Any]:
     """Let `function(state, order=...)` also take its order now and its state later."""
 
-    def curried(*args: Any, **kwargs: Any) -> Any:
+    def curried(*args: object, **kwargs: object) -> object:
         subject = args or ((kwargs.pop("state"),) if "state" in kwargs else ())
         if not fits(function, len(subject) or 1, *kwargs):
             refuse_settings(function, *subject or ["the state"], **kwargs)
         step = Source(curried, (), tuple(kwargs.items()))
         return step(*subject) if subject else step
 
-    return dressed(curried, function, NOTHING)
+    return wrap_curried(curried, function, NOTHING)
 
 
 class Source(Part):
@@ -254,12 +222,44 @@ class Source(Part):
         keeps = all(Fact.KEEPS_MOVES in facts for facts in each)
         return Fact.GROWS, *[Fact.LEARNS] * learns, *[Fact.KEEPS_MOVES] * keeps
 
-    def __call__(self, state: Any) -> Any:
+    def __call__(self, state: object) -> Any:
         require_state(state)
         return observed(self, state, _grown) if current().outermost else _grown(self, state)
 
 
-def _grown(step: Part, state: Any) -> Tree[Any]:
+def _grown(step: Part, state: object) -> Tree[object]:
     tree = step.apply(state)
     checked = Tree(tree.value, lambda: checked_children(state, tree.children()))
     return grown(with_history(checked, (step,)))
+
+
+# Room on the stack
+
+
+FRAME_WORDS = 1 << 15
+"""A frame this large gets a chunk of twice its size, whose other half holds a thousand calls."""
+
+
+def with_room(function: Callable[..., T], *args: object) -> T:
+    """Call it at the start of a new, large chunk of CPython's frame stack.
+
+    CPython maps a chunk at each call that crosses the end of the last, and unmaps it at the
+    return (its issue 142183). A search whose leaves lie at such an edge is several times slower.
+    """
+    return function(*args)
+
+
+with_room.__code__ = with_room.__code__.replace(co_stacksize=FRAME_WORDS)
+
+
+def too_deep(error: RecursionError, module: str) -> Exception:
+    """A `TooDeepError` if the tree filled the stack, or else the error of the code that did."""
+    modules = [frame.f_globals.get("__name__", "") for frame, _ in walk_tb(error.__traceback__)]
+    in_steps = sum(name == module or name.startswith("lazytree.") for name in modules)
+    if in_steps <= len(modules) / 10:
+        return error
+    return TooDeepError(  # raising Python's limit could crash the interpreter
+        "the tree is too deep: it reached Python's recursion limit "
+        f"of {sys.getrecursionlimit()} calls; prune it to a smaller depth, "
+        "or solve a game with cycles by an endgame table"
+    )

@@ -58,7 +58,7 @@ def unfold(successors: Callable[[T], Iterable[T]], seed: T) -> Tree[T]:
 
 
 def depth_first(tree: Tree[T]) -> Iterator[T]:
-    """The values, each before its descendants. Holds one path, of any length.
+    """The values, each before its descendants. It keeps one path in memory, of any length.
 
     >>> list(depth_first(unfold(range, 3)))
     [3, 0, 1, 0, 2, 0, 1, 0]
@@ -74,7 +74,7 @@ def depth_first(tree: Tree[T]) -> Iterator[T]:
 
 
 def breadth_first(tree: Tree[T]) -> Iterator[T]:
-    """The values, level by level. Holds one level.
+    """The values, level by level. It keeps one level in memory.
 
     >>> list(breadth_first(unfold(range, 3)))
     [3, 0, 1, 2, 0, 0, 1, 0]

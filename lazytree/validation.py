@@ -48,7 +48,7 @@ def require_state(state: object) -> None:
 
 
 def naming_fault(state: Any) -> str | None:
-    """Whether moves print as their addresses, which differ from one call of `moves` to the next."""
+    """An error message if moves print as their memory addresses, which are no use as names."""
     for move in islice(state.moves(), 1):
         if is_nameless(move):
             return f"{type(move).__name__} has no __str__, so a move has no name: give it one"
@@ -76,14 +76,14 @@ def checked_children(state: Any, children: Iterator[Tree[Any]]) -> Iterator[Tree
 
 
 def _fingerprint(state: object) -> object:
-    """Something that changes if the state does."""
+    """A value that changes if the state is mutated."""
     if type(state).__hash__ is not object.__hash__:
         return hash(state)
     return public_fields(state)
 
 
 def public_fields(state: object) -> dict[str, object]:
-    """The fields, less the private ones and cached properties, which may be harmless caches."""
+    """The fields, without the private ones and cached properties, which may be harmless caches."""
     return {
         field: value
         for field, value in fields_of(state).items()

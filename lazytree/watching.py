@@ -27,22 +27,22 @@ Run = Callable[[Part, Any], Any]
 
 
 class Observer:
-    """What `watching` tells of the pipelines that run inside it. Override the methods you need."""
+    """It is told what the pipelines inside `watching` do. Override the methods that you need."""
 
     def on_board(self, node: Node[Any]) -> None:
-        """A board has been made: by a tree, be it a search's or an evaluator's, or by a playout."""
+        """A board has been built, for a search, for an evaluator's own search or in a playout."""
 
     def on_result(self, root: Node[Any], result: Any) -> None:
         """An outermost search has given a result. Under `deepen`, there is one for each depth."""
 
     def on_task(self, counts: Any) -> None:
-        """A task of `split` has ended, with these `Counts`. Nothing else is told of its work."""
+        """A task of `split` has ended, with these `Counts`. Its boards are not reported."""
 
     def on_learner(self, learner: Learner) -> None:
         """A hint or a driver is being made."""
 
     def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
-        """A new tree, in the form that tells `on_board` of its nodes."""
+        """Wrap a new tree, so that `on_board` is told of each node that it builds."""
         return _telling(tree, self) if hears_boards(self) else tree
 
     def on_step(self, step: Part, subject: Any, run: Run) -> Any:
@@ -56,7 +56,7 @@ class Observer:
 class Learner:
     """A setting that may keep what it learns from one search to the next."""
 
-    def __new__(cls, *args: Any, **kwargs: Any) -> Self:
+    def __new__(cls, *args: object, **kwargs: object) -> Self:
         learner = super().__new__(cls)
         for observer in observers():
             observer.on_learner(learner)
@@ -77,8 +77,10 @@ def watching(observer: W) -> Iterator[W]:
     """
     if not isinstance(observer, Observer):
         raise PipelineError(f"{as_written(observer)} is not an observer: give one as Counting()")
-    now, post = _scope.get(), _Post(observer)
-    token = _scope.set(now._replace(posts=(*now.posts, post), outermost=(*now.outermost, post)))
+    now, new = _scope.get(), _Subscription(observer)
+    token = _scope.set(
+        now._replace(subscriptions=(*now.subscriptions, new), outermost=(*now.outermost, new))
+    )
     try:
         yield observer
     finally:
@@ -86,25 +88,28 @@ def watching(observer: W) -> Iterator[W]:
 
 
 @define(eq=False)
-class _Post:
+class _Subscription:
     observer: Observer
     has_a_tree: bool = False
 
 
 class Scope(NamedTuple):
-    """Who is watching. For the `outermost` ones, no declared step is running."""
+    """The observers that are watching. Only the `outermost` ones are told of steps.
 
-    posts: tuple[_Post, ...] = ()
-    outermost: tuple[_Post, ...] = ()
+    An observer is outermost while no declared step that began under it is running.
+    """
+
+    subscriptions: tuple[_Subscription, ...] = ()
+    outermost: tuple[_Subscription, ...] = ()
     is_searching: bool = False
-    is_twin: bool = False  # the reader of a tree wants to leave no mark
+    is_twin: bool = False  # a `twin` is being read, so nothing is to be counted or kept
 
 
 _scope = ContextVar("scope", default=Scope())  # noqa: B039
 current = _scope.get
 
 
-def within(scope: Scope, function: Callable[..., T], *args: Any) -> T:
+def within(scope: Scope, function: Callable[..., T], *args: object) -> T:
     token = _scope.set(scope)
     try:
         return function(*args)
@@ -112,28 +117,28 @@ def within(scope: Scope, function: Callable[..., T], *args: Any) -> T:
         _scope.reset(token)
 
 
-def inside(function: Callable[..., T], *args: Any) -> T:
-    """Call it as a part of a declared step: its boards count, but its own steps are not told."""
-    posts, _, is_searching, is_twin = current()
-    return within(Scope(posts, (), is_searching, is_twin), function, *args)
+def inside(function: Callable[..., T], *args: object) -> T:
+    """Call a function inside a declared step. Observers are told of its boards, not its steps."""
+    subscriptions, _, is_searching, is_twin = current()
+    return within(Scope(subscriptions, (), is_searching, is_twin), function, *args)
 
 
-def aside(observer: Observer, function: Callable[..., T], *args: Any) -> T:
-    """Like `inside`, but for this observer alone."""
-    others = tuple(post for post in current().outermost if post.observer is not observer)
+def aside(observer: Observer, function: Callable[..., T], *args: object) -> T:
+    """Like `inside`, but hide the steps from this observer alone."""
+    others = tuple(each for each in current().outermost if each.observer is not observer)
     return within(current()._replace(outermost=others), function, *args)
 
 
-def unobserved(function: Callable[..., T], *args: Any) -> T:
+def unobserved(function: Callable[..., T], *args: object) -> T:
     return within(Scope(), function, *args)
 
 
 def is_outermost(observer: Observer) -> bool:
-    return any(post.observer is observer for post in current().outermost)
+    return any(each.observer is observer for each in current().outermost)
 
 
 def observers() -> list[Observer]:
-    return [post.observer for post in current().posts]
+    return [each.observer for each in current().subscriptions]
 
 
 def hears_boards(observer: Observer) -> bool:
@@ -141,40 +146,42 @@ def hears_boards(observer: Observer) -> bool:
 
 
 def observed(step: Part, subject: Any, run: Run) -> Any:
-    """`run(step, subject)`, by way of each observer. The first to come has the outermost place."""
-    for post in reversed(posts := current().outermost):
-        if isinstance(subject, Tree) and not post.has_a_tree:  # it grew out of the observer's sight
-            subject = _grown_for(post, subject)
-        run = partial(post.observer.on_step, run=run)
+    """Call `run(step, subject)` through each observer's `on_step`, the earliest outermost."""
+    for each in reversed(subscriptions := current().outermost):
+        if isinstance(subject, Tree) and not each.has_a_tree:  # it grew out of the observer's sight
+            subject = _grown_for(each, subject)
+        run = partial(each.observer.on_step, run=run)
     made = run(step, subject)
     if Fact.SEARCHES not in step.facts:
         return made
 
-    def told(result: Any) -> Any:
-        for post in posts:
-            post.observer.on_result(subject.value, result)
+    def told(result: T) -> T:
+        for each in subscriptions:
+            each.observer.on_result(subject.value, result)
         return result
 
     return (told(each) for each in made) if isinstance(made, Iterator) else told(made)
 
 
 def grown(tree: Tree[T]) -> Tree[T]:
-    """A new tree, as every observer would have it."""
-    for post in current().posts:
-        tree = _grown_for(post, tree)
+    """Let every observer wrap a new tree."""
+    for each in current().subscriptions:
+        tree = _grown_for(each, tree)
     return tree
 
 
-def _grown_for(post: _Post, tree: Tree[T]) -> Tree[T]:
-    post.has_a_tree = True
-    return with_history(post.observer.on_tree(tree), history(tree))
+def _grown_for(subscription: _Subscription, tree: Tree[T]) -> Tree[T]:
+    subscription.has_a_tree = True
+    return with_history(subscription.observer.on_tree(tree), history(tree))
 
 
 def _telling(tree: Tree[T], observer: Observer) -> Tree[T]:
     built: Callable[[Any], object] = observer.on_board
 
     def children(tree: Tree[T]) -> Iterator[Tree[T]]:
-        if not any(post.observer is observer for post in current().posts):  # a twin, or too late
+        if not any(
+            each.observer is observer for each in current().subscriptions
+        ):  # a twin, or too late
             yield from tree.children()
             return
         for child in tree.children():
@@ -207,5 +214,5 @@ def twin(tree: Tree[T]) -> Tree[T]:
 
 
 def noting(tree: Tree[T], children: Callable[[], Iterator[Tree[T]]]) -> Tree[T]:
-    """`tree` with `children` that take note of being read. A twin reads its own instead."""
+    """Give `tree` new `children` that have side effects. A `twin` still reads the old ones."""
     return Tree(tree.value, lambda: tree.children() if current().is_twin else children())

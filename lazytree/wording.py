@@ -6,15 +6,11 @@ from decimal import Decimal
 from fractions import Fraction
 from math import isfinite
 from numbers import Integral
-from xml.etree.ElementTree import Element, tostring
-
-__all__ = ["Element", "as_html", "as_xml", "svg_document", "tag"]
-
-
-# --- Numbers and users' text, as output shows them.
+from xml.etree.ElementTree import Element as Element
+from xml.etree.ElementTree import tostring
 
 
-def format_value(value: float) -> str:
+def format_value(value: float | Fraction) -> str:
     plain = plain_number(value)
     return f"{plain + 0:.6g}" if isinstance(plain, float) else str(plain)
 
@@ -25,7 +21,7 @@ def format_exactly(value: float | Fraction) -> str:
     >>> format_exactly(Fraction(-1, 6)), format_exactly(Fraction(5, 2))
     ('-1/6', '2.5')
     """
-    text = format_value(value)  # type: ignore[arg-type]
+    text = format_value(value)
     return str(value) if isinstance(value, Fraction) and Fraction(text) != value else text
 
 
@@ -34,7 +30,7 @@ def count_text(count: int | None) -> str:
 
 
 def rough_count(count: int) -> str:
-    """In full up to ten million, and then in three figures.
+    """Write a count in full up to ten million, and above that to three significant figures.
 
     >>> rough_count(390_216), rough_count(212_258_800)
     ('390,216', '2.12e8')
@@ -47,7 +43,7 @@ def plural(count: int, thing: str, things: str | None = None) -> str:
 
 
 def listed(moves: Iterable[object]) -> str:
-    """Between spaces, or between commas if a name has a space of its own.
+    """Join the names of moves with spaces, or with commas if a name has a space of its own.
 
     >>> listed(["d3", "c3"]), listed(["24/20", "8/5 6/5"])
     ('d3 c3', '24/20, 8/5 6/5')
@@ -56,7 +52,7 @@ def listed(moves: Iterable[object]) -> str:
     return (", " if any(" " in name for name in names) else " ").join(names)
 
 
-def plain_number(value: float) -> float | str:
+def plain_number(value: float | Fraction) -> float | str:
     # An evaluator may give a Fraction, a numpy number or an infinity, and JSON has none of them.
     if isinstance(value, Integral):
         return int(value)
@@ -73,7 +69,7 @@ def one_line(thing: object, width: int = 200) -> str:
 
 
 def without_addresses(text: str) -> str:
-    """Less what a default `repr` says of memory, which differs from run to run."""
+    """Remove the memory addresses of default `repr`s, which differ from run to run."""
     return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 

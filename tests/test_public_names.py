@@ -1,6 +1,10 @@
-"""What is released is a promise. public-names.txt pins it; running this file writes that anew."""
+"""What the manual shows is a promise, which public-names.txt pins.
+
+Running this file brings the names and signatures there up to date. List a new member by hand.
+"""
 
 import re
+from collections import defaultdict
 from enum import Enum
 from importlib import import_module
 from inspect import isclass, ismodule, signature
@@ -25,6 +29,9 @@ PINNED = Path(__file__).with_name("public-names.txt")
 # The manual's table of packages says which are public.
 LISTED = (ROOT / "docs" / "reference" / "README.md").read_text(encoding="utf-8")
 PACKAGES = re.findall(r"(?m)^\| \[`((?:lazytree|games)[\w.]*)`\]", LISTED)
+
+MANUAL = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").rglob("*.md"))
+CODE = " ".join(re.findall(r"```.*?```|`[^`]+`", MANUAL, re.DOTALL))
 
 # Not exported, but returned by what is.
 RESULTS = [
@@ -92,15 +99,26 @@ def has_its_own_signature(thing):
     return not is_special and any("__init__" in own or "__new__" in own for own in makers)
 
 
-def lines_of(name, thing):
-    yield f"{name}{parameters(thing)}"
-    if isclass(thing) and is_ours(thing):
-        members = {member for each in thing.__mro__ if is_ours(each) for member in vars(each)}
-        for member in sorted(member for member in members if not member.startswith("_")):
-            yield f"    {member}{parameters(getattr(thing, member))}"
-    elif ismodule(thing):
-        lines = concat(lines_of(each, getattr(thing, each)) for each in thing.__all__)
+def lines_of(name, thing, members):
+    """Its signature if users call it, and then each of the `members` that are pinned for it."""
+    is_made_only_by_us = isclass(thing) and f"{name}(" not in CODE
+    yield name if is_made_only_by_us else f"{name}{parameters(thing)}"
+    if ismodule(thing):
+        lines = concat(lines_of(each, getattr(thing, each), members) for each in thing.__all__)
         yield from (f"    {line}" for line in lines)
+    else:
+        yield from (f"    {each}{parameters(getattr(thing, each))}" for each in members[name])
+
+
+def pinned_members(title):
+    """For each class, the members that are listed under it. They are chosen by hand."""
+    members, owners = defaultdict(list), {}
+    for line in pinned().get(title, ()):
+        indent, name = re.match(r"( *)(\w+)", line).groups()
+        owners[len(indent)] = name
+        if indent:
+            members[owners[len(indent) - 4]].append(name)
+    return members
 
 
 def commands():
@@ -124,8 +142,11 @@ def section(title):
         return [f"{name}{parameters(make)}" for name, make in ({"human": Human} | KINDS).items()]
     if title == "results":
         pytest.importorskip("scipy")
-        return list(concat(lines_of(each.split(":")[1], resolve_name(each)) for each in RESULTS))
-    return list(concat(lines_of(*each) for each in exported(title).items()))
+        things = {each.split(":")[1]: resolve_name(each) for each in RESULTS}
+    else:
+        things = exported(title)
+    members = pinned_members(title)
+    return list(concat(lines_of(name, thing, members) for name, thing in things.items()))
 
 
 TITLES = [*PACKAGES, "results", "commands", "specs", "offers"]
@@ -143,6 +164,12 @@ def test_no_package_has_come_or_gone():
 @pytest.mark.parametrize("title", TITLES)
 def test_names_and_signatures_are_as_pinned(title):
     assert section(title) == pinned()[title]
+
+
+@pytest.mark.parametrize("title", TITLES)
+def test_no_member_is_pinned_that_the_manual_does_not_show(title):
+    members = {each.lower() for each in concat(pinned_members(title).values())}
+    assert members - set(re.findall(r"\w+", CODE.lower())) == set()
 
 
 @pytest.mark.parametrize("package", PACKAGES)

@@ -66,7 +66,6 @@ def type_b(depth):
         ([tuned(3)], "3 is not an evaluator: .*depth="),
         ([tuned], r"write tuned\(...\)\(state\)"),
         ([tuned(ev, depth=1, watch=[prune(1)])], "join stages with toolz.compose_left"),
-        ([game_tree(order=takes_corner), prune(1), search], r"such as ByKey\(key\)"),
         ([game_tree(order=lambda node, moves: moves.sort()), search], "that returns moves"),
         ([*two_plies, deepen(search)], r"deepen cannot follow prune: .*deepen\(search, depth"),
         ([*two_plies, quiet], r"write horizon\(depth, beyond=quiescence"),
@@ -161,6 +160,11 @@ def test_a_limit_given_to_a_search_points_to_budget():
 def test_a_users_own_slip_is_not_taken_for_a_misplaced_part(steps):
     with pytest.raises(AttributeError, match="typo"):
         pipe(Board(), *steps)
+
+
+def test_a_key_in_place_of_an_order_raises_its_own_error():
+    with pytest.raises(AttributeError, match="'Node' object has no attribute"):
+        pipe(Board(), game_tree(order=takes_corner), prune(1), search)
 
 
 def test_a_users_stage_is_not_taken_for_one_of_the_same_name():

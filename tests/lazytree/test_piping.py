@@ -21,8 +21,8 @@ assert_type(pipe(start, game_tree, keep_if(lambda node: node.ply < 3)), Tree[Nod
 hint = History()
 search = alphabeta(ev, [pvs(), update_hints(hint), transposition_table()], MTDf())
 assert_type(pipe(start, game_tree(order=[hint]), budget(nodes=9), deepen(search), next), Result)
-assert_type(pipe(start, game_tree, horizon(2, extend=only_move), search), Result)
-assert_type(pipe(start, tuned(ev, depth=4)), Result)
+assert_type(pipe(start, game_tree, horizon(2, extend=only_move), search), Result[str])
+assert_type(pipe(start, tuned(ev, depth=4)), Result[str])
 alphabeta(ev, [prune(4)])  # wrong
 tuned(ev, deep=4)  # wrong
 pipe(start, game_tree, alphabeta(ev), prune(4))  # wrong
