@@ -1,9 +1,9 @@
-"""What to try first. Ordering moves builds no board; ordering children builds every sibling."""
+"""Move ordering. To order moves builds no board, but to order children builds every sibling."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from operator import attrgetter
 from typing import Any, Protocol
@@ -11,8 +11,8 @@ from typing import Any, Protocol
 from attrs import frozen
 
 from lazytree.errors import LazytreeError, PipelineError, require_count
-from lazytree.game import MAX, S, State, Turn
-from lazytree.horizons import Siblings, choosing
+from lazytree.game import MAX, GameTree, M, N, S, State, Turn
+from lazytree.horizons import choose_children
 from lazytree.node import Node
 from lazytree.orders import Hint, Order
 from lazytree.parts import Fact, as_written
@@ -33,12 +33,14 @@ __all__ = [  # noqa: RUF022
 ]  # fmt: skip
 
 
-# --- Move orders that stay the same throughout a search.
+# Static orders
 
 
 @frozen(repr=False)
 class ByKey(Order):
-    """The greatest `key(state, move)` first. The default is the game's `priority`, if it has one.
+    """Try the greatest `key(state, move)` first. The default key is the game's `priority`.
+
+    In a game that has no `priority`, the default leaves the moves as they are.
 
     >>> from games.connect4 import Board
     >>> ByKey().arrange(Node(Board()), [1, 2, 3, 4, 5, 6, 7])
@@ -49,7 +51,7 @@ class ByKey(Order):
 
     facts = (Fact.KEEPS_MOVES,)
 
-    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
         key = partial(self.key, node.state) if self.key else priority_of(node.state)
         return sorted(moves, key=key, reverse=True) if key is not None else moves
 
@@ -57,14 +59,14 @@ class ByKey(Order):
         return f"ByKey({as_written(self.key) if self.key else ''})"
 
 
-class Recorded(Protocol):
-    """A `GameRecord`, as far as an order needs one."""
+class _Record(Protocol):
+    """The part of a `GameRecord` that `MoveStatistics` needs."""
 
-    def replayed(self, start: Any, /) -> list[tuple[Any, Any, Any]]: ...
+    def replayed(self, start: S, /) -> Sequence[tuple[S, object, S]]: ...
 
 
 class MoveStatistics(Order):
-    """First the moves that earlier games chose most often, of the times that they could have.
+    """Try first the moves that earlier games chose most often, when they were legal.
 
     Each game is a `GameRecord`, or the moves from `start` as `replay` reads them.
 
@@ -76,20 +78,20 @@ class MoveStatistics(Order):
 
     facts = (Fact.KEEPS_MOVES,)
 
-    def __init__(self, start: State, games: Iterable[Recorded | Moves]) -> None:
+    def __init__(self, start: State, games: Iterable[_Record | Moves]) -> None:
         self._offered: Counter[object] = Counter()
         self._chosen: Counter[object] = Counter()
         for number, game in enumerate(games, start=1):
             try:
-                for state, chosen, _ in _steps(start, game):
+                for state, chosen, _ in _played(start, game):
                     self._offered.update((state.turn, str(move)) for move in state.moves())
                     self._chosen[state.turn, str(chosen)] += 1
             except LazytreeError as error:
                 raise LazytreeError(f"game {number}, {error}") from None
 
-    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
-        def share(move: Any) -> float:
-            # One imagined choice at random, so that a move seen once or never is no extreme.
+    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
+        def share(move: object) -> float:
+            # Smooth by one imagined random choice, so that a rare move gets no extreme share.
             seen = node.state.turn, str(move)
             return (self._chosen[seen] + 1 / len(moves)) / (self._offered[seen] + 1)
 
@@ -99,7 +101,7 @@ class MoveStatistics(Order):
         return f"MoveStatistics(<{self._chosen.total():,} moves>)"
 
 
-def _steps(start: State, game: Recorded | Moves) -> list[tuple[Any, Any, Any]]:
+def _played(start: State, game: _Record | Moves) -> Sequence[tuple[State, object, State]]:
     if hasattr(game, "replayed"):
         return game.replayed(start)
     if hasattr(game, "reason"):  # a reader's RejectedGame
@@ -107,12 +109,43 @@ def _steps(start: State, game: Recorded | Moves) -> list[tuple[Any, Any, Any]]:
     return read_moves(start, game)
 
 
-# --- Move orders that learn from the search, and the layer that tells them what it found.
+@stage(Fact.KEEPS_MOVES, Fact.LOOKS_AHEAD)
+def order_children(
+    tree: Tree[Node[S, M]], evaluate: Evaluator[S], *, lookahead: int = 0, top: int | None = None
+) -> Tree[Node[S, M]]:
+    """Put each node's best children first, by `evaluate` after a search `lookahead` plies deep.
+
+    This is costly near the leaves, so it can be limited to the `top` plies.
+
+    >>> from games.tictactoe import Board, open_lines
+    >>> from lazytree import game_tree, pipe
+    >>> tree = pipe(Board(), game_tree, order_children(open_lines))
+    >>> [child.value.move for child in tree.children()]
+    [4, 0, 2, 6, 8, 1, 3, 5, 7]
+    """
+    require_count("lookahead", lookahead)
+    rank = partial(score, draw_of=stated_draw)  # an order may guess, since it changes no value
+
+    def lookahead_score(child: GameTree) -> Score:
+        if lookahead == 0:
+            return rank(child.value, evaluate)
+        with recursion(alphabeta_step, (), evaluate, rank) as search:
+            return search(pruned(child, lookahead), LOWEST, HIGHEST)[0]
+
+    def ordered(node: N, children: Iterable[Tree[N]]) -> Iterable[Tree[N]]:
+        return sorted(children, key=lookahead_score, reverse=node.state.turn is MAX)
+
+    return choose_children(tree, "order_children", ordered, top)
+
+
+# Orders that learn from the search
 
 
 @layer(Fact.EXACT, Fact.SKIPS_LEAVES)
 def update_hints(step: Step, *hints: Hint) -> Step:
-    """Tell the hints of each move that was best, or made a cut. Give `game_tree` the same ones.
+    """Tell the hints of each move that was best or caused a cutoff.
+
+    A hint is an order that learns during a search. Give `game_tree` the same hints as its order.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import alphabeta, game_tree, pipe
@@ -128,7 +161,7 @@ def update_hints(step: Step, *hints: Hint) -> Step:
             "with the objects that game_tree has as its order"
         )
 
-    def updating(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    def updating(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         reached, path = found = step(search, tree, alpha, beta)
         if len(path) > 1:
             node, move = path[0], path[1].move
@@ -142,24 +175,25 @@ def update_hints(step: Step, *hints: Hint) -> Step:
 
 
 class TableMoves(Hint):
-    """First the move that was last best in this position at this ply. Holds `size` positions.
+    """Try first the move that was last best in this position at this ply (the hash move).
 
-    When the game moves on to a position that it holds, it counts the plies from that one.
+    It holds at most `size` positions. When the game moves on to a position that it holds, it counts
+    the plies from that one.
     """
 
     facts = (Fact.KEEPS_MOVES,)
 
     def __init__(self, size: int = TABLE_SIZE) -> None:
         self._size = size
-        self._best: Cache[tuple[Any]] = Cache(size, key=attrgetter("state"))
+        self._best: Cache[tuple[object]] = Cache(size, key=attrgetter("state"))
 
-    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
         if not node.ply:
             self._best.reroot(node)
         best = self._best.get(node)
         return _promoted(best, moves) if best else moves
 
-    def update(self, node: Node[Any], move: Any, depth: int) -> None:
+    def update(self, node: Node[State], move: object, depth: int) -> None:
         if depth > 1:  # most nodes are this shallow, and their moves are not worth the room
             self._best.put(node, (move,))
 
@@ -168,85 +202,53 @@ class TableMoves(Hint):
 
 
 class Killers(Hint):
-    """First the two moves that last did well at the same ply, in any position."""
+    """The killer heuristic: try first the last two moves that did well at the same ply."""
 
     facts = (Fact.KEEPS_MOVES,)
 
     def __init__(self) -> None:
-        self._by_ply: dict[int, tuple[Any, ...]] = {}
+        self._by_ply: dict[int, tuple[object, ...]] = {}
 
-    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
         return _promoted(self._by_ply.get(node.ply, ()), moves)
 
-    def update(self, node: Node[Any], move: Any, depth: int) -> None:
+    def update(self, node: Node[State], move: object, depth: int) -> None:
         killers = self._by_ply.get(node.ply)
         if not killers or killers[-1] != move:
             self._by_ply[node.ply] = (killers[-1], move) if killers else (move,)
 
 
 class History(Hint):
-    """First the moves that did well for this side anywhere, each time counting depth squared.
+    """The history heuristic: try first the moves that did well for this side anywhere.
 
-    Moves that cannot be hashed are left as they come.
+    Each success counts the square of its depth. Moves that cannot be hashed are left as they come.
     """
 
     facts = (Fact.KEEPS_MOVES,)
 
     def __init__(self) -> None:
-        self._credit: dict[Turn, dict[Any, int]] = defaultdict(partial(defaultdict, int))
+        self._credit: dict[Turn, dict[object, int]] = defaultdict(partial(defaultdict, int))
 
-    def arrange(self, node: Node[Any], moves: list[Any]) -> list[Any]:
+    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
         try:
             return sorted(moves, key=self._credit[node.state.turn].__getitem__, reverse=True)
-        except TypeError:
+        except TypeError:  # the moves cannot be hashed
             return moves
 
-    def update(self, node: Node[Any], move: Any, depth: int) -> None:
+    def update(self, node: Node[State], move: object, depth: int) -> None:
         credit = self._credit[node.state.turn]
         if len(credit) > TABLE_SIZE:  # moves that never recur must not fill the memory
             credit.clear()
         try:
             credit[move] += depth * depth
-        except TypeError:
+        except TypeError:  # likewise
             return
 
 
-def _promoted(favourites: tuple[Any, ...], moves: list[Any]) -> list[Any]:
+def _promoted(favourites: tuple[object, ...], moves: list[M]) -> list[M]:
     """The moves, with each favourite that is among them brought to the front in turn."""
     promoted = list(moves)
     for favourite in favourites:
         if favourite in promoted:
             promoted.insert(0, promoted.pop(promoted.index(favourite)))
     return promoted
-
-
-# --- Ordering children, which builds all of them to look at them.
-
-
-@stage(Fact.KEEPS_MOVES, Fact.LOOKS_AHEAD)
-def order_children(
-    tree: Tree[Node[S]], evaluate: Evaluator, *, lookahead: int = 0, top: int | None = None
-) -> Tree[Node[S]]:
-    """Put each node's best children first, by `evaluate` after a search `lookahead` plies deep.
-
-    That is dear near the leaves, so it may be kept to the `top` plies.
-
-    >>> from games.tictactoe import Board, open_lines
-    >>> from lazytree import game_tree, pipe
-    >>> tree = pipe(Board(), game_tree, order_children(open_lines))
-    >>> [child.value.move for child in tree.children()]
-    [4, 0, 2, 6, 8, 1, 3, 5, 7]
-    """
-    require_count("lookahead", lookahead)
-    rank = partial(score, draw_of=stated_draw)  # an order may guess, since it changes no value
-
-    def promise(child: Tree[Node[S]]) -> Score:
-        if lookahead == 0:
-            return rank(child.value, evaluate)
-        with recursion(alphabeta_step, (), evaluate, rank) as search:
-            return search(pruned(child, lookahead), LOWEST, HIGHEST)[0]
-
-    def ordered(node: Node[S], children: Siblings[S]) -> Siblings[S]:
-        return sorted(children, key=promise, reverse=node.state.turn is MAX)
-
-    return choosing(tree, "order_children", ordered, top)

@@ -1,4 +1,4 @@
-"""Using exact results: at the leaves of a search, or to solve one position."""
+"""Using exact results, either at the leaves of a search or to solve one position."""
 
 from __future__ import annotations
 
@@ -12,8 +12,7 @@ from lazytree.counts import Counts, count_built
 from lazytree.endgames.retrograde import value_iteration
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import BudgetError, IllegalMoveError, PipelineError, TooLargeError
-from lazytree.game import State, Turn, Watch
-from lazytree.node import Node
+from lazytree.game import N, State, Turn, Watch
 from lazytree.parts import Fact
 from lazytree.presets import Preset, averaged, tuned
 from lazytree.protocols import has_chance, sooner_is_better, stated_draw
@@ -24,26 +23,9 @@ from lazytree.search.scoring import zero
 from lazytree.steps import require_nodes, stage
 from lazytree.tree import Tree, leaf
 
-# --- The stage that lets a search use an endgame table, or a solver.
-
-
-class Ending(Protocol):
-    """A `Verdict`, or one that is worked out only when it is read."""
-
-    @property
-    def outcome(self) -> float: ...
-    @property
-    def distance(self) -> int | None: ...
-
-
-class Oracle(Protocol):
-    """An `EndgameTable`, or a solver that answers like one."""
-
-    def get(self, state: Any, /) -> Ending | None: ...
-
 
 @stage(Fact.KEEPS_MOVES)
-def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
+def endgame_leaves(tree: Tree[N], table: _TableLike) -> Tree[N]:
     """Make a leaf of each position below the root that the table knows.
 
     The leaf is a finished game, at the ply where best play would end it, so it ranks as the whole
@@ -60,29 +42,44 @@ def endgame_leaves(tree: Tree[Node[Any]], table: Oracle) -> Tree[Node[Any]]:
         raise PipelineError("endgame_leaves needs a table: EndgameTable.load(path) reads a file")
     if isinstance(table, EndgameTable):
         table.require_game(tree.value.state)
-        table.get(tree.value.state)  # so that its test of the rules spreads from the root
+        table.get(tree.value.state)  # this starts the table's audit at the root
 
-    def expanded(tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
+    def expanded(tree: Tree[N]) -> Tree[N]:
         return Tree(tree.value, lambda: (looked_up(child) for child in tree.children()))
 
-    def looked_up(tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
+    def looked_up(tree: Tree[N]) -> Tree[N]:
         node = tree.value
-        if isinstance(node.state, Known) or (verdict := table.get(node.state)) is None:
+        if isinstance(node.state, _KnownEnd) or (verdict := table.get(node.state)) is None:
             return expanded(tree)
-        if node.state.outcome() is not None:  # a game that is over needs no second opinion
+        if node.state.outcome() is not None:  # the game is really over
             return tree
         end = node.ply + (verdict.distance or 0)
-        return leaf(evolve(node, state=Known(node.state, verdict), ply=end))
+        return leaf(evolve(node, state=_KnownEnd(node.state, verdict), ply=end))
 
     return expanded(tree)
 
 
+class _TableLike(Protocol):
+    """An `EndgameTable`, or a solver that answers like one."""
+
+    def get(self, state: Any, /) -> _VerdictLike | None: ...
+
+
+class _VerdictLike(Protocol):
+    """A `Verdict`, or one that is worked out only when it is read."""
+
+    @property
+    def outcome(self) -> float: ...
+    @property
+    def distance(self) -> int | None: ...
+
+
 @frozen
-class Known:
+class _KnownEnd:
     """A position whose end is known, and which therefore counts as over."""
 
     position: State
-    verdict: Ending
+    verdict: _VerdictLike
 
     @property
     def turn(self) -> Turn:
@@ -106,9 +103,6 @@ class Known:
         return self.verdict.outcome
 
 
-# --- The outcome under best play, by whichever exact method suits the game.
-
-
 def solution(
     state: State,
     spread: Callable[[Preset], Callable[[State], Result]] = identity,
@@ -118,9 +112,10 @@ def solution(
     watch: Watch = identity,
     driver: Driver | None = None,
 ) -> Result:
-    """The outcome under best play: by a game's own `solver`, or the quicker of `tuned`'s ways.
+    """The outcome under best play, by the game's own `solver` or the exact method that suits it.
 
-    Past `nodes` boards in all, it raises `BudgetError`.
+    `spread` may share a search out among workers. After `nodes` boards in all, it raises
+    `BudgetError`.
     """
     if solver:
         result = spread(solver(nodes=nodes, watch=watch, driver=driver))(state)
@@ -130,7 +125,7 @@ def solution(
     counts = Counts()
 
     def limited() -> Watch:
-        """An attempt gets the boards that those before it have left."""
+        """The stages for one attempt, which gets the boards that earlier attempts have left."""
         left = nodes and max(nodes - counts.built, 0)
         stages: Watch = compose_left(count_built(counts), budget(nodes=left), watch)
         return stages

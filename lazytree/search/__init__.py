@@ -1,4 +1,4 @@
-"""What goes in and around a search: layers, drivers, deepening, budgets and playouts.
+"""The parts that go in and around a search: layers, drivers, deepening, budgets and playouts.
 
 The four main searches are in `lazytree`, and the others are here. To read the source, start with
 minimax.py, alphabeta.py and layers.py.
@@ -15,7 +15,7 @@ from lazytree.search.prediction import CutModel, Fit, fit_probcut, probcut
 from lazytree.search.principal_variation import pvs
 from lazytree.search.proof_numbers import proof_number
 from lazytree.search.ranking import BestMoves
-from lazytree.search.result import STAND_PAT, Found, conclude
+from lazytree.search.result import NULL_MOVE, STAND_PAT, Found, conclude
 from lazytree.search.scoring import (
     HIGHEST,
     LOWEST,
@@ -27,7 +27,7 @@ from lazytree.search.scoring import (
     score,
     zero,
 )
-from lazytree.search.selective import NULL_MOVE, futility, late_moves, null_move
+from lazytree.search.selective import futility, late_moves, null_move
 from lazytree.search.star import star1, star2
 from lazytree.search.table import transposition_table
 from lazytree.search.values import backed_up, maximise, minimise

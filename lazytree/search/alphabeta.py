@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
 
-from lazytree.game import MAX, MIN, M, S
+from lazytree.game import MAX, MIN, GameTree, M, S
 from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.search.drivers import Driver, driven
@@ -17,9 +16,12 @@ from lazytree.tree import Tree
 
 
 def alphabeta_step(evaluate: Evaluator | None, rank: Rank) -> Step:
-    """The loop at one node. It fails soft, cuts at alpha >= beta, and keeps the first best move."""
+    """The alpha-beta loop at one node.
 
-    def step(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    It is fail-soft, cuts off when alpha >= beta, and keeps the first of several best moves.
+    """
+
+    def step(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         node = tree.value
         turn = node.state.turn
         best: Score | None = None
@@ -56,7 +58,7 @@ def alphabeta(
     layers: Layer | Sequence[Layer] = (),
     driver: Driver | None = None,
 ) -> Result[M]:
-    """Return the value that `minimax` returns, without building any child past a cut.
+    """Return the value that `minimax` returns, without building any child after a cutoff.
 
     Each of the `layers` wraps the ones before it, and the `driver` chooses the root's windows.
 

@@ -1,11 +1,14 @@
-"""Stores that never outgrow their size: for one search, and from one move to the next."""
+"""Caches of bounded size: `Cache` serves one search, and `Table` lasts from move to move."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from lazytree.errors import require_count
+from lazytree.game import State
 from lazytree.node import Node
+from lazytree.search.result import Path
+from lazytree.search.scoring import Score
 from lazytree.watching import Learner
 
 V = TypeVar("V")
@@ -14,21 +17,22 @@ TABLE_SIZE = 100_000
 
 
 class Cache(Generic[V]):
-    """At most `size` values, each under a node's ply and `key(node)`.
+    """A cache of at most `size` values, each stored under a node's ply and `key(node)`.
 
-    When it is full it forgets its most crowded ply. The few, dear entries near the root survive.
+    When it is full, it forgets the ply with the most entries. That spares the entries near the
+    root, which are few and were costly to find.
     """
 
-    def __init__(self, size: int, key: Callable[[Node[Any]], Hashable]) -> None:
+    def __init__(self, size: int, key: Callable[[Node[Any]], object]) -> None:
         require_count("size", size, least=1)
         self._room, self._key = size, key
-        self._plies: dict[int, dict[Hashable, V]] = defaultdict(dict)
+        self._plies: dict[int, dict[object, V]] = defaultdict(dict)
 
-    def get(self, node: Node[Any]) -> V | None:
-        values = self._plies[node.ply]
-        return values.get(self._key(node)) if values else None  # so the horizon is never hashed
+    def get(self, node: Node[State]) -> V | None:
+        values = self._plies[node.ply]  # it is empty at the horizon, where hashing would be wasted
+        return values.get(self._key(node)) if values else None
 
-    def put(self, node: Node[Any], value: V) -> None:
+    def put(self, node: Node[State], value: V) -> None:
         if self._room <= 0:
             crowded = max(self._plies.values(), key=len)
             self._room += len(crowded)
@@ -38,8 +42,8 @@ class Cache(Generic[V]):
         values[self._key(node)] = value
         self._room -= len(values) - before
 
-    def reroot(self, root: Node[Any]) -> None:
-        """If it holds `root` further down, the game has moved on: count the plies from there."""
+    def reroot(self, root: Node[State]) -> None:
+        """If `root` is stored at a later ply, the game has moved on, so count plies from there."""
         key = self._key(root)
         if moved := min((ply for ply, values in self._plies.items() if key in values), default=0):
             self._room += sum(len(values) for ply, values in self._plies.items() if ply < moved)
@@ -47,10 +51,15 @@ class Cache(Generic[V]):
             self._plies = defaultdict(dict, later)
 
 
-class Table(Learner):
-    """What a `transposition_table` has `kept` for the next search: the latest `size` entries.
+KeptEntry = tuple[object, int, Score, Score, Score, Path]
+"""The search that stored an entry, the node's ply, its score, the window and the path."""
 
-    Its `len` is the number of them. A copy of it is empty, so each game of a match starts afresh.
+
+class Table(Learner):
+    """The latest `size` entries of a `transposition_table`, `kept` for the next search.
+
+    Its `len` is the number of entries. A copy of it is empty, so each game of a match starts
+    afresh.
 
     >>> from games.nim import Board
     >>> from lazytree import alphabeta, game_tree, pipe
@@ -63,19 +72,19 @@ class Table(Learner):
     def __init__(self, size: int = TABLE_SIZE) -> None:
         require_count("size", size, least=2)
         self._size = size
-        self._young: dict[Hashable, Any] = {}
-        self._old: dict[Hashable, Any] = {}
+        self._young: dict[object, KeptEntry] = {}
+        self._old: dict[object, KeptEntry] = {}
         self._evaluate, self._rules = object(), object()
 
     def claim(self, evaluate: object, rules: object) -> None:
-        """Forget all that was found by another evaluator, or under other rules."""
+        """Forget every entry, unless it was found by this evaluator and under these rules."""
         if evaluate is not self._evaluate or rules != self._rules:
             self._evaluate, self._rules, self._young, self._old = evaluate, rules, {}, {}
 
-    def get(self, key: Hashable) -> Any:
+    def get(self, key: object) -> KeptEntry | None:
         return self._young.get(key) or self._old.get(key)
 
-    def put(self, key: Hashable, value: object) -> None:
+    def put(self, key: object, value: KeptEntry) -> None:
         if len(self._young) >= self._size // 2:
             self._young, self._old = {}, self._young
         self._young[key] = value
@@ -83,7 +92,7 @@ class Table(Learner):
     def __len__(self) -> int:
         return len(self._young) + len(self._old)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Table, (self._size,)
 
     def __repr__(self) -> str:

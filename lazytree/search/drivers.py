@@ -1,4 +1,4 @@
-"""Drivers: which windows to search the root with."""
+"""Drivers, which choose the windows that the root is searched with."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NoReturn
 from attrs import evolve
 
 from lazytree.errors import PipelineError, require_amount
+from lazytree.game import GameTree
 from lazytree.node import Node
 from lazytree.parts import Fact, as_written, has_met
 from lazytree.search.layers import Layer, Search
@@ -17,13 +18,13 @@ from lazytree.watching import Learner
 
 
 class Driver(Learner, ABC):
-    """What turns a windowed search into a `Result`."""
+    """A driver calls a search with windows of its choice, and makes a `Result` of the answers."""
 
     needs_a_table: ClassVar[bool] = False
 
     @abstractmethod
-    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
-        """Call `search(tree, alpha, beta)` as often as need be, and `conclude` what it found."""
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:  # it may be for one game
+        """Call `search(tree, alpha, beta)` as often as needed, and `conclude` what it found."""
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"
@@ -32,15 +33,8 @@ class Driver(Learner, ABC):
         raise PipelineError(f"{self} is a driver: write alphabeta(evaluate, driver={self})")
 
 
-class FullWindow(Driver):
-    """One search, with nothing assumed."""
-
-    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
-        return conclude(search(tree, LOWEST, HIGHEST))
-
-
 class Aspiration(Driver):
-    """Search within `width` of a guess, and again on the far side if the value is not there.
+    """Aspiration windows: search within `width` of a guess, and again if the value lies outside.
 
     Each value becomes the next guess, so under `deepen` each depth starts from the last.
 
@@ -53,7 +47,7 @@ class Aspiration(Driver):
         require_amount("width", width)
         self._width, self._guess = width, estimated(guess)
 
-    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+    def drive(self, search: Search, tree: GameTree) -> Result:
         sign, value, tempo = self._guess
         alpha = just_below((sign, value - self._width, tempo))
         beta = just_above((sign, value + self._width, tempo))
@@ -71,9 +65,10 @@ class Aspiration(Driver):
 
 
 class MTDf(Driver):
-    """Close two bounds on the value by null-window searches from a guess. It needs a table.
+    """MTD(f): bring two bounds on the value together by null-window searches from a guess.
 
-    Each value becomes the next guess. An evaluator with few distinct values needs few passes.
+    It needs a transposition table. Each value becomes the next guess. An evaluator with few
+    distinct values needs few passes.
 
     >>> from lazytree import alphabeta, from_nested, pipe
     >>> from lazytree.search import transposition_table
@@ -87,7 +82,7 @@ class MTDf(Driver):
     def __init__(self, guess: float = 0) -> None:
         self._guess: Score = estimated(guess)
 
-    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+    def drive(self, search: Search, tree: GameTree) -> Result:
         lower, guess, upper = LOWEST, self._guess, HIGHEST
         while lower < upper:
             beta = max(guess, just_above(lower))
@@ -103,27 +98,32 @@ class MTDf(Driver):
 
 
 def driven(
-    search: Search, tree: Tree[Node[Any]], layers: Sequence[Layer], driver: Driver | None
+    search: Search, tree: GameTree, layers: Sequence[Layer], driver: Driver | None
 ) -> Result:
-    """What the driver finds. If a layer or a stage guesses, that is marked as not `solved`."""
-    _require_driver(driver, layers)
-    if not any(Fact.GUESSES in each.facts for each in layers) and not has_met(tree, Fact.GUESSES):
-        return _drive(driver, search, tree)
-    is_whole = True
+    """Search the root, with the full window unless there is a driver.
 
-    def checked(subtree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        nonlocal is_whole
+    If a layer or a stage guesses, the result is marked as not `solved`.
+    """
+    _require_driver(driver, layers)
+    guesses = has_met(tree, Fact.GUESSES) or any(Fact.GUESSES in each.facts for each in layers)
+    is_inside = True  # whether the latest search of the root found a score inside its window
+
+    def checked(subtree: GameTree, alpha: Score, beta: Score) -> Found:
+        nonlocal is_inside
         found = search(subtree, alpha, beta)
-        is_whole = alpha < found[0] < beta if subtree is tree else is_whole
+        if subtree is tree:
+            is_inside = alpha < found[0] < beta
         return found
 
-    result = _drive(driver, checked, tree)
-    # A guess depends on the window, so the value may lie outside one that was sure to hold it.
-    return evolve(result if is_whole else _drive(None, search, tree), solved=False)
+    result = _drive(driver, checked if guesses else search, tree) if driver else None
+    # A guess depends on the window, so the value may fall outside one that was sure to hold it.
+    if result is None or not is_inside:
+        result = conclude(search(tree, LOWEST, HIGHEST))
+    return evolve(result, solved=False) if guesses else result
 
 
-def _drive(driver: Driver | None, search: Search, tree: Tree[Node[Any]]) -> Result:
-    if not isinstance(result := (driver or FullWindow()).drive(search, tree), Result):
+def _drive(driver: Driver, search: Search, tree: GameTree) -> Result:
+    if not isinstance(result := driver.drive(search, tree), Result):
         raise PipelineError(f"{driver}.drive must return a Result: write conclude(search(...))")
     return result
 

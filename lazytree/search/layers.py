@@ -1,4 +1,4 @@
-"""Open recursion: how a layer wraps every call that alpha-beta makes of itself."""
+"""Layers, which wrap every call that alpha-beta makes of itself (open recursion)."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any, Concatenate, NoReturn, ParamSpec, Protocol, overload
 from more_itertools import always_iterable
 
 from lazytree.errors import PipelineError, require_count
-from lazytree.game import game_tree
+from lazytree.game import GameTree, State, game_tree
 from lazytree.node import Node, unmarked
 from lazytree.parts import (
     Fact,
@@ -27,12 +27,12 @@ from lazytree.search.cache import Table
 from lazytree.search.result import Found
 from lazytree.search.scoring import Evaluator, Rank, Score, number, score
 from lazytree.stages import pruned, pruned_children
-from lazytree.tree import Tree, leaf, no_children
+from lazytree.tree import leaf, no_children
 from lazytree.watching import grown
 
 Settings = ParamSpec("Settings")
 
-Search = Callable[[Tree[Node[Any]], Score, Score], Found]
+Search = Callable[[GameTree, Score, Score], Found]
 """`search(tree, alpha, beta)`. With v the minimax score of the tree, and s the score found:
 
     s <= alpha         means  v <= s
@@ -40,55 +40,8 @@ Search = Callable[[Tree[Node[Any]], Score, Score], Found]
     beta <= s          means  s <= v
 """
 
-Step = Callable[[Search, Tree[Node[Any]], Score, Score], Found]
+Step = Callable[[Search, GameTree, Score, Score], Found]
 """`step(search, tree, alpha, beta)`: a `Search` of one node, given a `search` for its children."""
-
-
-class Layer(Part):
-    """What `@layer` makes: a function and its settings, waiting for a step."""
-
-    def scoring(self, rank: Rank) -> Rank:
-        """How leaves are ranked under it. An observer's layer listens here."""
-        return rank
-
-    def __call__(self, *misplaced: object) -> NoReturn:
-        raise PipelineError(f"{self} is a layer: write alphabeta(evaluate, layers=[{self}])")
-
-
-@contextmanager
-def recursion(
-    loop: Callable[[Evaluator | None, Rank], Step],
-    layers: Sequence[Layer],
-    evaluate: Evaluator | None,
-    rank: Rank,
-) -> Iterator[Search]:
-    """Wrap the loop in the layers, and tie the knot: the search that takes it at every node."""
-    for each in layers:
-        rank = each.scoring(rank)
-    step = loop(evaluate, rank)
-    for each in layers:
-        if not callable(step := each.apply(step)):
-            raise PipelineError(f"the layer {each} must return a step, not {step!r}")
-    # Most nodes are leaves of a horizon. Unless a layer wants them, they can skip the step.
-    skipped = no_children if skip_leaves(layers) else None
-    is_plain = rank is score and evaluate is not None
-
-    def search(tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        if tree.children is not skipped or (node := tree.value).depth_left:
-            return step(search, tree, alpha, beta)  # noqa: F821
-        if not is_plain or node.state.outcome() is not None:
-            return rank(node, evaluate), (node,)
-        value = evaluate(node.state)  # type: ignore[misc]  # as `score` would, without its call
-        return (0, value if type(value) is int else number(value, node, evaluate), 0), (node,)
-
-    try:
-        yield search
-    finally:
-        del search  # or it would hold itself, and so a table, until the collector came
-
-
-def skip_leaves(layers: Sequence[Layer]) -> bool:
-    return all(Fact.SKIPS_LEAVES in each.facts for each in layers)
 
 
 class _LayerDecorator(Protocol):
@@ -103,11 +56,11 @@ def layer(
 ) -> Callable[Settings, Layer]: ...
 @overload
 def layer(*facts: Fact) -> _LayerDecorator: ...
-def layer(*facts: Any) -> Any:
-    """Let `function(step, *settings)`, which gives a new step, go in `alphabeta`'s `layers`.
+def layer(*facts: Any) -> object:
+    """Turn `function(step, *settings)`, which returns a new step, into a layer for `alphabeta`.
 
-    Write `@layer`, or with what it does, as in `@layer(Fact.GUESSES)`.
-    It is called once a search, so whatever it makes lives for that search alone.
+    Write `@layer`, or declare what the layer does, as in `@layer(Fact.GUESSES)`. The function is
+    called once for each search, so whatever it creates lasts for that search alone.
 
     >>> @layer
     ... def announce(step, ply):
@@ -126,36 +79,57 @@ def layer(*facts: Any) -> Any:
     return partial(deferred, kind=Layer, declaration=declared(facts, {}, {}))
 
 
-def at_each_leaf(listen: Callable[[Node[Any], Score], Score | None]) -> Layer:
-    """A layer that only hears of each leaf that is scored. It may give back an equal score."""
-    return _Listening(_as_it_is, (listen,), ())
+class Layer(Part):
+    """What `@layer` makes: a function and its settings, waiting for a step."""
 
-
-@layer(Fact.EXACT, Fact.SKIPS_LEAVES)
-def _as_it_is(step: Step, listen: object) -> Step:
-    return step
-
-
-class _Listening(Layer):
     def scoring(self, rank: Rank) -> Rank:
-        (listen,) = self.args
+        """The function that scores leaves under this layer. An observer's layer overrides it."""
+        return rank
 
-        def heard(node: Node[Any], evaluate: Evaluator | None) -> Score:
-            return listen(node, found := rank(node, evaluate)) or found
-
-        return heard
+    def __call__(self, *misplaced: object) -> NoReturn:
+        raise PipelineError(f"{self} is a layer: write alphabeta(evaluate, layers=[{self}])")
 
 
-def layers_of(search: Part) -> list[Layer] | None:
-    """The layers of a search that takes some, to which an observer may add its own."""
-    given = search.setting("layers")
-    listed = list(always_iterable(given))
-    return listed if given is not None and all(isinstance(it, Layer) for it in listed) else None
+@contextmanager
+def recursion(
+    loop: Callable[[Evaluator | None, Rank], Step],
+    layers: Sequence[Layer],
+    evaluate: Evaluator | None,
+    rank: Rank,
+) -> Iterator[Search]:
+    """Wrap the loop in the layers, and tie the knot: give a search that uses it at each node."""
+    for each in layers:
+        rank = each.scoring(rank)
+    step = loop(evaluate, rank)
+    for each in layers:
+        if not callable(step := each.apply(step)):
+            raise PipelineError(f"the layer {each} must return a step, not {step!r}")
+    # Most nodes are leaves at the horizon. They skip the step unless some layer wants to see them.
+    skipped = no_children if skip_leaves(layers) else None
+    inlined = evaluate if rank is score else None  # a call of `score` at each leaf is slow
+
+    def search(tree: GameTree, alpha: Score, beta: Score) -> Found:
+        if tree.children is not skipped or (node := tree.value).depth_left:
+            return step(search, tree, alpha, beta)  # noqa: F821
+        if inlined is None or node.state.outcome() is not None:
+            return rank(node, evaluate), (node,)
+        value = inlined(node.state)
+        return (0, value if type(value) is int else number(value, node, evaluate), 0), (node,)
+
+    try:
+        yield search
+    finally:
+        del search  # it refers to itself, which would keep any table until the next collection
+
+
+def skip_leaves(layers: Sequence[Layer]) -> bool:
+    return all(Fact.SKIPS_LEAVES in each.facts for each in layers)
 
 
 def read_layers(
-    layers: Layer | Sequence[Layer], tree: Tree[Any], evaluate: object, averages: bool = False
+    layers: Layer | Sequence[Layer], tree: GameTree, evaluate: object, averages: bool = False
 ) -> list[Layer]:
+    """Check the layers of a search, and give them the settings that depend on its tree."""
     listed = list(always_iterable(layers))
     if strays := [each for each in listed if not isinstance(each, Layer)]:
         raise PipelineError(
@@ -167,7 +141,7 @@ def read_layers(
         raise PipelineError(f"{stars[0]} cuts at chance nodes, which need expectimax as the search")
     inexact = [each for each in listed if Fact.EXACT not in each.facts]
 
-    def made_safe(table: Layer) -> Layer:
+    def made_sound(table: Layer) -> Layer:
         if table.setting("symmetric") and has_met(tree, Fact.DROPS):
             table = table.changed(symmetric=False)  # mirror images may have different subtrees
         if isinstance(kept := table.setting("kept"), Table):
@@ -177,16 +151,44 @@ def read_layers(
         return table
 
     listed = [each.changed(root=tree) if Fact.NEEDS_ROOT in each.facts else each for each in listed]
-    return [made_safe(each) if Fact.REMEMBERS in each.facts else each for each in listed]
+    return [made_sound(each) if Fact.REMEMBERS in each.facts else each for each in listed]
 
 
-# --- The subtrees that a layer makes for itself: a shallower one, and one that no move leads to.
+def layers_of(search: Part) -> list[Layer] | None:
+    """The layers of a search, so that an observer can add its own, or None if it takes none."""
+    given = search.setting("layers")
+    listed = list(always_iterable(given))
+    return listed if given is not None and all(isinstance(it, Layer) for it in listed) else None
 
 
-def shorten(tree: Tree[Node[Any]], plies: int) -> Tree[Node[Any]]:
+def at_each_leaf(listen: Callable[[Node[State], Score], Score | None]) -> Layer:
+    """A layer that calls `listen` at each scored leaf. That may return an equal score to use."""
+    return _LeafListener(_unchanged, (listen,), ())
+
+
+@layer(Fact.EXACT, Fact.SKIPS_LEAVES)
+def _unchanged(step: Step, listen: object) -> Step:
+    return step
+
+
+class _LeafListener(Layer):
+    def scoring(self, rank: Rank) -> Rank:
+        (listen,) = self.args
+
+        def listened(node: Node[State], evaluate: Evaluator | None) -> Score:
+            return listen(node, found := rank(node, evaluate)) or found
+
+        return listened
+
+
+# Subtrees that a layer makes for itself
+
+
+def shorten(tree: GameTree, plies: int) -> GameTree:
     """The same subtree with its horizon so many plies nearer, for a layer to search.
 
-    The horizon keeps its kind, so quiescence goes on past the new one. Tables tell the two apart.
+    The horizon keeps its kind, so quiescence search goes on past the new one. A transposition table
+    tells the shorter subtree from the original.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import pipe, prune
@@ -200,15 +202,16 @@ def shorten(tree: Tree[Node[Any]], plies: int) -> Tree[Node[Any]]:
     if plies == 0 or node.depth_left <= 0:
         return tree
     if type(children) is partial and children.func is pruned_children and not node.cut_by:
-        tree = children.args[0]  # the nearer cut is the only one that matters
+        tree = children.args[0]  # undo `prune`, since only the nearer cut matters
     return _cut_like(node, tree, max(node.depth_left - plies, 0))
 
 
-def graft(root: Tree[Node[Any]], node: Node[Any]) -> Tree[Node[Any]]:
-    """The subtree that the tree of `root` would have at `node`, though no move leads there.
+def graft(root: GameTree, node: Node[State]) -> GameTree:
+    """The subtree that the tree of `root` would have at `node`, although no move leads there.
 
-    It has the same move orders, budget and counts, and the horizon that `node` is marked with.
-    A stage that may drop moves is left out, and so is all before one that is a plain function.
+    It has the same move orders, budget and counts as `root`, and the horizon that `node` is marked
+    with. A stage that may drop moves is left out. So is every stage before a plain function, since
+    a tree does not remember those.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import depth_first, pipe, prune
@@ -220,21 +223,23 @@ def graft(root: Tree[Node[Any]], node: Node[Any]) -> Tree[Node[Any]]:
     steps = history(root)
     source: Any = steps[0] if steps and Fact.GROWS in steps[0].facts else game_tree(order=())
     cut = next((at for at, step in enumerate(steps) if Fact.CUTS in step.facts), len(steps))
-    tree = _through(steps[:cut], grown(source.apply(unmarked(node))))
+    tree = _reapplied(steps[:cut], grown(source.apply(unmarked(node))))
     if node.depth_left is not None:
         tree = _cut_like(node, tree, node.depth_left)
-    return _through(steps[cut:], tree)
+    return _reapplied(steps[cut:], tree)
 
 
-def _cut_like(node: Node[Any], tree: Tree[Node[Any]], depth: int) -> Tree[Node[Any]]:
+def _cut_like(node: Node[State], tree: GameTree, depth: int) -> GameTree:
+    """Cut the tree at `depth`, with the kind of horizon that `node` is under."""
     latest = node.cut_by[0] if isinstance(node.cut_by, tuple) else node.cut_by
     return pruned(tree, depth) if latest in (None, leaf) else latest(depth)(tree)
 
 
+# A step with any of these facts applies to the whole tree, and must not be repeated on a graft.
 _ONCE = {Fact.GROWS, Fact.DESCENDS, Fact.CUTS, Fact.EAGER, Fact.LIMITS}
 
 
-def _through(steps: History, tree: Tree[Node[Any]]) -> Tree[Node[Any]]:
+def _reapplied(steps: History, tree: GameTree) -> GameTree:
     for step in steps:
         if Fact.KEEPS_MOVES in step.facts and _ONCE.isdisjoint(step.facts):
             tree = step.apply(tree)

@@ -9,77 +9,16 @@ from functools import partial
 from math import inf
 from threading import Lock
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from lazytree.counts import Counts
 from lazytree.errors import BudgetError, require_amount, require_count
+from lazytree.game import State
 from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.steps import stage
 from lazytree.tree import Tree
 from lazytree.watching import Observer, current
-
-# --- The clock that time limits read. It stands still for one-off work, such as compiling.
-
-Work = Callable[[], object]
-
-_PUT_OFF: ContextVar[list[Work] | None] = ContextVar("put_off", default=None)
-_SETTING = Lock()
-
-_stops = 0
-_reading: tuple[float | None, float] = None, 0  # when it was stopped, and the seconds it has lost
-
-
-def now() -> float:
-    """Like `time.monotonic`, less all the time that was spent `off_the_clock`."""
-    stopped, lost = _reading
-    return (stopped or monotonic()) - lost
-
-
-@contextmanager
-def off_the_clock() -> Iterator[None]:
-    """Charge no budget and no player for this work, such as loading weights at their first use.
-
-    It stops the clock for every thread, since they would all wait for the work, or share a core.
-
-    >>> with off_the_clock():
-    ...     now() == now()
-    True
-    """
-    _count_a_stop(+1)
-    try:
-        yield
-    finally:
-        _count_a_stop(-1)
-
-
-def warm_up(work: Work) -> None:
-    """Do a player's one-off work now, unless it is being made an engine, which greets first."""
-    if (later := _PUT_OFF.get()) is None:
-        work()
-    else:
-        later.append(work)
-
-
-@contextmanager
-def warm_ups_put_off() -> Iterator[list[Work]]:
-    """Collect what is given to `warm_up`, for the caller to do."""
-    token = _PUT_OFF.set(later := list[Work]())
-    try:
-        yield later
-    finally:
-        _PUT_OFF.reset(token)
-
-
-def _count_a_stop(change: int) -> None:
-    global _stops, _reading
-    with _SETTING:
-        _stops += change
-        shown, real = now(), monotonic()
-        _reading = real if _stops else None, real - shown
-
-
-# --- Limits on nodes and time: a stage for inside a pipeline, and an observer for around one.
 
 T = TypeVar("T")
 
@@ -96,7 +35,7 @@ def budget(tree: Tree[T], *, nodes: int | None = None, seconds: float | None = N
 
     >>> from lazytree import depth_first, pipe, unfold
     >>> pipe(unfold(range, 20), budget(nodes=100), depth_first, list)
-    Traceback (most recent call last):
+    Traceback (max_boards recent call last):
     lazytree.errors.BudgetError: the budget ran out after 100 nodes; under deepen, a search keeps its last result
     """  # noqa: E501
     if nodes is None and seconds is None:
@@ -106,15 +45,15 @@ def budget(tree: Tree[T], *, nodes: int | None = None, seconds: float | None = N
 
 @stage(Fact.KEEPS_MOVES)
 def spending(tree: Tree[T], limit: Limit) -> Tree[T]:
-    """A stage of its own, so that a `graft` spends from the same budget."""
-    most, deadline = limit.most, limit.deadline
+    """Count each node against `limit`. As a stage, it lets a `graft` share the same budget."""
+    max_boards, deadline = limit.max_boards, limit.deadline
 
     def children(tree: Tree[T]) -> Iterator[Tree[T]]:
         unbuilt = tree.children()
         if current().is_twin:
             yield from unbuilt
             return
-        while limit.boards < most and now() < deadline:
+        while limit.boards < max_boards and now() < deadline:
             if (child := next(unbuilt, None)) is None:
                 return
             limit.boards += 1
@@ -126,7 +65,7 @@ def spending(tree: Tree[T], limit: Limit) -> Tree[T]:
 
 
 class Limit(Observer):
-    """A `budget` for all that runs in its scope, whose clock starts when it is made.
+    """An observer that sets a `budget` for all that runs in its scope. Its time starts at once.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import tuned
@@ -139,11 +78,11 @@ class Limit(Observer):
     def __init__(self, *, nodes: int | None = None, seconds: float | None = None) -> None:
         require_count("nodes", nodes or 0)
         require_amount("seconds", seconds or 0)
-        self.most = inf if nodes is None else nodes
+        self.max_boards = inf if nodes is None else nodes
         self.deadline = inf if seconds is None else now() + seconds
         self.boards = 0
 
-    def on_board(self, node: Node[Any]) -> None:
+    def on_board(self, node: Node[State]) -> None:
         # A root is always allowed, so that `deepen` can begin, and give its result of depth 0.
         if getattr(node, "ply", self.boards) and self.is_spent():
             raise _ran_out(self.boards)
@@ -156,10 +95,77 @@ class Limit(Observer):
 
     def is_spent(self) -> bool:
         """Whether the next board would be one too many, or too late."""
-        return self.boards >= self.most or now() >= self.deadline
+        return self.boards >= self.max_boards or now() >= self.deadline
 
 
 def _ran_out(built: int) -> BudgetError:
     return BudgetError(
         f"the budget ran out after {built:,} nodes; under deepen, a search keeps its last result"
     )
+
+
+# The clock
+
+
+_CLOCK_LOCK = Lock()
+
+
+_pauses = 0
+
+# When the clock was paused, or None if it is running, and the seconds that it has lost.
+_reading: tuple[float | None, float] = None, 0
+
+
+def now() -> float:
+    """Like `time.monotonic`, but it leaves out the time that was spent `off_the_clock`."""
+    paused_at, lost = _reading
+    return (paused_at or monotonic()) - lost
+
+
+@contextmanager
+def off_the_clock() -> Iterator[None]:
+    """Pause the clock for one-off work, such as loading weights, so that no player pays for it.
+
+    The clock stops for every thread, since they would all wait for the work, or share a core.
+
+    >>> with off_the_clock():
+    ...     now() == now()
+    True
+    """
+    _add_pauses(+1)
+    try:
+        yield
+    finally:
+        _add_pauses(-1)
+
+
+def _add_pauses(change: int) -> None:
+    global _pauses, _reading
+    with _CLOCK_LOCK:
+        _pauses += change
+        shown, real = now(), monotonic()
+        _reading = real if _pauses else None, real - shown
+
+
+_Work = Callable[[], object]
+
+
+_DEFERRED: ContextVar[list[_Work] | None] = ContextVar("deferred", default=None)
+
+
+def warm_up(work: _Work) -> None:
+    """Do a player's one-off work now, or leave it for later inside `warm_ups_put_off`."""
+    if (later := _DEFERRED.get()) is None:
+        work()
+    else:
+        later.append(work)
+
+
+@contextmanager
+def warm_ups_put_off() -> Iterator[list[_Work]]:
+    """Collect the work that is given to `warm_up`, so that an engine can greet its client first."""
+    token = _DEFERRED.set(later := list[_Work]())
+    try:
+        yield later
+    finally:
+        _DEFERRED.reset(token)

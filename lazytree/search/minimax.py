@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import Any
 
 from lazytree.game import MAX, MIN, M, S
 from lazytree.node import Node
@@ -20,7 +19,7 @@ from lazytree.tree import Tree
 def minimax(tree: Tree[Node[S, M]], evaluate: Evaluator[S] | None = None) -> Result[M]:
     """Look at every leaf: MAX takes the greatest child, MIN the least, and the first wins a tie.
 
-    `evaluate` estimates the leaves where the game goes on. Without it, every leaf must end it.
+    `evaluate` estimates the leaves where the game goes on. Without it, the tree must be whole.
 
     >>> from lazytree import from_nested, pipe
     >>> pipe([[3, 12], [2, 4]], from_nested, minimax())
@@ -28,7 +27,7 @@ def minimax(tree: Tree[Node[S, M]], evaluate: Evaluator[S] | None = None) -> Res
     """
     require_evaluator(evaluate)
 
-    def back_up(node: Node[Any], children: Iterator[Found]) -> Found:
+    def back_up(node: Node[S, M], children: Iterator[Found]) -> Found:
         choose = max if node.state.turn is MAX else min
         chosen = choose(children, key=itemgetter(0), default=None)
         if chosen is None:

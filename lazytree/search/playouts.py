@@ -1,4 +1,4 @@
-"""Playing a game out by chance, and taking how it ends for an estimate."""
+"""Playouts: games that are played to the end at random, whose outcomes serve as estimates."""
 
 from collections.abc import Callable
 from math import floor
@@ -21,10 +21,11 @@ Policy = Callable[[Any, Random], Any]
 """`policy(state, random)` is the move that a player makes in a playout."""
 
 
-def playout(state: Any, random: Random, policy: Policy | None = None, first: int = 0) -> float:
-    """The outcome of one game from `state`, by `policy` or else at random. An endless one is drawn.
+def playout(state: State, random: Random, policy: Policy | None = None, first: int = 0) -> float:
+    """The outcome of one game from `state`, with moves chosen by `policy` or else at random.
 
-    It builds the boards on its path, and no others. Observers hear of them, from ply `first` on.
+    An endless game counts as a draw. Only the boards on the game's path are built. Observers are
+    told of each, and `first` is the ply of `state`.
 
     >>> from games.nim import Board
     >>> playout(Board((1, 1, 1)), Random(0))
@@ -46,8 +47,8 @@ def playout(state: Any, random: Random, policy: Policy | None = None, first: int
 
 
 @frozen(repr=False)
-class Simulation(Part):
-    """A function and its settings, waiting for a state."""
+class _Playouts(Part):
+    """The settings of `playouts`, waiting for a state to evaluate."""
 
     __call__ = Part.apply
 
@@ -56,13 +57,13 @@ class Simulation(Part):
         require_policy(self.setting("policy"))
 
 
-def _as_evaluator(function: Callable[..., float]) -> Callable[..., Simulation]:
-    return deferred(function, Simulation)
+def _as_evaluator(function: Callable[..., float]) -> Callable[..., _Playouts]:
+    return deferred(function, _Playouts)
 
 
 @_as_evaluator
 def playouts(state: State, games: int = 1, *, policy: Policy | None = None, seed: int = 0) -> float:
-    """The evaluator that takes the mean of some playouts. A position always gets the same ones.
+    """An evaluator that averages some playouts. A position always gets the same playouts.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import alphabeta, game_tree, pipe, prune

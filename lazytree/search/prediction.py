@@ -1,4 +1,4 @@
-"""Buro's ProbCut: a shallow search predicts a deep one, by a line that is fitted to positions."""
+"""Buro's ProbCut, in which a fitted line predicts a deep search's value from a shallow one's."""
 
 from __future__ import annotations
 
@@ -14,18 +14,40 @@ from typing import Any, NamedTuple
 from attrs import field, frozen
 
 from lazytree.errors import LazytreeError, PipelineError, require_count, require_margin
-from lazytree.game import awaits_a_player
-from lazytree.node import Node
+from lazytree.game import GameTree, S, State, awaits_a_player
 from lazytree.parts import Fact, Part, as_written
 from lazytree.search.layers import Search, Step, layer, shorten
 from lazytree.search.result import Found, Result
 from lazytree.search.scoring import Score
 from lazytree.search.selective import likely_bound
 from lazytree.steps import Pipeline, run
-from lazytree.tree import Tree
 
-FEWEST = 10
-"""The positions that it takes to fit a line."""
+
+@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
+def probcut(step: Step, model: CutModel, threshold: float = 1.5) -> Step:
+    """Cut off if a shallow search predicts a value `threshold` deviations outside the window.
+
+    >>> from games.othello import Board, weighted_discs
+    >>> from lazytree import alphabeta, game_tree, pipe, prune
+    >>> model = CutModel([Fit(stage=0, shallow=1, deep=3, slope=1, offset=0, deviation=1.5)])
+    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, probcut(model))).value
+    -2
+    """
+    if not isinstance(model, CutModel):
+        raise PipelineError(f"probcut needs what fit_probcut gives, not {as_written(model)}")
+    require_margin("threshold", threshold)
+    fits_at, stage = cache(model.at), model.stage
+
+    def predicting(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
+        node = tree.value
+        for fit in fits_at(stage(node.state), node.depth_left or 0):
+            shallow, margin = shorten(tree, fit.deep - fit.shallow), threshold * fit.deviation
+            offset = fit.offset * node.state.turn.sign
+            if bound := likely_bound(search, shallow, alpha, beta, margin, fit.slope, offset):
+                return bound, (node,)
+        return step(search, tree, alpha, beta)
+
+    return step if threshold == inf else predicting
 
 
 class Fit(NamedTuple):
@@ -46,11 +68,11 @@ def one_stage(state: object) -> int:
     return 0
 
 
-def _read_fits(rows: Iterable[Sequence[Any]]) -> tuple[Fit, ...]:
+def _read_fits(rows: Iterable[Sequence[object]]) -> tuple[Fit, ...]:
     return tuple(map(_read_fit, rows))
 
 
-def _read_fit(row: Sequence[Any]) -> Fit:
+def _read_fit(row: Sequence[object]) -> Fit:
     match row:
         case [stage, shallow, deep, Real() as slope, Real() as offset, Real() as deviation]:
             numbers = float(slope), float(offset), float(deviation)
@@ -63,6 +85,15 @@ def _read_fit(row: Sequence[Any]) -> Fit:
     )
 
 
+def _read_pair(pair: object) -> tuple[int, int]:
+    if not isinstance(pair, Sequence) or len(pair) != 2:
+        raise LazytreeError(f"the depths are a list of pairs, as in [(2, 4)], and {pair!r} is none")
+    shallow, deep = pair
+    require_count("the shallow depth", shallow)
+    require_count("the deep depth", deep, least=shallow + 1)
+    return shallow, deep
+
+
 @frozen(repr=False)
 class CutModel:
     """The `fits` of one evaluator, and the function that tells which `stage` a state is in."""
@@ -71,9 +102,10 @@ class CutModel:
     stage: Callable[[Any], Hashable] = one_stage
 
     def at(self, stage: Hashable, depth: int) -> list[Fit]:
-        """The fits to try, the cheapest first.
+        """The fits to try at this stage of the game and this depth, the cheapest first.
 
-        Past the deepest, those of the same parity serve, with the deviation of a random walk.
+        Beyond the deepest fit, those whose depth has the same parity are used. Their deviation
+        grows with the square root of the distance, like that of a random walk.
         """
         ours, fitted = [fit for fit in self.fits if fit.stage == stage], depth
         while ours and fitted > max(fit.deep for fit in ours):
@@ -89,44 +121,25 @@ class CutModel:
         return f"CutModel(<{len(self.fits)} fits>, {as_written(self.stage)})"
 
 
-@layer(Fact.GUESSES, Fact.SKIPS_LEAVES)
-def probcut(step: Step, model: CutModel, threshold: float = 1.5) -> Step:
-    """Cut where a shallow search predicts a value `threshold` deviations outside the window.
+# Fitting a model
 
-    >>> from games.othello import Board, weighted_discs
-    >>> from lazytree import alphabeta, game_tree, pipe, prune
-    >>> model = CutModel([Fit(stage=0, shallow=1, deep=3, slope=1, offset=0, deviation=1.5)])
-    >>> pipe(Board(), game_tree, prune(4), alphabeta(weighted_discs, probcut(model))).value
-    -2
-    """
-    if not isinstance(model, CutModel):
-        raise PipelineError(f"probcut needs what fit_probcut gives, not {as_written(model)}")
-    require_margin("threshold", threshold)
-    fits_at, stage = cache(model.at), model.stage
 
-    def predicting(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
-        node = tree.value
-        for fit in fits_at(stage(node.state), node.depth_left or 0):
-            cheap, margin = shorten(tree, fit.deep - fit.shallow), threshold * fit.deviation
-            offset = fit.offset * node.state.turn.sign
-            if bound := likely_bound(search, cheap, alpha, beta, margin, fit.slope, offset):
-                return bound, (node,)
-        return step(search, tree, alpha, beta)
-
-    return step if threshold == inf else predicting
+_MIN_POSITIONS = 10
+"""A line is fitted only to this many positions or more."""
 
 
 def fit_probcut(
-    positions: Iterable[Any],
+    positions: Iterable[S],
     search: Callable[[int], Pipeline],
     pairs: Iterable[tuple[int, int]],
     *,
-    stage: Callable[[Any], Hashable] = one_stage,
+    stage: Callable[[S], Hashable] = one_stage,
 ) -> CutModel:
     """Fit a line for each `stage` and each pair of a shallow and a deep depth, by least squares.
 
-    `search(depth)` is an exact pipeline, with the evaluator and horizon that `probcut` will meet.
-    Only estimates count. A stage and a pair with too few, or that predict nothing, get no fit.
+    `search(depth)` is an exact pipeline, with the evaluator and horizon that `probcut` will use.
+    Positions that it decides are left out. A stage and a pair get no fit if they have too few
+    positions, or if the deep values do not rise with the shallow ones.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import breadth_first, game_tree, pipe, prune, tuned
@@ -136,7 +149,12 @@ def fit_probcut(
     (0.88, 0.92)
     """
     pairs = list(dict.fromkeys(map(_read_pair, pairs)))
-    pipelines = {depth: _at_depth(search, depth) for depth in chain(*pairs)}
+    if not callable(search) or isinstance(search, Part):
+        raise PipelineError(
+            f"{as_written(search)} is not a function of a depth: "
+            "write lambda depth: tuned(evaluate, depth=depth)"
+        )
+    pipelines = {depth: search(depth) for depth in chain(*pairs)}
     samples = defaultdict(list)
     for state in filter(awaits_a_player, positions):
         found = {depth: _searched(state, each) for depth, each in pipelines.items()}
@@ -144,46 +162,26 @@ def fit_probcut(
             if not any(found[depth].decided for depth in pair):
                 values = [float(found[depth].value) * state.turn.sign for depth in pair]
                 samples[stage(state), *pair].append(values)
-    if not (fits := [Fit(*key, *line) for key, each in samples.items() if (line := _line(each))]):
+    if not (
+        fits := [Fit(*key, *line) for key, each in samples.items() if (line := _regression(each))]
+    ):
         raise LazytreeError(
-            f"nothing could be fitted: a stage needs {FEWEST} positions or more that the search "
-            "does not decide, and whose deep values rise with their shallow ones"
+            f"nothing could be fitted: a stage needs {_MIN_POSITIONS} positions or more that the "
+            "search does not decide, and whose deep values rise with their shallow ones"
         )
     return CutModel(fits, stage)
 
 
-def _at_depth(search: Callable[[int], Pipeline], depth: int) -> Pipeline:
-    if callable(search) and not isinstance(search, Part):
-        try:
-            return search(depth)
-        except AttributeError as error:
-            if error.obj is not depth:  # an evaluator would take the depth for a state
-                raise
-    raise PipelineError(
-        f"{as_written(search)} is not a function of a depth: "
-        "write lambda depth: tuned(evaluate, depth=depth)"
-    )
-
-
-def _searched(state: Any, pipeline: Pipeline) -> Result:
+def _searched(state: State, pipeline: Pipeline) -> Result:
     if not isinstance(result := run(state, pipeline), Result):
         raise PipelineError(f"the search must end in a Result, not in {result!r}")
     return result
 
 
-def _line(points: Sequence[Sequence[float]]) -> tuple[float, float, float] | None:
-    """The slope, the offset and the deviation."""
+def _regression(points: Sequence[Sequence[float]]) -> tuple[float, float, float] | None:
+    """The slope, offset and deviation of the best line through the points, if it is of use."""
     shallow, deep = zip(*points, strict=True)
-    if len(points) < FEWEST or len(set(shallow)) < 2:
+    if len(points) < _MIN_POSITIONS or len(set(shallow)) < 2:
         return None
     slope, offset = linear_regression(shallow, deep)
     return (slope, offset, stdev(y - slope * x - offset for x, y in points)) if slope > 0 else None
-
-
-def _read_pair(pair: tuple[int, int]) -> tuple[int, int]:
-    if not isinstance(pair, Sequence) or len(pair) != 2:
-        raise LazytreeError(f"the depths are a list of pairs, as in [(2, 4)], and {pair!r} is none")
-    shallow, deep = pair
-    require_count("the shallow depth", shallow)
-    require_count("the deep depth", deep, least=shallow + 1)
-    return shallow, deep

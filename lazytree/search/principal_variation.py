@@ -2,29 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any
-
-from lazytree.game import MAX, Turn
-from lazytree.node import Node
+from lazytree.game import MAX, GameTree, Turn
 from lazytree.parts import Fact
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, just_above, just_below
-from lazytree.tree import Tree
 
 
 @layer(Fact.EXACT, Fact.SKIPS_LEAVES)
 def pvs(step: Step) -> Step:
-    """Search a node's first child in full, and ask of each other only whether it is better.
+    """Search a node's first child with the full window, and the others with a null window.
 
-    It pays where the first child is usually the best.
+    A child that proves better is searched again. This pays if the first child is usually the best.
 
     >>> from lazytree import alphabeta, from_nested, pipe
     >>> pipe([[3, 12], [5, 4]], from_nested, alphabeta(layers=[pvs()]))
     Result(value=4, line=(1, 1), decided=True)
     """
 
-    def scouting(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    def scouting(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         if just_above(alpha) < beta:  # a null window cannot be narrowed
             search = _scout(search, tree.value.state.turn)
         return step(search, tree, alpha, beta)
@@ -36,7 +32,7 @@ def _scout(search: Search, turn: Turn) -> Search:
     """A search for the children of one node, where `turn` is to move."""
     is_first = True
 
-    def scout(child: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    def scout(child: GameTree, alpha: Score, beta: Score) -> Found:
         nonlocal is_first
         if not is_first:
             null_window = (alpha, just_above(alpha)) if turn is MAX else (just_below(beta), beta)

@@ -1,25 +1,24 @@
-"""Exact scores for several root moves."""
+"""A driver that finds the exact scores of several root moves (multi-PV)."""
 
 from operator import itemgetter
-from typing import Any
 
 from attrs import evolve, frozen
 
 from lazytree.errors import LazytreeError, require_count
-from lazytree.game import MAX
+from lazytree.game import MAX, GameTree, State
 from lazytree.node import Node
 from lazytree.search.drivers import Driver
 from lazytree.search.layers import Search
 from lazytree.search.result import Found, Result, conclude, game_order
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above, just_below
-from lazytree.tree import Tree
 
 
 @frozen
 class BestMoves(Driver):
     """Give the result a `ranking` of the best `n` root moves, or of all, each with its line.
 
-    Equal moves come in the game's order, or shuffled by `seed`. A bound is never taken for a tie.
+    Equal moves come in the game's order, or are shuffled by `seed`. Every score in the ranking is
+    exact, so a bound is never mistaken for a tie.
 
     >>> from lazytree import alphabeta, from_nested, pipe
     >>> result = pipe([[5, -9], [5, 7], [6, 1]], from_nested, alphabeta(driver=BestMoves(2)))
@@ -36,7 +35,7 @@ class BestMoves(Driver):
         if not isinstance(self.seed, int | None):
             raise LazytreeError(f"seed must be an int, not {self.seed!r}")
 
-    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
+    def drive(self, search: Search, tree: GameTree) -> Result:
         # A search of the root itself bounds every move, and lets the hints put the best one first.
         top, path = best = search(tree, LOWEST, HIGHEST)
         if len(path) == 1:
@@ -45,7 +44,7 @@ class BestMoves(Driver):
         ranking = tuple(map(conclude, self._best_of(contenders, tree.value)))
         return evolve(ranking[0], ranking=ranking)
 
-    def _contenders(self, search: Search, tree: Tree[Node[Any]], top: Score) -> list[Found]:
+    def _contenders(self, search: Search, tree: GameTree, top: Score) -> list[Found]:
         """The exact result of every move that was at least as good as the n-th best so far."""
         root = tree.value
         exact: list[Found] = []
@@ -59,7 +58,7 @@ class BestMoves(Driver):
                 exact.append((reached, (root, *path)))
         return exact
 
-    def _in_order(self, results: list[Found], root: Node[Any]) -> list[Found]:
+    def _in_order(self, results: list[Found], root: Node[State]) -> list[Found]:
         tie_break = game_order(root.state, self.seed)
 
         def by_first_move(found: Found) -> int:
@@ -68,12 +67,12 @@ class BestMoves(Driver):
 
         return sorted(results, key=by_first_move)
 
-    def _best_of(self, results: list[Found], root: Node[Any]) -> list[Found]:
+    def _best_of(self, results: list[Found], root: Node[State]) -> list[Found]:
         return sorted(results, key=itemgetter(0), reverse=root.state.turn is MAX)[: self.n]
 
 
 class BestMovesAsMet(BestMoves):
     """Equal moves keep the tree's order, for a player such as Turochamp that breaks ties by it."""
 
-    def _in_order(self, results: list[Found], root: Node[Any]) -> list[Found]:
+    def _in_order(self, results: list[Found], root: Node[State]) -> list[Found]:
         return results

@@ -15,23 +15,6 @@ from lazytree.protocols import is_a_mean
 from lazytree.search.scoring import Score, reported
 from lazytree.states.naming import place
 
-Path = tuple[Node[Any], ...]
-"""The nodes from one node down to a leaf."""
-
-Found = tuple[Score, Path]
-"""What a search backs up from a subtree: the best leaf's score, and the way there."""
-
-
-class _Pat(Enum):
-    STAND_PAT = "STAND_PAT"
-
-    def __repr__(self) -> str:
-        return self.name
-
-
-STAND_PAT = _Pat.STAND_PAT
-"""The move of a leaf that takes its parent's position as it stands. No line holds it."""
-
 
 @frozen(repr=False)
 class Result(Generic[M_co]):
@@ -69,9 +52,32 @@ class Result(Generic[M_co]):
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
-def ending_at(leaf: Node[Any]) -> Path:
-    """The path from a leaf. It has no depth left, even if the horizon was meant to lie further."""
-    return (marked(leaf, 0) if (leaf.depth_left or 0) > 0 else leaf,)
+Path = tuple[Node[State], ...]
+"""The nodes from one node down to a leaf."""
+
+
+Found = tuple[Score, Path]
+"""What a search backs up from a subtree: the best leaf's score, and the path to that leaf."""
+
+
+class _PseudoMove(Enum):
+    """A move that a search makes up. No game offers it, and no line of a `Result` holds it."""
+
+    STAND_PAT = "STAND_PAT"
+    NULL_MOVE = "NULL_MOVE"
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+
+STAND_PAT = _PseudoMove.STAND_PAT
+"""The move to a leaf at which the player accepts the position as it stands, in `quiescence`."""
+
+
+NULL_MOVE = _PseudoMove.NULL_MOVE
+"""The pass that `null_move` tries, although the rules do not allow it."""
 
 
 def conclude(found: Found) -> Result:
@@ -81,34 +87,42 @@ def conclude(found: Found) -> Result:
     return Result(reported(value), line, decided=is_the_end(path[-1].state))
 
 
+def ending_at(leaf: Node[State]) -> Path:
+    """The path that ends at this leaf, which has no depth left even if the horizon lies further."""
+    return (marked(leaf, 0) if (leaf.depth_left or 0) > 0 else leaf,)
+
+
 def is_the_end(state: State) -> bool:
-    """Whether its `outcome()` is how the game ends, and not a table's mean over the dice."""
+    """Whether the game is really over, and `outcome()` is not an endgame table's expected value."""
     return state.outcome() is not None and not is_a_mean(state)
 
 
 def first_move(state: State) -> tuple[Any, ...]:
-    """The line of a search that had no time to choose. Nobody chooses for the dice."""
+    """The line to report if a search had no time to choose. At a chance node it is empty."""
     return () if state.turn is CHANCE else tuple(islice(state.moves(), 1))
 
 
-def game_order(state: State, seed: int | None = None) -> Callable[[Node[Any]], int]:
-    """A sort key for the children of `state` that no hint sways: by its moves, or by a seed."""
+def game_order(state: State, seed: int | None = None) -> Callable[[Node[State]], int]:
+    """A sort key for the children of `state` that does not depend on any move ordering.
+
+    It follows the order of `state.moves()`, which is first shuffled if there is a `seed`.
+    """
     moves = list(state.moves())
     if seed is not None:
         Random(seed).shuffle(moves)
     names = list(map(str, moves))
 
-    def rank(child: Node[Any]) -> int:
+    def index(child: Node[State]) -> int:
         if child.move in moves:
             return moves.index(child.move)
-        name = str(child.move)  # moves that are made anew at each call may never be equal
+        name = str(child.move)  # moves without an `==` differ from one call to the next
         return names.index(name) if name in names else -1
 
-    return rank
+    return index
 
 
-def nobody_chooses(node: Node[Any], remedy: str = "expectimax") -> LazytreeError:
-    """The error for a branching node where neither MAX nor MIN is to move."""
+def nobody_chooses(node: Node[State], remedy: str = "expectimax") -> LazytreeError:
+    """The error for a node that has children, although neither MAX nor MIN is to move."""
     turn = node.state.turn
     why = f"chance needs {remedy}, which averages" if turn is CHANCE else "it must be MAX or MIN"
     return LazytreeError(f"turn is {turn!r} at {place(node)}: {why}")

@@ -1,11 +1,10 @@
-"""How the leaves of a game tree rank, so that wins and estimates compare at any scale."""
+"""How leaves are scored, so that wins and estimates can be compared at any scale."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from math import inf
 from numbers import Real
-from typing import Any
 
 from lazytree.errors import DrawValueError, LazytreeError
 from lazytree.game import S, State
@@ -21,7 +20,7 @@ from lazytree.states.outcomes import (
 )
 
 Evaluator = Callable[[S], float]
-"""Estimates an unfinished position, from MAX's side."""
+"""A function that estimates the value of an unfinished position, from MAX's side."""
 
 Score = tuple[float, float, int]
 """Who won, by how much, and how soon. MAX prefers the greater tuple."""
@@ -29,12 +28,12 @@ Score = tuple[float, float, int]
 LOWEST: Score = (-inf, 0, 0)
 HIGHEST: Score = (inf, 0, 0)
 
-_NUMBER: Any = (float, int, Real)  # `Real` alone would do, but it is slow to test
+_NUMBER = (float, int, Real)  # `Real` alone would do, but it is slow to test
 _EXACT_IN_COMPARISONS = (int, float, Fraction)
 
 
 def score(
-    node: Node[Any],
+    node: Node[State],
     evaluate: Evaluator | None = None,
     draw_of: Callable[[State], float | None] = draw_value,
 ) -> Score:
@@ -51,46 +50,68 @@ def score(
     """
     state = node.state
     if (outcome := state.outcome()) is None:
-        value: Any = None if evaluate is None else evaluate(state)
+        value = None if evaluate is None else evaluate(state)
         return 0, value if type(value) is int else number(value, node, evaluate), 0
     number(outcome, node, evaluate)
-    # Among outcomes alone, the greater is the better whoever wins.
+    # Without estimates, a greater outcome is always better, so the draw value need not be tested.
     won = result_for_max(outcome, stated_draw(state) if evaluate is None else draw_of(state))
     return won, outcome, -won * node.ply
 
 
-def payoff(node: Node[Any], evaluate: Evaluator | None = None) -> Score:
-    """Rank a leaf whose value will be averaged: by its outcome or its estimate alone."""
+def payoff(node: Node[State], evaluate: Evaluator | None = None) -> Score:
+    """Score a leaf whose value will be averaged, by its outcome or its estimate alone."""
     return 0, ordinary(score(node, evaluate, stated_draw)[1]), 0
 
 
-def ordinary(value: Any) -> Any:
-    """As one of Python's own, since numpy's short floats round what they are compared with."""
-    return value if isinstance(value, _EXACT_IN_COMPARISONS) else float(value)
+def estimated(value: float) -> Score:
+    """The score of an unfinished position whose estimate is `value`."""
+    if not isinstance(value, _NUMBER) or value != value:
+        raise LazytreeError(f"a guess must be a number, not {value!r}")
+    return 0, value, 0
 
 
-Rank = Callable[[Node[Any], Evaluator | None], Score]
-"""`score`, or `payoff`."""
+def just_above(score: Score) -> Score:
+    """The next higher score. No score lies between the two, so they make a null window."""
+    sign, value, tempo = score
+    return sign, value, tempo + 1
+
+
+def just_below(score: Score) -> Score:
+    """The next lower score."""
+    sign, value, tempo = score
+    return sign, value, tempo - 1
+
+
+def zero(state: State) -> float:
+    """The default evaluator. It rates every position as a draw, so only finished games count."""
+    return stated_draw(state) or 0
+
+
+Rank = Callable[[Node[State], Evaluator | None], Score]
+"""A function that gives a leaf its score, as `score` and `payoff` do."""
 
 
 @contextmanager
 def ranking(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
-    """How one search ranks its leaves. If that took a draw for 0 on trust, it is tested at the end.
+    """Give the function by which one search scores its leaves.
 
-    It matters only where the search has set an outcome against an estimate.
+    A game that has no `draw_value` is assumed to be drawn at 0. If the search has compared an
+    outcome with an estimate, that assumption matters, so it is tested when the search ends.
     """
     if has(root, HasDrawValue):
         yield score
         return
     note_root(root)
-    are_points = is_for_one(root) and _has_points(root)
-    if are_points or evaluate is None:
-        yield payoff if are_points else score
+    if is_for_one(root) and _has_points(root):
+        yield payoff
+        return
+    if evaluate is None:
+        yield score
         return
     outcomes: set[float] = set()
     least, most = inf, -inf  # of the estimates
 
-    def noted(node: Node[Any], evaluate: Evaluator | None) -> Score:
+    def recorded(node: Node[State], evaluate: Evaluator | None) -> Score:
         nonlocal least, most
         won, value, _ = found = score(node, evaluate, stated_draw)
         if won or (not value and node.state.outcome() is not None):
@@ -99,7 +120,7 @@ def ranking(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
             least, most = min(least, value), max(most, value)
         return found
 
-    yield noted
+    yield recorded
     if outcomes and least <= most and (is_for_one(root) or not are_centred(outcomes)):
         overrules = any(0 < each < most or least < each < 0 for each in outcomes)
         if overrules or not outcomes <= {-1, 1}:
@@ -112,40 +133,25 @@ def _has_points(root: State) -> bool:
     return False
 
 
+# Numbers and checks
+
+
 class Unrounded(Fraction):
-    """A mean of floats. It is exact while a search compares it, and a float once `reported`."""
+    """A mean of floats, kept as a fraction so that a search can compare it exactly."""
 
 
 def reported(value: float) -> float:
+    """The value as a `Result` shows it. An `Unrounded` mean becomes a float."""
     return float(value) if isinstance(value, Unrounded) else value
 
 
-def estimated(value: float) -> Score:
-    """The score of an unfinished position that is rated `value`."""
-    if not isinstance(value, _NUMBER) or value != value:
-        raise LazytreeError(f"a guess must be a number, not {value!r}")
-    return 0, value, 0
-
-
-def just_above(score: Score) -> Score:
-    """The next score. None lies between the two, at any scale, so they make a null window."""
-    sign, value, tempo = score
-    return sign, value, tempo + 1
-
-
-def just_below(score: Score) -> Score:
-    """The score before this one."""
-    sign, value, tempo = score
-    return sign, value, tempo - 1
+def ordinary(value: float) -> float:
+    """Convert to a Python number, since numpy's short floats round what they are compared with."""
+    return value if isinstance(value, _EXACT_IN_COMPARISONS) else float(value)
 
 
 def sign(value: float) -> int:
     return (value > 0) - (value < 0)
-
-
-def zero(state: State) -> float:
-    """The evaluator for want of any other: every position is level, so only the end counts."""
-    return stated_draw(state) or 0
 
 
 def require_evaluator(evaluate: object) -> None:
@@ -154,14 +160,14 @@ def require_evaluator(evaluate: object) -> None:
         require_function(evaluate, "an evaluator", advice)
 
 
-def number(value: Any, node: Node[Any], evaluate: Evaluator | None) -> Any:
-    """The value of a leaf, if it is a number."""
+def number(value: float | None, node: Node[State], evaluate: Evaluator | None) -> float:
+    """Return the value of a leaf, or raise an error that says why it is not a number."""
     if not isinstance(value, _NUMBER) or value != value:  # only NaN differs from itself
         raise _not_a_number(value, node, evaluate)
     return value
 
 
-def _not_a_number(value: object, node: Node[Any], evaluate: Evaluator | None) -> LazytreeError:
+def _not_a_number(value: object, node: Node[State], evaluate: Evaluator | None) -> LazytreeError:
     if node.state.outcome() is not None:
         return LazytreeError(f"the outcome is {value!r}, not a number, at {place(node)}")
     if evaluate is not None:

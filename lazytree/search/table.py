@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 from operator import attrgetter
-from typing import Any
 
 from attrs import evolve
 
 from lazytree.errors import PipelineError
+from lazytree.game import GameTree, State
 from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.protocols import canonical
@@ -19,13 +19,12 @@ from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import STAND_PAT, Found, Path
 from lazytree.search.scoring import Score
 from lazytree.states.naming import require_one_position
-from lazytree.tree import Tree
 
-Entry = tuple[Score, Score, Score, Path]
-"""A score, the window that it was found in, and its path. A mere bound keeps only its own node."""
+_Entry = tuple[Score, Score, Score, Path]
+"""A score, the window that it was found in, and its path. The path of a bound is its node alone."""
 
-SCREENED = 8
-"""The first hits of a search, at which states that are equal are also looked at more closely."""
+_CHECKED_HITS = 8
+"""At the first so many hits of a search, equal states are checked to be the same position."""
 
 
 @layer(Fact.EXACT, Fact.REMEMBERS, Fact.SKIPS_LEAVES)
@@ -34,9 +33,9 @@ def transposition_table(
 ) -> Step:
     """Reuse what was found in the same state, at the same ply, with the same depth left.
 
-    It holds at most `size` entries, and for one search only, unless they are `kept` in a `Table`.
-    If it is `symmetric`, mirror images share their bounds, so the evaluator must treat them alike.
-    After a stage that drops moves, they do not.
+    The table holds at most `size` entries. They last for one search, unless they are `kept` in a
+    `Table`. If it is `symmetric`, mirror images share their bounds, so the evaluator must treat
+    them alike. After a stage that drops moves, `symmetric` has no effect.
 
     >>> from games.nim import Board
     >>> from lazytree import alphabeta, game_tree, pipe
@@ -44,19 +43,21 @@ def transposition_table(
     -1
     """
     key = _symmetric_key if symmetric else _key
-    entries: Cache[Entry] | _Recall = Cache(size, key)
+    entries: Cache[_Entry] | _KeptEntries = Cache(size, key)
     if kept is not None:
-        entries = _Recall(kept, key)
+        entries = _KeptEntries(kept, key)
         step = partial(entries.watched, step)
     hits = count()
-    early_leaves = 0  # made by a cut that marked no node, so the keys above them are not true
+    # A cut that marks no node makes leaves with depth left. Nothing above those may be stored.
+    early_leaves = 0
 
-    def tabled(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    def tabled(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         nonlocal early_leaves
         node = tree.value
-        if (entry := entries.get(node)) and node.move is not STAND_PAT:  # it has its parent's key
+        # A stand-pat leaf has the same key as its parent, but not the same value.
+        if (entry := entries.get(node)) and node.move is not STAND_PAT:
             reached, old_alpha, old_beta, path = entry
-            if next(hits) < SCREENED and path[0].state == node.state:
+            if next(hits) < _CHECKED_HITS and path[0].state == node.state:
                 require_one_position(path[0].state, node.state)
             is_lower_bound, is_upper_bound = reached > old_alpha, reached < old_beta
             if (is_lower_bound and reached >= beta) or (is_upper_bound and reached <= alpha):
@@ -77,48 +78,50 @@ def transposition_table(
 _key = attrgetter("state", "depth_left", "cut_by")
 
 
-def _symmetric_key(node: Node[Any]) -> Hashable:
+def _symmetric_key(node: Node[State]) -> object:
     return canonical(node.state), node.depth_left, node.cut_by
 
 
-class _Recall:
+class _KeptEntries:
     """A `Table` as one search sees it.
 
     An earlier search's entries may rest on estimates. They stay hidden until this search has
     reached its horizon too, or `deepen` would think that it had seen every game to the end.
     """
 
-    def __init__(self, table: Table, key: Callable[[Node[Any]], Hashable]) -> None:
+    def __init__(self, table: Table, key: Callable[[Node[State]], object]) -> None:
         if not isinstance(table, Table):
             raise PipelineError(f"kept needs a Table(), not {table!r}")
         self._table, self._key, self._search = table, key, object()
         self._has_estimated = False
 
-    def watched(self, step: Step, search: Search, tree: Any, alpha: Score, beta: Score) -> Found:
+    def watched(
+        self, step: Step, search: Search, tree: GameTree, alpha: Score, beta: Score
+    ) -> Found:
         _, path = found = step(search, tree, alpha, beta)
         if not self._has_estimated and path[-1].depth_left == 0:
             self._has_estimated = path[-1].state.outcome() is None
         return found
 
-    def get(self, node: Node[Any]) -> Entry | None:
+    def get(self, node: Node[State]) -> _Entry | None:
         if not (stored := self._table.get(self._key(node))):
             return None
         search, ply, reached, alpha, beta, path = stored
         if not (self._has_estimated or search is self._search or node.depth_left is None):
             return None
         if plies := node.ply - ply:
-            reached, alpha, beta = (_later(each, plies) for each in (reached, alpha, beta))
+            reached, alpha, beta = (_delayed(each, plies) for each in (reached, alpha, beta))
             path = tuple(evolve(each, ply=each.ply + plies) for each in path)
         return reached, alpha, beta, path or (node,)
 
-    def put(self, node: Node[Any], entry: Entry) -> None:
+    def put(self, node: Node[State], entry: _Entry) -> None:
         reached, alpha, beta, path = entry
         # Without its node, a bound is plain numbers, which the garbage collector need not walk.
         line = path if len(path) > 1 else ()
         self._table.put(self._key(node), (self._search, node.ply, reached, alpha, beta, line))
 
 
-def _later(score: Score, plies: int) -> Score:
-    """A win comes so much later, when its position is met further from the root."""
+def _delayed(score: Score, plies: int) -> Score:
+    """The score of the same position so many plies further from the root, where a win is later."""
     won, value, tempo = score
     return (won, value, tempo - int(won) * plies) if won in (1, -1) else score

@@ -1,16 +1,16 @@
-"""Trees of plain numbers: their minimax value, and a game tree turned into one."""
+"""The minimax value of a tree of plain numbers, and the backed-up values of a game tree."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from inspect import unwrap
 from numbers import Real
-from typing import Any, overload
+from typing import overload
 
 from attrs import define
 
 from lazytree.errors import LazytreeError
-from lazytree.game import MAX, MIN, Turn
+from lazytree.game import MAX, MIN, M, S, Turn
 from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.search.alphabeta import alphabeta
@@ -20,12 +20,12 @@ from lazytree.tree import Tree
 
 
 @overload
-def maximise(tree: Tree[Any], /) -> float: ...
+def maximise(tree: Tree[float], /) -> float: ...
 @overload
-def maximise() -> Callable[[Tree[Any]], float]: ...
+def maximise() -> Callable[[Tree[float]], float]: ...
 @stage  # type: ignore[misc]  # mypy would not allow a bare `maximise`
-def maximise(tree: Tree[Any]) -> float:
-    """The minimax value of a tree of numbers with MAX at its root. Nothing past a cut is built.
+def maximise(tree: Tree[float]) -> float:
+    """The minimax value of a tree of numbers with MAX at its root. It is found by alpha-beta.
 
     Law: it is a leaf's own number, and otherwise the greatest `minimise` of the children.
 
@@ -41,11 +41,11 @@ def maximise(tree: Tree[Any]) -> float:
 
 
 @overload
-def minimise(tree: Tree[Any], /) -> float: ...
+def minimise(tree: Tree[float], /) -> float: ...
 @overload
-def minimise() -> Callable[[Tree[Any]], float]: ...
+def minimise() -> Callable[[Tree[float]], float]: ...
 @stage  # type: ignore[misc]
-def minimise(tree: Tree[Any]) -> float:
+def minimise(tree: Tree[float]) -> float:
     """The same as `maximise`, with MIN at the root. It too takes the turn from the level alone.
 
     Law: it is a leaf's own number, and otherwise the least `maximise` of the children.
@@ -57,13 +57,13 @@ def minimise(tree: Tree[Any]) -> float:
     return _value(tree, MIN)
 
 
-def _value(tree: Tree[Any], turn: Turn) -> float:
+def _value(tree: Tree[float], turn: Turn) -> float:
     # Undecorated, so that an observer follows the tree of numbers and not this stand-in for it.
     value: float = unwrap(alphabeta)(_alternating(tree, turn, 0)).value
     return value
 
 
-def _alternating(tree: Tree[Any], turn: Turn, level: int) -> Tree[Node[_Number]]:
+def _alternating(tree: Tree[float], turn: Turn, level: int) -> Tree[Node[_Number]]:
     return Tree(
         Node(_Number(tree.value, turn, level)),
         lambda: (_alternating(child, turn.rival, level + 1) for child in tree.children()),
@@ -72,15 +72,15 @@ def _alternating(tree: Tree[Any], turn: Turn, level: int) -> Tree[Node[_Number]]
 
 @define(eq=False)
 class _Number:
-    """As much of a position as `alphabeta` reads. Only a leaf is asked for its `outcome`."""
+    """A number that `alphabeta` can take for a state. Only a leaf is asked for its `outcome`."""
 
-    value: Any
+    value: float
     turn: Turn
     level: int
 
     draw_value = None
 
-    def outcome(self) -> Any:
+    def outcome(self) -> float:
         if isinstance(self.value, (int, float, Real)) and self.value == self.value:  # not NaN
             return self.value
         raise LazytreeError(
@@ -90,12 +90,12 @@ class _Number:
 
 
 @overload
-def backed_up(tree: Tree[Node[Any]], /, evaluate: Evaluator | None = ...) -> Tree[float]: ...
+def backed_up(tree: Tree[Node[S, M]], /, evaluate: Evaluator[S] | None = ...) -> Tree[float]: ...
 @overload
-def backed_up(evaluate: Evaluator | None = ...) -> Callable[[Tree[Node[Any]]], Tree[float]]: ...
+def backed_up(evaluate: Evaluator[S] | None = ...) -> Callable[[Tree[Node[S, M]]], Tree[float]]: ...
 @stage(Fact.LOOKS_AHEAD)  # type: ignore[misc]
-def backed_up(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Tree[float]:
-    """The same tree, with its minimax value in place of each node. It is searched as it is built.
+def backed_up(tree: Tree[Node[S, M]], evaluate: Evaluator[S] | None = None) -> Tree[float]:
+    """Replace each node by its minimax value, which is searched for when the node is built.
 
     Law: each value is the one that `minimax(evaluate)` gives for that node's subtree.
 
@@ -106,7 +106,7 @@ def backed_up(tree: Tree[Node[Any]], evaluate: Evaluator | None = None) -> Tree[
     require_searchable(tree, "backed_up")
     search = alphabeta(evaluate)
 
-    def valued(tree: Tree[Node[Any]]) -> Tree[float]:
+    def valued(tree: Tree[Node[S, M]]) -> Tree[float]:
         return Tree(search(tree).value, lambda: (valued(child) for child in tree.children()))
 
     return valued(tree)

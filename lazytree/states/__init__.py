@@ -1,1 +1,1 @@
-"""What the toolkit asks of a state: its optional members, its names and its odds."""
+"""Functions of any game's states, such as naming and drawing them, and two games for teaching."""

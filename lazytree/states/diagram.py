@@ -1,4 +1,4 @@
-"""A board as rows of characters, for pictures, notebooks and the terminal, and its SVG."""
+"""A board as rows of characters, from which pictures, notebooks and the terminal draw it."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -14,13 +14,16 @@ from lazytree.protocols import HasDiagram, has
 from lazytree.wording import SANS, Element, as_xml, svg_document, tag
 
 X_KING, O_KING = "\N{BLACK DRAUGHTS KING}", "\N{WHITE DRAUGHTS KING}"
-DRAWN = f"XO.- {X_KING}{O_KING}"
-CELL, CROWN = 10, "#e0a100"
+_SHAPES = f"XO.- {X_KING}{O_KING}"  # these are drawn, and other characters are printed
+CELL = 10
+_CROWN = "#e0a100"
 WHITE_CHESSMEN, BLACK_CHESSMEN = "♔♕♖♗♘♙", "♚♛♜♝♞♟"
 SOLID = str.maketrans(WHITE_CHESSMEN, BLACK_CHESSMEN)
 
 
 class Look(NamedTuple):
+    """The colours of a board: its background, its grid lines, and the two sides' pieces."""
+
     ground: str
     lines: str | None
     x: str
@@ -90,7 +93,7 @@ class Diagram:
         ]
 
     def svg(self) -> str:
-        """The board alone, with its files and ranks, or its numbers."""
+        """The board as SVG, with its files and ranks or its numbers."""
         columns, rows = self.size
         left, below = 7 if self.ranks else 1, 7 if self.files else 1
         names = coordinates(self.files, self.ranks, rows)
@@ -103,7 +106,7 @@ class Diagram:
     _repr_svg_ = svg
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the SVG, whole or not at all."""
+        """Write the SVG to a file, atomically."""
         from lazytree.storage.files import write_atomically
 
         write_atomically(Path(path), self.svg().encode())
@@ -116,28 +119,28 @@ def diagram_of(thing: object) -> Diagram | None:
 
 
 def layers(diagram: Diagram) -> list[Element]:
-    """The board at the origin, from the ground up, CELL units to a cell."""
+    """The SVG elements of the board, background first. A cell is CELL units wide."""
     look, (columns, rows) = LOOKS[diagram.look], diagram.size
     colours = {"fill": look.ground, "stroke": look.lines, "stroke_width": 0.5}
     ground = tag("rect", width=columns * CELL, height=rows * CELL, rx=1.5, **colours)
-    paths = [each for each in (*_ruling(diagram), *_pieces(diagram)) if each.get("d")]
-    glyphs = [(mark, x, y) for x, y, mark in _cells(diagram) if mark not in DRAWN]
-    # A white chessman is only an outline, so its solid twin goes behind it.
+    paths = [each for each in (*_grid(diagram), *_pieces(diagram)) if each.get("d")]
+    glyphs = [(mark, x, y) for x, y, mark in _cells(diagram) if mark not in _SHAPES]
+    # A white chessman is only an outline, so the solid one is drawn behind it in white.
     fillings = [(mark.translate(SOLID), x, y) for mark, x, y in glyphs if mark in WHITE_CHESSMEN]
     inks = (fillings, "#ffffff"), (glyphs, "#111111")
-    letters = (_lettering(each, 9, ink) for each, ink in inks if each)
-    return [ground, *paths, *letters, *_labelling(diagram)]
+    letters = (_texts(each, 9, ink) for each, ink in inks if each)
+    return [ground, *paths, *letters, *_labels(diagram)]
 
 
-def _labelling(diagram: Diagram) -> Iterator[Element]:
+def _labels(diagram: Diagram) -> Iterator[Element]:
     look, marks = LOOKS[diagram.look], {(x, y): mark for x, y, mark in _cells(diagram)}
     glyphs = [(text, x * CELL + 5, y * CELL + 5) for x, y, text in diagram.labels]
     dark = "X" if look.x < look.o else "O"
     for is_on_dark, each in groupby(lambda glyph: marks.get(glyph[1:]) == dark, glyphs).items():
-        yield _lettering(each, 5.5, "#ffffff" if is_on_dark else "#111111")
+        yield _texts(each, 5.5, "#ffffff" if is_on_dark else "#111111")
 
 
-def _ruling(diagram: Diagram) -> Iterator[Element]:
+def _grid(diagram: Diagram) -> Iterator[Element]:
     look, (columns, rows) = LOOKS[diagram.look], diagram.size
     if look.lines:
         across = (f"M0 {y * CELL}h{columns * CELL}" for y in range(1, rows))
@@ -159,8 +162,8 @@ def _pieces(diagram: Diagram) -> list[Element]:
     discs = [_dots(diagram, f"X{X_KING}", look.x, 8), _dots(diagram, f"O{O_KING}", look.o, 8)]
     for king, colour in (X_KING, look.x), (O_KING, look.o):
         if any(king in row for row in diagram.rows):
-            discs += [_dots(diagram, king, CROWN, 6.8), _dots(diagram, king, colour, 5)]
-    if diagram.look == "slots":  # red and yellow say nothing of X and O
+            discs += [_dots(diagram, king, _CROWN, 6.8), _dots(diagram, king, colour, 5)]
+    if diagram.look == "slots":  # red and yellow alone do not say which is X
         return discs + _marks(diagram, "#ffffff", "#7a4a00", look.o, size=3)
     return discs
 
@@ -182,16 +185,16 @@ def _dots(diagram: Diagram, marks: str, colour: str, diameter: float) -> Element
 
 
 def _small_numbers(diagram: Diagram) -> Iterator[Element]:
-    """Each in the middle of its square, in an ink that shows on the piece there."""
+    """The number of each dark square, in a colour that shows on the piece there."""
     marks = {(x // CELL, y // CELL): mark for x, y, mark in _cells(diagram)}
     on_black = groupby(lambda cell: marks.get(cell) in ("X", X_KING), numbers := diagram.numbers)
     for is_on_black, cells in on_black.items():
         glyphs = [(str(numbers[x, y]), x * CELL + 5, y * CELL + 5) for x, y in cells]
-        yield _lettering(glyphs, 3.2, "#d0d5db" if is_on_black else "#4a3520")
+        yield _texts(glyphs, 3.2, "#d0d5db" if is_on_black else "#4a3520")
 
 
 def _cells(diagram: Diagram) -> list[tuple[int, int, str]]:
-    """Each character, after the centre of its cell."""
+    """The x and y of the centre of each cell, and its character."""
     return [
         (x * CELL + 5, y * CELL + 5, mark)
         for y, row in enumerate(diagram.rows)
@@ -215,16 +218,16 @@ def _backgammon_table(columns: int, rows: int) -> Iterator[Element]:
 
 
 def never_an_emoji(glyph: str) -> str:
-    """The black pawn is also an emoji, unless it is told otherwise."""
+    """Mark the black pawn as text, since it may otherwise be shown as an emoji."""
     return glyph.replace("♟", "♟\N{VARIATION SELECTOR-15}")
 
 
 def coordinates(files: str, ranks: str, rows: int) -> Element:
     below = [(name, i * CELL + 5, rows * CELL + 4) for i, name in enumerate(files)]
     beside = [(name, -4, i * CELL + 5) for i, name in enumerate(ranks)]
-    return _lettering(below + beside, 4.5, "#7b8794")  # legible on light and on dark
+    return _texts(below + beside, 4.5, "#7b8794")  # legible on light and on dark
 
 
-def _lettering(glyphs: Iterable[tuple[str, int, int]], size: float, colour: str) -> Element:
+def _texts(glyphs: Iterable[tuple[str, int, int]], size: float, colour: str) -> Element:
     texts = (tag("text", never_an_emoji(glyph), x=x, y=y, dy=".35em") for glyph, x, y in glyphs)
     return tag("g", *texts, font_family=SANS, font_size=size, fill=colour, text_anchor="middle")

@@ -7,21 +7,20 @@ from contextlib import suppress
 from enum import Enum
 from functools import cache
 from pathlib import Path
-from typing import Any
 from weakref import WeakKeyDictionary
 
 import attrs
 
 from lazytree.errors import LazytreeError, SetupError
-from lazytree.game import Turn
+from lazytree.game import State, Turn
 from lazytree.node import Node
 from lazytree.validation import fields_of, public_fields
 
 
 def position_name(value: object, *, classes: bool = False) -> str:
-    """The fields that decide a state's equality, or else its `repr`.
+    """Name a state by the fields that decide its equality, or else by its `repr`.
 
-    With `classes`, each field's class is named too, and whatever a `repr` leaves out.
+    With `classes`, the name also has each field's class, and any field that the `repr` leaves out.
 
     >>> from games.nim import Board
     >>> position_name(Board((1, 2)))
@@ -41,14 +40,15 @@ def position_name(value: object, *, classes: bool = False) -> str:
             f"a table, a book or a record cannot name a {type(value).__name__}: "
             "make it a frozen attrs class or dataclass, or give it a repr that shows all of it"
         )
-    return "".join([repr(value), *(_unshown(value) if classes else ())])
+    return "".join([repr(value), *(_fields_outside_repr(value) if classes else ())])
 
 
 @attrs.frozen
 class Naming:
     """How a table, a book or a memory names the positions of its `game`.
 
-    A file of version 1 has names without `classes`, and keeps them: no state can be made from one.
+    A file of version 1 has names without `classes`. It keeps them, because a name cannot be turned
+    back into a state to be named again.
     """
 
     game: str
@@ -57,6 +57,29 @@ class Naming:
     def __call__(self, state: object) -> str:
         name, kind = position_name(state, classes=self.classes), type(state).__qualname__
         return f"{kind}:{name}" if self.classes and not self.game.endswith(f".{kind}") else name
+
+
+def game_name(state: object) -> str:
+    """The state's module and class. A file that was run or loaded by path is named by its stem."""
+    module = type(state).__module__
+    if module == "__main__" or module.lower().endswith(".py"):
+        module = Path(getattr(sys.modules.get(module), "__file__", module)).stem
+    return f"{module}.{type(state).__qualname__}"
+
+
+def place(node: Node[State]) -> str:
+    """Say where a node is, for an error message."""
+    return f"ply {node.ply}, position {node.state!r}"
+
+
+def require_game(holder: object, game: str, state: object) -> None:
+    """Refuse what was made for another game. `stones.Stones` is `docs.stones.Stones` too."""
+    parts = zip(game.split(".")[::-1], game_name(state).split(".")[::-1], strict=False)
+    if any(theirs != ours for theirs, ours in parts):
+        raise LazytreeError(
+            f"{holder} is for {game}, not {game_name(state)}: "
+            "use it with that game, or make one for this"
+        )
 
 
 def require_one_position(one: object, other: object) -> None:
@@ -77,24 +100,6 @@ def has_an_equality(value: object) -> bool:
     return type(value).__eq__ is not object.__eq__
 
 
-def game_name(state: object) -> str:
-    """The state's module and class. A file that was run or loaded by path goes by its stem."""
-    module = type(state).__module__
-    if module == "__main__" or module.lower().endswith(".py"):
-        module = Path(getattr(sys.modules.get(module), "__file__", module)).stem
-    return f"{module}.{type(state).__qualname__}"
-
-
-def require_game(holder: object, game: str, state: object) -> None:
-    """Refuse what was made for another game. `stones.Stones` is `docs.stones.Stones` too."""
-    parts = zip(game.split(".")[::-1], game_name(state).split(".")[::-1], strict=False)
-    if any(theirs != ours for theirs, ours in parts):
-        raise LazytreeError(
-            f"{holder} is for {game}, not {game_name(state)}: "
-            "use it with that game, or make one for this"
-        )
-
-
 def _with_its_class(value: object) -> str:
     name = position_name(value, classes=True)
     is_plain = isinstance(value, int | str | None | tuple | frozenset | float | bytes | Turn)
@@ -108,8 +113,17 @@ def _parts(value: object) -> tuple[object, ...] | None:
     return value if isinstance(value, tuple) else None
 
 
+@cache
+def _compared_fields(kind: type) -> list[str]:
+    if attrs.has(kind):
+        return [field.name for field in attrs.fields(kind) if field.eq]
+    if dataclasses.is_dataclass(kind):
+        return [field.name for field in dataclasses.fields(kind) if field.compare]
+    return []
+
+
 def _hold_the_same(one: object, other: object) -> bool:
-    """A field that is None in either may be a cache that is not filled yet."""
+    """Compare field by field, skipping any that is None, which may be an empty cache."""
     mine, theirs = fields_of(one), fields_of(other)
     filled = (name for name in mine if mine[name] is not None and theirs.get(name) is not None)
     return all(repr(mine[name]) == repr(theirs[name]) for name in filled)
@@ -122,42 +136,28 @@ def _unlike_tuples(one: object, other: object) -> Iterator[tuple[object, object]
         yield from _unlike_tuples(*pair)
 
 
-def _unshown(value: object) -> Iterator[str]:
+_OUTSIDE_REPR: WeakKeyDictionary[type, list[str]] = WeakKeyDictionary()
+
+
+def _fields_outside_repr(value: object) -> Iterator[str]:
     """The fields of a plain class that count for its equality, and that its `repr` leaves out."""
-    if (kind := type(value)) not in _UNSHOWN_FIELDS:
+    if (kind := type(value)) not in _OUTSIDE_REPR:
         fields = fields_of(value) if has_an_equality(value) else public_fields(value)
-        _UNSHOWN_FIELDS[kind] = sorted(each for each in fields if _is_unshown(value, each))
-    for field in _UNSHOWN_FIELDS[kind]:
+        _OUTSIDE_REPR[kind] = sorted(each for each in fields if _is_outside_repr(value, each))
+    for field in _OUTSIDE_REPR[kind]:
         with suppress(LazytreeError):
             yield f" {field}={position_name(getattr(value, field, None))}"
 
 
-_UNSHOWN_FIELDS: WeakKeyDictionary[type, list[str]] = WeakKeyDictionary()
-
-
-def _is_unshown(value: object, field: str) -> bool:
-    """By experiment, on a copy that has something else there."""
+def _is_outside_repr(value: object, field: str) -> bool:
+    """Find out by experiment, on a copy that has another value in that field."""
     if "hash" in field:  # a kept hash says no more than the other fields, and varies between runs
         return False
-    is_unshown = False
+    is_outside = False
     with suppress(Exception):  # a `repr` or an `==` that fails has tried to use the field
-        twin = object.__new__(type(value))
+        copy = object.__new__(type(value))
         for name, held in (fields_of(value) | {field: object()}).items():
-            object.__setattr__(twin, name, held)
-        is_unshown = repr(twin) == repr(value)
-        return is_unshown and twin != value
-    return is_unshown
-
-
-@cache
-def _compared_fields(kind: type) -> list[str]:
-    if attrs.has(kind):
-        return [field.name for field in attrs.fields(kind) if field.eq]
-    if dataclasses.is_dataclass(kind):
-        return [field.name for field in dataclasses.fields(kind) if field.compare]
-    return []
-
-
-def place(node: Node[Any]) -> str:
-    """A node as an error message names it."""
-    return f"ply {node.ply}, position {node.state!r}"
+            object.__setattr__(copy, name, held)
+        is_outside = repr(copy) == repr(value)
+        return is_outside and copy != value
+    return is_outside

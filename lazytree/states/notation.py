@@ -1,4 +1,4 @@
-"""Reading a list of moves, for any game whose moves print in its usual notation."""
+"""Reading moves and positions from text, for any game whose moves print in its usual notation."""
 
 import re
 from collections import deque
@@ -19,9 +19,9 @@ from lazytree.titles import unmarked
 Moves = str | Iterable[object]
 
 PASS = "pass"
-MOST_READINGS = MOST_GAPS = 100
-GAP = re.compile(r"(?<=\S)[\s;]+")
-WORD = re.compile(r"[^\s,;]+")
+_MAX_READINGS = _MAX_GAPS = 100
+_GAP = re.compile(r"(?<=\S)[\s;]+")
+_WORD = re.compile(r"[^\s,;]+")
 
 
 def replay(start: S, moves: Moves) -> S:
@@ -38,15 +38,62 @@ def replay(start: S, moves: Moves) -> S:
     return played[-1][-1] if played else start
 
 
-def after(state: S, line: Iterable[Any]) -> S:
+def after(state: S, line: Iterable[object]) -> S:
     """The position at the end of a line of the game's own moves."""
     return reduce(lambda before, move: before.play(move), line, state)
 
 
+def read_moves(state: S, moves: Moves) -> list[tuple[S, object, S]]:
+    """Like `only_reading`, but the moves may also be one text, as people write them.
+
+    >>> from games.othello import Board
+    >>> [move for _, move, _ in read_moves(Board(), "1. F5D6")]
+    ['f5', 'd6']
+    """
+    if isinstance(moves, str):
+        text = unmarked(moves)
+        moves = state.split_moves(text) if has(state, HasSplitMoves) else _WORD.findall(text)
+    return only_reading(state, moves, implied=PASS)
+
+
+def only_reading(
+    state: S, moves: Iterable[object], *, implied: object = None
+) -> list[tuple[S, object, S]]:
+    """`walk` to the end. A word that fits several moves means the one that lets the rest be played.
+
+    >>> from games.checkers import Board
+    >>> only_reading(Board.parse("B:W14,15,22,23,32:B10"), ["10x26", "15-11"])[0][1]
+    '10x17x26'
+    """
+    untried, whole = deque([list(moves)]), []
+    ambiguities: list[str] = []
+    faults: list[tuple[int, LazytreeError]] = []
+    for _ in range(_MAX_READINGS):
+        if not untried:
+            break
+        read = countable(words := untried.popleft())
+        try:
+            whole.append(list(walk(state, read, implied=implied)))
+        except AmbiguousMoveError as error:
+            at = read.items_seen
+            untried += [[*words[: at - 1], move, *words[at:]] for move in error.moves]
+            ambiguities.append(str(error))
+        except LazytreeError as error:
+            faults.append((read.items_seen, error))
+    if untried or len(whole) > 1:
+        raise LazytreeError(ambiguities[-1])
+    if not whole:
+        raise max(faults, key=itemgetter(0))[1]  # of the reading that got furthest
+    return whole[0]
+
+
 def walk(
     state: S, moves: Iterable[object], *, implied: object = None
-) -> Iterator[tuple[S, Any, S]]:
-    """Each move, between the position before it and the one after."""
+) -> Iterator[tuple[S, object, S]]:
+    """Play the named moves, and yield each with the positions before and after it.
+
+    The `implied` move may be left out wherever it is the only legal one.
+    """
     for number, word in enumerate(map(str, moves), start=1):
         while (legal := list(state.moves())) == [implied] and word.lower() != str(implied).lower():
             yield state, implied, (state := state.play(implied))
@@ -61,50 +108,6 @@ def walk(
             raise LazytreeError(f"move {number}: {error}") from None
         yield state, move, following
         state = following
-
-
-def read_moves(state: S, moves: Moves) -> list[tuple[S, Any, S]]:
-    """`walk` through moves as people write them: a game may offer `split_moves(text)`.
-
-    >>> from games.othello import Board
-    >>> [move for _, move, _ in read_moves(Board(), "1. F5D6")]
-    ['f5', 'd6']
-    """
-    if isinstance(moves, str):
-        text = unmarked(moves)
-        moves = state.split_moves(text) if has(state, HasSplitMoves) else WORD.findall(text)
-    return only_reading(state, moves, implied=PASS)
-
-
-def only_reading(
-    state: S, moves: Iterable[object], *, implied: object = None
-) -> list[tuple[S, Any, S]]:
-    """All of `walk`. A word that fits several moves is the one that lets the rest be played.
-
-    >>> from games.checkers import Board
-    >>> only_reading(Board.parse("B:W14,15,22,23,32:B10"), ["10x26", "15-11"])[0][1]
-    '10x17x26'
-    """
-    untried, whole = deque([list(moves)]), []
-    doubts: list[str] = []
-    faults: list[tuple[int, LazytreeError]] = []
-    for _ in range(MOST_READINGS):
-        if not untried:
-            break
-        read = countable(words := untried.popleft())
-        try:
-            whole.append(list(walk(state, read, implied=implied)))
-        except AmbiguousMoveError as error:
-            at = read.items_seen
-            untried += [[*words[: at - 1], move, *words[at:]] for move in error.moves]
-            doubts.append(str(error))
-        except LazytreeError as error:
-            faults.append((read.items_seen, error))
-    if untried or len(whole) > 1:
-        raise LazytreeError(doubts[-1])
-    if not whole:
-        raise max(faults, key=itemgetter(0))[1]  # of the reading that got furthest
-    return whole[0]
 
 
 def read_position(state: S, text: str) -> S:
@@ -127,10 +130,13 @@ def read_position(state: S, text: str) -> S:
 
 
 def position_and_moves(state: State, text: str) -> tuple[str, str] | None:
-    """The text cut at a semicolon, or where `parse` itself takes moves to follow a position."""
+    """Split the text into a position and the moves after it, or return None.
+
+    It is split at a semicolon, or wherever the game's own `parse` reads the rest as moves.
+    """
     if (parse := _parse_of(state)) is None:
         return None
-    for gap in islice(GAP.finditer(text := text.strip()), MOST_GAPS):
+    for gap in islice(_GAP.finditer(text := text.strip()), _MAX_GAPS):
         position, moves = text[: gap.start()], text[gap.end() :]
         with suppress(Exception):  # a user's `parse` may fail in any way on half of its text
             if plies_in(state, position):
@@ -160,7 +166,8 @@ def player_name(state: State, turn: Turn) -> str:
     return str(names.get(turn, turn))
 
 
-def named_move(state: State, legal: list[Any], word: str) -> Any:
+def named_move(state: State, legal: list[object], word: str) -> Any:
+    """The legal move that `word` names. An exact match is preferred to one in another case."""
     if has(state, HasParseMove):
         return state.parse_move(word)
     exact = [move for move in legal if str(move) == word]
@@ -171,7 +178,7 @@ def named_move(state: State, legal: list[Any], word: str) -> Any:
     return matches[0]
 
 
-def move_name(state: State, move: Any) -> str:
+def move_name(state: State, move: object) -> str:
     """The name under which to store a move. One that would read back as another is refused."""
     name = str(move)
     with suppress(LazytreeError):
@@ -181,9 +188,9 @@ def move_name(state: State, move: Any) -> str:
     return name
 
 
-def require_distinct_names(state: object, moves: Iterable[Any]) -> None:
-    """Workers, traces, strategies and files of games know a move only by its `str`."""
-    named: dict[str, Any] = {}
+def require_distinct_names(state: object, moves: Iterable[object]) -> None:
+    """Refuse two moves with one `str`, since workers, traces and files know moves by that."""
+    named: dict[str, object] = {}
     for move in moves:
         if (other := named.setdefault(str(move), move)) is not move and other != move:
             raise SetupError(

@@ -1,37 +1,24 @@
-"""Keeping from a player what it may not see."""
-
-from __future__ import annotations
+"""Observations: what a player is shown of a game that hides information."""
 
 from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from attrs import frozen
 
 from lazytree.errors import HiddenError
+from lazytree.game import Turn
 from lazytree.states.naming import position_name
-
-if TYPE_CHECKING:
-    from lazytree.game import Turn
-
-
-def view_name(view: Hashable) -> str:
-    """A view's own `__str__`, or else its fields, in an order that never varies.
-
-    >>> view_name("K after bet"), view_name(("K", frozenset({2, 1})))
-    ('K after bet', "('K',{1,2})")
-    """
-    return position_name(view) if type(view).__str__ is object.__str__ else str(view)
 
 
 @frozen
-class Veiled:
-    """All that a player gets of a state that hides information: turn, moves and view."""
+class Observation:
+    """All that a player is given of such a state: its turn, its moves and its view."""
 
     turn: Turn
-    _moves: tuple[Any, ...]
+    _moves: tuple[object, ...]
     _view: Hashable
 
-    def moves(self) -> tuple[Any, ...]:
+    def moves(self) -> tuple[object, ...]:
         return self._moves
 
     def view(self) -> Hashable:
@@ -50,5 +37,15 @@ class Veiled:
         return view_name(self._view)
 
 
-def veiled(state: Any) -> Any:
-    return Veiled(state.turn, tuple(state.moves()), state.view())
+def veiled(state: Any) -> Observation:
+    """The observation of the player to move."""
+    return Observation(state.turn, tuple(state.moves()), state.view())
+
+
+def view_name(view: Hashable) -> str:
+    """A view's own `__str__`, or else its fields, in an order that never varies.
+
+    >>> view_name("K after bet"), view_name(("K", frozenset({2, 1})))
+    ('K after bet', "('K',{1,2})")
+    """
+    return position_name(view) if type(view).__str__ is object.__str__ else str(view)

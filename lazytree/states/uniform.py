@@ -15,7 +15,7 @@ from lazytree.tree import Tree
 
 def random_tree(
     branching: int, depth: int, *, seed: int = 0, best_first: float | None = None
-) -> Tree[Node[Uniform]]:
+) -> Tree[Node[Uniform, int]]:
     """The game tree with `branching` moves everywhere, and random leaves `depth` plies down.
 
     `best_first` is the chance that a node's best move comes first. At 1, alpha-beta evaluates the
@@ -37,8 +37,9 @@ def random_tree(
 class Uniform:
     """A node of a `random_tree`.
 
-    Only a tree that is valued from the top down can know its best moves and still be lazy. So
-    each node has its `worth` already: its minimax value for the mover, as a quantile of its ply.
+    To know its best moves and still be lazy, the tree must be valued from the top down. So each
+    node has its `worth` from the start: its minimax value for the mover, as a quantile of the
+    values at its ply.
     """
 
     branching: int
@@ -95,7 +96,7 @@ class Uniform:
         return Uniform(*settings, path, 1 - worth, (1 - beta, 1 - alpha))
 
     def _best_move(self) -> int | None:
-        """None for the worst order, which is how the first move does worse than by chance."""
+        """The best move's place, or None for the worst order, in which every move improves."""
         b, luck = self.branching, _random(self.seed, self.path, "order")
         first = 1 / b if self.best_first is None else self.best_first
         if luck < first or b == 1:

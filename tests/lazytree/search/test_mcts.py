@@ -27,7 +27,7 @@ from lazytree import (
 from lazytree.arena import at_random, match, monte_carlo, play, uct
 from lazytree.observe import compare, draw
 from lazytree.search import Subtree, budget, playouts
-from lazytree.search.mcts import Branch
+from lazytree.search.mcts import _MctsNode
 from tests.toys import Countdown, expectation, random_game, toy_games, typed_trees
 
 
@@ -122,7 +122,7 @@ def test_a_seed_decides_everything():
 
 def test_it_never_holds_more_nodes_than_its_size():
     def branches():
-        return sum(type(each) is Branch for each in gc.get_objects())
+        return sum(type(each) is _MctsNode for each in gc.get_objects())
 
     gc.collect()
     before, kept = branches(), Subtree()
