@@ -37,13 +37,13 @@ __all__ = [  # noqa: RUF022
 
 @stage(Fact.CUTS, Fact.LOOKS_AHEAD)
 def horizon(
-    tree: Tree[N],
+    tree: Tree[Node[S, M]],
     depth: int,
     *,
     extend: Callable[[Node[Any]], object] | None = None,
     free: Callable[[Any, Any], object] | None = None,
     beyond: Watch | None = None,
-) -> Tree[N]:
+) -> Tree[Node[S, M]]:
     """Like `prune(depth)`, but with search extensions, so that some lines are longer than others.
 
     Each unfinished node that passes `extend(node)` adds a ply to its line. Each move that is
@@ -69,22 +69,22 @@ def horizon(
         )
     uncut = tuple(step for step in history(tree) if Fact.CUTS not in step.facts)
 
-    def past_the_horizon(tree: Tree[N]) -> Tree[N]:
-        shaped: object = beyond(with_history(tree, uncut)) if beyond else leaf(tree.value)
+    def past_the_horizon(tree: Tree[Node[S, M]]) -> Tree[Node[S, M]]:
+        shaped = beyond(with_history(tree, uncut)) if beyond else leaf(tree.value)
         if not isinstance(shaped, Tree):
             raise PipelineError("beyond needs a stage with its settings: beyond=quiescence(noisy)")
         return shaped
 
-    def extended(tree: Tree[N], left: int, spare: int) -> Tree[N]:
+    def extended(tree: Tree[Node[S, M]], left: int, spare: int) -> Tree[Node[S, M]]:
         if spare and extend and tree.value.state.outcome() is None and extend(tree.value):
             left, spare = left + 1, spare - 1
         return cut(tree, left, spare)
 
-    def cut(tree: Tree[N], left: int, spare: int) -> Tree[N]:
+    def cut(tree: Tree[Node[S, M]], left: int, spare: int) -> Tree[Node[S, M]]:
         if left == 0:
             tree, spare = past_the_horizon(tree), 0
 
-        def children() -> Iterator[Tree[N]]:
+        def children() -> Iterator[Tree[Node[S, M]]]:
             for child in tree.children():
                 if spare and free and free(tree.value.state, child.value.move):
                     yield extended(child, left, spare - 1)
@@ -111,8 +111,8 @@ def only_move(node: Node[State]) -> bool:
 
 @stage(Fact.CUTS, Fact.KEEPS_MOVES)
 def prune_unless(
-    tree: Tree[N], goes_on: Callable[[Node[Any]], object], *, max_plies: int
-) -> Tree[N]:
+    tree: Tree[Node[S, M]], goes_on: Callable[[Node[Any]], object], *, max_plies: int
+) -> Tree[Node[S, M]]:
     """Make a leaf of each node that fails `goes_on`, and of each that is `max_plies` down.
 
     The test sees only unfinished games. A leaf gets a `depth_left` of 0, and any other node gets
@@ -153,12 +153,12 @@ _QUIESCENCE_ADVICE = "write horizon(depth, beyond=quiescence(noisy))"
     ),
 )
 def quiescence(
-    tree: Tree[N],
+    tree: Tree[Node[S, M]],
     noisy: Callable[[Any, Any], object],
     *,
     forced: Callable[[Any], object] | None = None,
     max_plies: int = 16,
-) -> Tree[N]:
+) -> Tree[Node[S, M]]:
     """Quiescence search: keep only the moves that pass `noisy(state, move)`, for `max_plies`.
 
     The player may also stand pat, which means to accept the position as it is. That is one more
@@ -175,18 +175,18 @@ def quiescence(
     require_nodes(tree, "quiescence")
     require_count("max_plies", max_plies)
 
-    def options(tree: Tree[N]) -> Iterator[Tree[N]]:
+    def options(tree: Tree[Node[S, M]]) -> Iterator[Tree[Node[S, M]]]:
         state = tree.value.state
         if state.outcome() is not None:
             return
         if state.turn is CHANCE or (forced and forced(state)):
             yield from tree.children()
         elif noisy_moves := peekable(move for move in state.moves() if noisy(state, move)):
-            stand_pat: Any = Node(state, STAND_PAT, tree.value.ply)  # its move is not the game's
+            stand_pat: Node[S, Any] = Node(state, STAND_PAT, tree.value.ply)
             yield leaf(stand_pat)  # it comes first, since it often causes a cutoff
             yield from _reached_by(noisy_moves, tree.children())
 
-    def quieted(tree: Tree[N], left: int) -> Tree[N]:
+    def quieted(tree: Tree[Node[S, M]], left: int) -> Tree[Node[S, M]]:
         if left == 0 or tree.value.move is STAND_PAT:
             return leaf(tree.value)
         return Tree(tree.value, lambda: (quieted(child, left - 1) for child in options(tree)))
@@ -222,8 +222,8 @@ def keep_best(tree: Tree[Node[S, M]], evaluate: Evaluator[S], n: int) -> Tree[No
 
 @stage(Fact.DROPS, Fact.LOOKS_AHEAD)
 def keep_moves(
-    tree: Tree[N], wanted: Callable[[Any], Iterable[object]], *, top: int | None = None
-) -> Tree[N]:
+    tree: Tree[Node[S, M]], wanted: Callable[[Any], Iterable[object]], *, top: int | None = None
+) -> Tree[Node[S, M]]:
     """Keep only the moves in `wanted(state)`, everywhere or in the `top` plies.
 
     No child is built after the last of them, so an order that puts them first wastes no board.
@@ -242,7 +242,7 @@ def keep_moves(
 
 
 @stage(Fact.BY_ORDER, Fact.LOOKS_AHEAD)
-def drop_symmetric(tree: Tree[N], *, top: int | None = None) -> Tree[N]:
+def drop_symmetric(tree: Tree[Node[S, M]], *, top: int | None = None) -> Tree[Node[S, M]]:
     """Drop each child that mirrors an earlier sibling, everywhere or in the `top` plies.
 
     Mirror images are the states with the same `canonical()`. The value does not change if the
@@ -294,7 +294,7 @@ def _reached_by(moves: Iterable[object], children: Iterable[Tree[N]]) -> Iterabl
 
 
 @stage(Fact.LOOKS_AHEAD)
-def sample_chance(tree: Tree[N], draws: int, *, seed: int = 0) -> Tree[N]:
+def sample_chance(tree: Tree[Node[S, M]], draws: int, *, seed: int = 0) -> Tree[Node[S, M]]:
     """Where chance has more than `draws` outcomes, sample that many, weighted by frequency.
 
     All the nodes of one ply use the same random numbers, so rival moves are judged by the same

@@ -12,7 +12,8 @@ from lazytree.counts import Counts, count_built
 from lazytree.endgames.retrograde import value_iteration
 from lazytree.endgames.table import EndgameTable
 from lazytree.errors import BudgetError, IllegalMoveError, PipelineError, TooLargeError
-from lazytree.game import N, State, Turn, Watch
+from lazytree.game import M, N, S, State, Turn, Watch
+from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.presets import Preset, averaged, tuned
 from lazytree.protocols import has_chance, sooner_is_better, stated_draw
@@ -25,7 +26,7 @@ from lazytree.tree import Tree, leaf
 
 
 @stage(Fact.KEEPS_MOVES)
-def endgame_leaves(tree: Tree[N], table: _TableLike) -> Tree[N]:
+def endgame_leaves(tree: Tree[Node[S, M]], table: _TableLike) -> Tree[Node[S, M]]:
     """Make a leaf of each position below the root that the table knows.
 
     The leaf is a finished game, at the ply where best play would end it, so it ranks as the whole
