@@ -142,15 +142,13 @@ def prune_unless(
     return cut(tree, max_plies)
 
 
-_QUIESCENCE_ADVICE = "write horizon(depth, beyond=quiescence(noisy))"
+_ADVICE = "write horizon(depth, beyond=quiescence(noisy))"
 
 
 @stage(
     Fact.LOOKS_AHEAD,
-    not_after={Fact.CUTS: f"there is nothing left to extend; {_QUIESCENCE_ADVICE}"},
-    not_before=dict.fromkeys(
-        [Fact.CUTS, Fact.DEEPENS], f"the quiet moves are gone; {_QUIESCENCE_ADVICE}"
-    ),
+    not_after={Fact.CUTS: f"there is nothing left to extend; {_ADVICE}"},
+    not_before=dict.fromkeys([Fact.CUTS, Fact.DEEPENS], f"the quiet moves are gone; {_ADVICE}"),
 )
 def quiescence(
     tree: Tree[Node[S, M]],

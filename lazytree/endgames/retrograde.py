@@ -46,10 +46,9 @@ def retrograde(
     """
     positions = _every_position(starts, limit, watch, turns=(MAX, MIN))
     ends = {each: score(each.node)[1] for each in positions.values() if not each.children}
-    # Where every game ends in 0, no move is better than another, whatever that means.
-    draw = (
-        draw_value(starts[0], met=ends.values()) if any(ends.values()) else stated_draw(starts[0])
-    )
+    start, outcomes = starts[0], ends.values()
+    # If every game ends in 0, all moves are equal, so it does not matter what 0 means.
+    draw = draw_value(start, met=outcomes) if any(outcomes) else stated_draw(start)
     wins, drawn = _decided(positions.values(), ends, draw), verdict_of(draw or 0, None, draw)
     return EndgameTable.of({state: wins.get(each, drawn) for state, each in positions.items()})
 
@@ -95,7 +94,6 @@ def _decided(
 
 
 _TOLERANCE, _MAX_SWEEPS = 1e-12, 10_000
-
 
 _Rule = Callable[[Sequence[float]], float]
 """A function from the values of a position's children to its own value."""
@@ -228,9 +226,8 @@ def _require_starts(starts: Sequence[State], limit: int) -> None:
 
 
 def _too_large(limit: int, by_moves: bool) -> TooLargeError:
-    passed = (
-        f"{limit * _MOVES_PER_POSITION:,} moves, for a limit of " if by_moves else "the limit of "
-    )
+    moves = limit * _MOVES_PER_POSITION
+    passed = f"{moves:,} moves, for a limit of " if by_moves else "the limit of "
     return TooLargeError(
         f"the game is too large for a table: it passes {passed}{limit:,} positions. "
         "Start from a later position, raise the limit, or solve it by search"

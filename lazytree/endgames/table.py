@@ -123,10 +123,9 @@ class EndgameTable:
             return has_chance(state) and plies_left < inf  # a mean includes games of any length
         if verdict.distance > plies_left:
             return True
-        drawing = repeated(state)
-        return bool(drawing) and not _wins_without(
-            drawing, unclocked(state), verdict, self._look_up
-        )
+        if not (drawing := repeated(state)):
+            return False
+        return not _wins_without(drawing, unclocked(state), verdict, self._look_up)
 
     def __getitem__(self, state: State) -> Verdict:
         self.require_game(state)
@@ -183,7 +182,6 @@ def _plain(number: float) -> float:
 
 
 _LookUp = Callable[[State], Verdict | None]
-
 
 _FOLLOWED_POSITIONS = 150
 """The search for a win that avoids repetition gives up after so many positions."""

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from functools import partial
 from typing import Any, NamedTuple
 
-from attrs import Factory, define, evolve, field
+from attrs import Factory, define, evolve
 
 from lazytree.errors import BudgetError, PipelineError, TooDeepError, require_count
 from lazytree.game import MAX, GameTree, Horizon, M, N, State, Watch
@@ -61,10 +61,8 @@ def deepen(
     last = min(each for each in (DEEPEST if depth is None else depth, left) if each is not None)
 
     def cutting(plies: int) -> Watch:
-        if (
-            tree.value.cut_by and left is not None and horizon is prune
-        ):  # keep the tree's kind of cut
-            return partial(shorten, plies=max(left - plies, 0))
+        if tree.value.cut_by and left is not None and horizon is prune:
+            return partial(shorten, plies=max(left - plies, 0))  # it keeps the tree's kind of cut
         return horizon(plies)
 
     def unsearched() -> Result[M]:
@@ -130,7 +128,7 @@ class Iteration(Observer):
 
     depth: int
     is_final: bool = False  # set by `concluded` if no deeper search is worth making
-    _state: State = field(init=False)
+    _state: State | None = None
     _history: History = ()
     _full_width_plies: int = 0  # the plies in which every move is known to be kept
     _expands_all: bool = False  # the search is known to ask every node for its children
@@ -171,9 +169,10 @@ class Iteration(Observer):
 
     def concluded(self, result: Result[M]) -> Result[M]:
         """The result, with the depth that was reached, and whether it is `solved`."""
+        state = self._state
         # The line of a game with dice stops at the first roll, short of any end.
-        is_exact = (result.decided or has_chance(self._state)) and not self._used_an_estimate
-        is_won = is_won_for_good(self._state, result, self._full_width_plies)
+        is_exact = (result.decided or has_chance(state)) and not self._used_an_estimate
+        is_won = state is not None and is_won_for_good(state, result, self._full_width_plies)
         has_guessed = result.solved is False or any(Fact.GUESSES in s.facts for s in self._history)
         # A reduced search may have stopped short, but seldom by more than half of the depth.
         is_deep_enough = self.depth >= 2 * (self._deepest if is_exact else len(result.line))
@@ -268,15 +267,10 @@ class _Estimated(tuple[float, float, int]):
 
 def _tracking_estimates(layers: Sequence[Layer], report: Callable[[], object]) -> list[Layer]:
     """Add layers that call `report` when an `_Estimated` score reaches the root."""
-    return [
-        _propagate_estimates(),
-        *layers,
-        _report_estimates(report),
-        at_each_leaf(_mark_estimate),
-    ]
+    return [_propagate_estimates(), *layers, _report_estimates(report), at_each_leaf(_marked)]
 
 
-def _mark_estimate(node: Node[State], score: Score) -> Score:
+def _marked(node: Node[State], score: Score) -> Score:
     return _Estimated(score) if node.state.outcome() is None else score
 
 
@@ -324,6 +318,10 @@ class _Bound(NamedTuple):
     is_floor: bool
     is_ceiling: bool
 
+    @property
+    def move(self) -> object:
+        return self.path[1].move
+
 
 @define(eq=False)
 class _RootBounds(Observer):
@@ -340,16 +338,14 @@ class _RootBounds(Observer):
         return run(step, subject)
 
     def better_than(self, result: Result[M]) -> Result[M] | None:
-        """The best move so far, if it beats `result`'s at the new depth. A ranking is kept."""
+        """The best move so far, if it beats `result`'s at the new depth. A ranking stands."""
         best, worst = (max, min) if self.state.turn is MAX else (min, max)
         floors = [each for each in self._bounds if each.is_floor]
-        old = [
-            each for each in self._bounds if each.is_ceiling and each.path[1].move == result.move
-        ]
+        old = [each for each in self._bounds if each.is_ceiling and each.move == result.move]
         if not floors or not old or result.ranking:
             return None
         new, ceiling = best(floors, key=lambda each: each.score), worst(each.score for each in old)
-        if best(ceiling, new.score) == ceiling or new.path[1].move == result.move:
+        if best(ceiling, new.score) == ceiling or new.move == result.move:
             return None
         return evolve(conclude((new.score, new.path)), depth=result.depth, solved=False)
 

@@ -23,7 +23,7 @@ class Driver(Learner, ABC):
     needs_a_table: ClassVar[bool] = False
 
     @abstractmethod
-    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:  # it may be for one game
+    def drive(self, search: Search, tree: Tree[Node[Any]]) -> Result:
         """Call `search(tree, alpha, beta)` as often as needed, and `conclude` what it found."""
 
     def __repr__(self) -> str:

@@ -86,14 +86,12 @@ def average(node: Node[State], rolls: Sequence[tuple[object, Score]]) -> Score:
         mean = fsum(map(mul, weights, map(float, values)))
         return estimated(min(max(mean, float(min(values))), float(max(values))))
     mean = sum(map(mul, weights, map(as_fraction, values)))
-    is_of_floats = any(
-        isinstance(each, Unrounded) or each is not as_fraction(each) for each in values
-    )
+    is_of_floats = not are_fractions(values) or any(isinstance(it, Unrounded) for it in values)
     return estimated(Unrounded(mean) if is_of_floats else mean)  # type: ignore[arg-type]
 
 
-def are_fractions(odds: Iterable[object]) -> bool:
-    return all(isinstance(each, Rational) for each in odds)
+def are_fractions(numbers: Iterable[object]) -> bool:
+    return all(isinstance(each, Rational) for each in numbers)
 
 
 def as_fraction(number: float) -> Any:  # for a type checker, a Fraction is not a float

@@ -108,10 +108,7 @@ def _ran_out(built: int) -> BudgetError:
 
 
 _CLOCK_LOCK = Lock()
-
-
 _pauses = 0
-
 # When the clock was paused, or None if it is running, and the seconds that it has lost.
 _reading: tuple[float | None, float] = None, 0
 
@@ -148,7 +145,6 @@ def _add_pauses(change: int) -> None:
 
 
 _Work = Callable[[], object]
-
 
 _DEFERRED: ContextVar[list[_Work] | None] = ContextVar("deferred", default=None)
 

@@ -32,9 +32,7 @@ from lazytree.wording import one_line
 _Priors = Callable[[Any], Mapping[Any, float]]
 """A function from a state to a weight for each of its moves. A move that is left out gets 0."""
 
-
 _SIGNS = {MAX: 1, MIN: -1}
-
 
 _MAX_IDLE = 100
 """After so many simulations in a row that end at a proved node, only unproved moves are tried."""
@@ -246,11 +244,9 @@ class _Uct:
     def _select(self, root: _MctsNode) -> list[_MctsNode]:
         """The path down to a node that is new, is proved, or has no child to go on with."""
         path = [last := root]
-        while (
-            last.proof is None
-            and (last.visits or last is root)
-            and (child := self._select_child(last))
-        ):
+        while last.proof is None and (last.visits or last is root):
+            if (child := self._select_child(last)) is None:
+                break
             path.append(last := child)
         return path
 
@@ -303,12 +299,12 @@ class _Uct:
         node, moves = parent.tree.value, [each.tree.value.move for each in parent.children]
         if node.state.turn is not CHANCE:
             weights = _normalised(self.priors(node.state), moves, node) if self.priors else []
-        elif parent.is_expanded:
-            require_odds(node, weights := [chance_of(node, move) for move in moves])
         else:
-            parent.is_expanded = not odds_fault(
-                weights := [chance_of(node, move) for move in moves]
-            )
+            weights = [chance_of(node, move) for move in moves]
+            if parent.is_expanded:
+                require_odds(node, weights)
+            else:  # there is no room for more children, but these may be all that there are
+                parent.is_expanded = not odds_fault(weights)
         for child, weight in zip(parent.children, weights, strict=False):
             child.prior = weight
 
@@ -379,9 +375,8 @@ class _Solver(NamedTuple):
             is_lost = self._wins(turn.rival, child)
             return is_the_proof, not is_lost, child.visits, _SIGNS[turn] * child.value
 
-        return sorted(
-            (each for each in parent.children if each.is_tried), key=preference, reverse=True
-        )
+        tried = (each for each in parent.children if each.is_tried)
+        return sorted(tried, key=preference, reverse=True)
 
     def result(self, root: _MctsNode) -> Result:
         """The line of the best moves, with a `ranking` of those that the root has tried."""

@@ -162,9 +162,8 @@ def fit_probcut(
             if not any(found[depth].decided for depth in pair):
                 values = [float(found[depth].value) * state.turn.sign for depth in pair]
                 samples[stage(state), *pair].append(values)
-    if not (
-        fits := [Fit(*key, *line) for key, each in samples.items() if (line := _regression(each))]
-    ):
+    fits = [Fit(*key, *line) for key, points in samples.items() if (line := _regression(points))]
+    if not fits:
         raise LazytreeError(
             f"nothing could be fitted: a stage needs {_MIN_POSITIONS} positions or more that the "
             "search does not decide, and whose deep values rise with their shallow ones"

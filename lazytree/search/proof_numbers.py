@@ -163,10 +163,8 @@ class _Prover:
         if (turn := node.state.turn) not in (MAX, MIN):
             raise nobody_chooses(node)
         if node.state in above:  # no forced win needs a repetition, and endless play is a draw
-            is_a_move = node.move is not STAND_PAT
-            return self.solved_node(
-                tree, estimated(self.draw) if is_a_move else self.score_of_unknown()
-            )
+            reached = self.score_of_unknown() if node.move is STAND_PAT else estimated(self.draw)
+            return self.solved_node(tree, reached)
         return _ProofNode(tree, turn, {turn: 1, turn.rival: _count_moves(node, _MAX_COUNTED)})
 
     def solved_node(self, tree: GameTree, reached: Score) -> _ProofNode:

@@ -55,7 +55,6 @@ class Result(Generic[M_co]):
 Path = tuple[Node[State], ...]
 """The nodes from one node down to a leaf."""
 
-
 Found = tuple[Score, Path]
 """What a search backs up from a subtree: the best leaf's score, and the path to that leaf."""
 
@@ -74,7 +73,6 @@ class _PseudoMove(Enum):
 
 STAND_PAT = _PseudoMove.STAND_PAT
 """The move to a leaf at which the player accepts the position as it stands, in `quiescence`."""
-
 
 NULL_MOVE = _PseudoMove.NULL_MOVE
 """The pass that `null_move` tries, although the rules do not allow it."""

@@ -124,7 +124,6 @@ def _require_bounds(low: float, high: float) -> None:
 
 _Window = tuple[Score, Score]
 
-
 _ROUNDING = 1e-8
 """A bound on the rounding error of a mean of floats, as a share of the largest value."""
 

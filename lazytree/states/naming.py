@@ -130,6 +130,9 @@ def _hold_the_same(one: object, other: object) -> bool:
 
 
 def _unlike_tuples(one: object, other: object) -> Iterator[tuple[object, object]]:
+    """The pairs of parts that are named tuples of different classes, which may yet be equal."""
+    if one is other:
+        return
     if type(one) is not type(other) and hasattr(one, "_fields") and hasattr(other, "_fields"):
         yield one, other
     for pair in zip(_parts(one) or (), _parts(other) or (), strict=False):

@@ -25,7 +25,6 @@ MAX_PLIES = 2000
 MAX_MOVES = 1000
 """Only so many of a position's moves are looked at, since there may be infinitely many."""
 
-
 _SHORT_SURVEY, _LONG_SURVEY = 200, 20_000
 """How many plies of random play are used to sample a position's outcomes, and a whole game's."""
 
@@ -111,9 +110,8 @@ def _survey(state: Any, met: Iterable[float]) -> tuple[set[float], bool]:
     """
     near = {*met, *_outcomes(state, _SHORT_SURVEY)}
     for start in *usual_start(state), *_earlier_root(type(state)):
-        if are_centred(usual := _outcomes(start, _LONG_SURVEY)) and _greatest(
-            near
-        ) <= _plausible_margin(usual):
+        usual = _outcomes(start, _LONG_SURVEY)
+        if are_centred(usual) and _greatest(near) <= _plausible_margin(usual):
             return near | usual, True
         if is_for_one(state) and len(near | usual) > _FEW:
             return near | usual, False

@@ -165,31 +165,20 @@ def _labelled(node: Nested, address: str, uses: Counter[str]) -> Nested:
 
 
 _MAX_LENGTH = 200_000
-
 _MAX_DIGITS = 40
-
 _MAX_NAME = 60
 
-
 _QUOTED = r""""(?:[^"]|"")*"|'(?:[^']|'')*'|“[^”]*”"""
-
 _TOKEN = re.compile(rf"(?P<quoted>{_QUOTED})|[][(),:=]|(?P<word>[^][(),:=\s\u200b]+)|\Z")
-
 # A name has a letter, and does not begin like a number, so a mistyped leaf is never a name.
 _NAME_START = re.compile(r"(?![-+−–—.;\"'“\d]|(inf|infinity|nan)$).*[^\W\d_¼-¾⅐-⅞]", re.IGNORECASE)
-
 # A number has no leading zero, so the 000 of 1,000 is refused and not taken for a second leaf.
 _NUMBER = re.compile(r"[-+]?(?!0\d)(\d+/[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][-+]?\d\d?)?%?)", re.ASCII)
-
 _TURNS = Turn.__members__
-
 _CLOSING = {"[": "]", "(": ")"}
-
 _TYPOGRAPHY = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{EM DASH}\N{FRACTION SLASH}", "---/")
 
-
 _Token = re.Match[str]
-
 _Tokens: TypeAlias = "peekable[_Token]"  # the last token is empty, and marks the end
 
 

@@ -66,10 +66,15 @@ def test_type_b_on_moves_builds_only_the_moves_that_it_keeps():
     assert (moves_of(tree), counts.built) == ([4, 3, 5], 4)
 
 
+@pytest.fixture(scope="module")
+def unordered_work():
+    return work(())
+
+
 @pytest.mark.parametrize("make", [History, Killers, TableMoves])
-def test_each_hint_saves_boards_once_it_is_updated(make):
+def test_each_hint_saves_boards_once_it_is_updated(make, unordered_work):
     hint = make()
-    assert work(hint) == work(()) > work(hint, hint)
+    assert work(hint) == unordered_work > work(hint, hint)
 
 
 def test_killers_are_the_last_two_good_moves_of_a_ply():

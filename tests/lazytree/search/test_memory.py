@@ -204,6 +204,8 @@ def test_an_unfinished_search_adds_a_move_only_if_it_is_better(graph, layers, dr
             new, old = (worth(graph.play(it.move), extra.depth + 1, 1) for it in (extra, whole[-1]))
             assert (new - old) * graph.turn.sign > 0
             assert (extra.depth, extra.solved) == (whole[-1].depth, False)
+        if whole[-1].solved or whole[-1].depth == 6:
+            break  # the budget did not run out, so every larger one gives these same searches
 
 
 def test_an_unfinished_search_has_the_next_depths_move_before_that_depth_ends():

@@ -109,7 +109,7 @@ def test_too_few_positions_or_only_decided_ones_are_refused():
     [
         (drifting, [(2, 2)], "the deep depth must be a whole number, 3 or more"),
         (drifting, (0, 2), r"a list of pairs, as in \[\(2, 4\)\]"),
-        (lambda state: state.x, [(0, 2)], "a function of a depth"),
+        (3, [(0, 2)], "a function of a depth"),
         (tuned(estimate), [(0, 2)], "a function of a depth"),
         (lambda depth: [game_tree], [(0, 2)], "must end in a Result"),
     ],
@@ -117,6 +117,11 @@ def test_too_few_positions_or_only_decided_ones_are_refused():
 def test_a_wrong_setting_is_named(search, pairs, cause):
     with pytest.raises(LazytreeError, match=cause):
         fit_probcut([Drift(0, 0, MAX)], search, pairs)
+
+
+def test_an_evaluator_in_place_of_the_search_raises_its_own_error():
+    with pytest.raises(AttributeError, match="'int' object has no attribute 'x'"):
+        fit_probcut([Drift(0, 0, MAX)], lambda state: state.x, [(0, 2)])
 
 
 @pytest.mark.parametrize("line", [(0, 0, 1), (1, 0, -1), (1, float("nan"), 1), ("1", 0, 1), (1, 0)])

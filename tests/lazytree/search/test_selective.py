@@ -169,16 +169,22 @@ def test_two_moves_that_lose_do_not_end_an_ordered_node_as_a_loss():
     assert pipe(game, game_tree, prune(3), search).value == 0
 
 
+def boards_built(*layers):
+    (row,) = compare(MIDGAME, {"it": [game_tree, prune(5), alphabeta(weighted_discs, layers)]})
+    return row["built"]
+
+
+@pytest.fixture(scope="module")
+def plain_boards():
+    return boards_built()
+
+
 @pytest.mark.parametrize(
     "guess", [null_move(), late_moves(), futility(weighted_discs, 0), probcut(MODEL, 3)], ids=repr
 )
-def test_each_layer_saves_boards_and_pickles(guess):
-    def built(*layers):
-        (row,) = compare(MIDGAME, {"it": [game_tree, prune(5), alphabeta(weighted_discs, layers)]})
-        return row["built"]
-
+def test_each_layer_saves_boards_and_pickles(guess, plain_boards):
     assert Fact.GUESSES in guess.facts
-    assert built(guess) == built(pickle.loads(pickle.dumps(guess))) < built()
+    assert boards_built(guess) == boards_built(pickle.loads(pickle.dumps(guess))) < plain_boards
 
 
 def line(first, *later):
