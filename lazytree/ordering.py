@@ -51,7 +51,7 @@ class ByKey(Order):
 
     facts = (Fact.KEEPS_MOVES,)
 
-    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
+    def arrange(self, node: Node[State], moves: list[object]) -> list[object]:
         key = partial(self.key, node.state) if self.key else priority_of(node.state)
         return sorted(moves, key=key, reverse=True) if key is not None else moves
 
@@ -89,7 +89,7 @@ class MoveStatistics(Order):
             except LazytreeError as error:
                 raise LazytreeError(f"game {number}, {error}") from None
 
-    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
+    def arrange(self, node: Node[State], moves: list[object]) -> list[object]:
         def share(move: object) -> float:
             # Smooth by one imagined random choice, so that a rare move gets no extreme share.
             seen = node.state.turn, str(move)
@@ -187,7 +187,7 @@ class TableMoves(Hint):
         self._size = size
         self._best: Cache[tuple[object]] = Cache(size, key=attrgetter("state"))
 
-    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
+    def arrange(self, node: Node[State], moves: list[object]) -> list[object]:
         if not node.ply:
             self._best.reroot(node)
         best = self._best.get(node)
@@ -209,7 +209,7 @@ class Killers(Hint):
     def __init__(self) -> None:
         self._by_ply: dict[int, tuple[object, ...]] = {}
 
-    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
+    def arrange(self, node: Node[State], moves: list[object]) -> list[object]:
         return _promoted(self._by_ply.get(node.ply, ()), moves)
 
     def update(self, node: Node[State], move: object, depth: int) -> None:
@@ -229,7 +229,7 @@ class History(Hint):
     def __init__(self) -> None:
         self._credit: dict[Turn, dict[object, int]] = defaultdict(partial(defaultdict, int))
 
-    def arrange(self, node: Node[State], moves: list[M]) -> list[M]:
+    def arrange(self, node: Node[State], moves: list[object]) -> list[object]:
         try:
             return sorted(moves, key=self._credit[node.state.turn].__getitem__, reverse=True)
         except TypeError:  # the moves cannot be hashed
@@ -245,7 +245,7 @@ class History(Hint):
             return
 
 
-def _promoted(favourites: tuple[object, ...], moves: list[M]) -> list[M]:
+def _promoted(favourites: tuple[object, ...], moves: list[object]) -> list[object]:
     """The moves, with each favourite that is among them brought to the front in turn."""
     promoted = list(moves)
     for favourite in favourites:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NoReturn
 from attrs import evolve
 
 from lazytree.errors import PipelineError, require_amount
-from lazytree.game import GameTree
+from lazytree.game import GameTree, State
 from lazytree.node import Node
 from lazytree.parts import Fact, as_written, has_met
 from lazytree.search.layers import Layer, Search
@@ -47,7 +47,7 @@ class Aspiration(Driver):
         require_amount("width", width)
         self._width, self._guess = width, estimated(guess)
 
-    def drive(self, search: Search, tree: GameTree) -> Result:
+    def drive(self, search: Search, tree: Tree[Node[State]]) -> Result:
         sign, value, tempo = self._guess
         alpha = just_below((sign, value - self._width, tempo))
         beta = just_above((sign, value + self._width, tempo))
@@ -82,7 +82,7 @@ class MTDf(Driver):
     def __init__(self, guess: float = 0) -> None:
         self._guess: Score = estimated(guess)
 
-    def drive(self, search: Search, tree: GameTree) -> Result:
+    def drive(self, search: Search, tree: Tree[Node[State]]) -> Result:
         lower, guess, upper = LOWEST, self._guess, HIGHEST
         while lower < upper:
             beta = max(guess, just_above(lower))

@@ -35,7 +35,7 @@ def budget(tree: Tree[T], *, nodes: int | None = None, seconds: float | None = N
 
     >>> from lazytree import depth_first, pipe, unfold
     >>> pipe(unfold(range, 20), budget(nodes=100), depth_first, list)
-    Traceback (max_boards recent call last):
+    Traceback (most recent call last):
     lazytree.errors.BudgetError: the budget ran out after 100 nodes; under deepen, a search keeps its last result
     """  # noqa: E501
     if nodes is None and seconds is None:

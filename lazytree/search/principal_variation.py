@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from lazytree.game import MAX, GameTree, Turn
+from lazytree.game import MAX, State, Turn
+from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, just_above, just_below
+from lazytree.tree import Tree
 
 
 @layer(Fact.EXACT, Fact.SKIPS_LEAVES)
@@ -20,7 +22,7 @@ def pvs(step: Step) -> Step:
     Result(value=4, line=(1, 1), decided=True)
     """
 
-    def scouting(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
+    def scouting(search: Search, tree: Tree[Node[State]], alpha: Score, beta: Score) -> Found:
         if just_above(alpha) < beta:  # a null window cannot be narrowed
             search = _scout(search, tree.value.state.turn)
         return step(search, tree, alpha, beta)
@@ -32,7 +34,7 @@ def _scout(search: Search, turn: Turn) -> Search:
     """A search for the children of one node, where `turn` is to move."""
     is_first = True
 
-    def scout(child: GameTree, alpha: Score, beta: Score) -> Found:
+    def scout(child: Tree[Node[State]], alpha: Score, beta: Score) -> Found:
         nonlocal is_first
         if not is_first:
             null_window = (alpha, just_above(alpha)) if turn is MAX else (just_below(beta), beta)
