@@ -89,7 +89,15 @@ class Spot:
         edges = self.graph[self.index][2][:: -1 if self.mirrored else 1]
         return [Spot(self.graph, index, flips != self.mirrored) for index, flips in edges]
 
-    moves, play, outcome = Toy.moves, Toy.play, Toy.outcome
+    def moves(self):
+        return range(len(self.graph[self.index][2]))
+
+    def play(self, move):
+        index, flips = self.graph[self.index][2][:: -1 if self.mirrored else 1][move]
+        return Spot(self.graph, index, flips != self.mirrored)
+
+    def outcome(self):
+        return None if self.graph[self.index][2] else self.number
 
     def canonical(self):
         return Spot(self.graph, self.index)
