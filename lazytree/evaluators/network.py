@@ -1,21 +1,21 @@
 """An evaluator that is a small neural network, and the file that holds its weights."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, wraps
 from itertools import pairwise
 from math import isfinite
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from attrs import field, frozen
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Entries, Features, are_numbers, heading_of, read_heading
-from lazytree.game import State
+from lazytree.game import S, State
 from lazytree.parts import as_written
 from lazytree.storage.formats import NETWORK_FILE, checksum
 from lazytree.wording import one_line
@@ -26,16 +26,16 @@ Inputs = tuple[Numbers, Numbers]
 """A row of numbers for each state, and a sign: 1 if the row is MAX's view, and −1 if MIN's."""
 
 
-def _as_numbers(weights: Any) -> Numbers:
+def _as_numbers(weights: ArrayLike) -> Numbers:
     return np.asarray(weights, float)
 
 
 @frozen(eq=False, repr=False, slots=False)
 class Network:
-    """Layers of rectified units over the `features`, and one output within `reach` of `offset`.
+    """A multilayer perceptron over the `features`, with ReLU hidden units and one tanh output.
 
-    `sizes` counts the inputs and then each layer's units. `weights` is one flat array. Features
-    in a dict are read in the order of `names`.
+    The output is scaled by `reach`, and `offset` is added. `sizes` counts the inputs and then each
+    layer's units. `weights` is one flat array. Named features are read in the order of `names`.
 
     >>> from games.nim import Board
     >>> doubling = Network(lambda board: board.heaps, sizes=(1, 1), weights=[0.02, 0], reach=100)
@@ -53,11 +53,11 @@ class Network:
     name: str | None = field(default=None, kw_only=True)
     offset: float = field(default=0, kw_only=True)
 
-    def __call__(self, state: Any) -> float:
+    def __call__(self, state: State) -> float:
         return self.batch([state])[0]
 
-    def batch(self, states: Sequence[Any]) -> list[float]:
-        """The values of many states, for little more than the price of one."""
+    def batch(self, states: Sequence[State]) -> list[float]:
+        """The values of many states, which take little longer than one."""
         if not states:
             return []
         rows, signs = self.inputs(states)
@@ -66,7 +66,7 @@ class Network:
         return [each + self.offset for each in rounded] if self.offset else rounded
 
     def activations(self, rows: Numbers) -> list[Numbers]:
-        """The rows, and what each layer makes of them."""
+        """The input rows, and then the output of each layer."""
         *hidden, (last_weights, last_bias) = self.layers
         found = [rows]
         for weights, biases in hidden:
@@ -82,7 +82,7 @@ class Network:
             layers.append((block[:-units].reshape(inputs, units), block[-units:]))
         return layers
 
-    def inputs(self, states: Sequence[Any]) -> Inputs:
+    def inputs(self, states: Sequence[State]) -> Inputs:
         rows, signs = read_inputs(self.features, states, self.names)
         if rows.shape[1] != self.sizes[0]:
             raise LazytreeError(
@@ -100,14 +100,14 @@ class Network:
 
     @classmethod
     def load(cls, path: str | PathLike[str], features: Features | Sequence[Features]) -> Self:
-        """The file holds no code, so it needs its `features` again, or a list that has them."""
+        """Read a network. Its file holds no code, so give its `features`, or a list with them."""
         match stored := NETWORK_FILE.load(Path(path)):
             case {
                 "sizes": [int(), *_, 1] as sizes,
                 "names": list(names),
                 "reach": int() | float() as reach,
                 "weights": list(weights),
-            } if _fit(sizes, weights) and are_numbers([reach]):
+            } if _match_sizes(sizes, weights) and are_numbers([reach]):
                 heading = read_heading(Path(path), stored, features, "Network")
                 named = tuple(map(str, names))
                 return cls(sizes=sizes, weights=weights, reach=reach, names=named, **heading)
@@ -128,21 +128,21 @@ class Network:
         weights = f"<weights, checksum {checksum(self.weights.tolist())[:12]}>"
         return f"Network({as_written(self.features)}, {self.sizes}, {weights}, {self.reach})"
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "layers"}
 
     def __deepcopy__(self, memo: object) -> Self:
         return self  # it never changes, and a match copies its players for every game
 
 
-def batched(function: Callable[[Sequence[Any]], Inputs]) -> Callable[[Any], list[float]]:
-    """Make features of a function that gives `Inputs` for many states at once.
+def batched(function: Callable[[Sequence[S]], Inputs]) -> Callable[[S], list[float]]:
+    """Turn a function that gives `Inputs` for many states at once into features.
 
-    A network calls it as it is. Anything else gets the row of one state, times its sign.
+    A network calls it with whole batches. Any other caller gets one state's row, times its sign.
     """
 
     @wraps(function)
-    def features(state: Any) -> list[float]:
+    def features(state: S) -> list[float]:
         (row,), (sign,) = function([state])
         return list((sign * row).tolist())
 
@@ -150,9 +150,9 @@ def batched(function: Callable[[Sequence[Any]], Inputs]) -> Callable[[Any], list
     return features
 
 
-def read_inputs(features: Features, states: Sequence[Any], names: Sequence[str]) -> Inputs:
+def read_inputs(features: Features, states: Sequence[State], names: Sequence[str]) -> Inputs:
     if batch := getattr(features, "batch", None):
-        return _checked_batch(batch(states), features, states)
+        return _checked(batch(states), features, states)
     rows = []
     for state in states:
         found = features(state)
@@ -166,14 +166,11 @@ def read_inputs(features: Features, states: Sequence[Any], names: Sequence[str])
     return np.array(rows, float), np.ones(len(rows))
 
 
-def _checked_batch(found: Any, features: Features, states: Sequence[Any]) -> Inputs:
+def _checked(found: Iterable[ArrayLike], features: Features, states: Sequence[State]) -> Inputs:
     with suppress(TypeError, ValueError):
         rows, signs = (np.asarray(each, float) for each in found)
-        if (
-            rows.ndim == 2
-            and rows.shape[:1] == signs.shape == (len(states),)
-            and isfinite(rows.sum())
-        ):
+        has_the_shape = rows.ndim == 2 and rows.shape[:1] == signs.shape == (len(states),)
+        if has_the_shape and isfinite(rows.sum()):
             return rows, signs
     raise LazytreeError(
         f"{as_written(features)} must give a matrix of finite numbers with a row for each state, "
@@ -185,6 +182,6 @@ def weight_count(sizes: Sequence[int]) -> int:
     return sum((inputs + 1) * units for inputs, units in pairwise(sizes))
 
 
-def _fit(sizes: Sequence[Any], weights: Sequence[Any]) -> bool:
+def _match_sizes(sizes: Sequence[int], weights: Sequence[object]) -> bool:
     are_counts = all(type(size) is int and size > 0 for size in sizes)
     return are_counts and len(weights) == weight_count(sizes) and are_numbers(weights)

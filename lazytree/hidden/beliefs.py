@@ -1,4 +1,4 @@
-"""A belief: an immutable distribution over states, which Bayes' rule carries forward."""
+"""A belief: a probability distribution over states, which Bayes' rule updates."""
 
 from __future__ import annotations
 
@@ -7,36 +7,33 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from fractions import Fraction
 from math import inf
 from numbers import Real
-from operator import attrgetter
 from random import Random
 from typing import Any, TypeVar
 
 from attrs import frozen
 from more_itertools import ilen
-from toolz import groupby
 
 from lazytree.errors import LazytreeError, TooLargeError
-from lazytree.game import CHANCE, MAX, MIN, Turn, awaits_a_player
-from lazytree.hidden.extensive import MOST_PLIES, arrivals, whole_game
-from lazytree.hidden.strategies import Model, odds_by, read_model
+from lazytree.game import CHANCE, MAX, MIN, GameTree, S, State, Turn, awaits_a_player
+from lazytree.hidden.extensive import MAX_PLIES, reachable, whole_game
+from lazytree.hidden.strategies import Model, Number, odds_by, read_model
 from lazytree.node import Node
 from lazytree.parts import as_written
 from lazytree.protocols import hides_information
 from lazytree.states.notation import require_distinct_names
-from lazytree.states.outcomes import odds_at
+from lazytree.states.outcomes import chance_of, odds_at
 from lazytree.states.secrecy import view_name
 from lazytree.steps import stage
-from lazytree.tree import Tree
 from lazytree.wording import one_line, plural
 
-MOST_STATES = 50_000
+MAX_STATES = 50_000
 
 T = TypeVar("T")
 U = TypeVar("U")
 
 
-class Belief(Mapping[T, Any]):
-    """How likely each state is. It is made from weights, or from states that are all alike.
+class Belief(Mapping[T, Number]):
+    """How likely each state is. It is made from weights, or from equally likely states.
 
     Whole numbers and fractions give exact answers.
 
@@ -47,7 +44,7 @@ class Belief(Mapping[T, Any]):
 
     __slots__ = ("_odds",)
 
-    def __init__(self, weights: Mapping[T, Any] | Iterable[T]) -> None:
+    def __init__(self, weights: Mapping[T, Number] | Iterable[T]) -> None:
         weights = weights if isinstance(weights, Mapping) else Counter(weights)
         weights = {state: _amount("weight", state, weight) for state, weight in weights.items()}
         if not (total := sum(weights.values(), Fraction(0))):
@@ -55,12 +52,12 @@ class Belief(Mapping[T, Any]):
         self._odds = {state: weight / total for state, weight in weights.items() if weight}
 
     @staticmethod
-    def dealt(state: Any) -> Belief[Any]:
+    def dealt(state: S) -> Belief[S]:
         """Every way that chance can go on from `state`, until a player is to move."""
         return Belief([state]).after_chance()
 
-    def given(self, likelihood: Callable[[T], Any], evidence: str | None = None) -> Belief[T]:
-        """Bayes' rule: weigh each state by how likely it makes the evidence. A test will do."""
+    def given(self, likelihood: Callable[[T], object], evidence: str | None = None) -> Belief[T]:
+        """Bayes' rule: weight each state by the evidence's `likelihood`, which may be a bool."""
         weights = {
             state: prior * _amount("likelihood", state, likelihood(state))
             for state, prior in self.items()
@@ -72,16 +69,16 @@ class Belief(Mapping[T, Any]):
             )
         return Belief(weights)
 
-    def seeing(self: Belief[Any], view: object) -> Belief[Any]:
-        """Given that the player to move has this view."""
+    def seeing(self: Belief[S], view: object) -> Belief[S]:
+        """The belief, given that the player to move has this view."""
 
-        def shows_it(state: Any) -> bool:
+        def shows_it(state: S) -> bool:
             return awaits_a_player(state) and view_name(_view(state)) == view_name(view)
 
         return self.given(shows_it, f'of the view "{view_name(view)}"')
 
-    def after(self: Belief[Any], move: object, model: Model = None) -> Belief[Any]:
-        """Given that `move` is made, by chance or by a player like `model`; and then play it.
+    def after(self: Belief[S], move: object, model: Model = None) -> Belief[S]:
+        """The belief after `move` is seen to be made, by chance or by a player like `model`.
 
         >>> from games.poker import AKQ
         >>> holding_a_king = Belief.dealt(AKQ()).given(lambda deal: deal.cards[1] == "K")
@@ -91,30 +88,30 @@ class Belief(Mapping[T, Any]):
         """
         strategy = read_model(model)
 
-        def likelihood(state: Any) -> Any:
+        def likelihood(state: S) -> object:
             if str(move) not in (legal := _by_name(state)):
                 return 0
             if state.turn is CHANCE:
-                return state.probability(legal[str(move)])
+                return chance_of(Node(state), legal[str(move)])
             return odds_by(strategy, _view(state), list(legal))[list(legal).index(str(move))]
 
         explaining = self.given(likelihood, f'of the move "{move}"')
         return explaining.map(lambda state: state.play(_by_name(state)[str(move)]))
 
-    def after_chance(self: Belief[Any]) -> Belief[Any]:
+    def after_chance(self: Belief[S]) -> Belief[S]:
         """Let chance move unseen, until a player is to move in every state."""
         belief = self
-        for _ in range(MOST_PLIES):
+        for _ in range(MAX_PLIES):
             if not (ways := sum(ilen(state.moves()) for state in belief if state.turn is CHANCE)):
                 return belief
-            if ways > MOST_STATES:
-                raise TooLargeError(f"the belief would pass the limit of {MOST_STATES:,} states")
-            belief = summed(
+            if ways > MAX_STATES:
+                raise TooLargeError(f"the belief would pass the limit of {MAX_STATES:,} states")
+            belief = _summed(
                 (following, prior * share)
                 for state, prior in belief.items()
                 for following, share in _by_chance(state)
             )
-        raise TooLargeError(f"chance goes on for more than {MOST_PLIES} plies")
+        raise TooLargeError(f"chance goes on for more than {MAX_PLIES} plies")
 
     def chance(self, test: Callable[[T], object]) -> Any:
         """The probability that the true state passes `test`."""
@@ -122,7 +119,7 @@ class Belief(Mapping[T, Any]):
 
     def map(self, function: Callable[[T], U]) -> Belief[U]:
         """The belief about `function(state)`."""
-        return summed((function(state), share) for state, share in self.items())
+        return _summed((function(state), share) for state, share in self.items())
 
     def sample(self, random: Random, draws: int) -> list[T]:
         return random.choices(list(self), list(self.values()), k=draws)
@@ -144,7 +141,7 @@ class Belief(Mapping[T, Any]):
 
 
 def _amount(role: str, state: object, number: Any) -> Any:
-    if not isinstance(number, Real) and number in (None, False, True):  # what other tests give
+    if not isinstance(number, Real) and number in (None, False, True):  # such as numpy's bool
         return bool(number)
     if not isinstance(number, Real) or not 0 <= float(number) < inf:
         raise LazytreeError(
@@ -153,33 +150,30 @@ def _amount(role: str, state: object, number: Any) -> Any:
     return number
 
 
-def summed(weighed: Iterable[tuple[T, Any]]) -> Belief[T]:
-    weights: dict[T, Any] = defaultdict(int)
-    for state, weight in weighed:
+def _summed(weighted: Iterable[tuple[T, Number]]) -> Belief[T]:
+    weights: dict[T, Number] = defaultdict(int)
+    for state, weight in weighted:
         weights[state] += weight
     return Belief(weights)
 
 
-def _by_chance(state: Any) -> list[tuple[Any, Any]]:
+def _by_chance(state: S) -> list[tuple[S, Number]]:
     odds = odds_at(Node(state)) if state.turn is CHANCE else {}
     return [(state.play(move), share) for move, share in odds.items()] or [(state, 1)]
 
 
-def _by_name(state: Any) -> dict[str, Any]:
+def _by_name(state: State) -> dict[str, object]:
     require_distinct_names(state, moves := list(state.moves()))
     return {str(move): move for move in moves}
 
 
-def _view(state: Any) -> Any:
+def _view(state: Any) -> object:
     return state.view() if hides_information(state) else state
 
 
-# --- Every belief of a small game at once, from its tree and a model of each player.
-
-
 @stage
-def beliefs(tree: Tree[Node[Any]], first: Model = None, second: Model = None) -> BeliefTable:
-    """For every view, its player's belief, if MAX is taken to play `first` and MIN `second`.
+def beliefs(tree: GameTree, first: Model = None, second: Model = None) -> _BeliefTable:
+    """A function from a state to its mover's belief, if MAX plays `first` and MIN `second`.
 
     >>> from games.poker import AKQ
     >>> from lazytree import game_tree, pipe
@@ -188,22 +182,22 @@ def beliefs(tree: Tree[Node[Any]], first: Model = None, second: Model = None) ->
     Belief({'A': 1})
     """
     root = whole_game(tree).root
-    ways = [*arrivals(root, MAX, read_model(second)), *arrivals(root, MIN, read_model(first))]
+    sets = reachable(root, MAX, read_model(second)) | reachable(root, MIN, read_model(first))
     table = {
-        (at.turn, at.name): summed((fork.state, reach) for fork, reach in alike)
-        for at, alike in groupby(attrgetter("fork.at"), ways).items()
+        (infoset.turn, infoset.name): _summed((node.state, reach) for node, reach in nodes)
+        for infoset, nodes in sets.items()
     }
-    return BeliefTable(table, f"beliefs({first!r}, {second!r}) from {tree.value.state!r}")
+    return _BeliefTable(table, f"beliefs({first!r}, {second!r}) from {tree.value.state!r}")
 
 
 @frozen(repr=False, eq=False)
-class BeliefTable:
-    """A function from a state to the belief of its player. It reads only `turn` and `view()`."""
+class _BeliefTable:
+    """The belief for each view. It reads only a state's `turn` and `view()`."""
 
-    _table: Mapping[tuple[Turn, str], Belief[Any]]
+    _table: Mapping[tuple[Turn, str], Belief[State]]
     _origin: str
 
-    def __call__(self, state: Any) -> Belief[Any]:
+    def __call__(self, state: Any) -> Belief[State]:
         if not hides_information(state):
             return Belief([state])
         view = view_name(state.view())
@@ -214,7 +208,7 @@ class BeliefTable:
             )
         return self._table[state.turn, view]
 
-    def __deepcopy__(self, memo: object) -> BeliefTable:
+    def __deepcopy__(self, memo: object) -> _BeliefTable:
         return self
 
     def __repr__(self) -> str:

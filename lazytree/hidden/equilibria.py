@@ -6,33 +6,27 @@ from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import count
-from operator import attrgetter, mul
-from typing import Any
+from operator import mul
 
 from attrs import define
-from toolz import groupby
 
 from lazytree.errors import PipelineError
-from lazytree.game import MAX, MIN, Turn
+from lazytree.game import MAX, MIN, GameTree, Turn
 from lazytree.hidden.extensive import (
     ExtensiveForm,
-    Fork,
     InformationSet,
-    arrivals,
+    InnerNode,
     branches,
     extensive_form,
+    reachable,
     whole_game,
 )
-from lazytree.hidden.strategies import Model, Pair, Strategy, in_proportion, read_model
-from lazytree.node import Node
+from lazytree.hidden.strategies import Model, Number, Pair, Strategy, normalised, read_model
 from lazytree.steps import stage
-from lazytree.tree import Tree
-
-# --- What a pair of strategies is worth, and how much a rival could take from each.
 
 
 @stage
-def expected_payoff(tree: Tree[Node[Any]], first: Model, second: Model) -> Any:
+def expected_payoff(tree: GameTree, first: Model, second: Model) -> Number:
     """MAX's mean payoff when it plays `first` and MIN plays `second`. Fractions stay exact.
 
     >>> from games.poker import AKQ
@@ -46,7 +40,7 @@ def expected_payoff(tree: Tree[Node[Any]], first: Model, second: Model) -> Any:
 
 
 @stage
-def best_response(tree: Tree[Node[Any]], side: Turn, rival: Model) -> Strategy:
+def best_response(tree: GameTree, side: Turn, rival: Model) -> Strategy:
     """The pure strategy that does best for `side` against `rival`. It sees only its own views.
 
     >>> from games.poker import AKQ
@@ -63,7 +57,7 @@ def best_response(tree: Tree[Node[Any]], side: Turn, rival: Model) -> Strategy:
 
 
 @stage
-def exploitability(tree: Tree[Node[Any]], first: Model, second: Model) -> Any:
+def exploitability(tree: GameTree, first: Model, second: Model) -> Number:
     """The mean of what the two best responses gain. It is 0 exactly at an equilibrium.
 
     >>> from games.poker import Kuhn
@@ -78,7 +72,7 @@ def exploitability(tree: Tree[Node[Any]], first: Model, second: Model) -> Any:
 
 
 @stage
-def information_sets(tree: Tree[Node[Any]]) -> list[InformationSet]:
+def information_sets(tree: GameTree) -> list[InformationSet]:
     """Every view at which a player chooses, with its `turn`, its `name` and its `moves`.
 
     >>> from games.poker import AKQ
@@ -89,46 +83,45 @@ def information_sets(tree: Tree[Node[Any]]) -> list[InformationSet]:
     return extensive_form(tree).sets
 
 
-def mean_payoff(fork: Any, first: Strategy | None, second: Strategy | None) -> Any:
-    if not isinstance(fork, Fork):
-        return fork
-    mover = first if fork.at and fork.at.turn is MAX else second
-    return sum(share * mean_payoff(child, first, second) for share, child in branches(fork, mover))
+def mean_payoff(node: InnerNode | float, first: Strategy | None, second: Strategy | None) -> Number:
+    if not isinstance(node, InnerNode):
+        return node
+    mover = first if node.infoset and node.infoset.turn is MAX else second
+    return sum(share * mean_payoff(child, first, second) for share, child in branches(node, mover))
 
 
 def _response(
     form: ExtensiveForm, side: Turn, rival: Strategy | None
-) -> tuple[Callable[[InformationSet], int], Any]:
-    """The number of the best move at each information set, and MAX's payoff by those moves."""
-    ways = groupby(attrgetter("fork.at"), arrivals(form.root, side, rival))
-    choose = max if side is MAX else min
+) -> tuple[Callable[[InformationSet], int], Number]:
+    """The index of the best move at each information set, and MAX's payoff with those moves."""
+    nodes, choose = reachable(form.root, side, rival), max if side is MAX else min
 
     @cache
-    def best(at: InformationSet) -> int:
-        """One move must serve every position of the set, so each counts by its reach."""
+    def best(infoset: InformationSet) -> int:
+        """One move must serve every node of the set, so each node counts by its reach."""
 
-        def worth(move: int) -> Any:
-            return sum(reach * value(fork.children[move]) for fork, reach in ways.get(at, ()))
+        def worth(move: int) -> Number:
+            return sum(reach * value(node.children[move]) for node, reach in nodes.get(infoset, ()))
 
-        return choose(range(len(at.moves)), key=worth)
+        return choose(range(len(infoset.moves)), key=worth)
 
-    def value(fork: Any) -> Any:
-        if not isinstance(fork, Fork):
-            return fork
-        if fork.at and fork.at.turn is side:
-            return value(fork.children[best(fork.at)])
-        return sum(share * value(child) for share, child in branches(fork, rival))
+    def value(node: InnerNode | float) -> Number:
+        if not isinstance(node, InnerNode):
+            return node
+        if node.infoset and node.infoset.turn is side:
+            return value(node.children[best(node.infoset)])
+        return sum(share * value(child) for share, child in branches(node, rival))
 
-    for at in reversed(form.sets_of(side)):  # the last choices first, to keep the stack short
-        best(at)
+    for infoset in reversed(form.sets_of(side)):  # the last choices first, to keep the stack short
+        best(infoset)
     return best, value(form.root)
 
 
-# --- Counterfactual regret minimisation: play oneself, and lean towards the moves that were missed.
+# Counterfactual regret minimisation
 
 
 @stage
-def cfr(tree: Tree[Node[Any]]) -> Iterator[Pair]:
+def cfr(tree: GameTree) -> Iterator[Pair]:
     """The average strategies after each iteration, without end. They tend to an equilibrium.
 
     >>> from more_itertools import nth
@@ -142,8 +135,8 @@ def cfr(tree: Tree[Node[Any]]) -> Iterator[Pair]:
 
 
 @stage
-def cfr_plus(tree: Tree[Node[Any]]) -> Iterator[Pair]:
-    """Like `cfr`, and much sooner: no regret falls below 0, and later iterations weigh more.
+def cfr_plus(tree: GameTree) -> Iterator[Pair]:
+    """Like `cfr`, but much faster: no regret falls below 0, and later iterations weigh more.
 
     >>> from more_itertools import nth
     >>> from games.poker import Kuhn
@@ -157,44 +150,48 @@ def cfr_plus(tree: Tree[Node[Any]]) -> Iterator[Pair]:
 
 
 @define
-class Ledger:
-    """For each move of an information set: its regret, its share now, and all its play so far."""
+class _Regrets:
+    """For each move of an information set: its regret, its probability, and that summed so far."""
 
     regrets: list[float]
-    current: list[float]
-    played: list[float]
+    strategy: list[float]
+    strategy_sum: list[float]
 
 
-Ledgers = dict[InformationSet, Ledger]
+_RegretTable = dict[InformationSet, _Regrets]
 
 
 def _averages(form: ExtensiveForm, plus: bool) -> Iterator[Pair]:
-    ledgers = {at: _blank_ledger(len(at.moves)) for at in form.sets}
-    own = {side: {at: ledgers[at] for at in form.sets_of(side)} for side in (MAX, MIN)}
+    table = {infoset: _no_regrets(len(infoset.moves)) for infoset in form.sets}
+    own = {side: {each: table[each] for each in form.sets_of(side)} for side in (MAX, MIN)}
     for iteration in count(1):
         for side in MAX, MIN:
-            _add_regrets(form.root, side, ledgers)
-            _add_play(own[side], weight=iteration if plus else 1)
-            _match_regrets(own[side], forgive=plus)
+            _add_regrets(form.root, side, table)
+            _add_strategy(own[side], weight=iteration if plus else 1)
+            _match_regrets(own[side], plus)
         yield Pair(_average(own[MAX]), _average(own[MIN]))
 
 
-def _add_regrets(root: Any, side: Turn, ledgers: Ledgers) -> None:
-    """Add what each move would have gained, weighed by how often the others let it be tried."""
+def _no_regrets(moves: int) -> _Regrets:
+    return _Regrets([0.0] * moves, strategy=[1 / moves] * moves, strategy_sum=[0.0] * moves)
+
+
+def _add_regrets(root: InnerNode | float, side: Turn, table: _RegretTable) -> None:
+    """Add what each move of `side` would have gained, weighted by its counterfactual reach."""
     sign = side.sign
 
-    def value(fork: Any, reach: float) -> float:
-        if type(fork) is float:
-            return fork
-        at, children, odds, _ = fork
-        if at and at.turn is side:
-            ledger, values = ledgers[at], [value(child, reach) for child in children]
-            mean: float = sum(map(mul, ledger.current, values))
+    def value(node: InnerNode | float, reach: float) -> float:
+        if type(node) is not InnerNode:
+            return node
+        infoset, children, odds, _ = node
+        if infoset and infoset.turn is side:
+            row, values = table[infoset], [value(child, reach) for child in children]
+            mean: float = sum(map(mul, row.strategy, values))
             for move, each in enumerate(values):
-                ledger.regrets[move] += sign * reach * (each - mean)
+                row.regrets[move] += sign * reach * (each - mean)
             return mean
         mean = 0.0
-        for move, share in enumerate(ledgers[at].current if at else odds):
+        for move, share in enumerate(table[infoset].strategy if infoset else odds):
             if share:
                 mean += share * value(children[move], reach * share)
         return mean
@@ -202,28 +199,29 @@ def _add_regrets(root: Any, side: Turn, ledgers: Ledgers) -> None:
     value(root, 1.0)
 
 
-def _add_play(ledgers: Ledgers, weight: float) -> None:
-    """Count the current strategy at each set as often as the player's own moves lead there."""
-    for at, ledger in ledgers.items():
+def _add_strategy(table: _RegretTable, weight: float) -> None:
+    """Add the current strategy to its sum, weighted by how often the player's moves lead there."""
+    for infoset, row in table.items():
         reach = weight
-        for before, chosen in at.earlier:
-            reach *= ledgers[before].current[before.moves.index(chosen)]
-        for move, share in enumerate(ledger.current):
-            ledger.played[move] += reach * share
+        for before, chosen in infoset.earlier:
+            reach *= table[before].strategy[before.moves.index(chosen)]
+        for move, share in enumerate(row.strategy):
+            row.strategy_sum[move] += reach * share
 
 
-def _match_regrets(ledgers: Ledgers, forgive: bool) -> None:
-    for ledger in ledgers.values():
-        positive = [regret if regret > 0 else 0.0 for regret in ledger.regrets]
-        ledger.current = in_proportion(positive)
-        if forgive:
-            ledger.regrets = positive
+def _match_regrets(table: _RegretTable, plus: bool) -> None:
+    """Regret matching: play each move in proportion to its positive regret."""
+    for row in table.values():
+        positive = [regret if regret > 0 else 0.0 for regret in row.regrets]
+        row.strategy = normalised(positive)
+        if plus:
+            row.regrets = positive
 
 
-def _average(ledgers: Ledgers) -> Strategy:
-    mixes = ((at, in_proportion(ledger.played)) for at, ledger in ledgers.items())
-    return Strategy.trusted({at.name: dict(zip(at.moves, mix, strict=True)) for at, mix in mixes})
-
-
-def _blank_ledger(moves: int) -> Ledger:
-    return Ledger(regrets=[0.0] * moves, current=[1 / moves] * moves, played=[0.0] * moves)
+def _average(table: _RegretTable) -> Strategy:
+    return Strategy.trusted(
+        {
+            infoset.name: dict(zip(infoset.moves, normalised(row.strategy_sum), strict=True))
+            for infoset, row in table.items()
+        }
+    )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import isfinite, prod
 from numbers import Real
@@ -14,18 +14,16 @@ from more_itertools import duplicates_everseen, first, transpose
 from toolz import groupby, merge
 
 from lazytree.errors import LazytreeError, TooLargeError, require_extra
-from lazytree.game import MAX, MIN
+from lazytree.game import MAX, MIN, GameTree
 from lazytree.hidden.equilibria import mean_payoff
 from lazytree.hidden.extensive import Choice, ExtensiveForm, InformationSet, whole_game
-from lazytree.hidden.strategies import Pair, Strategy, in_proportion
-from lazytree.node import Node
+from lazytree.hidden.strategies import Number, Pair, Strategy, normalised
 from lazytree.steps import stage
-from lazytree.tree import Tree
 from lazytree.wording import one_line, plural
 
-MOST_CELLS = 100_000
+MAX_CELLS = 100_000
 
-Rows = tuple[tuple[Any, ...], ...]
+Rows = tuple[tuple[float, ...], ...]
 
 
 class Equilibrium(NamedTuple):
@@ -36,7 +34,7 @@ class Equilibrium(NamedTuple):
     columns: dict[Any, float]
 
 
-def _checked(payoffs: Iterable[Iterable[Any]]) -> Rows:
+def _checked(payoffs: Iterable[Iterable[Number]]) -> Rows:
     rows = tuple(_cells(row, f"row {n}") for n, row in enumerate(_cells(payoffs, "a matrix"), 1))
     for number, row in enumerate(rows, start=1):
         if len(row) != len(rows[0]):
@@ -61,13 +59,9 @@ def _cells(things: Any, place: str) -> tuple[Any, ...]:
     return cells
 
 
-def _as_tuple(names: Iterable[Any]) -> tuple[Any, ...]:
-    return tuple(names)
-
-
 @frozen
 class Matrix:
-    """MAX picks a row while MIN picks a column, and MIN pays what stands where they meet.
+    """MAX picks a row while MIN picks a column, and MIN pays MAX the payoff where they meet.
 
     `rows` and `columns` name the choices, which are otherwise numbered from 0.
 
@@ -76,8 +70,8 @@ class Matrix:
     """
 
     payoffs: Rows = field(converter=_checked)
-    rows: tuple[Any, ...] = field(converter=_as_tuple, kw_only=True)
-    columns: tuple[Any, ...] = field(converter=_as_tuple, kw_only=True)
+    rows: tuple[Any, ...] = field(converter=tuple[Any, ...], kw_only=True)
+    columns: tuple[Any, ...] = field(converter=tuple[Any, ...], kw_only=True)
 
     @rows.default
     def _numbered_rows(self) -> range:
@@ -119,15 +113,15 @@ class Matrix:
         return Equilibrium(value, rows, columns)
 
     def undominated(self) -> Matrix:
-        """Drop each choice that is never better than another, until none is. The value stays.
+        """Remove weakly dominated choices until there are none. That keeps the game's value.
 
         >>> Matrix([[3, 1], [4, 2]]).undominated()
         Matrix(payoffs=((2,),), rows=(1,), columns=(1,))
         """
         matrix = self
         while True:
-            rows = _unbeaten(matrix.payoffs, ge)
-            columns = _unbeaten(list(transpose(matrix.payoffs)), le)
+            rows = _undominated(matrix.payoffs, ge)
+            columns = _undominated(list(transpose(matrix.payoffs)), le)
             if (len(rows), len(columns)) == (len(matrix.rows), len(matrix.columns)):
                 return matrix
             matrix = Matrix(
@@ -137,8 +131,10 @@ class Matrix:
             )
 
 
-def _unbeaten(lines: Sequence[Sequence[Any]], is_as_good: Any) -> list[int]:
-    """The numbers of the lines that no other beats. Of equal lines, the first stays."""
+def _undominated(
+    lines: Sequence[Sequence[float]], is_as_good: Callable[[float, float], bool]
+) -> list[int]:
+    """The indices of the rows or columns that no other dominates. Of equals, the first stays."""
     kept: list[int] = []
     for new, line in enumerate(lines):
         if not any(all(map(is_as_good, lines[old], line)) for old in kept):
@@ -146,21 +142,21 @@ def _unbeaten(lines: Sequence[Sequence[Any]], is_as_good: Any) -> list[int]:
     return kept
 
 
-def _require_names(kind: str, names: Sequence[Any], size: int) -> None:
+def _require_names(kind: str, names: Sequence[object], size: int) -> None:
     if len(names) != size:
         raise LazytreeError(f"the matrix has {plural(size, kind)}, but names for {len(names)}")
     if (twice := first(duplicates_everseen(names), None)) is not None:
         raise LazytreeError(f'two {kind}s are named "{one_line(twice, 40)}"')
 
 
-# --- From a tree to the matrix of its pure strategies, and from a mix of those back to a strategy.
+# The normal form of a game tree
 
-Following = Mapping[tuple[Choice, ...], Sequence[InformationSet]]
-"""One player's information sets, under the choices of its own that lead to them."""
+_SetsAfter = Mapping[tuple[Choice, ...], Sequence[InformationSet]]
+"""One player's information sets, grouped by the player's own choices that lead to them."""
 
 
 @stage
-def normal_form(tree: Tree[Node[Any]]) -> Matrix:
+def normal_form(tree: GameTree) -> Matrix:
     """The matrix of a small game. Each row and each column is a pure `Strategy`.
 
     A strategy says nothing of the views that its own moves avoid.
@@ -170,12 +166,12 @@ def normal_form(tree: Tree[Node[Any]]) -> Matrix:
     >>> matrix.payoffs
     ((3, 3, 12, 12), (2, 4, 2, 4))
     """
-    return _matrix(whole_game(tree))
+    return _payoff_matrix(whole_game(tree))
 
 
 @stage
-def linear_programming(tree: Tree[Node[Any]]) -> Pair:
-    """An equilibrium of a small game, from that of its matrix. It needs scipy.
+def linear_programming(tree: GameTree) -> Pair:
+    """An equilibrium of a small game, found by solving its matrix. It needs scipy.
 
     >>> from games.poker import AKQ
     >>> from lazytree import game_tree, pipe
@@ -183,47 +179,52 @@ def linear_programming(tree: Tree[Node[Any]]) -> Pair:
     0.333333333
     """
     form = whole_game(tree)
-    _, rows, columns = _matrix(form).equilibrium()
-    return Pair(_blend(rows, form.sets_of(MAX)), _blend(columns, form.sets_of(MIN)))
+    _, rows, columns = _payoff_matrix(form).equilibrium()
+    return Pair(_behavioural(rows, form.sets_of(MAX)), _behavioural(columns, form.sets_of(MIN)))
 
 
-def _matrix(form: ExtensiveForm) -> Matrix:
-    sides = [groupby(lambda at: at.earlier, form.sets_of(side)) for side in (MAX, MIN)]
-    if prod(map(_count, sides)) > MOST_CELLS:
+def _payoff_matrix(form: ExtensiveForm) -> Matrix:
+    sides = [groupby(lambda infoset: infoset.earlier, form.sets_of(side)) for side in (MAX, MIN)]
+    if prod(map(_count_strategies, sides)) > MAX_CELLS:
         raise TooLargeError(
-            f"the game is too large for a matrix: it passes {MOST_CELLS:,} cells. "
+            f"the game is too large for a matrix: it passes {MAX_CELLS:,} cells. "
             "CFR solves it without one"
         )
-    rows, columns = ([Strategy(plan) for plan in _plans(side)] for side in sides)
+    rows, columns = ([Strategy(plan) for plan in _pure_strategies(side)] for side in sides)
     payoffs = [[mean_payoff(form.root, row, column) for column in columns] for row in rows]
     return Matrix(payoffs, rows=rows, columns=columns)
 
 
-def _plans(following: Following, made: tuple[Choice, ...] = ()) -> Iterator[dict[str, str]]:
+def _pure_strategies(
+    sets_after: _SetsAfter, made: tuple[Choice, ...] = ()
+) -> Iterator[dict[str, str]]:
     """Every way to choose a move at each view that can come after the choices already `made`."""
 
-    def plans_at(at: InformationSet) -> Iterator[dict[str, str]]:
-        for move in at.moves:
-            yield from ({at.name: move} | rest for rest in _plans(following, (*made, (at, move))))
+    def choices_at(infoset: InformationSet) -> Iterator[dict[str, str]]:
+        for move in infoset.moves:
+            yield from (
+                {infoset.name: move} | rest
+                for rest in _pure_strategies(sets_after, (*made, (infoset, move)))
+            )
 
-    return map(merge, product(*map(plans_at, following.get(made, ()))))
+    return map(merge, product(*map(choices_at, sets_after.get(made, ()))))
 
 
-def _count(following: Following, made: tuple[Choice, ...] = ()) -> int:
+def _count_strategies(sets_after: _SetsAfter, made: tuple[Choice, ...] = ()) -> int:
     return prod(
-        sum(_count(following, (*made, (at, move))) for move in at.moves)
-        for at in following.get(made, ())
+        sum(_count_strategies(sets_after, (*made, (infoset, move))) for move in infoset.moves)
+        for infoset in sets_after.get(made, ())
     )
 
 
-def _blend(mix: Mapping[Strategy, float], sets: Sequence[InformationSet]) -> Strategy:
-    """Kuhn's theorem: at each view, follow the plans that lead there, by their shares."""
+def _behavioural(mix: Mapping[Strategy, float], sets: Sequence[InformationSet]) -> Strategy:
+    """Kuhn's theorem: at each view, mix the moves of the pure strategies that lead there."""
 
-    def mix_at(at: InformationSet) -> dict[str, float]:
+    def mix_at(infoset: InformationSet) -> dict[str, float]:
         weights = [
-            sum(share for plan, share in mix.items() if move in plan.get(at.name, ()))
-            for move in at.moves
+            sum(share for plan, share in mix.items() if move in plan.get(infoset.name, ()))
+            for move in infoset.moves
         ]
-        return dict(zip(at.moves, in_proportion(weights), strict=True))
+        return dict(zip(infoset.moves, normalised(weights), strict=True))
 
-    return Strategy({at.name: mix_at(at) for at in sets})
+    return Strategy({infoset.name: mix_at(infoset) for infoset in sets})

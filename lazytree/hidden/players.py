@@ -13,17 +13,13 @@ from attrs import frozen
 from lazytree.arena.players import Player, Seat, checked_by, player, require_player
 from lazytree.arena.playing import advance
 from lazytree.errors import PipelineError, SetupError, require_count
-from lazytree.game import MAX, MIN, State, Turn
+from lazytree.game import MAX, MIN, GameTree, S, State, Turn
 from lazytree.hidden.beliefs import Belief
 from lazytree.hidden.extensive import extensive_form, view_of
 from lazytree.hidden.strategies import Model, Pair, Strategy, odds_by, read_model
-from lazytree.node import Node
 from lazytree.parts import as_written, require_function
 from lazytree.search.result import Result
 from lazytree.steps import stage
-from lazytree.tree import Tree
-
-# --- From a strategy to a player, and from a player back to its strategies.
 
 
 def _check_following(*strategies: Model) -> None:
@@ -33,8 +29,8 @@ def _check_following(*strategies: Model) -> None:
 
 @checked_by(_check_following)
 @player
-def following(state: State, seat: Seat, *strategies: Model) -> Any:
-    """Draw each move from the one strategy that is given, or from MAX's or MIN's of two.
+def following(state: State, seat: Seat, *strategies: Model) -> object:
+    """A player that draws its moves from one strategy, or from two: MAX's and MIN's.
 
     >>> from games.poker import AKQ
     >>> Seat(Random(0)).ask(following({"A": "bet"}), AKQ.parse("A K"))
@@ -46,8 +42,8 @@ def following(state: State, seat: Seat, *strategies: Model) -> Any:
 
 
 @stage
-def strategies_of(tree: Tree[Node[Any]], player: Player, asks: int = 1, *, seed: int = 0) -> Pair:
-    """How a player plays a small game on each side, from asking it `asks` times at every view.
+def strategies_of(tree: GameTree, player: Player, asks: int = 1, *, seed: int = 0) -> Pair:
+    """A player's strategies in a small game, found by asking it `asks` times at every view.
 
     >>> from games.poker import AKQ
     >>> from lazytree import game_tree, pipe
@@ -58,27 +54,27 @@ def strategies_of(tree: Tree[Node[Any]], player: Player, asks: int = 1, *, seed:
     require_count("asks", asks, least=1)
     form, random = extensive_form(tree), Random(seed)
 
-    def answers(state: State, so_far: tuple[str, ...]) -> dict[Any, Fraction]:
+    def answers(state: State, so_far: tuple[str, ...]) -> dict[object, Fraction]:
         seat = Seat(random, moves=so_far)
         with seat.locker:
             moves = Counter(advance(state, player, seat).move for _ in range(asks))
         return {move: Fraction(times, asks) for move, times in moves.items()}
 
     def strategy(side: Turn) -> Strategy:
-        return Strategy({at.name: answers(*at.example) for at in form.sets_of(side)})
+        return Strategy({each.name: answers(*each.example) for each in form.sets_of(side)})
 
     return Pair(strategy(MAX), strategy(MIN))
 
 
-# --- Determinisation: guess the hidden state, and search each guess as if everybody could see it.
+# Determinisation: guess the hidden state, and search each guess as if everybody could see it
 
 SAMPLES = 20
 
-Believe = Callable[[Any], Belief[Any]]
-"""From what a player is shown to its belief about the state."""
+Believe = Callable[[S], Belief[S]]
+"""A function from what a player is shown to its belief about the true state."""
 
 
-def _check_sampling(believe: Believe, search: Player, samples: int = SAMPLES) -> None:
+def _check_sampling(believe: Believe[S], search: Player, samples: int = SAMPLES) -> None:
     require_function(believe, "a source of beliefs", "give pipe(start, game_tree, beliefs())")
     require_player(search)
     require_count("samples", samples, least=1)
@@ -87,11 +83,11 @@ def _check_sampling(believe: Believe, search: Player, samples: int = SAMPLES) ->
 @checked_by(_check_sampling)
 @player
 def sampling(
-    state: State, seat: Seat, believe: Believe, search: Player, samples: int = SAMPLES
-) -> Any:
-    """Draw states from the belief, `search` each after each move, and make the best on average.
+    state: S, seat: Seat, believe: Believe[S], search: Player, samples: int = SAMPLES
+) -> object:
+    """Draw states from the belief, and make the move that `search` rates best on average.
 
-    It never bluffs, and it supposes that it will know later what it does not know now.
+    It never bluffs, and it wrongly assumes that it will see the whole state after this move.
 
     >>> from random import Random
     >>> from games.poker import Kuhn
@@ -122,7 +118,7 @@ def face_up(state: State) -> Any:
 
 @frozen
 class FaceUp:
-    """It has every member of its `position` but `view`, so the game's evaluators can read it."""
+    """A state with every member of its `position` except `view`, so evaluators can read it."""
 
     position: Any
 

@@ -1,21 +1,23 @@
-"""The linear programme of a matrix game."""
+"""Solving a matrix game by linear programming."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import linprog
 
 from lazytree.errors import LazytreeError
 
 TOLERANCE = 1e-6
 
+_Array = NDArray[np.float64]
+
 
 def maximin(payoffs: Sequence[Sequence[float]]) -> tuple[float, list[float], list[float]]:
     """The value, MAX's mix and MIN's.
 
-    The solver's tolerances suppose numbers near 1, and nobody knows beforehand which payoffs will
-    matter. So it tries several units, and takes an answer only if neither player can improve on it.
+    The solver's tolerances assume numbers near 1, and we cannot know beforehand which payoffs will
+    matter. So we try several units, and take an answer only if neither player can improve on it.
     """
     matrix = np.array(payoffs, dtype=float)
     centred = matrix - matrix.min(axis=1).max()  # what MAX can be sure of without mixing
@@ -32,7 +34,7 @@ def maximin(payoffs: Sequence[Sequence[float]]) -> tuple[float, list[float], lis
     )
 
 
-def _mixes(matrix: Any) -> tuple[Any, Any] | None:
+def _mixes(matrix: _Array) -> tuple[_Array, _Array] | None:
     """Find the greatest v that some mix of the rows gets against every column."""
     rows, columns = matrix.shape
     solved = linprog(
@@ -47,7 +49,7 @@ def _mixes(matrix: Any) -> tuple[Any, Any] | None:
     return (_clean(solved.x[:-1]), _clean(-solved.ineqlin.marginals)) if solved.success else None
 
 
-def _clean(mix: Any) -> Any:
-    """Without the dust of rounding."""
+def _clean(mix: _Array) -> _Array:
+    """Set the shares that are only rounding errors to 0."""
     kept = np.where(mix > 1e-14, mix, 0)
-    return kept / kept.sum()
+    return kept / float(kept.sum())

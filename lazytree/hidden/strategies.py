@@ -1,4 +1,4 @@
-"""A strategy as a value: for each view, how often to make each move."""
+"""A behavioural strategy: for each view of the game, how often to make each move."""
 
 from __future__ import annotations
 
@@ -13,12 +13,15 @@ from lazytree.states.outcomes import odds_fault
 from lazytree.states.secrecy import view_name
 from lazytree.wording import listed, one_line
 
-Mix = dict[str, Any]
-"""Probabilities, by the names of moves."""
+Number = float | Fraction
+"""A probability or a payoff. Whole numbers and fractions stay exact."""
+
+Mix = dict[str, float]
+"""The probability of each move, by its name."""
 
 
 class Strategy(Mapping[str, Mix]):
-    """One player's mix of moves at each view. A bare move is made always.
+    """One player's mix of moves at each view. A single move in place of a mix is always made.
 
     A view or a move may be given as itself or by its name.
 
@@ -29,27 +32,27 @@ class Strategy(Mapping[str, Mix]):
 
     __slots__ = ("_mixes",)
 
-    def __init__(self, mixes: Mapping[Any, Any]) -> None:
+    def __init__(self, mixes: Mapping[Any, object]) -> None:
         if not isinstance(mixes, Mapping):
             raise PipelineError(f"a strategy maps views to moves, unlike {one_line(mixes, 60)}")
         self._mixes = {view_name(view): _checked(view, mix) for view, mix in mixes.items()}
 
     @classmethod
     def trusted(cls, mixes: dict[str, Mix]) -> Strategy:
-        """Skip the checks, for a solver that makes a strategy at every iteration."""
+        """Make a strategy without the checks, for a solver that makes one at every iteration."""
         strategy = cls({})
         strategy._mixes = mixes
         return strategy
 
-    def but(self, changes: Mapping[Any, Any]) -> Strategy:
+    def but(self, changes: Mapping[Any, object]) -> Strategy:
         """The same strategy, with other mixes at some of its views."""
         changed = Strategy(changes)
-        if strays := [view for view in changed if view not in self]:
+        if unknown := [view for view in changed if view not in self]:
             known = one_line(", ".join(self))
-            raise LazytreeError(f'the strategy has no view "{strays[0]}"; it has {known}')
+            raise LazytreeError(f'the strategy has no view "{unknown[0]}"; it has {known}')
         return Strategy.trusted(self._mixes | changed._mixes)
 
-    def odds(self, view: object, moves: Sequence[object]) -> list[Any]:
+    def odds(self, view: object, moves: Sequence[object]) -> list[float]:
         """The probability of each of the legal `moves`, in their order."""
         name, legal = view_name(view), list(map(str, moves))
         require_distinct_names(name, moves)
@@ -57,9 +60,9 @@ class Strategy(Mapping[str, Mix]):
             raise LazytreeError(
                 f'the strategy says nothing of the view "{name}"; legal there: {listed(legal)}'
             )
-        if strays := [move for move in mix if move not in legal]:
+        if wrong := [move for move in mix if move not in legal]:
             raise LazytreeError(
-                f'the strategy has "{strays[0]}" at the view "{name}"; legal there: {listed(legal)}'
+                f'the strategy has "{wrong[0]}" at the view "{name}"; legal there: {listed(legal)}'
             )
         return [mix.get(move, 0) for move in legal]
 
@@ -78,7 +81,7 @@ class Strategy(Mapping[str, Mix]):
     def __hash__(self) -> int:
         return hash(self._played())
 
-    def _played(self) -> frozenset[tuple[str, str, Any]]:
+    def _played(self) -> frozenset[tuple[str, str, float]]:
         mixes = self._mixes.items()
         return frozenset((view, move, p) for view, mix in mixes for move, p in mix.items() if p)
 
@@ -99,7 +102,7 @@ class Pair(NamedTuple):
         return self.first if side is MAX else self.second
 
 
-Model = Mapping[Any, Any] | None
+Model = Mapping[Any, object] | None
 """A `Strategy`, the mapping to make one of, or None for a player that moves at random."""
 
 
@@ -109,12 +112,12 @@ def read_model(model: Model) -> Strategy | None:
     return model if model is None or isinstance(model, Strategy) else Strategy(model)
 
 
-def odds_by(model: Strategy | None, view: object, moves: Sequence[object]) -> list[Any]:
+def odds_by(model: Strategy | None, view: object, moves: Sequence[object]) -> Sequence[Number]:
     return [Fraction(1, len(moves))] * len(moves) if model is None else model.odds(view, moves)
 
 
-def in_proportion(weights: list[float]) -> list[float]:
-    """Shares that sum to 1. With no weight at all, they are equal."""
+def normalised(weights: list[float]) -> list[float]:
+    """Scale the weights so that they sum to 1. If all are 0, each gets an equal share."""
     total = sum(weights)
     return [weight / total for weight in weights] if total else [1 / len(weights)] * len(weights)
 

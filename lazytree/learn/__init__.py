@@ -1,4 +1,4 @@
-"""Learning evaluators, in any game. All but Samuel's three ways need the "learn" extra."""
+"""Learning an evaluator for any game. Only Samuel's learners work without the "learn" extra."""
 
 from typing import TYPE_CHECKING
 

@@ -1,6 +1,6 @@
-"""What a learner is shown: positions with their values, masters' choices, and scored moves."""
+"""The data to learn from: positions with values, the moves that masters chose, and scored moves."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from math import isfinite
 from operator import itemgetter
@@ -8,13 +8,14 @@ from os import PathLike
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from more_itertools import before_and_after, first, flatten, partition
 
 from lazytree.errors import LazytreeError, require_count, require_share
-from lazytree.game import CHANCE, MAX, MIN, State
-from lazytree.records.record import GameRecord, Opening, record_of
+from lazytree.game import CHANCE, MAX, MIN, S, State
+from lazytree.node import S_co
+from lazytree.records.record import GameRecord, record_of
 from lazytree.search.expectimax import values_of
 from lazytree.search.scoring import Evaluator, estimated, require_evaluator
 from lazytree.states.notation import Moves, read_position, require_distinct_names, walk
@@ -22,65 +23,68 @@ from lazytree.storage.text import cells_of, read_lines, whole_rows, with_points
 from lazytree.titles import is_title
 from lazytree.wording import one_line, plain_number, plural
 
-# --- What a learner is shown: positions, each with the value that it should have.
+T = TypeVar("T")
 
-Game = TypeVar("Game", bound=GameRecord | Moves)
-
-Exact = Callable[[Any], float | None]
-"""The outcome under best play, where a solver can find it in good time."""
+Exact = Callable[[S], float | None]
+"""Gives a position's outcome under best play, or None if a solver cannot find it in good time."""
 
 
-class Example(NamedTuple):
-    state: Any
+class Example(NamedTuple, Generic[S_co]):
+    """A position, and the value that an evaluator should give it."""
+
+    state: S_co
     value: float
 
 
-class Lesson(NamedTuple):
-    """One game's examples as plain data: a value, or None, for the position before each move."""
-
-    position: str | None
-    moves: list[str]
-    values: list[float | None]
-
-    def examples(self, start: State) -> Iterator[Example]:
-        steps = walk(Opening(self.position).root(start), self.moves)
-        for (state, _, _), value in zip(steps, self.values, strict=True):
-            if value is not None:
-                yield Example(state, value)
-
-
 def examples(
-    start: State, games: Iterable[GameRecord | Moves], *, exact: Exact | None = None
-) -> Iterator[Example]:
+    start: S, games: Iterable[GameRecord | Moves], *, exact: Exact[S] | None = None
+) -> Iterator[Example[S]]:
     """Each position of the games with the game's outcome, or with the next value that is `exact`.
 
-    A value that a record has as `solved` is exact too. So a late blunder blames no earlier move.
+    A value that a record marks as `solved` is exact too. Exact values keep a late blunder from
+    spoiling the values of the earlier positions.
 
     >>> from games.nim import Board
     >>> [example.value for example in examples(Board((1, 2)), ["2:1 1:1 2:1"])]
     [1, 1, 1]
     """
     for game in games:
-        yield from lesson_of(start, game, exact).examples(start)
+        yield from LabelledGame.of(start, game, exact).examples(start)
 
 
-def lesson_of(start: State, game: GameRecord | Moves, exact: Exact | None) -> Lesson:
-    record = record_of(start, game)
-    steps = record.replayed(start)
-    value, values = record.outcome, []
-    for ply, (state, _, _) in reversed(list(enumerate(steps))):
-        known = exact(state) if exact else None
-        value = record.solved.get(ply, value) if known is None else known
-        values.append(value)
-    return Lesson(record.opening.position, [str(move) for _, move, _ in steps], values[::-1])
+class LabelledGame(NamedTuple):
+    """A game's examples as plain data: a value, or None, for the position before each move."""
+
+    position: str | None
+    moves: list[str]
+    values: list[float | None]
+
+    @classmethod
+    def of(cls, start: S, game: GameRecord | Moves, exact: Exact[S] | None) -> "LabelledGame":
+        record = record_of(start, game)
+        steps = record.replayed(start)
+        value, values = record.outcome, []
+        for ply, (state, _, _) in reversed(list(enumerate(steps))):
+            known = exact(state) if exact else None
+            value = record.solved.get(ply, value) if known is None else known
+            values.append(value)
+        return cls(record.opening.position, [str(move) for _, move, _ in steps], values[::-1])
+
+    def examples(self, start: S) -> Iterator[Example[S]]:
+        steps = walk(_root(start, self.position), self.moves)
+        for (state, _, _), value in zip(steps, self.values, strict=True):
+            if value is not None:
+                yield Example(state, value)
 
 
-def hold_out(
-    games: Iterable[Game], share: float = 0.1, *, seed: int = 0
-) -> tuple[list[Game], list[Game]]:
-    """The games to learn from, and about `share` of them to test on.
+def _root(start: S, position: str | None) -> S:
+    return start if position is None else read_position(start, position)
 
-    The positions of one game are too alike to be split, and so are two copies of a game.
+
+def hold_out(games: Iterable[T], share: float = 0.1, *, seed: int = 0) -> tuple[list[T], list[T]]:
+    """Split the games into those to learn from, and about `share` of them to test on.
+
+    The positions of one game are too alike to be split, so copies of a game stay together too.
 
     >>> learning, testing = hold_out([f"game {n}" for n in range(1000)], 0.2)
     >>> len(learning), len(testing)
@@ -88,36 +92,35 @@ def hold_out(
     """
     require_share("share", share)
 
-    def is_held_out(game: Game) -> bool:
-        played = game
+    def is_held_out(game: object) -> bool:
         if isinstance(game, GameRecord):
-            played = game.opening.position, *game.opening.moves, *game.moves  # type: ignore[assignment]
-        return Random(f"{seed} {played}").random() < share
+            game = game.opening.position, *game.opening.moves, *game.moves
+        return Random(f"{seed} {game}").random() < share
 
     learning, testing = partition(is_held_out, games)
     return list(learning), list(testing)
 
 
-# --- The choices that players made in their games, and how often an evaluator makes the same.
+# The moves that masters chose
 
 
-class Choice(NamedTuple):
-    """The positions that a player could move to, which it took, and +1 if it is MAX, or −1."""
+class Choice(NamedTuple, Generic[S_co]):
+    """The positions that a player could move to, the index of the one `taken`, and its `sign`."""
 
-    options: list[Any]
+    options: Sequence[S_co]
     taken: int
     sign: int
 
 
 class Agreement(NamedTuple):
-    """The `share` of the choices that an evaluator rates best, and that which `chance` would."""
+    """The `share` of the chosen moves that an evaluator rates best, and the share by `chance`."""
 
     choices: int
     share: float
     chance: float
 
 
-def agreement(start: State, games: Iterable[GameRecord | Moves], evaluate: Evaluator) -> Agreement:
+def agreement(start: S, games: Iterable[GameRecord | Moves], evaluate: Evaluator[S]) -> Agreement:
     """How often a search of one ply would play the games' moves. A tie counts in part.
 
     >>> from games.tictactoe import Board, open_lines
@@ -134,8 +137,8 @@ def agreement(start: State, games: Iterable[GameRecord | Moves], evaluate: Evalu
     return Agreement(len(hits), fmean(hits), fmean(lucky_hits))
 
 
-def choices(start: State, games: Iterable[GameRecord | Moves]) -> Iterator[Choice]:
-    """Nobody chose a given opening. Where a move ends the game, a search asks no evaluator."""
+def choices(start: S, games: Iterable[GameRecord | Moves]) -> Iterator[Choice[S]]:
+    """The choices after each game's given opening, except where some move ends the game."""
     for game in games:
         record = record_of(start, game)
         for state, move, _ in record.replayed(start)[len(record.opening.moves) :]:
@@ -145,34 +148,21 @@ def choices(start: State, games: Iterable[GameRecord | Moves]) -> Iterator[Choic
                     yield Choice(options, moves.index(move), state.turn.sign)
 
 
-# --- Examples from moves that a teacher has scored, the bad ones as well as the good.
+# Moves that a teacher or a table has scored, the bad ones as well as the good
 
 MAX_MOVES = 12
-
-
-class Marks(NamedTuple):
-    """A game as plain data: for each position in turn, MAX's value of some moves by their names."""
-
-    position: str | None
-    moves: list[str]
-    scores: list[dict[str, float]]
-
-    def examples(self, start: State) -> Iterator[Example]:
-        root = Opening(self.position).root(start)
-        states = [root, *(after for _, _, after in walk(root, self.moves))]
-        for state, scores in zip(states, self.scores, strict=False):
-            named = {str(move): move for move in state.moves()} if scores else {}
-            yield from (Example(state.play(named[name]), value) for name, value in scores.items())
+COLUMNS = ["position", "move", "score"]
+SEPARATORS = "\t;,"
 
 
 def scored_moves(
-    start: State,
+    start: S,
     games: Iterable[GameRecord | Moves],
-    teacher: Evaluator,
+    teacher: Evaluator[S],
     *,
     max_moves: int = MAX_MOVES,
-) -> Iterator[Example]:
-    """At each choice in the games, up to `max_moves` moves: what each leads to, and its score.
+) -> Iterator[Example[S]]:
+    """The positions that up to `max_moves` moves lead to at each turn, with the teacher's scores.
 
     The move that was played is among them, and the others are drawn at random.
 
@@ -183,58 +173,70 @@ def scored_moves(
     require_evaluator(teacher)
     require_count("max_moves", max_moves, least=1)
     for game in games:
-        yield from marks_of(start, teacher, game, max_moves).examples(start)
+        yield from ScoredGame.of(start, game, teacher, max_moves).examples(start)
 
 
-def marks_of(
-    start: State, teacher: Evaluator, game: GameRecord | Moves, max_moves: int = MAX_MOVES
-) -> Marks:
-    record = record_of(start, game)
-    steps = record.replayed(start)
-    names = [str(move) for _, move, _ in steps]
-    random = Random(" ".join(names))
+class ScoredGame(NamedTuple):
+    """A game as plain data: for each position in turn, MAX's value of some moves by their names."""
 
-    def scores(state: Any, played: Any) -> dict[str, Any]:
-        require_distinct_names(state, state.moves())
-        others = [move for move in state.moves() if move != played]
-        drawn = sorted(random.sample(range(len(others)), min(max_moves - 1, len(others))))
-        after = {str(move): state.play(move) for move in [played, *(others[at] for at in drawn)]}
-        going = {name: each for name, each in after.items() if each.outcome() is None}
-        values = values_of(list(going.values()), teacher)
-        return {name: plain_number(estimated(v)[1]) for name, v in zip(going, values, strict=True)}
+    position: str | None
+    moves: list[str]
+    scores: list[dict[str, float]]
 
-    marked = [{} if state.turn is CHANCE else scores(state, move) for state, move, _ in steps]
-    return Marks(record.opening.position, names, marked)
+    @classmethod
+    def of(
+        cls, start: S, game: GameRecord | Moves, teacher: Evaluator[S], max_moves: int = MAX_MOVES
+    ) -> "ScoredGame":
+        record = record_of(start, game)
+        steps = record.replayed(start)
+        names = [str(move) for _, move, _ in steps]
+        random = Random(" ".join(names))
+
+        def scores(state: S, played: object) -> dict[str, Any]:
+            require_distinct_names(state, state.moves())
+            others = [move for move in state.moves() if move != played]
+            drawn = sorted(random.sample(range(len(others)), min(max_moves - 1, len(others))))
+            after = {str(move): state.play(move) for move in [played, *(others[n] for n in drawn)]}
+            going = {name: each for name, each in after.items() if each.outcome() is None}
+            values = (estimated(value)[1] for value in values_of(list(going.values()), teacher))
+            return dict(zip(going, map(plain_number, values), strict=True))
+
+        scored = [{} if state.turn is CHANCE else scores(state, move) for state, move, _ in steps]
+        return cls(record.opening.position, names, scored)
+
+    def examples(self, start: S) -> Iterator[Example[S]]:
+        root = _root(start, self.position)
+        states = [root, *(after for _, _, after in walk(root, self.moves))]
+        for state, scores in zip(states, self.scores, strict=False):
+            named = {str(move): move for move in state.moves()} if scores else {}
+            yield from (Example(state.play(named[name]), value) for name, value in scores.items())
+
+    def __str__(self) -> str:
+        """`hold_out` seeds its choice with this text, so a change would break old checkpoints."""
+        return f"Marks(position={self.position!r}, moves={self.moves}, scores={self.scores})"
 
 
-# --- A table of scored moves, as a spreadsheet saves it: a position, a move and a score a row.
-
-COLUMNS = ["position", "move", "score"]
-SEPARATORS = "\t;,"
-
-
-def read_scored_moves(path: str | PathLike[str], start: State) -> Iterator[Example]:
-    """The position that each move leads to, with its score. In the file, that is the mover's."""
-    return flatten(marks.examples(start) for marks in read_marks(Path(path), start))
+def read_scored_moves(path: str | PathLike[str], start: S) -> Iterator[Example[S]]:
+    """The examples in a table that has a position, a move and the mover's score in each row."""
+    return flatten(each.examples(start) for each in read_scores(Path(path), start))
 
 
-def read_marks(path: Path, start: State) -> Iterator[Marks]:
-    """The rows of each position together. A move that ends the game teaches nothing."""
+def read_scores(path: Path, start: State) -> Iterator[ScoredGame]:
+    """Gather the rows of each position in a table, leaving out the moves that end the game."""
     separator, table = _table(path)
     plain = with_points((score for *_, score in table), separator)
     for position, rows in groupby(table, itemgetter(1)):
         scores: dict[str, float] = {}
         for line, _, name, text in rows:
             try:
-                state = read_position(start, position) if position else start
-                scores |= _scored(state, name, plain(text))
+                scores |= _scored(_root(start, position or None), name, plain(text))
             except LazytreeError as error:
                 raise LazytreeError(f"{path}, line {line}: {error}") from None
-        yield Marks(position or None, [], [scores])
+        yield ScoredGame(position or None, [], [scores])
 
 
 def _table(path: Path) -> tuple[str, list[tuple[int, str, str, str]]]:
-    """The separator, and each row's line, position, move and score."""
+    """The table's separator, and each row's line number, position, move and score."""
     lines = (each for each in read_lines(path) if not each[1].lstrip().startswith(("#", "```")))
     above, below = before_and_after(lambda each: not _layout(each[1]), whole_rows(lines))
     stray = first([line for line, text in above if not is_title(text)], None)
@@ -260,7 +262,7 @@ def _table(path: Path) -> tuple[str, list[tuple[int, str, str, str]]]:
 
 
 def _layout(header: str) -> tuple[str, list[int], int] | None:
-    """The separator, where our columns are, and how many there are in all."""
+    """If this is the heading: its separator, the indices of `COLUMNS`, and its width."""
     for separator in SEPARATORS:
         if set(COLUMNS) <= set(names := cells_of(header.lower(), separator)):
             return separator, [names.index(column) for column in COLUMNS], len(names)

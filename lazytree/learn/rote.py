@@ -1,24 +1,23 @@
-"""Samuel's rote learning: a remembered position lends its depth to the search that meets it."""
+"""Samuel's rote learning: a search sees further by remembering the scores of earlier searches."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from heapq import nsmallest
 from os import PathLike
 from pathlib import Path
 from statistics import fmean
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from attrs import evolve, field, frozen
 from toolz import identity, valfilter, valmap
 
 from lazytree.arena import Seat, player, standings, tournament
 from lazytree.errors import LazytreeError, require_count
-from lazytree.game import Horizon, State, Watch, game_tree
-from lazytree.learn.runs import Job, fingerprint
-from lazytree.node import Node
+from lazytree.game import GameTree, Horizon, S, State, Watch, game_tree
+from lazytree.learn.runs import Notes, TrainingRun, fingerprint
 from lazytree.parts import described
 from lazytree.piping import pipe
-from lazytree.presets import preset
+from lazytree.presets import Preset, preset
 from lazytree.records import GameRecord
 from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
@@ -30,31 +29,26 @@ from lazytree.states.notation import after
 from lazytree.states.outcomes import draw_value, result_for_max
 from lazytree.states.samples import Sample
 from lazytree.storage.formats import MEMORY_FILE, checksum, is_finite
-from lazytree.tree import Tree
 
-# --- The positions that rote learning remembers, how they fade, and their file.
-
-MOVES_AN_AGE = 20
+DEPTH, MOVES_PER_AGE = 2, 20
+WON = 1e9
+"""The score under which a won game is remembered, which is far above any estimate."""
 
 
 class Entry(NamedTuple):
-    """A backed-up `score`, and the `depth` of the line that it came from."""
+    """A backed-up `score`, the `depth` of the line that it came from, and the entry's `age`."""
 
     score: float
     depth: int
     age: int = 0
 
 
-def _is_entry(entry: object) -> bool:
-    match entry:
-        case [int() | float() as score, int(), int()]:
-            return is_finite(score)
-    return False
-
-
 @frozen(repr=False)
 class Memory:
-    """At most `size` positions by name, none older than `lifespan`, after so many `moves`."""
+    """The scores of at most `size` positions, none of them older than `lifespan`.
+
+    `moves` counts the moves that have been studied, which is how the entries age.
+    """
 
     size: int = 200_000
     lifespan: int = 2_000
@@ -66,7 +60,7 @@ class Memory:
     sample: Sample = field(factory=Sample, eq=False)
 
     def name(self, state: State) -> str:
-        """The name of its entry. A memory that was made with other rules is refused."""
+        """The key of a state's entry. It raises if the memory was made with other rules."""
         self.sample.require("the memory", state)
         return Naming(self.game or game_name(state), self.classes)(state)
 
@@ -77,7 +71,7 @@ class Memory:
         return len(self.entries)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write it whole or not at all, compressed if the name ends in .gz."""
+        """Write the memory atomically, compressed if the name ends in .gz."""
         bounds = {"size": self.size, "lifespan": self.lifespan, "moves": self.moves}
         heading = {"classes": self.classes, "notes": self.notes, "sample": self.sample.fields()}
         MEMORY_FILE.save_positions(Path(path), self.game or "", self.entries, **bounds, **heading)
@@ -107,41 +101,23 @@ class Memory:
         return f"<Memory of {len(self):,} positions, checksum {checksum(self.entries)[:12]}>"
 
 
-def aged(memory: Memory, moves: int) -> Memory:
-    """Every entry grows older by one for each 20 moves."""
-    years = (memory.moves + moves) // MOVES_AN_AGE - memory.moves // MOVES_AN_AGE
-    older = valmap(lambda old: Entry(old.score, old.depth, old.age + years), memory.entries)
-    return evolve(memory, entries=older, moves=memory.moves + moves)
-
-
-def refreshed(entry: Entry) -> Entry:
-    """An entry that is used halves its age."""
-    return entry._replace(age=entry.age // 2)
-
-
-def forgetting(memory: Memory) -> Memory:
-    """Drop the entries past their lifespan, and then the oldest, until the rest fit."""
-    kept = valfilter(lambda entry: entry.age <= memory.lifespan, memory.entries)
-    if len(kept) > memory.size:
-        kept = dict(nsmallest(memory.size, kept.items(), key=lambda each: each[1].age))
-    return evolve(memory, entries=kept)
-
-
-DEPTH = 2
-WON = 1e9
-"""The score under which a won game is remembered: far above any estimate."""
+def _is_entry(entry: object) -> bool:
+    match entry:
+        case [int() | float() as score, int(), int()]:
+            return is_finite(score)
+    return False
 
 
 @preset
 def by_rote(
-    evaluate: Evaluator,
+    evaluate: Evaluator[S],
     memory: Memory,
     *,
     depth: int = DEPTH,
     horizon: Horizon = prune,
     watch: Watch = identity,
-) -> Sequence[Any]:
-    """Search to `horizon(depth)`, and there take a remembered score for a static one.
+) -> Sequence[object]:
+    """Search to `horizon(depth)`, where a remembered score takes the place of the static one.
 
     >>> from games.tictactoe import Board, open_lines
     >>> memory = studied([Board.parse("4")], open_lines, Memory(), depth=8)
@@ -152,9 +128,15 @@ def by_rote(
     return game_tree, watch, horizon(depth), alphabeta(recall, direction())
 
 
+def _recalled(memory: Memory, evaluate: Evaluator[S], state: S) -> float:
+    memory.sample.require("the memory", state, evaluator=evaluate)
+    entry = memory.get(state)
+    return entry.score if entry else evaluate(state)
+
+
 def studied(
-    positions: Sequence[State],
-    evaluate: Evaluator,
+    positions: Sequence[S],
+    evaluate: Evaluator[S],
     memory: Memory,
     *,
     depth: int = DEPTH,
@@ -162,7 +144,7 @@ def studied(
 ) -> Memory:
     """The memory after a game: each position is searched and stored, from the last to the first.
 
-    In that order, each search can already lean on what came of the game.
+    In that order, each search can use the scores of the later positions.
 
     >>> from games.tictactoe import Board, open_lines
     >>> game = [Board(), Board.parse("4"), Board.parse("4 0")]
@@ -182,10 +164,10 @@ def studied(
         require_one_position(state, met.setdefault(name := growing.name(state), state))
         return name
 
-    def recall(state: State) -> float:
+    def recall(state: S) -> float:
         if (name := name_of(state)) not in entries:
             return evaluate(state)
-        entries[name] = refreshed(entries[name])
+        entries[name] = entries[name]._replace(age=entries[name].age // 2)  # use refreshes it
         return entries[name].score
 
     for state in reversed(positions):
@@ -196,15 +178,15 @@ def studied(
     return forgetting(aged(growing, len(positions)))
 
 
-def effective_depth(state: State, best: Result, memory: Memory) -> int:
-    """The length of the best line from `state`, and the depth remembered for its end."""
+def effective_depth(state: State, best: Result[object], memory: Memory) -> int:
+    """The length of the best line from `state`, plus the depth remembered for its end."""
     end = memory.get(after(state, best.line))
     return len(best.line) + (end.depth if end else 0)
 
 
 @layer
 def direction(step: Step, discount: float = 0.99) -> Step:
-    """Shrink an estimate for each ply that it is backed up: seek a gain soon, and put off a loss.
+    """Discount an estimate for each ply, so that a search seeks gains soon and puts off losses.
 
     >>> from games.nim import Board
     >>> from lazytree import alphabeta, game_tree, pipe, prune
@@ -212,7 +194,7 @@ def direction(step: Step, discount: float = 0.99) -> Step:
     25.0
     """
 
-    def directed(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
+    def directed(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         (won, value, _), path = found = step(search, tree, alpha, beta)
         if won or len(path) > 1 or tree.value.state.outcome() is not None:
             return found
@@ -222,109 +204,98 @@ def direction(step: Step, discount: float = 0.99) -> Step:
     return directed
 
 
-def _recalled(memory: Memory, evaluate: Evaluator, state: State) -> float:
-    memory.sample.require("the memory", state, evaluator=evaluate)
-    entry = memory.get(state)
-    return entry.score if entry else evaluate(state)
+def aged(memory: Memory, moves: int) -> Memory:
+    """The memory after more `moves`: every entry ages by one for each 20 of them."""
+    ageing = (memory.moves + moves) // MOVES_PER_AGE - memory.moves // MOVES_PER_AGE
+    older = valmap(lambda old: Entry(old.score, old.depth, old.age + ageing), memory.entries)
+    return evolve(memory, entries=older, moves=memory.moves + moves)
 
 
-# --- Rote learning as a drill: the same match again and again, against the player with no memory.
+def forgetting(memory: Memory) -> Memory:
+    """Drop the entries past their lifespan, and then the oldest, until the rest fit."""
+    kept = valfilter(lambda entry: entry.age <= memory.lifespan, memory.entries)
+    if len(kept) > memory.size:
+        kept = dict(nsmallest(memory.size, kept.items(), key=lambda each: each[1].age))
+    return evolve(memory, entries=kept)
 
-SIDES = "with", "without"
+
+# The training run
 
 
-@frozen
-class DrillCourse:
-    """Each of the `passes` plays the same `rounds`, and then studies those games."""
+def train_by_rote(
+    run: TrainingRun,
+    evaluate: Evaluator[State],
+    memory: Memory,
+    games: Sequence[GameRecord],
+    *,
+    horizon: Horizon,
+    depth: int = DEPTH,
+    rounds: int = 10,
+    passes: int = 5,
+    plies: int | None = None,
+    seed: int = 0,
+) -> Memory:
+    """Study the `games`. Then play one match again and again, and study it after each pass.
 
-    job: Job
-    evaluate: Evaluator
-    start: State
-    horizon: Horizon
-    memory: Memory
-    depth: int = DEPTH
-    rounds: int = 10
-    passes: int = 5
-    plies: int | None = None
-    seed: int = 0
+    The opponent is the same player without a memory. The last match is only a test.
+    """
+    start, search = run.start, partial(by_rote, evaluate, depth=depth, horizon=horizon)
+    notes: Notes = {"method": "rote", "game": game_name(start), "files": fingerprint(games)}
+    notes |= {"evaluator": described(evaluate), "horizon": described(horizon(depth))}
+    notes |= {"rounds": rounds, "passes": passes, "plies": plies, "seed": seed}
+    forgetful = search(Memory())
+    run.begin(
+        notes | {"size": memory.size, "lifespan": memory.lifespan},
+        evaluator=evaluate,
+        search=lambda state: forgetful(state).value,
+    )
 
-    def run(self, games: Sequence[GameRecord]) -> Memory:
-        """Study any `games` first. The last match only tests."""
-        settings, memory = self._settings(games), self.memory
-        search = by_rote(self.evaluate, Memory(), depth=self.depth, horizon=self.horizon)
-        self.job.checkpoints.begin(
-            settings | {"size": memory.size, "lifespan": memory.lifespan},
-            self.start,
-            evaluator=self.evaluate,
-            search=lambda state: search(state).value,
-        )
-        memory, curve = self._resumed(memory)
-        for done in range(len(curve), self.passes + 1):
-            if not done:
-                memory = self._studied(memory, self.job.counted("games studied", games))
-            played = list(
-                self.job.counted(f"games of match {done + 1}", self._match(memory), 2 * self.rounds)
-            )
-            curve.append(self._point(done, memory, played))
-            if done < self.passes:
-                memory = self._studied(memory, self.job.counted("games studied", played))
-                self.job.checkpoints.save(
-                    "latest", [memory.entries, memory.moves, curve, memory.classes]
-                )
-        sample, notes = Sample.of(self.start, evaluator=self.evaluate), settings | {"curve": curve}
-        return evolve(memory, game=game_name(self.start), notes=notes, sample=sample)
-
-    def _match(self, memory: Memory) -> Iterable[GameRecord]:
-        players = (_telling_depth(self, each) for each in (memory, Memory()))
-        named = dict(zip(SIDES, players, strict=True))
-        return tournament(
-            self.start, named, games=2 * self.rounds, seed=self.seed, plies=self.plies
-        )
-
-    def _studied(self, memory: Memory, games: Iterable[GameRecord]) -> Memory:
-        for game in games:
-            steps = game.replayed(self.start)[len(game.opening.moves) :]
-            positions = [each for each, _, _ in steps]
-            memory = studied(
-                positions, self.evaluate, memory, depth=self.depth, horizon=self.horizon
-            )
+    def study(memory: Memory, games: Iterable[GameRecord]) -> Memory:
+        for game in run.progress("games studied", games):
+            positions = _positions(start, game)
+            memory = studied(positions, evaluate, memory, depth=depth, horizon=horizon)
         return memory
 
-    def _point(self, passes: int, memory: Memory, games: list[GameRecord]) -> dict[str, Any]:
-        depths: dict[str, list[int]] = {side: [] for side in SIDES}
-        for game in games:
-            if game.forfeiter:
-                raise LazytreeError(f"the player {game.reason}")
-            steps = game.replayed(self.start)[len(game.opening.moves) :]
-            for (state, _, _), seen in zip(steps, game.seen, strict=True):
-                depths[game.player(state.turn)] += [seen.depth] if seen else []
-        return {
-            "games": 2 * self.rounds * passes,
-            "positions": len(memory),
-            "score": standings(games)["with"].score,
-            **{f"depth {side} memory": fmean(each or [0]) for side, each in depths.items()},
-        }
-
-    def _resumed(self, memory: Memory) -> tuple[Memory, list[dict[str, Any]]]:
-        if "latest" not in self.job.checkpoints:
-            return memory, []
-        entries, moves, curve, *classes = self.job.checkpoints.load("latest")
-        entries = valmap(Entry._make, entries)  # version 1 says nothing of `classes`, and had none
-        return evolve(memory, entries=entries, moves=moves, classes=any(classes)), curve
-
-    def _settings(self, games: Sequence[GameRecord]) -> dict[str, object]:
-        return {
-            "method": "rote",
-            "game": game_name(self.start),
-            "files": fingerprint(games),
-            "evaluator": described(self.evaluate),
-            "horizon": described(self.horizon(self.depth)),
-            **{name: getattr(self, name) for name in ("rounds", "passes", "plies", "seed")},
-        }
+    if "latest" in run.checkpoints:
+        entries, moves, curve, *classes = run.checkpoints.load("latest")
+        entries = valmap(Entry._make, entries)  # version 1 had no `classes`, and did not store it
+        memory = evolve(memory, entries=entries, moves=moves, classes=any(classes))
+    else:
+        memory, curve = study(memory, games), []
+    for done in range(len(curve), passes + 1):
+        players = {"with": _reporting(search, memory), "without": _reporting(search, Memory())}
+        match = tournament(start, players, games=2 * rounds, seed=seed, plies=plies)
+        played = list(run.progress(f"games of match {done + 1}", match, 2 * rounds))
+        report = _report(start, played)
+        curve.append({"games": 2 * rounds * done, "positions": len(memory), **report})
+        if done < passes:
+            memory = study(memory, played)
+            run.checkpoints.save("latest", [memory.entries, memory.moves, curve, memory.classes])
+    sample = Sample.of(start, evaluator=evaluate)
+    return evolve(memory, game=game_name(start), notes=notes | {"curve": curve}, sample=sample)
 
 
 @player
-def _telling_depth(state: State, seat: Seat, drill: DrillCourse, memory: Memory) -> Result:
-    search = by_rote(drill.evaluate, memory, depth=drill.depth, horizon=drill.horizon)
-    best: Result = seat.ask(search, state)
+def _reporting(
+    state: State, seat: Seat, search: Callable[[Memory], Preset], memory: Memory
+) -> Result[object]:
+    """A player whose results have their effective depth."""
+    best: Result[object] = seat.ask(search(memory), state)
     return evolve(best, depth=effective_depth(state, best, memory))
+
+
+def _report(start: State, games: list[GameRecord]) -> dict[str, float]:
+    """The score of the player with a memory, and each player's mean effective depth."""
+    depths: dict[str, list[int]] = {"with": [], "without": []}
+    for game in games:
+        if game.forfeiter:
+            raise LazytreeError(f"the player {game.reason}")
+        for state, seen in zip(_positions(start, game), game.seen, strict=True):
+            depths[game.player(state.turn)] += [seen.depth] if seen else []
+    means = {f"depth {side} memory": fmean(each or [0]) for side, each in depths.items()}
+    return {"score": standings(games)["with"].score} | means
+
+
+def _positions(start: State, game: GameRecord) -> list[State]:
+    """The position before each move that came after the opening."""
+    return [state for state, _, _ in game.replayed(start)[len(game.opening.moves) :]]

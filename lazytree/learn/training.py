@@ -1,15 +1,14 @@
-"""The training runs of the numerical learners."""
+"""The training runs of the numerical learners: each fits an evaluator and then tests it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 from random import Random
-from typing import Any, ClassVar, TypeVar
+from typing import TypeVar
 
 from attrs import Factory, asdict, evolve, frozen
 from attrs.filters import exclude
-from more_itertools import chunked, consume, flatten, iterate
-from toolz import identity
+from more_itertools import chunked, flatten, iterate
 
 from lazytree.arena.players import Locker, Player, Seat
 from lazytree.arena.playing import advance
@@ -18,32 +17,32 @@ from lazytree.copying import Copy
 from lazytree.evaluators.linear import Features, Linear
 from lazytree.evaluators.network import Network
 from lazytree.game import CHANCE, State
-from lazytree.learn.datasets import Example, Lesson, Marks, agreement, hold_out, lesson_of, marks_of
-from lazytree.learn.regression import least_squares, move_choice, prediction_errors
-from lazytree.learn.runs import Job, fingerprint
-from lazytree.learn.self_play import Sparring
-from lazytree.learn.temporal import fields_of, new_pupil, restored
+from lazytree.learn.datasets import Example, LabelledGame, ScoredGame, agreement, hold_out
+from lazytree.learn.regression import Trained, least_squares, move_choice, prediction_errors
+from lazytree.learn.runs import Notes, TrainingRun, fingerprint
+from lazytree.learn.self_play import SelfPlay
+from lazytree.learn.temporal import from_data, new_learner, to_data
 from lazytree.parts import described
 from lazytree.records.record import GameRecord
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.states.naming import game_name
+from lazytree.states.notation import Moves
+from lazytree.states.samples import Function
 from lazytree.storage.formats import checksum
 
-# --- The numerical learners as long jobs: in pieces that workers share and checkpoints keep.
+GAMES_PER_PIECE, TD_GAMES, MIN_TEST_GAMES, TRIAL_GAMES = 500, 2000, 20, 400
 
 T = TypeVar("T")
 
-Trained = Linear | Network
-
-GAMES_A_PIECE, TD_GAMES, FEWEST_TEST_GAMES, TRIAL_GAMES = 500, 2000, 20, 400
-
 
 @frozen
-class Plan:
-    """Which learner to use, "results", "moves", "scores" or "td", and its settings."""
+class Settings:
+    """The options of `lazytree train`. `self_play` counts the games that `own_games` plays."""
 
+    features: Features
+    own_games: SelfPlay[State]
     method: str
-    self_play: int = Factory(lambda plan: TD_GAMES * (plan.method == "td"), takes_self=True)
+    self_play: int = Factory(lambda self: TD_GAMES if self.method == "td" else 0, takes_self=True)
     hold_out: float = 0.1
     seed: int = 0
     shrink: float | None = None
@@ -53,193 +52,229 @@ class Plan:
     passes: int | None = None
 
 
-@frozen
-class Training:
-    job: Job
-    features: Features
-    plan: Plan
-    sparring: Sparring
-    rival: Player | None = None
-    piece: ClassVar[Any] = Lesson
-
-    def run(self, games: Sequence[GameRecord]) -> Trained:
-        """The evaluator, with notes on how it was made and how it fares on held-out games."""
-        method, settings = self.plan.method, self._settings(games)
-        self._begin(settings, exact=self.sparring.exact, rival=self.rival and self._rivals_move)
-        share = 1 if method == "td" else self.plan.hold_out
-        learning, testing = hold_out(games, share, seed=self.plan.seed)
-        trained: Trained
-        if method == "moves":
-            trained = self._kept("weights", partial(self._from_moves, learning))
-            report = self._agreement(trained, testing)
-        elif method == "td":
-            trained, curve = self._from_itself()
-            report = self._errors(trained, testing if games else None)
-            report |= {"curve": curve} if curve else {}
-        else:
-            trained = self._from_results(learning)
-            report = self._errors(trained, testing if games else None)
-        return evolve(trained, notes=settings | {"games": len(learning)} | report)
-
-    def _begin(self, settings: dict[str, object], **code: Any) -> None:
-        named, start = settings | {"features": described(self.features)}, self.sparring.start
-        self.job.checkpoints.begin(named, start, features=self.features, **code)
-
-    def _rivals_move(self, state: State) -> object:
-        assert self.rival is not None
-        if state.turn is CHANCE:
-            return None
-        with Locker() as locker:
-            seat = Seat(Random(0), locker=locker, rehearsal=True)
-            return str(advance(state, Copy(self.rival), seat).move)
-
-    def _from_results(self, games: Sequence[GameRecord]) -> Trained:
-        """Fit the games. Then let those weights play any games of their own, and fit them all."""
-        pieces = self._labelled("games", games)
-        fitted: Trained = Linear(self.features, {}, offset=zero(self.sparring.start))
-        if games or not self.plan.self_play:
-            fitted = self._kept("first weights", partial(self._fit, pieces))
-        if self.plan.self_play:
-            play, numbers = (
-                partial(self.sparring.lessons, fitted),
-                range(1, self.plan.self_play + 1),
-            )
-            pieces += self._lessons("games of self-play", play, numbers)
-            fitted = self._kept("last weights", partial(self._fit, pieces))
-        return fitted
-
-    def _fit(self, pieces: list[str]) -> Trained:
-        plan, settings = self.plan, self._fitting("passes" if self.plan.hidden else "stages")
-        settings |= {"hidden": plan.hidden or (), "passes": plan.passes, "seed": plan.seed}
-        return _rounded(least_squares(self._examples(pieces), self.features, **settings))
-
-    def _from_moves(self, games: Sequence[GameRecord]) -> Linear:
-        shown = self.job.counted("games", games)
-        return move_choice(self.sparring.start, shown, self.features, **self._fitting("steps"))
-
-    def _from_itself(self) -> tuple[Trained, list[Any]]:
-        """The evaluator, and its score against any rival each time that the games have doubled."""
-        pupil = new_pupil(self.features, self.sparring, self.plan.hidden or (), self.plan.rate)
-        done, total, checkpoints = 0, self.plan.self_play, self.job.checkpoints
-        if "latest" in checkpoints:
-            done, *fields = checkpoints.load("latest")
-            pupil = pupil.resumed(fields)
-        doublings = takewhile(total.__gt__, iterate(lambda n: 2 * n, GAMES_A_PIECE))
-        trials = [*doublings, total] if self.rival else []
-        left = self.job.counted("games of self-play", range(done + 1, total + 1))
-        for numbers in chunked(left, pupil.games_a_step):
-            pupil = pupil.after(self.sparring, numbers, self.job.executor)
-            if (done := numbers[-1]) in trials:
-                checkpoints.save(f"trial {done}", self._trial(pupil.evaluate, done))
-            if done % GAMES_A_PIECE == 0:
-                checkpoints.save("latest", [done, *pupil.fields()])
-        return _rounded(pupil.evaluate), [checkpoints.load(f"trial {games}") for games in trials]
-
-    def _trial(self, evaluate: Trained, games: int) -> dict[str, float]:
-        assert self.rival is not None
-        start, player = self.sparring.start, self.sparring.player(evaluate)
-        settings = {"games": TRIAL_GAMES, "seed": self.plan.seed, "executor": self.job.executor}
-        return {"games": games, "score": match(start, player, self.rival, **settings).score}
-
-    def _agreement(self, trained: Trained, games: Sequence[GameRecord]) -> dict[str, object]:
-        shown = self.job.counted("held-out games", games)
-        found = agreement(self.sparring.start, shown, trained)._asdict() if games else None
-        return {"held_out": len(games), "agreement": found}
-
-    def _errors(self, trained: Trained, games: Sequence[GameRecord] | None) -> dict[str, object]:
-        """Without any files, it is tested on new games of its own, by how they end."""
-        if games is None and self.plan.hold_out:
-            count = max(round(self.plan.self_play * self.plan.hold_out), FEWEST_TEST_GAMES)
-            play = partial(evolve(self.sparring, explore=0, trace=1).lessons, trained)
-            pieces = self._lessons("held-out games of self-play", play, range(-count, 0))
-        else:
-            count, pieces = len(games or ()), self._labelled("held-out games", games or ())
-        return self._tested(trained, count, pieces)
-
-    def _tested(self, trained: Trained, count: int, pieces: list[str]) -> dict[str, object]:
-        by_stage = prediction_errors(self._examples(pieces), trained).items()
-        return {"held_out": count, "errors": [{"stage": n, **e._asdict()} for n, e in by_stage]}
-
-    def _labelled(self, name: str, games: Sequence[GameRecord]) -> list[str]:
-        label = partial(lesson_of, self.sparring.start, exact=self.sparring.exact)
-        return self._lessons(f"{name} labelled", partial(_each, label), games)
-
-    def _lessons(self, name: str, make: Callable[[list[T]], Any], items: Sequence[T]) -> list[str]:
-        """Make the lessons a piece at a time, and give the names of the pieces."""
-        pieces = {f"{name} {n}": each for n, each in enumerate(chunked(items, GAMES_A_PIECE), 1)}
-        finished = self.job.checkpoints.work_through(make, pieces, self.job.executor)
-        consume(self.job.counted(name, flatten(map(pieces.__getitem__, finished)), len(items)))
-        return list(pieces)
-
-    def _examples(self, pieces: list[str]) -> Iterator[Example]:
-        stored = flatten(map(self.job.checkpoints.load, self.job.counted("batches read", pieces)))
-        return flatten(self.piece(*each).examples(self.sparring.start) for each in stored)
-
-    def _kept(self, name: str, fit: Callable[[], Trained]) -> Any:
-        if name not in self.job.checkpoints:
-            self.job.checkpoints.save(name, fields_of(fit()))
-        return restored(self.features, self.job.checkpoints.load(name), zero(self.sparring.start))
-
-    def _fitting(self, steps: str) -> dict[str, Any]:
-        progress = partial(self.job.counted, f"{steps} of the fit")
-        return {"shrink": self.plan.shrink, "unit": self.plan.unit, "progress": progress}
-
-    def _settings(self, games: Sequence[GameRecord]) -> dict[str, object]:
-        start, exact = self.sparring.start, self.sparring.exact
-        return {
-            "game": game_name(start),
-            "files": fingerprint(games),
-            **asdict(self.plan),
-            **asdict(self.sparring, filter=exclude("start", "exact")),
-            "exact": exact and described(exact),
-            "rival": self.rival and described(self.rival),
-        }
+def train_on_results(run: TrainingRun, settings: Settings, games: Sequence[GameRecord]) -> Trained:
+    """Fit the games' results. Then add any games that those weights play, and fit again."""
+    notes = _begin(run, settings, games)
+    learning, testing = hold_out(games, settings.hold_out, seed=settings.seed)
+    pieces = _in_pieces(run, "games labelled", partial(_label, settings.own_games), learning)
+    trained: Trained = Linear(settings.features, {}, offset=zero(run.start))
+    if learning or not settings.self_play:
+        trained = _fit(run, settings, "first weights", _examples(run, LabelledGame, pieces))
+    if settings.self_play:
+        play = partial(settings.own_games.labelled_games, trained)
+        pieces += _in_pieces(run, "games of self-play", play, range(1, settings.self_play + 1))
+        trained = _fit(run, settings, "last weights", _examples(run, LabelledGame, pieces))
+    notes["games"] = len(learning)
+    return evolve(trained, notes=notes | _test(run, settings, trained, testing if games else None))
 
 
-def _each(make: Callable[[T], Any], items: list[T]) -> list[Any]:
-    return [make(item) for item in items]
+def train_on_moves(run: TrainingRun, settings: Settings, games: Sequence[GameRecord]) -> Trained:
+    """Fit the moves that were chosen in the games."""
+    notes = _begin(run, settings, games)
+    learning, testing = hold_out(games, settings.hold_out, seed=settings.seed)
+
+    def fit() -> Linear:
+        return move_choice(
+            run.start,
+            run.progress("games", learning),
+            settings.features,
+            shrink=settings.shrink,
+            unit=settings.unit,
+            progress=partial(run.progress, "steps of the fit"),
+        )
+
+    trained = _fit_once(run, settings, "weights", fit)
+    held_out = run.progress("held-out games", testing)
+    found = agreement(run.start, held_out, trained)._asdict() if testing else None
+    notes |= {"games": len(learning), "held_out": len(testing), "agreement": found}
+    return evolve(trained, notes=notes)
+
+
+def train_by_td(
+    run: TrainingRun, settings: Settings, games: Sequence[GameRecord], rival: Player | None
+) -> Trained:
+    """Learn by temporal differences. The `games` serve only as a test.
+
+    A match against any `rival`, each time that the games have doubled, gives the learning curve.
+    """
+    notes = _begin(run, settings, games, rival=rival)
+    own_games, total, checkpoints = settings.own_games, settings.self_play, run.checkpoints
+    done, learner = 0, new_learner(settings.features, own_games, settings.hidden, settings.rate)
+    if "latest" in checkpoints:
+        done, *data = checkpoints.load("latest")
+        learner = learner.resumed(data)
+    doublings = takewhile(lambda n: n < total, iterate(lambda n: 2 * n, GAMES_PER_PIECE))
+    trials = [*doublings, total] if rival else []
+    remaining = run.progress("games of self-play", range(done + 1, total + 1))
+    for numbers in chunked(remaining, learner.games_per_step):
+        learner, done = learner.after(own_games, numbers, run.executor), numbers[-1]
+        if rival and done in trials:
+            score = _trial_score(run, own_games.player(learner.evaluate), rival, settings.seed)
+            checkpoints.save(f"trial {done}", {"games": done, "score": score})
+        if done % GAMES_PER_PIECE == 0:
+            checkpoints.save("latest", [done, *learner.data()])
+    trained = _rounded(learner.evaluate)
+    notes |= {"games": 0} | _test(run, settings, trained, games or None)
+    if trials:
+        notes["curve"] = [checkpoints.load(f"trial {done}") for done in trials]
+    return evolve(trained, notes=notes)
+
+
+def _trial_score(run: TrainingRun, player: Player, rival: Player, seed: int) -> float:
+    tally = match(run.start, player, rival, games=TRIAL_GAMES, seed=seed, executor=run.executor)
+    return tally.score
+
+
+def train_on_table(run: TrainingRun, settings: Settings, table: Sequence[ScoredGame]) -> Trained:
+    """Fit the scores in a table of moves."""
+    notes = _begin(run, settings, (), source={"table": checksum(table)})
+    return _fit_scores(run, settings, notes, list, table)
+
+
+def train_from_teacher(
+    run: TrainingRun, settings: Settings, games: Sequence[GameRecord], teacher: Evaluator[State]
+) -> Trained:
+    """Fit the scores that the teacher gives to the moves of the games, and of its own games."""
+    notes = _begin(run, settings, games, source={"teacher": described(teacher)}, teacher=teacher)
+    score = partial(_teachers_scores, settings.own_games, teacher)
+    return _fit_scores(run, settings, notes, score, [*games, *range(1, settings.self_play + 1)])
+
+
+def _teachers_scores(
+    own_games: SelfPlay[State], teacher: Evaluator[State], games: Sequence[object]
+) -> list[ScoredGame]:
+    """Score some games. A number stands for that game of the teacher against itself."""
+    records = [each for each in games if isinstance(each, GameRecord)]
+    played = own_games.labelled_games(teacher, [each for each in games if isinstance(each, int)])
+    both: list[GameRecord | Moves] = [*records, *(each.moves for each in played)]
+    return [ScoredGame.of(own_games.start, game, teacher) for game in both]
+
+
+def _fit_scores(
+    run: TrainingRun,
+    settings: Settings,
+    notes: Notes,
+    score: Callable[[Sequence[T]], Iterable[object]],
+    games: Sequence[T],
+) -> Trained:
+    learning, testing = hold_out(games, settings.hold_out, seed=settings.seed)
+    pieces = _in_pieces(run, "games scored", score, learning)
+    trained = _fit(run, settings, "weights", _examples(run, ScoredGame, pieces))
+    pieces = _in_pieces(run, "held-out games scored", score, testing)
+    own = sum(isinstance(each, int) for each in learning)
+    notes |= {"games": len(learning) - own, "self_play": own, "held_out": len(testing)}
+    return evolve(trained, notes=notes | _errors(trained, _examples(run, ScoredGame, pieces)))
+
+
+# The steps that the methods share
+
+
+def _begin(
+    run: TrainingRun,
+    settings: Settings,
+    games: Sequence[GameRecord],
+    *,
+    source: Notes | None = None,
+    rival: Player | None = None,
+    teacher: Function | None = None,
+) -> Notes:
+    """Begin or resume the run, and give its settings as notes. `source` says who gave scores."""
+    exact = settings.own_games.exact
+    notes: Notes = {
+        "game": game_name(run.start),
+        "files": fingerprint(games),
+        **asdict(settings, filter=exclude("features", "own_games")),
+        **asdict(settings.own_games, filter=exclude("start", "exact")),
+        "exact": exact and described(exact),
+        "rival": rival and described(rival),
+        **(source or {}),
+    }
+    run.begin(
+        notes | {"features": described(settings.features)},
+        features=settings.features,
+        exact=exact,
+        rival=partial(_move_of, rival) if rival else None,
+        teacher=teacher,
+    )
+    return notes
+
+
+def _move_of(player: Player, state: State) -> str | None:
+    """A resumed run compares such moves, to tell whether the player's code has changed."""
+    if state.turn is CHANCE:
+        return None
+    with Locker() as locker:
+        seat = Seat(Random(0), locker=locker, rehearsal=True)
+        return str(advance(state, Copy(player), seat).move)
+
+
+def _in_pieces(
+    run: TrainingRun, label: str, work: Callable[[Sequence[T]], object], games: Sequence[T]
+) -> list[str]:
+    """Do the work on some hundreds of games at a time, and give the names of the checkpoints."""
+    pieces = {f"{label} {n}": each for n, each in enumerate(chunked(games, GAMES_PER_PIECE), 1)}
+    run.in_pieces(label, work, pieces)
+    return list(pieces)
+
+
+def _label(own_games: SelfPlay[State], games: Sequence[GameRecord]) -> list[LabelledGame]:
+    return [LabelledGame.of(own_games.start, game, own_games.exact) for game in games]
+
+
+def _examples(
+    run: TrainingRun, kind: type[LabelledGame | ScoredGame], pieces: list[str]
+) -> Iterator[Example[State]]:
+    for stored in flatten(map(run.checkpoints.load, run.progress("batches read", pieces))):
+        yield from kind(*stored).examples(run.start)
+
+
+def _fit(
+    run: TrainingRun, settings: Settings, name: str, examples: Iterable[Example[State]]
+) -> Trained:
+    fit = partial(
+        least_squares,
+        examples,
+        settings.features,
+        hidden=settings.hidden or (),
+        passes=settings.passes,
+        seed=settings.seed,
+        shrink=settings.shrink,
+        unit=settings.unit,
+        progress=partial(run.progress, f"{'passes' if settings.hidden else 'stages'} of the fit"),
+    )
+    return _fit_once(run, settings, name, fit)
+
+
+def _fit_once(
+    run: TrainingRun, settings: Settings, name: str, fit: Callable[[], Trained]
+) -> Trained:
+    """The evaluator in the checkpoint `name`, which `fit` makes if it is not there yet."""
+    if name not in run.checkpoints:
+        run.checkpoints.save(name, to_data(_rounded(fit())))
+    return from_data(settings.features, run.checkpoints.load(name), zero(run.start))
 
 
 def _rounded(trained: Trained) -> Trained:
-    """A network's further digits would only double its file."""
-    return (
-        evolve(trained, weights=trained.weights.round(5))
-        if isinstance(trained, Network)
-        else trained
-    )
+    """Round a network's weights, since more digits would only double the size of its file."""
+    if isinstance(trained, Network):
+        return evolve(trained, weights=trained.weights.round(5))
+    return trained
 
 
-# --- Learning from scored moves as a long job: those of a table, or a teacher's in some games.
+def _test(
+    run: TrainingRun, settings: Settings, trained: Trained, games: Sequence[GameRecord] | None
+) -> Notes:
+    """The errors in the held-out games. With None, it plays new games and predicts their ends."""
+    if games is None and settings.hold_out:
+        count = max(round(settings.self_play * settings.hold_out), MIN_TEST_GAMES)
+        play = partial(evolve(settings.own_games, explore=0, trace=1).labelled_games, trained)
+        pieces = _in_pieces(run, "held-out games of self-play", play, range(-count, 0))
+    else:
+        count, label = len(games or ()), partial(_label, settings.own_games)
+        pieces = _in_pieces(run, "held-out games labelled", label, games or ())
+    return {"held_out": count} | _errors(trained, _examples(run, LabelledGame, pieces))
 
 
-@frozen(kw_only=True)
-class Tutoring(Training):
-    """With a `teacher`, it is given games. With none, it is given the `Marks` of a table."""
-
-    teacher: Evaluator | None
-    piece: ClassVar[Any] = Marks
-
-    def run(self, games: Sequence[Any]) -> Any:
-        source = (
-            {"teacher": described(self.teacher)} if self.teacher else {"table": checksum(games)}
-        )
-        settings = self._settings(games if self.teacher else ()) | source
-        self._begin(settings, teacher=self.teacher)
-        mark = partial(_marked, self.sparring, self.teacher) if self.teacher else identity
-        given = [*games, *range(1, self.plan.self_play + 1)]
-        learning, testing = hold_out(given, self.plan.hold_out, seed=self.plan.seed)
-        pieces = self._lessons("games scored", mark, learning)
-        trained = self._kept("weights", partial(self._fit, pieces))
-        held_out = self._lessons("held-out games scored", mark, testing)
-        report = self._tested(trained, len(testing), held_out)
-        own = sum(isinstance(each, int) for each in learning)
-        counts = {"games": len(learning) - own, "self_play": own}
-        return evolve(trained, notes=settings | counts | report)
-
-
-def _marked(sparring: Sparring, teacher: Evaluator, games: list[GameRecord | int]) -> list[Marks]:
-    """A number stands for that game of the teacher against itself."""
-    own = sparring.lessons(teacher, [each for each in games if isinstance(each, int)])
-    played: list[Any] = [each for each in games if isinstance(each, GameRecord)]
-    played += [each.moves for each in own]
-    return [marks_of(sparring.start, teacher, game) for game in played]
+def _errors(trained: Trained, examples: Iterable[Example[State]]) -> Notes:
+    by_stage = prediction_errors(examples, trained)
+    return {"errors": [{"stage": stage, **error._asdict()} for stage, error in by_stage.items()]}

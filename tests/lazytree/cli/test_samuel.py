@@ -8,6 +8,7 @@ import pytest
 from games.checkers import Board, polynomial
 
 SAMPLES = Path(__file__).parents[2] / "samples"
+MATCH = "match tictactoe random alphabeta:depth=1,blunder=0.3 --games 40 --output games.jsonl"
 TRAININGS = {
     "book": "games.jsonl --features mine.py:cells",
     "generalisation": "--self-play 30 --active 4 --features mine.py:cells",
@@ -17,7 +18,8 @@ TRAININGS = {
 
 @pytest.fixture(params=TRAININGS)
 def training(request, run, mine):
-    run("match tictactoe random alphabeta:depth=1,blunder=0.3 --games 40 --output games.jsonl")
+    if request.param == "book":
+        run(MATCH)
     return f"train tictactoe --method {request.param} {TRAININGS[request.param]} --output"
 
 
@@ -36,6 +38,13 @@ def test_each_method_plots_its_learning_curve(run, training):
     curve = run(f"{training} w.json --plot curve.svg --json").json["curve"]
     assert curve[0]["games"] == 0 < curve[-1]["games"]
     assert "games learned from" in Path("curve.svg").read_text()
+
+
+def test_workers_do_not_change_what_is_learned_from_a_book(run, mine):
+    run(MATCH)
+    command = f"train tictactoe --method book {TRAININGS['book']} --json --output"
+    assert run(f"{command} shared.json --jobs 2").json == run(f"{command} alone.json").json
+    assert Path("shared.json").read_bytes() == Path("alone.json").read_bytes()
 
 
 def test_checkers_learns_from_a_book_by_default_and_plays_with_the_weights(run, data):
@@ -115,10 +124,8 @@ def test_what_a_game_lacks_gets_a_message(run, command, cause):
 
 
 def test_a_training_too_short_to_learn_says_so(run):
-    assert (
-        "nothing was learned"
-        in run("train checkers --self-play 1 --max-plies 4 --output w.json").err
-    )
+    command = "train checkers --self-play 1 --max-plies 4 --depth 1 --output w.json"
+    assert "nothing was learned" in run(command).err
 
 
 def test_with_a_table_samuel_sees_the_end_of_an_ending(run):

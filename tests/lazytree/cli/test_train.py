@@ -5,14 +5,24 @@ from pathlib import Path
 
 import pytest
 
+from lazytree.cli.main import main
+
 pytest.importorskip("scipy")
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 
 
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    path = tmp_path_factory.mktemp("played") / "games.jsonl"
+    match = "match tictactoe random alphabeta:depth=1,blunder=0.3 --games 600 --output"
+    main([*match.split(), str(path)])
+    return path
+
+
 @pytest.fixture
-def games(run, mine):
-    run("match tictactoe random alphabeta:depth=1,blunder=0.3 --games 600 --output games.jsonl")
+def games(played, mine):
+    shutil.copy(played, "games.jsonl")
     return "train tictactoe games.jsonl --features mine.py:cells"
 
 
@@ -70,8 +80,8 @@ def test_weights_for_a_games_own_features_are_an_evaluator_for_that_game_alone(r
     assert "is for games.othello.board.Board6" in run("search othello --evaluator w.json.gz").error
 
 
-def test_weights_load_no_code(run, games):
-    run(f"{games} --output w.json")
+def test_weights_load_no_code(run, mine):
+    run("train tictactoe --features mine.py:cells --self-play 1 --output w.json")
     assert 'write Linear.load("w.json", cells)' in run("search tictactoe --evaluator w.json").error
 
 

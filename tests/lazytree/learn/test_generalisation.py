@@ -9,9 +9,9 @@ from lazytree import LazytreeError
 from lazytree.evaluators import Linear
 from lazytree.learn import generalisation
 from lazytree.learn.generalisation import (
-    MOST_TALLIES,
+    MAX_TALLY,
     Alpha,
-    Duel,
+    Learner,
     Rivals,
     Term,
     corrected,
@@ -23,32 +23,32 @@ from tests.lazytree.learn.orchard import Orchard, crops
 BASE = Linear(crops, {"fruit": 1})
 
 
-def duels(**settings):
+def generations(**settings):
     return generalisation(Orchard(), crops, fixed=BASE.weights, depth=1, **settings)
 
 
 def after(results, **settings):
-    duel, rivals = Duel(BASE, Orchard(), **settings), Rivals(Alpha((Term("tree", 5),)), BASE)
+    learner, rivals = Learner(BASE, Orchard(), **settings), Rivals(Alpha((Term("tree", 5),)), BASE)
     for result in results:
-        rivals = duel.judged(rivals, result)
+        rivals = learner.judged(rivals, result)
     return rivals
 
 
 @settings(max_examples=10)
 @given(st.integers(0, 2**32))
 def test_self_play_finds_what_pays_beyond_the_horizon(seed):
-    weights = nth(duels(seed=seed), 60).beta.weights
+    weights = nth(generations(seed=seed), 60).beta.weights
     assert weights["fruit"] == 1
     assert weights["tree"] > max(weights["stone"], weights["weed"], 0)
 
 
 def test_the_seed_decides_everything():
-    one, same, other = (list(islice(duels(seed=seed), 10)) for seed in (1, 1, 2))
+    one, same, other = (list(islice(generations(seed=seed), 10)) for seed in (1, 1, 2))
     assert one == same != other
 
 
 def test_beta_holds_still_but_for_taking_alphas_weights():
-    pairs = list(pairwise(islice(duels(), 40)))
+    pairs = list(pairwise(islice(generations(), 40)))
     assert pairs[-1][1].takeovers > 0
     for before, now in pairs:
         taken = BASE.weights | now.alpha.weights
@@ -86,13 +86,13 @@ def test_a_term_gains_weight_if_its_sign_is_the_errors(value, error):
 
 def test_the_term_that_correlates_least_goes_to_the_back_of_the_queue():
     alpha = Alpha((Term("good", 1, -0.5), Term("idle", 1, 0.1)), (Term("next"), Term("last")))
-    before, then = islice(iterate(renewed, alpha), MOST_TALLIES - 1, MOST_TALLIES + 1)
+    before, then = islice(iterate(renewed, alpha), MAX_TALLY - 1, MAX_TALLY + 1)
     assert (before.weights, then.weights) == ({"good": 1, "idle": 1}, {"good": 1, "next": 0})
     assert [term.name for term in then.reserve] == ["last", "idle"]
 
 
 def test_so_many_terms_are_active_and_each_gets_its_turn():
-    in_use = [set(rivals.alpha.weights) for rivals in islice(duels(active=2), 300)]
+    in_use = [set(rivals.alpha.weights) for rivals in islice(generations(active=2), 300)]
     assert {len(each) for each in in_use} == {2}
     assert set().union(*in_use) == {"tree", "weed", "stone"}
 
@@ -100,4 +100,4 @@ def test_so_many_terms_are_active_and_each_gets_its_turn():
 @pytest.mark.parametrize("setting", ["active", "max_plies", "patience"])
 def test_a_setting_of_zero_is_refused_by_name(setting):
     with pytest.raises(LazytreeError, match=setting):
-        duels(**{setting: 0})
+        generations(**{setting: 0})

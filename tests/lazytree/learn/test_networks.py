@@ -16,7 +16,7 @@ from lazytree import CHANCE, MAX, LazytreeError, expectimax, game_tree, prune
 from lazytree.arena import at_random, match
 from lazytree.endgames import value_iteration
 from lazytree.learn import Example, read_scored_moves, scored_moves, self_play
-from lazytree.learn.self_play import Sparring
+from lazytree.learn.self_play import SelfPlay, opening_plies
 from tests.toys import random_game
 
 np = pytest.importorskip("numpy")
@@ -26,7 +26,7 @@ from lazytree.evaluators import Network, batched  # noqa: E402
 from lazytree.evaluators.network import weight_count  # noqa: E402
 from lazytree.learn import least_squares, temporal_differences  # noqa: E402
 from lazytree.learn.backprop import gradient  # noqa: E402
-from lazytree.learn.temporal import new_pupil  # noqa: E402
+from lazytree.learn.temporal import new_learner  # noqa: E402
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "network-v1-backgammon.json"
 
@@ -60,10 +60,10 @@ def test_the_gradient_passes_a_numerical_check(sizes, seed):
 
     assert smooth_loss(network.weights) == pytest.approx(loss(network.weights), abs=1e-6)
     nudges = np.eye(len(network.weights)) * 1e-6
-    slopes = [
+    numerical = [
         (smooth_loss(network.weights + d) - smooth_loss(network.weights - d)) / 2e-6 for d in nudges
     ]
-    assert gradient(network, rows, values) == pytest.approx(slopes, abs=1e-6)
+    assert gradient(network, rows, values) == pytest.approx(numerical, abs=1e-6)
 
 
 def test_a_network_computes_what_its_weights_say():
@@ -75,9 +75,9 @@ def test_a_network_computes_what_its_weights_say():
 
 
 def test_hidden_units_learn_what_no_linear_evaluator_can():
-    shown = [Example(nim.Board((a, b)), a ^ b) for a in (0, 1) for b in (0, 1)] * 64
-    network = least_squares(shown, heaps, hidden=8)
-    assert [network(state) for state, _ in shown[:4]] == pytest.approx([0, 1, 1, 0], abs=0.1)
+    data = [Example(nim.Board((a, b)), a ^ b) for a in (0, 1) for b in (0, 1)] * 64
+    network = least_squares(data, heaps, hidden=8)
+    assert [network(state) for state, _ in data[:4]] == pytest.approx([0, 1, 1, 0], abs=0.1)
 
 
 def test_self_play_teaches_a_network_tic_tac_toe():
@@ -89,33 +89,34 @@ def test_self_play_teaches_a_network_tic_tac_toe():
 def test_self_play_values_the_positions_before_the_dice():
     start, table = pig.Board(goal=6), value_iteration(pig.Board(goal=6))
     games = self_play(start, lambda board: table[board].outcome, explore=0, trace=0)
-    shown = [each for game in islice(games, 600) for each in game]
-    first_rolls = [value for state, value in shown if state == start.play("roll")]
+    data = [each for game in islice(games, 600) for each in game]
+    first_rolls = [value for state, value in data if state == start.play("roll")]
     assert np.mean(first_rolls) == pytest.approx(table[start].outcome, abs=0.05)
-    assert {state.turn for state, _ in shown} >= {MAX, CHANCE}
+    assert {state.turn for state, _ in data} >= {MAX, CHANCE}
 
 
 def test_games_side_by_side_in_batches_are_those_of_the_ordinary_search():
-    sparring, network = Sparring.of(backgammon.Board(), trace=0.5), backgammon.network
-    one_by_one = [each for n in (1, 2) for each in sparring.examples(lambda b: network(b), [n])]
-    assert sparring.examples(network, [1, 2]) == one_by_one
+    start, network = backgammon.Board(), backgammon.network
+    games = SelfPlay(start, opening_plies(start), trace=0.5)
+    one_by_one = [each for n in (1, 2) for each in games.examples(lambda b: network(b), [n])]
+    assert games.examples(network, [1, 2]) == one_by_one
 
 
 def test_workers_do_not_change_the_weights():
-    sparring = Sparring.of(tictactoe.Board())
-    pupil = new_pupil(cells, sparring, [4], None)
+    games = SelfPlay(tictactoe.Board(), opening_plies(tictactoe.Board()))
+    learner = new_learner(cells, games, [4], None)
     with ThreadPoolExecutor(2) as executor:
-        shared = pupil.after(sparring, range(1, 101), executor)
-    assert repr(shared.evaluate) == repr(pupil.after(sparring, range(1, 101)).evaluate)
+        shared = learner.after(games, range(1, 101), executor)
+    assert repr(shared.evaluate) == repr(learner.after(games, range(1, 101)).evaluate)
 
 
 def test_scored_moves_keep_the_played_one_and_draw_the_rest():
-    shown = list(
+    data = list(
         scored_moves(backgammon.Board(), ["31 8/5 6/5"], backgammon.rule_of_thumb, max_moves=4)
     )
-    assert shown[0].state == backgammon.Board.parse("31 8/5 6/5")
-    assert len({state for state, _ in shown}) == 4
-    assert all(value == backgammon.rule_of_thumb(state) for state, value in shown)
+    assert data[0].state == backgammon.Board.parse("31 8/5 6/5")
+    assert len({state for state, _ in data}) == 4
+    assert all(value == backgammon.rule_of_thumb(state) for state, value in data)
 
 
 @pytest.mark.parametrize(
@@ -188,6 +189,6 @@ def test_a_damaged_network_is_refused(tmp_path, damage):
     ],
 )
 def test_what_a_network_cannot_learn_from_is_refused(features, settings, fault):
-    shown = [Example(state, 1) for state in random_game(nim.Board(), Random(0))]
+    data = [Example(state, 1) for state in random_game(nim.Board(), Random(0))]
     with pytest.raises(LazytreeError, match=fault):
-        least_squares(shown, features, **{"hidden": 2} | settings)
+        least_squares(data, features, **{"hidden": 2} | settings)
