@@ -11,7 +11,7 @@ SAMPLES = Path(__file__).parents[2] / "samples"
 MATCH = "match tictactoe random alphabeta:depth=1,blunder=0.3 --games 40 --output games.jsonl"
 TRAININGS = {
     "book": "games.jsonl --features mine.py:cells",
-    "generalisation": "--self-play 30 --active 4 --features mine.py:cells",
+    "generalisation": "--self-play 20 --active 4 --features mine.py:cells",
     "rote": "--rounds 3 --passes 2 --plies 2 --evaluator mine.py:middle",
 }
 

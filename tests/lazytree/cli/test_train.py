@@ -26,6 +26,14 @@ def games(played, mine):
     return "train tictactoe games.jsonl --features mine.py:cells"
 
 
+@pytest.fixture
+def few_games(run, mine, monkeypatch):
+    """Pieces of 20 games, so that a short training has several."""
+    monkeypatch.setattr("lazytree.learn.training.GAMES_PER_PIECE", 20)
+    run("match tictactoe random alphabeta:depth=1,blunder=0.3 --games 50 --output games.jsonl")
+    return "train tictactoe games.jsonl --features mine.py:cells"
+
+
 def test_least_squares_beats_the_baseline_on_held_out_games_and_prizes_the_middle(run, games):
     report = run(f"{games} --output w.json --hold-out 0.3 --credit me --json").json
     stored, (error,) = json.loads(Path("w.json").read_text()), report["errors"]
@@ -42,9 +50,9 @@ def test_the_choice_of_moves_beats_chance(run, games):
     assert agreement["share"] > agreement["chance"]
 
 
-@pytest.mark.parametrize("method", ["results --self-play 30", "td --self-play 540"])
-def test_an_interrupted_training_resumes_to_the_same_file(run, games, method):
-    command = f"{games} --method {method} --output"
+@pytest.mark.parametrize("method", ["results --self-play 30", "td --self-play 50"])
+def test_an_interrupted_training_resumes_to_the_same_file(run, few_games, method):
+    command = f"{few_games} --method {method} --output"
     assert run(f"{command} whole.json").code == 0
     Path("stop").touch()
     assert (run(f"{command} w.json").code, Path("w.json").exists()) == (130, False)
@@ -65,9 +73,9 @@ def test_checkpoints_of_every_version_still_resume(run, version):
     assert weights["mobility"] == pytest.approx(0.466, abs=0.001)
 
 
-def test_workers_change_nothing_and_the_seed_does(run, games):
+def test_workers_change_nothing_and_the_seed_does(run, few_games):
     for name, options in {"a": "", "b": "--jobs 2", "c": "--seed 1"}.items():
-        assert run(f"{games} --self-play 20 {options} --output {name}.json").code == 0
+        assert run(f"{few_games} --self-play 20 {options} --output {name}.json").code == 0
     assert Path("a.json").read_text() == Path("b.json").read_text() != Path("c.json").read_text()
 
 

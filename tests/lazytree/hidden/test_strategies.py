@@ -35,6 +35,8 @@ from lazytree.hidden import (
     normal_form,
     strategies_of,
 )
+from lazytree.hidden.equilibria import mean_payoff
+from lazytree.hidden.extensive import extensive_form
 from tests.lazytree.hidden.small_games import THIRD, Blind, Deaf, Forgetful, bluffing, calling
 
 AKQ_TREE, KUHN_TREE = game_tree(AKQ()), game_tree(Kuhn())
@@ -71,8 +73,9 @@ def test_the_published_equilibrium_is_exactly_unexploitable():
 @settings(max_examples=10)
 @given(kuhn_strategies(MAX), kuhn_strategies(MIN))
 def test_a_best_response_does_as_well_as_the_best_of_all_pure_strategies(first, second):
-    most = max(expected_payoff(row, second)(KUHN_TREE) for row in KUHN_MATRIX.rows)
-    least = min(expected_payoff(first, column)(KUHN_TREE) for column in KUHN_MATRIX.columns)
+    root = extensive_form(KUHN_TREE).root  # read once, and not for each of 91 pure strategies
+    most = max(mean_payoff(root, row, Strategy(second)) for row in KUHN_MATRIX.rows)
+    least = min(mean_payoff(root, Strategy(first), column) for column in KUHN_MATRIX.columns)
     assert expected_payoff(best_response(MAX, second)(KUHN_TREE), second)(KUHN_TREE) == most
     assert expected_payoff(first, best_response(MIN, first)(KUHN_TREE))(KUHN_TREE) == least
     assert exploitability(first, second)(KUHN_TREE) == (most - least) / 2
