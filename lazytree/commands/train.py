@@ -97,7 +97,7 @@ def _read_layers(text: str) -> list[int]:
 @_count("--rounds", "For rote: the number of openings to practise (10).")
 @_count("--passes", "Passes through rote's rounds (5), or a network's examples (20 or more).")
 @_count("--size", "For rote: the most positions to remember (200,000).")
-@_count("--lifespan", "For rote: the age at which a position is forgotten (2,000).")
+@_count("--lifespan", "For rote: the greatest age of a remembered position (2,000).")
 @_number("--hold-out", "The share of the games that is kept for testing.", most=1, default="0.1")
 @click.option("--no-exact", is_flag=True, help="Do not let the game's solver label the endings.")
 @seed_option(default=0, help="The seed for self-play and for choosing the held-out games.")

@@ -7,7 +7,7 @@ from itertools import product
 from math import isfinite, prod
 from numbers import Real
 from operator import ge, le
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from attrs import field, frozen
 from more_itertools import duplicates_everseen, first, transpose
@@ -21,7 +21,10 @@ from lazytree.hidden.strategies import Number, Pair, Strategy, normalised
 from lazytree.steps import stage
 from lazytree.wording import one_line, plural
 
-MAX_CELLS = 100_000
+if TYPE_CHECKING:
+    from lazytree.evaluators.network import Numbers
+
+MAX_CELLS, TOLERANCE = 100_000, 1e-6
 
 Rows = tuple[tuple[float, ...], ...]
 
@@ -103,9 +106,7 @@ class Matrix:
         (0.2, 0.4)
         """
         require_extra("linear programming", "lp", "scipy")
-        from lazytree.hidden.simplex import maximin
-
-        value, *mixes = maximin(self.payoffs)
+        value, *mixes = _maximin(self.payoffs)
         rows, columns = (
             {name: share for name, share in zip(names, mix, strict=True) if share}
             for names, mix in zip((self.rows, self.columns), mixes, strict=True)
@@ -147,6 +148,56 @@ def _require_names(kind: str, names: Sequence[object], size: int) -> None:
         raise LazytreeError(f"the matrix has {plural(size, kind)}, but names for {len(names)}")
     if (twice := first(duplicates_everseen(names), None)) is not None:
         raise LazytreeError(f'two {kind}s are named "{one_line(twice, 40)}"')
+
+
+# Linear programming
+
+
+def _maximin(payoffs: Sequence[Sequence[float]]) -> tuple[float, list[float], list[float]]:
+    """The value, MAX's mix and MIN's.
+
+    The solver's tolerances assume numbers near 1, and we cannot know beforehand which payoffs will
+    matter. So we try several units, and take an answer only if neither player can improve on it.
+    """
+    import numpy as np
+
+    matrix = np.array(payoffs, dtype=float)
+    centred = matrix - matrix.min(axis=1).max()  # what MAX can be sure of without mixing
+    sizes = np.abs(centred[centred != 0]) if centred.any() else np.ones(1)
+    for unit in np.median(sizes), sizes.min(), sizes.max():
+        if mixes := _mixes(centred / unit):
+            rows, columns = mixes
+            gap = (centred @ columns).max() - (rows @ centred).min()
+            if gap <= TOLERANCE * max(rows @ np.abs(centred) @ columns, sizes.min()):
+                return float(rows @ matrix @ columns), rows.tolist(), columns.tolist()
+    raise LazytreeError(
+        f"the payoffs differ too widely in size to be solved, from {sizes.min():g} to "
+        f"{sizes.max():g}: make the greatest less extreme"
+    )
+
+
+def _mixes(matrix: Numbers) -> tuple[Numbers, Numbers] | None:
+    """Find the greatest v that some mix of the rows gets against every column."""
+    import numpy as np
+    from scipy.optimize import linprog
+
+    rows, columns = matrix.shape
+    solved = linprog(
+        c=[0] * rows + [-1],  # the unknowns are the mix, and then v
+        A_ub=np.column_stack([-matrix.T, np.ones(columns)]),
+        b_ub=np.zeros(columns),
+        A_eq=[[1] * rows + [0]],
+        b_eq=[1],
+        bounds=[(0, None)] * rows + [(None, None)],
+    )
+    # MIN's programme is the dual, so its mix is the price of each column's constraint.
+    return (_clean(solved.x[:-1]), _clean(-solved.ineqlin.marginals)) if solved.success else None
+
+
+def _clean(mix: Numbers) -> Numbers:
+    """Set the shares that are only rounding errors to 0."""
+    kept = mix * (mix > 1e-14)
+    return kept / float(kept.sum())
 
 
 # The normal form of a game tree
@@ -202,10 +253,8 @@ def _pure_strategies(
 
     def choices_at(infoset: InformationSet) -> Iterator[dict[str, str]]:
         for move in infoset.moves:
-            yield from (
-                {infoset.name: move} | rest
-                for rest in _pure_strategies(sets_after, (*made, (infoset, move)))
-            )
+            later = _pure_strategies(sets_after, (*made, (infoset, move)))
+            yield from ({infoset.name: move} | each for each in later)
 
     return map(merge, product(*map(choices_at, sets_after.get(made, ()))))
 
