@@ -1,7 +1,10 @@
 """Learn: Learn an evaluator."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +38,9 @@ from lazytree.storage.formats import MEMORY_FILE, Stored
 from lazytree.wording import one_line, plural
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
     from lazytree.evaluators.network import Network
 
 MAX_WEIGHTS_SHOWN, MIN_TEST_SIZE = 40, 5
@@ -163,7 +169,7 @@ def _stamp_in(path: Path, method: str, start: State) -> str:
 # The report
 
 
-def _print_report(trained: "Linear | Network | Memory", notes: Stored) -> None:
+def _print_report(trained: Linear | Network | Memory, notes: Stored) -> None:
     if isinstance(trained, Memory):
         click.echo(
             f"{notes['evaluator']} under {notes['horizon']}, against itself without memory, "
@@ -230,3 +236,95 @@ def _print_numbers(records: list[dict[str, float]], headings: list[str] | None =
     rows = [[format(n, formats.get(key, ".2f")) for key, n in each.items()] for each in records]
     headings = headings or list(records[0])
     print_table(headings, [rows], right=headings)
+
+
+# The chart
+
+Curve = list[Stored]
+
+BLUE, ORANGE, GREY = "#005a8d", "#d55e00", "#777777"
+MAX_TERMS_DRAWN = 8
+
+
+def plot(method: str, curve: Curve, title: str) -> Figure:
+    """Draw a learning curve: what was measured, against the number of games learned from."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import MaxNLocator
+
+    panels = PANELS[method]
+    figure = Figure(figsize=(1 + 5.5 * len(panels), 4.5), layout="constrained")
+    figure.suptitle(title, fontsize="x-large", parse_math=False)
+    grid = figure.subplots(1, len(panels), squeeze=False)
+    for axes, draw in zip(grid.flat, panels, strict=True):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        draw(axes, curve)
+        axes.set(xlabel="games learned from", axisbelow=True)
+        axes.grid(alpha=0.3)
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure
+
+
+def _draw_agreement(axes: Axes, curve: Curve) -> None:
+    _draw_line(axes, curve, "agreement", BLUE, "the weights so far")
+    axes.axhline(curve[0]["agreement"], color=ORANGE, linestyle="--", label="the fixed terms alone")
+    axes.axhline(curve[0]["chance"], color=GREY, linestyle=":", label="chance")
+    axes.set_xscale("symlog", linthresh=3)
+    axes.set(xlim=(-0.2, 1.3 * curve[-1]["games"]), ylim=_from_zero(axes))
+    axes.set(title="Held-out moves that are rated best")
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    axes.yaxis.set_major_formatter("{x:.0%}")
+    axes.legend(frameon=False, loc="lower right")
+
+
+def _draw_score(title: str, axes: Axes, curve: Curve) -> None:
+    _draw_line(axes, curve, "score", BLUE)
+    axes.axhline(0.5, color=GREY, linestyle=":")
+    axes.set(title=title, ylim=(-0.02, 1.02))
+    axes.yaxis.set_major_formatter("{x:.0%}")
+
+
+def _draw_weights(axes: Axes, curve: Curve) -> None:
+    final = curve[-1]["weights"]
+    for name in sorted(final, key=lambda name: -abs(final[name]))[:MAX_TERMS_DRAWN]:
+        weights = [point["weights"].get(name, 0) for point in curve]
+        axes.plot([point["games"] for point in curve], weights, label=f" {name}")
+    axes.set(title="Alpha's largest weights (0 while in the reserve)")
+    key = axes.legend(frameon=False, fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5))
+    for text in key.get_texts():
+        text.set_parse_math(False)
+
+
+def _draw_depths(axes: Axes, curve: Curve) -> None:
+    _draw_line(axes, curve, "depth with memory", BLUE, "with memory")
+    _draw_line(axes, curve, "depth without memory", ORANGE, "without")
+    axes.set(title="Mean effective depth", ylabel="plies", ylim=_from_zero(axes))
+    axes.legend(frameon=False, loc="lower right")
+
+
+def _from_zero(axes: Axes) -> tuple[float, float]:
+    return 0, 1.1 * axes.get_ylim()[1]
+
+
+def _draw_line(axes: Axes, curve: Curve, key: str, colour: str, label: str | None = None) -> None:
+    games, values = ([point[each] for point in curve] for each in ("games", key))
+    axes.plot(games, values, color=colour, marker="o", label=label)
+
+
+def _draw_trials(axes: Axes, curve: Curve) -> None:
+    _draw_score("Score against the rival", axes, curve)
+    axes.set_xscale("log")
+    games = [point["games"] for point in curve]
+    clear = [each for each in games[:-1] if each < games[-1] / 1.6]  # no labels overlap
+    axes.set_xticks(ticks := [*clear, games[-1]], [f"{each:,}" for each in ticks], fontsize="small")
+    axes.minorticks_off()
+
+
+PANELS: dict[str, list[Callable[[Axes, Curve], None]]] = {
+    "td": [_draw_trials],
+    "book": [_draw_agreement],
+    "generalisation": [
+        partial(_draw_score, "Beta's score against the fixed terms alone"),
+        _draw_weights,
+    ],
+    "rote": [partial(_draw_score, "Score against the same player without memory"), _draw_depths],
+}
