@@ -26,7 +26,6 @@ NEEDED_BY = {
             for name in ("backprop", "regression", "temporal", "training")
         ),
     ],
-    "lp": ["lazytree/hidden/simplex.py"],
     "openspiel": ["games/openspiel.py", "tests/games/test_openspiel.py"],
     "plot": [
         "lazytree/commands/*_charts.py",
