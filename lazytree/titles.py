@@ -1,52 +1,66 @@
-"""What stands above the data in a text: a byte-order mark, titles and comments."""
+"""Recognising the titles, comments and byte-order marks that may stand above the data in a text."""
 
 import re
 from collections.abc import Callable
 from itertools import dropwhile
 
-DATE = re.compile(r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b|\b(?:[0-9]{1,2}[-./]){2}[0-9]{4}\b")
-ASIDE = re.compile(
-    rf"""\w{{,5}}://\S+ | {DATE.pattern}                        # a link or a date
-      | \b[0-9]{{1,2}}:[0-9]{{2}}:[0-9]{{2}}\b                  # a time
-      | (?<![0-9])(?:19|20)[0-9]{{2}}(?:[01][0-9]{{3}})?\b  # a year""",
-    re.VERBOSE,
-)
-LABEL = re.compile(
-    r"""(?<=[^\W\d_])\.?\ v?[0-9]{1,4}(?:[-./][0-9]{1,4})+\b  # Games 1-100, or Fig. 2.1
-      | \([0-9]+\) | \b[A-E][0-9]{2}\b                        # a rating, or an opening's code""",
-    re.VERBOSE,
-)
-WORD = re.compile(r"(?![xobw]+$)(?:[^\W\d_]{3,}|[^\W\d_a-z]{2})", re.IGNORECASE)
-DATA = re.compile(
-    r"""(?:[a-z][0-9]){2} | \b[a-h][1-8][\s,]+[a-h][1-8]\b            # f5d6, or f5 d6
-      | [0-9]{7}                                                      # 4453126
-      | [0-9][-x:][0-9]{1,2}[\s,;]+[0-9]{1,2}[-x:][0-9]               # 11-15 23-19
-      | [-._]{2}[xobw*0-9]{1,8}[-._]{2} | [xo]{8}                     # the cells of a board
-      | (?:/\w{1,8}){4} | (?:[-._*xo]{3,8}[/ ]){2}[-._*xo]{3}         # its rows""",
-    re.IGNORECASE | re.VERBOSE,
-)
 LONGEST_TITLE = 5000
 
 
-def is_title(line: str) -> bool:
-    """Whether a line is a ruler, or mostly words with nothing that looks like moves or a board.
+def _any_of(*patterns: str, flags: int = 0) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), flags)
 
-    A reader may skip such a line. Any other is read, or rejected with its number.
+
+LETTER = r"[^\W\d_]"
+DATE = _any_of(
+    r"\b[0-9]{4}(?:[-./][0-9]{1,2}){2}\b",  # 2024-05-01
+    r"\b(?:[0-9]{1,2}[-./]){2}[0-9]{4}\b",  # 1.5.2024
+)
+LINK_OR_TIME = _any_of(
+    r"\w{,5}://\S+",  # https://example.org
+    DATE.pattern,
+    r"\b[0-9]{1,2}:[0-9]{2}:[0-9]{2}\b",  # 13:24:03
+    r"(?<![0-9])(?:19|20)[0-9]{2}(?:[01][0-9]{3})?\b",  # 2024 or 20240501
+)
+NUMBERED_LABEL = _any_of(
+    rf"(?<={LETTER})\.? v?[0-9]{{1,4}}(?:[-./][0-9]{{1,4}})+\b",  # Games 1-100, or Fig. 2.1
+    r"\([0-9]+\)",  # a rating
+    r"\b[A-E][0-9]{2}\b",  # the code of a chess opening
+)
+MOVES_OR_BOARD = _any_of(
+    r"(?:[a-z][0-9]){2}",  # f5d6
+    r"\b[a-h][1-8][\s,]+[a-h][1-8]\b",  # f5 d6
+    r"[0-9]{7}",  # 4453126
+    r"[0-9][-x:][0-9]{1,2}[\s,;]+[0-9]{1,2}[-x:][0-9]",  # 11-15 23-19
+    r"[-._]{2}[xobw*0-9]{1,8}[-._]{2}",  # --OX--
+    r"[xo]{8}",  # OXXXXXXO
+    r"(?:/\w{1,8}){4}",  # the ranks of a FEN
+    r"(?:[-._*xo]{3,8}[/ ]){2}[-._*xo]{3}",  # X../.O./...
+    flags=re.IGNORECASE,
+)
+# A word has three letters, or two in another script, and is not a row of pieces such as XOX.
+WORD = re.compile(rf"(?![xobw]+$)(?:{LETTER}{{3,}}|[^\W\d_a-z]{{2}})", re.IGNORECASE)
+
+
+def is_title(line: str) -> bool:
+    """Whether a line is a ruler, or is mostly words with nothing like moves or a board in it.
+
+    A reader may skip such a line. It must read any other, or reject it with its line number.
 
     >>> [is_title(each) for each in ("== WOC 2024, round 3 ==", "f5z9 Tiger", "9 9 9 First")]
     [True, False, False]
     """
     if len(line) > LONGEST_TITLE:
         return False
-    text = ASIDE.sub(" ", line)
-    parts = re.findall(r"[^\W_]+", LABEL.sub(" ", text))
-    words = sum(map(str.isalpha, parts))
-    is_prose = any(map(WORD.fullmatch, parts)) and 2 * words >= len(parts)
-    return (is_prose or not parts) and not DATA.search(text)
+    text = LINK_OR_TIME.sub(" ", line)
+    tokens = re.findall(r"[^\W_]+", NUMBERED_LABEL.sub(" ", text))
+    is_mostly_letters = 2 * sum(map(str.isalpha, tokens)) >= len(tokens)
+    is_prose = is_mostly_letters and any(map(WORD.fullmatch, tokens))
+    return (is_prose or not tokens) and not MOVES_OR_BOARD.search(text)
 
 
 def without_titles(text: str, is_data: Callable[[str], object]) -> str:
-    """For a game's `parse`: the text less its blank lines, and any titles and comments at its top.
+    """The text without blank lines, or titles and comments at its top. It is for `parse`.
 
     >>> without_titles("Game 2\\n\\n# a trap\\n4453 Ann\\n12", re.compile("[1-7]{4}").search)
     '4453 Ann\\n12'
@@ -61,5 +75,5 @@ def without_titles(text: str, is_data: Callable[[str], object]) -> str:
 
 
 def unmarked(text: str) -> str:
-    """Without the byte-order marks that joining files or pasting from one leaves in a text."""
+    """Remove the byte-order marks that joining files, or pasting from one, leaves in a text."""
     return text.replace("\ufeff", "")

@@ -3,20 +3,15 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import takewhile
-from typing import Any
-
-from more_itertools import takewhile_inclusive
 
 from games.chess.board import Board
 from games.chess.moves import Move
-from games.chess.uci_options import settings
+from games.chess.uci_options import option_commands
 from lazytree.arena import Seat, checked_by, player
-from lazytree.engines import Program, conversation, located
+from lazytree.engines import TIMEOUT, Command, Program, conversation, require_engine
 from lazytree.errors import require_amount, require_count
 
-USUAL_SECONDS, PATIENCE = 0.1, 60
-
-Command = str | Sequence[str]
+DEFAULT_SECONDS = 0.1
 
 
 def _check(
@@ -25,12 +20,11 @@ def _check(
     seconds: float | None = None,
     depth: int | None = None,
     nodes: int | None = None,
-    timeout: float = PATIENCE,
+    timeout: float = TIMEOUT,
     **options: object,
 ) -> None:
-    located(command)
+    require_engine(command, timeout)
     require_amount("seconds", seconds or 0)
-    require_amount("timeout", timeout)
     for name, limit in ("depth", depth), ("nodes", nodes):
         require_count(name, 1 if limit is None else limit, least=1)
 
@@ -46,43 +40,42 @@ def uci(
     seconds: float | None = None,
     depth: int | None = None,
     nodes: int | None = None,
-    timeout: float = PATIENCE,
+    timeout: float = TIMEOUT,
     **options: object,
-) -> Any:
-    """Play as the program does that `command` starts, as in `uci("stockfish", skill_level=0)`.
+) -> Move | str:
+    """Play the moves of the UCI engine that `command` starts: `uci("stockfish", skill_level=0)`.
 
-    It runs for one game, and with no limit it has 0.1 s for a move. It forfeits if it dies, moves
-    illegally, or is `timeout` seconds late with a reply.
+    It runs for one game, and has 0.1 s for a move if no limit is given. It forfeits if it dies,
+    moves illegally, or is `timeout` seconds late with a reply.
     """
     if (seconds, depth, nodes) == (None, None, None):
-        seconds = USUAL_SECONDS
+        seconds = DEFAULT_SECONDS
     movetime = None if seconds is None else max(round(1000 * seconds), 1)
     limits = {"movetime": movetime, "depth": depth, "nodes": nodes}
     go = " ".join(["go", *(f"{name} {limit}" for name, limit in limits.items() if limit)])
-    with conversation(board, seat, command, partial(_greeted, options, timeout)) as engine:
+    with conversation(board, seat, command, partial(_greet, options, timeout)) as engine:
         engine.send(_position(board, seat.moves))
-        answer = _reply(engine, go, "bestmove", (seconds or 0) + timeout)[-1]
-    word = [*answer.split(), ""][1]
+        word = engine.ask(go, r"bestmove(?!\S)\s*(\S*)", (seconds or 0) + timeout)[1]
     return next((move for move in board.moves() if move.uci() == word.lower()), word)
 
 
-def _greeted(options: Mapping[str, object], timeout: float, engine: Program) -> Program:
-    for line in settings(_reply(engine, "uci", "uciok", timeout), options):
+def _greet(options: Mapping[str, object], timeout: float, engine: Program) -> Program:
+    replies = engine.replies("uci", timeout)
+    greeting = takewhile(lambda line: line.split()[:1] != ["uciok"], replies)
+    for line in [*option_commands(greeting, options), "ucinewgame"]:
         engine.send(line)
-    engine.send("ucinewgame")
-    _reply(engine, "isready", "readyok", timeout)
+    engine.ask("isready", r"readyok(?!\S)", timeout)
     return engine
 
 
-def _reply(engine: Program, command: str, last_word: str, seconds: float) -> list[str]:
-    """Up to the line that starts with `last_word`, less any running commentary."""
-    lines = (line for line in engine.replies(command, seconds) if not line.startswith("info"))
-    return list(takewhile_inclusive(lambda line: line.split()[:1] != [last_word], lines))
-
-
-def _position(board: Board, moves: Sequence[Any]) -> str:
-    """With the moves that led to it, so that the engine can see a repetition coming."""
-    played = [*takewhile(lambda move: isinstance(move, Move), reversed(moves))][::-1]
+def _position(board: Board, moves: Sequence[object]) -> str:
+    """The `position` command, with the moves so far, so that the engine can see repetitions."""
+    played: list[Move] = []
+    for move in moves:  # an opening's moves are only names, so start after the last of those
+        if isinstance(move, Move):
+            played.append(move)
+        else:
+            played.clear()
     if not played:
         return f"position fen {board.fen()}"
     return f"position fen {played[0].before.fen()} moves {' '.join(map(Move.uci, played))}"

@@ -1,7 +1,7 @@
-"""One `go` of UCI: the limits that it sets, and the lines that answer it."""
+"""One `go` command of UCI: the limits that it sets, and the `info` lines that answer it."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 from itertools import dropwhile, pairwise
 from threading import Event
@@ -18,12 +18,15 @@ from lazytree.horizons import keep_moves
 
 FOREVER = 1e9
 KNOWN_WIN = 20_000
-"""Centipawns for a win from an endgame table, whose line does not reach the mate."""
+"""The score in centipawns of a win from an endgame table, whose line does not reach the mate."""
 
 
 @define
 class Search:
-    """`words` follow `go`, and `lag` is what a move loses on its way to the GUI, in seconds."""
+    """One search. `words` follow `go`, and `lines` is the number of best lines to report.
+
+    `lag` is the time that a move takes to reach the GUI, in seconds.
+    """
 
     board: Board
     moves: Sequence[Move]
@@ -35,7 +38,6 @@ class Search:
     may_answer: Event = Factory(Event)
     _began: float = Factory(monotonic)
     _counts: Counts = Factory(Counts)
-    _reported: Result | None = None
 
     def __attrs_post_init__(self) -> None:
         if not {"infinite", "ponder"} & set(self.words):
@@ -60,8 +62,7 @@ class Search:
             watch=compose_left(count_built(self._counts), narrowed),
             glance=min(Request.GLANCE, clock.left / 50) if clock else Request.GLANCE,
         )
-        _, move, result = thinker.move(self.board, self.moves, request)
-        self._report(result)
+        move: Move = thinker.move(self.board, self.moves, request).move
         return only[0] if only and move not in only else move
 
     def _number(self, name: str) -> int | None:
@@ -83,25 +84,21 @@ class Search:
         is_limited = "infinite" in self.words or any(map(self._number, ("depth", "nodes", "mate")))
         return min(limits, default=FOREVER if is_limited else usual)
 
-    def _report(self, result: Result | None) -> None:
-        if result and result.line and result.depth != 0 and result is not self._reported:
-            self._reported = result
-            for line in self._infos(result):
-                self.say(line)
-
-    def _infos(self, result: Result) -> Iterator[str]:
+    def _report(self, result: Result) -> None:
+        if not result.line:
+            return
         work = f"nodes {self._counts.built} time {round(1000 * (monotonic() - self._began))}"
         for rank, each in enumerate(result.ranking[: self.lines] or [result], start=1):
-            yield (
+            self.say(
                 f"info depth {result.depth or len(result.line)} multipv {rank} "
-                f"score {score(self.board, each)} {work} pv {' '.join(map(Move.uci, each.line))}"
+                f"score {_score(self.board, each)} {work} pv {' '.join(map(Move.uci, each.line))}"
             )
 
 
-def score(board: Board, result: Result) -> str:
-    """The value from the mover's side: in moves to mate, or in hundredths of the evaluator's unit.
+def _score(board: Board, result: Result) -> str:
+    """The value from the mover's side, in moves to mate or hundredths of the evaluator's unit.
 
-    >>> score(Board().play("e4"), Result(0.25, ()))
+    >>> _score(Board().play("e4"), Result(0.25, ()))
     'cp -25'
     """
     value = result.value * board.turn.sign

@@ -1,4 +1,4 @@
-"""The engine's side of UCI. A worker searches an immutable board, so commands never wait for it."""
+"""The engine's side of UCI. Searches run in a worker thread, so commands never wait for them."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -18,14 +18,14 @@ from lazytree.engines import Server
 from lazytree.records import on_one_line
 
 NO_MOVE = "0000"
-OPTIONS = {"MultiPV": (1, 1, 256), "Move Overhead": (30, 0, 5000)}  # the default, least and most
+OPTIONS = {"MultiPV": (1, 1, 256), "Move Overhead": (30, 0, 5000)}  # the default and the range
 POSITION = re.compile(r"(?:startpos|fen (.+?))(?: moves\b(.*))?", re.IGNORECASE)
 SETTING = re.compile(r"name (.+?)(?: value (.*))?", re.IGNORECASE)
 
 
 @define
-class UciServer(Server):
-    """Words before the first known command are ignored.
+class UciServer(Server[Board]):
+    """A UCI engine. As the protocol asks, it ignores the words before the first known command.
 
     >>> from games.chess import shannon_a
     >>> from lazytree.engines import Thinker
@@ -47,7 +47,7 @@ class UciServer(Server):
     _worker: ThreadPoolExecutor = Factory(lambda: ThreadPoolExecutor(1))
 
     def serve(self, lines: Iterable[str]) -> None:
-        """At the end of the input a limited search finishes, so that a script can be piped."""
+        """When the input ends, let any limited search finish, so that a script can be piped in."""
         try:
             super().serve(lines)
             for search in self._searches:
@@ -66,14 +66,14 @@ class UciServer(Server):
     def refuse(self, name: str, error: LazytreeError) -> None:
         self.say(f"info string ignored {name}: {on_one_line(str(error))}")
 
-    def uci(self, nothing: str) -> None:
+    def uci(self, argument: str) -> None:
         self.say(f"id name lazytree {version('lazytree')}")
         self.say("id author the lazytree authors")
         for name, (default, least, most) in OPTIONS.items():
             self.say(f"option name {name} type spin default {default} min {least} max {most}")
         self.say("uciok")
 
-    def isready(self, nothing: str) -> None:
+    def isready(self, argument: str) -> None:
         self.say("readyok")
 
     def setoption(self, setting: str) -> None:
@@ -85,7 +85,7 @@ class UciServer(Server):
             raise LazytreeError(f"{name} must be a whole number from {least} to {most}")
         self._options[name] = int(value)
 
-    def ucinewgame(self, nothing: str) -> None:
+    def ucinewgame(self, argument: str) -> None:
         self._board, self._moves = self.start, []
         self._worker.submit(self.thinker.locker.close)  # once any search has ended
 
@@ -108,18 +108,18 @@ class UciServer(Server):
         self._searches.append(search := Search(board, self._moves, words, self.say, lines, lag))
         self._worker.submit(self._answer, search, has_a_position=self._board is not None)
 
-    def stop(self, nothing: str) -> None:
+    def stop(self, argument: str) -> None:
         while self._searches:
             self._searches.pop().stop()
 
     quit = stop
 
-    def ponderhit(self, nothing: str) -> None:
+    def ponderhit(self, argument: str) -> None:
         for search in self._searches:
             search.may_answer.set()
 
     def _answer(self, search: Search, has_a_position: bool) -> None:
-        """Whatever happens there is a `bestmove`, or the GUI would wait for ever."""
+        """Search, and send a `bestmove` whatever happens, or the GUI would wait for ever."""
         move = NO_MOVE
         try:
             if not has_a_position:

@@ -1,7 +1,5 @@
 """An outside engine that speaks the NBoard protocol, as a player."""
 
-import re
-from collections.abc import Sequence
 from functools import partial
 from math import ceil
 from os import PathLike
@@ -10,23 +8,20 @@ from games.othello.board import Board
 from games.othello.notation import PASS
 from games.othello.records import ggf
 from lazytree.arena import Seat, checked_by, player
-from lazytree.engines import Program, conversation, located
-from lazytree.errors import require_amount, require_count
+from lazytree.engines import TIMEOUT, Command, Program, conversation, require_engine
+from lazytree.errors import require_count
 
-DEPTH, PATIENCE, LONGEST_CLOCK = 8, 60, 24 * 60 * 60
-PONG = re.compile(r"pong\b")
-ANSWER = re.compile(r"===\s*([^\s/=]+)(?:/.*|(?:\s+[-+.0-9]+)*)$")  # Edax has spaces for slashes
+DEPTH, LONGEST_CLOCK = 8, 24 * 60 * 60
+ANSWER = r"===\s*([^\s/=]+)(?:/.*|(?:\s+[-+.0-9]+)*)$"  # Edax writes spaces in place of slashes
 
-Command = str | Sequence[str]
 Folder = str | PathLike[str] | None
 
 
 def _check(
-    command: Command, *, depth: int = DEPTH, timeout: float = PATIENCE, folder: Folder = None
+    command: Command, *, depth: int = DEPTH, timeout: float = TIMEOUT, folder: Folder = None
 ) -> None:
-    located(command, folder)
+    require_engine(command, timeout, folder)
     require_count("depth", depth, least=1)
-    require_amount("timeout", timeout)
 
 
 @checked_by(_check)
@@ -37,37 +32,33 @@ def nboard(
     command: Command,
     *,
     depth: int = DEPTH,
-    timeout: float = PATIENCE,
+    timeout: float = TIMEOUT,
     folder: Folder = None,
 ) -> str:
-    """Play as the program does that `command` starts in `folder`. It runs for one game.
+    """Play the moves of the NBoard engine that `command` starts in `folder`.
 
-    It forfeits if it dies, moves illegally, or takes `timeout` seconds over a reply.
+    It runs for one game. It forfeits if it dies, moves illegally, or takes `timeout` seconds over
+    a reply.
     """
     if board.moves() == (PASS,):
         return PASS
-    with conversation(board, seat, command, partial(_greeted, depth, timeout), folder) as engine:
+    with conversation(board, seat, command, partial(_greet, depth, timeout), folder) as engine:
         engine.send(f"set game {_game(board, timeout)}")
-        answer = _reply(engine, "go", ANSWER, timeout)
+        answer = engine.ask("go", ANSWER, timeout)
     return ggf.read_move(board.turn, answer[1]).name
 
 
-def _greeted(depth: int, timeout: float, engine: Program) -> Program:
+def _greet(depth: int, timeout: float, engine: Program) -> Program:
     engine.send("nboard 2")
     engine.send(f"set depth {depth}")
-    _reply(engine, "ping 1", PONG, timeout)  # so that no banner is taken for a move
+    engine.ask("ping 1", r"pong\b", timeout)  # so that no banner is taken for a move
     return engine
 
 
-def _reply(engine: Program, command: str, form: re.Pattern[str], seconds: float) -> re.Match[str]:
-    """The first line of this form. Any other is chatter."""
-    return next(filter(None, map(form.match, engine.replies(command, seconds))))
-
-
 def _game(board: Board, timeout: float) -> str:
-    """A game with no moves, since engines differ over passes and Othello needs no history.
+    """The position as a game with no moves, since engines differ on how to write passes.
 
-    An engine with no time left would hurry, so its clock allows nearly `timeout` for this move.
+    An engine with no time left would hurry, so the clock allows nearly `timeout` for this move.
     """
     minutes, seconds = divmod(min(ceil(timeout * max(board.empties // 4, 1)), LONGEST_CLOCK), 60)
     clock = f"TI[{minutes}:{seconds:02}]"

@@ -8,14 +8,15 @@ from itertools import accumulate
 from queue import SimpleQueue
 from threading import Thread
 from time import monotonic
-from typing import Any, ClassVar
+from typing import ClassVar
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from games.othello.board import Board
 from games.othello.notation import PASS
 from games.othello.records import ggf
-from lazytree import MAX, LazytreeError, Result, Turn
+from lazytree import MAX, LazytreeError, Result, State, Turn
+from lazytree.arena import Position
 from lazytree.engines import GameClock, Request, Server
 from lazytree.errors import ForfeitError
 from lazytree.records import on_one_line
@@ -25,8 +26,8 @@ COMMAND = re.compile(r"(set \w+|\w+) ?(.*)", re.DOTALL)
 
 
 @define
-class NBoardServer(Server):
-    """A thread reads the commands ahead, so that `ping` and `quit` can stop a search."""
+class NBoardServer(Server[Board]):
+    """An NBoard engine. A thread reads ahead, so that `ping` and `quit` can stop a search."""
 
     commands: ClassVar = (
         *("nboard", "set depth", "set game", "move", "go"),
@@ -55,7 +56,7 @@ class NBoardServer(Server):
         return iter(waiting.get, None)
 
     def refuse(self, name: str, error: LazytreeError) -> None:
-        if isinstance(error, ForfeitError):  # or the GUI would wait, with nothing to show
+        if isinstance(error, ForfeitError):  # otherwise the GUI would wait with nothing to show
             self.say(f"status the player {on_one_line(error.reason)}")
         else:  # the protocol has no way to refuse
             print(f"lazytree: ignored {name}: {error}", file=sys.stderr)
@@ -63,7 +64,7 @@ class NBoardServer(Server):
     def nboard(self, version: str) -> None:
         self.say("set myname lazytree")
 
-    def learn(self, nothing: str) -> None:
+    def learn(self, argument: str) -> None:
         self.say("learned")
 
     def set_depth(self, depth: str) -> None:
@@ -85,21 +86,22 @@ class NBoardServer(Server):
         board.play((move := ggf.read_move(board.turn, written)).name)
         self._moves += [*passes, move]
 
-    def go(self, nothing: str) -> None:
+    def go(self, argument: str) -> None:
         began, board = monotonic(), self._boards()[-1]
         if board.outcome() is not None:
             self.say("=== PA")
             return
         clock = self._clock(board)
-        _, move, result = self._think(board, clock.share(board) if clock else self.thinker.seconds)
+        seconds = clock.share(board) if clock else self.thinker.seconds
+        _, move, result = self._think(board, Request(seconds))
         value = "" if result is None else _value(result, board.turn)
         self.say(f"=== {_line([move])}/{value}/{monotonic() - began:.2f}")
 
     def hint(self, count: str) -> None:
         board, best, reported = self._boards()[-1], _count(count), []
 
-        def report(result: Result | None) -> None:
-            if result and result.depth != 0 and result not in reported:
+        def report(result: Result) -> None:
+            if result not in reported:  # the second search repeats the depths of the first
                 reported.append(result)
                 depth = "100%" if result.solved else result.depth or len(result.line)
                 for each in result.ranking or [result]:
@@ -109,7 +111,7 @@ class NBoardServer(Server):
             self.say("status thinking")
             # A long solve has nothing to say until it ends, so a brief search goes first.
             for seconds in SECONDS_FOR_HINTS:
-                report(self._think(board, seconds, best=best, report=report).result)
+                self._think(board, Request(seconds, best=best, report=report))
                 if reported and reported[-1].solved:
                     break
         self.say("status")
@@ -118,33 +120,32 @@ class NBoardServer(Server):
         self._stops_obeyed += 1
         self.say(f"pong {number}".strip())
 
-    def analyze(self, nothing: str) -> None:
+    def analyze(self, argument: str) -> None:
         for made, board in reversed(list(enumerate(self._boards()))):
             if self._is_stopped():
                 return
             if (outcome := board.outcome()) is not None:
                 result: Result | None = Result(outcome, ())
             else:
-                result = self._think(board, self.thinker.seconds, made).result
-            if result:  # the GUI plots it as it comes, so here alone it is Black's value
+                result = self._think(board, Request(self.thinker.seconds), made).result
+            if result:  # the GUI plots this value unchanged, so it is from Black's side
                 self.say(f"analysis {made} {_value(result, MAX)}")
 
     def _is_stopped(self) -> bool:
         return self._stops_read > self._stops_obeyed
 
-    def _think(self, board: Board, seconds: float, made: int | None = None, **more: Any) -> Any:
-        request = Request(seconds, self._depth, is_stopped=self._is_stopped, **more)
+    def _think(self, board: Board, request: Request, made: int | None = None) -> Position[State]:
+        request = evolve(request, depth=self._depth, is_stopped=self._is_stopped)
         return self.thinker.move(board, [move.name for move in self._moves[:made]], request)
 
     def _boards(self) -> list[Board]:
         return list(accumulate((each.name for each in self._moves), Board.play, initial=self.start))
 
     def _clock(self, board: Board) -> GameClock | None:
-        """GGF gives `time/increment/extension` for both sides or for each, and each move's time."""
+        """The mover's clock. GGF gives `time/increment/extension`, and the time of each move."""
         written = self._tags.get("TB" if board.turn is MAX else "TW") or self._tags.get("TI", "")
-        main, increment, *_ = (
-            ggf.read_time(part.split(",")[0]) for part in f"{written}/".split("/")
-        )
+        parts = f"{written}/".split("/")
+        main, increment, *_ = (ggf.read_time(part.split(",")[0]) for part in parts)
         taken = (move.seconds for move in self._moves if move.turn is board.turn)
         return reduce(GameClock.after, taken, GameClock(main, increment or 0)) if main else None
 

@@ -1,9 +1,9 @@
-"""Opening books, and how to make one from games or by search."""
+"""Opening books, which say what to play in known positions, and two ways to make one."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
 from heapq import nsmallest
 from itertools import pairwise
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, Self
 
 from attrs import define, evolve, field, frozen
 from more_itertools import consume
-from toolz import identity, keyfilter, valmap
+from toolz import identity, keyfilter, valfilter, valmap
 
 from lazytree.arena.players import (
     Locker,
@@ -57,16 +57,16 @@ from lazytree.storage.files import only_writer, unless_forced
 from lazytree.storage.formats import BOOK_FILE, checksum, is_finite, require_same_settings
 from lazytree.validation import require_state
 
-# --- Opening books: which moves to play in which positions.
-
-MOST_WEIGHT = 1e300  # so that the weights of a page have a finite sum
-MOST_FORMS = 100_000
-KEPT_LINES = 30
-"""So many of the lines that a book rests on go into its sample."""
+MAX_WEIGHT = 1e300  # so that the weights of a position's moves have a finite sum
+MAX_CHECKED_KEYS = 100_000  # so many positions are remembered, to detect two that share a key
+MAX_POSITIONS_PER_PLY = 100_000
+SAMPLE_LINES = 30  # so many lines are stored with a book, to detect a change of the rules
+RECHECKED_PAGES = 200  # so many are searched again before a stored book is resumed
+SECONDS_BETWEEN_SAVES = 5
 
 
 class Entry(NamedTuple):
-    """A move's `weight`, the `games` behind it, and its value or mean outcome, if it has one."""
+    """A move's `weight`, the number of `games` that had it, and any value or mean outcome."""
 
     weight: float
     games: int
@@ -74,7 +74,7 @@ class Entry(NamedTuple):
 
 
 class BookMove(NamedTuple):
-    """A move, the `share` of the time that the book plays it, and the rest of its `Entry`."""
+    """A move, the `share` of the time that the book plays it, and its games and value."""
 
     move: Any
     share: float
@@ -83,45 +83,14 @@ class BookMove(NamedTuple):
 
 
 Page = Mapping[str, Entry]
-"""A position's moves, each under the key of the position that it leads to."""
-
-
-@frozen
-class Keys:
-    """A position's key is the same for every way to it, and for its mirror images.
-
-    Moves go by the keys of their results, so no game has to say how a move is mirrored. Two
-    positions that come to one key here are refused.
-    """
-
-    naming: Naming
-    _forms: dict[str, State] = field(factory=dict)
-
-    def __call__(self, state: State) -> str:
-        key = self.naming(form := stored_form(state))
-        if key in self._forms:
-            require_one_position(form, self._forms[key])
-        elif len(self._forms) < MOST_FORMS:
-            self._forms[key] = form
-        return key
-
-
-def _is_page(page: object) -> bool:
-    def is_entry(entry: object) -> bool:
-        match entry:
-            case [int() | float() as weight, int(), int() | float() | None as value]:
-                is_a_value = not isinstance(value, int) or is_finite(value)  # a win may be infinite
-                return 0 < weight <= MOST_WEIGHT and is_a_value
-        return False
-
-    return isinstance(page, dict) and all(map(is_entry, page.values()))
+"""The book's moves in one position, each under the key of the position that it leads to."""
 
 
 @frozen(repr=False)
 class Book:
-    """The moves worth playing in each of some positions of a `game`, and how it was made.
+    """The moves worth playing in some positions of a `game`, and the `settings` that chose them.
 
-    `book_from_games` and `book_from_search` make one.
+    Make one with `book_from_games` or `book_from_search`.
     """
 
     game: str
@@ -135,22 +104,20 @@ class Book:
         return Naming(self.game, self.classes)
 
     def require_game(self, state: State, holder: object = "the book") -> None:
-        """Refuse a book of another game, or of other rules."""
+        """Refuse a book that was made for another game, or with other rules."""
         require_game(holder, self.game, state)
         self.sample.require(holder, state)
 
     def moves(self, state: State) -> list[BookMove]:
-        """The book's moves in `state`, the likeliest first. Mirror images divide their share."""
+        """The book's moves in `state`, the likeliest first. Symmetric moves split one share."""
         self.require_game(state)
-        key = Keys(self.naming)
+        key = _Keys(self.naming)
         if not (page := self.pages.get(key(state))):
             return []
         results = ((move, key(state.play(move))) for move in state.moves())
         known = [(move, result) for move, result in results if result in page]
-        if (
-            len(images := Counter(result for _, result in known)) < len(page)
-            and state.outcome() is None
-        ):
+        images = Counter(result for _, result in known)
+        if len(images) < len(page) and state.outcome() is None:
             raise StaleError(
                 f"the book was made with other rules: a move of its own cannot be played at "
                 f"{state!r}, so make it again"
@@ -163,12 +130,10 @@ class Book:
         return sorted(moves, key=lambda each: -each.share)
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the book as JSON, whole or not at all."""
-        heading = {"classes": self.classes, "settings": self.settings}
-        pages = dict(sorted(self.pages.items()))
-        BOOK_FILE.save_positions(
-            Path(path), self.game, pages, **heading, sample=self.sample.fields()
-        )
+        """Write the book as JSON, atomically."""
+        header = {"classes": self.classes, "settings": self.settings}
+        header |= {"sample": self.sample.fields()}
+        BOOK_FILE.save_positions(Path(path), self.game, dict(sorted(self.pages.items())), **header)
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -190,6 +155,39 @@ class Book:
         return f"<Book {checksum(self.pages)[:8]} of {len(self):,} positions of {self.game}>"
 
 
+@frozen
+class _Keys:
+    """Gives each position a key, which transpositions and mirror images share.
+
+    A move is stored under the key of the position that it leads to, so a game does not have to say
+    how its moves are mirrored. Two different positions with the same key are refused.
+    """
+
+    naming: Naming
+    _forms: dict[str, State] = field(factory=dict)
+
+    def __call__(self, state: State) -> str:
+        key = self.naming(form := stored_form(state))
+        if key in self._forms:
+            require_one_position(form, self._forms[key])
+        elif len(self._forms) < MAX_CHECKED_KEYS:
+            self._forms[key] = form
+        return key
+
+
+def _is_page(page: object) -> bool:
+    return isinstance(page, dict) and all(map(_is_entry, page.values()))
+
+
+def _is_entry(entry: object) -> bool:
+    match entry:
+        case [int() | float() as weight, int(), float() | None]:  # a win may be infinite
+            return 0 < weight <= MAX_WEIGHT
+        case [int() | float() as weight, int(), int(value)]:
+            return 0 < weight <= MAX_WEIGHT and is_finite(value)
+    return False
+
+
 def _check_with_book(base: Player, book: Book) -> None:
     if not isinstance(book, Book):
         raise PipelineError("write with_book(player, book); Book.load(path) reads a file")
@@ -198,8 +196,8 @@ def _check_with_book(base: Player, book: Book) -> None:
 
 @checked_by(_check_with_book)
 @player
-def with_book(state: State, seat: Seat, base: Player, book: Book) -> Any:
-    """Draw a move from the book by its share, and where the book has none, ask `base`.
+def with_book(state: State, seat: Seat, base: Player, book: Book) -> object:
+    """Play a random move from the book, weighted by its share. Out of the book, ask `base`.
 
     >>> from random import Random
     >>> from games.tictactoe import Board
@@ -213,13 +211,13 @@ def with_book(state: State, seat: Seat, base: Player, book: Book) -> Any:
     return seat.ask(base, state)
 
 
-# --- Making an opening book from games that were played.
+# Books from games
 
 
 def book_from_games(
     start: State, games: Iterable[GameRecord | Moves], *, max_plies: int = 12, min_games: int = 1
 ) -> Book:
-    """The first `max_plies` moves of the games, each weighted by the points that it earned.
+    """A book of the games' first `max_plies` moves, each weighted by the points that it earned.
 
     A game with no result counts as a draw, so a plain list of openings makes a book too.
 
@@ -230,9 +228,9 @@ def book_from_games(
     """
     require_count("max_plies", max_plies)
     require_count("min_games", min_games, least=1)
-    key = Keys(Naming(game_name(start)))
+    key = _Keys(Naming(game_name(start)))
     lines: list[list[str]] = []
-    histories: dict[str, dict[str, History]] = defaultdict(partial(defaultdict, History))
+    statistics = defaultdict[str, dict[str, _MoveStatistics]](lambda: defaultdict(_MoveStatistics))
     for number, game in enumerate(games, start=1):
         try:
             record = record_of(start, game)
@@ -241,25 +239,25 @@ def book_from_games(
             raise
         except LazytreeError as error:
             raise LazytreeError(f"game {number}, {error}") from None
-        if len(lines) < KEPT_LINES and record.opening.position is None:
+        if len(lines) < SAMPLE_LINES and record.opening.position is None:
             lines.append([*record.opening.moves, *record.moves])
-        reached = [*(before for before, _, _ in steps[:1]), *(after for _, _, after in steps)]
-        for before, (name, result) in zip(reached, pairwise(map(key, reached)), strict=False):
+        keys = [key(before) for before, _, _ in steps[:1]] + [key(after) for _, _, after in steps]
+        for (before, _, _), (name, result) in zip(steps, pairwise(keys), strict=True):
             if before.turn is not CHANCE:
-                histories[name][result].add(record, before.turn)
+                statistics[name][result].add(record, before.turn)
 
-    def page(moves: dict[str, History]) -> Page:
-        tried = (each for each in moves.items() if each[1].games >= min_games)
-        return {result: history.entry() for result, history in tried if history.points}
+    def page(moves: dict[str, _MoveStatistics]) -> Page:
+        good = valfilter(lambda move: move.points and move.games >= min_games, moves)
+        return {result: move.entry() for result, move in good.items()}
 
-    pages = {name: kept for name, moves in histories.items() if (kept := page(moves))}
+    pages = {name: kept for name, moves in statistics.items() if (kept := page(moves))}
     settings = {"from": "games", "plies": max_plies, "min_games": min_games}
     return Book(game_name(start), pages, settings, Sample.of(start).with_games(start, lines))
 
 
 @define
-class History:
-    """How one move has fared."""
+class _MoveStatistics:
+    """The results of the games in which one move was played."""
 
     games: int = 0
     points: float = 0
@@ -268,7 +266,7 @@ class History:
 
     def add(self, record: GameRecord, mover: Turn) -> None:
         self.games += 1
-        # A forfeit says nothing of the opening.
+        # A forfeit says nothing about the opening, so it counts as a draw.
         self.points += 0.5 if record.outcome is None else record.points_of(mover)
         self.outcomes += record.outcome is not None
         self.total_outcome += record.outcome or 0
@@ -278,11 +276,7 @@ class History:
         return Entry(self.points, self.games, mean)
 
 
-# --- Making an opening book by search.
-
-POSITION_LIMIT = 100_000
-SECONDS_BETWEEN_SAVES = 5
-REHEARSED = 200
+# Books by search
 
 Line = tuple[str, ...]
 
@@ -298,11 +292,11 @@ def book_from_search(
     progress: Callable[[Iterator[tuple[str, Page]]], Iterable[tuple[str, Page]]] = identity,
     force: bool = False,
 ) -> Book:
-    """The search's move for either side, against every reply, for `max_plies` plies.
+    """A book of the search's moves for both sides, against every reply, for `max_plies` plies.
 
-    A search with a `ranking` gives every move within `slack` of its best. The book is saved at
-    `path` as it grows, and resumed from there if the rules and the search are the same. Any other
-    file is refused, or with `force` replaced.
+    If the search ranks its moves, the book has every move within `slack` of the best. The book is
+    saved at `path` as it grows, and is resumed from there if the rules and the search are the same.
+    Any other file is refused, or replaced if `force` is true.
 
     >>> from games.tictactoe import Board
     >>> from lazytree import tuned
@@ -323,41 +317,50 @@ def book_from_search(
         pages, lines = dict(book.pages), list[Line]()
         book = evolve(book, pages=pages)
 
-        def grown() -> Generator[tuple[str, Page]]:
+        def new_pages() -> Generator[tuple[str, Page]]:
             work = partial(_searched, start, search, slack, book.naming)
             for level in _levels(start, book, max_plies):
-                due = [line for name, line in level.items() if name not in pages]
-                with closing(completed(work, due, executor)) as found:
+                missing = [line for name, line in level.items() if name not in pages]
+                with closing(completed(work, missing, executor)) as found:
                     for name, page, best_line in found:
                         lines.append(best_line)
                         yield name, page
 
         def so_far() -> Book:
-            first_lines = nsmallest(KEPT_LINES, lines, key=lambda line: (len(line), line))
+            first_lines = nsmallest(SAMPLE_LINES, lines, key=lambda line: (len(line), line))
             return evolve(book, sample=book.sample.with_games(start, first_lines))
 
-        with _saving(so_far, path) as save_now_and_then, closing(grown()) as new_pages:
-            for name, page in progress(new_pages):
-                pages[name] = page
-                save_now_and_then()
+        saved_at = monotonic()
+        try:
+            with closing(new_pages()) as found:
+                for name, page in progress(found):
+                    pages[name] = page
+                    if path is not None and monotonic() > saved_at + SECONDS_BETWEEN_SAVES:
+                        so_far().save(path)
+                        saved_at = monotonic()
+        finally:
+            if path is not None and pages:
+                so_far().save(path)
     return so_far()
 
 
 def _resumed(path: Path, fresh: Book, start: State, search: Player, slack: float) -> Book:
-    """The book in the file, if a sample of its pages come out the same again."""
-    (book := Book.load(path)).require_game(start, path)
+    """Load the book, and refuse it unless a sample of its pages come out the same again."""
+    book = Book.load(path)
+    book.require_game(start, path)
     if book.settings.get("from") == "games":
         raise LazytreeError(f"{path} is a book made from games: name another file")
     require_same_settings(path, book.settings, fresh.settings)
     done: dict[str, Line] = {}
     for level in _levels(start, book, MAX_PLIES):
         done |= keyfilter(book.pages.__contains__, level)
-        if not done.keys() >= level.keys() or len(done) >= min(len(book), REHEARSED):
+        if not done.keys() >= level.keys() or len(done) >= min(len(book), RECHECKED_PAGES):
             break
 
     def again() -> Iterator[Answer]:
         for line in done.values():
-            yield Answer(rounded(_searched(start, search, slack, book.naming, line, True)[1]))
+            _, page, _ = _searched(start, search, slack, book.naming, line, rehearsal=True)
+            yield Answer(rounded(page))
 
     if first_change([Answer(rounded(book.pages[name])) for name in done], again) is not None:
         raise StaleError(
@@ -366,38 +369,43 @@ def _resumed(path: Path, fresh: Book, start: State, search: Player, slack: float
     return book if book.sample.games else evolve(book, sample=fresh.sample)
 
 
-Level = dict[tuple[str, Turn], tuple[State, Line]]
-"""The positions at one ply and a way to each, by their key and the side that keeps to the book."""
+_Level = dict[tuple[str, Turn], tuple[State, Line]]
+"""The positions at one ply, each with a line to it, by their key and the side with the book."""
 
 
 def _levels(start: State, book: Book, plies: int) -> Iterator[dict[str, Line]]:
-    """At each ply, the way to each position that needs a page. The next ply follows those pages."""
-    key = Keys(book.naming)
-    level: Level = {(key(start), side): (start, ()) for side in (MAX, MIN)}
+    """For each ply, a line to each position that needs a page, by the position's key.
+
+    A level follows the book's moves from the level above, so add those pages first.
+    """
+    key = _Keys(book.naming)
+    level: _Level = {(key(start), side): (start, ()) for side in (MAX, MIN)}
     for ply in range(plies):
         if ply:
             level = _next_level(level, book, key)
         yield {name: line for (name, side), (at, line) in level.items() if at.turn is side}
 
 
-def _next_level(level: Level, book: Book, key: Keys) -> Level:
-    below: Level = {}
+def _next_level(level: _Level, book: Book, key: _Keys) -> _Level:
+    below: _Level = {}
     for (_, side), (state, line) in level.items():
         moves = [each.move for each in book.moves(state)] if state.turn is side else state.moves()
         for move in moves:
             if (after := state.play(move)).outcome() is None:
                 below.setdefault((key(after), side), (after, (*line, str(move))))
-        if len(below) > POSITION_LIMIT:
-            raise LimitError(f"the book passes {POSITION_LIMIT:,} positions a ply: make it shorter")
+        if len(below) > MAX_POSITIONS_PER_PLY:
+            raise LimitError(
+                f"the book passes {MAX_POSITIONS_PER_PLY:,} positions a ply: make it shorter"
+            )
     return below
 
 
 def _searched(
     start: State, search: Player, slack: float, naming: Naming, line: Line, rehearsal: bool = False
 ) -> tuple[str, Page, Line]:
-    """The key and the page of the position after `line`, and the best line through it."""
-    state, key = replay(start, line), Keys(naming)
-    consume(key(state.play(move)) for move in state.moves())  # no two may share a key
+    """Search the position after `line`, and return its key, its page and its best line."""
+    state, key = replay(start, line), _Keys(naming)
+    consume(key(state.play(move)) for move in state.moves())  # this refuses a shared key
     try:
         with Locker() as locker:
             random = Random(position_name(stored_form(state)))
@@ -411,25 +419,3 @@ def _searched(
         close = close_moves(state, best, slack)
         page = {key(state.play(each.move)): Entry(1, 0, float(each.value)) for each in close}
     return key(state), page, (*line, *map(str, best.line if best else [chosen.move]))
-
-
-@contextmanager
-def _saving(
-    book: Callable[[], Book], path: str | PathLike[str] | None
-) -> Iterator[Callable[[], None]]:
-    if path is None:
-        yield lambda: None
-        return
-    saved = monotonic()
-
-    def save_if_due() -> None:
-        nonlocal saved
-        if monotonic() > saved + SECONDS_BETWEEN_SAVES:
-            book().save(path)
-            saved = monotonic()
-
-    try:
-        yield save_if_due
-    finally:
-        if last := book():
-            last.save(path)

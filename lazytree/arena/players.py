@@ -1,4 +1,4 @@
-"""Players as values. Any pipeline is one, and `@player` makes one that needs a `Seat`."""
+"""Players, which choose moves. Any pipeline is a player, and `@player` makes other kinds."""
 
 from __future__ import annotations
 
@@ -28,37 +28,26 @@ from lazytree.states.written import from_nested
 from lazytree.steps import Stage, run, steps_of
 from lazytree.watching import watching
 
+DEFAULT_SIMULATIONS = 1000
+
 S = TypeVar("S", bound=State)
 T = TypeVar("T")
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
 Settings = ParamSpec("Settings")
 
-
-@frozen(repr=False)
-class SeatedPlayer(Part):
-    """A function and its settings, waiting for a state and a seat."""
-
-    def __attrs_post_init__(self) -> None:
-        if check := getattr(self.function, "check", None):
-            check(*self.args, **dict(self.kwargs))
-
-    def __call__(self, *misplaced: object) -> NoReturn:
-        raise PipelineError(f"{self} needs a seat: write Seat(Random(seed)).ask({self}, state)")
-
-
-Player = Callable[..., Any] | Sequence[Any]
+Player = Callable[..., object] | Sequence[object]
 """A pipeline, any function from a state to a `Result` or a move, or what `@player` makes."""
 
 
 class Locker(ExitStack):
-    """What players keep from one move to the next, such as a process. The game's end closes it."""
+    """Holds what players keep between moves, such as a process, until the game ends."""
 
     def __init__(self) -> None:
         super().__init__()
         self._kept: dict[Hashable, Any] = {}
 
     def keep(self, key: Hashable, opened: Callable[[], AbstractContextManager[T]]) -> T:
-        """What is kept under `key`, which the first call opens."""
+        """The value that is kept under `key`. The first call enters `opened()` to get it."""
         if key not in self._kept:
             self._kept[key] = self.enter_context(opened())
             self.callback(self._kept.pop, key)
@@ -68,14 +57,15 @@ class Locker(ExitStack):
 
 @frozen
 class Seat:
-    """What a player is lent for one move: seeded randomness, and a way to run a pipeline.
+    """The random generator, move history and limits that a player may use for one move.
 
-    It also has the `moves` so far, the game's `locker`, and any limits that a GUI has set.
-    In a `rehearsal`, a stored move is asked for again, to see whether the player has changed.
+    `run` runs a pipeline, `locker` keeps things until the game ends, and `depth` and `seconds` are
+    a GUI's limits. `rehearsal` is true when a stored move is asked for again, to see whether the
+    player has changed.
     """
 
     random: Random
-    run: Callable[[State, Sequence[Any]], Any] = run
+    run: Callable[[State, Sequence[object]], object] = run
     moves: tuple[object, ...] = ()
     locker: Locker = Factory(Locker)
     depth: int | None = None
@@ -83,15 +73,15 @@ class Seat:
     rehearsal: bool = False
 
     def ask(self, player: Player, state: State) -> Any:
-        """The player's choice: a `Result`, or a bare move.
+        """Ask a player for its choice, which is a `Result` or a bare move.
 
-        Where the game hides information, the player gets only its view, and no `moves`.
+        If the game hides information, the player gets only its own view of the state and no moves.
         """
         if isinstance(player, Copy):
             with watching(player):
                 return self.ask(player.pipeline, state)
-        if hasattr(player, "makes"):  # a player or a preset with no settings may go uncalled
-            player = player()  # type: ignore[operator]
+        if hasattr(player, "makes"):  # allow `at_random` as well as `at_random()`
+            return self.ask(player(), state)  # type: ignore[arg-type, operator]
         if self.rehearsal and getattr(player, "is_a_person", False):
             raise UnrepeatableError
         seat = self
@@ -103,9 +93,9 @@ class Seat:
 
 
 def player(
-    function: Callable[Concatenate[S, Seat, Settings], Any],
+    function: Callable[Concatenate[S, Seat, Settings], object],
 ) -> Callable[Settings, SeatedPlayer]:
-    """Let `function(state, seat, *settings)`, which gives a move or a `Result`, be a player.
+    """Make a player from `function(state, seat, *settings)`, which returns a move or a `Result`.
 
     >>> @player
     ... def among_the_first(state, seat, n):
@@ -117,8 +107,20 @@ def player(
     return deferred(function, SeatedPlayer, subjects=2)
 
 
+@frozen(repr=False)
+class SeatedPlayer(Part):
+    """What `@player` makes: a function and its settings, which `Seat.ask` calls with a state."""
+
+    def __attrs_post_init__(self) -> None:
+        if check := getattr(self.function, "check", None):
+            check(*self.args, **dict(self.kwargs))
+
+    def __call__(self, *misplaced: object) -> NoReturn:
+        raise PipelineError(f"{self} needs a seat: write Seat(Random(seed)).ask({self}, state)")
+
+
 def checked_by(check: Callable[..., None]) -> Callable[[F], F]:
-    """Call `check(*settings)` as a player is made. In a game, its error would be a forfeit."""
+    """Call `check(*settings)` when a player is made, so that a bad setting forfeits no game."""
 
     def attach(make: F) -> F:
         vars(make)["check"] = check
@@ -128,6 +130,7 @@ def checked_by(check: Callable[..., None]) -> Callable[[F], F]:
 
 
 def require_player(player: object) -> None:
+    """Refuse anything that cannot choose a move when it is given a state."""
     steps = player if isinstance(player, list | tuple) and player else [player]
     for step in steps:
         require_function(step, "a player", "give a pipeline, a preset, or a function of a state")
@@ -138,12 +141,12 @@ def require_player(player: object) -> None:
         )
 
 
-# --- The random player, and ways to make another player weaker or more varied.
+# Random and weakened players
 
 
 @player
-def at_random(state: Any, seat: Seat) -> Any:
-    """Any legal move, each as likely as the next. Dice fall by their `probability`."""
+def at_random(state: State, seat: Seat) -> object:
+    """Play a uniformly random move. At a chance node, draw the move by its `probability`."""
     return random_move(state, seat.random)
 
 
@@ -154,7 +157,7 @@ def _check_blundering(base: Player, rate: float) -> None:
 
 @checked_by(_check_blundering)
 @player
-def blundering(state: State, seat: Seat, base: Player, rate: float) -> Any:
+def blundering(state: State, seat: Seat, base: Player, rate: float) -> object:
     """Play at random for a share `rate` of the moves, and otherwise as `base` does."""
     return seat.ask(at_random if seat.random.random() < rate else base, state)
 
@@ -166,10 +169,11 @@ def _check_varied(base: Player, slack: float = 0) -> None:
 
 @checked_by(_check_varied)
 @player
-def varied(state: State, seat: Seat, base: Player, slack: float = 0) -> Any:
-    """Play any move within `slack` of the best. `base` needs the driver `BestMoves()`.
+def varied(state: State, seat: Seat, base: Player, slack: float = 0) -> object:
+    """Play a random move among those within `slack` of the best. `base` needs `BestMoves()`.
 
-    Slack is for estimates: it gives up no win that the search saw, and walks into no loss.
+    The slack applies only to estimates, so the player never gives up a win that the search has
+    found, and never chooses a loss that it could avoid.
 
     >>> from random import Random
     >>> from games.tictactoe import Board, open_lines
@@ -189,7 +193,7 @@ def varied(state: State, seat: Seat, base: Player, slack: float = 0) -> Any:
 
 
 def close_moves(state: State, best: Result, slack: float) -> list[Result]:
-    """The ranked moves within `slack` of the best. A win or a loss is close only to its like."""
+    """The ranked moves within `slack` of the best. A win or a loss must equal the best exactly."""
 
     def ending(each: Result) -> tuple[float, int] | None:
         is_won = each.decided and winner(each.value, stated_draw(state))
@@ -199,9 +203,7 @@ def close_moves(state: State, best: Result, slack: float) -> list[Result]:
     return [each for each in alike if best.value - slack <= each.value <= best.value + slack]
 
 
-# --- Two players that know only the rules, and learn the rest by playing games out.
-
-SIMULATIONS = 1000
+# Monte Carlo players
 
 
 def _check_monte_carlo(games: int = 1, policy: Policy | None = None) -> None:
@@ -210,8 +212,8 @@ def _check_monte_carlo(games: int = 1, policy: Policy | None = None) -> None:
 
 @checked_by(_check_monte_carlo)
 @player
-def monte_carlo(state: State, seat: Seat, games: int = 20, policy: Policy | None = None) -> Any:
-    """Play each move out `games` times, and choose the best mean.
+def monte_carlo(state: State, seat: Seat, games: int = 20, policy: Policy | None = None) -> object:
+    """Play `games` random games after each move, and choose the move with the best mean outcome.
 
     >>> from random import Random
     >>> from games.tictactoe import Board
@@ -239,18 +241,20 @@ def uct(
     *,
     seconds: float | None = None,
     **settings: Any,
-) -> Any:
-    """Search by `mcts` with these settings, and keep the subtree from move to move of a game.
+) -> object:
+    """Search by `mcts` with these settings, and reuse the subtree from one move to the next.
 
-    With no limit of its own or from a GUI, it makes 1,000 simulations.
+    If neither the settings nor a GUI give a limit, it runs 1,000 simulations.
 
     >>> from random import Random
     >>> from games.nim import Board
     >>> print(Seat(Random(0)).ask(uct(simulations=500), Board((1, 3))).move)
     2:2
     """
-    limits = {"simulations": SIMULATIONS} if seconds is None and seat.seconds is None else {}
+    limits = (
+        {"simulations": DEFAULT_SIMULATIONS} if seconds is None and seat.seconds is None else {}
+    )
     kept = seat.locker.keep((uct, state.turn), lambda: nullcontext(Subtree()))
-    usual: dict[str, Any] = limits | {"kept": kept, "seed": seat.random.random()}
-    search = mcts(evaluate, **usual | settings)
+    defaults: dict[str, Any] = limits | {"kept": kept, "seed": seat.random.random()}
+    search = mcts(evaluate, **defaults | settings)
     return seat.ask([game_tree, budget(seconds=seconds), search, list, last], state)

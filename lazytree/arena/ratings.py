@@ -1,14 +1,14 @@
-"""Adding game records up into scores and Elo ratings, with their intervals."""
+"""Scores and Elo ratings from game records, with their confidence intervals."""
 
 from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import accumulate, groupby
 from math import inf, log10, sqrt
+from operator import add
 from statistics import fmean
-from typing import Any
 
 from attrs import astuple, field, frozen
 from toolz import last
@@ -16,86 +16,16 @@ from toolz import last
 from lazytree.game import MAX, MIN, Turn
 from lazytree.records.record import GameRecord
 
-# --- Elo ratings, and how far to trust a score or a margin.
-
-Z = 1.959964  # standard errors either side, for 95%
-STEPS = 10**9  # the length of a range must fit in 32 bits in a browser
-
-
-def elo(score: float) -> float:
-    """The lead in rating at which a player is expected to take this share of the points.
-
-    >>> round(elo(0.75)), elo(1)
-    (191, inf)
-    """
-    return -inf if score == 0 else inf if score == 1 else 400 * log10(score / (1 - score))
-
-
-def interval(scores: Counter[float]) -> tuple[float, float]:
-    """A 95% interval for the true mean of independent scores between 0 and 1.
-
-    Like Wilson's, to which it reduces when every score is 0 or 1, it judges each candidate by the
-    variance that the candidate implies. So it stays wide where the sample has none, as at 100%.
-
-    >>> [round(end, 3) for end in interval(Counter({1: 10}))]
-    [0.722, 1.0]
-    """
-    mirrored = Counter({1 - score: times for score, times in scores.items()})
-    return _lowest_mean(scores), 1 - _lowest_mean(mirrored)
-
-
-@frozen
-class Moments:
-    """Enough of some unbounded observations to say how far to trust their mean."""
-
-    count: int = 0
-    total: float = 0
-    squares: float = 0
-
-    @staticmethod
-    def of(values: Sequence[float]) -> Moments:
-        """Values that depend on each other are one observation: their mean."""
-        return Moments(1, fmean(values), fmean(values) ** 2) if values else Moments()
-
-    def __add__(self, other: Moments) -> Moments:
-        return Moments(
-            self.count + other.count, self.total + other.total, self.squares + other.squares
-        )
-
-    @property
-    def error(self) -> float | None:
-        """Half the width of a 95% interval, by the normal approximation."""
-        if self.count < 2:
-            return None
-        variance = max(self.squares - self.total**2 / self.count, 0) / (self.count - 1)
-        return Z * sqrt(variance / self.count)
-
-
-def _lowest_mean(scores: Counter[float]) -> float:
-    """A score test on the empirical likelihood, inverted by bisection."""
-    n = scores.total()
-    mean = sum(score * times for score, times in scores.items()) / n
-
-    def is_plausible(guess: float) -> bool:
-        # The likeliest distribution with the mean `guess` divides each score's frequency by
-        # 1 + tilt * (score - guess), and has the variance (mean - guess) / tilt. At this tilt
-        # the sample is just Z standard errors away, so: is it enough to bring the mean down?
-        tilt = Z**2 / (n * (mean - guess))
-        gaps = ((score - guess, times) for score, times in scores.items())
-        return tilt * guess >= 1 or sum(times * gap / (1 + tilt * gap) for gap, times in gaps) <= 0
-
-    guesses = range(int(mean * STEPS))
-    return bisect_left(guesses, True, key=lambda step: is_plausible(step / STEPS)) / STEPS
-
-
-# --- Adding game records up, round by round.
+Z = 1.959964  # a 95% interval reaches this many standard errors to either side
+GRID = 10**9  # in a browser, the length of a range must fit in 32 bits
 
 
 @frozen(repr=False)
 class Tally:
-    """One side's games. The intervals are for 95%, and take each round as one observation.
+    """One player's results, with 95% confidence intervals.
 
-    Games from one opening are not independent: a lopsided one gives a win and a loss to anybody.
+    Each round counts as one observation, because games that share an opening are not independent:
+    a lopsided opening gives any player one win and one loss.
     """
 
     wins: int = 0
@@ -105,21 +35,24 @@ class Tally:
     _outcomes: int = 0
     _total_margin: float = 0
     _round_scores: Counter[float] = field(factory=Counter, hash=False)
-    _round_margins: Moments = Moments()
+    # The count, the sum and the sum of squares of the rounds' mean margins.
+    _means: int = 0
+    _sum_of_means: float = 0
+    _sum_of_squares: float = 0
 
     @classmethod
     def of_round(cls, games: list[tuple[GameRecord, Turn]]) -> Tally:
-        """The tally of one opening's games, each seen from the side that comes with it."""
+        """The tally of one round, whose games each come with the side that the player had."""
         points = [game.points_of(side) for game, side in games]
         margins = [game.margin * side.sign for game, side in games if game.margin is not None]
         forfeits = sum(game.forfeiter is side for game, side in games)
         wins, draws, losses = map(points.count, (1, 0.5, 0))
-        scores, spread = Counter([fmean(points)]), Moments.of(margins)
-        return cls(wins, draws, losses, forfeits, len(margins), sum(margins), scores, spread)
+        scores, mean = Counter([fmean(points)]), fmean(margins or [0])
+        moments = int(bool(margins)), mean, mean**2
+        return cls(wins, draws, losses, forfeits, len(margins), sum(margins), scores, *moments)
 
     def __add__(self, other: Tally) -> Tally:
-        mine, theirs = astuple(self, recurse=False), astuple(other, recurse=False)
-        return Tally(*(a + b for a, b in zip(mine, theirs, strict=True)))
+        return Tally(*map(add, astuple(self, recurse=False), astuple(other, recurse=False)))
 
     @property
     def games(self) -> int:
@@ -132,13 +65,16 @@ class Tally:
 
     @property
     def margin(self) -> float | None:
-        """The mean lead over a draw, from this side, of the games that ended on the board."""
+        """The player's mean lead over a draw, in the games that were played to the end."""
         return self._total_margin / self._outcomes if self._outcomes else None
 
     @property
     def margin_error(self) -> float | None:
-        """Half the width of the margin's interval, once there are two rounds to tell by."""
-        return self._round_margins.error
+        """Half the width of the margin's interval, by the normal approximation, if it is known."""
+        if (n := self._means) < 2:
+            return None
+        variance = max(self._sum_of_squares - self._sum_of_means**2 / n, 0) / (n - 1)
+        return Z * sqrt(variance / n)
 
     @property
     def elo(self) -> float:
@@ -146,7 +82,7 @@ class Tally:
 
     @property
     def score_interval(self) -> tuple[float, float]:
-        return interval(self._round_scores)
+        return _interval(self._round_scores)
 
     @property
     def elo_interval(self) -> tuple[float, float]:
@@ -158,9 +94,9 @@ class Tally:
         return f"Tally(wins={self.wins}, draws={self.draws}, losses={self.losses}{forfeits})"
 
 
-Tallies = dict[Any, Tally]
+Tallies = dict[Hashable, Tally]
 Headings = Callable[[GameRecord], Iterable[tuple[Hashable, Turn]]]
-"""Under which headings a game counts, and from which side under each."""
+"""A function that gives the keys under which a game is tallied, each with the side to count."""
 
 
 def standings(records: Iterable[GameRecord]) -> Tallies:
@@ -181,17 +117,60 @@ def by_player(game: GameRecord) -> list[tuple[Hashable, Turn]]:
 
 
 def running_tallies(records: Iterable[GameRecord], headings: Headings) -> Iterator[Tallies]:
-    """The tallies before the first round and after each. A game with no round is one alone."""
+    """The tallies before the first round and after each. A game in no round is a round itself."""
 
     def tallied(games: Iterable[GameRecord]) -> Tallies:
-        filed = defaultdict(list)
+        by_heading = defaultdict(list)
         for game in games:
             for heading, side in headings(game) if game.points is not None else ():
-                filed[heading].append((game, side))
-        return {heading: Tally.of_round(each) for heading, each in filed.items()}
+                by_heading[heading].append((game, side))
+        return {heading: Tally.of_round(each) for heading, each in by_heading.items()}
 
     def added(totals: Tallies, more: Tallies) -> Tallies:
         return totals | {key: totals.get(key, Tally()) + tally for key, tally in more.items()}
 
     rounds = (tallied(games) for _, games in groupby(records, lambda game: game.round or object()))
     return accumulate(rounds, added, initial={})
+
+
+# Statistics
+
+
+def elo(score: float) -> float:
+    """The lead in rating at which a player is expected to take this share of the points.
+
+    >>> round(elo(0.75)), elo(1)
+    (191, inf)
+    """
+    return -inf if score == 0 else inf if score == 1 else 400 * log10(score / (1 - score))
+
+
+def _interval(scores: Counter[float]) -> tuple[float, float]:
+    """A 95% confidence interval for the mean of independent scores between 0 and 1.
+
+    It generalises Wilson's interval, which it equals if every score is 0 or 1. Each candidate mean
+    is tested with the variance that it implies, so the interval stays wide even at 100%.
+
+    >>> [round(end, 3) for end in _interval(Counter({1: 10}))]
+    [0.722, 1.0]
+    """
+    mirrored = Counter({1 - score: times for score, times in scores.items()})
+    return _lowest_mean(scores), 1 - _lowest_mean(mirrored)
+
+
+def _lowest_mean(scores: Counter[float]) -> float:
+    """The lower end of the interval: bisection inverts a score test on the empirical likelihood."""
+    n = scores.total()
+    mean = sum(score * times for score, times in scores.items()) / n
+
+    def is_plausible(guess: float) -> bool:
+        # The likeliest distribution with the mean `guess` divides each score's frequency by
+        # 1 + m * (score - guess), where m is a Lagrange multiplier, and so has the variance
+        # (mean - guess) / m. With the m below, the sample is exactly Z standard errors away.
+        # The guess is plausible if that m is large enough to bring the mean down to it.
+        m = Z**2 / (n * (mean - guess))
+        gaps = ((score - guess, times) for score, times in scores.items())
+        return m * guess >= 1 or sum(times * gap / (1 + m * gap) for gap, times in gaps) <= 0
+
+    guesses = range(int(mean * GRID))
+    return bisect_left(guesses, True, key=lambda step: is_plausible(step / GRID)) / GRID

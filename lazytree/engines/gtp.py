@@ -1,4 +1,4 @@
-"""The Go Text Protocol, version 2, from the engine's side and from the controller's."""
+"""The Go Text Protocol, version 2: a client for outside engines, and a server for GUIs."""
 
 from __future__ import annotations
 
@@ -9,15 +9,22 @@ from functools import partial
 from importlib.metadata import version
 from inspect import signature
 from time import monotonic
-from typing import Any, ClassVar
+from typing import ClassVar, TypeVar
 
 from attrs import define, evolve, field
 from more_itertools import flatten
 
 from lazytree.arena.players import Seat, checked_by, player
-from lazytree.engines.client import Program, ProgramError, conversation, located
+from lazytree.engines.client import (
+    TIMEOUT,
+    Command,
+    Program,
+    ProgramError,
+    conversation,
+    require_engine,
+)
 from lazytree.engines.server import GameClock, Request, Server
-from lazytree.errors import ForfeitError, LazytreeError, SetupError, require_amount
+from lazytree.errors import ForfeitError, LazytreeError, SetupError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn
 from lazytree.parts import misfit
 from lazytree.protocols import HasDiagram, has, has_chance
@@ -26,16 +33,82 @@ from lazytree.states.notation import PASS, named_move, player_name, replay, walk
 from lazytree.states.outcomes import draw_value, random_move
 from lazytree.wording import format_value, one_line
 
-# --- The engine's side of the Go Text Protocol, version 2, for any game of Black against White.
-
 IGNORED = re.compile(r"#.*|[\x00-\x08\x0a-\x1f\x7f]")
-ANY_GAME = re.compile(r"(?i)_?(board|state|game|position|rules)s?[0-9]*$")
+GENERIC_SUFFIX = re.compile(r"(?i)_?(board|state|game|position|rules)s?[0-9]*$")
 VERTEX = re.compile(r"[a-z][0-9]+")
+
+Number = TypeVar("Number", int, float)
+Played = tuple[Turn, str]
+
+
+@checked_by(require_engine)
+@player
+def gtp(state: State, seat: Seat, command: Command, timeout: float = TIMEOUT) -> object:
+    """Play the moves of the GTP engine that `command` starts. It runs for one game.
+
+    It forfeits if it dies, resigns, refuses a move, or takes `timeout` seconds over a reply.
+    """
+    if list(state.moves()) == [PASS]:
+        return PASS  # some engines have passed already, and would refuse to move
+    history = _history(state, seat.moves)
+    with conversation(state, seat, command, partial(_Controller, timeout=timeout)) as engine:
+        answer = engine.move(state, history)
+    if str(answer).lower() == "resign":
+        raise ForfeitError(state.turn, "resigned")
+    return answer
+
+
+class _RefusalError(ProgramError):
+    """The engine answered a command with "?"."""
 
 
 @define
-class GtpServer(Server):
-    """A command's method returns the reply, or raises the refusal.
+class _Controller:
+    """The client side of one game. It remembers which moves the engine already knows."""
+
+    program: Program
+    timeout: float
+    told: list[Played] | None = None
+
+    def move(self, state: State, history: list[Played]) -> object:
+        """The legal move that the engine names, or its answer as text if that is no legal move."""
+        if self.told is None or self.told != history[: len(self.told)]:
+            if size := _board_size(state):
+                self.ask(f"boardsize {size}")
+            self.ask("clear_board")
+            self.told = []
+        for turn, move in history[len(self.told) :]:
+            # An engine that passes by itself refuses to be told so.
+            with suppress(_RefusalError) if move == PASS else nullcontext():
+                verb = "roll" if turn is CHANCE else f"play {_colour(state, turn)}"
+                self.ask(f"{verb} {move}")
+        answer = self.ask(f"genmove {_colour(state, state.turn)}")
+        with suppress(LazytreeError):
+            answer = named_move(state, list(state.moves()), answer)
+        self.told = [*history, (state.turn, str(answer))]
+        return answer
+
+    def ask(self, command: str) -> str:
+        """Send a command, and return the first line of the reply."""
+        status, text = self.program.ask(command, "([=?])(.*)", self.timeout).groups()
+        if status == "?":
+            raise _RefusalError(f'refused "{command}": {one_line(text, 80)}')
+        return text.strip()
+
+
+def _history(state: State, moves: Sequence[object]) -> list[Played]:
+    with suppress(LazytreeError, TypeError):
+        steps = list(walk(start := type(state)(), moves))
+        if state == (steps[-1][-1] if steps else start):
+            return [(before.turn, str(move)) for before, move, _ in steps]
+    raise SetupError(
+        "GTP has no way to set up a position: give the opening as moves from the start"
+    )
+
+
+@define
+class GtpServer(Server[State]):
+    """A GTP engine for any game of two sides. A command's method returns its reply, or raises.
 
     >>> from games.othello import Board, weighted_discs
     >>> from lazytree import tuned
@@ -52,7 +125,7 @@ class GtpServer(Server):
         *("time_settings", "time_left", "final_score", "showboard", "list_games", "set_game"),
     )
 
-    _number: str = field(default="", init=False)  # of the command that is being obeyed
+    _id: str = field(default="", init=False)  # the number of the current command, if it has one
     _turns: list[list[str]] = field(factory=list, init=False)  # each command's move, and any pass
     _clocks: dict[Turn, GameClock] = field(factory=dict, init=False)
     _full_clock: GameClock | None = field(default=None, init=False)
@@ -60,7 +133,7 @@ class GtpServer(Server):
 
     def read(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
         for words in filter(None, (IGNORED.sub("", line).split() for line in lines)):
-            self._number = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
+            self._id = words.pop(0) if re.fullmatch("[0-9]+", words[0]) else ""
             yield "".join(words[:1]).lower(), " ".join(words[1:])
 
     def obey(self, name: str, argument: str) -> None:
@@ -68,10 +141,10 @@ class GtpServer(Server):
             raise LazytreeError("unknown command")
         if misfit(signature(command := getattr(self, name)), *argument.split()):
             raise LazytreeError("syntax error")
-        self.say(f"={self._number} {command(*argument.split()) or ''}\n")
+        self.say(f"={self._id} {command(*argument.split()) or ''}\n")
 
     def refuse(self, name: str, error: LazytreeError) -> None:
-        self.say(f"?{self._number} {one_line(error)}\n")
+        self.say(f"?{self._id} {one_line(error)}\n")
 
     def protocol_version(self) -> str:
         return "2"
@@ -92,28 +165,28 @@ class GtpServer(Server):
         """`serve` ends once it has replied."""
 
     def list_games(self) -> str:
-        """Quarry's addition. It takes an engine that lacks it for one of Go."""
-        return title_of(self.start)
+        """An extension of the Quarry GUI, which takes any engine without it for a Go engine."""
+        return _game_title(self.start)
 
     def set_game(self, *words: str) -> None:
-        if _title(" ".join(words)) != title_of(self.start):
+        if _title(" ".join(words)) != _game_title(self.start):
             raise LazytreeError("unsupported game")
 
     def boardsize(self, size: str) -> None:
-        if _number(size, int) != board_size(self.start):
+        if _number(size, int) != _board_size(self.start):
             raise LazytreeError("unacceptable size")
         self.clear_board()
 
     def clear_board(self) -> None:
         self._turns = []
         self.thinker.locker.close()
-        self._wind_the_clocks()
+        self._reset_clocks()
 
     def komi(self, points: str) -> None:
         self._komi = _number(re.sub("^[-+]", "", points), float) * (-1 if points[0] == "-" else 1)
 
     def roll(self, *dice: str) -> str:
-        """Our own addition, for games with dice: take the controller's, or else cast them."""
+        """Our extension for games with dice: play the given roll, or else a random one."""
         state = self._state()
         if state.turn is not CHANCE or state.outcome() is not None:
             raise LazytreeError("no roll is due")
@@ -157,14 +230,13 @@ class GtpServer(Server):
         self._turns.pop()
 
     def time_settings(self, main: str, period: str, moves: str) -> None:
-        """After the main time come periods of so many moves. One of no moves means no limit."""
+        """The main time is followed by periods of so many moves. Zero moves means no limit."""
         self.thinker.get_ready()  # before the controller starts the clocks
         left, seconds, count = _number(main, float), _number(period, float), _number(moves, int)
         is_unlimited = not count and (seconds or not left)
-        self._full_clock = (
-            None if is_unlimited else GameClock(left, overtime=seconds / (count or 1))
-        )
-        self._wind_the_clocks()
+        clock = GameClock(left, overtime=seconds / (count or 1))
+        self._full_clock = None if is_unlimited else clock
+        self._reset_clocks()
 
     def time_left(self, colour: str, seconds: str, moves: str) -> None:
         turn, left, count = self._turn(colour), _number(seconds, float), _number(moves, int)
@@ -176,7 +248,7 @@ class GtpServer(Server):
         if (outcome := self._state().outcome()) is None:
             raise LazytreeError("cannot score")
         lead = outcome - (draw_value(self.start) or 0) - self._komi
-        winner = colour_of(self.start, MAX if lead > 0 else MIN)[0].upper()
+        winner = _colour(self.start, MAX if lead > 0 else MIN)[0].upper()
         return f"{winner}+{format_value(abs(lead))}" if lead else "0"
 
     def showboard(self) -> str:
@@ -187,17 +259,16 @@ class GtpServer(Server):
 
     def _turn(self, colour: str) -> Turn:
         for turn in MAX, MIN:
-            name = colour_of(self.start, turn)
+            name = _colour(self.start, turn)
             if colour.lower() in (name, name[0], player_name(self.start, turn).lower()):
                 return turn
         raise LazytreeError("syntax error")
 
-    def _wind_the_clocks(self) -> None:
+    def _reset_clocks(self) -> None:
         self._clocks = dict.fromkeys((MAX, MIN), self._full_clock) if self._full_clock else {}
 
     def _state(self) -> State:
-        state: State = replay(self.start, flatten(self._turns))
-        return state
+        return replay(self.start, flatten(self._turns))
 
     def _passes_before(self, turn: Turn) -> list[str]:
         """Some controllers send no pass, and just name the same colour again."""
@@ -211,15 +282,15 @@ class GtpServer(Server):
         raise LazytreeError(f"illegal move: it is {player_name(state, state.turn)}'s turn")
 
 
-def title_of(state: State) -> str:
-    """The name of its class, or for one like `Board`, that of its module or package.
+def _game_title(state: State) -> str:
+    """The game's name: that of its class, or for a class such as `Board`, that of its module.
 
     >>> from games.othello import Board6
-    >>> title_of(Board6())
+    >>> _game_title(Board6())
     'Othello'
     """
     parts = game_name(state).split(".")
-    titles = (_title(ANY_GAME.sub("", part)) for part in reversed(parts))
+    titles = (_title(GENERIC_SUFFIX.sub("", part)) for part in reversed(parts))
     return next(filter(None, titles), _title(parts[-1]))
 
 
@@ -227,96 +298,17 @@ def _title(name: str) -> str:
     return "Othello" if re.search("(?i)othello|reversi", name) else name.capitalize()
 
 
-def board_size(state: Any) -> int | None:
+def _board_size(state: State) -> int | None:
     return len(state.diagram().rows) if has(state, HasDiagram) else None
 
 
-def colour_of(state: State, turn: Turn) -> str:
+def _colour(state: State, turn: Turn) -> str:
     """MAX is Black, unless the game calls it White."""
     is_swapped = player_name(state, MAX) == "White"
     return "black" if (turn is MAX) != is_swapped else "white"
 
 
-def _number(text: str, kind: type[float]) -> Any:
+def _number(text: str, kind: type[Number]) -> Number:
     if not re.fullmatch(r"[0-9]{1,10}" if kind is int else r"[0-9]{1,10}\.?[0-9]*|\.[0-9]+", text):
         raise LazytreeError("syntax error")
     return kind(text)
-
-
-# --- An outside engine that speaks the Go Text Protocol, as a player.
-
-PATIENCE = 60
-
-
-def _check(command: str | Sequence[str], timeout: float = PATIENCE) -> None:
-    located(command)
-    require_amount("timeout", timeout)
-
-
-@checked_by(_check)
-@player
-def gtp(state: State, seat: Seat, command: str | Sequence[str], timeout: float = PATIENCE) -> Any:
-    """Play as the program does that `command` starts. It runs for one game.
-
-    It forfeits if it dies, resigns, refuses a move, or takes `timeout` seconds over a reply.
-    """
-    if list(state.moves()) == [PASS]:
-        return PASS  # some engines have passed by themselves, and would refuse the question
-    history = _history(state, seat.moves)
-    with conversation(state, seat, command, partial(Controller, timeout=timeout)) as engine:
-        answer = engine.move(state, history)
-    if str(answer).lower() == "resign":
-        raise ForfeitError(state.turn, "resigned")
-    return answer
-
-
-class RefusalError(ProgramError):
-    pass
-
-
-Played = tuple[Turn, str]
-
-
-@define
-class Controller:
-    """One conversation. It keeps the moves that the engine has been told, or has made."""
-
-    program: Program
-    timeout: float
-    told: list[Played] | None = None
-
-    def move(self, state: State, history: list[Played]) -> Any:
-        """The legal move that the engine names, or else its answer as it stands."""
-        if self.told is None or self.told != history[: len(self.told)]:
-            if size := board_size(state):
-                self.ask(f"boardsize {size}")
-            self.ask("clear_board")
-            self.told = []
-        for turn, move in history[len(self.told) :]:
-            # An engine that passes by itself refuses to be told so.
-            with suppress(RefusalError) if move == PASS else nullcontext():
-                verb = "roll" if turn is CHANCE else f"play {colour_of(state, turn)}"
-                self.ask(f"{verb} {move}")
-        answer = self.ask(f"genmove {colour_of(state, state.turn)}")
-        with suppress(LazytreeError):
-            answer = named_move(state, list(state.moves()), answer)
-        self.told = [*history, (state.turn, str(answer))]
-        return answer
-
-    def ask(self, command: str) -> str:
-        """The first line of the reply. Lines that start with neither = nor ? are chatter."""
-        replies = self.program.replies(command, self.timeout)
-        line = next(line for line in replies if line.startswith(("=", "?")))
-        if line.startswith("?"):
-            raise RefusalError(f'refused "{command}": {one_line(line[1:], 80)}')
-        return line[1:].strip()
-
-
-def _history(state: State, moves: Sequence[object]) -> list[Played]:
-    with suppress(LazytreeError, TypeError):
-        steps = list(walk(start := type(state)(), moves))
-        if state == (steps[-1][-1] if steps else start):
-            return [(before.turn, str(move)) for before, move, _ in steps]
-    raise SetupError(
-        "GTP has no way to set up a position: give the opening as moves from the start"
-    )

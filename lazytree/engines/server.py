@@ -1,4 +1,6 @@
-"""Any player as an engine for a GUI: what the servers of all protocols share."""
+"""What the servers of all protocols share: the command loop, the clock, and limits on a player."""
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -6,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 from threading import Lock
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Generic, Self
 
 from attrs import Factory, define, evolve, field, frozen
 from more_itertools import first, side_effect
@@ -16,7 +18,7 @@ from lazytree.arena.players import Locker, Player, Seat, player
 from lazytree.arena.playing import Position, advance
 from lazytree.counts import Counts
 from lazytree.errors import BudgetError, LazytreeError
-from lazytree.game import State, Watch
+from lazytree.game import GameTree, S, State, Watch
 from lazytree.node import Node
 from lazytree.parts import Fact, Part, has_met, history
 from lazytree.protocols import has_chance, plies_left
@@ -25,20 +27,64 @@ from lazytree.search.limits import Limit, now
 from lazytree.search.ranking import BestMovesAsMet
 from lazytree.search.result import Result
 from lazytree.stages import prune
-from lazytree.steps import run
-from lazytree.tree import Tree
+from lazytree.steps import Pipeline, run
 from lazytree.watching import Observer, Run, inside, watching
 
-# --- One side's clock, and how much of it a move may take.
+USUAL_PLIES_LEFT = 60  # for a game that does not say how long it can last
 
-USUAL_PLIES_LEFT = 60
+
+@define
+class Server(ABC, Generic[S]):
+    """The engine's side of a protocol. Each of its `commands` has a method of the same name."""
+
+    commands: ClassVar[tuple[str, ...]]
+
+    start: S
+    thinker: Thinker
+    _write: Callable[[str], object]
+    _lock: Lock = field(factory=Lock, init=False)
+
+    def serve(self, lines: Iterable[str]) -> None:
+        """Obey each line, until `quit` or the end of the input."""
+        for name, argument in self.read(lines):
+            try:
+                self.obey(name, argument)
+            except LazytreeError as error:
+                self.refuse(name, error)
+            else:
+                if name == "quit":
+                    return
+
+    @abstractmethod
+    def read(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Yield each command's name, in lower case, and the rest of its line."""
+
+    def obey(self, name: str, argument: str) -> None:
+        """Call the command's method. An unknown command is ignored."""
+        if name in self.commands:
+            getattr(self, name.replace(" ", "_"))(argument)
+
+    @abstractmethod
+    def refuse(self, name: str, error: LazytreeError) -> None:
+        """Say, in the protocol's way, that a command failed."""
+
+    def say(self, line: str) -> None:
+        """Send a line, from any thread."""
+        with self._lock:
+            self._write(line)
+
+    @classmethod
+    def opens_with(cls, line: str) -> bool:
+        """Whether a session that starts with this line is in this protocol."""
+        return line.lower().partition(" ")[0] in (name.split()[0] for name in cls.commands)
 
 
 @frozen
 class GameClock:
-    """The seconds `left`, the `increment` after each move, and a move's seconds in `overtime`.
+    """One side's clock: the seconds `left`, the `increment`, and a move's time in `overtime`.
 
-    More time may come after so many `moves`. Each loses a `lag` on its way to the GUI.
+    More time is added after `moves` moves, if that is given. Each move takes `lag` seconds to reach
+    the GUI.
     """
 
     left: float
@@ -48,9 +94,10 @@ class GameClock:
     lag: float = 0.1
 
     def share(self, state: State) -> float:
-        """The seconds for this move: never half of what is left, and more early than late.
+        """The seconds to spend on this move, which are at most half of the main time left.
 
-        A game may say how many `plies_left` it has at most. The last moves need the least thought.
+        Early moves get more, since the last ones need the least search. A game may give its
+        `plies_left`, to say how many moves the time must last for.
 
         >>> from games.othello import Board
         >>> round(GameClock(300).share(Board()))
@@ -62,17 +109,17 @@ class GameClock:
         return share + max(self.overtime - self.lag, 0)
 
     def after(self, seconds: float) -> Self:
+        """The clock after a move that took `seconds`."""
         return evolve(self, left=max(self.left - seconds, 0) + self.increment)
-
-
-# --- Any player at a GUI's request: so deep, so long, so many moves, and stop when told to.
 
 
 @frozen
 class Request:
-    """Limits on one move. `best` asks for a ranking, and `report` hears of each depth.
+    """A GUI's limits on one move. `best` asks for a ranking of that many moves.
 
-    `watch` is a stage for after `game_tree`. If no search finishes, one ply gets `glance` seconds.
+    `report` is called with the result of each depth, and with the final one if that is another.
+    `watch` is a stage to put after `game_tree`. If no search finishes in time, a search of one
+    ply gets `glance` seconds.
     """
 
     GLANCE: ClassVar[float] = 0.05
@@ -89,7 +136,7 @@ class Request:
 
 @frozen
 class Thinker:
-    """A player, and the `seconds` for its moves where a game has no clock."""
+    """Asks a player for moves on behalf of a server. `seconds` is its time if there is no clock."""
 
     player: Player
     seconds: float
@@ -97,8 +144,8 @@ class Thinker:
     locker: Locker = Factory(Locker)
     get_ready: Callable[[], object] = lambda: None  # waits for any warm-up to end
 
-    def move(self, state: State, moves: Sequence[object], request: Request) -> Position:
-        """A legal move, if need be from a glance of one ply. `moves` led to `state`.
+    def move(self, state: State, moves: Sequence[object], request: Request) -> Position[State]:
+        """Choose a legal move within the limits. `moves` are those that led to `state`.
 
         >>> from games.othello import Board, weighted_discs
         >>> from lazytree import alphabeta, game_tree
@@ -106,51 +153,62 @@ class Thinker:
         >>> Thinker(slow, seconds=1).move(Board(), [], Request(seconds=60, depth=4)).result.value
         -2
         """
+        reported = None
+
+        def report(result: Result | None) -> None:
+            nonlocal reported
+            if result and result.depth != 0 and result is not reported:
+                request.report(reported := result)
+
         self.get_ready()
         seat = Seat(self.random, moves=tuple(moves), locker=self.locker)
-        return advance(state, _obeying(self.player, request), seat)
+        position = advance(state, _limited(self.player, evolve(request, report=report)), seat)
+        report(position.result)
+        return position
 
 
 @player
-def _obeying(state: State, seat: Seat, base: Player, request: Request) -> Any:
+def _limited(state: State, seat: Seat, base: Player, request: Request) -> object:
+    """Play as `base` within the request, or else by one ply, or else play the first move."""
     glance = evolve(request, seconds=request.glance, depth=1, nodes=None, is_stopped=lambda: False)
     for each in request, glance:
-        held = partial(_run, each, now() + each.seconds)
+        runner = partial(_run_deepening, each, now() + each.seconds)
         with suppress(BudgetError):
-            choice = evolve(seat, run=held, seconds=each.seconds, depth=each.depth).ask(base, state)
+            limited = evolve(seat, run=runner, seconds=each.seconds, depth=each.depth)
+            choice = limited.ask(base, state)
             if getattr(choice, "depth", None) != 0:
                 return choice
     return first(state.moves())
 
 
-def _run(request: Request, deadline: float, state: State, steps: Sequence[Any]) -> Any:
-    """Run a search of a fixed depth again and again, deeper each time, so that it has a move."""
+def _run_deepening(request: Request, deadline: float, state: State, steps: Pipeline) -> object:
+    """Run a fixed-depth search at depths 1, 2 and so on, so that it has a move when time is up."""
     choice, reached = None, -1
-    with watching(_Clock(request, deadline)):
+    with watching(_RequestLimit(request, deadline)):
         for depth in range(1, DEEPEST + 1):
-            held = _Held(request, state, iteration := Iteration(depth))
+            limiter = _Limiter(request, state, iteration := Iteration(depth))
             try:
-                with watching(held), watching(iteration):
+                with watching(limiter), watching(iteration):
                     found = run(state, steps)
             except BudgetError:
                 if depth == 1:
                     raise
                 break
-            if held.own_depth is None:
+            if limiter.own_depth is None:  # the pipeline has no fixed depth to lower
                 return found
             if iteration.reached <= reached:  # the tree ends there
                 break
             choice, reached = found, iteration.reached
-            if isinstance(found, Result) and held.roots == [state]:
+            if isinstance(found, Result) and limiter.roots == [state]:
                 request.report(choice := iteration.concluded(found))
                 if iteration.is_final:
                     break
-            if depth >= min(held.own_depth, request.depth or DEEPEST):
+            if depth >= min(limiter.own_depth, request.depth or DEEPEST):
                 break
     return choice
 
 
-class _Clock(Limit):
+class _RequestLimit(Limit):
     def __init__(self, request: Request, deadline: float) -> None:
         super().__init__(nodes=request.nodes, seconds=max(deadline - now(), 0))
         self._is_stopped = request.is_stopped
@@ -159,18 +217,18 @@ class _Clock(Limit):
         return super().is_spent() or self._is_stopped()
 
     def on_task(self, counts: Counts) -> None:
-        """A `split` search has no move until it ends, so it is not stopped."""
+        """Do not stop a `split` search, since it has no move until it ends."""
 
 
 @define
-class _Held(Observer):
-    """Holds each step of a pipeline to the request, and its cut to the depth of one iteration."""
+class _Limiter(Observer):
+    """Applies the request to each step of a pipeline, and lowers its depth to the iteration's."""
 
     request: Request
     state: State
     iteration: Iteration
-    own_depth: int | None = None  # of the deepest cut that was lowered
-    roots: list[Any] = Factory(list)  # of the trees that were cut so
+    own_depth: int | None = None  # the greatest depth that was lowered
+    roots: list[State] = Factory(list)  # the roots of the trees whose depth was lowered
     _deepens: bool = False
 
     def on_step(self, step: Part, subject: Any, run: Run) -> Any:
@@ -189,77 +247,29 @@ class _Held(Observer):
             lowered = step.changed(depth=min(depth, self.iteration.depth))
             return self._cut(subject, partial(run, lowered), depth)
         if _searches_to_a_horizon(step) and not _is_declared(subject):
-            # Whatever made the tree may have cut it, at a depth that will show when it is reached.
+            # A plain function may have cut the tree. Its depth will show once it is reached.
             subject = self._cut(subject, prune(self.iteration.depth), DEEPEST)
         return run(step, subject)
 
-    def _deepened(self, step: Part, tree: Tree[Any], run: Run) -> Any:
+    def _deepened(self, step: Part, tree: GameTree, run: Run) -> Iterator[Result]:
         self._deepens = True
         depths = [each for each in (step.setting("depth"), self.request.depth) if each is not None]
-        results = run(step.changed(depth=min(depths, default=None)), tree)
+        results: Iterator[Result] = run(step.changed(depth=min(depths, default=None)), tree)
         is_ours = tree.value.state is self.state
         return side_effect(self.request.report, results) if is_ours else results
 
-    def _cut(self, tree: Tree[Any], cutting: Callable[[Any], Any], own_depth: int) -> Any:
+    def _cut(self, tree: GameTree, cutting: Callable[[GameTree], object], own_depth: int) -> object:
         self.own_depth = max(own_depth, self.own_depth or 0)
         self.roots.append(tree.value.state)
         return inside(self.iteration.cut, tree, cutting)
 
 
 def _searches_to_a_horizon(step: Part) -> bool:
-    """With no evaluator it must reach the end, and one with `simulations` has its own limit."""
+    """A search with no evaluator must reach the end, and one with `simulations` limits itself."""
     has_a_limit = step.takes("simulations")
     return Fact.SEARCHES in step.facts and step.setting("evaluate") is not None and not has_a_limit
 
 
-def _is_declared(tree: Tree[Any]) -> bool:
+def _is_declared(tree: GameTree) -> bool:
+    """Whether every step that made the tree has declared what it does."""
     return has_met(tree, Fact.GROWS) and all(step.facts for step in history(tree))
-
-
-# --- The loop that every protocol shares: read a command, obey it, or say why not.
-
-
-@define
-class Server(ABC):
-    """The engine's side of a protocol. Each of its `commands` is the method of that name."""
-
-    commands: ClassVar[tuple[str, ...]]
-
-    start: Any
-    thinker: Thinker
-    _write: Callable[[str], object]
-    _voice: Lock = field(factory=Lock, init=False)
-
-    def serve(self, lines: Iterable[str]) -> None:
-        """Obey the lines, until `quit` or their end."""
-        for name, argument in self.read(lines):
-            try:
-                self.obey(name, argument)
-            except LazytreeError as error:
-                self.refuse(name, error)
-            else:
-                if name == "quit":
-                    return
-
-    @abstractmethod
-    def read(self, lines: Iterable[str]) -> Iterator[tuple[str, str]]:
-        """Each command's name, in lower case, and the rest of its line."""
-
-    def obey(self, name: str, argument: str) -> None:
-        """Call the command's method. An unknown one is ignored."""
-        if name in self.commands:
-            getattr(self, name.replace(" ", "_"))(argument)
-
-    @abstractmethod
-    def refuse(self, name: str, error: LazytreeError) -> None:
-        """Say, in the protocol's way, that a command failed."""
-
-    def say(self, line: str) -> None:
-        """Send a line, from any thread."""
-        with self._voice:
-            self._write(line)
-
-    @classmethod
-    def opens_with(cls, line: str) -> bool:
-        """Whether a session that starts with this line is in this protocol."""
-        return line.lower().partition(" ")[0] in (name.split()[0] for name in cls.commands)

@@ -1,4 +1,4 @@
-"""Worker processes, and mapping a function over a stream on any executor."""
+"""Worker processes, and mapping a function over a stream on any executor, even if workers die."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import islice
 from multiprocessing import active_children
+from multiprocessing.connection import Connection
 from multiprocessing.context import SpawnContext
 from queue import SimpleQueue
 from threading import Thread
@@ -20,16 +21,18 @@ from typing import Any, TypeVar
 
 from lazytree.errors import LazytreeError, require_count
 
-# --- Local worker processes that are replaced when they die, and never outlive their parent.
+MAX_RUNNING = 256  # tasks that are submitted at once, which bounds the memory
+TRIES = 3
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 class Processes(Executor):
-    """An executor with `jobs` processes. One that dies fails its own task and no other.
+    """An executor with `jobs` processes. One that dies is replaced, and only its own task fails.
 
-    Each starts a fresh Python, so a script needs its `if __name__ == "__main__"`. Leaving the
-    `with` block ends them at once.
+    Each is a fresh Python, so a script needs `if __name__ == "__main__"`. The processes end as soon
+    as the `with` block does, and never outlive their parent.
     """
 
     def __init__(self, jobs: int) -> None:
@@ -37,22 +40,22 @@ class Processes(Executor):
         self._name = f"lazytree-{id(self)}"
         context: Any = SpawnContext()
         context.Process = partial(context.Process, name=self._name)
-        lifeline, self._our_end = context.Pipe(duplex=False)
+        parent, self._our_end = context.Pipe(duplex=False)
         # A death breaks a whole pool, so each worker has its own, and a thread to feed it.
-        self._new_pool = partial(ProcessPoolExecutor, 1, context, _prepare, (lifeline,))
+        self._new_pool = partial(ProcessPoolExecutor, 1, context, _start_worker, (parent,))
         self._feeders = Threads(jobs)
         self._idle: SimpleQueue[Executor] = SimpleQueue()
         for _ in range(jobs):
             self._idle.put(self._new_pool())
 
-    def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
+    def submit(self, fn: Callable[..., T], /, *args: object, **kwargs: object) -> Future[T]:
         return self._feeders.submit(self._run, partial(fn, *args, **kwargs))
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._feeders.shutdown(wait=False, cancel_futures=cancel_futures)
         if cancel_futures:
             self._our_end.close()
-            # A worker that loops in C code holds the GIL, and never sees that its line is cut.
+            # A worker that loops in C code holds the GIL, and never sees the pipe close.
             for worker in (each for each in active_children() if each.name == self._name):
                 worker.kill()
         self._feeders.shutdown(wait)
@@ -74,24 +77,16 @@ class Processes(Executor):
             self._idle.put(pool)
 
 
-def _prepare(lifeline: Any) -> None:
-    def exit_when_it_is_cut() -> None:
+def _start_worker(parent: Connection) -> None:
+    def exit_with_the_parent() -> None:
         with suppress(EOFError, OSError):
-            lifeline.recv()
+            parent.recv()
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's business
-    os.dup2(2, 1)  # and so is what standard output holds
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent handles Ctrl-C
+    os.dup2(2, 1)  # only the parent may write to standard output
     sys.stdout = sys.stderr
-    Thread(target=exit_when_it_is_cut, daemon=True).start()
-
-
-# --- Mapping a function over a stream on any executor, in bounded memory, though workers die.
-
-U = TypeVar("U")
-
-AHEAD = 256
-TRIES = 3
+    Thread(target=exit_with_the_parent, daemon=True).start()
 
 
 def completed(
@@ -100,10 +95,10 @@ def completed(
     executor: Executor | None,
     if_fatal: Callable[[T], U] | None = None,
 ) -> Generator[U]:
-    """`function` of each item, in the order that they finish. With no executor, here and in turn.
+    """Yield `function` of each item, in the order that they finish. With no executor, run here.
 
-    The items and the results must be plain data. An item whose worker dies is tried again, and
-    if that keeps happening, `if_fatal` may give a result in its place.
+    The items and the results must be plain data. An item whose worker dies is tried again. If that
+    keeps happening, `if_fatal(item)` gives its result, or else an error is raised.
     """
     if executor is None:
         yield from (function(item) for item in items)
@@ -117,14 +112,15 @@ def completed(
             future = executor.submit(_call, packed, item)
         except BrokenExecutor:
             raise LazytreeError(
-                "a worker died, and this executor cannot replace it: lazytree.arena.Processes can"
+                "a worker died, and this executor cannot replace it: "
+                "lazytree.parallel.Processes can"
             ) from None
         running[future] = item, tries + 1
         future.add_done_callback(finished.put)
 
     try:
         while True:
-            for item in islice(waiting, AHEAD - len(running)):
+            for item in islice(waiting, MAX_RUNNING - len(running)):
                 start(item, tries=0)
             if not running:
                 return
@@ -142,7 +138,7 @@ def completed(
             future.cancel()
 
 
-def _lost_its_worker(future: Future[Any]) -> bool:
+def _lost_its_worker(future: Future[U]) -> bool:
     error = future.exception()
     return isinstance(error, BrokenExecutor) or type(error).__name__ == "KilledWorker"  # Dask's
 

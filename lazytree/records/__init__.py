@@ -1,4 +1,4 @@
-"""The record of a game, and the parts from which each game makes the readers of its own files."""
+"""Records of games, and the parts from which a game builds readers for its own file formats."""
 
 from lazytree.records.journal import read_records
 from lazytree.records.pgn import (

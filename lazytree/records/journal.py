@@ -1,13 +1,12 @@
-"""A file of games, in JSON Lines: a header, and then a game a line."""
+"""lazytree's own file of games, in JSON Lines: a header, and then one game on each line."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
-from typing import Any, BinaryIO, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from attrs import evolve
 from more_itertools import consume, first
@@ -21,31 +20,32 @@ from lazytree.states.outcomes import draw_value
 from lazytree.storage.files import (
     only_writer,
     require_writable,
+    trying_to,
     unless_forced,
     write_atomically,
 )
-from lazytree.storage.formats import GAMES_FILE, json_line, require_same_settings
+from lazytree.storage.formats import GAMES_FILE, Stored, json_line, require_same_settings
 from lazytree.storage.text import read_lines
 
 T = TypeVar("T")
-
+Entry = GameRecord | RejectedGame
 Settings = Mapping[str, object]
 
 CUT_SHORT = "the last line is cut short"
 
 
 def read_records(path: str | PathLike[str]) -> Iterator[GameRecord]:
-    """The games of a file, lazily and by number. A last line that was cut short is left out.
+    """Read the games lazily, in order of their numbers. An unfinished last line is left out.
 
-    Where files have been joined, the games of each are numbered on from those before.
+    If several files have been joined, the games of each are numbered on from those before it.
     """
     entries = (each for _, each in _entries(Path(path)))
     return _all_or_refused(path, entries, LazytreeError, "is damaged")
 
 
-def replay_records(path: Path, start: State) -> Iterator[GameRecord | RejectedGame]:
-    """Each game of a file, played through from `start`, or what is wrong with it."""
-    draw_value(start)  # a game that needs one is told so once, and not for each line
+def replay_records(path: Path, start: State) -> Iterator[Entry]:
+    """Replay each game of a file from `start`, and yield it or what is wrong with it."""
+    draw_value(start)  # if the game lacks one, say so once and not for each line
     for line, each in _entries(path):
         if isinstance(each, GameRecord):
             each = read_or_reject(
@@ -55,7 +55,7 @@ def replay_records(path: Path, start: State) -> Iterator[GameRecord | RejectedGa
 
 
 def sound_records(path: Path, start: State) -> Iterator[GameRecord]:
-    """The games of a file to go on with. All must replay, or the rules have changed."""
+    """The games of a file that is to be resumed. Any that does not replay raises `StaleError`."""
     entries = replay_records(path, start)
     return _all_or_refused(path, entries, StaleError, "is damaged, or the rules have changed")
 
@@ -76,7 +76,7 @@ def journal(
     require_same_players: Callable[[Iterable[GameRecord]], None],
     force: bool = False,
 ) -> Iterator[Callable[[GameRecord], None]]:
-    """Begin the file, or resume one of the same match, and give the function that appends."""
+    """Begin the file, or resume one of the same match, and yield a function that appends a game."""
     require_room(path)
     with only_writer(path):
         earlier: Iterable[GameRecord] = ()
@@ -88,12 +88,18 @@ def journal(
                 earlier = sound_records(path, start)
         write_records(path, start, settings, earlier)
         with path.open("ab") as file:
-            yield partial(_append, file)
-        write_records(path, start, settings, read_records(path))  # in order, whatever the workers
+
+            def append(game: GameRecord) -> None:
+                with trying_to("write", path):
+                    file.write(json_line(game.fields()))
+                    file.flush()
+
+            yield append
+        write_records(path, start, settings, read_records(path))  # this sorts the games
 
 
 def require_room(path: Path) -> None:
-    """Under the name of another format, the file would only puzzle other programs."""
+    """Refuse a path that is not writable, or whose suffix belongs to another format."""
     if path.suffix.lower() in (".pdn", ".pgn", ".ggf"):
         raise LazytreeError(
             f"cannot keep games in {path}: name a .jsonl file, which `lazytree records` converts"
@@ -102,18 +108,17 @@ def require_room(path: Path) -> None:
 
 
 def read_settings(path: Path, start: State) -> dict[str, Any]:
-    """The settings that the games were played with, if they are games from `start`."""
+    """The settings that the games were played with. Games from another `start` are refused."""
     stored = header(path)
     require_game(path, stored["game"], start)
     if stored["start"] != position_name(start):
         raise LazytreeError(
             f"{path} has games from the position {stored['start']}, not {position_name(start)}"
         )
-    settings: dict[str, Any] = stored["settings"]
-    return settings
+    return dict(stored["settings"])
 
 
-def header(path: Path) -> dict[str, Any]:
+def header(path: Path) -> Stored:
     _, line = first(read_lines(path), (0, ""))
     if stored := _as_a_header(path, line):
         return stored
@@ -121,7 +126,7 @@ def header(path: Path) -> dict[str, Any]:
 
 
 class InOrder(Generic[T]):
-    """Takes things in any order, and gives them by number. It holds only those that came early."""
+    """Takes numbered things in any order and yields them in order, holding only the early ones."""
 
     def __init__(self) -> None:
         self._due = 1
@@ -141,10 +146,7 @@ class InOrder(Generic[T]):
 
 
 def _all_or_refused(
-    path: object,
-    entries: Iterable[GameRecord | RejectedGame],
-    error: type[LazytreeError],
-    fault: str,
+    path: object, entries: Iterable[Entry], error: type[LazytreeError], fault: str
 ) -> Iterator[GameRecord]:
     for each in entries:
         if isinstance(each, GameRecord):
@@ -156,8 +158,8 @@ def _all_or_refused(
             )
 
 
-def _entries(path: Path) -> Iterator[tuple[int, GameRecord | RejectedGame]]:
-    """Each game after its line. Another header, or a number met before, starts a joined file."""
+def _entries(path: Path) -> Iterator[tuple[int, Entry]]:
+    """Each game and its line number. A second header or a repeated number starts a joined file."""
     order = InOrder[tuple[int, GameRecord]]()
     games = rounds = games_before = rounds_before = 0
     for line, each in _lines(path):
@@ -175,7 +177,7 @@ def _entries(path: Path) -> Iterator[tuple[int, GameRecord | RejectedGame]]:
 
 
 def _lines(path: Path) -> Iterator[tuple[int, GameRecord | LazytreeError | None]]:
-    """Each line after its number: as a game, as what is wrong with it, or as None for a header."""
+    """Each line's number, with its game, its error, or None if it is a header."""
     top = header(path)
     for number, line in read_lines(path):
         try:
@@ -201,7 +203,7 @@ def _require_one_run(path: Path) -> None:
             consume(order.add(each.number, None))
 
 
-def _as_a_header(path: Path, line: str) -> dict[str, Any] | None:
+def _as_a_header(path: Path, line: str) -> Stored | None:
     try:
         stored = json.loads(line)
     except (ValueError, RecursionError):
@@ -215,14 +217,6 @@ def _as_a_header(path: Path, line: str) -> dict[str, Any] | None:
 
 def _is_cut_short_of(path: Path, line: bytes) -> bool:
     return path.stat().st_size < len(line) and line.startswith(path.read_bytes().strip())
-
-
-def _append(file: BinaryIO, record: GameRecord) -> None:
-    try:
-        file.write(json_line(record.fields()))
-        file.flush()
-    except OSError as error:
-        raise LazytreeError(f"cannot write {file.name}: {error.strerror}") from None
 
 
 def _header_line(start: State, settings: Settings) -> bytes:

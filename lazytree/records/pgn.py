@@ -1,4 +1,4 @@
-"""PGN and its kin, such as PDN: games that have tags, and then numbered moves."""
+"""PGN and similar formats, such as PDN, in which a game has tags and then numbered moves."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -13,83 +13,240 @@ from lazytree.errors import LazytreeError
 from lazytree.records.record import GameRecord
 from lazytree.storage.text import read_lines
 
-# --- PGN's movetext: numbered moves, and among them the comments, NAGs and variations.
-
 Annotations = Mapping[int, tuple[str, ...]]
 """Such as `"{best}"`, `"$1"` and `"(1. d4 d5)"`, by the number of moves before them."""
 
-COMMENT, NAG, ESCAPE = r"\{[^}]*\}", r"\$[0-9]+|[!?]+", r"(?:\A|\n)%.*"
+TAG_START = r'\[\s*\w+\s+["“]'
+TAG = re.compile(
+    rf"""\[\s*(\w+)\s+["“]                # [Name "
+         ( (?<=") (?:[^"\\]|\\.)*+ | .*? )  # its text, quoted by the standard or carelessly
+         ["”]\s*\]                          # "]
+         (?=\s*(?:{TAG_START}|[^"]*$))      # and then another tag, or no more quotes""",
+    re.VERBOSE,
+)
+STARTS_WITH_A_TAG = re.compile(rf"\s*{TAG_START}")
+BROKEN_TAG = re.compile(r"\s*\[\s*\w[^{}]*")
+STANDARD_TAGS = {
+    name.lower(): name
+    for name in (
+        *("Event", "Site", "Date", "Round", "Black", "Red", "White", "Result"),
+        *("FEN", "SetUp", "GameType", "Variant"),
+    )
+}
+UNKNOWN = "", "?", "*"
+LIKE_MOVES = re.compile(r"\b1\s?\.|[a-z][0-9]|[0-9]-[0-9]|\*$")  # 1. or e4 or 11-15 or *
+OPEN_COMMENT = re.compile(r"\{[^{}]*$")
+ANY_COMMENT = re.compile(r"\{[^}]*\}?|^%.*|(?:;|(?<!\S)#).*")  # in braces, or after % or ; or #
+COMMENT_OR_TAG = re.compile(rf'{ANY_COMMENT.pattern}|(?P<tag>{TAG_START}(?:[^"”\\]|\\.)*+)')
+CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
+
+
+@define
+class TaggedGame:
+    """One game as it is written: the line where it starts, its tags, and its other lines.
+
+    `fault` says what is wrong with it, if anything is.
+    """
+
+    line: int
+    tags: dict[str, str] = Factory(dict)
+    lines: dict[int, str] = Factory(dict)
+    annotations: Annotations = Factory(dict)
+    fault: str | None = None
+
+    @property
+    def is_headed(self) -> bool:
+        """Whether it has any tag, even a broken one."""
+        return bool(self.tags or self.fault)
+
+    def main_line(self, remark: str) -> dict[int, str]:
+        """The lines without their annotations. The sign `remark` starts a comment."""
+        return {at: main_text(line) for at, line in split_annotations(self.lines, remark).items()}
+
+    def parted(self, remark: str, count: Callable[[str], int]) -> "TaggedGame":
+        """The game with its `annotations` moved out of its `lines`. `count` counts moves."""
+        lines = split_annotations(self.lines, remark)
+        main = {at: main_text(line) for at, line in lines.items()}
+        annotations = annotations_by_ply(flatten(lines.values()), count)
+        return evolve(self, lines=main, annotations=annotations)
+
+    def require_whole_tags(self) -> None:
+        """Refuse a game that has a `fault`, such as a broken tag."""
+        if self.fault:
+            raise LazytreeError(self.fault)
+
+    def add_tag(self, name: str, text: str) -> None:
+        """Add a tag. One that is repeated with another text gets a number, as in Date2."""
+        name = _standard_name(name)
+        if self.tags.get(name, "") in (text, *UNKNOWN):
+            self.tags[name] = text
+        elif text not in UNKNOWN:
+            if name in ("Result", "FEN"):
+                self.fault = f"it has two {name} tags that differ"
+            number = len(self.tags) if f"{name}2" in self.tags else 2
+            self.tags[f"{name}{number}"] = text
+            if {"Black2", "White2"} <= self.tags.keys():
+                self.fault = "it has two pairs of players: end a game with no moves with a *"
+
+
+def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
+    """Split a file into games. A new game starts at the first tag after the last one's moves.
+
+    A blank line may end a game that has no moves. Text before the first tag is a game of its own.
+    """
+    return tagged_games(read_lines(path))
+
+
+def tagged_games(lines: Iterable[tuple[int, str]]) -> Iterator[TaggedGame]:
+    """Like `read_tagged`, for lines and their numbers."""
+    game, has_moves, in_a_comment, previous = None, False, False, 0
+    for number, line in lines:
+        after_a_gap, previous = number > previous + 1, number
+        for text in _split_before_tags(line, in_a_comment):
+            expects_tags = game is not None and game.is_headed and not in_a_comment
+            tags, broken, rest = _find_tags(text, expects_tags)
+            name = tags[0][0] if tags else broken.lstrip("[ ").partition(" ")[0]
+            if game and name and (has_moves or _ends_without_moves(game, name, after_a_gap)):
+                yield game
+                game, has_moves, in_a_comment = None, False, False
+            game = game or TaggedGame(number)
+            for tag, value in tags:
+                game.add_tag(tag, re.sub(r'\\(["\\])', r"\1", value))
+            if broken:
+                game.fault = f'the tag {on_one_line(broken[:40])} is not of the form [Name "text"]'
+            elif rest.strip():
+                game.lines[number] = rest
+                rest = "{" + rest if in_a_comment else rest
+                words = ANY_COMMENT.sub("", rest).strip()
+                has_moves |= bool(LIKE_MOVES.search(words) if tags else words)
+                in_a_comment = OPEN_COMMENT.search(rest) is not None
+    if game:
+        yield game
+
+
+def write_tagged(tags: Mapping[str, str], lines: Iterable[str]) -> str:
+    """The text of one game, with these tags above these lines.
+
+    >>> print(write_tagged({"Black": 'A "B"'}, ["1. 11-15 *"]), end="")
+    [Black "A \\"B\\""]
+    1. 11-15 *
+    """
+    named = {_standard_name(re.sub(r"\W|^$", "_", name)): text for name, text in tags.items()}
+    heading = (f'[{name} "{_escaped(text)}"]' for name, text in named.items())
+    return "\n".join([*heading, *lines, ""])
+
+
+def has_a_tag(line: str) -> bool:
+    """Whether the line starts like a tag."""
+    return STARTS_WITH_A_TAG.match(line) is not None
+
+
+def on_one_line(text: str) -> str:
+    """Replace line breaks and control characters by spaces, so that they cannot end a field."""
+    return CONTROLS.sub(" ", text)
+
+
+def _find_tags(text: str, expects_tags: bool) -> tuple[list[tuple[str, str]], str, str]:
+    """The whole tags in the text, any broken tag, and the text without the whole tags."""
+    tags, rest = [], text
+    if has_a_tag(text):
+        tags, rest, expects_tags = TAG.findall(text), TAG.sub("", text), True
+    is_broken = expects_tags and BROKEN_TAG.fullmatch(rest)
+    return tags, rest.strip() if is_broken else "", rest
+
+
+def _ends_without_moves(game: TaggedGame, tag: str, after_a_gap: bool) -> bool:
+    """Whether a game with no moves ends before this tag. A comment may stand for its moves."""
+    if not game.is_headed or (game.lines and "Result" in game.tags):
+        return True
+    occurs_once = _standard_name(tag) in (first(game.tags, None), "Event", "Black", "White")
+    return after_a_gap and occurs_once and _standard_name(tag) in game.tags
+
+
+def _split_before_tags(line: str, in_a_comment: bool) -> list[str]:
+    """Split a line where a tag follows moves, as it does where two files have been joined."""
+    if "[" not in line[1:]:
+        return [line]
+    found = COMMENT_OR_TAG.finditer("{" * in_a_comment + line)
+    cuts = [each.start() - in_a_comment for each in found if each["tag"]]
+    parts = [line[start:end] for start, end in pairwise([0, *cuts, len(line)])]
+    stretches = split_after(parts, lambda part: part.rstrip()[-1:] not in ("]", ""))
+    return ["".join(each) for each in stretches]
+
+
+def _standard_name(name: str) -> str:
+    return STANDARD_TAGS.get(name.lower(), name)
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r'(["\\])', r"\\\1", on_one_line(text))
+
+
+# Movetext: the moves, and the comments, NAGs and variations among them
+
+COMMENT, ESCAPED_LINE = r"\{[^}]*\}", r"(?:\A|\n)%.*"
+NAG = r"\$[0-9]+|[!?]+"  # a numeric annotation glyph, such as $1, or its short form
 NAG_OF = {
-    sign: f"${number}"
-    for number, signs in {
-        7: "*", 10: "=", 13: "∞", 14: "+= +/= ⩲", 15: "=+ =/+ ⩱", 16: "+/- ±", 17: "-/+ ∓",
-        18: "+-", 19: "-+",
-    }.items()
-    for sign in signs.split()
+    "*": "$7", "=": "$10", "∞": "$13", "+-": "$18", "-+": "$19",
+    "+=": "$14", "+/=": "$14", "⩲": "$14", "+/-": "$16", "±": "$16",
+    "=+": "$15", "=/+": "$15", "⩱": "$15", "-/+": "$17", "∓": "$17",
 }  # fmt: skip
 
 
 class Piece(NamedTuple):
-    """A stretch of the main line, and the annotation that follows it, if one does."""
+    """A stretch of the main line, and any annotation that follows it."""
 
     text: str
     annotation: str = ""
 
 
-def pieces(
+def split_annotations(
     lines: Mapping[int, str], remark: str, signs: str | None = None
 ) -> dict[int, list[Piece]]:
-    """The pieces of each line. An annotation belongs to the line on which it starts.
+    """Split each line into pieces. An annotation belongs to the line on which it starts.
 
-    A `remark` makes a comment of the rest of its line, and `signs` finds the main line's others.
+    The sign `remark` turns the rest of its line into a comment. `signs` is a pattern for any other
+    annotations in the main line.
 
-    >>> pieces({7: "e4 (d4) e5 ; even"}, remark=";")[7][:2]
+    >>> split_annotations({7: "e4 (d4) e5 ; even"}, remark=";")[7][:2]
     [Piece(text='e4 ', annotation='(d4)'), Piece(text=' e5 ', annotation='{even}')]
     """
     text = "\n".join(line.rstrip() for line in lines.values())
-    # Hiding the braces that are never closed spares a search to the end from each of them.
+    # Hide the braces that are never closed, or each would start a search to the end of the text.
     before, brace, rest = text.rpartition("}")
     closed = before + brace + rest.replace("{", " ")
-    marks = "|".join([COMMENT, NAG, ESCAPE, f"{re.escape(remark)}.*"])
-
-    def standard(annotation: str) -> str:
-        if annotation.startswith("("):
-            return re.sub(marks, lambda found: standard(found[0]), annotation)
-        return _standard(annotation, remark)
-
-    cut: list[list[Piece]] = [[]]
-    done = 0
-    for start, end in [*_spans(closed, marks, signs), (len(text), len(text))]:
-        *whole, last = text[done:start].split("\n")
-        for each in whole:
-            cut[-1].append(Piece(each))
-            cut.append([])
-        cut[-1].append(Piece(last, standard(closed[start:end])))
-        cut.extend([] for _ in range(text.count("\n", start, end)))
-        done = end
-    return dict(zip(lines, cut, strict=False))
+    by_row: list[list[Piece]] = [[] for _ in range(text.count("\n") + 1)]
+    row = done = 0
+    for start, end in [*_spans(closed, _marks(remark), signs), (len(text), len(text))]:
+        *whole_lines, last = text[done:start].split("\n")
+        for each in whole_lines:
+            by_row[row].append(Piece(each))
+            row += 1
+        by_row[row].append(Piece(last, _standard(closed[start:end], remark)))
+        row, done = row + text.count("\n", start, end), end
+    return dict(zip(lines, by_row, strict=False))
 
 
 def main_text(line: Iterable[Piece]) -> str:
     return " ".join([piece.text for piece in line])
 
 
-def by_ply(game: Iterable[Piece], count: Callable[[str], int]) -> Annotations:
-    """The annotations of a game's pieces, given how to `count` the moves in a text."""
+def annotations_by_ply(game: Iterable[Piece], count: Callable[[str], int]) -> Annotations:
+    """Collect the annotations by the number of moves before them. `count` counts moves."""
     found: dict[int, list[str]] = {}
     ply, passed = 0, []
     for text, annotation in game:
         passed.append(text)
         if annotation:
             ply, passed = ply + count("\n".join(passed)), []
-            # A NAG or a variation is of the move before it. With none, it can only be a comment.
+            # A NAG or a variation refers to the last move, so before any it becomes a comment.
             is_stray = ply == 0 and not annotation.startswith("{")
             found.setdefault(ply, []).append(as_comment(annotation) if is_stray else annotation)
     return {ply: tuple(each) for ply, each in found.items()}
 
 
 def numbered(moves: Sequence[str], annotations: Annotations, first_ply: int = 0) -> list[str]:
-    """The movetext, cut before each move's number. `first_ply` is 0 for the first of pair 1.
+    """The movetext, split before each move number. `first_ply` is 0 at the start of a game.
 
     >>> numbered(["e4", "e5", "Nf3", "Nc6"], {1: ("!", "{best}")})
     ['1. e4! {best}', '1... e5', '2. Nf3 Nc6']
@@ -107,7 +264,7 @@ def numbered(moves: Sequence[str], annotations: Annotations, first_ply: int = 0)
 
 
 def as_comment(text: str) -> str:
-    """The text between braces. PGN cannot quote a brace, so those in it become parentheses.
+    """The text as a comment. PGN cannot escape a brace, so any in the text become parentheses.
 
     >>> as_comment("a {b}")
     '{a (b)}'
@@ -115,8 +272,13 @@ def as_comment(text: str) -> str:
     return "{" + text.replace("{", "(").replace("}", ")") + "}"
 
 
+def _marks(remark: str) -> str:
+    """A pattern for any annotation but a variation."""
+    return "|".join([COMMENT, NAG, ESCAPED_LINE, f"{re.escape(remark)}.*"])
+
+
 def _spans(text: str, marks: str, signs: str | None) -> list[tuple[int, int]]:
-    """Where each annotation starts and ends. A parenthesis with no partner starts none."""
+    """The start and end of each outermost annotation. An unmatched parenthesis is not one."""
     spans: list[tuple[int, int]] = []
     opened: list[tuple[int, int]] = []
     in_a_variation = re.compile(f"{marks}|[()]")
@@ -135,21 +297,22 @@ def _spans(text: str, marks: str, signs: str | None) -> list[tuple[int, int]]:
 
 
 def _standard(mark: str, remark: str) -> str:
-    """A sign as its NAG and a remark as a comment, which every program reads."""
+    """Rewrite a sign as its NAG and a remark as a comment, since every program reads those."""
+    if mark.startswith("("):
+        return re.sub(_marks(remark), lambda inner: _standard(inner[0], remark), mark)
     if mark.startswith(("{", "$", "!", "?")):
         return mark
     if mark in NAG_OF:
         return NAG_OF[mark]
     words = mark.removeprefix(remark).lstrip(";").strip()
-    # The `#` of a mate is no remark, with or without a result after it.
-    is_void = mark.lstrip().startswith("%") or words in ("", "1-0", "0-1")
-    return "" if is_void else as_comment(words)
+    # A `#` with nothing or only a result after it marks a mate, and is not a remark.
+    is_empty = mark.lstrip().startswith("%") or words in ("", "1-0", "0-1")
+    return "" if is_empty else as_comment(words)
 
 
-# --- The tags that give a game's round, and say why it ended when the board does not.
+# The tags that give a game's round, and say how it ended if the board does not
 
-# The values of PGN's Termination tag that end a game, and what the game is then lost or drawn by.
-CAUSES = {
+TERMINATIONS = {  # the values of the Termination tag, and what a game is then lost or drawn by
     "normal": None,
     "abandoned": "abandonment",
     "adjudication": "adjudication",
@@ -159,213 +322,61 @@ CAUSES = {
     "time forfeit": "time forfeit",
 }
 RESIGNED, AGREED = "resigned", "agreed drawn"
-TOO_SLOW = re.compile("took more than|gave no reply")  # as the arena and the engines put it
+TOO_SLOW = "took more than", "gave no reply"  # how the reason for a loss on time begins
 
 
 def tags_of(game: GameRecord) -> dict[str, str]:
-    """The record's Round, and the Termination and Reason of a result that has no `outcome`.
+    """The tags for a record's round, and for how it ended if that was not on the board.
 
     >>> tags_of(GameRecord(round=2, points=0.5, reason="drawn after 9 plies"))
     {'Round': '2', 'Termination': 'adjudication', 'Reason': 'drawn after 9 plies'}
     """
     tags = {} if game.round is None else {"Round": str(game.round)}
     if game.points is not None and game.outcome is None:
-        tags["Termination"] = game.tags["Termination"] if is_ended(game.tags) else _cause(game)
-        tags |= {} if game.reason is None else {"Reason": game.reason}
+        tags["Termination"] = (
+            game.tags["Termination"] if is_ended(game.tags) else _termination(game)
+        )
+        if game.reason is not None:
+            tags["Reason"] = game.reason
     return tags
 
 
 def fields_of(tags: Mapping[str, str], points: float | None = None) -> dict[str, Any]:
-    """The record's `round`, and its `points` and `reason` if it was ended off the board.
+    """The `round` that the tags give, and `points` and `reason` for a game ended off the board.
 
-    A game that has MAX's `points` and no Termination was resigned or agreed drawn.
+    If MAX's `points` are given and there is no Termination, the game was resigned or agreed drawn.
 
     >>> fields_of({"Round": "2", "Termination": "Time forfeit"}, points=1)
     {'round': 2, 'points': 1, 'reason': 'lost by time forfeit'}
     """
     is_a_number = re.fullmatch("0|[1-9][0-9]{,17}", tags.get("Round", ""))
     fields: dict[str, Any] = {"round": int(tags["Round"])} if is_a_number else {}
-    return fields if points is None else fields | {"points": points, "reason": _why(tags, points)}
+    return (
+        fields if points is None else fields | {"points": points, "reason": _reason(tags, points)}
+    )
 
 
 def is_ended(tags: Mapping[str, str]) -> bool:
     """Whether the Termination says that the game is over, whatever the board says."""
-    return tags.get("Termination", "").lower() in CAUSES
+    return tags.get("Termination", "").lower() in TERMINATIONS
 
 
-def is_stopped(tags: Mapping[str, str]) -> bool:
-    """Whether they say, as `tags_of` does, that the result is a referee's."""
+def is_refereed(tags: Mapping[str, str]) -> bool:
+    """Whether a referee ended the game, as `tags_of` shows by adding a Reason."""
     return is_ended(tags) and "Reason" in tags
 
 
-def _cause(game: GameRecord) -> str:
+def _termination(game: GameRecord) -> str:
     if game.reason in (RESIGNED, AGREED):
         return "normal"
     if game.forfeiter is None:
         return "adjudication"
-    return "time forfeit" if TOO_SLOW.match(game.reason or "") else "rules infraction"
+    return "time forfeit" if (game.reason or "").startswith(TOO_SLOW) else "rules infraction"
 
 
-def _why(tags: Mapping[str, str], points: float) -> str:
-    if is_stopped(tags):
+def _reason(tags: Mapping[str, str], points: float) -> str:
+    if is_refereed(tags):
         return tags["Reason"]
-    if cause := CAUSES.get(tags.get("Termination", "").lower()):
+    if cause := TERMINATIONS.get(tags.get("Termination", "").lower()):
         return f"{'drawn' if points == 0.5 else 'lost'} by {cause}"
     return AGREED if points == 0.5 else RESIGNED
-
-
-# --- What PGN and its kin, such as PDN, share: games that open with tags like [Event "Final"].
-
-SIGN = re.compile(r'^\s*\[\s*\w+\s+["“]')
-TAG = re.compile(
-    r"""\[\s*(\w+)\s+["“]
-        ( (?<=") (?:[^"\\]|\\.)*+ | .*? )  # as the standard quotes it, or else as people do
-        ["”]\s*\] (?=\s*(?:\[\s*\w+\s+["“]|[^"]*$))""",
-    re.VERBOSE,
-)
-BROKEN_TAG = re.compile(r"\s*\[\s*\w[^{}]*")
-USUAL_TAGS = {
-    name.lower(): name
-    for name in (
-        *("Event", "Site", "Date", "Round", "Black", "Red", "White", "Result"),
-        *("FEN", "SetUp", "GameType", "Variant"),
-    )
-}
-UNKNOWN = "", "?", "*"
-LIKE_MOVES = re.compile(r"\b1\s?\.|[a-z][0-9]|[0-9]-[0-9]|\*$")
-OPEN_COMMENT = re.compile(r"\{[^{}]*$")
-NO_MOVES = re.compile(r"\{[^}]*\}?|^%.*|(?:;|(?<!\S)#).*")
-ASIDE_OR_TAG = re.compile(rf'{NO_MOVES.pattern}|(?P<tag>\[\s*\w+\s+["“](?:[^"”\\]|\\.)*+)')
-CONTROLS = re.compile("[\0-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]+")
-
-
-@define
-class TaggedGame:
-    """One game as it is written: the line on which it starts, its tags, and its other lines."""
-
-    line: int
-    tags: dict[str, str] = Factory(dict)
-    lines: dict[int, str] = Factory(dict)
-    annotations: Annotations = Factory(dict)
-    fault: str | None = None
-
-    @property
-    def is_headed(self) -> bool:
-        """Whether it has a tag, if only a broken one."""
-        return bool(self.tags or self.fault)
-
-    def main_line(self, remark: str) -> dict[int, str]:
-        """The lines without comments, variations, and whatever follows the sign of a `remark`."""
-        return {at: main_text(line) for at, line in pieces(self.lines, remark).items()}
-
-    def parted(self, remark: str, count: Callable[[str], int]) -> "TaggedGame":
-        """With its main line for `lines`, and the rest as `annotations`. `count` counts moves."""
-        lines = pieces(self.lines, remark)
-        main = {at: main_text(line) for at, line in lines.items()}
-        return evolve(self, lines=main, annotations=by_ply(flatten(lines.values()), count))
-
-    def require_whole_tags(self) -> None:
-        """Refuse a game that has a `fault`, such as a broken tag."""
-        if self.fault:
-            raise LazytreeError(self.fault)
-
-    def add_tag(self, name: str, text: str) -> None:
-        """A tag that comes again with another text is kept under a number, as in Date2."""
-        name = _usual(name)
-        if self.tags.get(name, "") in (text, *UNKNOWN):
-            self.tags[name] = text
-        elif text not in UNKNOWN:
-            if name in ("Result", "FEN"):
-                self.fault = f"it has two {name} tags that differ"
-            self.tags[f"{name}{len(self.tags) if f'{name}2' in self.tags else 2}"] = text
-            if {"Black2", "White2"} <= self.tags.keys():
-                self.fault = "it has two pairs of players: end a game with no moves with a *"
-
-
-def read_tagged(path: str | PathLike[str]) -> Iterator[TaggedGame]:
-    """A game ends where its moves end, so the next starts at the first tag after them.
-
-    A blank line may end a game with no moves. Any text before the file's first tag comes as a game
-    with none.
-    """
-    return tagged_games(read_lines(path))
-
-
-def tagged_games(lines: Iterable[tuple[int, str]]) -> Iterator[TaggedGame]:
-    game, has_moves, in_a_comment, last_line = None, False, False, 0
-    for line, whole in lines:
-        for text in _unglued(whole, in_a_comment):
-            tags, broken, rest = _parts(text, bool(game and game.is_headed and not in_a_comment))
-            name = tags[0][0] if tags else broken.lstrip("[ ").partition(" ")[0]
-            if game is None or (name and (has_moves or _is_over(game, name, line > last_line + 1))):
-                yield from [game] if game else []
-                game, has_moves, in_a_comment = TaggedGame(line), False, False
-            for tag, value in tags:
-                game.add_tag(tag, re.sub(r'\\(["\\])', r"\1", value))
-            if broken:
-                game.fault = f'the tag {on_one_line(broken[:40])} is not of the form [Name "text"]'
-            elif rest.strip():
-                game.lines[line] = rest
-                bare = NO_MOVES.sub("", rest := "{" * in_a_comment + rest).strip()
-                has_moves = has_moves or bool(LIKE_MOVES.search(bare) if tags else bare)
-                in_a_comment = OPEN_COMMENT.search(rest) is not None
-        last_line = line
-    yield from [game] if game else []
-
-
-def write_tagged(tags: Mapping[str, str], lines: Iterable[str]) -> str:
-    """One game's text.
-
-    >>> print(write_tagged({"Black": 'A "B"'}, ["1. 11-15 *"]), end="")
-    [Black "A \\"B\\""]
-    1. 11-15 *
-    """
-    named = {_usual(re.sub(r"\W|^$", "_", name)): text for name, text in tags.items()}
-    heading = (f'[{name} "{_escaped(text)}"]' for name, text in named.items())
-    return "\n".join([*heading, *lines, ""])
-
-
-def has_a_tag(line: str) -> bool:
-    """Whether it starts as a tag does."""
-    return SIGN.match(line) is not None
-
-
-def on_one_line(text: str) -> str:
-    """With a space for each line break or control character, so that it cannot end a field."""
-    return CONTROLS.sub(" ", text)
-
-
-def _parts(text: str, expects_tags: bool) -> tuple[list[tuple[str, str]], str, str]:
-    """The tags that the text has, a broken one, and all that is no whole tag."""
-    if "[" not in text:
-        return [], "", text
-    tags, rest = (TAG.findall(text), TAG.sub("", text)) if SIGN.match(text) else ([], text)
-    is_broken = (expects_tags or SIGN.match(text)) and BROKEN_TAG.fullmatch(rest)
-    return tags, rest.strip() if is_broken else "", rest
-
-
-def _is_over(game: TaggedGame, tag: str, after_a_gap: bool) -> bool:
-    """Whether a game with no moves ends before this tag. A comment may stand for its moves."""
-    if not game.is_headed or (game.lines and "Result" in game.tags):
-        return True
-    is_single = _usual(tag) in (first(game.tags, None), "Event", "Black", "White")
-    return after_a_gap and is_single and _usual(tag) in game.tags
-
-
-def _unglued(line: str, in_a_comment: bool) -> list[str]:
-    """Cut before each tag that follows moves, as joining files with no last line break makes."""
-    if "[" not in line[1:]:
-        return [line]
-    found = ASIDE_OR_TAG.finditer("{" * in_a_comment + line)
-    cuts = [each.start() - in_a_comment for each in found if each["tag"]]
-    parts = [line[start:end] for start, end in pairwise([0, *cuts, len(line)])]
-    stretches = split_after(parts, lambda part: part.rstrip()[-1:] not in ("]", ""))
-    return ["".join(each) for each in stretches]
-
-
-def _usual(name: str) -> str:
-    return USUAL_TAGS.get(name.lower(), name)
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r'(["\\])', r"\\\1", on_one_line(text))

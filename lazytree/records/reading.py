@@ -1,4 +1,4 @@
-"""What every reader and writer of games shares, and conversion between formats."""
+"""What all readers and writers of games share, and conversion from one format to another."""
 
 import pickle
 from collections import Counter
@@ -7,23 +7,23 @@ from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 from more_itertools import countable, repeatfunc, side_effect
 
 from lazytree.errors import LazytreeError
-from lazytree.game import State
+from lazytree.game import S, State
 from lazytree.records.record import GameRecord
 from lazytree.states.naming import position_name
 from lazytree.storage.files import write_atomically
 
-# --- What every reader and writer of games shares. A bad game spoils none of the others.
-
 T = TypeVar("T")
+Written = TypeVar("Written")
+S_contra = TypeVar("S_contra", bound=State, contravariant=True)
 
 
 class RejectedGame(NamedTuple):
-    """Which game of which file does not replay, and why. `line` is where it starts."""
+    """A game of a file that does not replay, and the reason. `line` is where the game starts."""
 
     path: Path
     number: int
@@ -37,10 +37,13 @@ class RejectedGame(NamedTuple):
 
 def read_each(
     path: str | PathLike[str],
-    entries: Iterable[tuple[int | None, Any]],
-    read: Callable[[Any, int], T],
+    entries: Iterable[tuple[int | None, Written]],
+    read: Callable[[Written, int], T],
 ) -> Iterator[T | RejectedGame]:
-    """`read(written, number)` for each line number and what is written there, or its rejection."""
+    """Call `read(written, number)` on each game, which `entries` gives after its line number.
+
+    A game that raises `LazytreeError` becomes a `RejectedGame`, so it spoils none of the others.
+    """
     for number, (line, written) in enumerate(entries, start=1):
         yield read_or_reject(read, written, Path(path), number, line)
 
@@ -48,23 +51,27 @@ def read_each(
 def write_each(
     path: str | PathLike[str], games: Iterable[T], writers: Mapping[str, Callable[[T], str]]
 ) -> None:
-    """Write the whole file or none of it, by the one of the `writers` that its name ends in."""
+    """Write the games atomically, with the one of the `writers` that the suffix of `path` names."""
     if not (write := writers.get(Path(path).suffix.lower())):
         raise LazytreeError(f"cannot write {path}: its name must end in {', '.join(writers)}")
     write_atomically(path, (f"{write(game)}\n".encode(errors="replace") for game in games))
 
 
 def read_or_reject(
-    read: Callable[..., T], written: Any, path: Path, number: int, line: int | None = None
+    read: Callable[[Written, int], T],
+    written: Written,
+    path: Path,
+    number: int,
+    line: int | None = None,
 ) -> T | RejectedGame:
-    """`read(written, number)`, or the rejection that its error amounts to."""
+    """Return `read(written, number)`, or a `RejectedGame` if that raises `LazytreeError`."""
     try:
         return read(written, number)
     except LazytreeError as error:
         return RejectedGame(path, number, line, str(error))
 
 
-# --- Writing games in another format, and finding what that loses by reading them back.
+# Conversion
 
 Facts = dict[str, object]
 
@@ -73,12 +80,21 @@ UNKNOWN = "", "?", "*", "????.??.??"
 KINDS = {"{": "comments", "(": "variations"}
 
 
-def convert(
-    path: str | PathLike[str], start: State, games: Iterable[GameRecord], formats: Any
-) -> Counter[str]:
-    """Write the games by a game's module of `formats`, and count those that lose each thing.
+class Formats(Protocol[S_contra]):
+    """A game's module of file formats."""
 
-    A thing is lost if it does not read back as it was. So no format has to say what it can hold.
+    def read_games(self, path: Path, start: S_contra, /) -> Iterable[GameRecord | RejectedGame]: ...
+    def write_games(
+        self, path: Path, games: Iterable[GameRecord], start: S_contra, /
+    ) -> object: ...
+
+
+def convert(
+    path: str | PathLike[str], start: S, games: Iterable[GameRecord], formats: Formats[S]
+) -> Counter[str]:
+    """Write the games with a module of `formats`, and count how many lose each kind of thing.
+
+    A thing is lost if it does not read back unchanged, so a format need not say what it can hold.
     """
     with TemporaryFile() as notes:  # there may be too many games for the memory
         noted = countable(side_effect(lambda game: pickle.dump(_facts(start, game), notes), games))
@@ -92,19 +108,19 @@ def convert(
             for thing, value in original.items()
             if copy.get(thing) != value
         )
-    # Once a game is missing, nothing tells which copy is of which game.
+    # If a game is missing, the copies no longer line up with the originals.
     missing = noted.items_seen - copies.items_seen
     return Counter({"whole game": missing}) if missing else lost
 
 
-def _read_back(path: Path, start: State, formats: Any) -> Iterator[Facts]:
+def _read_back(path: Path, start: S, formats: Formats[S]) -> Iterator[Facts]:
     with suppress(Exception):  # a user's module need not be able to read all that it writes
         copies = formats.read_games(path, start)
         yield from (_facts(start, each) for each in copies if isinstance(each, GameRecord))
 
 
 def _facts(start: State, game: GameRecord) -> Facts:
-    """What a record says, under the names that a report gives. Its number is only its place."""
+    """What a record holds, under the names that the report of losses uses."""
     optional = {
         "reason": game.reason,
         "names": None if tuple(game.players) in UNNAMED else tuple(game.players),
@@ -124,7 +140,7 @@ def _facts(start: State, game: GameRecord) -> Facts:
 
 
 def _start(start: State, game: GameRecord) -> str | None:
-    """One name for a position, however it is written."""
+    """The name of the starting position, which is the same however it is written."""
     try:
         return position_name(game.opening.root(start))
     except LazytreeError:  # it may be on a board of another size

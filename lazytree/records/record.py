@@ -1,16 +1,16 @@
-"""What is kept of a game, as a value and as one line of JSON."""
+"""The record of a game, as a value and as one line of JSON."""
 
 import json
 from base64 import b64decode, b64encode
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 from math import isclose
+from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 from attrs import evolve, field, frozen
 
 from lazytree.errors import ForfeitError, LazytreeError
-from lazytree.game import MAX, MIN, State, Turn
+from lazytree.game import MAX, MIN, S, State, Turn
 from lazytree.search.result import Result
 from lazytree.states.notation import Moves, move_name, read_moves, read_position, replay, walk
 from lazytree.states.outcomes import draw_value, winner
@@ -20,30 +20,30 @@ from lazytree.wording import format_value, one_line, plain_number
 POINTS: dict[Turn | None, float] = {MAX: 1, None: 0.5, MIN: 0}
 """MAX's points, by the winner."""
 
-SECRETS = "reason", "position", "opening", "moves", "seen"
+SEALED_FIELDS = "reason", "position", "opening", "moves", "seen"
 
 
 class Opening(NamedTuple):
-    """Moves by name, from a `position` in the game's notation, or else from the start."""
+    """Some moves by name, from a `position` in the game's notation, or else from the start."""
 
     position: str | None = None
     moves: tuple[str, ...] = ()
 
-    def root(self, start: State) -> State:
-        """Where its moves begin."""
+    def root(self, start: S) -> S:
+        """The position from which its moves begin."""
         return start if self.position is None else read_position(start, self.position)
 
     def followed_by(self, moves: Iterable[str]) -> "Opening":
-        """With these moves after its own."""
+        """The opening with these moves after its own."""
         return Opening(self.position, (*self.moves, *moves))
 
-    def reached(self, start: State) -> State:
-        """Where they end."""
+    def reached(self, start: S) -> S:
+        """The position after its moves."""
         return replay(self.root(start), self.moves)
 
 
 class Seen(NamedTuple):
-    """What a player's search made of its move: a value from MAX's side, and how far it looked."""
+    """What a player's search found for its move: a value from MAX's side, and the depth."""
 
     value: float
     depth: int
@@ -52,20 +52,20 @@ class Seen(NamedTuple):
     @classmethod
     def of(cls, result: Result) -> "Seen":
         depth = len(result.line) if result.depth is None else result.depth
-        return cls(_number(plain_number(result.value)), depth, result.decided)
+        return cls(_builtin(result.value), depth, result.decided)
 
 
 @frozen(kw_only=True)
 class GameRecord:
-    """One game, with its moves by name, and for each what its player had `seen`.
+    """One game, with its moves by name, and for each move what its player had `seen`.
 
-    `points` are MAX's: 1, 0.5 or 0, or None while the game is unfinished. A game that ended on
-    the board has an `outcome`, one that was stopped has a `reason`, and one that was resigned or
-    agreed drawn has both. The games of a `round` share their opening. `tags` are what else another
-    program's file said, such as its "Event", and `solved` its outcomes under best play, by the
-    number of plies before the position. Its `annotations` go by the same number. They are PGN's
-    comments, NAGs and variations as text, and do not make two records differ.
-    `draw_value` is the game's.
+    `points` are MAX's: 1, 0.5 or 0, or None while the game is unfinished. A game that ended on the
+    board has an `outcome`, one that was stopped has a `reason`, and one that was resigned or agreed
+    drawn has both. The games of a `round` share their opening, and `draw_value` is the game's own.
+
+    The rest comes from other programs' files. `tags` are details such as the "Event". `solved` has
+    outcomes under best play, and `annotations` has PGN's comments, NAGs and variations, both by the
+    number of plies before them. Annotations are ignored when records are compared.
     """
 
     number: int = 1
@@ -83,8 +83,8 @@ class GameRecord:
     annotations: Mapping[int, tuple[str, ...]] = field(factory=dict, eq=False)
 
     @classmethod
-    def of(cls, game: Iterable[Any], **heading: Any) -> Self:
-        """Play out a game from `play`, and keep it. `heading` may give the first four fields.
+    def of(cls, game: Iterable[tuple[State, object, Result | None]], **heading: Any) -> Self:
+        """Finish a game from `play`, and record it. `heading` may give the first four fields.
 
         >>> from games.nim import Board
         >>> from lazytree import tuned
@@ -93,24 +93,25 @@ class GameRecord:
         >>> record.moves, record.points, record.seen[0]
         (('2:1', '1:1', '2:1'), 1, Seen(value=1, depth=3, decided=True))
         """
-        positions: list[Any] = []
+        positions: list[tuple[State, object, Result | None]] = []
         try:
             positions.extend(game)
         except ForfeitError as forfeit:
             heading |= {"points": 1 - POINTS[forfeit.turn], "reason": forfeit.reason}
-        if "draw_value" not in heading and positions[-1].state.outcome() is not None:
-            heading["draw_value"] = draw_value(positions[0].state)
-        moves = [move_name(before.state, each.move) for before, each in pairwise(positions)]
-        seen = tuple(Seen.of(each.result) if each.result else None for each in positions[1:])
-        return cls.ending_in(positions[-1].state, moves, seen=seen, **heading)
+        states, moves, results = zip(*positions, strict=True)
+        if "draw_value" not in heading and states[-1].outcome() is not None:
+            heading["draw_value"] = draw_value(states[0])
+        seen = tuple(Seen.of(result) if result else None for result in results[1:])
+        names = list(map(move_name, states, moves[1:]))
+        return cls.ending_in(states[-1], names, seen=seen, **heading)
 
     @classmethod
     def ending_in(cls, end: State, moves: Sequence[str], **fields: Any) -> Self:
         """The record of the `moves` that led to `end`, with its result if the game is over."""
         if (outcome := end.outcome()) is not None:
             draw = fields["draw_value"] if "draw_value" in fields else draw_value(end)
-            fields |= {"points": POINTS[winner(outcome, draw)], "draw_value": draw}
-            fields |= {"outcome": _number(plain_number(outcome))}
+            points = POINTS[winner(outcome, draw)]
+            fields |= {"points": points, "outcome": _builtin(outcome), "draw_value": draw}
         fields.setdefault("seen", (None,) * len(moves))
         return cls(moves=tuple(moves), **fields)
 
@@ -122,7 +123,7 @@ class GameRecord:
 
     @property
     def margin(self) -> float | None:
-        """By how much MAX did better than a draw. Where outcomes are points, it is those."""
+        """By how much MAX did better than a draw. In a game for points, it is the outcome."""
         return None if self.outcome is None else self.outcome - (self.draw_value or 0)
 
     def points_of(self, side: Turn) -> float:
@@ -133,12 +134,12 @@ class GameRecord:
     def player(self, side: Turn) -> str:
         return self.players[side is MIN]
 
-    def replayed(self, start: State, plies: int | None = None) -> list[tuple[Any, Any, Any]]:
-        """Each move, the opening's too, between the position before it and the one after."""
+    def replayed(self, start: S, plies: int | None = None) -> list[tuple[S, Any, S]]:
+        """The position before, the move and the position after, from the opening on."""
         return list(walk(self.opening.root(start), [*self.opening.moves, *self.moves][:plies]))
 
     def verified(self, start: State) -> Self:
-        """The record, if its moves are legal from `start` and its result follows from them."""
+        """Return the record if its moves are legal and its result follows from them, or raise."""
         steps = self.replayed(start)
         end = steps[-1][-1] if steps else self.opening.root(start)
         if (outcome := end.outcome()) is None:
@@ -151,16 +152,16 @@ class GameRecord:
             raise LazytreeError(f"its outcome is {written}, but its moves give {outcome}")
         if self.reason is not None or self.points != POINTS[winner(outcome, self.draw_value)]:
             raise LazytreeError(f"its points and reason do not fit its outcome, {outcome}")
-        draw = draw_value(start)  # the game may have declared it since
+        draw = draw_value(start)  # the game may have gained one since the record was made
         return evolve(self, points=POINTS[winner(outcome, draw)], draw_value=draw)
 
-    def sealed(self) -> dict[str, Any]:
-        """Its `fields`, with the play in base 64, so that a glance at them shows no secret."""
+    def sealed(self) -> dict[str, object]:
+        """Its `fields`, with the moves in base 64, so that no secret is seen by accident."""
         fields = self.fields()
-        secrets = {name: fields.pop(name) for name in SECRETS}
+        secrets = {name: fields.pop(name) for name in SEALED_FIELDS}
         return fields | {"sealed": b64encode(json.dumps(secrets).encode()).decode()}
 
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, object]:
         """The record as plain data."""
         draw = self.draw_value
         return {
@@ -238,11 +239,12 @@ def _read_seen(stored: object) -> Seen | None:
 
 
 def _read_number(stored: float | str) -> float:
-    """JSON has no infinity, so that is stored as text."""
+    """JSON has no infinity or NaN, so those are stored as text."""
     if stored in ("inf", "-inf", "nan") or (not isinstance(stored, str) and is_finite(stored)):
-        return _number(stored)
+        return float(stored) if isinstance(stored, str) else stored
     raise LazytreeError(f'"{one_line(stored, 40)}" is not the value of a game')
 
 
-def _number(plain: float | str) -> float:
-    return float(plain) if isinstance(plain, str) else plain
+def _builtin(value: float) -> float:
+    """An evaluator's number, which may be a Fraction or numpy's, as an int or a float."""
+    return int(value) if isinstance(value, Integral) else float(value)

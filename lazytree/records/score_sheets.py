@@ -1,4 +1,4 @@
-"""What chess and draughts share on paper: numbered pairs of moves, and then 1-0, 0-1 or 1/2-1/2."""
+"""What chess's PGN and draughts' PDN share: numbered pairs of moves, and a result such as 1-0."""
 
 import re
 from bisect import bisect
@@ -11,17 +11,17 @@ from more_itertools import constrained_batches, flatten, split_when
 from toolz import groupby
 
 from lazytree.errors import LazytreeError
-from lazytree.game import MIN, State
+from lazytree.game import MIN, S, State
 from lazytree.protocols import unclocked
 from lazytree.records.pgn import (
     TaggedGame,
-    by_ply,
+    annotations_by_ply,
     fields_of,
-    is_stopped,
+    is_refereed,
     main_text,
     numbered,
-    pieces,
     read_tagged,
+    split_annotations,
     tags_of,
     write_tagged,
 )
@@ -40,10 +40,10 @@ NUMBER = re.compile(r"(?:^|\s)[0-9]+\s?[.)]+\s*\w{0,2}[0-9]")
 class ScoreSheets:
     """One game's dialect of PGN.
 
-    `read_game` gives a text's moves and the result after them, and `outcomes` says what each result
-    means. `move` finds a move in a line, and `remark` makes a comment of the rest of a tagged
-    game's line. `signs` finds the dialect's other annotations, such as chess's `+-`.
-    `split_position` cuts a line that opens with a FEN into that and its moves.
+    `read_game` splits a text into its moves and its result, and `outcomes` says what each result
+    means. `move` matches a move. `remark` is the sign that starts a comment in a game with tags,
+    and `signs` matches any other annotations, such as chess's `+-`. `split_position` splits a line
+    that starts with a FEN into the FEN and the moves.
     """
 
     read_game: Callable[[str], tuple[list[str], str | None]]
@@ -56,20 +56,23 @@ class ScoreSheets:
     def read(
         self, path: str | PathLike[str], record: Callable[[TaggedGame, int], GameRecord]
     ) -> Iterator[GameRecord | RejectedGame]:
-        """`record(game, number)` for each game of the file: with tags, without, or in a row."""
-        blocks = self.rows(path) or flatten(map(self._set_up, read_tagged(path)))
+        """Yield `record(game, number)` for each game, with or without tags, or in a spreadsheet."""
+        blocks = self.rows(path) or flatten(map(self._split_at_fens, read_tagged(path)))
         games = (game for block in blocks for game in self._games_in(block))
         return read_each(path, ((game.line, game) for game in games), record)
 
     def rows(self, path: str | PathLike[str]) -> Iterator[TaggedGame] | None:
-        """The games of a spreadsheet, or None if the file is none."""
+        """The games of a spreadsheet, or None if the file is not one."""
         rows = read_spreadsheet(path, lambda cell: len(self.move.findall(cell)))
-        return rows and map(self._with_no_title, rows)
+        return rows and map(self._reject_words, rows)
 
     def replayed(
-        self, game: TaggedGame, root: State, name: Callable[[Any], str | None], **fields: Any
+        self, game: TaggedGame, root: S, name: Callable[[S], str | None], **fields: Any
     ) -> GameRecord:
-        """The game from `root`, unclocked if it outlasts a draw. `name` gives a root's notation."""
+        """Replay the game from `root`. `name` gives the notation for a starting position.
+
+        A game that went on after a draw could have been claimed is replayed without that rule.
+        """
         words, result = self.read_game("\n".join(game.lines.values()))
         tagged = self.read_game(game.tags.get("Result", ""))[1]
         recorded = {self.outcomes[each] for each in self.outcomes.keys() & {result, tagged}}
@@ -77,7 +80,7 @@ class ScoreSheets:
             end, moves = _played(root, words)
             outlasts_the_draw = end.outcome() == 0 and any(recorded)
         except LazytreeError:
-            outlasts_the_draw = True  # or else it fails again, at the same move
+            outlasts_the_draw = True  # if not, the second replay raises the same error
         if outlasts_the_draw:
             end, moves = _played(root := unclocked(root), words)
         if end.outcome() is None and len(recorded) > 1:
@@ -97,14 +100,14 @@ class ScoreSheets:
         lines = map(" ".join, batches)
         return write_tagged({**tags, **tags_of(game), "Result": result}, ["", *lines])
 
-    def _with_no_title(self, row: TaggedGame) -> TaggedGame:
-        """Words in place of a row's moves would be skipped, and leave a game with none."""
-        if row.lines and not any(map(self._is_of_the_game, row.lines.values())):
+    def _reject_words(self, row: TaggedGame) -> TaggedGame:
+        """Reject a row with words in place of moves, which would be skipped as a title."""
+        if row.lines and not any(map(self._has_moves, row.lines.values())):
             row.fault = "it has words in place of its moves"
         return row
 
-    def _set_up(self, block: TaggedGame) -> Iterator[TaggedGame]:
-        """Where there are no tags, a FEN is one for the moves on its line, or else those below."""
+    def _split_at_fens(self, block: TaggedGame) -> Iterator[TaggedGame]:
+        """In text with no tags, a FEN starts a game: the moves on its line, or else those below."""
         if block.is_headed:
             yield block
             return
@@ -121,47 +124,52 @@ class ScoreSheets:
         yield game
 
     def _games_in(self, block: TaggedGame) -> Iterator[TaggedGame]:
-        """A result ends a game and move 1 starts one. With no tag or punctuation, a line is one."""
-        cut = pieces(block.lines, self.remark if block.is_headed else "#", self.signs)
+        """Split at each result and each move 1. With no tags or numbers, each line is a game."""
+        cut = split_annotations(block.lines, self.remark if block.is_headed else "#", self.signs)
         lines = {at: main_text(line) for at, line in cut.items()}
-        are_wrapped = block.is_headed or any(map(self._has_punctuation, lines.values()))
+        are_wrapped = block.is_headed or any(map(self._has_number_or_result, lines.values()))
 
-        def is_a_border(before: int, after: int) -> bool:
+        def is_a_boundary(before: int, after: int) -> bool:
             is_marked = self._has_result(lines[before]) or FIRST_NUMBER.match(lines[after])
             return not are_wrapped or bool(is_marked)
 
-        moves = [at for at, line in lines.items() if self._is_of_the_game(DATE.sub("", line))]
-        games = list(split_when(moves, is_a_border)) or [[]] * block.is_headed
+        moves = [at for at, line in lines.items() if self._has_moves(DATE.sub("", line))]
+        games = list(split_when(moves, is_a_boundary)) or [[]] * block.is_headed
         # A line of annotations alone goes with the next moves, or else with the last.
         starts = [game[-1] + 1 for game in games[:-1]]
         kept = sorted([*moves, *(at for at, line in lines.items() if not line.strip())])
         annotated = groupby(lambda at: bisect(starts, at), kept)
         for number, game in enumerate(games):
             heading = block if block.is_headed and number == 0 else TaggedGame(game[0])
-            notes = by_ply(flatten(cut[at] for at in annotated.get(number, [])), self._count)
+            notes = annotations_by_ply(
+                flatten(cut[at] for at in annotated.get(number, [])), self._count
+            )
             yield evolve(heading, lines={at: lines[at] for at in game}, annotations=notes)
 
     def _count(self, text: str) -> int:
         return len(self.read_game(text)[0])
 
-    def _is_of_the_game(self, line: str) -> bool:
-        """Titles and rulers are not. A line of mistyped moves is, so that it rejects its game."""
-        return bool(self.move.search(line)) or self._has_punctuation(line) or not is_title(line)
+    def _has_moves(self, line: str) -> bool:
+        """Whether the line has moves. Mistyped ones count, so that they reject their game."""
+        return (
+            bool(self.move.search(line)) or self._has_number_or_result(line) or not is_title(line)
+        )
 
     def _has_result(self, line: str) -> bool:
         return self.read_game(line)[1] is not None
 
-    def _has_punctuation(self, line: str) -> bool:
+    def _has_number_or_result(self, line: str) -> bool:
         return self._has_result(line) or NUMBER.search(line) is not None
 
 
 def _heading(tags: Mapping[str, str], conceded: int | None) -> dict[str, Any]:
-    """The fields that the tags give, with the outcome of a game that was ended off the board."""
+    """The fields from the tags. `conceded` is the outcome of a game ended off the board."""
     if conceded is None:
         return fields_of(tags)
-    return fields_of(tags, (1 + conceded) / 2) | {"outcome": None if is_stopped(tags) else conceded}
+    outcome = None if is_refereed(tags) else conceded
+    return fields_of(tags, points=(1 + conceded) / 2) | {"outcome": outcome}
 
 
-def _played(root: State, words: list[str]) -> tuple[State, list[str]]:
+def _played(root: S, words: list[str]) -> tuple[S, list[str]]:
     steps = only_reading(root, words)
     return steps[-1][-1] if steps else root, [str(move) for _, move, _ in steps]

@@ -1,1 +1,1 @@
-"""Files that are written whole or not at all, in formats that carry a version."""
+"""Reading and writing files: atomic writes, locks, versioned formats and text encodings."""

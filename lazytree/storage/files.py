@@ -1,4 +1,4 @@
-"""Naming a file, and writing one whole, or not at all, by one run at a time."""
+"""File names, atomic writes, and locks that allow one writer at a time."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -11,26 +11,6 @@ from zlib import crc32
 from lazytree.errors import LazytreeError
 
 
-def at_home(name: str) -> Path:
-    """The path with any `~` spelled out. As in a shell, that of an unknown user stays as it is."""
-    require_file_name(Path(name))
-    return Path(os.path.expanduser(name))  # noqa: PTH111 (`Path.expanduser` would raise)
-
-
-def require_file_name(path: Path) -> None:
-    """Refuse a name that the system cannot even look for."""
-    with suppress(UnicodeEncodeError):
-        if b"\0" not in os.fsencode(path):
-            return
-    raise LazytreeError(f"{str(path)!r} has a character that no file's name may have")
-
-
-def require_writable(path: Path) -> None:
-    """Fail now, and not after the long work whose result is meant for `path`."""
-    with _draft_of(path):
-        pass
-
-
 def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[bytes]) -> None:
     """Write the whole file, or leave the old one as it was."""
     with _draft_of(path := Path(path)) as draft:
@@ -41,24 +21,41 @@ def write_atomically(path: str | os.PathLike[str], content: bytes | Iterable[byt
         draft.replace(path.resolve())
 
 
+def require_writable(path: Path) -> None:
+    """Refuse a path that cannot be written, before any long work is done for it."""
+    with _draft_of(path):
+        pass
+
+
+def at_home(name: str) -> Path:
+    """The path with any `~` expanded. As in a shell, the `~` of an unknown user is left alone."""
+    _require_file_name(Path(name))
+    return Path(os.path.expanduser(name))  # noqa: PTH111 (`Path.expanduser` would raise)
+
+
 def make_folder(path: Path) -> None:
-    require_file_name(path)
-    try:
+    with trying_to("make the folder", path):
         path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise LazytreeError(f"cannot make the folder {path}: {error.strerror}") from None
 
 
 def remove(path: Path) -> None:
-    try:
+    with trying_to("remove", path):
         path.unlink(missing_ok=True)
+
+
+@contextmanager
+def trying_to(verb: str, path: Path) -> Iterator[None]:
+    """Turn an error of the operating system into one of the form "cannot read x: why"."""
+    _require_file_name(path)
+    try:
+        yield
     except OSError as error:
-        raise LazytreeError(f"cannot remove {path}: {error.strerror}") from None
+        raise LazytreeError(f"cannot {verb} {path}: {error.strerror}") from None
 
 
 @contextmanager
 def only_writer(path: Path) -> Iterator[None]:
-    """Hold `path` for a run that may write it later or often. A second run is refused at once."""
+    """Lock `path` for a run that may write it at any time. A second run is refused at once."""
     from filelock import FileLock, Timeout  # it takes as long to import as all of lazytree
 
     require_writable(path)
@@ -71,15 +68,15 @@ def only_writer(path: Path) -> Iterator[None]:
         try:
             yield
         finally:
-            with suppress(OSError):  # on Windows, filelock does this itself
+            with suppress(OSError):  # filelock removes its file only on Windows
                 lock.unlink()
 
 
 @contextmanager
 def unless_forced(force: bool) -> Iterator[None]:
-    """Around the tests of whether a file may be replaced or resumed.
+    """Wrap the checks on whether a file may be replaced or resumed.
 
-    With `force`, a test that fails only ends the block, and the work starts afresh.
+    With `force`, a check that fails only ends the block, and the work starts afresh.
     """
     try:
         yield
@@ -91,12 +88,17 @@ def unless_forced(force: bool) -> Iterator[None]:
 
 @contextmanager
 def _draft_of(path: Path) -> Iterator[Path]:
-    """A folder of its own beside the file, since a temporary file would be for its owner only."""
-    require_file_name(path)
-    try:
+    """A draft in a temporary folder beside `path`. A temporary file would be owner-only."""
+    with trying_to("write", path):
         if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
             raise LazytreeError(f"cannot write {path}: it is a folder, or read-only")
         with TemporaryDirectory(".tmp", ".lazytree-", path.resolve().parent) as folder:
             yield Path(folder, "draft")
-    except OSError as error:
-        raise LazytreeError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _require_file_name(path: Path) -> None:
+    """Refuse a name that the operating system cannot handle, such as one with a zero byte."""
+    with suppress(UnicodeEncodeError):
+        if b"\0" not in os.fsencode(path):
+            return
+    raise LazytreeError(f"{str(path)!r} has a character that no file's name may have")

@@ -1,4 +1,4 @@
-"""Stored files: JSON that names its format and its version."""
+"""The formats of stored files, which are JSON that gives the name and version of its format."""
 
 import gzip
 import json
@@ -14,7 +14,7 @@ from typing import Any
 from attrs import frozen
 
 from lazytree.errors import LazytreeError, LimitError, StaleError
-from lazytree.storage.files import require_file_name, write_atomically
+from lazytree.storage.files import trying_to, write_atomically
 from lazytree.storage.text import decoded
 
 MAX_BYTES = 500_000_000
@@ -25,9 +25,9 @@ Stored = dict[str, Any]
 
 @frozen
 class Format:
-    """A kind of file, and the command that makes one. A name that ends in .gz is compressed.
+    """A kind of file, and the command that makes one. A .gz file is compressed.
 
-    Each of the `migrations` takes what one version stored to the next, from version 1 on.
+    Each of the `migrations` converts the data of one version to the next, starting at version 1.
     """
 
     name: str
@@ -49,7 +49,8 @@ class Format:
         is_compressed = path.suffix.lower() == ".gz"
         write_atomically(path, gzip.compress(content, mtime=0) if is_compressed else content)
 
-    def load(self, path: Path) -> dict[str, Any]:
+    def load(self, path: Path) -> Stored:
+        """Read a file of this format, in any version up to the current one."""
         foreign = LazytreeError(f"{path} is not a {self.name}; `{self.command}` makes one")
         content = self._content(path)
         if self.name not in content:
@@ -63,25 +64,23 @@ class Format:
         return self.migrated(path, stored)
 
     def save_positions(
-        self, path: Path, game: str, positions: Mapping[str, Any], **more: object
+        self, path: Path, game: str, positions: Mapping[str, object], **more: object
     ) -> None:
-        """A file that says something of each position of a game, with a checksum."""
+        """Save an entry for each of some positions of a game, with a checksum."""
         self.save(path, game=game, **more, sha256=checksum(game, positions), positions=positions)
 
-    def load_positions(self, path: Path, is_entry: Callable[[Any], bool]) -> dict[str, Any]:
-        stored = self.load(path)
-        game, positions = stored.get("game"), stored.get("positions")
-        are_named = isinstance(game, str) and isinstance(stored.get("classes"), bool)
-        if not (are_named and isinstance(positions, dict)):
-            raise self.damaged(path, "damaged: its header is malformed")
-        if not all(map(is_entry, positions.values())):
-            raise self.damaged(path, "damaged: a position is malformed")
-        if stored.get("sha256") != checksum(game, positions):
-            raise self.damaged(path, "damaged: its checksum does not match")
-        return stored
+    def load_positions(self, path: Path, is_entry: Callable[[object], bool]) -> Stored:
+        match stored := self.load(path):
+            case {"game": str(game), "classes": bool(), "positions": dict(positions)}:
+                if not all(map(is_entry, positions.values())):
+                    raise self.damaged(path, "damaged: a position is malformed")
+                if stored.get("sha256") != checksum(game, positions):
+                    raise self.damaged(path, "damaged: its checksum does not match")
+                return stored
+        raise self.damaged(path, "damaged: its header is malformed")
 
     def migrated(self, path: Path, stored: Stored) -> Stored:
-        """What a file of any earlier version holds, as this version would have stored it."""
+        """Convert the data of any earlier version to the current one."""
         if type(version := stored.get("version")) is not int or version < 1:
             raise self.damaged(path, "damaged: its header is malformed")
         if version > self.version:
@@ -100,18 +99,16 @@ class Format:
         return LazytreeError(f"{path} is {how}; make it again with `{self.command}`")
 
     def _content(self, path: Path) -> str:
-        require_file_name(path)
         too_large = LimitError(f"{path} passes a {self.name}'s limit of {MAX_BYTES:,} bytes")
-        try:
+        with trying_to("read", path):
             if path.stat().st_size > MAX_BYTES:
                 raise too_large
             content = path.read_bytes() if path.is_file() else b""
-            if content.startswith(GZIP):
-                content = gzip.open(BytesIO(content)).read(MAX_BYTES + 1)  # noqa: SIM115
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise self.damaged(path, f"damaged or cut short: {error}") from None
-        except OSError as error:
-            raise LazytreeError(f"cannot read {path}: {error.strerror}") from None
+        if content.startswith(GZIP):
+            try:
+                content = gzip.GzipFile(fileobj=BytesIO(content)).read(MAX_BYTES + 1)
+            except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+                raise self.damaged(path, f"damaged or cut short: {error}") from None
         if len(content) > MAX_BYTES:
             raise too_large
         return decoded(content)
@@ -134,7 +131,7 @@ def require_same_settings(
 
 
 def is_finite(number: float) -> bool:
-    """JSON as Python reads it has NaN, infinities, and whole numbers too large for a float."""
+    """Whether it fits a float. Python's JSON also reads NaN, infinities and huge integers."""
     return abs(number) <= sys.float_info.max
 
 
@@ -143,27 +140,27 @@ def json_line(fields: Mapping[str, object]) -> bytes:
 
 
 def checksum(*content: object) -> str:
-    """Of the content, not of the bytes, so that an editor may lay the file out anew."""
+    """A checksum of the data and not of its bytes, so that an editor may reformat the file."""
     return sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
 
 
 def ordered_checksum(data: object) -> str:
-    """Its keys stay in their order: those that are numbers would sort otherwise once read back."""
+    """A checksum that keeps the order of keys, since numeric keys are read back as text."""
     return checksum(json.dumps(data))
 
 
-# --- Every format that lazytree stores. Each version of each has a sample among the tests.
+# The formats and their migrations. tests/samples has a file in each version of each.
 
-CODE = re.compile(r"pipeline \d+|from|features|exact|rival|teacher|horizon|evaluator")
+FUNCTION_SETTINGS = re.compile(r"pipeline \d+|from|features|exact|rival|teacher|horizon|evaluator")
 """The settings that name a function. Version 1 put a checksum of its bytecode after each."""
 
 
-def _without_bytecode(settings: Any) -> Any:
+def _without_bytecode(settings: object) -> object:
     if not isinstance(settings, dict):
         return settings
     return {
         key: re.sub(", checksum [0-9a-f]{12}$", "", value)
-        if CODE.fullmatch(key) and isinstance(value, str)
+        if FUNCTION_SETTINGS.fullmatch(key) and isinstance(value, str)
         else value
         for key, value in settings.items()
         if key != "rules"

@@ -1,7 +1,6 @@
 """Whatever an outside engine replies, it moves, forfeits, or is refused."""
 
 import sys
-from contextlib import suppress
 from random import Random
 
 import pytest
@@ -27,9 +26,9 @@ class Scripted(Program):
     def __init__(self, lines):
         self.lines, self.send, self.close = iter(lines), len, list
 
-    def receive(self, deadline):
-        with suppress(StopIteration):
-            return next(self.lines)[:LONGEST_LINE].strip()
+    def replies(self, command, seconds):
+        for line in self.lines:
+            yield line[:LONGEST_LINE].strip()
         raise ProgramError("exited")
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from games.chess import Board, shannon_a, uci
-from games.chess.uci_options import settings
+from games.chess.uci_options import option_commands
 from lazytree import LazytreeError
 from lazytree.arena import at_random, match, play
 from lazytree.errors import ForfeitError, SetupError
@@ -89,7 +89,7 @@ OFFERED = [
     ],
 )
 def test_an_option_goes_out_as_the_engine_spells_it(wanted, sent):
-    assert settings(OFFERED, wanted) == [f"setoption name {each}" for each in sent]
+    assert option_commands(OFFERED, wanted) == [f"setoption name {each}" for each in sent]
 
 
 @pytest.mark.parametrize(
@@ -106,7 +106,7 @@ def test_an_option_goes_out_as_the_engine_spells_it(wanted, sent):
 )
 def test_a_value_that_does_not_fit_its_option_is_refused(wanted, fault):
     with pytest.raises(SetupError, match=fault):
-        settings(OFFERED, wanted)
+        option_commands(OFFERED, wanted)
 
 
 def test_a_missing_program_is_refused_before_any_game():

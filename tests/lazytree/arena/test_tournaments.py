@@ -110,7 +110,6 @@ def test_a_game_without_end_is_drawn_at_the_limit():
         ({"timeout": -1}, "timeout must be"),
         ({"players": [first_move, first_move]}, "players by name"),
         ({"players": {"alone": first_move}}, "two or more"),
-        ({"players": PLAIN | {"b": [threading.Lock().__eq__, tuned(threading.Lock())]}}, "copied"),
         ({"openings": ["b1", "b1 b1"]}, 'opening 2: move 2: "b1" is not legal'),
         ({"openings": "b1"}, "must be a list"),
         ({"openings": ["XXXX/XXXX/XXXX/XXXX X"]}, "the game is over"),
@@ -119,6 +118,11 @@ def test_a_game_without_end_is_drawn_at_the_limit():
 def test_bad_settings_are_refused(settings, cause):
     with pytest.raises(LazytreeError, match=cause):
         games(**settings)
+
+
+def test_a_player_that_cannot_be_copied_fails_before_any_game():
+    with pytest.raises(TypeError, match="cannot pickle"):
+        tournament(nim.Board(), PLAIN | {"b": [threading.Lock().__eq__, tuned(threading.Lock())]})
 
 
 def test_each_game_is_in_the_file_before_it_is_handed_on(tmp_path):
@@ -136,7 +140,7 @@ def test_a_file_cut_anywhere_resumes_to_the_same_bytes(tmp_path):
 
 
 def test_a_resumed_run_plays_only_what_is_missing(tmp_path, monkeypatch):
-    monkeypatch.setattr("lazytree.arena.tournaments.MOST_GAMES", 1)
+    monkeypatch.setattr("lazytree.arena.tournaments.REPLAYED_GAMES", 1)
     path, asked = tmp_path / "games", []
 
     def noted(state):

@@ -103,7 +103,7 @@ def test_leaving_the_block_ends_a_worker_that_loops_in_c_code():
 
 def test_a_pool_that_cannot_replace_a_worker_is_reported():
     pool = ProcessPoolExecutor(1, get_context("spawn"))
-    with pool, pytest.raises(LazytreeError, match=r"cannot replace it: lazytree\.arena\.Processes"):
+    with pool, pytest.raises(LazytreeError, match=r"replace it: lazytree\.parallel\.Processes"):
         against_the_first_move(dies, pool)
 
 
