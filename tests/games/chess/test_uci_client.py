@@ -9,6 +9,7 @@ from games.chess.uci_options import option_commands
 from lazytree import LazytreeError
 from lazytree.arena import at_random, match, play
 from lazytree.errors import ForfeitError, SetupError
+from tests.lazytree.engines.clocks import hurry
 
 
 @pytest.fixture
@@ -45,10 +46,12 @@ def test_the_engine_is_told_its_options_its_limit_and_the_moves_so_far(mock, tmp
         ("e2e5", 60, "illegal move 'e2e5'"),
         ("(none)", 60, "illegal move"),
         ("dies", 60, "exited with code 1: out of memory"),
-        ("hangs", 1, "gave no reply"),
+        ("hangs", 30, 'gave no reply to "go movetime 100" in 30.1 s'),
     ],
 )
-def test_a_faulty_engine_forfeits(mock, answer, timeout, reason):
+def test_a_faulty_engine_forfeits(mock, monkeypatch, answer, timeout, reason):
+    if "no reply" in reason:
+        hurry(monkeypatch, "go")
     with pytest.raises(ForfeitError, match=reason):
         list(play(Board(), mock(answer, timeout=timeout), at_random()))
 

@@ -11,6 +11,7 @@ from lazytree.arena import at_random, play
 from lazytree.cli.main import main
 from lazytree.errors import ForfeitError
 from lazytree.records import read_records
+from tests.lazytree.engines.clocks import hurry
 
 MOCK = [sys.executable, "-S", str(Path(__file__).with_name("mock_engine.py"))]
 AFTER_F5 = "8 -------- -------- -------- ---O*--- ---***-- -------- -------- -------- O"
@@ -58,10 +59,12 @@ def test_our_own_engine_plays_a_whole_game_with_passes_as_it_does_directly():
         (["=== A1/0/0"], 60, "illegal move 'a1'"),
         (["=== PA"], 60, "illegal move 'pass'"),
         ([], 60, "exited with code 1: cannot open data/eval.dat"),
-        (["status still thinking"], 0.5, "gave no reply"),
+        (["status still thinking"], 30, 'gave no reply to "go" in 30 s'),
     ],
 )
-def test_a_faulty_engine_forfeits(mock, answers, timeout, reason):
+def test_a_faulty_engine_forfeits(mock, monkeypatch, answers, timeout, reason):
+    if "no reply" in reason:
+        hurry(monkeypatch, "go")
     with pytest.raises(ForfeitError, match=reason):
         list(islice(play(Board(), mock(*answers, timeout=timeout), at_random()), 3))
 

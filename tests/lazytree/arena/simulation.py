@@ -1,9 +1,10 @@
 """Matches between A and B whose true strengths are known."""
 
+from functools import cache
 from math import log10
 from statistics import fmean
 
-from lazytree.arena import standings
+from lazytree.arena import Tally, standings
 from lazytree.records import GameRecord
 
 
@@ -13,6 +14,11 @@ def records(pairs):
         yield GameRecord(round=round, players=("A", "B"), points=as_first)
         for points in as_second:
             yield GameRecord(round=round, players=("B", "A"), points=1 - points)
+
+
+@cache
+def round_tally(pair):
+    return standings(records([pair]))["A"]
 
 
 def coverage(random, lead, pairs, bias, draws, matches):
@@ -33,7 +39,7 @@ def coverage(random, lead, pairs, bias, draws, matches):
 
     def interval():
         played = [(game(lead + f), game(lead - f)) for f in random.choices(favours, k=pairs)]
-        return standings(records(played))["A"].elo_interval
+        return sum(map(round_tally, played), Tally()).elo_interval
 
     score = fmean(expected(lead + favour) for favour in favours)
     truth = 400 * log10(score / (1 - score))

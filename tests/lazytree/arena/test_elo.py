@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lazytree.arena import standings
+from lazytree.arena import Tally, standings
 from lazytree.records import GameRecord
-from tests.lazytree.arena.simulation import coverage, records
+from tests.lazytree.arena.simulation import coverage, records, round_tally
 
 
 def tally(pairs):
@@ -43,6 +43,11 @@ def test_elo_follows_the_logistic_scale(score, elo):
 def test_the_interval_covers_a_known_strength_19_times_in_20(lead, pairs, bias, draws):
     # Three standard errors of 600 matches are 2.7%.
     assert 0.923 < coverage(Random(0), lead, pairs, bias, draws, matches=600) < 0.977
+
+
+def test_the_standings_are_the_sum_of_the_rounds_as_the_simulation_assumes():
+    pairs = [(1, 0.5), (0, 0), (1, 0.5), (1, 1)]
+    assert tally(pairs) == sum(map(round_tally, pairs), Tally())
 
 
 def test_a_clean_sweep_has_one_finite_end_that_grows_with_the_games():

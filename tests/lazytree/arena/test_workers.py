@@ -30,6 +30,11 @@ def file_of(path, executor):
     return path.read_bytes()
 
 
+@pytest.fixture(scope="module")
+def serial_file(tmp_path_factory):
+    return file_of(tmp_path_factory.mktemp("serial") / "games", None)
+
+
 def against_the_first_move(player, executor, **settings):
     players = {"one": player, "other": first_move}
     return list(tournament(othello.Board4(), players, games=6, executor=executor, **settings))
@@ -43,16 +48,16 @@ def lazytree(*args, cwd):
 @pytest.mark.parametrize(
     "kind", [Processes, ThreadPoolExecutor, lambda n: ProcessPoolExecutor(n, get_context("spawn"))]
 )
-def test_one_seed_gives_the_same_file_on_any_executor(tmp_path, kind):
+def test_one_seed_gives_the_same_file_on_any_executor(tmp_path, kind, serial_file):
     with kind(2) as executor:
-        assert file_of(tmp_path / "parallel", executor) == file_of(tmp_path / "serial", None)
+        assert file_of(tmp_path / "parallel", executor) == serial_file
 
 
-def test_dask_gives_the_same_records_and_replaces_a_dead_worker(cluster, tmp_path):
+def test_dask_gives_the_same_records_and_replaces_a_dead_worker(cluster, tmp_path, serial_file):
     """One test, so that one process starts the cluster."""
     with cluster.get_client() as client:
         executor = client.get_executor(pure=False)
-        assert file_of(tmp_path / "dask", executor) == file_of(tmp_path / "serial", None)
+        assert file_of(tmp_path / "dask", executor) == serial_file
         survivors = against_the_first_move(dies_once(str(tmp_path / "died")), executor)
         assert survivors == against_the_first_move(at_random(), None)
         assert {each.reason for each in against_the_first_move(spins, executor, timeout=0.2)} == {
@@ -123,12 +128,21 @@ def test_a_search_and_a_book_are_the_same_on_processes():
         )
 
 
+TOURNAMENT = "tournament", "othello4", "random", "alphabeta:depth=1", "tuned:nodes=9", "--games=40"
+
+
+@pytest.fixture(scope="module")
+def uninterrupted(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("whole")
+    return lazytree(*TOURNAMENT, "--output", "whole", cwd=folder), (folder / "whole").read_bytes()
+
+
 @pytest.mark.parametrize("jobs", ["1", "2"])
-def test_a_killed_tournament_resumes_to_the_same_table_and_leaves_no_worker(tmp_path, jobs):
-    args = "tournament", "othello6", "random", "alphabeta:depth=1", "tuned:nodes=9", "--games", "40"
-    expected = lazytree(*args, "--output", "whole", cwd=tmp_path)
+def test_a_killed_tournament_resumes_to_the_same_table_and_leaves_no_worker(
+    tmp_path, jobs, uninterrupted
+):
     path = tmp_path / "killed"
-    command = [sys.executable, "-m", "lazytree", *args, "--output", path, "--jobs", jobs]
+    command = [sys.executable, "-m", "lazytree", *TOURNAMENT, "--output", path, "--jobs", jobs]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
         while run.poll() is None and not (path.exists() and path.read_bytes().count(b"\n") > 9):
             time.sleep(0.005)
@@ -136,5 +150,5 @@ def test_a_killed_tournament_resumes_to_the_same_table_and_leaves_no_worker(tmp_
         run.communicate(timeout=60)  # the pipes end only when every worker has
     assert 9 < path.read_bytes().count(b"\n") < 121
     path.write_bytes(path.read_bytes()[:-40])
-    assert lazytree(*args, "--output", "killed", cwd=tmp_path) == expected
-    assert path.read_bytes() == (tmp_path / "whole").read_bytes()
+    table = lazytree(*TOURNAMENT, "--output", "killed", cwd=tmp_path)
+    assert (table, path.read_bytes()) == uninterrupted

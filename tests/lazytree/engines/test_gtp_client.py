@@ -12,6 +12,7 @@ from lazytree import LazytreeError, alphabeta, game_tree, prune, replay
 from lazytree.arena import analyse, at_random, book_from_search, play, tournament
 from lazytree.engines import gtp
 from lazytree.records import GameRecord
+from tests.lazytree.engines.clocks import hurry
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it looks processes up in /proc")
 
@@ -66,17 +67,18 @@ def test_grhino_which_refuses_passes_plays_whole_games():
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        ("hangs", 'gave no reply to "genmove white" in 1.5 s'),
-        ("babbles", 'gave no reply to "genmove white" in 1.5 s'),
+        ("hangs", 'gave no reply to "genmove white" in 60 s'),
+        ("babbles", 'gave no reply to "genmove white" in 60 s'),
         ("dies", "exited with code 1: out of memory"),
         ("refuses", 'refused "play black f5": no'),
         ("resign", "resigned"),
         ("A1", "made the illegal move 'A1'; legal: ['f4', 'd6', 'f6']"),
     ],
 )
-def test_a_faulty_engine_forfeits_and_leaves_no_process(tmp_path, fault, reason):
-    patience = 1.5 if "reply" in reason else 60
-    outside = gtp([sys.executable, "-S", MOCK, fault, tmp_path / "pids"], timeout=patience)
+def test_a_faulty_engine_forfeits_and_leaves_no_process(tmp_path, monkeypatch, fault, reason):
+    if "reply" in reason:
+        hurry(monkeypatch, "genmove")
+    outside = gtp([sys.executable, "-S", MOCK, fault, tmp_path / "pids"])
     game = GameRecord.of(play(Board.parse("f5"), at_random(), outside, moves=["f5"]))
     assert (game.points, game.reason) == (1, reason)
     assert all_ended(tmp_path / "pids")
