@@ -127,7 +127,7 @@ class ScoreSheets:
         """Split at each result and each move 1. With no tags or numbers, each line is a game."""
         cut = split_annotations(block.lines, self.remark if block.is_headed else "#", self.signs)
         lines = {at: main_text(line) for at, line in cut.items()}
-        are_wrapped = block.is_headed or any(map(self._has_number_or_result, lines.values()))
+        are_wrapped = block.is_headed or any(map(self._is_punctuated, lines.values()))
 
         def is_a_boundary(before: int, after: int) -> bool:
             is_marked = self._has_result(lines[before]) or FIRST_NUMBER.match(lines[after])
@@ -141,9 +141,8 @@ class ScoreSheets:
         annotated = groupby(lambda at: bisect(starts, at), kept)
         for number, game in enumerate(games):
             heading = block if block.is_headed and number == 0 else TaggedGame(game[0])
-            notes = annotations_by_ply(
-                flatten(cut[at] for at in annotated.get(number, [])), self._count
-            )
+            pieces = flatten(cut[at] for at in annotated.get(number, []))
+            notes = annotations_by_ply(pieces, self._count)
             yield evolve(heading, lines={at: lines[at] for at in game}, annotations=notes)
 
     def _count(self, text: str) -> int:
@@ -151,14 +150,13 @@ class ScoreSheets:
 
     def _has_moves(self, line: str) -> bool:
         """Whether the line has moves. Mistyped ones count, so that they reject their game."""
-        return (
-            bool(self.move.search(line)) or self._has_number_or_result(line) or not is_title(line)
-        )
+        return bool(self.move.search(line) or self._is_punctuated(line) or not is_title(line))
 
     def _has_result(self, line: str) -> bool:
         return self.read_game(line)[1] is not None
 
-    def _has_number_or_result(self, line: str) -> bool:
+    def _is_punctuated(self, line: str) -> bool:
+        """Whether the line has a move number or a result."""
         return self._has_result(line) or NUMBER.search(line) is not None
 
 
