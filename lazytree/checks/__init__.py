@@ -1,4 +1,4 @@
-"""Tests of a game, an evaluator, a tree, a stage or a search, with the smallest example."""
+"""Checks of a game, an evaluator, a tree, a stage or a search, which report a counterexample."""
 
 from lazytree.checks.game import check_evaluator, check_game
 from lazytree.checks.search import check_search

@@ -1,114 +1,112 @@
-"""A broken rule, how a failure of a user's code becomes one, and what it costs in marks."""
+"""How a check states a fault in a user's code, and how its groups of tests add up to a score."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from io import StringIO
 from threading import Event
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, TypeVarTuple
+
+from attrs import define
 
 from lazytree.errors import CheckError, describe
 
-# --- A broken rule, and how any failure of a user's code becomes one.
-
 T = TypeVar("T")
+Args = TypeVarTuple("Args")
 
 heartbeat = Event()
-"""It is set at each call of the user's code, so that a watchdog can tell slow from stuck."""
+"""It is set at each call of the user's code, so that a watchdog can tell slow code from stuck."""
 
 
 class Rule(NamedTuple):
-    """A short name, for a table of marks, and the rule in words."""
+    """A rule in words, with a short name for a table of marks."""
 
     kind: str
     text: str
 
 
 class Mistake(NamedTuple):
-    """A common cause of faults, and how to mend it."""
+    """A common cause of faults, and how to correct it."""
 
     name: str
     advice: str
 
 
-class Fault(NamedTuple):
-    """A rule, what was seen to break it, and the cause if that is known."""
+@define
+class Broken(Exception):  # noqa: N818  # it never leaves a check
+    """A rule that was broken, the evidence for that, and the cause if it is known."""
 
     rule: Rule
     evidence: str
     mistake: Mistake | None = None
 
-    def adding(self, line: str) -> "Fault":
-        return self._replace(evidence=f"{self.evidence}\n{line}")
-
-    def error(self, scene: Sequence[str], example: object) -> CheckError:
-        """The `scene` is the paragraphs that show the example."""
+    def error(self, paragraphs: Sequence[str], example: object) -> CheckError:
+        """The error that the user sees, in which the `paragraphs` describe the `example`."""
         name, advice = self.mistake or ("", "")
-        told = self.adding(f"The likely mistake is {name}. {advice}") if name else self
-        return CheckError(*self.rule, "\n\n".join([*scene, told.evidence]), example, name)
+        cause = f"\nThe likely mistake is {name}. {advice}" if name else ""
+        detail = "\n\n".join([*paragraphs, self.evidence + cause])
+        return CheckError(*self.rule, detail, example, name)
 
 
-class Broken(Exception):  # noqa: N818  # it never leaves a check
-    """Carries a `Fault` out of a rule."""
+def require(condition: object, rule: Rule, evidence: Callable[[], str]) -> None:
+    if not condition:
+        raise Broken(rule, evidence())
 
 
-def require(holds: object, rule: Rule, evidence: Callable[[], str]) -> None:
-    if not holds:
-        raise Broken(Fault(rule, evidence()))
-
-
-def attempt(rule: Rule, name: str, call: Callable[..., T], *args: Any) -> T:
-    """What the user's code gives. If it raises, that breaks `rule`."""
+def attempt(rule: Rule, name: str, function: Callable[[*Args], T], *args: *Args) -> T:
+    """Call the user's code. Any exception that it raises breaks `rule`."""
     heartbeat.set()
     try:
-        return call(*args)
+        return function(*args)
     except Broken:
         raise
     except (Exception, SystemExit) as error:
-        raise Broken(Fault(rule, f"{name} raised {describe(error)}")) from None
+        raise Broken(rule, f"{name} raised {describe(error)}") from None
 
 
-def fault_of(inspect: Callable[..., object], *args: Any) -> Fault | None:
+def fault_of(test: Callable[[*Args], object], *args: *Args) -> Broken | None:
+    """The fault that `test(*args)` raises, if any."""
     try:
-        inspect(*args)
-    except Broken as broken:
-        fault: Fault = broken.args[0]
+        test(*args)
+    except Broken as fault:
         return fault
     return None
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
-    """A `print` in the user's code would run thousands of times, and bury the report."""
-    with redirect_stdout(StringIO()), redirect_stderr(StringIO()):
+def silenced() -> Iterator[None]:
+    """Discard what the user's code prints, since it would bury the report."""
+    with redirect_stdout(discarded := StringIO()), redirect_stderr(discarded):
         yield
 
 
-# --- Named groups of tests, and the share of the score that each of them earns.
+# Scores
 
 Test = Callable[[], object]
-"""It raises `CheckError` at a fault."""
+"""A test raises `CheckError` if it finds a fault."""
 
-RIGHT = 60
-"""The weight of the answers, all together. Other weights are stated beside this one."""
+CORRECTNESS = 60
+"""The weight that the tests of a subject's answers share. Other weights are on the same scale."""
 
 
 class Group(NamedTuple):
+    """The result of one named test, which is worth a `share` of the score."""
+
     name: str
     share: float
     passed: bool
-    error: CheckError | None = None  # a group that was not tried has none
+    error: CheckError | None = None  # a group that was not run has none
 
 
 class Report(NamedTuple):
-    """The groups run as they are read. The `verdict` is what to say once they have all passed."""
+    """The groups run lazily, as they are read. The `verdict` is what to say if they all pass."""
 
     groups: Iterator[Group]
     verdict: Callable[[], str]
     assumed: str = ""
 
     def require(self) -> str:
-        """The verdict, or else the first fault."""
-        __tracebackhide__ = True  # pytest shows the user's test, and not this
+        """Give the verdict, or raise the first fault."""
+        __tracebackhide__ = True  # pytest shows the user's test, and not this function
         for group in self.groups:
             if error := group.error:
                 if self.assumed:
@@ -120,18 +118,22 @@ class Report(NamedTuple):
 def graded(
     answers: Mapping[str, Test], further: Mapping[str, tuple[float, Test]] = {}
 ) -> Iterator[Group]:
-    """The further groups count only if every answer is right: it is easy to be quick and wrong."""
-    total, is_right = RIGHT + sum(weight for weight, _ in further.values()), True
+    """Run the tests of the `answers`, and then the `further` tests, each of which has a weight.
+
+    The further tests count only if every answer is right, since wrong code is easily efficient.
+    """
+    total, is_right = CORRECTNESS + sum(weight for weight, _ in further.values()), True
     for name, test in answers.items():
-        yield (group := _group(name, RIGHT / len(answers) / total, test))
+        yield (group := _run(name, CORRECTNESS / len(answers) / total, test))
         is_right &= group.passed
     for name, (weight, test) in further.items():
-        yield _group(name, weight / total, test) if is_right else Group(name, weight / total, False)
+        yield _run(name, weight / total, test) if is_right else Group(name, weight / total, False)
 
 
-def _group(name: str, share: float, test: Test) -> Group:
+def _run(name: str, share: float, test: Test) -> Group:
     try:
-        test()
+        with silenced():
+            test()
     except CheckError as error:
         return Group(name, share, False, error)
     return Group(name, share, True)

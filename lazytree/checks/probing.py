@@ -1,10 +1,10 @@
-"""Seeing what a user's code builds and calls, however it goes about it."""
+"""Instrumented states and evaluators, which show what a user's code builds and calls."""
 
 import sys
 import threading
 from collections.abc import Callable
 from types import FrameType
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
 from attrs import define, field, frozen
 
@@ -20,27 +20,26 @@ MOST_BUILDS = 200_000
 
 
 class InterruptionError(TypeError):
-    """A TypeError, since those are the errors that most often vanish on their way up."""
+    """It stops a search. It is a `TypeError` because those are the most often swallowed."""
 
 
 @define(eq=False)
 class Probe:
-    """Watches one written tree. Its states equal no other probe's, so no table spans two trees."""
+    """Records how a small tree is read. No two probes have equal states, so they share no table."""
 
     root: Nested
-    first_move: int = 0  # from 0, a move cannot be told from its index
-    built: dict[Path, int] = field(factory=dict)  # each path, and its place in line
-    examined: set[Path] = field(factory=set)  # those that were asked for their outcome
+    first_move: int = 0  # if moves are numbered from 0, a move cannot be told from its index
+    built: dict[Path, int] = field(factory=dict)  # each path, with its place in the order
+    examined: set[Path] = field(factory=set)  # the nodes that were asked for their outcome
     builds_left: int = MOST_BUILDS
 
-    def start(self, builds: int = MOST_BUILDS) -> Nested:
-        """The root, with a clean record. It raises when it is asked for over `builds` nodes."""
+    def start(self, builds: int = MOST_BUILDS) -> "CheckedState":
+        """Clear the record, and give a root that raises after `builds` nodes are built."""
         self.built, self.examined, self.builds_left = {}, set(), builds
         return CheckedState.of(self.root, self)
 
     @property
-    def reach(self) -> int:
-        """The ply of the deepest node that was built."""
+    def deepest_ply(self) -> int:
         return max(map(len, self.built), default=0)
 
     def note(self, path: Path) -> None:
@@ -52,7 +51,7 @@ class Probe:
 
 @frozen(repr=False)
 class CheckedState(Nested):
-    """A state that tells its probe of all that is asked of it."""
+    """A state that reports each call of `play` and `outcome` to its probe."""
 
     probe: Probe = field(kw_only=True)
 
@@ -86,12 +85,22 @@ class CheckedState(Nested):
         return self
 
 
-def overheard(listen: Callable[[FrameType, Any], object], call: Callable[[], T]) -> T:
-    """The result of `call()`. `listen` hears of each function that returns, with its result."""
+def leaf_value(state: Nested) -> float:
+    """The outcome of a finished game. Any other gets a number that is not its minimax value."""
+    return 10 + sum(map(leaf_value, state.below)) if state.moves() else state.below
 
-    def profile(frame: FrameType, event: str, result: Any) -> None:
+
+def estimate(state: Nested) -> float:
+    """An evaluator that differs at every ply, and that is wrong about every finished game."""
+    return leaf_value(state) if state.moves() else 5 - leaf_value(state)
+
+
+def profiled(on_return: Callable[[FrameType, object], object], call: Callable[[], T]) -> T:
+    """Give `call()`, and pass `on_return` the frame and result of each function that it runs."""
+
+    def profile(frame: FrameType, event: str, result: object) -> None:
         if event == "return":
-            listen(frame, result)
+            on_return(frame, result)
 
     here, in_new_threads = sys.getprofile(), threading.getprofile()
     sys.setprofile(profile)
@@ -101,3 +110,14 @@ def overheard(listen: Callable[[FrameType, Any], object], call: Callable[[], T])
     finally:
         sys.setprofile(here)
         threading.setprofile(in_new_threads)
+
+
+def functions_run_by(call: Callable[[], object]) -> list[str]:
+    """The dotted name of each function that `call()` runs, under whatever name it was imported."""
+    names: dict[str, None] = {}
+
+    def note(frame: FrameType, _: object) -> None:
+        names[f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"] = None
+
+    profiled(note, call)
+    return list(names)

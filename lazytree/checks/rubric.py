@@ -10,10 +10,9 @@ from functools import partial
 from inspect import getdoc, isfunction, signature
 from traceback import extract_tb
 from types import ModuleType
-from typing import Any
 
 from lazytree.checks import search, tree
-from lazytree.checks.faults import RIGHT, Report, graded, heartbeat, hushed
+from lazytree.checks.faults import CORRECTNESS, Report, graded, heartbeat
 from lazytree.errors import CheckError, UsageError, describe_to_a_student
 from lazytree.wording import indented, steady_line
 
@@ -23,8 +22,27 @@ OWN_WORK = "The file defines what the exercise asks for, under the same name."
 TO_DO = "Each `raise NotImplementedError` is replaced by your own code."
 
 
+def grade_by_rubric(work: ModuleType, rubric: ModuleType) -> Report:
+    """The first test checks the answers. The others count only if it passes."""
+    remarks: list[str] = []
+
+    def run(name: str, test: RubricTest) -> None:
+        remark = _run(
+            name, test, {each: _definition(work, each) for each in signature(test).parameters}
+        )
+        remarks.append(remark if isinstance(remark, str) else f"the test of {name} is passed")
+
+    (first, answers), *rest = tests_of(rubric).items()
+    further = {
+        name: ((100 - CORRECTNESS) / len(rest), partial(run, name, test)) for name, test in rest
+    }
+    return Report(
+        graded({first: partial(run, first, answers)}, further), lambda: "; ".join(remarks)
+    )
+
+
 def tests_of(rubric: ModuleType) -> dict[str, RubricTest]:
-    """In the order in which they are written, each under its name in words."""
+    """The rubric's tests in the order in which they are written, each under its name in words."""
     tests: dict[str, RubricTest] = {
         name.removeprefix("test_").replace("_", " "): each
         for name, each in vars(rubric).items()
@@ -36,28 +54,13 @@ def tests_of(rubric: ModuleType) -> dict[str, RubricTest]:
         try:
             for example in _examples(test):
                 compile(example.source + example.want, "<example>", "exec")
-        except (SyntaxError, ValueError) as error:  # or it would count against every student
+        except (SyntaxError, ValueError) as error:  # it must not count against every student
             place = f"{test.__name__} in {rubric.__file__}"
             raise UsageError(f"an example or result of {place} is not Python: {error}") from None
     return tests
 
 
-def grade_by_rubric(work: ModuleType, rubric: ModuleType) -> Report:
-    """The first test is of the answers. The others share the rest, and count only if it passes."""
-    remarks: list[str] = []
-
-    def run(name: str, test: RubricTest) -> None:
-        remark = _run(name, test, {each: _part(work, each) for each in signature(test).parameters})
-        remarks.append(remark if isinstance(remark, str) else f"the test of {name} is passed")
-
-    (first, answers), *rest = tests_of(rubric).items()
-    further = {name: ((100 - RIGHT) / len(rest), partial(run, name, test)) for name, test in rest}
-    return Report(
-        graded({first: partial(run, first, answers)}, further), lambda: "; ".join(remarks)
-    )
-
-
-def _part(work: ModuleType, name: str) -> Any:
+def _definition(work: ModuleType, name: str) -> object:
     if not hasattr(work, name):
         raise CheckError("loading", OWN_WORK, f'It defines no "{name}".', None)
     part = getattr(work, name)
@@ -66,20 +69,19 @@ def _part(work: ModuleType, name: str) -> Any:
     return part
 
 
-def _run(name: str, test: RubricTest, parts: dict[str, Any]) -> object:
+def _run(name: str, test: RubricTest, parts: dict[str, object]) -> object:
     rule, shown = " ".join((getdoc(test) or name).partition(">>>")[0].split()), list[str]()
     heartbeat.set()
     try:
-        with hushed():
-            names = test.__globals__ | parts
-            for example in _examples(test):
-                shown.append(">>> " + example.source.rstrip().replace("\n", "\n... "))
-                _try(example, names)
-                shown += example.want.splitlines()
-            shown.clear()
-            return test(**parts)
+        names = test.__globals__ | parts
+        for example in _examples(test):
+            shown.append(">>> " + example.source.rstrip().replace("\n", "\n... "))
+            _run_example(example, names)
+            shown += example.want.splitlines()
+        shown.clear()
+        return test(**parts)
     except CheckError as error:
-        detail = _without_excuses(error.detail)
+        detail = _without_option_hints(error.detail)
         raise CheckError(name, error.rule, detail, error.example, error.mistake) from None
     except NotImplementedError as error:
         raise CheckError("to do", TO_DO, _evidence(error), None) from None
@@ -92,8 +94,8 @@ def _examples(test: RubricTest) -> list[Example]:
     return DocTestParser().get_examples(getdoc(test) or "")
 
 
-def _try(example: Example, names: dict[str, Any]) -> None:
-    """Values are compared, and not their text, so a student's `print` does no harm."""
+def _run_example(example: Example, names: dict[str, object]) -> None:
+    """Compare values and not their text, so that a student's `print` does no harm."""
     if not example.want:
         exec(example.source, names)
     elif (given := eval(example.source, names)) != (wanted := eval(example.want, names)):
@@ -107,6 +109,6 @@ def _evidence(error: BaseException) -> str:
     return f"It raised {describe_to_a_student(error)}"
 
 
-def _without_excuses(detail: str) -> str:
-    """The rubric has chosen the options of its checks, so the student can give none."""
-    return detail.replace(f" {tree.EXCUSE}", "").replace(f"\n{search.EXCUSE}", "")
+def _without_option_hints(detail: str) -> str:
+    """Remove any advice to give an option, since the rubric has chosen its checks' options."""
+    return detail.replace(f" {tree.OPTION_HINT}", "").replace(f"\n{search.OPTION_HINT}", "")

@@ -1,42 +1,30 @@
-"""Checking a search against minimax, and that it makes the cuts of alpha-beta."""
+"""Checking that a search agrees with minimax, and that it makes the cuts of alpha-beta."""
 
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from math import inf, isclose
 from numbers import Integral
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from more_itertools import first, flatten
+from attrs import evolve
+from more_itertools import first
 
-from lazytree.checks.faults import (
-    Broken,
-    Fault,
-    Mistake,
-    Report,
-    Rule,
-    Test,
-    fault_of,
-    graded,
-    require,
-)
-from lazytree.checks.probing import Path, Probe
-from lazytree.checks.signatures import Answer, Call, call_of
-from lazytree.checks.small_trees import (
+from lazytree.checks.counterexamples import Forest, SmallTree, Turns, root_of
+from lazytree.checks.faults import Broken, Mistake, Report, Rule, Test, fault_of, graded
+from lazytree.checks.probing import Path, Probe, estimate
+from lazytree.checks.signatures import Answer, Call, Search, call_of
+from lazytree.checks.textbook import (
+    CORRECT,
     ENDLESS,
     ESTIMATED_END,
     LENIENT,
-    RIGHT,
     SHALLOW,
     TOO_DEEP,
     TOO_SHALLOW,
-    Forest,
     Textbook,
-    Turns,
-    Written,
-    estimate,
+    minimax_value,
     mistakes,
-    worth,
 )
 from lazytree.errors import require_count
 from lazytree.game import CHANCE, MAX, MIN, Turn, game_tree
@@ -46,109 +34,14 @@ from lazytree.states.written import Nested, place_of, read_nested
 from lazytree.tracing.events import Cut
 from lazytree.tracing.narration import narrate
 from lazytree.tracing.trace import record
-from lazytree.tree import depth_first
 from lazytree.wording import one_line, plural
-
-# --- Checking that a search builds no child that alpha-beta skips, and naming the cuts it misses.
-
-LAZY = Rule("pruning", "A search builds no child that cannot matter.")
-EXCUSE = "If it is not meant to prune, give --no-pruning, or in Python pruning=False."
-
-NO_CUTS = Mistake(
-    "no cuts at all", "Hand down α and β, as (−β, −α) in negamax, and end the loop once α ≥ β."
-)
-EAGER = Mistake("children built too early", "Its cuts are right, so take one child at a time.")
-NO_ROOT_BOUND = Mistake("no bound from the root", "Pass α on from each of its moves to the next.")
-NO_DEEP_CUTS = Mistake("no deep cuts", "Pass both α and β to every child.")
-ONE_SIDED = Mistake("cuts for one player only", "Both MAX and MIN can cut.")
-
-DEEP = None
-"""The kind of a cut that needs a bound from above the parent. Any other goes by its node's turn."""
-
-
-class Waste(NamedTuple):
-    """What a search did on one tree that it need not have done."""
-
-    missed: dict[Turn | None, Path]  # for each kind of cut, the first child that it would skip
-    builds_all: bool
-    examines_too_much: bool
-
-
-def tests_of_cuts(forest: Forest, run: Callable[[Written], Probe]) -> dict[str, tuple[int, Test]]:
-    waste = cache(lambda tree: _waste(run(tree)))
-
-    def judge(kind: Turn | None, tree: Written) -> None:
-        if path := waste(tree).missed.get(kind):
-            raise Broken(Fault(LAZY, f"It built {place_of(path)}, which alpha-beta skips:"))
-
-    def explain(kind: Turn | None, tree: Written, fault: Fault) -> Fault:
-        why = _why_it_is_cut(run(tree), waste(tree).missed[kind])
-        return Fault(LAZY, f"{fault.evidence} {why}\n{EXCUSE}", mistake())
-
-    def mistake() -> Mistake | None:
-        wastes = list(map(waste, forest.trees))
-        kinds = {kind for each in wastes for kind in each.missed}
-        if not any(each.examines_too_much for each in wastes):
-            return EAGER
-        if all(each.builds_all for each in wastes):
-            return NO_CUTS
-        if all(_starts_afresh_at_the_root(run(tree)) for tree in forest.trees):
-            return NO_ROOT_BOUND
-        return NO_DEEP_CUTS if kinds == {DEEP} else None if kinds >= {MAX, MIN} else ONE_SIDED
-
-    def test(kind: Turn | None) -> Test:
-        return partial(forest.require, partial(judge, kind), partial(explain, kind))
-
-    return {
-        "cuts at MIN nodes": (10, test(MIN)),
-        "cuts at MAX nodes": (10, test(MAX)),
-        "deep cuts": (15, test(DEEP)),
-    }
-
-
-def _waste(probe: Probe) -> Waste:
-    needed = LENIENT.search(probe.root, order=partial(_as_tried, probe)).built
-    if probe.built.keys() <= needed:
-        return Waste({}, len(probe.built) + 1 == len(_turns(probe.root)), False)
-    shallow = SHALLOW.search(probe.root, order=partial(_as_tried, probe)).built
-    turns, missed = _turns(probe.root), dict[Turn | None, Path]()
-    for path in probe.built:
-        if path not in needed and path[:-1] in needed:
-            missed.setdefault(DEEP if path in shallow else turns[path[:-1]], path)
-    return Waste(missed, len(probe.built) + 1 == len(turns), not probe.examined <= needed)
-
-
-def _starts_afresh_at_the_root(probe: Probe) -> bool:
-    each = (LENIENT.search(child, order=partial(_as_tried, probe)) for child in probe.root.below)
-    return not probe.root.moves() or probe.built.keys() <= set().union(*(it.built for it in each))
-
-
-def _turns(root: Nested) -> dict[Path, Turn]:
-    return {node.state.path: node.state.turn for node in depth_first(game_tree(root))}
-
-
-def _as_tried(probe: Probe, state: Nested) -> list[int]:
-    """A search may take the moves in any order, so it is judged in its own."""
-    return sorted(state.moves(), key=lambda move: probe.built.get((*state.path, move), inf))
-
-
-def _why_it_is_cut(probe: Probe, path: Path) -> str | None:
-    in_its_order = game_tree(order=lambda node, _: _as_tried(probe, node.state))
-    moments = narrate(record(probe.root, [in_its_order, expectimax()]).events)
-    cuts = (each for each in moments if isinstance(each.event, Cut))
-    return first(cut.why for cut in cuts if path[: len(cut.event.path)] == cut.event.path)
-
-
-# --- Checking a search against minimax, on every tiny tree and on many random ones.
 
 TREES = 500
 COMPARED = 100
 """A mistake is named only if it accounts for the answers on this many trees, small and large."""
-ONE_LINE = read_nested([[[[[[1]]]]]])  # six plies, with nothing to cut
-OWN_EVALUATOR = "It takes no evaluator, so its own estimates at the limit are not checked."
-ITS_OWN_ERROR = "NameError|UnboundLocalError|NoneType"
-"""An evaluator of its own may fail for want of its own game's board, but never with these."""
-AN_INDEX = Mistake("an index taken for a move", "Use the moves that moves() gives.")
+SIX_PLIES = read_nested([[[[[[1]]]]]])
+NOT_FROM_A_BOARD = "NameError|UnboundLocalError|NoneType"
+"""A search's own evaluator may fail for want of its own game's board, but not with these errors."""
 
 VALUE = Rule("value", "A search gives the minimax value, from MAX's side.")
 MOVE = Rule("move", "A search gives a move that keeps the minimax value.")
@@ -156,13 +49,15 @@ LIMIT = Rule("depth", "A search stops at its depth, and there evaluates the game
 RECOVERY = Rule(
     "recovery", "An error in the game reaches the caller, and leaves no mark on the next search."
 )
+AN_INDEX = Mistake("an index taken for a move", "Use the moves that moves() gives.")
+OWN_EVALUATOR = "It takes no evaluator, so its own estimates at the limit are not checked."
 
-Requirement = Callable[[Answer, Nested, float], None]
-"""It raises `Broken` unless the answer suits this tree at this depth."""
+_Requirement = Callable[[Answer, Nested, float], None]
+"""It raises a fault unless the answer is right for this tree at this depth."""
 
 
 def check_search(
-    search: Callable[..., Any],
+    search: Search,
     *,
     pruning: bool = True,
     chance: bool = False,
@@ -172,19 +67,18 @@ def check_search(
     trials: int = TREES,
     seed: int = 0,
 ) -> str:
-    """Hold a search of a tree or of a state to minimax, and say what was tried.
+    """Check a search of a tree or of a state against minimax, and say what was tried.
 
-    A fault raises `CheckError`, with the smallest tree found on which the search is wrong or, if it
-    is `pruning`, on which it builds a needless child. MAX starts and the turns alternate. Harder
-    trees are added in which `min_starts`, with `extra_turns`, or with the dice of `chance`. A
-    `signature` such as `"state, depth -> move"` says how to call the search, where its own names
-    leave a doubt.
+    A fault raises `CheckError`, with the smallest tree found on which the search is wrong or, with
+    `pruning`, builds a needless child. MAX starts and the turns alternate, but `min_starts`,
+    `extra_turns` and `chance` each add harder trees. If the names of the search's parameters leave
+    a doubt, a `signature` such as `"state, depth -> move"` says how to call it.
 
     >>> from lazytree import alphabeta
     >>> check_search(alphabeta(), trials=10)
     'right on 397 trees, and it builds no needless child'
     """
-    __tracebackhide__ = True  # pytest shows the user's test, and not this
+    __tracebackhide__ = True  # pytest shows the user's test, and not this function
     require_function(search, "a search", "give a function from a Tree to its value")
     call = call_of(search, signature)
     return grade_search(call, pruning, chance, min_starts, extra_turns, trials, seed).require()
@@ -199,22 +93,22 @@ def grade_search(
     trials: int = TREES,
     seed: int = 0,
 ) -> Report:
+    """The tests of `check_search`, as groups that can be scored."""
     require_count("trials", trials)
-    tests, plain, harder = _Tests(call), Forest.grown([None], trials, seed), {}
+    tests, plain, harder = _Tests(call), Forest.generate([None], trials, seed), {}
     turns: Turns = [MAX, MIN] if extra_turns else [None]
     if min_starts:
         harder["MIN starts"] = plain.with_min_first()
     if extra_turns:
-        harder["extra turns"] = Forest.grown(turns, trials, seed, call.gives == ("value",))
+        harder["extra turns"] = Forest.generate(turns, trials, seed, call.gives == ("value",))
     if chance:
-        harder["dice"] = Forest.grown([*turns, CHANCE], trials, seed)
+        harder["dice"] = Forest.generate([*turns, CHANCE], trials, seed)
     every = sum(harder.values(), plain)
 
     main = _require_value if "value" in call.gives else _require_move
     ordinary = plain.scaled_down()  # so that an infinity of 1000 does not cost every mark
-    shallow = ordinary.where(lambda root: root.plies_left <= 2)
     answers = {
-        "two plies": partial(tests.require, shallow, main),
+        "two plies": partial(tests.require, ordinary.up_to(2), main),
         "deeper trees": partial(tests.require, ordinary, main),
         "large values": partial(tests.require, plain, main),
     }
@@ -223,12 +117,10 @@ def grade_search(
     if call.has_a_limit:
         answers["depth limit"] = partial(tests.require_the_limit, ordinary)
     if "state" in call.takes:  # in a tree, an index is a fair way to name a child
-        few = ordinary.where(lambda root: root.plies_left <= 3)
-        answers["move names"] = partial(few.require, tests.judge_the_names_of_moves)
+        answers["move names"] = partial(ordinary.up_to(3).require, tests.test_move_names)
     answers |= {name: partial(tests.require, each, _require_both) for name, each in harder.items()}
-    further = tests_of_cuts(every, lambda tree: tests.run(tree, inf)[1]) if pruning else {}
-    small = every.where(lambda root: root.plies_left <= 3)
-    further["recovery"] = 5, partial(small.require, tests.judge_recovery)
+    further = _tests_of_cuts(every, lambda tree: tests.run(tree, inf)[1]) if pruning else {}
+    further["recovery"] = 5, partial(every.up_to(3).require, tests.test_recovery)
 
     verdict, notes = f"right on {len(every.trees):,} trees", []
     if call.is_assumed:
@@ -237,11 +129,9 @@ def grade_search(
         verdict += " at every depth"
     elif call.has_a_limit:
         notes.append(OWN_EVALUATOR)
-    return Report(
-        graded(answers, further),
-        lambda: f"{verdict}, and it builds no needless child" if pruning else verdict,
-        " ".join(notes),
-    )
+    if pruning:
+        verdict += ", and it builds no needless child"
+    return Report(graded(answers, further), lambda: verdict, " ".join(notes))
 
 
 class _Tests:
@@ -250,123 +140,104 @@ class _Tests:
     def __init__(self, call: Call) -> None:
         self._call, self.run = call, cache(self._run)
 
-    def _run(self, tree: Written, depth: float) -> tuple[Answer, Probe]:
-        probe = Probe(read_nested(tree))
+    def _run(self, tree: SmallTree, depth: float) -> tuple[Answer, Probe]:
+        probe = Probe(root_of(tree))
         return self._call.answer(probe, depth), probe
 
-    def _judge(self, requirement: Requirement, depth: float, tree: Written) -> None:
+    def _test(self, requirement: _Requirement, depth: float, tree: SmallTree) -> None:
         answer, probe = self.run(tree, depth)
         requirement(answer, probe.root, depth)
 
-    def require(self, forest: Forest, requirement: Requirement) -> None:
-        judge = partial(self._judge, requirement, inf)
+    def require(self, forest: Forest, requirement: _Requirement) -> None:
+        """Search each tree to its end. If no mistake explains a fault, say what does work."""
+        test = partial(self._test, requirement, inf)
 
-        def explain(tree: Written, fault: Fault) -> Fault:
-            fault = self._diagnosed(forest, lambda _: [inf], tree, fault)
-            if fault.mistake:
-                return fault
-            plies = read_nested(tree).plies_left - 1
+        def explain(tree: SmallTree, fault: Broken) -> Broken:
+            if mistake := self._mistake(forest, lambda _: [inf], tree, fault):
+                return evolve(fault, mistake=mistake)
             with_it = forest + Forest([tree], forest.allows)
             easier = {"whose values are within ±100": with_it.scaled_down()}
-            if plies >= 2:
-                easier[f"of up to {plies} plies"] = forest.where(lambda it: it.plies_left <= plies)
+            if (plies := root_of(tree).plies_left - 1) >= 2:
+                easier[f"of up to {plies} plies"] = forest.up_to(plies)
             for kind, trees in easier.items():
-                if not any(fault_of(judge, each) for each in trees.trees):
+                if not any(fault_of(test, each) for each in trees.trees):
                     clue = f"It is right on all the trees {kind}."
-                    return fault._replace(evidence=f"{fault.evidence} {clue}")
+                    return Broken(fault.rule, f"{fault.evidence} {clue}")
             return fault
 
-        forest.require(judge, explain)
+        forest.require(test, explain)
 
     def require_the_limit(self, forest: Forest) -> None:
-        def known(root: Nested) -> range:
-            """The depths at which its answer is known. Its own evaluator could say anything."""
-            return range(
-                1 if "evaluate" in self._call.takes else root.plies_left, root.plies_left + 1
-            )
+        """Search each tree to each depth."""
+        takes_an_evaluator = "evaluate" in self._call.takes
 
-        def judge(tree: Written) -> None:
-            root = read_nested(tree)
+        def known(root: Nested) -> range:
+            """The depths whose answers are known. A search's own evaluator could say anything."""
+            return range(1 if takes_an_evaluator else root.plies_left, root.plies_left + 1)
+
+        def test(tree: SmallTree) -> None:
+            root = root_of(tree)
             for depth in range(1, root.plies_left + 1):
                 if depth not in known(root):
                     self._require_stops(root, depth)
-                elif fault := fault_of(self._judge, _require_both, depth, tree):
-                    seen = f"The depth was {depth}. {fault.evidence}"
-                    raise Broken(Fault(LIMIT, seen + _estimates(root, depth)))
+                elif fault := fault_of(self._test, _require_both, depth, tree):
+                    evidence = f"The depth was {depth}. {fault.evidence}"
+                    raise Broken(LIMIT, evidence + _estimates(root, depth))
 
-        def explain(tree: Written, fault: Fault) -> Fault:
-            if "evaluate" in self._call.takes:
-                return self._diagnosed(forest, known, tree, fault)
-            return fault._replace(mistake=self._mistake_at_the_limit(tree))
+        def explain(tree: SmallTree, fault: Broken) -> Broken:
+            if takes_an_evaluator:
+                return evolve(fault, mistake=self._mistake(forest, known, tree, fault))
+            return evolve(fault, mistake=self._mistake_at_the_limit(tree))
 
-        forest.require(judge, explain)
-
-    def _mistake_at_the_limit(self, tree: Written) -> Mistake | None:
-        """With an evaluator of its own, only how far it goes can tell what is wrong."""
-
-        def reach(depth: int) -> int:
-            fault_of(self._call.run, probe := Probe(ONE_LINE), depth)
-            return probe.reach
-
-        def is_wrong(depth: int) -> bool:
-            return bool(fault_of(self._judge, _require_both, depth, tree))
-
-        reached, plies = (reach(2), reach(3)), read_nested(tree).plies_left
-        if reached == (2, 3) and is_wrong(plies) and not is_wrong(plies + 1):
-            return ESTIMATED_END
-        return {(3, 4): TOO_DEEP, (1, 2): TOO_SHALLOW, (6, 6): ENDLESS}.get(reached)
+        forest.require(test, explain)
 
     def _require_stops(self, root: Nested, depth: int) -> None:
         fault = fault_of(self._call.answer, probe := Probe(root), depth)
-        if fault and re.search(ITS_OWN_ERROR, fault.evidence):
-            raise Broken(Fault(LIMIT, f"The depth was {depth}. {fault.evidence}"))
+        if fault and re.search(NOT_FROM_A_BOARD, fault.evidence):
+            raise Broken(LIMIT, f"The depth was {depth}. {fault.evidence}")
         if beyond := [path for path in probe.examined if len(path) > depth]:
             deepest = max(beyond, key=len)
-            raise Broken(Fault(LIMIT, f"The depth was {depth}. It went on to {place_of(deepest)}."))
+            raise Broken(LIMIT, f"The depth was {depth}. It went on to {place_of(deepest)}.")
 
-    def judge_the_names_of_moves(self, tree: Written) -> None:
-        def judge(probe: Probe) -> None:
-            _require_both(self._call.answer(probe), probe.start(), inf)
+    def test_move_names(self, tree: SmallTree) -> None:
+        self._test(_require_both, inf, tree)
+        if fault := fault_of(self._test_afresh, Probe(root_of(tree), first_move=10)):
+            evidence = f"The moves were numbered from 10. {fault.evidence}"
+            raise Broken(fault.rule, evidence, AN_INDEX)
 
-        self._judge(_require_both, inf, tree)
-        if fault := fault_of(judge, Probe(read_nested(tree), first_move=10)):
-            seen = f"The moves were numbered from 10. {fault.evidence}"
-            raise Broken(Fault(fault.rule, seen, AN_INDEX))
-
-    def judge_recovery(self, tree: Written) -> None:
-        def again(probe: Probe) -> None:
-            _require_both(self._call.answer(probe), probe.root, inf)
-
+    def test_recovery(self, tree: SmallTree) -> None:
+        """Interrupt the search near its start and near its end, and each time run it again."""
         _, whole = self.run(tree, inf)
         for builds in sorted({2, len(whole.built) - 1} & set(range(len(whole.built)))):
             raised = fault_of(self._call.run, probe := Probe(whole.root), inf, builds)
             if probe.builds_left < 0 and not raised:
-                raise Broken(
-                    Fault(RECOVERY, "play raised a TypeError, but the search swallowed it.")
-                )
-            if fault := fault_of(again, probe):
-                first_run = (
-                    f"An error stopped it after {plural(builds, 'board')}, and then it ran again."
-                )
-                raise Broken(Fault(RECOVERY, f"{first_run} {fault.evidence}"))
+                raise Broken(RECOVERY, "play raised a TypeError, but the search swallowed it.")
+            if fault := fault_of(self._test_afresh, probe):
+                stopped = f"An error stopped it after {plural(builds, 'board')}"
+                raise Broken(RECOVERY, f"{stopped}, and then it ran again. {fault.evidence}")
 
-    def _diagnosed(
+    def _test_afresh(self, probe: Probe) -> None:
+        answer = self._call.answer(probe)
+        # Only a probe's own states know its numbering of the moves, but they are slower.
+        _require_both(answer, probe.start() if probe.first_move else probe.root, inf)
+
+    def _mistake(
         self,
         forest: Forest,
         depths: Callable[[Nested], Sequence[float]],
-        tree: Written,
-        fault: Fault,
-    ) -> Fault:
-        """Name the mistake that would make a textbook's search give the very same answers."""
+        tree: SmallTree,
+        fault: Broken,
+    ) -> Mistake | None:
+        """The mistake with which a textbook search would give the very same answers."""
         stride = 1 + len(forest.trees) // COMPARED
         trees = [tree, *forest.trees[::-stride]]
-        cases = [(each, depth) for each in trees for depth in depths(read_nested(each))]
+        cases = [(each, depth) for each in trees for depth in depths(root_of(each))]
         if any(fault_of(self.run, *case) for case in cases):
-            return fault
-        seen = [(*self.run(each, depth), depth) for each, depth in cases]
+            return None
+        runs = [(*self.run(each, depth), depth) for each, depth in cases]
 
         def is_like(textbook: Textbook) -> bool:
-            for (value, line), probe, depth in seen:
+            for (value, line), probe, depth in runs:
                 its = textbook.search(probe.root, depth)
                 if value is not None and not isclose(value, its.value, abs_tol=1e-6):
                     return False
@@ -375,10 +246,25 @@ class _Tests:
                     return False
             return True
 
-        if is_like(RIGHT):  # the fault is not in these answers, so they cannot show its cause
-            return fault
-        candidates = mistakes(gave=seen[0][0].value or 0)
-        return fault._replace(mistake=first((m for m, each in candidates if is_like(each)), None))
+        if is_like(CORRECT):  # the fault is not in these answers, so they cannot show its cause
+            return None
+        candidates = mistakes(wrong_value=runs[0][0].value or 0)
+        return first((mistake for mistake, search in candidates if is_like(search)), None)
+
+    def _mistake_at_the_limit(self, tree: SmallTree) -> Mistake | None:
+        """If a search has its own evaluator, only how deep it goes can show what is wrong."""
+
+        def deepest_ply(depth: int) -> int:
+            fault_of(self._call.run, probe := Probe(SIX_PLIES), depth)
+            return probe.deepest_ply
+
+        def is_wrong(depth: int) -> bool:
+            return bool(fault_of(self._test, _require_both, depth, tree))
+
+        reached, plies = (deepest_ply(2), deepest_ply(3)), root_of(tree).plies_left
+        if reached == (2, 3) and is_wrong(plies) and not is_wrong(plies + 1):
+            return ESTIMATED_END
+        return {(3, 4): TOO_DEEP, (1, 2): TOO_SHALLOW, (6, 6): ENDLESS}.get(reached)
 
 
 def _require_both(answer: Answer, root: Nested, depth: float) -> None:
@@ -387,28 +273,121 @@ def _require_both(answer: Answer, root: Nested, depth: float) -> None:
 
 
 def _require_value(answer: Answer, root: Nested, depth: float) -> None:
-    value, right = answer.value, worth(root, depth)
-    is_right = value is None or isclose(value, right, abs_tol=1e-6)
-    require(is_right, VALUE, lambda: f"It gave {value}, not {right}.")
+    value, right = answer.value, minimax_value(root, depth)
+    if value is not None and not isclose(value, right, abs_tol=1e-6):
+        raise Broken(VALUE, f"It gave {value}, not {right}.")
 
 
 def _require_move(answer: Answer, state: Nested, depth: float) -> None:
     if answer.line == () and state.moves() and state.turn is not CHANCE:
-        raise Broken(Fault(MOVE, "It gave no move, though there is one to make."))
+        raise Broken(MOVE, "It gave no move, though there is one to make.")
     for move in answer.line or ():
         if state.turn is CHANCE or depth == 0:
             return
         choice = f"It chose move {one_line(repr(move))} at {place_of(state.path)}"
         if not isinstance(move, Integral) or move not in state.moves():
-            raise Broken(Fault(MOVE, f"{choice}, but the moves are {[*state.moves()]}."))
-        right, state, depth = worth(state, depth), state.play(int(move)), depth - 1
-        if not isclose(got := worth(state, depth), right, abs_tol=1e-6):
-            raise Broken(Fault(MOVE, f"{choice}, which is worth {got}, not {right}."))
+            raise Broken(MOVE, f"{choice}, but the moves are {[*state.moves()]}.")
+        right, state, depth = minimax_value(state, depth), state.play(int(move)), depth - 1
+        if not isclose(value := minimax_value(state, depth), right, abs_tol=1e-6):
+            raise Broken(MOVE, f"{choice}, which is worth {value}, not {right}.")
 
 
 def _estimates(root: Nested, depth: int) -> str:
-    level = [root]
-    for _ in range(depth):
-        level = list(flatten(state.below for state in level if state.moves()))
-    said = [f"{estimate(state)} at {place_of(state.path)}" for state in level if state.moves()]
+    at_the_limit = (each for each in _states(root) if len(each.path) == depth and each.moves())
+    said = [f"{estimate(state)} at {place_of(state.path)}" for state in at_the_limit]
     return f" The evaluator says {', and '.join(said)}." if said else ""
+
+
+def _states(root: Nested) -> list[Nested]:
+    return [root, *(state for move in root.moves() for state in _states(root.play(move)))]
+
+
+# Cuts
+
+LAZY = Rule("pruning", "A search builds no child that cannot matter.")
+OPTION_HINT = "If it is not meant to prune, give --no-pruning, or in Python pruning=False."
+
+NO_CUTS = Mistake(
+    "no cuts at all", "Hand down α and β, as (−β, −α) in negamax, and end the loop once α ≥ β."
+)
+EAGER = Mistake("children built too early", "Its cuts are right, so take one child at a time.")
+NO_ROOT_BOUND = Mistake("no bound from the root", "Pass α on from each of its moves to the next.")
+NO_DEEP_CUTS = Mistake("no deep cuts", "Pass both α and β to every child.")
+ONE_SIDED = Mistake("cuts for one player only", "Both MAX and MIN can cut.")
+
+DEEP = None
+"""The kind of a cut that needs a bound from above the parent. Any other's is its node's turn."""
+
+
+class _Waste(NamedTuple):
+    """The needless work that a search did on one tree."""
+
+    missed: dict[Turn | None, Path]  # for each kind of cut, the first child that it would skip
+    examines_too_much: bool
+
+
+def _tests_of_cuts(
+    forest: Forest, run: Callable[[SmallTree], Probe]
+) -> dict[str, tuple[int, Test]]:
+    waste = cache(lambda tree: _waste(run(tree)))
+
+    def test(kind: Turn | None, tree: SmallTree) -> None:
+        if path := waste(tree).missed.get(kind):
+            raise Broken(LAZY, f"It built {place_of(path)}, which alpha-beta skips:")
+
+    def explain(kind: Turn | None, tree: SmallTree, fault: Broken) -> Broken:
+        why = _why_it_is_cut(run(tree), waste(tree).missed[kind])
+        return Broken(LAZY, f"{fault.evidence} {why}\n{OPTION_HINT}", mistake())
+
+    def mistake() -> Mistake | None:
+        wastes, probes = list(map(waste, forest.trees)), list(map(run, forest.trees))
+        if not any(each.examines_too_much for each in wastes):
+            return EAGER
+        if all(len(probe.built) + 1 == len(_states(probe.root)) for probe in probes):
+            return NO_CUTS
+        if all(map(_starts_afresh_at_the_root, probes)):
+            return NO_ROOT_BOUND
+        kinds = {kind for each in wastes for kind in each.missed}
+        return NO_DEEP_CUTS if kinds == {DEEP} else None if kinds >= {MAX, MIN} else ONE_SIDED
+
+    def group(kind: Turn | None) -> Test:
+        return partial(forest.require, partial(test, kind), partial(explain, kind))
+
+    return {
+        "cuts at MIN nodes": (10, group(MIN)),
+        "cuts at MAX nodes": (10, group(MAX)),
+        "deep cuts": (15, group(DEEP)),
+    }
+
+
+def _waste(probe: Probe) -> _Waste:
+    needed = _built_by(LENIENT, probe, probe.root)
+    if probe.built.keys() <= needed:
+        return _Waste({}, examines_too_much=False)
+    shallow, missed = _built_by(SHALLOW, probe, probe.root), dict[Turn | None, Path]()
+    turns = {state.path: state.turn for state in _states(probe.root)}
+    for path in probe.built:
+        if path not in needed and path[:-1] in needed:
+            missed.setdefault(DEEP if path in shallow else turns[path[:-1]], path)
+    return _Waste(missed, examines_too_much=not probe.examined <= needed)
+
+
+def _starts_afresh_at_the_root(probe: Probe) -> bool:
+    children = map(probe.root.play, probe.root.moves())
+    return probe.built.keys() <= set().union(*(_built_by(LENIENT, probe, it) for it in children))
+
+
+def _built_by(textbook: Textbook, probe: Probe, root: Nested) -> set[Path]:
+    return textbook.search(root, order=partial(_as_tried, probe)).built
+
+
+def _as_tried(probe: Probe, state: Nested) -> list[int]:
+    """A search may take the moves in any order, so it is compared with others in its own order."""
+    return sorted(state.moves(), key=lambda move: probe.built.get((*state.path, move), inf))
+
+
+def _why_it_is_cut(probe: Probe, path: Path) -> str | None:
+    in_its_order = game_tree(order=lambda node, _: _as_tried(probe, node.state))
+    moments = narrate(record(probe.root, [in_its_order, expectimax()]).events)
+    cuts = (each for each in moments if isinstance(each.event, Cut))
+    return first(cut.why for cut in cuts if path[: len(cut.event.path)] == cut.event.path)

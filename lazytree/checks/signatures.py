@@ -1,4 +1,4 @@
-"""Calling a search as its author wrote it, and reading whatever it gives."""
+"""Working out how to call a user's search, whatever its signature, and how to read its result."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,17 +8,18 @@ from inspect import Parameter, getclosurevars, isfunction, signature, unwrap
 from itertools import chain, filterfalse, product
 from math import inf, isclose
 from numbers import Integral
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from attrs import evolve, frozen
 from more_itertools import all_equal, all_unique, first, locate, quantify, unique_everseen
 
-from lazytree.checks.faults import Broken, Rule, attempt, hushed, require
-from lazytree.checks.probing import MOST_BUILDS, CheckedState, Probe
+from lazytree.checks.faults import Broken, Rule, attempt, require, silenced
+from lazytree.checks.probing import MOST_BUILDS, CheckedState, Probe, estimate, leaf_value
 from lazytree.checks.rules import is_number
-from lazytree.checks.small_trees import RIGHT, at_a_leaf, estimate
+from lazytree.checks.textbook import CORRECT
 from lazytree.errors import PipelineError, UsageError
-from lazytree.game import MAX, MIN, State, Turn, game_tree
+from lazytree.game import MAX, MIN, GameTree, State, Turn, game_tree
 from lazytree.node import Node
 from lazytree.parts import as_written
 from lazytree.search.result import Result
@@ -52,7 +53,7 @@ NAMES = {
     "turn|player|side|agent": "turn maximising colour minimising",
     "^game$": "game",
 }
-"""What a parameter may be, by its name. The first pattern that fits decides."""
+"""The roles that a parameter may have, given its name. The first pattern that fits decides."""
 UNNAMED = "maximising alpha beta depth evaluate turn"
 A_STATE = "state|board|pos|game|^s$"
 
@@ -66,21 +67,24 @@ SAMPLES = [
         [[[[64, 28], 33], 71], [[[16, 45], 58], [29, [81, 92]]], 15],
     )
 ]
-"""No value in them could be taken for a move, and one has more cuts than moves."""
+"""Trees on which to try a call. No value looks like a move, and one has more cuts than moves."""
+
+
+Search = Callable[..., object]
 
 
 class Answer(NamedTuple):
-    """Each is None if the search does not give it."""
+    """What a search found. A part that the search does not give is None."""
 
     value: float | None
-    line: tuple[Any, ...] | None
+    line: tuple[object, ...] | None
 
 
 @frozen
 class Call:
     """A search, with the role of each parameter that it `takes` and each part that it `gives`."""
 
-    search: Callable[..., Any]
+    search: Search
     parameters: tuple[Parameter, ...]
     takes: tuple[str, ...]
     gives: tuple[str, ...] = ()
@@ -94,8 +98,8 @@ class Call:
         """A search with an evaluator and no depth is given a tree that is already cut."""
         return bool({"depth", "cutoff"} & {*self.takes}) or {"tree", "evaluate"} <= {*self.takes}
 
-    def apply(self, state: State, tree: Tree[Any] | None, depth: int, evaluate: Evaluator) -> Any:
-        """Whatever the search returns. With a cutoff test, the conventions are AIMA's."""
+    def apply(self, state: State, tree: GameTree | None, depth: int, evaluate: Evaluator) -> Any:
+        """Call the search. One that takes a cutoff test is called as in AIMA's code."""
 
         def cutoff(*args: Any) -> bool:
             *_, state, ply = args
@@ -103,7 +107,7 @@ class Call:
 
         def estimated(subject: Any, *_: object) -> float:
             is_over = "cutoff" in self.takes and subject.outcome() is not None
-            return subject.outcome() if is_over else evaluate(_unwrapped(subject))
+            return subject.outcome() if is_over else evaluate(_state_in(subject))
 
         plies = depth - 1 if "cutoff" in self.takes else depth  # AIMA's depth 0 is one ply
         values = {
@@ -112,7 +116,7 @@ class Call:
             "evaluate": estimated, "turn": state.turn, "colour": state.turn.sign or 1,
             "maximising": state.turn is not MIN, "minimising": state.turn is MIN,
         }  # fmt: skip
-        args: list[Any] = []
+        args: list[object] = []
         kwargs = {}
         for place, (parameter, role) in enumerate(zip(self.parameters, self.takes, strict=True)):
             if role == SKIPPED:
@@ -124,30 +128,30 @@ class Call:
                 kwargs[parameter.name] = value
         return self.search(*args, **kwargs)
 
-    def run(self, probe: Probe, limit: float = inf, builds: int = MOST_BUILDS) -> Any:
-        """Only a test of the `limit` punishes the evaluation of a finished game."""
+    def run(self, probe: Probe, limit: float = inf, builds: int = MOST_BUILDS) -> object:
+        """Search a probe's tree. With a `limit`, the evaluator is wrong about finished games."""
         root, is_limited = probe.start(builds), limit < inf
         depth = int(limit) if is_limited else probe.root.plies_left + 2
         tree = game_tree(root) if "tree" in self.takes else None
         if tree and is_limited and not {"depth", "cutoff"} & {*self.takes}:
             tree = prune(depth)(tree)
-        with hushed():
-            evaluate = estimate if is_limited else at_a_leaf
+        with silenced():
+            evaluate = estimate if is_limited else leaf_value
             return attempt(CRASH, "It", self.apply, root, tree, depth, evaluate)
 
     def answer(self, probe: Probe, limit: float = inf) -> Answer:
         return self.read(self.run(probe, limit), probe.root)
 
-    def read(self, given: Any, root: State) -> Answer:
+    def read(self, given: object, root: State) -> Answer:
         def evidence() -> str:
             return f"It gave {one_line(repr(given))}."
 
         parts = _parts(given)
-        found = dict(zip(self.gives, parts, strict=False))
+        found: dict[str, Any] = dict(zip(self.gives, parts, strict=False))
         lacking = f"Its signature ends in {', '.join(self.gives)}."
         require(len(parts) >= len(self.gives), SIGNATURE, lambda: f"{evidence()} {lacking}")
-        require("value" not in found or is_number(found["value"]), ANSWER, evidence)
         value = found.get("value")
+        require("value" not in found or is_number(value), ANSWER, evidence)
         if value and "colour" in self.takes and root.turn is MIN:
             value = -value  # negamax answers for the player to move
         if not {"move", "line"} & found.keys():
@@ -156,8 +160,8 @@ class Call:
         return Answer(value, _moves(line if isinstance(line, list | tuple) else [line]))
 
 
-def call_of(search: Callable[..., Any], stated: str | None = None) -> Call:
-    """How to call `search`: as it is `stated`, or else in the way that it does best.
+def call_of(search: Search, stated: str | None = None) -> Call:
+    """How to call `search`: as `stated`, or else in the way that gives the best answers.
 
     >>> print(call_of(lambda board, depth, mine=None: board.moves()[-1]))
     state, depth -> move
@@ -167,15 +171,17 @@ def call_of(search: Callable[..., Any], stated: str | None = None) -> Call:
     for function in [search] if takes else unique_everseen([_undecorated(search), search]):
         parameters = _parameters(function, len(takes))
         padded = takes + (SKIPPED,) * (len(parameters) - len(takes))
-        readings = [padded] if takes else _readings(parameters, _words_in(function))
-        calls += [Call(search, parameters, it, gives) for it in readings if _fills(it, parameters)]
+        candidates = [padded] if takes else _candidates(parameters, _player_names(function))
+        calls += [
+            Call(search, parameters, it, gives) for it in candidates if _is_complete(it, parameters)
+        ]
     if not calls:
         how = f'"{stated}", which needs a role for each parameter that has no default'
         raise PipelineError(
             f"{as_written(search)}{one_line(signature(search))} cannot be called as "
             + (how if takes else "a search, which takes a tree or a state first")
         )
-    _, best = max(map(_tried, calls), key=lambda tried: tried[0])
+    _, best = max(map(_ranked, calls), key=itemgetter(0))
     is_plain = all(map(_is_plain, best.parameters, best.takes))
     is_usual = best.gives in [("value",), ("value", "move"), ("value", "line")]
     return evolve(best, is_assumed=not ((takes or is_plain) and (gives or is_usual)))
@@ -187,9 +193,9 @@ def read_signature(text: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     takes, gives = (tuple(map(_role, re.findall(r"[^\s,()]+", side))) for side in (before, after))
     for words, known, side in [(takes, TAKES, "takes"), (gives, GIVES, "gives")]:
         roles = filterfalse(_is_quoted, words) if side == "takes" else words
-        if stray := first((role for role in roles if role not in known.split()), None):
+        if unknown := first((role for role in roles if role not in known.split()), None):
             choices = known.replace(" ", ", ")
-            raise UsageError(f'`signature` has "{stray}", but a search {side} only {choices}')
+            raise UsageError(f'`signature` has "{unknown}", but a search {side} only {choices}')
     if takes and quantify(role in ("tree", "state") for role in takes) != 1:
         raise UsageError("`signature` needs either a tree or a state, as in: state, depth -> move")
     if gives and set(gives) == {SKIPPED}:
@@ -206,7 +212,7 @@ def _is_quoted(role: str) -> bool:
     return bool(re.fullmatch("'.*'|\".*\"", role))
 
 
-def _undecorated(search: Callable[..., Any]) -> Callable[..., Any]:
+def _undecorated(search: Search) -> Search:
     """The function that a wrapper hides, if it takes only `*args` and was made without `wraps`."""
     if not isfunction(search) or [each.name for each in _parameters(search, 0)] != ["args"]:
         return search
@@ -214,21 +220,21 @@ def _undecorated(search: Callable[..., Any]) -> Callable[..., Any]:
     return first((_undecorated(each) for each in held if each is not search), search)
 
 
-def _words_in(search: Callable[..., Any]) -> list[str]:
-    """What it may call the first player: the usual names, and the words in its own code."""
+def _player_names(search: Search) -> list[str]:
+    """The names that it may use for the first player: words in its own code, and the usual ones."""
     own = getattr(getattr(unwrap(search), "__code__", None), "co_consts", ())
     words = [each for each in own if isinstance(each, str) and each.isidentifier()]
     return list(map(repr, unique_everseen([*words[:4], "max", "MAX", "X"])))
 
 
-def _fills(roles: Sequence[str], parameters: Sequence[Parameter]) -> bool:
+def _is_complete(roles: Sequence[str], parameters: Sequence[Parameter]) -> bool:
     return len(roles) == len(parameters) and all(
         role != SKIPPED or each.default is not each.empty
         for role, each in zip(roles, parameters, strict=True)
     )
 
 
-def _parameters(search: Callable[..., Any], at_least: int) -> tuple[Parameter, ...]:
+def _parameters(search: Search, at_least: int) -> tuple[Parameter, ...]:
     """A decorator's `*args` stands for as many as are wanted."""
     written = signature(search).parameters.values()
     named = [each for each in written if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
@@ -237,11 +243,13 @@ def _parameters(search: Callable[..., Any], at_least: int) -> tuple[Parameter, .
     return tuple(named)
 
 
-def _readings(parameters: Sequence[Parameter], words: list[str]) -> Iterator[tuple[str, ...]]:
+def _candidates(parameters: Sequence[Parameter], words: list[str]) -> Iterator[tuple[str, ...]]:
     """Each list of roles that the names allow, the likeliest first."""
     names = [each.name.lower() for each in parameters]
     is_subject = partial(re.search, "(tree|state|board|node|root|position)$")
-    at = first(chain(locate(names, is_subject), locate(names, lambda name: not _named(name))), 0)
+    at = first(
+        chain(locate(names, is_subject), locate(names, lambda name: not _roles_by_name(name))), 0
+    )
     choices = [_roles(each) for each in parameters]
     if not choices or quantify(each == UNNAMED.split() for each in choices) > 6:
         return
@@ -254,7 +262,7 @@ def _readings(parameters: Sequence[Parameter], words: list[str]) -> Iterator[tup
 
 
 def _roles(parameter: Parameter) -> list[str]:
-    roles = _named(parameter.name.lower())
+    roles = _roles_by_name(parameter.name.lower())
     if parameter.default is parameter.empty:
         return roles or UNNAMED.split()
     wanted = [role for role in roles if role in ("depth", "evaluate", "cutoff", "game")]
@@ -262,12 +270,12 @@ def _roles(parameter: Parameter) -> list[str]:
     return [SKIPPED, *wanted] if is_a_counter else [*wanted, SKIPPED]
 
 
-def _named(name: str) -> list[str]:
+def _roles_by_name(name: str) -> list[str]:
     return first((NAMES[pattern] for pattern in NAMES if re.search(pattern, name)), "").split()
 
 
 def _is_plain(parameter: Parameter, role: str) -> bool:
-    """Whether its name leaves no doubt."""
+    """Whether the parameter's name leaves no doubt about its role."""
     if role in ("tree", "state"):
         return bool(re.search("tree|^t$" if role == "tree" else A_STATE, parameter.name.lower()))
     roles = _roles(parameter)
@@ -276,49 +284,49 @@ def _is_plain(parameter: Parameter, role: str) -> bool:
     return role == roles[0] and roles != UNNAMED.split()
 
 
-def _tried(call: Call) -> tuple[tuple[int, int, bool], Call]:
-    """How many samples it gets right and survives, and whether it keeps to a limit."""
+def _ranked(call: Call) -> tuple[tuple[int, int, bool], Call]:
+    """Rank a call by its right answers, its runs with no error, and whether it keeps to a limit."""
     given, keeps_to_it = {}, False
     for root in SAMPLES:
         with suppress(Broken):
             given[root] = call.run(Probe(root), builds=1000)
-    call, right = evolve(call, gives=call.gives or _layout(given)), 0
+    call, right = evolve(call, gives=call.gives or _result_roles(given)), 0
     for root, each in given.items():
         with suppress(Broken):
-            (value, line), best = call.read(each, root), RIGHT.search(root)
+            (value, line), best = call.read(each, root), CORRECT.search(root)
             right += (line or ())[:1] == (best.move,) if value is None else value == best.value
     with suppress(Broken):
         if call.has_a_limit:
             call.run(probe := Probe(SAMPLES[-1]), limit=2, builds=1000)
-            keeps_to_it = probe.reach == 2
+            keeps_to_it = probe.deepest_ply == 2
     return (right, len(given), keeps_to_it), call
 
 
-def _layout(given: Mapping[Nested, Any]) -> tuple[str, ...]:
-    """The role of each part of the answers."""
+def _result_roles(given: Mapping[Nested, object]) -> tuple[str, ...]:
+    """Infer the role of each part of a search's result from its results on the samples."""
     columns = list(zip(*map(_parts, given.values()), strict=False))
 
-    def likeness(column: Sequence[Any]) -> tuple[int, bool, bool]:
-        values = (RIGHT.search(root).value for root in given)
+    def likeness(column: Sequence[object]) -> tuple[int, bool, bool]:
+        values = (CORRECT.search(root).value for root in given)
         hits = quantify(is_number(a) and isclose(a, b) for a, b in zip(column, values, strict=True))
         return hits, any(map(is_number, column)), not are_moves(column)
 
-    def are_moves(column: Sequence[Any]) -> bool:
+    def are_moves(column: Sequence[object]) -> bool:
         return all(
             each is None
-            or _is_a_place(each)
+            or _is_a_position(each)
             or (isinstance(each, Integral) and each in root.moves())
             for each, root in zip(column, given, strict=True)
         )
 
-    def are_counts(column: Sequence[Any]) -> bool:
-        """A wrong move must not pass for one, so some must be well past the last move."""
+    def are_counts(column: Sequence[object]) -> bool:
+        """Some must be well past the last move, so that wrong moves are not taken for counts."""
         if all_equal(column) or not all(is_number(each) and each >= 0 for each in column):
             return False
         moves = (range(len(root.moves()) + 1) for root in given)
         return any(each not in near for each, near in zip(column, moves, strict=True))
 
-    def role(column: Sequence[Any]) -> str:
+    def role(column: Sequence[object]) -> str:
         if any(isinstance(each, list | tuple) for each in column):
             return "line"
         return SKIPPED if are_counts(column) else "move"
@@ -330,7 +338,7 @@ def _layout(given: Mapping[Nested, Any]) -> tuple[str, ...]:
     return tuple(SKIPPED if each in roles[:at] else each for at, each in enumerate(roles))
 
 
-def _parts(given: Any) -> Sequence[Any]:
+def _parts(given: object) -> Sequence[object]:
     match given:
         case Result(value, line):
             return value, line
@@ -338,16 +346,16 @@ def _parts(given: Any) -> Sequence[Any]:
             return list(given.values())
         case list() | tuple():
             return given
-    is_a_record = hasattr(given, "__match_args__") and not _is_a_place(given)
+    is_a_record = hasattr(given, "__match_args__") and not _is_a_position(given)
     return list(public_fields(given).values()) if is_a_record else [given]
 
 
-def _moves(line: Sequence[Any]) -> tuple[Any, ...]:
+def _moves(line: Sequence[object]) -> tuple[object, ...]:
     """A child may stand for the move that leads to it, and a line of them may start at the root."""
     return tuple(move for move in map(_move, line) if move is not None)
 
 
-def _move(step: Any) -> Any:
+def _move(step: object) -> object:
     match step:
         case Tree(node):
             return _move(node)
@@ -358,28 +366,28 @@ def _move(step: Any) -> Any:
     return step
 
 
-def _is_a_place(thing: object) -> bool:
+def _is_a_position(thing: object) -> bool:
     return isinstance(thing, Tree | Node | Nested)
 
 
-def _unwrapped(place: Any) -> Any:
-    """The state, since an evaluator may be given a tree or a node instead."""
+def _state_in(place: object) -> object:
+    """The state in a tree or a node, since a search may give its evaluator any of the three."""
     match place:
         case Tree(inner) | Node(inner):
-            return _unwrapped(inner)
+            return _state_in(inner)
     return place
 
 
 class _Game:
-    """The rules apart from the state, in the words of AIMA."""
+    """The rules as an object apart from the state, with the method names of AIMA's code."""
 
     def to_move(self, state: State) -> Turn:
         return state.turn
 
-    def actions(self, state: State) -> list[Any]:
+    def actions(self, state: State) -> list[object]:
         return list(state.moves())
 
-    def result(self, state: State, move: Any) -> State:
+    def result(self, state: State, move: object) -> State:
         return state.play(move)
 
     def is_terminal(self, state: State) -> bool:

@@ -2,26 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, repeat
 from types import FrameType
-from typing import Any
 
 from more_itertools import interleave_longest
 
-from lazytree.checks.faults import (
-    Broken,
-    Fault,
-    Mistake,
-    Report,
-    Rule,
-    Test,
-    attempt,
-    graded,
-    hushed,
-    require,
-)
-from lazytree.checks.probing import overheard
-from lazytree.checks.rules import Explorer, Finding, Following, Line
+from lazytree.checks.counterexamples import Explorer, Finding, Line, Successors
+from lazytree.checks.faults import Broken, Mistake, Report, Rule, Test, attempt, graded
+from lazytree.checks.probing import profiled
 from lazytree.errors import PipelineError, require_count
 from lazytree.node import Node, unmarked
 from lazytree.states.written import place_of
@@ -34,28 +22,33 @@ WIDEST = 100
 WATCHED = 40
 """Laziness is tested at this many nodes, and for this many children of each."""
 DEEPEST = 12
-"""The values of an infinite tree may double in size at every ply."""
+"""No deeper node is read, since the values of an infinite tree may double in size at every ply."""
 
 SHAPE = Rule("shape", "children() gives an iterator of Trees.")
 AFRESH = Rule("steadiness", "Each call of children() starts afresh, and gives the same children.")
 MODEL = Rule("model", "The tree has the same values as the model, in the same places.")
 LAZY = Rule("laziness", "A child is built only when it is asked for.")
 
-EXCUSE = "If it has to look ahead, give `allow_eager`."
-TOO_EARLY = Mistake("a child built too early", f"Build it inside children(). {EXCUSE}")
-SIBLINGS = Mistake("siblings read ahead", f"Take them one at a time, as a generator does. {EXCUSE}")
+OPTION_HINT = "If it has to look ahead, give `allow_eager`."
+TOO_EARLY = Mistake("a child built too early", f"Build it inside children(). {OPTION_HINT}")
+SIBLINGS = Mistake(
+    "siblings read ahead", f"Take them one at a time, as a generator does. {OPTION_HINT}"
+)
 STORED = Mistake("an iterator that is stored", "Make a new one at each call of children().")
+
+_Pair = tuple[Tree[object], Tree[object] | None]
+"""A subtree, and the same subtree of the model if there is a model."""
 
 
 def check_tree(
-    tree: Tree[Any],
+    tree: Tree[object],
     *,
-    like: Tree[Any] | None = None,
+    like: Tree[object] | None = None,
     allow_eager: bool = False,
     trials: int = PLAYOUTS,
     seed: int = 0,
 ) -> str:
-    """Read a tree twice over near its root and down random paths, and compare it with `like`.
+    """Read a tree repeatedly near its root and down random paths, and compare it with `like`.
 
     It may be infinite. A fault raises `CheckError`, with the shortest path that leads to it. No
     child may be built before it is asked for, unless the model's is, or you `allow_eager`.
@@ -64,67 +57,67 @@ def check_tree(
     >>> check_tree(unfold(range, 3), like=unfold(lambda n: list(range(n)), 3))
     '8 nodes read the same every time, and agree with the model'
     """
-    __tracebackhide__ = True  # pytest shows the user's test, and not this
+    __tracebackhide__ = True  # pytest shows the user's test, and not this function
     return grade_tree(tree, like, allow_eager, trials, seed).require()
 
 
 def grade_tree(
-    tree: Tree[Any],
-    like: Tree[Any] | None = None,
+    tree: Tree[object],
+    like: Tree[object] | None = None,
     allow_eager: bool = False,
     trials: int = PLAYOUTS,
     seed: int = 0,
 ) -> Report:
+    """The tests of `check_tree`, as groups that can be scored."""
     require_count("trials", trials)
-    if strays := [each for each in (tree, like) if not isinstance(each, Tree | None)]:
-        raise PipelineError(f"check_tree needs a Tree, not a {type(strays[0]).__name__}")
-    sound: dict[Line, dict[str, Any]] = {}  # kept, or a one-shot tree could not be met again
-    mine, models = _Reader(), _Reader()
-    early: list[Finding] = []
-    listed: list[Finding] = []
+    if others := [each for each in (tree, like) if not isinstance(each, Tree | None)]:
+        raise PipelineError(f"check_tree needs a Tree, not a {type(others[0]).__name__}")
+    # The children of each node are kept, since a tree that can be read only once is a likely fault.
+    read: dict[Line, dict[str, _Pair]] = {}
+    reader, model_reader = _Reader(), _Reader()
+    early: list[Finding[Line]] = []
+    listed: list[Finding[Line]] = []
 
-    def pair_at(line: Line) -> Any:
-        return sound[line[:-1]][line[-1]] if line else (tree, like)
+    def pair_at(line: Line) -> _Pair:
+        return read[line[:-1]][line[-1]] if line else (tree, like)
 
-    def inspect(line: Line, _: Line) -> Following:
-        if line not in sound:
-            mine.is_watching = models.is_watching = not allow_eager and len(sound) < WATCHED
-            subtree, model = pair_at(line)
-            sound[line] = _paired_children(subtree, model, mine, models)
-            if mine.early and not models.early:
-                early.append(Finding(line, line, _too_early(mine.early, list(sound[line]))))
-            if not isinstance(mine.given, Iterator):
-                listed.append(Finding(line, line, _no_iterator(mine.given)))
-        return {name: partial(tuple, (*line, name)) for name in sound[line] if len(line) < DEEPEST}
+    def inspect(line: Line, _: Line) -> Successors[Line]:
+        if line not in read:
+            reader.is_watching = model_reader.is_watching = not allow_eager and len(read) < WATCHED
+            read[line] = _paired_children(*pair_at(line), reader, model_reader)
+            if reader.early and not model_reader.early:
+                early.append(Finding(line, line, _too_early(reader.early[0], list(read[line]))))
+            if not isinstance(reader.given, Iterator):
+                listed.append(Finding(line, line, _no_iterator(reader.given)))
+        return {name: partial(tuple, (*line, name)) for name in read[line] if len(line) < DEEPEST}
 
     def show(line: Line) -> str:
         value = pair_at(line)[0].value
         return indented(value.state if isinstance(value, Node) else repr(value))
 
-    def require_right() -> None:
-        with hushed():
-            explorer.try_the_nearest()
-            explorer.try_playouts(trials, seed)
+    def require_values() -> None:
+        explorer.try_the_nearest()
+        explorer.try_playouts(trials, seed)
 
-    def require_none(findings: list[Finding]) -> None:
+    def require_none(findings: list[Finding[Line]]) -> None:
         if findings:
             raise explorer.error(findings[0], is_shortest=True)
 
     def verdict() -> str:
         agreement = "" if like is None else ", and agree with the model"
-        return f"{plural(len(sound), 'node reads', 'nodes read')} the same every time{agreement}"
+        return f"{plural(len(read), 'node reads', 'nodes read')} the same every time{agreement}"
 
-    explorer = Explorer((), inspect, show)
+    explorer = Explorer[Line]((), inspect, show)
     further = further_groups(
         partial(require_none, early), partial(require_none, listed), allow_eager
     )
-    return Report(graded({"values": require_right}, further), verdict)
+    return Report(graded({"values": require_values}, further), verdict)
 
 
 def further_groups(
     laziness: Test, iterators: Test, allow_eager: bool
 ) -> dict[str, tuple[int, Test]]:
-    """Those that follow the values of a tree or a stage, each with its weight."""
+    """The tests that follow those of a tree's or a stage's values, each with its weight."""
     lazy = {} if allow_eager else {"laziness": (35, laziness)}
     return lazy | {"iterators": (5, iterators)}
 
@@ -139,18 +132,18 @@ class _Reader:
     def __init__(self) -> None:
         self.is_watching = False
         self.early: list[int] = []
-        self.given: object = None  # by the last call of `children`
-        self._played: dict[int, object] = {}  # by `id`, and kept so that no `id` is used again
+        self.given: object = None  # what the last call of `children` returned
+        self._played: dict[int, object] = {}  # the states are kept, so that no `id` is reused
 
-    def children(self, tree: Tree[Any]) -> list[Tree[Any]]:
+    def children(self, tree: Tree[object]) -> list[Tree[object]]:
         def noted() -> object:
             self.given = tree.children()
             return self.given
 
-        self.early, reading, found = [], _read(noted), list[Tree[Any]]()
+        self.early, reading, found = [], _read(noted), list[Tree[object]]()
         while self.is_watching and len(found) < WATCHED:
             made: dict[int, object] = {}
-            child = overheard(partial(self._note, made), partial(next, reading, None))
+            child = profiled(partial(self._note, made), partial(next, reading, None))
             if child is None:
                 break
             state = _state(child)
@@ -168,83 +161,87 @@ class _Reader:
             made[id(new)] = new
 
 
-def _state(tree: Tree[Any]) -> Any:
+def _state(tree: Tree[object]) -> object:
     return tree.value.state if isinstance(tree.value, Node) else tree.value
 
 
-def _too_early(early: list[int], names: list[str]) -> Fault:
-    if early[0] == 0:
-        return Fault(LAZY, f"Its child {names[0]} was built before any was asked for.", TOO_EARLY)
-    child, sibling = names[early[0]], names[early[0] - 1]
-    return Fault(LAZY, f"Its child {child} was built by the time that it gave {sibling}.", SIBLINGS)
+def _too_early(place: int, names: list[str]) -> Broken:
+    if place == 0:
+        return Broken(LAZY, f"Its child {names[0]} was built before any was asked for.", TOO_EARLY)
+    child, sibling = names[place], names[place - 1]
+    return Broken(
+        LAZY, f"Its child {child} was built by the time that it gave {sibling}.", SIBLINGS
+    )
 
 
-def _no_iterator(given: object) -> Fault:
+def _no_iterator(given: object) -> Broken:
     advice = "Use a generator, or leaf(value) for a node with no children."
-    return Fault(SHAPE, f"It gave a {type(given).__name__}, on which next() fails. {advice}")
+    return Broken(SHAPE, f"It gave a {type(given).__name__}, on which next() fails. {advice}")
 
 
 def _paired_children(
-    tree: Tree[Any], model: Tree[Any] | None, reader: _Reader, models_reader: _Reader
-) -> dict[str, Any]:
-    """Each child with its model, by its move or else its number."""
+    tree: Tree[object], model: Tree[object] | None, reader: _Reader, model_reader: _Reader
+) -> dict[str, _Pair]:
+    """Check a node's children, and give each with its model under its move or else its number."""
     if model:
-        _require_values(MODEL, [tree], [model], "The root is {}; in the model, {}.")
+        _require_same(MODEL, [tree], [model], "The root is {}; in the model, {}.")
     children = attempt(SHAPE, "children()", reader.children, tree)
     readers = interleave_longest(_read(tree.children), _read(tree.children))
     both = attempt(SHAPE, "children()", lambda: list(readers))
     stored = None if both else STORED
-    _require_values(AFRESH, children, both[::2], "One reader got {}; the next got {}.", stored)
-    _require_values(
+    _require_same(AFRESH, children, both[::2], "One reader got {}; the next got {}.", stored)
+    _require_same(
         AFRESH, children, both[1::2], "One reader got {}; another at the same time got {}."
     )
-    models = models_reader.children(model) if model else [None] * len(children)
+    models = model_reader.children(model) if model else []
     if model:
-        _require_values(MODEL, children, models, "Its children are {}.\nIn the model they are {}.")
+        _require_same(MODEL, children, models, "Its children are {}.\nIn the model they are {}.")
     names = [move_text(each.value.move) for each in children if isinstance(each.value, Node)]
     if len(set(names)) < len(children):
         names = [str(number) for number in range(len(children))]
-    return dict(zip(names, zip(children, models, strict=True), strict=True))
+    return dict(zip(names, zip(children, models or repeat(None), strict=False), strict=True))
 
 
-def _read(children: Callable[[], Any]) -> Iterator[Tree[Any]]:
-    given = children()
-    require(isinstance(given, Iterable), SHAPE, lambda: f"It gave {one_line(repr(given))}.")
+def _read(children: Callable[[], object]) -> Iterator[Tree[object]]:
+    if not isinstance(given := children(), Iterable):
+        raise Broken(SHAPE, f"It gave {one_line(repr(given))}.")
     for child in islice(given, WIDEST):
         if not isinstance(child, Tree):
-            raise Broken(Fault(SHAPE, f"A child is {one_line(repr(child))}."))
+            raise Broken(SHAPE, f"A child is {one_line(repr(child))}.")
         yield child
 
 
-def _require_values(
+def _require_same(
     rule: Rule,
-    ones: Sequence[Any],
-    others: Sequence[Any],
+    ones: Sequence[Tree[object]],
+    others: Sequence[Tree[object]],
     evidence: str,
     mistake: Mistake | None = None,
 ) -> None:
-    mine, theirs = ([tree.value for tree in trees] for trees in (ones, others))
-    if None in map(_depth_left, mine + theirs):  # a cut by hand is as good as `prune`
-        mine, theirs = ([unmarked(value) for value in values] for values in (mine, theirs))
-    is_same = mine == theirs and [*map(_depth_left, mine)] == [*map(_depth_left, theirs)]
-    if not is_same and repr(mine) != repr(theirs):  # a model may have classes of its own
-        briefly = [_listed(values, _text) for values in (mine, theirs)]
-        in_full = [_listed(values, repr) for values in (mine, theirs)]
+    mine, theirs = [tree.value for tree in ones], [tree.value for tree in others]
+    depths = list(map(_depth_left, mine + theirs))
+    if mine == theirs and (None in depths or depths[: len(mine)] == depths[len(mine) :]):
+        return
+    if None in depths:  # a cut that the user wrote is as good as `prune`, though it marks no node
+        mine, theirs = list(map(unmarked, mine)), list(map(unmarked, theirs))
+    if repr(mine) != repr(theirs):  # a model may have classes of its own
+        briefly = [_listed(map(_text, values)) for values in (mine, theirs)]
+        in_full = [_listed(map(repr, values)) for values in (mine, theirs)]
         seen = evidence.format(*(briefly if briefly[0] != briefly[1] else in_full))
-        raise Broken(Fault(rule, seen, mistake))
+        raise Broken(rule, seen, mistake)
 
 
 def _depth_left(value: object) -> int | None:
-    """Under an uneven horizon, where it shows a fault sooner than the leaves do."""
+    """It is compared only under an uneven horizon, where it shows a fault before the leaves do."""
     return value.depth_left if isinstance(value, Node) and value.cut_by else None
 
 
-def _listed(values: Sequence[Any], text: Any) -> str:
-    return one_line(", ".join(map(text, values)), 300) or "none"
+def _listed(texts: Iterable[str]) -> str:
+    return one_line(", ".join(texts), 300) or "none"
 
 
 def _text(value: object) -> str:
-    if is_written(value):  # its move alone would read as a count
+    if is_written(value):  # its move alone would look like a count
         return place_of(value.state.path)
     if isinstance(value, Node):
         return one_line(repr(value.state)) if value.move is None else move_text(value.move)

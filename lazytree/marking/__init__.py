@@ -1,4 +1,4 @@
-"""Marking a class's submissions, each in a process of its own that may hang or die."""
+"""Marking a class's submissions, each in a process of its own in case it hangs or crashes."""
 
 from lazytree.marking.marks import gradescope, mark, mark_one
 

@@ -1,4 +1,4 @@
-"""Marking a class, with each subject in a process of its own that may hang or die."""
+"""Marking a class, with each subject in a process of its own in case it hangs or crashes."""
 
 import os
 import sys
@@ -23,14 +23,7 @@ from lazytree.checks.faults import heartbeat
 from lazytree.checks.rubric import tests_of
 from lazytree.checks.signatures import read_signature
 from lazytree.course import exercise_named
-from lazytree.errors import (
-    CheckError,
-    LazytreeError,
-    UsageError,
-    describe,
-    require_amount,
-    require_count,
-)
+from lazytree.errors import LazytreeError, UsageError, describe, require_amount, require_count
 from lazytree.marking.subjects import (
     EXERCISE,
     GAME,
@@ -42,9 +35,9 @@ from lazytree.marking.subjects import (
     Settings,
     adapter_named,
     failed,
-    found,
     is_an_exercise,
     kind_of,
+    load_subject,
     mark_here,
     require_suited,
     rubric_named,
@@ -53,62 +46,15 @@ from lazytree.parallel import Processes
 from lazytree.parts import as_written
 from lazytree.wording import one_line
 
-# --- Running a check in a process of its own, which is ended if it takes too long or gets stuck.
-
 T = TypeVar("T")
 
 STUCK, LONGEST = 30, 600
-"""The usual limits in seconds: on loading or on one call of the user's code, and on the whole.
+"""The usual limits in seconds: on loading or on one call of the user's code, and on a whole check.
 
-No limit on the whole alone would do, since an honest check of chess takes a minute.
+One limit on the whole would not do, since the check of a correct game of chess takes a minute.
 """
 
-TICK = 0.1
-
-_starting = Lock()
-
-
-def apart(work: Callable[[], T], timeout: float | None) -> T:
-    """The result of `work()`. A `TimeoutError` says which limit it passed."""
-    stuck, longest = (STUCK, LONGEST) if timeout is None else (timeout, timeout)
-    hearing, telling = Pipe(duplex=False)
-    with hearing, telling, Processes(1) as executor:
-        began = heard = monotonic()
-        _start_without_the_script(executor, stuck)
-        task: Future[T] = executor.submit(_with_a_pulse, work, telling)
-        while not wait([task], TICK).done:
-            while hearing.poll():
-                heard, _ = monotonic(), hearing.recv()
-            if monotonic() > began + longest:
-                raise TimeoutError(f"was still running after {longest:g} s")
-            if monotonic() > heard + stuck:
-                raise TimeoutError(f"was stuck for {stuck:g} s, as in an endless loop")
-        return task.result()
-
-
-def _start_without_the_script(executor: Executor, seconds: float) -> None:
-    """A new worker runs `__main__` again, so a script with no guard would crash every subject."""
-    with _starting:
-        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
-        try:
-            wait([executor.submit(int)], seconds)
-        finally:
-            sys.modules["__main__"] = script
-
-
-def _with_a_pulse(work: Callable[[], T], telling: Any) -> T:
-    def pass_on() -> None:
-        while heartbeat.wait():
-            heartbeat.clear()
-            telling.send(None)
-            sleep(TICK)
-
-    Thread(target=pass_on, daemon=True).start()
-    return work()
-
-
 LONGER = "give a larger `timeout`"
-OWN_WORK = "A submission does its own searching."
 
 
 def mark(
@@ -133,18 +79,20 @@ def mark(
     named = submissions(subjects, name, settings.get("exercise"))
     if (evaluators := _names(evaluators)) and len(named) > 1:
         raise UsageError("`evaluators` goes with one game")
-    options = _options(timeout, settings)
-    tasks = {each: (named[0], options | {"evaluator": each}) for each in evaluators}
+    options = _checked_options(settings, timeout)
+    tasks = {each: (named[0], options | Settings(evaluator=each)) for each in evaluators}
     tasks = tasks or {each: (each, options) for each in named}
-    kind = _expected_kind(named[0], first(tasks.values())[1], name, timeout)
-    return [
-        {"subject": title} | _as_own_work(_mark_apart(_mark_anything, subject, own, kind, timeout))
-        for title, (subject, own) in progress(tasks.items())
-    ]
+    kind = _expected_kind(*first(tasks.values()), name, timeout)
+
+    def marked(subject: str, own: Settings) -> Mark:
+        work = partial(_with_errors_as_a_mark, partial(mark_here, subject, own, kind))
+        return _zero_if_borrowed(_mark_in_a_process(work, own, timeout))
+
+    return [{"subject": title} | marked(*task) for title, task in progress(tasks.items())]
 
 
 def mark_one(subject: str, *, timeout: float | None = None, **settings: Unpack[Settings]) -> Mark:
-    """The mark of one subject of your own. Without a `timeout`, one that does not load is an error.
+    """Mark one subject of your own. Without a `timeout`, one that does not load is an error.
 
     A game takes the settings `position`, `evaluator` and `like`. A tree or a stage takes `like` and
     `allow_eager`. A search takes `pruning`, `chance`, `min_starts`, `extra_turns`, `signature` and
@@ -155,22 +103,23 @@ def mark_one(subject: str, *, timeout: float | None = None, **settings: Unpack[S
     True
     """
     (subject,) = _names([subject])
-    options = _options(timeout, settings)
+    options = _checked_options(settings, timeout)
     if like := options.get("like"):
-        _of_the_marker(like, partial(_try_to_load, like), timeout)
-    judge = _mark_or_raise if timeout is None else _mark_anything
-    return _mark_apart(judge, subject, options, _stated_kind(options), timeout)
+        _load_for_the_marker(like, partial(_try_to_load, like), timeout)
+    work = partial(mark_here, subject, options, _stated_kind(options))
+    guard = _with_errors_as_text if timeout is None else _with_errors_as_a_mark
+    return _mark_in_a_process(partial(guard, work), options, timeout)
 
 
 def submissions(
     subjects: Iterable[str | Path], name: str | None, exercise: str | None = None
 ) -> list[str]:
-    """Each file as `file.py:name`. With nothing to look for, a folder gives the course's files."""
+    """Each subject as `file.py:name`. With no `name`, a folder gives the course's exercises."""
     named = []
     for subject in _names(subjects):
         files = sorted(map(str, Path(subject).glob("*.[pP][yY]")))
         if not ((name or exercise) and Path(subject).is_dir()):
-            files = list(filter(is_an_exercise, files)) or [_whole_name(subject)]
+            files = list(filter(is_an_exercise, files)) or [_require_a_file_name(subject)]
         elif exercise and not is_code(exercise):  # leave out the course's other exercises
             files = [it for it in files if exercise_named(it) in (exercise_named(exercise), None)]
         named += [
@@ -179,13 +128,6 @@ def submissions(
     if not named:
         raise LazytreeError("there is no subject to mark")
     return named
-
-
-def _whole_name(subject: str) -> str:
-    meant = exercise_named(subject) or exercise_named(f"{subject}.py")
-    if meant and not is_an_exercise(subject):
-        raise UsageError(f"give the file of exercise {meant.number}, such as work/{meant.file}")
-    return subject
 
 
 def gradescope(marks: Iterable[Mark], points: float = 100) -> dict[str, Any]:
@@ -219,57 +161,66 @@ def gradescope(marks: Iterable[Mark], points: float = 100) -> dict[str, Any]:
     }
 
 
-def _as_own_work(mark: Mark) -> Mark:
+def _require_a_file_name(subject: str) -> str:
+    meant = exercise_named(subject) or exercise_named(f"{subject}.py")
+    if meant and not is_an_exercise(subject):
+        raise UsageError(f"give the file of exercise {meant.number}, such as work/{meant.file}")
+    return subject
+
+
+def _zero_if_borrowed(mark: Mark) -> Mark:
     if not (flag := mark.get("flag")):
         return mark
-    advice = "If the exercise permits that, give `allow_library`."
-    return _failed("library", OWN_WORK, f"{flag}\n{advice}") | {"flag": flag}
+    detail = f"{flag}\nIf the exercise permits that, give `allow_library`."
+    return failed("library", "A submission does its own searching.", detail) | {"flag": flag}
 
 
-def _options(timeout: float | None, settings: Settings) -> dict[str, Any]:
-    """Those that were given. A bad one is refused now, or it would fail the whole class."""
+def _checked_options(settings: Settings, timeout: float | None) -> Settings:
+    """The settings that differ from their defaults. A bad one would fail the whole class."""
     require_amount("timeout", timeout or 0)
-    given: dict[str, Any] = {
+    given: Any = {
         name: each
         for name, each in settings.items()
-        if each is not None and each is not (name == "pruning")
+        if each is not None and each is not (name == "pruning")  # only it defaults to True
     }
-    if stray := min(given.keys() - Settings.__annotations__.keys(), default=None):
-        raise UsageError(f"{stray} is none of the settings: {', '.join(Settings.__annotations__)}")
+    known = Settings.__annotations__
+    if unknown := min(given.keys() - known.keys(), default=None):
+        raise UsageError(f"{unknown} is none of the settings: {', '.join(known)}")
     require_count("trials", given.get("trials", 1), least=1)
     _names(given[name] for name in ("evaluator", "like", "position", "adapter") if name in given)
     if "exercise" in given:
         (given["exercise"],) = (rubric,) = _names([given["exercise"]])
-        _of_the_marker(rubric, partial(_load_rubric, rubric), timeout)
+        _load_for_the_marker(rubric, partial(_load_rubric, rubric), timeout)
     read_signature(given.get("signature", ""))
     if adapter := given.get("adapter"):
-        _of_the_marker(adapter, partial(_load_adapter, adapter), timeout)
-    return given
+        _load_for_the_marker(adapter, partial(_load_adapter, adapter), timeout)
+    options: Settings = given
+    return options
 
 
 def _names(given: Iterable[str | Path]) -> list[str]:
     names = list(always_iterable(given))
-    for stray in (each for each in names if not isinstance(each, str | Path)):
-        raise LazytreeError(
-            f"another process loads the code, so give {one_line(as_written(stray))} as text, "
-            "such as file.py:name; lazytree.checks takes the thing itself"
-        )
+    for each in names:
+        if not isinstance(each, str | Path):
+            raise LazytreeError(
+                f"another process loads the code, so give {one_line(as_written(each))} as text, "
+                "such as file.py:name; lazytree.checks takes the thing itself"
+            )
     return list(map(str, names))
 
 
 def _expected_kind(
-    subject: str, options: dict[str, Any], name: str | None, timeout: float | None
+    subject: str, options: Settings, name: str | None, timeout: float | None
 ) -> str | None:
-    """What the marker asks of all the subjects, so that no student's file can change the task."""
+    """The kind of subject that the marker asks for, so that no student's file changes the task."""
     if "exercise" in options:
         if name:
             raise UsageError("a rubric says what to look for, so give no name with `exercise`")
         kind = EXERCISE
     elif "evaluator" in options or "like" in options:
-        code = subject if "evaluator" in options else None, options.get("like")
-        kind = _of_the_marker(
-            " with ".join(filter(None, code)), partial(_models_kind, subject, options), timeout
-        )
+        code = filter(None, [subject if "evaluator" in options else None, options.get("like")])
+        work = partial(_models_kind, subject, options)
+        kind = _load_for_the_marker(" with ".join(code), work, timeout)
     elif stated := _stated_kind(options):
         kind = stated
     elif name:
@@ -283,35 +234,36 @@ def _expected_kind(
     return kind
 
 
-def _stated_kind(options: dict[str, Any]) -> str | None:
-    return (
-        STAGE if "stage" in options else SEARCH if {"adapter", "signature"} & {*options} else None
-    )
+def _stated_kind(options: Settings) -> str | None:
+    if "stage" in options:
+        return STAGE
+    return SEARCH if "adapter" in options or "signature" in options else None
 
 
-def _of_the_marker(name: str, work: Callable[[], T], timeout: float | None) -> T:
-    """Load the marker's own code, whose faults are nobody's mark."""
+def _load_for_the_marker(name: str, work: Callable[[], T], timeout: float | None) -> T:
+    """Load the marker's own code. A fault in that is an error, and affects nobody's mark."""
     try:
-        return apart(partial(_plainly, work), timeout)
+        return _in_a_process(partial(_with_errors_as_text, work), timeout)
     except TimeoutError as error:
         raise LazytreeError(f"loading {name} {error}; {LONGER}") from None
     except BrokenExecutor:
         raise LazytreeError(f"loading {name} ended its process") from None
 
 
-def _models_kind(subject: str, options: dict[str, Any]) -> str:
+def _models_kind(subject: str, options: Settings) -> str:
+    like, position = options.get("like"), options.get("position")
     if "evaluator" in options:
         game = load_game(subject)
-        game.evaluator(options.get("like"))
-        game.position(options.get("position"))
+        game.evaluator(like)
+        game.position(position)
         return GAME
-    if (kind := kind_of(found(options["like"]))) == GAME:
-        load_game(options["like"]).position(options.get("position"))
+    if (kind := kind_of(load_subject(like or ""))) == GAME:
+        load_game(like or "").position(position)
     return kind
 
 
 def _load_adapter(name: str) -> None:
-    adapter_named(name)  # and leave it there, since it may not pickle
+    adapter_named(name)  # it is not returned, since it may not pickle
 
 
 def _load_rubric(name: str) -> None:
@@ -319,60 +271,88 @@ def _load_rubric(name: str) -> None:
 
 
 def _try_to_load(model: str) -> None:
-    with suppress(BaseException):  # the check itself says what is wrong, and in its order
-        found(model)
+    with suppress(BaseException):  # only a hang matters here, since the check reports any error
+        load_subject(model)
 
 
-def _mark_apart(
-    judge: Callable[..., Mark],
-    subject: str,
-    options: dict[str, Any],
-    kind: str | None,
-    timeout: float | None,
-) -> Mark:
+def _mark_in_a_process(work: Callable[[], Mark], options: Settings, timeout: float | None) -> Mark:
     try:
-        return apart(partial(judge, subject, options, kind), timeout)
+        return _in_a_process(work, timeout)
     except TimeoutError as error:
         culprit = "It, or else the model," if "like" in options else "It"
-        return _failed(
-            "timeout",
-            "A submission ends in time.",
-            f"{culprit} {error}.\nIf it is only slow, {LONGER}.",
-        )
+        detail = f"{culprit} {error}.\nIf it is only slow, {LONGER}."
+        return failed("timeout", "A submission ends in time.", detail)
     except BrokenExecutor:
-        return _failed("crash", "A submission leaves Python running.", "It ended its process.")
+        return failed("crash", "A submission leaves Python running.", "It ended its process.")
 
 
-def _mark_or_raise(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
-    return _plainly(partial(mark_here, subject, options, kind))
-
-
-def _mark_anything(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
+def _with_errors_as_a_mark(work: Callable[[], Mark]) -> Mark:
     try:
-        return mark_here(subject, options, kind)
+        return work()
     except UsageError:
-        raise  # the marker's mistake, and not the student's
+        raise  # it is the marker's mistake, and not the student's
     except BaseException as error:
-        return _failed(
-            "loading", "A submission must load, and be of the kind asked for.", _in_words(error)
-        )
+        rule = "A submission must load, and be of the kind asked for."
+        return failed("loading", rule, _error_text(error))
 
 
-def _plainly(work: Callable[[], T]) -> T:
-    """Put an error in words here, since its traceback cannot leave this process."""
+def _with_errors_as_text(work: Callable[[], T]) -> T:
+    """Describe an error in the worker, since its traceback cannot leave that process."""
     try:
         return work()
     except UsageError:
         raise
     except BaseException as error:
         if os.environ.get("LAZYTREE_TRACEBACK") and not isinstance(error, LazytreeError):
-            raise RuntimeError(_in_words(error)) from error
-        raise LazytreeError(_in_words(error)) from None
+            raise RuntimeError(_error_text(error)) from error
+        raise LazytreeError(_error_text(error)) from None
 
 
-def _in_words(error: BaseException) -> str:
+def _error_text(error: BaseException) -> str:
     return str(error) if isinstance(error, LazytreeError) else describe(error)
 
 
-def _failed(kind: str, rule: str, detail: str) -> Mark:
-    return failed(CheckError(kind, rule, detail, example=None))
+# A process with a watchdog
+
+TICK = 0.1
+
+_starting = Lock()
+
+
+def _in_a_process(work: Callable[[], T], timeout: float | None) -> T:
+    """Give `work()` from a new process, or raise a `TimeoutError` that names the limit passed."""
+    stuck, longest = (STUCK, LONGEST) if timeout is None else (timeout, timeout)
+    receiver, sender = Pipe(duplex=False)
+    with receiver, sender, Processes(1) as executor:
+        began = last_beat = monotonic()
+        _start_without_the_script(executor, stuck)
+        task: Future[T] = executor.submit(_with_heartbeats, work, sender.send)
+        while not wait([task], TICK).done:
+            while receiver.poll():
+                last_beat, _ = monotonic(), receiver.recv()
+            if monotonic() > began + longest:
+                raise TimeoutError(f"was still running after {longest:g} s")
+            if monotonic() > last_beat + stuck:
+                raise TimeoutError(f"was stuck for {stuck:g} s, as in an endless loop")
+        return task.result()
+
+
+def _start_without_the_script(executor: Executor, seconds: float) -> None:
+    """A new worker runs `__main__` again, so a script with no guard would crash every subject."""
+    with _starting:
+        script, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
+        try:
+            wait([executor.submit(int)], seconds)
+        finally:
+            sys.modules["__main__"] = script
+
+
+def _with_heartbeats(work: Callable[[], T], send: Callable[[None], None]) -> T:
+    def forward() -> None:
+        while heartbeat.wait():
+            heartbeat.clear()
+            send(None)
+            sleep(TICK)
+
+    Thread(target=forward, daemon=True).start()
+    return work()

@@ -1,23 +1,23 @@
-"""What a name leads to, which check suits it, and the mark that it earns."""
+"""Marking one subject in this process: loading it, choosing its check, and wording its mark."""
 
 from collections.abc import Callable
 from functools import cached_property, partial
 from inspect import isfunction, signature
 from textwrap import fill
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any, TypedDict
 
 from attrs import frozen
-from toolz import keyfilter
+from more_itertools import first
 
 from lazytree.catalogue.games import Game, library_of, load_game
 from lazytree.catalogue.loading import is_code, load, load_function, load_whole
-from lazytree.checks.faults import Group, Report, attempt, fault_of, graded, hushed
+from lazytree.checks.faults import Group, Report, fault_of, graded, silenced
 from lazytree.checks.game import check_evaluator, check_game
-from lazytree.checks.probing import Probe, overheard
+from lazytree.checks.probing import Probe, functions_run_by
 from lazytree.checks.rubric import grade_by_rubric
 from lazytree.checks.search import grade_search
-from lazytree.checks.signatures import CRASH, SAMPLES, Call, call_of
+from lazytree.checks.signatures import SAMPLES, Call, Search, call_of
 from lazytree.checks.stage import grade_stage, is_a_stage
 from lazytree.checks.tree import grade_tree
 from lazytree.course import exercise_named, exercises
@@ -27,16 +27,268 @@ from lazytree.parts import misfit
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.tree import Tree
 
-# --- Searches that are written for another course's starter code, made into searches of our states.
+Mark = dict[str, Any]
+"""JSON with `passed`, `score`, `groups`, and either what was `checked` or the first fault."""
 
 
-def berkeley(agent_class: Callable[[], Any]) -> Callable[..., Any]:
-    """CS188's agent, whose `getAction` takes a Pacman state, and whose `depth` is in rounds."""
+class Settings(TypedDict, total=False):
+    """The options of `lazytree check`. Code is given by its name, as in `file.py:name`."""
 
-    def search(state: State, depth: int, evaluate: Evaluator) -> Any:
+    exercise: str | None
+    like: str | None
+    position: str | None
+    evaluator: str | None
+    stage: bool
+    allow_eager: bool
+    pruning: bool
+    chance: bool
+    min_starts: bool
+    extra_turns: bool
+    signature: str | None
+    adapter: str | None
+    allow_library: bool
+    trials: int | None
+    seed: int
+
+
+GAME, TREE, STAGE, SEARCH, EXERCISE = "a game", "a tree", "a stage", "a search", "an exercise"
+
+OPTIONS = {
+    GAME: {"position", "evaluator", "like"},
+    TREE: {"like", "allow_eager"},
+    STAGE: {"like", "allow_eager", "stage"},
+    SEARCH: {
+        "pruning", "chance", "min_starts", "extra_turns", "signature", "adapter", "allow_library"
+    },
+    EXERCISE: {"exercise"},
+}  # fmt: skip
+"""The settings that suit each kind of subject. `trials` and `seed` suit them all."""
+
+PASSED_ON = {"trials", "seed", "allow_eager", "pruning", "chance", "min_starts", "extra_turns"}
+"""The settings that go to a check as they are."""
+
+OUR_SEARCHES = {
+    "lazytree.search.alphabeta": "alphabeta",
+    "lazytree.search.expectimax": "expectimax",
+    "lazytree.search.mcts": "mcts",
+    "lazytree.search.minimax": "minimax",
+    "lazytree.search.proof_numbers": "proof_number",
+    "lazytree.search.values": "maximise or backed_up",
+    "lazytree.endgames": "endgame solver",
+    "lazytree.checks.textbook": "model answer",
+}
+"""The modules that a student's search may not call, and what a mark calls each of them."""
+
+
+def mark_here(subject: str, options: Settings, kind: str | None) -> Mark:
+    """Mark a subject of this `kind`, or of any. `options` has only the settings that were given."""
+    if "exercise" in options or is_an_exercise(subject):
+        return _mark_of(_grade_exercise(subject, options))
+    with silenced():
+        thing = load_subject(subject)
+    if (adapter := options.get("adapter")) is not None:
+        thing = adapter_named(adapter)(thing)
+    require_suited(options, kind := kind or kind_of(thing))
+    settings: dict[str, Any] = {name: it for name, it in options.items() if name in PASSED_ON}
+    if kind == GAME:
+        return _mark_game(load_game(subject), options, **settings)
+    model = None if (like := options.get("like")) is None else load_subject(like)
+    is_a_function = callable(thing) and not isinstance(thing, type)
+    if kind == TREE and isinstance(thing, Tree):
+        return _mark_of(grade_tree(thing, model, **settings))
+    if kind == STAGE and is_a_function:
+        return _mark_of(grade_stage(thing, model, **settings))
+    if kind == SEARCH and is_a_function:
+        call = call_of(thing, options.get("signature"))
+        may_borrow = "allow_library" in options or subject.partition(":")[0] == "lazytree"
+        borrowed = None if may_borrow else _borrowed_search(call)
+        flag = borrowed and f"It hands the search to lazytree's own {borrowed}."
+        return _mark_of(grade_search(call, **settings), flag=flag)
+    raise LazytreeError(f"{subject} is not {kind}")
+
+
+def failed(kind: str, rule: str, detail: str) -> Mark:
+    """The mark of a subject that could not be tested."""
+    group = Group(kind, 1, False, CheckError(kind, rule, detail, example=None))
+    return _mark_of(Report(iter([group]), str))
+
+
+def load_subject(subject: str) -> Any:
+    """What `subject` names, or None for an installed game. A method is bound to a new object."""
+    if not is_code(subject) or library_of(subject):
+        return None
+    thing, is_dotted = load(subject), "." in subject.rpartition(":")[2]
+    if is_dotted and isfunction(thing) and "self" in signature(thing).parameters:
+        owner, _, method = subject.rpartition(".")
+        return getattr(load(owner)(), method)
+    return thing
+
+
+def is_an_exercise(subject: str) -> bool:
+    """Whether it is a file with the name or the heading of one of the course's exercises."""
+    return subject.lower().endswith(".py") and exercise_named(subject) is not None
+
+
+def rubric_named(name: str) -> ModuleType:
+    """The rubric in a file of the marker's own, or that of the exercise with this number."""
+    if name.lower().endswith(".py"):
+        return load_whole(name)
+    if exercise := exercise_named(name):
+        return load_whole(exercise.rubric)
+    numbers = f"from {exercises()[0].number} to {exercises()[-1].number}"
+    raise UsageError(f'`exercise` is one of the course\'s, {numbers}, or file.py, and not "{name}"')
+
+
+def adapter_named(name: str) -> Callable[[Any], Search]:
+    if is_code(name):
+        return load_function(name)
+    if name.lower() not in ADAPTERS:
+        raise UsageError(f'`adapter` is {", ".join(ADAPTERS)} or file.py:name, and not "{name}"')
+    return ADAPTERS[name.lower()]
+
+
+def kind_of(thing: object) -> str:
+    """A game is a class, or anything else that can be called with no argument to give a state."""
+    if isinstance(thing, Tree):
+        return TREE
+    if isinstance(thing, type) or not callable(thing):
+        return GAME
+    parameters = signature(thing).parameters.values()
+    is_decorated = any(each.kind is each.VAR_POSITIONAL for each in parameters)
+    if not (is_decorated or misfit(signature(thing))):
+        return GAME
+    return STAGE if is_a_stage(thing) else SEARCH
+
+
+def require_suited(options: Settings, kind: str) -> None:
+    if unsuited := min(options.keys() - OPTIONS[kind] - {"trials", "seed"}, default=None):
+        why = ", whose model is minimax" if unsuited == "like" else ""
+        raise UsageError(f"`{unsuited}` does not go with {kind}{why}")
+
+
+def _borrowed_search(call: Call) -> str | None:
+    """Which of our searches runs inside this one, if any."""
+    run = functions_run_by(lambda: [fault_of(call.run, Probe(root)) for root in SAMPLES])
+    modules = [name.rpartition(".")[0] for name in run if not name.endswith("<module>")]
+    used = (ours for ours in OUR_SEARCHES if any(each.startswith(ours) for each in modules))
+    return first((OUR_SEARCHES[ours] for ours in used), None)
+
+
+def _grade_exercise(subject: str, options: Settings) -> Report:
+    require_suited(options, EXERCISE)
+    if not subject.lower().endswith(".py"):
+        raise UsageError(f"an exercise is a whole file, such as answer.py, and not {subject}")
+    own = exercise_named(subject)
+    rubric = rubric_named(options.get("exercise") or (own.number if own else ""))
+    with silenced():
+        return grade_by_rubric(load_whole(subject), rubric)
+
+
+def _mark_game(game: Game, options: Settings, **settings: int) -> Mark:
+    position, like = options.get("position"), options.get("like")
+    verdicts: list[str] = []
+    unchecked: list[str] = []
+
+    def test_the_evaluator(name: str) -> None:
+        model, start = game.evaluator(like) if like else None, game.position(position)
+        verdicts.append(check_evaluator(start, game.evaluator(name), like=model, **settings))
+
+    def test_the_rules() -> None:
+        # `position` would refuse a faulty start, and give no report.
+        start = game.position(position) if position else game.board()
+        model = load_game(like).position(position) if like else None
+        verdicts.append(check_game(start, like=model, **settings))
+        if names := [name for name in game.evaluators if is_checked(name, start)]:
+            verdicts.append(f"its evaluators give numbers ({', '.join(names)})")
+
+    def is_checked(name: str, start: State) -> bool:
+        try:
+            evaluate = game.evaluator(name)
+            if evaluate is not zero:
+                check_evaluator(start, evaluate, like=None, **settings)
+            return evaluate is not zero
+        except MissingExtraError as error:
+            unchecked.append(f"{name} is not checked, since {error}")
+            return False
+        except CheckError as error:
+            detail = f"This is {name}. {error.detail}"
+            raise CheckError(error.kind, error.rule, detail, error.example) from None
+
+    if evaluator := options.get("evaluator"):
+        groups = graded({"values": partial(test_the_evaluator, evaluator)})
+    else:
+        groups = graded({"rules": test_the_rules})
+    return _mark_of(Report(groups, lambda: "; ".join(verdicts)), unchecked=unchecked)
+
+
+def _mark_of(report: Report, **notes: object) -> Mark:
+    """Run the report's tests. Any note that is then empty is left out."""
+    groups = list(report.groups)
+    error = first((group.error for group in groups if group.error), None)
+    score = round(sum(group.share for group in groups if group.passed), 3)
+    mark: Mark = {"passed": not error, "score": float(score)}
+    if error:
+        mark |= {name: getattr(error, name) for name in ("kind", "rule", "example", "detail")}
+    else:
+        mark["checked"] = report.verdict().split("; ")
+    notes = {"mistake": error and error.mistake, "assumed": report.assumed, **notes}
+    mark |= {name: note for name, note in notes.items() if note}
+    return mark | {"groups": list(map(_group_as_json, groups))}
+
+
+def _group_as_json(group: Group) -> dict[str, object]:
+    untried = "" if group.passed else "This counts only once every answer is right."
+    return {
+        "name": group.name,
+        "share": round(group.share, 6),
+        "passed": group.passed,
+        "output": str(group.error or untried),
+    }
+
+
+AS_A_SUBMISSION = "In a table of marks that scores 0, unless the marker gives --allow-library."
+
+
+def in_words(subject: str, mark: Mark) -> str:
+    """A mark as text: what was checked, or else the first fault and what it costs.
+
+    >>> in_words("a.py:f", {"passed": True, "score": 1, "checked": ["it is right", "it is lazy"]})
+    'a.py:f passes: it is right; it is lazy.'
+    """
+    if mark["passed"]:
+        paragraphs = [f"{subject} passes: {'; '.join(mark['checked'])}."]
+    else:
+        paragraphs = [f"{subject} breaks a rule: {mark['rule']}", mark["detail"]]
+    if 0 < mark["score"] < 1:
+        lost = ", ".join(group["name"] for group in mark["groups"] if not group["passed"])
+        paragraphs.append(f"It scores {mark['score']:.2f}, with nothing for: {lost}.")
+    if "assumed" in mark:
+        paragraphs.append(mark["assumed"])
+    if "flag" in mark and mark["passed"]:
+        paragraphs.append(f"Flagged: {mark['flag']} {AS_A_SUBMISSION}")
+    return "\n".join(map(_wrapped, "\n\n".join(paragraphs).splitlines()))
+
+
+def _wrapped(line: str) -> str:
+    """Wrap prose, but not a board or a tree, which is indented."""
+    if line.startswith(" "):
+        return line
+    return fill(line, 100, break_on_hyphens=False, break_long_words=False)
+
+
+# Adapters for the starter code of other courses
+
+
+def berkeley(agent_class: Callable[[], Any]) -> Search:
+    """Adapt a CS188 agent, whose `getAction` takes a Pacman state and whose depth is in rounds."""
+
+    def search(state: State, depth: int, evaluate: Evaluator) -> object:
+        def value(pacman: _Pacman) -> float:
+            return evaluate(pacman.state) if (end := pacman.state.outcome()) is None else end
+
         agent = agent_class()
         agent.depth = (depth + 1) // 2
-        agent.evaluationFunction = lambda pacman: _value(pacman.state, evaluate)
+        agent.evaluationFunction = value
         # No round ends at an odd depth, so there the game itself is made to end.
         root = _Pacman(state, plies_left=depth if depth % 2 else -1)
         action = agent.getAction(root)
@@ -47,14 +299,14 @@ def berkeley(agent_class: Callable[[], Any]) -> Callable[..., Any]:
 
 @frozen
 class _Pacman:
-    """MIN is two ghosts, of which the first can only stop, so a search must go round them all."""
+    """A state as CS188 has it. MIN is the second of two ghosts, and the first can only stop."""
 
     state: State
     plies_left: int
     agent: int = 0
 
     @property
-    def actions(self) -> dict[str, Any]:
+    def actions(self) -> dict[str, object]:
         if self.isWin() or self.isLose():
             return {}
         return {"Stop": None} if self.agent == 1 else {f"move {m}": m for m in self.state.moves()}
@@ -80,22 +332,22 @@ class _Pacman:
         return (self.state.outcome() or 0) < 0
 
 
-def mit(function: Callable[..., Any]) -> Callable[..., Any]:
-    """6.034's function, which gives a path of states, a score and a count."""
+def mit(function: Callable[..., Any]) -> Search:
+    """Adapt a function for MIT's 6.034, which gives a path of states, a score and a count."""
 
-    def search(state: State, depth: int, evaluate: Evaluator) -> Any:
-        def heuristic(snapshot: _Lab, maximize: bool = True) -> float:
+    def search(state: State, depth: int, evaluate: Evaluator) -> object:
+        def heuristic(snapshot: _MitState, maximize: bool = True) -> float:
             return snapshot.signed(evaluate(snapshot.state), maximize)
 
-        root, is_max = _Lab(lambda: state), state.turn is MAX
+        root, is_max = _MitState(lambda: state), state.turn is MAX
         path, score, _ = function(root, heuristic_fn=heuristic, depth_limit=depth, maximize=is_max)
         return score, [each.state for each in path]
 
     return search
 
 
-class _Lab:
-    """The course lists all the next states, so each is built only when it is first used."""
+class _MitState:
+    """A state as 6.034 has it. That lists all the next states, so each is built on first use."""
 
     def __init__(self, build: Callable[[], State]) -> None:
         self._build = build
@@ -105,11 +357,11 @@ class _Lab:
         return self._build()
 
     def signed(self, value: float, is_max_to_move: bool) -> float:
-        """The course works out MAX's side from the flag, so a wrong flag turns the sign."""
+        """The course finds MAX's side from the flag, so a wrong flag changes the sign."""
         return value if is_max_to_move == (self.state.turn is MAX) else -value
 
-    def generate_next_states(self) -> list["_Lab"]:
-        return [_Lab(partial(self.state.play, move)) for move in self.state.moves()]
+    def generate_next_states(self) -> list["_MitState"]:
+        return [_MitState(partial(self.state.play, move)) for move in self.state.moves()]
 
     def is_game_over(self) -> bool:
         return self.state.outcome() is not None
@@ -117,267 +369,10 @@ class _Lab:
     def get_endgame_score(self, is_current_player_maximizer: bool = True) -> float:
         return self.signed(self.state.outcome() or 0, is_current_player_maximizer)
 
-    def get_snapshot(self) -> "_Lab":
+    def get_snapshot(self) -> "_MitState":
         return self
 
     snapshot = property(get_snapshot)
 
 
-def _value(state: State, evaluate: Evaluator) -> float:
-    return evaluate(state) if (outcome := state.outcome()) is None else outcome
-
-
-ADAPTERS: dict[str, Callable[[Any], Any]] = {"berkeley": berkeley, "mit": mit}
-
-
-Mark = dict[str, Any]
-"""Whether it `passed`, its `score` and `groups`, and what was `checked` or else its first fault."""
-
-
-class Settings(TypedDict, total=False):
-    """The options of `lazytree check`. Code is named, as `file.py:name`."""
-
-    exercise: str | None
-    like: str | None
-    position: str | None
-    evaluator: str | None
-    stage: bool
-    allow_eager: bool
-    pruning: bool
-    chance: bool
-    min_starts: bool
-    extra_turns: bool
-    signature: str | None
-    adapter: str | None
-    allow_library: bool
-    trials: int | None
-    seed: int
-
-
-GAME, TREE, STAGE, SEARCH = "a game", "a tree", "a stage", "a search"
-EXERCISE = "an exercise"
-DEMANDS = {"pruning", "chance", "min_starts", "extra_turns"}
-OPTIONS = {
-    GAME: {"position", "evaluator", "like"},
-    TREE: {"like", "allow_eager"},
-    STAGE: {"like", "allow_eager", "stage"},
-    SEARCH: DEMANDS | {"signature", "adapter", "allow_library"},
-    EXERCISE: {"exercise"},
-}
-
-OUR_SEARCHES = {
-    "lazytree.search.alphabeta": "alphabeta",
-    "lazytree.search.expectimax": "expectimax",
-    "lazytree.search.mcts": "mcts",
-    "lazytree.search.minimax": "minimax",
-    "lazytree.search.proof_numbers": "proof_number",
-    "lazytree.search.values": "maximise or backed_up",
-    "lazytree.endgames.": "endgame solver",
-    "lazytree.checks.small_trees": "model answer",
-}
-
-
-def mark_here(subject: str, options: dict[str, Any], kind: str | None) -> Mark:
-    """`options` has only those that were given."""
-    if "exercise" in options or is_an_exercise(subject):
-        return _marked(_grade_exercise(subject, options), {})
-    with hushed():
-        thing, notes = found(subject), Mark()
-    if "adapter" in options:
-        thing = adapter_named(options["adapter"])(thing)
-    require_suited(options, kind := kind or kind_of(thing))
-    own = keyfilter({"trials", "seed", "allow_eager", *DEMANDS}.__contains__, options)
-    is_a_function = callable(thing) and not isinstance(thing, type)
-    if kind == GAME:
-        return _marked(_grade_game(load_game(subject), options, own, notes), notes)
-    model = found(options["like"]) if "like" in options else None
-    if kind == TREE and isinstance(thing, Tree):
-        return _marked(grade_tree(thing, model, **own), notes)
-    if kind == STAGE and is_a_function:
-        return _marked(grade_stage(thing, model, **own), notes)
-    if kind == SEARCH and is_a_function:
-        call = call_of(thing, options.get("signature"))
-        is_excused = "allow_library" in options or subject.partition(":")[0] == "lazytree"
-        if not is_excused and (borrowed := _borrowed(call)):
-            notes["flag"] = f"It hands the search to lazytree's own {borrowed}."
-        return _marked(grade_search(call, **own), notes)
-    raise LazytreeError(f"{subject} is not {kind}")
-
-
-def failed(error: CheckError) -> Mark:
-    """The mark of a subject that was not tested."""
-    return _marked(Report(iter([Group(error.kind, 1, False, error)]), str), {})
-
-
-def _marked(report: Report, notes: Mark) -> Mark:
-    groups = list(report.groups)
-    errors = [group.error for group in groups if group.error]
-    mark: Mark = {
-        "passed": not errors,
-        "score": round(sum(group.share for group in groups if group.passed), 3) + 0.0,
-    }
-    mark |= _fields(errors[0]) if errors else {"checked": report.verdict().split("; ")}
-    mark |= {"assumed": report.assumed} if report.assumed else {}
-    return mark | notes | {"groups": list(map(_group_fields, groups))}
-
-
-def _fields(error: CheckError) -> Mark:
-    fields = {name: getattr(error, name) for name in ("kind", "rule", "example", "detail")}
-    return fields | ({"mistake": error.mistake} if error.mistake else {})
-
-
-def _group_fields(group: Group) -> Mark:
-    untried = "" if group.passed else "This counts only once every answer is right."
-    output = str(group.error or untried)
-    return {
-        "name": group.name,
-        "share": round(group.share, 6),
-        "passed": group.passed,
-        "output": output,
-    }
-
-
-def found(subject: str) -> Any:
-    """None for a game that goes by a name. A method is bound to a new object of its class."""
-    if not is_code(subject) or library_of(subject):
-        return None
-    thing = load(subject)
-    if (
-        isfunction(thing)
-        and "self" in signature(thing).parameters
-        and "." in subject.rpartition(":")[2]
-    ):
-        owner, _, method = subject.rpartition(".")
-        return getattr(load(owner)(), method)
-    return thing
-
-
-def is_an_exercise(subject: str) -> bool:
-    """Whether it is a file that has the name or the heading of one of the course's."""
-    return subject.lower().endswith(".py") and exercise_named(subject) is not None
-
-
-def rubric_named(name: str) -> ModuleType:
-    """A file of the marker's own, or else that of the course's exercise with this number."""
-    if name.lower().endswith(".py"):
-        return load_whole(name)
-    if exercise := exercise_named(name):
-        return load_whole(exercise.rubric)
-    numbers = f"from {exercises()[0].number} to {exercises()[-1].number}"
-    raise UsageError(f'`exercise` is one of the course\'s, {numbers}, or file.py, and not "{name}"')
-
-
-def adapter_named(name: str) -> Callable[[Any], Any]:
-    if is_code(name):
-        return load_function(name)
-    if name.lower() not in ADAPTERS:
-        raise UsageError(f'`adapter` is {", ".join(ADAPTERS)} or file.py:name, and not "{name}"')
-    return ADAPTERS[name.lower()]
-
-
-def kind_of(thing: Any) -> str:
-    """A game is a class, or something else that gives the start when it is called with nothing."""
-    if isinstance(thing, Tree):
-        return TREE
-    if isinstance(thing, type) or not callable(thing):
-        return GAME
-    parameters = signature(thing).parameters.values()
-    is_decorated = any(each.kind is each.VAR_POSITIONAL for each in parameters)
-    if not (is_decorated or misfit(signature(thing))):
-        return GAME
-    return STAGE if is_a_stage(thing) else SEARCH
-
-
-def require_suited(options: dict[str, Any], kind: str) -> None:
-    if stray := min(options.keys() - OPTIONS[kind] - {"trials", "seed"}, default=None):
-        why = ", whose model is minimax" if stray == "like" else ""
-        raise UsageError(f"`{stray}` does not go with {kind}{why}")
-
-
-def _borrowed(call: Call) -> str | None:
-    """Which of our searches runs inside this one, under whatever name it was imported."""
-    modules: dict[str, None] = {}
-
-    def note(frame: FrameType, _: object) -> None:
-        if frame.f_code.co_name not in ("<module>", "at_a_leaf", "estimate"):
-            modules[frame.f_globals.get("__name__", "")] = None
-
-    for root in SAMPLES:
-        overheard(note, lambda root=root: fault_of(attempt, CRASH, "It", call.run, Probe(root)))  # type: ignore[misc]
-    used = (
-        name for ours, name in OUR_SEARCHES.items() for each in modules if each.startswith(ours)
-    )
-    return next(used, None)
-
-
-def _grade_exercise(subject: str, options: dict[str, Any]) -> Report:
-    require_suited(options, EXERCISE)
-    if not subject.lower().endswith(".py"):
-        raise UsageError(f"an exercise is a whole file, such as answer.py, and not {subject}")
-    own = exercise_named(subject)
-    rubric = rubric_named(options.get("exercise", own.number if own else ""))
-    with hushed():
-        return grade_by_rubric(load_whole(subject), rubric)
-
-
-def _grade_game(game: Game, options: dict[str, Any], trials: Any, notes: Mark) -> Report:
-    position, evaluator, like = map(options.get, ("position", "evaluator", "like"))
-    verdicts: list[str] = []
-
-    def require_an_evaluator() -> None:
-        model, start = game.evaluator(like) if like else None, game.position(position)
-        verdicts.append(check_evaluator(start, game.evaluator(evaluator), like=model, **trials))
-
-    def require_a_game() -> None:
-        # The bare start, since `position` would refuse a faulty one without a report.
-        start = game.position(position) if position else game.board()
-        model = load_game(like).position(position) if like else None
-        verdicts.append(check_game(start, like=model, **trials))
-        if names := [name for name in game.evaluators if is_checked(name, start)]:
-            verdicts.append(f"its evaluators give numbers ({', '.join(names)})")
-
-    def is_checked(name: str, start: Any) -> bool:
-        try:
-            evaluate = game.evaluator(name)
-            return evaluate is not zero and bool(check_evaluator(start, evaluate, **trials))
-        except MissingExtraError as error:
-            notes.setdefault("unchecked", []).append(f"{name} is not checked, since {error}")
-            return False
-        except CheckError as error:
-            detail = f"This is {name}. {error.detail}"
-            raise CheckError(error.kind, error.rule, detail, error.example) from None
-
-    tests = {"values": require_an_evaluator} if evaluator else {"rules": require_a_game}
-    return Report(graded(tests), lambda: "; ".join(verdicts))
-
-
-# --- One subject's mark, in words.
-
-AS_A_SUBMISSION = "In a table of marks that scores 0, unless the marker gives --allow-library."
-
-
-def in_words(subject: str, mark: Mark) -> str:
-    """What was checked, or else the first fault and what it costs.
-
-    >>> in_words("a.py:f", {"passed": True, "score": 1, "checked": ["it is right", "it is lazy"]})
-    'a.py:f passes: it is right; it is lazy.'
-    """
-    if mark["passed"]:
-        paragraphs = [f"{subject} passes: {'; '.join(mark['checked'])}."]
-    else:
-        paragraphs = [f"{subject} breaks a rule: {mark['rule']}", mark["detail"]]
-    if 0 < mark["score"] < 1:
-        lost = ", ".join(group["name"] for group in mark["groups"] if not group["passed"])
-        paragraphs.append(f"It scores {mark['score']:.2f}, with nothing for: {lost}.")
-    if "assumed" in mark:
-        paragraphs.append(mark["assumed"])
-    if "flag" in mark and mark["passed"]:
-        paragraphs.append(f"Flagged: {mark['flag']} {AS_A_SUBMISSION}")
-    return "\n".join(map(_wrapped, "\n\n".join(paragraphs).splitlines()))
-
-
-def _wrapped(line: str) -> str:
-    """Prose is wrapped. A board or a tree, which is indented, is not."""
-    if line.startswith(" "):
-        return line
-    return fill(line, 100, break_on_hyphens=False, break_long_words=False)
+ADAPTERS: dict[str, Callable[[Any], Search]] = {"berkeley": berkeley, "mit": mit}

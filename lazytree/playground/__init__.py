@@ -1,4 +1,4 @@
 """A static site that runs this package in a browser, on Pyodide.
 
-site.py writes it, `web` is its page, and jobs.py answers that page from a worker.
+site.py writes the site, `web` holds its page, and jobs.py does the page's work in a web worker.
 """

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from more_itertools import last
+from toolz import last
 
 from games.othello import Board, disc_count, mobility
 from lazytree import Node, alphabeta, game_tree

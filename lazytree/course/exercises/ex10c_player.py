@@ -15,7 +15,7 @@ by a longer match of your own, and aim well above the bar.
 
 from typing import Any
 
-from more_itertools import last
+from toolz import last
 
 from games.othello import weighted_discs
 from lazytree import alphabeta, game_tree

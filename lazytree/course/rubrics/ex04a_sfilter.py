@@ -1,7 +1,6 @@
 """The rubric of exercise 4a."""
 
-from lazytree.course.rubrics.probes import expect, expect_work
-from lazytree.course.rubrics.streams import logged_stream, take
+from lazytree.course.rubrics.probes import expect, expect_work, logged_stream, take
 
 
 def test_values(iterates, sfilter):

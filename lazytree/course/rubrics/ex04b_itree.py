@@ -1,7 +1,6 @@
 """The rubric of exercise 4b."""
 
-from lazytree.course.rubrics.probes import expect, expect_work
-from lazytree.course.rubrics.streams import countdown, take, values, words
+from lazytree.course.rubrics.probes import countdown, expect, expect_work, take, values, words
 
 
 def test_values(itmap, itprune):

@@ -4,8 +4,14 @@ from itertools import islice
 
 from lazytree import unfold
 from lazytree.checks.tree import check_tree, grade_tree
-from lazytree.course.rubrics.probes import expect, expect_work, require_values
-from lazytree.course.rubrics.streams import countdown, logged_stream, words
+from lazytree.course.rubrics.probes import (
+    countdown,
+    expect,
+    expect_work,
+    logged_stream,
+    require_values,
+    words,
+)
 
 
 def test_values(items, as_tree):

@@ -1,10 +1,11 @@
 """What the course's rubrics share: inputs to try, and ways to see what a student's code does."""
 
+from collections import namedtuple
 from random import Random
 from weakref import WeakSet
 
 from lazytree import Tree
-from lazytree.checks.probing import overheard
+from lazytree.checks.probing import functions_run_by
 from lazytree.errors import CheckError
 from lazytree.wording import plural, steady_line
 
@@ -34,14 +35,7 @@ def require_values(report):
 
 def require_own_work(call, *names, rule=OWN_WORK):
     """Fail if `call()` runs a function whose dotted name begins with one of these."""
-    used = []
-
-    def note(frame, _):
-        function = f"{frame.f_globals.get('__name__')}.{frame.f_code.co_name}"
-        used.extend(filter(function.startswith, names))
-
-    overheard(note, call)
-    if used:
+    if used := [name for name in functions_run_by(call) if name.startswith(names)]:
         raise CheckError("library", rule, f"It hands the work to {used[0]}.", None)
 
 
@@ -119,3 +113,50 @@ class _Number(int):
 
 class _Token:
     pass
+
+
+# Chapter 4's streams and trees, which are made of closures
+
+Cons = namedtuple("Cons", "head rest")
+ITree = namedtuple("ITree", "value children")
+
+
+def take(n, seq):
+    items = []
+    while seq is not None and len(items) < n:
+        assert hasattr(seq, "rest"), f"A stream is None or a Cons, and not a {type(seq).__name__}."
+        assert callable(seq.rest), "The rest of a Cons must be a thunk."
+        items.append(seq.head)
+        seq = seq.rest() if len(items) < n else None
+    return items
+
+
+def logged_stream(items, log):
+    """The items of a sequence, each of which goes in the log as it is forced."""
+    if not items:
+        return None
+    log.append(items[0])
+    return Cons(items[0], lambda: logged_stream(items[1:], log))
+
+
+def countdown(n):
+    """The children of a number are the numbers below it."""
+    return ITree(n, lambda: logged_stream([countdown(each) for each in range(n)], []))
+
+
+def words(log, word=""):
+    """A tree that is infinitely deep and wide. Each node below the root is logged when built."""
+
+    def siblings(n):
+        assert len(log) < FAR // 20, "It goes on building an infinite tree."
+        log.append(child := f"{word}.{n}")
+        return Cons(words(log, child), lambda: siblings(n + 1))
+
+    return ITree(word, lambda: siblings(0))
+
+
+def values(tree):
+    """Those of a finite tree, depth first."""
+    assert hasattr(tree, "children"), f"A tree is an ITree, and not a {type(tree).__name__}."
+    assert callable(tree.children), "The children of an ITree must be a thunk."
+    return [tree.value, *(each for child in take(FAR, tree.children()) for each in values(child))]

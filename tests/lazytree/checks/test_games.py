@@ -6,7 +6,7 @@ from docs.stones import Stones
 from games import othello, tictactoe
 from lazytree import MAX, MIN, Tree, game_tree, leaf, pipe, prune, replay, unfold
 from lazytree.checks import check_evaluator, check_game, check_tree
-from lazytree.checks.rules import MOVES_A_PLAYOUT, Explorer
+from lazytree.checks.counterexamples import MOVES_PER_PLAYOUT, Explorer
 from lazytree.errors import CheckError
 from lazytree.evaluators import Linear
 from tests.lazytree.checks import broken_games as broken
@@ -18,7 +18,7 @@ def fault(check, *args, **settings):
     return raised.value
 
 
-@pytest.mark.parametrize(("width", "games"), [(MOVES_A_PLAYOUT, 10), (2 * MOVES_A_PLAYOUT, 5)])
+@pytest.mark.parametrize(("width", "games"), [(MOVES_PER_PLAYOUT, 10), (2 * MOVES_PER_PLAYOUT, 5)])
 def test_a_game_with_many_moves_gets_fewer_playouts(width, games):
     lines = []
 

@@ -16,7 +16,7 @@ from lazytree import (
     tuned,
 )
 from lazytree.checks import check_search
-from lazytree.checks.small_trees import every_tree
+from lazytree.checks.counterexamples import every_tree
 from lazytree.errors import CheckError, PipelineError
 from tests.lazytree.checks import students
 from tests.toys import expectation, leaves_built
