@@ -27,18 +27,15 @@ def grade_by_rubric(work: ModuleType, rubric: ModuleType) -> Report:
     remarks: list[str] = []
 
     def run(name: str, test: RubricTest) -> None:
-        remark = _run(
-            name, test, {each: _definition(work, each) for each in signature(test).parameters}
-        )
+        parts = {each: _definition(work, each) for each in signature(test).parameters}
+        remark = _run(name, test, parts)
         remarks.append(remark if isinstance(remark, str) else f"the test of {name} is passed")
 
     (first, answers), *rest = tests_of(rubric).items()
-    further = {
-        name: ((100 - CORRECTNESS) / len(rest), partial(run, name, test)) for name, test in rest
-    }
-    return Report(
-        graded({first: partial(run, first, answers)}, further), lambda: "; ".join(remarks)
-    )
+    weight = (100 - CORRECTNESS) / (len(rest) or 1)
+    further = {name: (weight, partial(run, name, test)) for name, test in rest}
+    groups = graded({first: partial(run, first, answers)}, further)
+    return Report(groups, lambda: "; ".join(remarks))
 
 
 def tests_of(rubric: ModuleType) -> dict[str, RubricTest]:

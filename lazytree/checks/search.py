@@ -316,7 +316,7 @@ NO_DEEP_CUTS = Mistake("no deep cuts", "Pass both α and β to every child.")
 ONE_SIDED = Mistake("cuts for one player only", "Both MAX and MIN can cut.")
 
 DEEP = None
-"""The kind of a cut that needs a bound from above the parent. Any other's is its node's turn."""
+"""A cut is of the kind MAX, MIN or DEEP. A deep one needs a bound from above the parent."""
 
 
 class _Waste(NamedTuple):

@@ -121,7 +121,7 @@ class Call:
         for place, (parameter, role) in enumerate(zip(self.parameters, self.takes, strict=True)):
             if role == SKIPPED:
                 continue
-            value = role[1:-1] if _is_quoted(role) else values[role]
+            value = values.get(role, role[1:-1])  # any other role is text in quotes
             if len(args) == place and parameter.kind < Parameter.KEYWORD_ONLY:
                 args.append(value)
             else:

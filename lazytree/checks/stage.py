@@ -152,9 +152,9 @@ class _Use(NamedTuple):
         """Apply the stage to the game tree of `root`, or to the part with `only` those nodes."""
 
         def present(node: Node[Nested], moves: list[int]) -> list[int]:
-            return [move for move in moves if only is None or (*node.state.path, move) in only]
+            return [move for move in moves if (*node.state.path, move) in (only or ())]
 
-        tree: Tree[object] = game_tree(root, order=present)
+        tree: Tree[object] = game_tree(root) if only is None else game_tree(root, order=present)
         tree = fmap(_number)(tree) if self.on_numbers else tree
         given = {"tree": tree, "number": self.number or 0, **FUNCTIONS}
         arguments = [given[role] for role in form.roles]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from lazytree.course import exercise_named, exercises
+from tests.lazytree.checks.shortcuts import mark_in_this_process
 
 FIRST, RUBRIC = (
     exercise_named("1a"),
@@ -21,6 +22,14 @@ def test_text(double):
     assert double("a") == "aa"
 ''',
 )
+
+
+@pytest.fixture
+def _here(monkeypatch):
+    mark_in_this_process(monkeypatch)
+
+
+here = pytest.mark.usefixtures("_here")
 
 
 def test_exercises_keeps_a_students_work_and_restores_a_deleted_file(run):
@@ -42,6 +51,7 @@ def test_exercises_refuses_a_file_for_a_folder(run):
     assert Path("work").read_text() == "mine"
 
 
+@here
 def test_a_folder_stands_for_the_exercises_in_it_and_each_has_its_own_rubric(run):
     Path("work").mkdir()
     Path("work/notes.py").write_text("1 / 0")
@@ -62,12 +72,14 @@ def test_a_renamed_exercise_is_known_by_its_heading(run):
     assert mark["detail"] == "It raised NotImplementedError (kayles (1).py, line 22, in moves)"
 
 
+@here
 def test_a_rubric_with_the_name_of_an_exercise_is_the_markers_own(run):
     Path(FIRST.file).write_text(RUBRIC)
     Path("ada.py").write_text("def double(x): return 2 * x")
     assert run(f"check ada.py --exercise {FIRST.file}").out.startswith("ada.py passes")
 
 
+@here
 def test_an_error_in_an_example_names_no_line_of_the_markers(run):
     Path("rubric.py").write_text(RUBRIC)
     Path("ada.py").write_text("def double(): pass")
@@ -75,6 +87,7 @@ def test_an_error_in_an_example_names_no_line_of_the_markers(run):
     assert detail.endswith("takes 0 positional arguments but 1 was given")
 
 
+@here
 def test_a_class_is_marked_by_the_lecturers_own_rubric(run):
     Path("rubric.py").write_text(RUBRIC)
     Path("class").mkdir()
@@ -96,6 +109,7 @@ def test_a_class_is_marked_by_the_lecturers_own_rubric(run):
     assert (marks[4]["kind"], marks[5]["kind"]) == ("loading", "values")
 
 
+@here
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -5,14 +5,22 @@ import os
 import shutil
 import subprocess
 import sys
+from importlib import import_module
+from itertools import count
 from pathlib import Path
 
 import pytest
 
+from lazytree import alphabeta, mcts, minimax
+from lazytree.checks.signatures import call_of
+from lazytree.checks.textbook import minimax_value
 from lazytree.course import exercise_named
 from lazytree.marking import gradescope, mark
+from lazytree.marking.subjects import OUR_SEARCHES, _borrowed_search
+from lazytree.search import proof_number
 from tests.lazytree.checks import coursework
 from tests.lazytree.checks.coursework import edited
+from tests.lazytree.checks.shortcuts import mark_in_this_process, try_fewer_tiny_trees
 
 DOCS = Path(__file__).parents[3] / "docs"
 CLASS = {
@@ -31,6 +39,26 @@ def _class(run):
         Path(f"{kind}.py").write_text(text)
 
 
+@pytest.fixture
+def _here(monkeypatch):
+    mark_in_this_process(monkeypatch)
+    try_fewer_tiny_trees(monkeypatch)
+
+
+here = pytest.mark.usefixtures("_here")
+"""For a test that is about neither the worker process nor the trees that are tried."""
+
+
+@pytest.fixture
+def _quick_clock(monkeypatch):
+    """The watchdog's clock stands still until a subject makes the file `hanging`."""
+    seconds = count()
+    monkeypatch.setattr("lazytree.marking.marks.STUCK", 1)
+    monkeypatch.setattr(
+        "lazytree.marking.marks.monotonic", lambda: next(seconds) if Path("hanging").exists() else 0
+    )
+
+
 def test_each_submission_gets_its_mark_whatever_the_others_do(run):
     code, out, _ = run("check --name search --trials 5 --csv", *(f"{kind}.py" for kind in CLASS))
     marks = [(row["passed"], row["kind"]) for row in csv.DictReader(io.StringIO(out))]
@@ -44,37 +72,55 @@ def test_a_search_that_never_ends_is_stopped(run):
     assert (code, json.loads(out)["kind"]) == (1, "timeout")
 
 
+HANG = "open('hanging', 'w').close()"
 LOOPS = {
-    "a search": ("def it(tree):\n    while True: pass", "loop.py:it"),
-    "an import": ("while True: pass", "loop.py:it"),
-    "C code": ("import itertools\nsum(itertools.repeat(0))", "loop.py:it"),
-    "an evaluator": ("def it(board):\n    while True: pass", "nim --evaluator loop.py:it"),
-    "a table": ("while True: pass", "loop.py --name it"),
+    "a search": (f"def it(tree):\n    {HANG}\n    while True: pass", "loop.py:it"),
+    "an import": (f"{HANG}\nwhile True: pass", "loop.py:it"),
+    "C code": (f"import itertools\n{HANG}\nsum(itertools.repeat(0))", "loop.py:it"),
+    "an evaluator": (
+        f"def it(board):\n    {HANG}\n    while True: pass",
+        "nim --evaluator loop.py:it",
+    ),
+    "a table": (f"{HANG}\nwhile True: pass", "loop.py --name it"),
 }
 
 
+@pytest.mark.usefixtures("_quick_clock")
 @pytest.mark.parametrize(("code", "subject"), LOOPS.values(), ids=LOOPS)
-def test_an_endless_loop_is_stopped_though_no_timeout_is_given(run, monkeypatch, code, subject):
-    monkeypatch.setattr("lazytree.marking.marks.STUCK", 2)
+def test_an_endless_loop_is_stopped_though_no_timeout_is_given(run, code, subject):
     Path("loop.py").write_text(code)
     done = run(f"check {subject} --json")
     assert (done.code, '"kind": "timeout"' in done.out) == (1, True)
 
 
+@pytest.mark.usefixtures("_quick_clock")
 @pytest.mark.parametrize("subjects", ["nim", "nim tictactoe", "nim --evaluator zero --csv"])
-def test_a_model_that_never_loads_is_nobodys_mark(run, monkeypatch, subjects):
-    monkeypatch.setattr("lazytree.marking.marks.STUCK", 1)
-    Path("loop.py").write_text("while True: pass")
+def test_a_model_that_never_loads_is_nobodys_mark(run, subjects):
+    Path("loop.py").write_text(f"{HANG}\nwhile True: pass")
     assert "loop.py:it was stuck for 1 s" in run(f"check {subjects} --like loop.py:it").error
 
 
+SLOW = """
+import time
+naps = [0.2] * 7
+
+def it(board):
+    if naps:
+        with open("clock", "a") as clock:
+            clock.write("+")
+        time.sleep(naps.pop())
+    return 0
+"""
+
+
 def test_a_slow_check_is_not_taken_for_a_stuck_one(run, monkeypatch):
+    """Each of seven calls puts the watchdog's clock forward by a second."""
+    (clock := Path("clock")).touch()
     monkeypatch.setattr("lazytree.marking.marks.STUCK", 6)
-    Path("slow.py").write_text(
-        "import time\nnaps = [1] * 7\n"
-        "def it(board):\n    if naps: time.sleep(naps.pop())\n    return 0"
-    )
-    assert run("check nim --evaluator slow.py:it --json").json["passed"]
+    monkeypatch.setattr("lazytree.marking.marks.monotonic", lambda: clock.stat().st_size)
+    Path("slow.py").write_text(SLOW)
+    assert run("check nim --evaluator slow.py:it --trials 1 --json").json["passed"]
+    assert clock.stat().st_size == 7
 
 
 def test_an_error_at_import_is_one_line_with_its_place(run):
@@ -86,12 +132,14 @@ def test_a_file_that_exits_does_not_pass(run):
     assert "loading.py exits as soon as it is imported" in run("check loading.py:search").error
 
 
+@here
 def test_the_markers_own_mistake_is_no_mark(run):
     assert "--position does not go with" in run("check value.py --name search --position 1").error
     for marking in "tictactoe --evaluator zero --csv", "nim tictactoe --like tictactoe":
         assert "9" in run(f"check {marking} --position 99").error
 
 
+@here
 def test_evaluators_are_marked_against_a_model(run):
     options = "--evaluator open_lines --evaluator zero --like open_lines --trials 1 --json"
     marks = json.loads(run(f"check tictactoe {options}").out)
@@ -116,6 +164,7 @@ def kinds(run, options, **files):
     return [each.get("kind", "passes") for each in json.loads(out)]
 
 
+@here
 def test_no_file_passes_for_a_search_by_holding_something_else(run):
     assert kinds(
         run,
@@ -127,6 +176,7 @@ def test_no_file_passes_for_a_search_by_holding_something_else(run):
     ) == ["loading", "loading", "loading", "passes"]
 
 
+@here
 def test_a_function_in_place_of_a_tree_spoils_no_other_mark(run):
     model = "from lazytree import leaf\ntree = leaf(1)"
     found = kinds(run, "--name tree --like model.py:tree", model=model, odd="def tree(n): pass")
@@ -134,11 +184,13 @@ def test_a_function_in_place_of_a_tree_spoils_no_other_mark(run):
 
 
 @pytest.mark.parametrize("subjects", ["value.py --name tree", "nim --evaluator zero --csv"])
+@here
 def test_a_missing_model_is_nobodys_mark(run, subjects):
     assert "there is no file modle.py" in run(f"check {subjects} --like modle.py:it").error
 
 
-def test_the_shared_class_is_marked_as_its_names_say():
+def test_the_shared_class_is_marked_as_its_names_say(monkeypatch):
+    mark_in_this_process(monkeypatch)
     folder = Path(os.environ.get("LAZYTREE_DATA", "nowhere")).parent / "cases" / "submissions"
     if not folder.is_dir():
         pytest.skip("LAZYTREE_DATA has no class beside it")
@@ -165,18 +217,41 @@ BORROWERS = {
 }
 
 
+@here
 def test_a_search_that_borrows_ours_scores_nothing_however_it_does_so(run):
     honest = CLASS["right"] + "\nfrom lazytree import *\nalphabeta()(from_nested([1]))"
     found = kinds(run, "--name search", **BORROWERS, honest=honest)
     assert found == ["library"] * 4 + ["passes"]
 
 
+BORROWED = {
+    "alphabeta": alphabeta(),
+    "minimax": minimax(),
+    "mcts": lambda tree: next(mcts()(tree)),
+    "proof_number": proof_number(draw=0),
+    "model answer": lambda tree: minimax_value(tree.value.state),
+    None: coursework.written(coursework.NEGAMAX),  # it calls the check's evaluator, and no search
+}
+
+
+@pytest.mark.parametrize("name", BORROWED)
+def test_the_search_that_is_borrowed_is_named(name):
+    assert _borrowed_search(call_of(BORROWED[name])) == name
+
+
+@pytest.mark.parametrize("module", OUR_SEARCHES)
+def test_each_search_that_may_not_be_borrowed_is_where_the_marker_looks(module):
+    assert import_module(module)
+
+
+@here
 def test_a_borrowed_search_is_only_flagged_on_its_own_and_may_be_allowed(run):
     assert kinds(run, "--name search --allow-library", renamed=BORROWERS["renamed"]) == ["passes"]
     code, out, _ = run("check renamed.py:search --trials 1")
     assert (code, "Flagged: It hands the search to lazytree's own alphabeta." in out) == (0, True)
 
 
+@here
 def test_gradescope_gets_a_test_for_each_group_and_their_sum(run):
     out = run("check pruning.py:search --trials 1 --gradescope results.json --points 20 --json").out
     results = json.loads(Path("results.json").read_text())
@@ -187,6 +262,7 @@ def test_gradescope_gets_a_test_for_each_group_and_their_sum(run):
     assert "The smallest tree found: [1, [[[0, 1]]]]" in tests["deep cuts"]["output"]
 
 
+@here
 def test_gradescope_is_told_of_a_missing_file_and_no_other_file_is_replaced(run):
     Path("results.json").write_text('{"tests": []}')
     assert run("check absent.py:search --gradescope results.json").code == 1
@@ -196,6 +272,7 @@ def test_gradescope_is_told_of_a_missing_file_and_no_other_file_is_replaced(run)
     assert Path("right.py").read_text() == CLASS["right"]
 
 
+@here
 def test_an_agents_method_is_marked_and_the_assumption_is_shown(run):
     method = "class Agent:\n    def act(self, board): return search(board)"
     Path("agent.py").write_text(f"{edited(coursework.ACTION)}\n{method}")
@@ -204,6 +281,7 @@ def test_an_agents_method_is_marked_and_the_assumption_is_shown(run):
     assert 'taken to be "state -> move". To state another, give --signature.' in out
 
 
+@here
 def test_an_adapter_is_one_of_ours_or_the_markers_own(run):
     assert kinds(run, "--name search --adapter Berkeley", a=edited(coursework.AGENT)) == ["passes"]
     Path("ours.py").write_text("def adapt(theirs): return lambda tree: theirs([tree])")
@@ -212,6 +290,7 @@ def test_an_adapter_is_one_of_ours_or_the_markers_own(run):
     assert "--adapter is berkeley, mit" in run("check a.py --name search --adapter yale").error
 
 
+@here
 def test_a_stage_is_marked_as_one_only_where_the_marker_asks(run):
     eager, lazy = exercise_named("3b").start, exercise_named("3b").answer
     assert kinds(run, "--name only --stage", eager=eager, lazy=lazy) == ["laziness", "passes"]

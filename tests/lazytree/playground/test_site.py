@@ -64,6 +64,7 @@ def contents(folder):
 
 def test_the_archive_is_enough_to_load_a_game_by_name_and_mark_an_exercise(files, tmp_path):
     ZipFile(BytesIO(files["lazytree.zip"])).extractall(tmp_path)
+    assert (tmp_path / "typing_extensions.py").is_file()  # a distribution of a single module
     job = {"job": "check", "name": "a.py", "code": exercises()[0].answer, "exercise": "1a"}
     program = (
         "import sys; sys.path.append(sys.argv[1]); from lazytree.playground.jobs import Jobs; "

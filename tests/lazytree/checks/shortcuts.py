@@ -1,0 +1,17 @@
+"""Ways to make a check quicker, for a test that is about something else."""
+
+import pickle
+
+
+def mark_in_this_process(monkeypatch):
+    """Start no new Python for each subject. What would be sent to it must still pickle."""
+
+    def sent(thing):
+        return pickle.loads(pickle.dumps(thing))
+
+    monkeypatch.setattr("lazytree.marking.marks._in_a_process", lambda work, _: sent(sent(work)()))
+
+
+def try_fewer_tiny_trees(monkeypatch):
+    """Try every tree of up to 4 nodes, which are 72, in place of the 372 of up to 5."""
+    monkeypatch.setattr("lazytree.checks.counterexamples.EXHAUSTIVE", 4)
