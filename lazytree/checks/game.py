@@ -40,6 +40,8 @@ Pair = tuple[State, State | None]
 PLAYOUTS = 100
 QUICK_PLAYOUTS = 10
 """There are so many quick playouts for each thorough one."""
+QUICK_BUDGET = 400_000
+"""The most positions that are searched for a nearer fault than a quick playout found."""
 
 MODEL = Rule("model", "The game has the same turns, moves and outcomes as the model.")
 NUMBER = Rule(
@@ -67,7 +69,7 @@ def check_game(
     pair: Pair = start, like
     thorough = Explorer(pair, _thorough_inspection(), _board)
     # A rare ending, such as an early one in Othello, needs more games than can be thorough.
-    quick = Explorer(pair, _quick_inspection, _board, budget=400_000)
+    quick = Explorer(pair, _quick_inspection, _board, QUICK_BUDGET)
     with silenced():
         thorough.try_the_nearest()
         quick.try_playouts(QUICK_PLAYOUTS * trials, seed)

@@ -63,7 +63,9 @@ def test_a_broken_game_is_caught_by_the_shortest_list_of_moves(game, length, wor
     assert ("the shortest way there" if length else "At the start") in str(error)
 
 
-def test_a_game_that_ends_early_is_caught_with_moves_that_replay():
+def test_a_game_that_ends_early_is_caught_with_moves_that_replay(monkeypatch):
+    # ForgetsToPass tests the long search for a shorter line.
+    monkeypatch.setattr("lazytree.checks.game.QUICK_BUDGET", 1_000)
     start = broken.EndsOnlyWhenFull()
     error = fault(check_game, start)
     final = replay(start, error.example)

@@ -88,7 +88,7 @@ def _fewer_trees(monkeypatch):
 
 
 fewer_trees = pytest.mark.usefixtures("_fewer_trees")
-"""For a test of how a stage is called or its fault is reported, to which the trees of five nodes add nothing."""
+"""For a test of how a stage is called or reported, to which trees of five nodes add nothing."""
 
 
 def fault(check, subject, **settings):

@@ -4,11 +4,21 @@ import sys
 from itertools import groupby
 
 import pytest
+from hypothesis import Phase, settings
 
 from lazytree.course import chapters, exercise_named, exercises
 from lazytree.marking.subjects import EXERCISE, mark_here
 
 LEVELS = ["easy", "medium", "hard"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_shrinking():
+    """A rubric asks only whether a student's property test fails, and shrinking is slow."""
+    settings.register_profile("marking", settings.default, phases=[Phase.explicit, Phase.generate])
+    settings.load_profile("marking")
+    yield
+    settings.load_profile("seeded")
 
 
 @pytest.fixture
