@@ -61,14 +61,10 @@ class Board:
     @staticmethod
     def parse(text: str) -> "Board":
         """Read the sizes of the heaps, as in `1 3 5 7`, or the moves so far, as in `1:2 3:1`."""
-        return _read(text)
-
-
-def _read(text: str) -> Board:
-    sizes = re.findall(r"[^\s,;()\[\]]+", text)
-    if ":" in text or not sizes:
-        return replay(Board(), text)
-    for size in sizes:
-        if not re.fullmatch(r"[0-9]{1,4}", size):
-            raise LazytreeError(f'"{size}" is not a heap of 0 to 9999 stones')
-    return Board(tuple(map(int, sizes)))
+        sizes = re.findall(r"[^\s,;()\[\]]+", text)
+        if ":" in text or not sizes:
+            return replay(Board(), text)
+        for size in sizes:
+            if not re.fullmatch(r"[0-9]{1,4}", size):
+                raise LazytreeError(f'"{size}" is not a heap of 0 to 9999 stones')
+        return Board(tuple(map(int, sizes)))

@@ -1,9 +1,9 @@
-"""OpenSpiel's games of perfect information behind our protocol: ask for a child, never apply."""
+"""OpenSpiel's games of perfect information, wrapped as immutable states."""
 
 import re
 from collections import Counter
 from functools import cache, cached_property
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from attrs import field, frozen
 
@@ -19,6 +19,15 @@ __all__ = ["Spiel", "game"]
 SEPARATORS = " \t\r\n,;"
 
 
+def game(name: str) -> "type[Spiel]":
+    """The state class of a game, by OpenSpiel's name for it, with any parameters.
+
+    >>> game("connect_four(rows=4, columns=4)")().moves()
+    ('x0', 'x1', 'x2', 'x3')
+    """
+    return _state_class(re.sub(r"\s*([(,=)])\s*", r"\1", name.strip()))
+
+
 @frozen(kw_only=True, repr=False)
 class Spiel:
     """A state of one of OpenSpiel's games. Whoever moves first is MAX.
@@ -27,14 +36,14 @@ class Spiel:
     """
 
     name: ClassVar[str]
-    spiel: ClassVar[Any]
+    spiel: ClassVar[pyspiel.Game]
     first_player: ClassVar[int]
 
-    _state: Any = field(eq=False)  # never changed, nor given out
+    _state: pyspiel.State = field(eq=False)  # never changed or handed out
     history: tuple[int, ...] = ()
 
     @_state.default
-    def _start(self) -> Any:
+    def _start(self) -> pyspiel.State:
         return self.spiel.new_initial_state()
 
     @property
@@ -57,8 +66,8 @@ class Spiel:
         payoff: float = self._state.player_return(self.first_player)
         return payoff - (self.spiel.utility_sum() or 0) / 2
 
-    def thawed(self) -> Any:
-        """OpenSpiel's own state. It is a copy, so do as you like with it."""
+    def thawed(self) -> pyspiel.State:
+        """A copy of OpenSpiel's own state, which the caller may change."""
         return self._state.clone()
 
     @cached_property
@@ -85,7 +94,7 @@ class Spiel:
         state = self
         names: list[str] = []
         while text := text.lstrip(SEPARATORS):
-            fitting = [name for name in state.moves() if _opens(name, text)]
+            fitting = [name for name in state.moves() if _starts_with_name(name, text)]
             typed = text[: max(map(len, fitting), default=0)]
             meant = [typed] if typed in fitting else [n for n in fitting if len(n) == len(typed)]
             if len(meant) != 1:
@@ -94,7 +103,7 @@ class Spiel:
             state, names, text = state.play(name), [*names, name], text[len(name) :]
         return names
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _restored, (self.name, self.history)
 
     def __repr__(self) -> str:
@@ -104,20 +113,11 @@ class Spiel:
         return str(self._state).strip("\n")
 
 
-class SpielOfChance(Spiel):
+class _SpielWithChance(Spiel):
     __slots__ = ()
 
     def probability(self, move: str) -> float:
         return float(dict(self._state.chance_outcomes())[self._actions[move]])
-
-
-def game(name: str) -> type[Spiel]:
-    """The state class of a game, by OpenSpiel's name for it, with any parameters.
-
-    >>> game("connect_four(rows=4, columns=4)")().moves()
-    ('x0', 'x1', 'x2', 'x3')
-    """
-    return _state_class(re.sub(r"\s*([(,=)])\s*", r"\1", name.strip()))
 
 
 @cache
@@ -125,35 +125,37 @@ def _state_class(name: str) -> type[Spiel]:
     spiel = _loaded(name)
     first_player = max(spiel.new_initial_state().current_player(), 0)  # chance's number is negative
     members = {"name": name, "spiel": spiel, "first_player": first_player}
-    base = Spiel if spiel.get_type().chance_mode.name == "DETERMINISTIC" else SpielOfChance
+    base = Spiel if spiel.get_type().chance_mode.name == "DETERMINISTIC" else _SpielWithChance
     half = (spiel.utility_sum() or 0) / 2
     members["bounds"] = spiel.min_utility() - half, spiel.max_utility() - half
     members["draw_value"] = 0 if spiel.num_players() == 2 else None
     return type(name, (base,), members | {"__slots__": (), "__module__": __name__})
 
 
-def _loaded(name: str) -> Any:
+def _loaded(name: str) -> pyspiel.Game:
     kinds = {kind.short_name: kind for kind in pyspiel.registered_games()}
     if (short_name := name.partition("(")[0]) not in kinds:
-        known = sorted(each for each, kind in kinds.items() if not _objection(kind))
+        known = sorted(each for each, kind in kinds.items() if not _why_unsupported(kind))
         raise LazytreeError(f'OpenSpiel has no game "{short_name}"; it has {", ".join(known)}')
     if not name.isprintable():
         raise LazytreeError(f"the parameters in {name!r} have a character that is no text")
-    objection = None if "(" in name else _objection(kinds[short_name])  # parameters may change it
+    reason = (
+        None if "(" in name else _why_unsupported(kinds[short_name])
+    )  # parameters may change it
     try:
-        if not objection:
+        if not reason:
             spiel = pyspiel.load_game(name)
-            objection = _objection(spiel.get_type(), spiel.num_players())
-        if not objection:
+            reason = _why_unsupported(spiel.get_type(), spiel.num_players())
+        if not reason:
             spiel.new_initial_state()  # some parameters are first looked at here
     except (pyspiel.SpielError, ValueError, IndexError, MemoryError) as error:
-        objection = f"OpenSpiel refuses it: {' '.join(str(error).split())[:300]}"
-    if objection:
-        raise LazytreeError(f"{name} cannot be searched, as {objection}")
+        reason = f"OpenSpiel refuses it: {' '.join(str(error).split())[:300]}"
+    if reason:
+        raise LazytreeError(f"{name} cannot be searched, as {reason}")
     return spiel
 
 
-def _objection(kind: Any, players: int | None = None) -> str | None:
+def _why_unsupported(kind: pyspiel.GameType, players: int | None = None) -> str | None:
     players = players or kind.min_num_players
     faults = {
         "it hides information": kind.information.name != "PERFECT_INFORMATION",
@@ -166,7 +168,7 @@ def _objection(kind: Any, players: int | None = None) -> str | None:
     return next((fault for fault, holds in faults.items() if holds), None)
 
 
-def _opens(name: str, text: str) -> bool:
+def _starts_with_name(name: str, text: str) -> bool:
     return text[: len(name)].lower() == name.lower() and text[len(name) :][:1] in SEPARATORS
 
 

@@ -5,7 +5,7 @@
 
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from games.backgammon.board import Board
 from games.backgammon.evaluators import plain_features, rule_of_thumb, whole_turns
@@ -24,14 +24,14 @@ __all__ = [  # noqa: RUF022
 _NUMERICAL = {"network": "neural", "tesauro_inputs": "inputs", "FEATURES": "inputs"}
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> object:
     if name not in _NUMERICAL:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     require_extra("the network", "learn", "numpy", "scipy")
     return getattr(import_module(f"games.backgammon.{_NUMERICAL[name]}"), name)
 
 
-# For the command line, with FEATURES. What is slow to import goes by its name.
+# The command line reads these, and FEATURES. A string names something that is slow to import.
 EVALUATORS = (rule_of_thumb, "games.backgammon:network")
 STRONGEST = "games.backgammon:network" if find_spec("numpy") and find_spec("scipy") else None
 DEPTH = 3

@@ -1,4 +1,4 @@
-"""A backgammon position, as a state of the toolkit."""
+"""The rules of backgammon, as an immutable position."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,11 +6,15 @@ from typing import Any
 from attrs import frozen
 
 from games.backgammon import gnu_ids, notation, pictures
-from games.backgammon.moves import OPENING_ROLLS, ROLLS, Roll
-from games.backgammon.plays import legal_plays
-from games.backgammon.setting_up import STANDARD, checked_roll, checked_sides
-from games.backgammon.sides import ALL_OFF, OFF, ONE, counts
+from games.backgammon.moves import OPENING_ROLLS, ROLLS, Play, Roll, legal_plays
+from games.backgammon.sides import ALL_OFF, BAR, CHECKERS, OFF, ONE, counts, side_of
 from lazytree import CHANCE, MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Turn, replay
+from lazytree.errors import require_count
+
+Move = Roll | Play | str
+"""A roll of the dice, a play of the checkers, or `PASS`."""
+
+STANDARD = side_of({24: 2, 13: 5, 8: 3, 6: 5})
 
 
 @frozen(repr=False)
@@ -37,7 +41,7 @@ class Board:
     def turn(self) -> Turn:
         return self.mover if self.dice and self.mover else CHANCE
 
-    def moves(self) -> tuple[Any, ...]:
+    def moves(self) -> tuple[Move, ...]:
         if self.dice:
             return tuple(legal_plays(self.mine, self.theirs, self.dice))
         return tuple(self._rolls())
@@ -64,7 +68,7 @@ class Board:
 
     @property
     def white(self) -> tuple[int, ...]:
-        """The number of White's checkers off, on its points 1 to 24, and on the bar."""
+        """How many of White's checkers are off, on each of its points 1 to 24, and on the bar."""
         return tuple(counts(self.theirs if self.mover is MIN else self.mine))
 
     @property
@@ -73,7 +77,7 @@ class Board:
 
     @property
     def position_id(self) -> str:
-        """GNU Backgammon's, which tells the checkers alone, as the mover sees them."""
+        """GNU Backgammon's ID, which records only the checkers, as the mover sees them."""
         return gnu_ids.position_id(self.mine, self.theirs)
 
     @staticmethod
@@ -83,14 +87,17 @@ class Board:
         mover: Turn = MAX,
         dice: tuple[int, int] | None = None,
     ) -> "Board":
-        """Each side's checkers by its own numbers, with 25 for the bar. The others are off.
+        """Set up a position from the number of checkers on each point.
+
+        Each side uses its own numbers for the points, and 25 is the bar. The other checkers are
+        off.
 
         >>> Board.of({6: 1, 2: 1}, {1: 2}, dice=(5, 4)).moves()
         (<Play 6/1 2/off>, <Play 6/off>)
         """
-        mine, theirs = checked_sides(white, black, mover)
+        mine, theirs = _checked_sides(white, black, mover)
         board = Board(mine, theirs, mover)
-        return board.play(checked_roll(dice)) if dice else board
+        return board.play(_checked_roll(dice)) if dice else board
 
     @staticmethod
     def parse(text: str) -> "Board":
@@ -106,13 +113,14 @@ class Board:
         except LazytreeError as error:
             raise LazytreeError(f'position "{" ".join(text.split())}": {error}') from None
 
-    def parse_move(self, text: str) -> Any:
-        """A roll or a play as people write it: in any order, and with or without stars."""
+    def parse_move(self, text: str) -> Move:
+        """Read a roll or a play as people write it: in any order, with or without stars."""
+        found: Move | None
         if self.dice:
-            found: Any = notation.read_play(text, self.mine, self.theirs, self.dice)
+            found = notation.read_play(text, self.mine, self.theirs, self.dice)
         else:
             found = notation.read_roll(text, in_order=self.mover is None)
-        if found not in self.moves():
+        if found is None or found not in self.moves():
             raise self._illegal(text)
         return found
 
@@ -151,3 +159,43 @@ class Board:
     def _illegal(self, move: object) -> IllegalMoveError:
         who = f"{self._name()} with {self.dice}" if self.dice else "the dice"
         return IllegalMoveError(move, self.moves(), who)
+
+
+def _checked_sides(white: Mapping[int, int], black: Mapping[int, int], mover: Turn) -> list[int]:
+    """Check a position that was set up by hand, and return the mover's side and the other."""
+    if mover not in (MAX, MIN):
+        raise LazytreeError(f"the mover is MAX for White or MIN for Black, not {mover!r}")
+    sides = [_checked_side("White", white), _checked_side("Black", black)]
+    for point in range(1, BAR):
+        if white.get(point) and black.get(BAR - point):
+            raise LazytreeError(
+                f"both sides stand on White's {point} point, which is Black's {BAR - point}"
+            )
+    mine, _ = sides = sides if mover is MAX else sides[::-1]
+    if mine == ALL_OFF:
+        raise LazytreeError("the side to move has no checker left, so the game was over before")
+    return sides
+
+
+def _checked_roll(dice: tuple[int, int]) -> Roll:
+    for roll in ROLLS:
+        if dice in (roll, roll[::-1], list(roll), list(roll[::-1])):
+            return roll
+    raise LazytreeError(f"a roll is two dice from 1 to 6, not {dice!r}")
+
+
+def _checked_side(name: str, checkers: Mapping[int, int]) -> int:
+    if not isinstance(checkers, Mapping):
+        raise LazytreeError(f"give {name}'s checkers by their points, as in {{24: 2, 13: 5}}")
+    total = 0
+    for place, number in checkers.items():
+        if not isinstance(place, int) or not 1 <= place <= BAR:
+            raise LazytreeError(f"{name} has no place {place!r}: use 1 to 24, or 25 for the bar")
+        where = "the bar" if place == BAR else f"its {place} point"
+        require_count(f"the number of {name}'s checkers on {where}", number)
+        if (total := total + number) > CHECKERS:
+            raise LazytreeError(
+                f"{name} has too many checkers: the {number} on {where} make {total}, "
+                f"and a side has {CHECKERS}"
+            )
+    return side_of({place: int(number) for place, number in checkers.items()})

@@ -1,7 +1,5 @@
 """A rule of thumb that needs no training, and a horizon that suits any evaluator of checkers."""
 
-from typing import Any
-
 from games.backgammon.board import Board
 from games.backgammon.sides import CHECKERS, HOME, POINTS, at_least, pip_count
 from lazytree import CHANCE, MIN, Node, Tree, prune, stage
@@ -9,15 +7,15 @@ from lazytree.evaluators import Linear
 
 
 def plain_features(board: Board) -> dict[str, float]:
-    """White's edge in four things, each from −1 to 1."""
+    """White's lead in the race, points, home points and blots, each from −1 to 1."""
     sides = (board.theirs, board.mine) if board.mover is MIN else (board.mine, board.theirs)
-    white, black = map(_assets, sides)
+    white, black = map(_measures, sides)
     pips = -white["race"] - black["race"]
     edges = {name: white[name] - black[name] for name in white}
     return edges | {"race": edges["race"] / pips}
 
 
-def _assets(side: int) -> dict[str, float]:
+def _measures(side: int) -> dict[str, float]:
     made = at_least(2, side) & POINTS
     return {
         "race": -pip_count(side),
@@ -27,13 +25,16 @@ def _assets(side: int) -> dict[str, float]:
     }
 
 
-# Their sizes sum to 3 at most, so that it keeps within the game's bounds.
+# The absolute weights sum to 3, so that the estimate stays within the game's bounds.
 WEIGHTS = {"race": 1.8, "points": 0.3, "home points": 0.3, "blots": -0.6}
 rule_of_thumb = Linear(plain_features, WEIGHTS, name="rule_of_thumb")
 
 
 @stage
-def whole_turns(tree: Tree[Node[Any]], depth: int) -> Tree[Node[Any]]:
-    """Like `prune(depth)`, less a last roll: it would multiply the leaves, and move no checker."""
+def whole_turns(tree: Tree[Node[Board]], depth: int) -> Tree[Node[Board]]:
+    """Cut the tree as `prune(depth)` does, but one ply sooner if it would end in a roll.
+
+    A last roll would multiply the leaves without moving any checker.
+    """
     ends_in_a_roll = depth % 2 == (tree.value.state.turn is CHANCE)
     return prune(depth - 1 if ends_in_a_roll and depth else depth)(tree)

@@ -11,13 +11,13 @@ POSITION_ID, MATCH_ID = (re.compile(f"[A-Za-z0-9+/]{{{letters}}}") for letters i
 
 
 def position_id(mine: int, theirs: int) -> str:
-    """For each side and place, a 1 for each checker and then a 0. The mover comes second."""
+    """For each side and place, write a 1 for each checker and then a 0. The mover comes second."""
     bits = "".join("1" * number + "0" for side in (theirs, mine) for number in counts(side)[1:])
     return b64encode(int(bits[::-1], 2).to_bytes(POSITION_BYTES, "little")).decode().rstrip("=")
 
 
 def read_position_id(text: str) -> tuple[dict[int, int], dict[int, int]]:
-    """The mover's checkers by place, and the other side's."""
+    """Return the number of checkers on each place, for the mover and for the other side."""
     if not POSITION_ID.fullmatch(text):
         raise LazytreeError(f'a position ID is 14 letters of base 64, not "{text[:40]}"')
     runs = [len(run) for run in f"{_number(text):080b}"[::-1].split("0")]
@@ -27,7 +27,7 @@ def read_position_id(text: str) -> tuple[dict[int, int], dict[int, int]]:
 
 
 def read_match_id(text: str) -> tuple[bool, tuple[int, int] | None]:
-    """Whether the player at the bottom of the board is on roll, and the dice if they are cast."""
+    """Return whether the player at the bottom is on roll, and the dice if they were rolled."""
     if not MATCH_ID.fullmatch(text):
         raise LazytreeError(f'a match ID is 12 letters of base 64, not "{text[:40]}"')
     number = _number(text)

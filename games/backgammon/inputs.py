@@ -1,6 +1,7 @@
-"""What the network sees, for a whole batch of boards at once. This module needs numpy.
+"""The network's inputs, for a whole batch of boards at once. This module needs numpy.
 
-Below `tesauro_inputs`, each row is one side, and its enemy's checkers go by the same numbers.
+In the helpers of `tesauro_inputs`, each row of an array is one side. The enemy's checkers are given
+in that side's numbering of the points.
 """
 
 from collections.abc import Callable, Sequence
@@ -23,13 +24,13 @@ UNITS = np.array([[n >= 1, n >= 2, n >= 3, max(n - 3, 0) / 2] for n in range(CHE
 """Tesauro's four inputs for a point, by the number of its checkers."""
 
 PIPS = np.arange(PLACES)
-SIGHT = 12
-"""How many pips ahead the ready-made inputs look."""
+REACH = 12
+"""How many pips ahead the inputs for hitting and blocking look."""
 
 
 @batched
 def tesauro_inputs(boards: Sequence[Board]) -> tuple[Array, Array]:
-    """TD-Gammon's inputs and six ready-made ones for each side, the mover's side first."""
+    """TD-Gammon's raw inputs and six computed features for each side, the mover's side first."""
     packed = b"".join([counts(board.mine) + counts(board.theirs) for board in boards])
     both = np.frombuffer(packed, np.uint8).reshape(-1, 2, PLACES).astype(int)
     own, enemy = both.reshape(-1, PLACES), both[:, ::-1, ::-1].reshape(-1, PLACES)
@@ -48,25 +49,25 @@ def _race(own: Array, enemy: Array) -> list[Array]:
 
 
 def _contact(own: Array, enemy: Array) -> list[Array]:
-    """The chance to hit, and to be blocked: at the rearmost checker, and at the worst place."""
-    shots = np.bitwise_or.reduce(_in_sight(enemy == 1) * (own > 0), axis=1)
-    blocked = BLOCKED[_in_sight(enemy > 1)]
+    """The chance to hit, and the chances to be blocked at the rearmost and the worst place."""
+    shots = np.bitwise_or.reduce(_in_reach(enemy == 1) * (own > 0), axis=1)
+    blocked = BLOCKED[_in_reach(enemy > 1)]
     rearmost = BAR - (own[:, ::-1] > 0).argmax(axis=1)
     return [HITTING[shots], blocked[np.arange(len(own)), rearmost], blocked.max(axis=1)]
 
 
-def _in_sight(flags: Array) -> Array:
+def _in_reach(flags: Array) -> Array:
     """From each place, the flagged points that lie 1 to 12 pips ahead, as the bits of a number."""
     points = flags[:, 1:BAR] @ (1 << PIPS[1:BAR])
-    return np.asarray(((points[:, None] << SIGHT) >> PIPS) & ((1 << SIGHT) - 1))
+    return np.asarray(((points[:, None] << REACH) >> PIPS) & ((1 << REACH) - 1))
 
 
 def _share_of_rolls(test: Callable[[Callable[[int], Array], int, int], Array]) -> Array:
-    """For each set of the points in sight, the chance of a roll that passes the test."""
-    sets = np.arange(1 << SIGHT)
+    """For each subset of the points within reach, the chance of a roll that passes the test."""
+    sets = np.arange(1 << REACH)
 
     def has(pips: int) -> Array:
-        return np.asarray((sets << pips >> SIGHT) % 2 == 1)
+        return np.asarray((sets << pips >> REACH) % 2 == 1)
 
     return np.asarray(np.dot(list(ROLLS.values()), [test(has, *roll) for roll in ROLLS]))
 
@@ -83,5 +84,5 @@ def _blocks(closed: Callable[[int], Array], high: int, low: int) -> Array:
 HITTING, BLOCKED = _share_of_rolls(_hits), _share_of_rolls(_blocks)
 DISTANCES = np.maximum(PIPS - PIPS[:, None], 0)
 
-# For the command line, through the package.
+# The command line finds this through the package.
 FEATURES = (tesauro_inputs, plain_features)

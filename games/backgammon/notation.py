@@ -6,8 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from games.backgammon.gnu_ids import MATCH_ID, POSITION_ID, read_match_id, read_position_id
-from games.backgammon.moves import PASS, Play, Roll
-from games.backgammon.plays import legal_plays
+from games.backgammon.moves import PASS, Play, Roll, legal_plays
 from games.backgammon.sides import BAR, OFF, ONE, counts, opposite
 from lazytree import MAX, MIN, LazytreeError, Turn
 
@@ -15,21 +14,21 @@ PLACES = {"bar": BAR, "b": BAR, "off": OFF, "o": OFF} | {str(n): n for n in rang
 SIDES = {"white": MAX, "w": MAX, "black": MIN, "b": MIN}
 
 ROLL = re.compile(r"\(?([1-6])[-–]?([1-6])\)?:?")
-JOURNEY = re.compile(r"(\w+(?:/\w+\*?)+)(?:\(([1-4])\))?(\*?)")
+ROUTE = re.compile(r"(\w+(?:/\w+\*?)+)(?:\(([1-4])\))?(\*?)")
 NO_PLAY = re.compile(r"\(?\b(can(not|['\u2019]t) move|no (move|play))\b\)?", re.IGNORECASE)
 MOVE_NUMBER = re.compile(r"\d+[.)]")
 ID_LABEL = re.compile(r"\b(gnubg|position|match) ?id\b|\bto (play|roll|move)\b", re.IGNORECASE)
 
 
-class Written(NamedTuple):
+class Setup(NamedTuple):
     white: dict[int, int]
     black: dict[int, int]
     mover: Turn
     dice: tuple[int, int] | None
 
 
-def read_position(text: str) -> Written | None:
-    """What a position ID and the words after it say, or None for a list of moves."""
+def read_position(text: str) -> Setup | None:
+    """Read a position ID and the words after it. Return None if the text is a list of moves."""
     first, *words = re.findall(r"[^\s,;:]+", ID_LABEL.sub(" ", text)) or [""]
     if not POSITION_ID.fullmatch(first):
         if len(first) > 8:
@@ -50,11 +49,11 @@ def read_position(text: str) -> Written | None:
                 f'"{word[:40]}" after the position ID is not White, Black, a roll or a match ID'
             )
     mine, theirs = read_position_id(first)
-    return Written(mine, theirs, MAX, dice) if mover is MAX else Written(theirs, mine, MIN, dice)
+    return Setup(mine, theirs, MAX, dice) if mover is MAX else Setup(theirs, mine, MIN, dice)
 
 
 def split_moves(text: str) -> list[str]:
-    """The rolls and the plays of a game, less the numbers of its turns.
+    """Split a game into its rolls and plays, and drop the numbers of the turns.
 
     >>> split_moves("1) 31: 8/5, 6/5   6-4 24/14")
     ['31:', '8/5 6/5', '6-4', '24/14']
@@ -76,17 +75,17 @@ def read_roll(text: str, in_order: bool = False) -> Roll | None:
 
 
 def read_play(text: str, mine: int, theirs: int, roll: Roll) -> Play | str | None:
-    """The legal play that moves the checkers as `text` does, by the way that hits no others."""
+    """The legal play that moves the checkers as `text` says, preferring one with no other hits."""
     if NO_PLAY.sub(PASS, text).strip().lower() == PASS:
         return PASS
     facing = counts(opposite(theirs))
-    if not (journeys := _journeys(text)):
+    if not (routes := _routes(text)):
         return None
-    legs = (leg for each in journeys for leg in pairwise(place for place, _ in each))
+    legs = (leg for each in routes for leg in pairwise(place for place, _ in each))
     if not all(_is_open(source, target, roll, facing) for source, target in legs):
         return None
-    moved = mine + sum(n * (ONE[stops[-1][0]] - ONE[stops[0][0]]) for stops, n in journeys.items())
-    stops = {stop for each in journeys for stop in each[1:]}
+    moved = mine + sum(n * (ONE[stops[-1][0]] - ONE[stops[0][0]]) for stops, n in routes.items())
+    stops = {stop for each in routes for stop in each[1:]}
     blots = {point for point in range(1, BAR) if facing[point] == 1}
     wanted = {place for place, is_starred in stops if is_starred or place in blots}
     fitting = {
@@ -102,22 +101,22 @@ def read_play(text: str, mine: int, theirs: int, roll: Roll) -> Play | str | Non
 
 
 def _is_open(source: int, target: int, roll: Roll, facing: bytes) -> bool:
-    """Whether the dice can take a checker so far, and it may stop there."""
+    """Whether the dice can take a checker that far, and whether it may stop there."""
     dice = roll * 2 if roll.first == roll.second else roll
     reaches = {roll.second, *accumulate(dice)}
     return source > OFF if target == OFF else source - target in reaches and facing[target] < 2
 
 
-def _journeys(text: str) -> Counter[tuple[tuple[int, bool], ...]] | None:
-    """How many checkers go each way: its places, and whether each has a star."""
-    journeys: Counter[tuple[tuple[int, bool], ...]] = Counter()
+def _routes(text: str) -> Counter[tuple[tuple[int, bool], ...]] | None:
+    """How many checkers take each route. A route lists its places, and whether each has a star."""
+    routes: Counter[tuple[tuple[int, bool], ...]] = Counter()
     for word in text.lower().replace(",", " ").split():
-        if not (found := JOURNEY.fullmatch(word)):
+        if not (found := ROUTE.fullmatch(word)):
             return None
-        way, number, last_star = found.groups()
-        names = (way + last_star).split("/")
+        route, number, last_star = found.groups()
+        names = (route + last_star).split("/")
         if any(name.rstrip("*") not in PLACES for name in names):
             return None
         stops = tuple((PLACES[name.rstrip("*")], "*" in name) for name in names)
-        journeys[stops] += int(number or 1)
-    return journeys
+        routes[stops] += int(number or 1)
+    return routes

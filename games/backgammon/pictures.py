@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from games.backgammon.moves import Roll
-from games.backgammon.sides import BAR, OFF, pip_count, side_of
+from games.backgammon.sides import BAR, OFF
 from lazytree import MIN, Diagram, Turn
 
 Counts = Sequence[int]
@@ -13,11 +13,11 @@ Stack = tuple[str, int]
 HEIGHT = 5
 TOP = (*range(13, 19), BAR, *range(19, 25), OFF)
 BOTTOM = (*range(12, 6, -1), BAR, *range(6, 0, -1), OFF)
-"""The place in each column, by White's numbers."""
+"""The place that each column shows, in White's numbering."""
 
 
 def text(white: Counts, black: Counts, mover: Turn | None) -> str:
-    """The points have the mover's numbers, as its plays do."""
+    """Draw the board as text. The points are numbered from the mover's side, as its plays are."""
 
     def line(cells: Sequence[str], wall: str = "|") -> str:
         left, bar, right = cells[:6], cells[6:7], cells[7:13]
@@ -58,7 +58,7 @@ def _halves(white: Counts, black: Counts) -> Iterator[list[Stack]]:
 
 
 def _rows(stacks: Sequence[Stack], counted: bool = True) -> list[list[str]]:
-    """From the edge inward. The last checker of a tall stack shows their number."""
+    """The rows from the edge inward. A tall stack shows its size in place of its last checker."""
 
     def cell(mark: str, number: int, height: int) -> str:
         return str(number) if counted and height == HEIGHT < number else mark * (number >= height)
@@ -71,5 +71,5 @@ def _numbers(places: Sequence[int], mover: Turn | None) -> list[str]:
 
 
 def _summary(side: Counts) -> str:
-    pips = pip_count(side_of(dict(enumerate(side))))
+    pips = sum(place * number for place, number in enumerate(side))
     return f"{pips} pips" + f", {side[OFF]} off" * (side[OFF] > 0)

@@ -17,7 +17,7 @@ ALL_OFF = CHECKERS * ONE[OFF]
 
 
 def side_of(checkers: Mapping[int, int]) -> int:
-    """The side with so many checkers on each place, and the rest off."""
+    """The side that has these numbers of checkers on these places, and the rest off."""
     return ALL_OFF + sum(number * (ONE[place] - ONE[OFF]) for place, number in checkers.items())
 
 
@@ -31,12 +31,12 @@ def counts(side: int) -> bytes:
 
 
 def at_least(number: int, side: int) -> int:
-    """The places with `number` checkers or more: there, the sum carries into the byte's top bit."""
+    """The places with `number` checkers or more, where the sum carries into the byte's top bit."""
     return (side + (128 - number) * EVERYWHERE) >> 7 & EVERYWHERE
 
 
 def behind(places: int, pips: int) -> int:
-    """The places from which a checker reaches these with so many pips."""
+    """The places from which a checker reaches these `places` by moving `pips`."""
     return places << 8 * pips
 
 
@@ -45,7 +45,7 @@ def rearmost(places: int) -> int:
 
 
 def opposite(side: int) -> int:
-    """The same checkers, by the other side's numbers."""
+    """The same checkers, in the other side's numbering."""
     return int.from_bytes(counts(side), "big")
 
 

@@ -4,19 +4,17 @@ Files of games are in `games.checkers.records`, and each parameter in `games.che
 """
 
 from games.checkers.board import Board
-from games.checkers.conditions import at_least
 from games.checkers.endings import endings
-from games.checkers.look_ahead import is_quiet, look_ahead
-from games.checkers.playing import polynomial, samuel
-from games.checkers.terms import FIXED, material, samuel_terms, terms_for
-from games.checkers.views import View, view
+from games.checkers.parameters import View, view
+from games.checkers.playing import is_quiet, look_ahead, polynomial, samuel
+from games.checkers.terms import FIXED, at_least, material, samuel_terms, terms_for
 
 __all__ = [  # noqa: RUF022
     "Board", "endings", "samuel", "look_ahead", "polynomial", "material",
     "samuel_terms", "terms_for", "View", "view", "at_least", "FIXED", "is_quiet",
 ]  # fmt: skip
 
-# For the command line. What is slow to import goes by its name.
+# The command line reads these. A string names something that is slow to import.
 EVALUATORS = (polynomial, material)
 FEATURES = (samuel_terms,)
 PLAYERS = (samuel,)

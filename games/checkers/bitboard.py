@@ -26,7 +26,7 @@ ALL, TOP_ROW, BOTTOM_ROW = span(1, 32), span(1, 4), span(29, 32)
 
 
 def each_bit(bits: int) -> Iterator[int]:
-    """The squares one at a time, lowest first."""
+    """Yield the squares one at a time, lowest first."""
     while bits:
         yield (lowest := bits & -bits)
         bits ^= lowest
@@ -47,7 +47,7 @@ def neighbours(down: int, up: int) -> int:
 
 
 def attacked(down: int, up: int, empty: int) -> int:
-    """The squares over which those pieces could jump, if an enemy stood there."""
+    """The squares over which such pieces could jump, if an enemy stood there."""
     downward = down << 4 & empty >> 4 | down << 5 & empty >> 5
     return downward | up >> 4 & empty << 4 | up >> 5 & empty << 5
 
@@ -61,28 +61,28 @@ def able_to_jump(down: int, up: int, enemies: int, empty: int) -> int:
     return down & downward | up & (enemies << 4 & empty << 8 | enemies << 5 & empty << 10)
 
 
-def jumping_off(prey: int, empty: int) -> tuple[int, int, int, int]:
-    """For each of the `DIRECTIONS`, the squares from which some `prey` could be jumped that way."""
+def jump_origins(targets: int, empty: int) -> tuple[int, int, int, int]:
+    """For each of the `DIRECTIONS`, the squares from which a target could be jumped that way."""
     return (
-        prey << 5 & empty << 10,
-        prey << 4 & empty << 8,
-        prey >> 4 & empty >> 8,
-        prey >> 5 & empty >> 10,
+        targets << 5 & empty << 10,
+        targets << 4 & empty << 8,
+        targets >> 4 & empty >> 8,
+        targets >> 5 & empty >> 10,
     )
 
 
 def jumped(origin: int, landing: int) -> int:
-    """The square between the two. Their bits are powers of two, and its power is the mean."""
+    """The square between the two. Each is a power of two, so it is their geometric mean."""
     return isqrt(origin * landing)
 
 
 def runs_of_three(bits: int) -> int:
-    """How many there are along the diagonals."""
+    """The number of runs of three adjacent squares of `bits` along the diagonals."""
     return (bits & bits << 4 & bits >> 4).bit_count() + (bits & bits << 5 & bits >> 5).bit_count()
 
 
-def hemmed(bits: int) -> int:
-    """The squares with one of `bits` on one side, and another or the edge opposite."""
+def flanked(bits: int) -> int:
+    """The squares with one of `bits` on one side, and another or the edge on the opposite side."""
     rest = ALL ^ bits
     from_above = bits << 4 & ~(rest >> 4) | bits << 5 & ~(rest >> 5)
     return from_above | bits >> 4 & ~(rest << 4) | bits >> 5 & ~(rest << 5)

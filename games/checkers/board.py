@@ -6,9 +6,16 @@ from typing import ClassVar, Self
 from attrs import evolve, frozen
 
 from games.checkers.bitboard import ALL, BIT, BOTTOM_ROW, TOP_ROW, attacked, neighbours, span
-from games.checkers.fen import DRAWING_PLIES, is_fen, read_fen, split_fen, write_fen
 from games.checkers.moves import STEP_EFFECTS, effect, jumps, steps
-from games.checkers.notation import read_move, read_transcript
+from games.checkers.notation import (
+    DRAWING_PLIES,
+    is_fen,
+    read_fen,
+    read_move,
+    read_transcript,
+    split_fen,
+    write_fen,
+)
 from lazytree import MAX, MIN, Diagram, IllegalMoveError, Turn, replay
 
 
@@ -34,10 +41,10 @@ class Board:
     clock: int | None = 0
 
     def moves(self) -> tuple[str, ...]:
-        """The jumps, or if there is none, the steps. They come in the order of their squares."""
+        """The jumps, or the steps if there is no jump. They come in the order of their squares."""
         if self.clock == DRAWING_PLIES:
             return ()
-        down, up, enemies, empty = self._forces()
+        down, up, enemies, empty = self._bitboards()
         if attacked(down, up, empty) & enemies:
             return jumps(down, up, enemies, empty)
         return steps(down, up, empty)
@@ -56,15 +63,15 @@ class Board:
         return type(self)(self.black ^ taken, self.white ^ origin | target, kings, MAX, clock)
 
     def outcome(self) -> int | None:
-        """A side that cannot move has lost, even as the clock runs out."""
-        down, up, enemies, empty = self._forces()
+        """A side that cannot move has lost, even if the clock runs out on the same ply."""
+        down, up, enemies, empty = self._bitboards()
         if neighbours(down, up) & empty or attacked(down, up, empty) & enemies:
             return 0 if self.clock == DRAWING_PLIES else None
         return -1 if self.turn is MAX else 1
 
     @property
     def must_jump(self) -> bool:
-        down, up, enemies, empty = self._forces()
+        down, up, enemies, empty = self._bitboards()
         return bool(attacked(down, up, empty) & enemies)
 
     @property
@@ -75,8 +82,8 @@ class Board:
         """The same position in a game that no clock draws, as an endgame table holds it."""
         return evolve(self, clock=None)
 
-    def _forces(self) -> tuple[int, int, int, int]:
-        """The mover's pieces that may go down, those that may go up, its enemies, and the rest."""
+    def _bitboards(self) -> tuple[int, int, int, int]:
+        """The mover's pieces that may go down and up, the enemy's pieces, and the empty squares."""
         black, white = self.black, self.white
         if self.turn is MAX:
             return black, black & self.kings, white, ALL ^ black ^ white
@@ -86,7 +93,7 @@ class Board:
         """Most moves are steps, and testing one is quicker than listing them all."""
         if not isinstance(move, str) or move not in STEP_EFFECTS or self.clock == DRAWING_PLIES:
             return False
-        (origin, target, _), (down, up, enemies, empty) = STEP_EFFECTS[move], self._forces()
+        (origin, target, _), (down, up, enemies, empty) = STEP_EFFECTS[move], self._bitboards()
         can_step = origin & (down if target > origin else up) and target & empty
         return bool(can_step) and not attacked(down, up, empty) & enemies
 
@@ -105,7 +112,7 @@ class Board:
     split_moves = staticmethod(read_transcript)
 
     def parse_move(self, text: str) -> str:
-        """The legal move that `text` means: a jump may go by its ends, and `-` may stand for `x`.
+        """The legal move that `text` means. A jump's two ends will do, and `-` may replace `x`.
 
         >>> Board.parse("B:W6,15:B1").parse_move("1-19")
         '1x10x19'

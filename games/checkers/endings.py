@@ -11,9 +11,10 @@ MOST_PIECES = 3
 
 
 def endings(pieces: int) -> Iterator[Board]:
-    """Each way to set up exactly so many `pieces`, with each side to move. Neither side has none.
+    """Every position with exactly this many `pieces`, with each side to move.
 
-    `retrograde(*endings(2))` solves them. Four pieces make 12 million positions, which is too many.
+    Each side has at least one piece. `retrograde(*endings(2))` solves them. Four pieces make 12
+    million positions, which is too many.
 
     >>> len(list(endings(2)))
     6976
@@ -23,21 +24,21 @@ def endings(pieces: int) -> Iterator[Board]:
     return (
         Board(black, white, kings, turn, clock=None)
         for count in range(1, pieces)
-        for black, white, kings in _placings(count, pieces - count)
+        for black, white, kings in _placements(count, pieces - count)
         for turn in (MAX, MIN)
     )
 
 
-def _placings(blacks: int, whites: int) -> Iterator[tuple[int, int, int]]:
+def _placements(blacks: int, whites: int) -> Iterator[tuple[int, int, int]]:
     for (black, black_kings), (white, white_kings) in product(
-        _armies(blacks, BOTTOM_ROW), _armies(whites, TOP_ROW)
+        _side_placements(blacks, BOTTOM_ROW), _side_placements(whites, TOP_ROW)
     ):
         if not black & white:
             yield black, white, black_kings | white_kings
 
 
-def _armies(count: int, far_row: int) -> Iterator[tuple[int, int]]:
-    """One side's squares, and those of its kings. Any piece on the far row is one."""
+def _side_placements(count: int, far_row: int) -> Iterator[tuple[int, int]]:
+    """One side's squares, and those of its kings. A piece on the far row is always a king."""
     for bits in combinations(BIT.values(), count):
         for crowns in product(*([bit] if bit & far_row else [0, bit] for bit in bits)):
             yield sum(bits), sum(crowns)

@@ -1,4 +1,4 @@
-"""A move is its name, such as "11-15" or "27x18x9". Here moves are found, and their effects."""
+"""Finding the legal moves and their effects. A move is its name, such as "11-15" or "27x18x9"."""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ def steps(down: int, up: int, empty: int) -> tuple[str, ...]:
 
 
 def jumps(down: int, up: int, enemies: int, empty: int) -> tuple[str, ...]:
-    """Each way for such a piece to jump for as long as it can. A man stops on the last row."""
+    """Every way for such a piece to jump for as long as it can. A man stops on the last row."""
     return tuple(
         "x".join(map(str, route))
         for piece in each_bit(able_to_jump(down, up, enemies, empty))

@@ -1,26 +1,30 @@
 """The 26 parameters of Samuel's 1959 paper, under his names. Each is a function of a `View`."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from games.checkers.bitboard import (
     ALL,
+    TOP_ROW,
     among_three,
+    attacked,
     between,
-    hemmed,
+    flanked,
+    jump_origins,
     neighbours,
     runs_of_three,
     span,
     squares,
+    turned,
 )
-from games.checkers.views import View, forks, threats
+from games.checkers.board import Board
+from lazytree import MIN, Turn
 
 __all__ = [
     "adv", "apex", "back", "cent", "cntr", "corn", "cramp", "deny", "dia", "diav", "dyke", "exch",
     "expos", "fork", "gap", "guard", "hole", "kcent", "mob", "mobil", "move", "node", "oreo",
     "pole", "recap", "thret",
 ]  # fmt: skip
-
-Parameter = Callable[[View], float]
 
 CENTRE = squares(10, 11, 14, 15, 18, 19, 22, 23)
 BRIDGE, TRIANGLE, APEXES = squares(1, 3), squares(2, 3, 7), squares(7, 26)
@@ -33,8 +37,53 @@ BLACKS_SYSTEM = span(1, 4) | span(9, 12) | span(17, 20) | span(25, 28)
 CRAMPING, BACKING, CRAMPED = squares(13), squares(9, 14), squares(17, 21, 22, 25)
 
 
+class View(NamedTuple):
+    """A position as the parameters see it: the `active` side moves, and the `passive` one waits.
+
+    The board is turned, if need be, so that the passive side starts on 1 to 12 and goes down. The
+    active side could step to the squares of `steps`. On those of `denied` it could then be taken
+    for nothing, and on those of `exchanges` it could be taken but would take back.
+    """
+
+    active: int
+    passive: int
+    kings: int
+    empty: int
+    steps: int
+    denied: int
+    exchanges: int
+    board: Board
+    side: Turn
+
+
+Parameter = Callable[[View], float]
+
+
+def view(board: Board, side: Turn | None = None) -> View:
+    """The `View` in which this `side` is active. By default it is the side to move."""
+    if (side := side or board.turn) is MIN:
+        active, passive, kings = board.white, board.black, board.kings
+    else:
+        active, passive = turned(board.black), turned(board.white)
+        kings = board.kings and turned(board.kings)
+    empty = ALL ^ active ^ passive
+    steps = neighbours(active & kings, active) & empty
+    guarded = attacked(active & kings, active, empty)
+    denied = _exposed(active, passive, kings, steps, ~guarded)
+    exchanges = _exposed(active, passive, kings, steps, guarded) & ~denied
+    return View(active, passive, kings, empty, steps, denied, exchanges, board, side)
+
+
+def _exposed(active: int, passive: int, kings: int, steps: int, landings: int) -> int:
+    """The steps after which a passive piece could jump the stepper, onto one of the `landings`."""
+    empty = ALL ^ active ^ passive
+    # A landing must be empty now, or be the square that the stepper leaves.
+    below, above = (empty | active) & landings, (empty | active & kings) & landings
+    return attacked(passive, 0, below) & steps | attacked(0, passive & kings, above) & steps
+
+
 def adv(seen: View) -> int:
-    """Advancement: passive men on their rows 5 and 6, less those on their rows 3 and 4."""
+    """Advancement: passive men on their rows 5 and 6, minus those on their rows 3 and 4."""
     men = seen.passive & ~seen.kings
     return (men & FIFTH_AND_SIXTH_ROWS).bit_count() - (men & THIRD_AND_FOURTH_ROWS).bit_count()
 
@@ -82,7 +131,7 @@ def dia(seen: View) -> int:
 
 
 def diav(seen: View) -> float:
-    """Passive pieces: 1½ on those diagonals, 1 on the next ones out, and ½ on the next again."""
+    """Passive pieces: 1½ each on DIA's diagonals, 1 on the next ones out, and ½ on those beyond."""
     near, far = seen.passive & NEXT_DIAGONALS, seen.passive & OUTER_DIAGONALS
     return 1.5 * dia(seen) + near.bit_count() + 0.5 * far.bit_count()
 
@@ -103,13 +152,18 @@ def expos(seen: View) -> int:
 
 
 def fork(seen: View) -> int:
-    """Pairs of passive pieces in a row, where the active side could step in and take one."""
-    return forks(seen).bit_count()
+    """Pairs of passive pieces in a row, where the active side could step in safely and take one.
+
+    It must step behind them, since in front one of them could jump to the square that it left.
+    """
+    _, _, back_left, back_right = jump_origins(seen.passive, seen.empty)
+    safe = _king_steps(seen) & ~seen.denied & ~seen.exchanges
+    return (safe & back_left & back_right).bit_count()
 
 
 def gap(seen: View) -> int:
     """Single empty squares on a diagonal between two passive pieces, or one and the edge."""
-    return (seen.empty & hemmed(seen.passive)).bit_count()
+    return (seen.empty & flanked(seen.passive)).bit_count()
 
 
 def guard(seen: View) -> int:
@@ -134,7 +188,7 @@ def mob(seen: View) -> int:
 
 
 def mobil(seen: View) -> int:
-    """Undenied mobility: MOB less DENY."""
+    """Undenied mobility: MOB minus DENY."""
     return (seen.steps ^ seen.denied).bit_count()
 
 
@@ -168,12 +222,19 @@ def recap(seen: View) -> int:
 
 def thret(seen: View) -> int:
     """Squares to which the active side can step and so threaten a jump."""
-    return threats(seen).bit_count()
+    left, right, back_left, back_right = jump_origins(seen.passive, seen.empty)
+    return (seen.steps & (left | right) | _king_steps(seen) & (back_left | back_right)).bit_count()
 
 
 def worth(pieces: int, kings: int) -> int:
-    """A man counts 2, and a king 3."""
+    """The material value of the pieces: a man counts 2, and a king 3."""
     return 2 * pieces.bit_count() + (pieces & kings).bit_count()
+
+
+def _king_steps(seen: View) -> int:
+    """The steps that a king makes, or that crown a man."""
+    kings = seen.active & seen.kings
+    return seen.steps & (neighbours(kings, kings) | TOP_ROW)
 
 
 def _holds(pieces: int, wanted: int) -> bool:

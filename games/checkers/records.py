@@ -9,8 +9,7 @@ from pathlib import Path
 from attrs import evolve
 
 from games.checkers.board import Board
-from games.checkers.fen import is_fen, split_fen
-from games.checkers.notation import RESULTS, read_game
+from games.checkers.notation import RESULTS, is_fen, read_game, split_fen
 from lazytree import LazytreeError
 from lazytree.records import (
     GameRecord,
@@ -49,7 +48,7 @@ def read_games(
 def write_games(
     path: str | PathLike[str], games: Iterable[GameRecord], start: Board | None = None
 ) -> None:
-    """Write the whole file or none of it. A game that names no position begins at `start`."""
+    """Write the file atomically. A game that names no position begins at `start`."""
     write_each(Path(path), games, {".pdn": partial(_written, start or Board())})
 
 

@@ -10,11 +10,12 @@ require_extra("chess", "chess", "chess")
 from games.chess.board import Board
 from games.chess.endings import endings
 from games.chess.moves import Move
-from games.chess.plausible import plausibility, plausible_moves
 from games.chess.shannon_scoring import material, shannon, shannon_terms
 from games.chess.shannon_search import (
     in_check,
     is_forcing,
+    plausibility,
+    plausible_moves,
     selective,
     shannon_a,
     shannon_b,
@@ -33,7 +34,7 @@ __all__ = [  # noqa: RUF022
     "until_quiet", "is_forcing", "in_check", "shannon", "material", "shannon_terms",
 ]  # fmt: skip
 
-# For the command line.
+# The command line reads these.
 EVALUATORS = (shannon, material, log_ratio, position_play)
 FEATURES = (shannon_terms,)
 PLAYERS = (turochamp, shannon_a, shannon_b, uci)

@@ -1,6 +1,6 @@
-"""python-chess's mutable board behind an immutable one: copy it, push the move, never share it."""
+"""An immutable chess position over python-chess's mutable board, which it copies for each move."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from math import inf
 from typing import ClassVar, Self
@@ -21,13 +21,16 @@ from games.chess.notation import (
     read_transcript,
     split_position,
 )
-from games.chess.pictures import diagram, text
-from games.chess.position import Past, Position
-from games.chess.symmetry import least_image
+from games.chess.position import Past, Position, canonical_image
 from games.chess.tactics import gain
-from lazytree import MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Turn, replay
+from lazytree import MAX, MIN, Diagram, IllegalMoveError, LazytreeError, Node, Tree, Turn, replay
 
 DRAWING_PLIES = 100
+FILES, RANKS = "abcdefgh", "87654321"
+FIGURINES = str.maketrans(chess.UNICODE_PIECE_SYMBOLS | {" ": ""})
+
+
+Stage = Callable[[Tree[Node["Board"]]], Tree[Node["Board"]]]
 
 
 @frozen(kw_only=True, repr=False)
@@ -45,7 +48,7 @@ class Board:
     sooner_is_better: ClassVar[bool] = True
     draw_value: ClassVar[int] = 0
 
-    _rules: chess.Board = field(factory=chess.Board, eq=False)  # never changed, nor given out
+    _rules: chess.Board = field(factory=chess.Board, eq=False)  # never changed or handed out
     position: Position = field(init=False)
     past: Past | None = field(default=Past(), hash=False)
 
@@ -61,8 +64,8 @@ class Board:
         return Moves(self._legal_moves)
 
     def play(self, move: Move | chess.Move | str) -> Self:
-        """The move may also be python-chess's own, or text in SAN or UCI."""
-        if not isinstance(move, Move) or move.before is not self:  # our own are legal as made
+        """Play a `Move`, one of python-chess's own moves, or text in SAN or UCI."""
+        if not isinstance(move, Move) or move.before is not self:  # this board's own are legal
             move = self.parse_move(move.uci() if isinstance(move, Move) else str(move))
         rules = self.thawed()
         rules.push(move.bare)
@@ -70,22 +73,22 @@ class Board:
         return type(self)(rules=rules, past=past)
 
     def outcome(self) -> int | None:
-        """A draw counts as soon as it could be claimed, but a mate comes first."""
+        """A draw counts as soon as it could be claimed, but a mate takes precedence."""
         if any(self._rules.generate_legal_moves()):
-            return 0 if self._draw() else None
+            return 0 if self._draw_reason() else None
         return 0 if not self._rules.is_check() else -1 if self.turn is MAX else 1
 
     def thawed(self) -> chess.Board:
-        """The position as python-chess's board. It is a copy, so do as you like with it."""
+        """A copy of the position as python-chess's mutable board, which the caller may change."""
         return self._rules.copy(stack=False)
 
     def _legal_moves(self) -> Iterator[Move]:
-        if not self._draw():
+        if not self._draw_reason():
             for bare in self._rules.generate_legal_moves():
                 yield Move(bare, self)
 
-    def _draw(self) -> str | None:
-        """The ground on which a draw could be claimed, if there is one."""
+    def _draw_reason(self) -> str | None:
+        """The reason for which a draw could be claimed, if there is one."""
         if self.past is None:
             return None
         if self.past.clock >= DRAWING_PLIES:
@@ -100,12 +103,12 @@ class Board:
         return gain(self._rules, move.bare)
 
     def after_null_move(self) -> Self | None:
-        """The board after a null move. There is none in check, or with only pawns, for zugzwang."""
+        """The board after a null move, or None in check or with only pawns (for zugzwang)."""
         rules = self.thawed()
         if rules.is_check() or not rules.occupied_co[rules.turn] & ~rules.pawns & ~rules.kings:
             return None
         rules.push(chess.Move.null())
-        past = self.past and Past(self.past.clock, (), self.past.castled)  # it repeats nothing
+        past = self.past and Past(self.past.clock, (), self.past.castled)  # no earlier repetitions
         return type(self)(rules=rules, past=past)
 
     @property
@@ -113,7 +116,7 @@ class Board:
         return DRAWING_PLIES - self.past.clock if self.past else inf
 
     def repeated(self) -> list[Self]:
-        """The positions that have stood twice, so that coming to one again would draw."""
+        """The positions that have occurred twice, so that reaching one again would draw."""
         twice = duplicates_everseen(self.past.positions if self.past else ())
         return [type(self)(rules=each.thawed(), past=None) for each in twice]
 
@@ -122,15 +125,15 @@ class Board:
         return evolve(self, past=None)
 
     def unclaimed(self) -> Self:
-        """The board on which to play on, if nobody claims a draw: the count starts afresh."""
+        """The board on which to play on if nobody claims a draw. Its counts start again."""
         if self.outcome() != 0:
             return self
         afresh = evolve(self, past=Past())
         return afresh if afresh.outcome() is None else self.unclocked()
 
     def canonical(self) -> Self:
-        """One board for all its mirror images. A past has no mirror image."""
-        image = self._rules if self.past else least_image(self._rules)
+        """The same board for all mirror images of a position. One with a past is not mirrored."""
+        image = self._rules if self.past else canonical_image(self._rules)
         return self if image is self._rules else type(self)(rules=image, past=None)
 
     @classmethod
@@ -161,8 +164,8 @@ class Board:
 
     def parse_move(self, text: str) -> Move:
         """The legal move that `text` means, in SAN or UCI."""
-        if (ground := self._draw()) and self.outcome() == 0:
-            raise IllegalMoveError(text[:40], (), ending=f"drawn by {ground}")
+        if (reason := self._draw_reason()) and self.outcome() == 0:
+            raise IllegalMoveError(text[:40], (), ending=f"drawn by {reason}")
         if (bare := read_move(self._rules, text)) is None:
             error = NullMoveError if text.lower() in NULL_MOVES else IllegalMoveError
             raise error(text[:40], self.moves(), self.players[self.turn is MIN])
@@ -173,13 +176,16 @@ class Board:
         return self._rules.fen()
 
     def diagram(self) -> Diagram:
-        return diagram(self._rules)
+        rows = str(self._rules).translate(FIGURINES)
+        return Diagram(rows, look="squares", files=FILES, ranks=RANKS)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}.parse('{self.fen()}{'' if self.past else UNCLOCKED}')"
 
     def __str__(self) -> str:
-        return text(self._rules)
+        rows = map(" ".join, zip(RANKS, str(self._rules).splitlines(), strict=True))
+        mover = self.players[self.turn is MIN]
+        return "\n".join([*rows, f"  {' '.join(FILES)}", f"{mover} to move"])
 
     def _repr_svg_(self) -> str:
         return self.diagram().svg()

@@ -1,20 +1,16 @@
-"""A move that prints in SAN, and a list of them that is as lazy as the tree."""
+"""A move that prints in SAN, and a list of moves that is generated on demand."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any
 
 import chess
 from attrs import field, frozen
 from more_itertools import ilen
 
-
-class Before(Protocol):
-    """The `Board` on which a move is made, as far as the move needs it."""
-
-    def thawed(self) -> chess.Board: ...
-    def fen(self) -> str: ...
+if TYPE_CHECKING:
+    from games.chess.board import Board
 
 
 @frozen(repr=False)
@@ -28,7 +24,7 @@ class Move:
     """
 
     bare: chess.Move
-    before: Before = field(eq=False)
+    before: Board = field(eq=False)
 
     def uci(self) -> str:
         return self.bare.uci()
@@ -42,7 +38,7 @@ class Move:
 
 @frozen(repr=False, eq=False)
 class Moves(Sequence[Move]):
-    """It reads as a tuple does, but a search that cuts after one move never finds the others."""
+    """It behaves like a tuple, but a search that cuts after one move never generates the rest."""
 
     generate: Callable[[], Iterator[Move]]
 

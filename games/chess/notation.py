@@ -9,7 +9,7 @@ from lazytree import IllegalMoveError, LazytreeError
 from lazytree.errors import AmbiguousMoveError
 
 UNCLOCKED = " unclocked"
-"""After a FEN, it stands for a board with no past."""
+"""This word after a FEN stands for a board with no past."""
 
 RESULTS = {"1-0": 1, "0-1": -1, "1/2-1/2": 0, "½-½": 0, "1/2": 0, "0.5-0.5": 0}
 UNFINISHED = "*"
@@ -59,7 +59,7 @@ def is_fen(text: str) -> bool:
 
 
 def split_fen(text: str) -> tuple[str, str]:
-    """The FEN that opens the text, with or without its counters, and the rest."""
+    """Split the text into its opening FEN, with or without the counters, and the rest."""
     placement = PLACEMENT.match(text)
     if placement is None or (fields := FIELDS.match(text, placement.end())) is None:
         raise LazytreeError(f'"{text.strip()[:40]}" does not start with a FEN')
@@ -67,7 +67,7 @@ def split_fen(text: str) -> tuple[str, str]:
 
 
 def split_position(text: str) -> tuple[str, str]:
-    """A FEN with any operations of EPD, and any moves that follow it instead.
+    """Split the text into a FEN and the moves after it. EPD's operations stay with the FEN.
 
     >>> split_position("7k/8/8/8/8/8/8/KR6 w - - moves b1b2")
     ('7k/8/8/8/8/8/8/KR6 w - -', 'b1b2')
@@ -78,7 +78,7 @@ def split_position(text: str) -> tuple[str, str]:
 
 
 def read_fen(text: str) -> chess.Board:
-    """A FEN, or the position in a line of EPD, less any right that the position rules out.
+    """Read a FEN or a line of EPD. An impossible castling or en passant right is dropped.
 
     >>> read_fen("8/8/8/8/8/8/8/K7 w - -")
     Traceback (most recent call last):
@@ -92,7 +92,7 @@ def read_fen(text: str) -> chess.Board:
     if any(len(counter) > MOST_DIGITS for counter in fields[3:]):
         raise LazytreeError(f'illegal FEN "{fen[:100]}": a counter passes {MOST_DIGITS} digits')
     try:
-        rules = chess.Board(" ".join([placement, *_in_their_case(fields)]))
+        rules = chess.Board(" ".join([placement, *_with_standard_case(fields)]))
     except ValueError as error:
         faults = [str(error).partition(":")[0]]
     else:
@@ -117,7 +117,7 @@ def read_operations(text: str) -> dict[str, str]:
 
 
 def read_transcript(text: str) -> list[str]:
-    """The words that stand for moves, less their numbers, marks and comments, and any result.
+    """The words that stand for moves, without move numbers, marks, comments or a result.
 
     >>> read_transcript("1. e4 e5 2.Nf3!? {the usual} 2...Nc6 1-0")
     ['e4', 'e5', 'Nf3', 'Nc6']
@@ -126,7 +126,7 @@ def read_transcript(text: str) -> list[str]:
 
 
 def read_game(text: str) -> tuple[list[str], str | None]:
-    """The moves, and the result that follows them."""
+    """Return the moves, and the result if one follows them."""
     plain = NUMBER.sub(" ", VERDICT.sub(" ", MARKS.sub(" ", text).translate(PLAIN)))
     words = [word for word in re.findall(r'[^\s,;"]+', plain) if word.strip("+#")]
     has_result = words and words[-1] in (*RESULTS, UNFINISHED)
@@ -134,7 +134,7 @@ def read_game(text: str) -> tuple[list[str], str | None]:
 
 
 def read_move(rules: chess.Board, text: str) -> chess.Move | None:
-    """The legal move that SAN or UCI names, in any letter case. As typed, `bxc3` is a pawn's."""
+    """The legal move that SAN or UCI names, in any letter case. `bxc3` is first tried as typed."""
     word = text.strip().translate(PLAIN).rstrip("+#!?")
     # An illegal b8b7 must not turn into a bishop's B8b7.
     respellings = [] if UCI.fullmatch(word.lower()) else [word.capitalize(), word.upper()]
@@ -143,15 +143,15 @@ def read_move(rules: chess.Board, text: str) -> chess.Move | None:
             try:
                 return rules.parse_san(spelling) or None  # a null move is false
             except (chess.AmbiguousMoveError, chess.IllegalMoveError):
-                if len(rivals := _fitting(rules, spelling)) > 1:
-                    names = sorted(map(rules.copy(stack=False).san, rivals))
+                if len(candidates := _candidates(rules, spelling)) > 1:
+                    names = sorted(map(rules.copy(stack=False).san, candidates))
                     message = f'"{text}" is ambiguous: it could be {" or ".join(names)}'
                     raise AmbiguousMoveError(message, names) from None
     return None
 
 
-def _fitting(rules: chess.Board, san: str) -> list[chess.Move]:
-    """The moves of which the SAN leaves out only where they start, or what they promote to."""
+def _candidates(rules: chess.Board, san: str) -> list[chess.Move]:
+    """The legal moves that the SAN could mean, if it leaves out the origin or the promotion."""
     if (parts := chess.SAN_REGEX.match(san)) is None:
         return []
     piece, file, rank, target, promotion = parts.groups(default="")
@@ -161,6 +161,6 @@ def _fitting(rules: chess.Board, san: str) -> list[chess.Move]:
     return [] if promotion else [move for move in moves if uci.fullmatch(move.uci())]
 
 
-def _in_their_case(fields: list[str]) -> list[str]:
-    """Only the castling rights tell White from Black by their case."""
+def _with_standard_case(fields: list[str]) -> list[str]:
+    """Put the fields in lower case, except the castling rights, where case tells the side."""
     return [field if at == 1 else field.lower() for at, field in enumerate(fields)]

@@ -22,13 +22,13 @@ def men(kind: chess.PieceType, rules: chess.Board, side: Color) -> int:
 
 
 def doubled(rules: chess.Board, side: Color) -> int:
-    """The pawns on a file, after its first."""
+    """The pawns that stand on a file with another, not counting the first on each file."""
     pawns = rules.pieces_mask(chess.PAWN, side)
     return pawns.bit_count() - sum([pawns & file != 0 for file in BB_FILES])
 
 
 def isolated(rules: chess.Board, side: Color) -> int:
-    """The pawns with no friendly pawn on the next file, either way."""
+    """The pawns with no friendly pawn on either neighbouring file."""
     pawns = rules.pieces_mask(chess.PAWN, side)
     return sum([not pawns & NEXT_FILES[square % 8] for square in squares(pawns)])
 
@@ -62,7 +62,7 @@ LEADS = {name: partial(_lead, count) for name, count in _COUNTS.items()}
 
 
 def shannon_terms(board: Board) -> Terms:
-    """Each count of White's, less Black's.
+    """Each of White's counts minus Black's.
 
     >>> shannon_terms(Board().play("e4"))["mobility"]
     10

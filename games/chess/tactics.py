@@ -12,27 +12,27 @@ def material_of(rules: chess.Board, side: Color, worth: Worth) -> float:
     return sum([each * rules.pieces_mask(kind, side).bit_count() for kind, each in worth.items()])
 
 
-def victim(rules: chess.Board, move: chess.Move) -> PieceType | None:
+def _victim(rules: chess.Board, move: chess.Move) -> PieceType | None:
     return chess.PAWN if rules.is_en_passant(move) else rules.piece_type_at(move.to_square)
 
 
 def gain(rules: chess.Board, move: chess.Move) -> int:
-    """Greater for a dearer victim or promotion, then for a cheaper taker. A quiet move has 0."""
-    prize = (victim(rules, move) or 0) + (move.promotion or 0)
+    """Order captures by most valuable victim, then least valuable attacker. A quiet move has 0."""
+    prize = (_victim(rules, move) or 0) + (move.promotion or 0)
     if not prize:
         return 0
-    taker = rules.piece_type_at(move.from_square) or 0
-    return 8 * prize - taker  # kinds run from 1 to 6, so no taker outweighs a dearer prize
+    attacker = rules.piece_type_at(move.from_square) or 0
+    return 8 * prize - attacker  # kinds run from 1 to 6, so the victim always matters more
 
 
 def profit(rules: chess.Board, capture: chess.Move, worth: Worth) -> float:
-    """What a capture leaves if the taker is taken in turn. A king has no price, as it cannot be."""
-    taken, taker = victim(rules, capture), rules.piece_type_at(capture.from_square)
-    return worth.get(taken or 0, 0) - worth.get(taker or 0, 0)
+    """What a capture gains if the attacker is then taken. A king cannot be, so it costs nothing."""
+    taken, attacker = _victim(rules, capture), rules.piece_type_at(capture.from_square)
+    return worth.get(taken or 0, 0) - worth.get(attacker or 0, 0)
 
 
 def is_defended(rules: chess.Board, move: chess.Move) -> bool:
-    """Whether the other side bears on the move's target, even through the square that it leaves."""
+    """Whether the other side attacks the move's target, even through the square that it leaves."""
     others = rules.occupied ^ BB_SQUARES[move.from_square]
     return bool(rules.attackers_mask(not rules.turn, move.to_square, others))
 
@@ -46,5 +46,5 @@ def with_the_move(rules: chess.Board, side: Color) -> chess.Board:
 
 
 def moves_of(rules: chess.Board, men: int = chess.BB_ALL) -> Iterator[chess.Move]:
-    """The legal moves of some men. Moving out of turn, they still may not take a king."""
+    """The legal moves of some men. Even when they move out of turn, they may not take a king."""
     return rules.generate_legal_moves(men, ~(rules.kings & rules.occupied_co[not rules.turn]))

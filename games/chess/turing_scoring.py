@@ -16,7 +16,7 @@ BARE_KING = 0.5
 
 
 def material_ratio(board: Board) -> float:
-    """White's material over Black's. A bare king counts half a pawn, so more is always better.
+    """White's material divided by Black's. A bare king counts as half a pawn.
 
     >>> material_ratio(Board.parse("4k3/4p3/8/8/8/8/8/R3K3 w"))
     5.0
@@ -31,7 +31,7 @@ def log_ratio(board: Board) -> float:
     return log2(material_ratio(board))
 
 
-class View(NamedTuple):
+class _View(NamedTuple):
     """What a term sees: the `rules` with its side to move, and whether that side `has_castled`."""
 
     rules: chess.Board
@@ -45,63 +45,63 @@ class View(NamedTuple):
         return self.rules.attackers_mask(self.rules.turn, square)
 
 
-def view(board: Board, side: chess.Color) -> View:
+def _view(board: Board, side: chess.Color) -> _View:
     has_castled = board.past is not None and side in board.past.castled
-    return View(with_the_move(board.thawed(), side), has_castled)
+    return _View(with_the_move(board.thawed(), side), has_castled)
 
 
-def piece_mobility(seen: View) -> float:
-    """For each queen, rook, bishop and knight, the root of its moves. A capture counts twice."""
+def piece_mobility(seen: _View) -> float:
+    """The square root of the moves of each piece but king and pawn. A capture counts twice."""
     pieces = seen.men & ~seen.rules.pawns & ~seen.rules.kings
-    return fsum(_freedom(seen.rules, square) for square in squares(pieces))
+    return fsum(_mobility(seen.rules, square) for square in squares(pieces))
 
 
-def piece_safety(seen: View) -> float:
+def piece_safety(seen: _View) -> float:
     """For each rook, bishop and knight, 1 if it is defended, and ½ more if it is twice."""
     pieces = seen.men & (seen.rules.rooks | seen.rules.bishops | seen.rules.knights)
     defences = [seen.defenders(square).bit_count() for square in squares(pieces)]
     return sum((count >= 1) + (count >= 2) / 2 for count in defences)
 
 
-def king_mobility(seen: View) -> float:
-    """The root of the king's moves, as for a piece, with castling left out."""
-    return _freedom(seen.rules, _king(seen))
+def king_mobility(seen: _View) -> float:
+    """The square root of the king's moves, as for a piece, with castling left out."""
+    return _mobility(seen.rules, _king(seen))
 
 
-def king_exposure(seen: View) -> float:
-    """Minus the same root for a friendly queen in the king's place."""
+def king_exposure(seen: _View) -> float:
+    """Minus the same square root for a friendly queen in the king's place."""
     rules = seen.rules.copy(stack=False)
     rules.set_piece_at(_king(seen), chess.Piece(QUEEN, rules.turn))
-    return -_freedom(rules, _king(seen))
+    return -_mobility(rules, _king(seen))
 
 
-def castling(seen: View) -> float:
-    """1 while it is possible some day, 2 if it is on the next move, and 3 once it is done."""
+def castling(seen: _View) -> float:
+    """1 while castling is still allowed, 2 if it is possible next move, and 3 once it is done."""
     rules = seen.rules
     if seen.has_castled:
         return 3
     return rules.has_castling_rights(rules.turn) + any(rules.generate_castling_moves())
 
 
-def pawn_advance(seen: View) -> float:
+def pawn_advance(seen: _View) -> float:
     """0.2 for each rank that each pawn has advanced."""
     home = 1 if seen.rules.turn == WHITE else 6
     ranks = map(chess.square_rank, squares(seen.men & seen.rules.pawns))
     return 0.2 * sum(abs(rank - home) for rank in ranks)
 
 
-def pawn_defence(seen: View) -> float:
+def pawn_defence(seen: _View) -> float:
     """0.3 for each pawn that something other than a pawn defends."""
     pawns = seen.rules.pawns
     return 0.3 * sum(seen.defenders(square) & ~pawns != 0 for square in squares(seen.men & pawns))
 
 
-def mate_threat(seen: View) -> float:
+def mate_threat(seen: _View) -> float:
     """1 if the side could mate, were it to move again."""
     return float(any(map(seen.rules.copy(stack=False).gives_checkmate, moves_of(seen.rules))))
 
 
-def check(seen: View) -> float:
+def check(seen: _View) -> float:
     """½ if the enemy king is in check."""
     return seen.rules.was_into_check() / 2
 
@@ -119,17 +119,17 @@ def turing_terms(board: Board) -> dict[str, float]:
     0.4
     """
     mover = not board.position.white_to_move
-    seen, sign = view(board, mover), 1 if mover == WHITE else -1
+    seen, sign = _view(board, mover), 1 if mover == WHITE else -1
     return {term.__name__: sign * term(seen) for term in TERMS}
 
 
 position_play = Linear(turing_terms, {term.__name__: 1 for term in TERMS}, name="position_play")
 
 
-def _freedom(rules: chess.Board, square: chess.Square) -> float:
+def _mobility(rules: chess.Board, square: chess.Square) -> float:
     moves = (move for move in moves_of(rules, 1 << square) if not rules.is_castling(move))
     return sqrt(sum(1 + rules.is_capture(move) for move in moves))
 
 
-def _king(seen: View) -> chess.Square:
+def _king(seen: _View) -> chess.Square:
     return chess.msb(seen.men & seen.rules.kings)

@@ -8,7 +8,7 @@ LONGEST_SIDE = 64
 
 
 class Grid:
-    """The cells of one size of board, and the rules' questions about them."""
+    """The cells of one size of board, and the operations on them that the rules need."""
 
     def __init__(self, columns: int, rows: int) -> None:
         self._height = rows + 1  # the gap stops a line from wrapping into the next column

@@ -114,7 +114,7 @@ class Board(_Draft):
         lines = map(" ".join, [*diagram.rows, diagram.files])
         return "\n".join([*lines, f"{self.players[self.turn is MIN]} to move"])
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return asdict(self)
 
     def __setstate__(self, fields: dict[str, Any]) -> None:

@@ -13,7 +13,7 @@ MOVE_NUMBER = re.compile(r"\b[0-9]+[.)]")
 WITH_SCORE = re.compile(r"([0-9]{3,})[\s,;]+([-+−]?[0-9]{1,2})")
 
 
-class Reading(NamedTuple):
+class Setup(NamedTuple):
     """A board's size and stones, and the moves to play on it."""
 
     columns: int
@@ -23,7 +23,7 @@ class Reading(NamedTuple):
     moves: list[str]
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> Setup:
     text = text.upper()
     side = SIDE.search(text)
     body = without_titles(SIDE.sub("", text), COLUMNS.search)
@@ -31,17 +31,15 @@ def read(text: str) -> Reading:
     columns, rows = (int(size[1]), int(size[2])) if size else (7, 6)
     body = SIZE.sub("", body).strip()
     if re.search(r"[XO]|[._-] ?[._-]|\A[._]", body):
-        reading = _read_diagram(body)
+        setup = _read_diagram(body)
     else:
-        reading = Reading(columns, rows, 0, 0, read_moves(body, columns))
-    if size and (columns, rows) != (reading.columns, reading.rows):
-        raise LazytreeError(
-            f"the diagram is {reading.columns}x{reading.rows}, not {columns}x{rows}"
-        )
-    mover = "XO"[((reading.x | reading.o).bit_count() + len(reading.moves)) % 2]
+        setup = Setup(columns, rows, 0, 0, read_moves(body, columns))
+    if size and (columns, rows) != (setup.columns, setup.rows):
+        raise LazytreeError(f"the diagram is {setup.columns}x{setup.rows}, not {columns}x{rows}")
+    mover = "XO"[((setup.x | setup.o).bit_count() + len(setup.moves)) % 2]
     if side and side[1] != mover:
         raise LazytreeError(f"the text has {side[1]} to move, but it is {mover}'s turn")
-    return reading
+    return setup
 
 
 def read_moves(text: str, columns: int) -> list[str]:
@@ -60,7 +58,7 @@ def _labels(width: int) -> tuple[str, str]:
     return "".join(numbers), "".join(number[-1] for number in numbers)
 
 
-def _read_diagram(text: str) -> Reading:
+def _read_diagram(text: str) -> Setup:
     lines = (re.sub(r"[\s|,;]", "", line) for line in re.split(r"[\n/]", text))
     rows = [line for line in lines if line and not re.fullmatch(r"\+[-+]+", line)]
     width = next((len(row) for row in rows if not row.startswith("1")), 0)
@@ -80,4 +78,4 @@ def _read_diagram(text: str) -> Reading:
             stones[mark] |= cells.cell(column, len(rows) - number)
     if stones["X"].bit_count() - stones["O"].bit_count() not in (0, 1):
         raise LazytreeError("the diagram cannot arise: X starts, and turns alternate")
-    return Reading(width, len(rows), stones["X"], stones["O"], [])
+    return Setup(width, len(rows), stones["X"], stones["O"], [])

@@ -24,7 +24,7 @@ __all__ = [  # noqa: RUF022
     "pure_endgame", "fastest_first", "parity", "endgame", "exact_leaves", "Solver", "has_solver",
 ]  # fmt: skip
 
-# For the command line. What is slow to import goes by its name.
+# The command line reads these. A string names something that is slow to import.
 EVALUATORS = (weighted_discs, disc_count, mobility, classic, patterns)
 STRONGEST = patterns
 FEATURES = (pattern_features, classic_features)

@@ -13,14 +13,14 @@ T = TypeVar("T")
 
 Pair = tuple[int, int]
 Ray = list[tuple[int, int]]
-"""Outwards in one direction: each square that could close a run, with the run that it closes."""
+"""Each square in one direction that could close a run, with the run that it would close."""
 
 AXES = [(1, 0), (-1, 1), (0, 1), (1, 1)]
 DIRECTIONS = [(right, down) for right in (-1, 0, 1) for down in (-1, 0, 1) if right or down]
 
 
 class Grid:
-    """The squares of one size of board, and the rules' questions about them."""
+    """The squares of one size of board, and the operations on them that the rules need."""
 
     def __init__(self, size: int) -> None:
         self.size = size
@@ -142,7 +142,7 @@ class Grid:
         return sum(1 << row * self.size + column for column, row in places)
 
     def _lines_along(self, axis: Pair, places: list[Pair]) -> tuple[int, int, int, list[int]]:
-        """An axis's step, the squares with a neighbour ahead, those with one behind, its lines."""
+        """An axis's step, the squares with a neighbour ahead and behind, and its lines."""
         right, down = axis
         ahead = [place for place in places if any(self._walk(place, axis))]
         behind = [place for place in places if any(self._walk(place, (-right, -down)))]
@@ -163,7 +163,7 @@ class Grid:
 
 
 def _by_subset(items: Iterable[tuple[int, T]]) -> tuple[int, dict[int, tuple[T, ...]]]:
-    """For items on squares: those squares, and a table from every subset of them to its items."""
+    """Given items on squares, return those squares and a table from each subset to its items."""
     table: dict[int, tuple[T, ...]] = {0: ()}
     for square, item in items:
         table |= {subset | square: (*chosen, item) for subset, chosen in table.items()}

@@ -14,7 +14,9 @@ from games.othello.notation import (
     split_position,
     write_diagram,
 )
-from lazytree import MAX, MIN, Diagram, IllegalMoveError, Turn, replay
+from lazytree import MAX, MIN, Diagram, IllegalMoveError, Node, Tree, Turn, replay
+
+Stage = Callable[[Tree[Node["Board"]]], Tree[Node["Board"]]]
 
 
 @frozen(repr=False)
@@ -36,7 +38,7 @@ class Board:
     turn: Turn = MAX
 
     def moves(self) -> tuple[str, ...]:
-        """The squares that flip a disc, from a1 to h8; failing those, a pass if play goes on."""
+        """The squares that flip a disc, from a1 to h8, or else a pass if the game goes on."""
         own, other = (self.black, self.white) if self.turn is MAX else (self.white, self.black)
         if squares := self.grid.playable(own, other):
             return self.grid.names(squares)
@@ -78,15 +80,15 @@ class Board:
     def empties(self) -> int:
         return (self.grid.all ^ self.black ^ self.white).bit_count()
 
-    plies_left = empties  # passes apart, which take no time
+    plies_left = empties  # not counting passes, which take no time
 
     @property
     def priority(self) -> Callable[[str], int]:
         """Corners are tried first, and then the other edge squares."""
-        return self.grid.weight.__getitem__  # thrice as fast as a method, at every move of a node
+        return self.grid.weight.__getitem__  # three times as fast as a method
 
     def canonical(self) -> Self:
-        """The same one of this position's eight turns and reflections, whichever it is."""
+        """The same board for all eight rotations and reflections of a position."""
         images = self.grid.images
         black, white = min(zip(images(self.black), images(self.white), strict=True))
         return type(self)(black, white, self.turn)

@@ -1,25 +1,24 @@
 """Exact endgames as pipelines: in pure Python, and with the compiled solver for their leaves."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from toolz import identity
 
-from games.othello.board import Board
-from games.othello.solver import Solver, has_solver, windows
+from games.othello.board import Board, Stage
+from games.othello.solver import Solver, has_solver, windowed_leaves
 from lazytree import alphabeta, game_tree, preset
 from lazytree.endgames import endgame_leaves
 from lazytree.ordering import ByKey, TableMoves, update_hints
-from lazytree.search import budget, pvs, transposition_table
+from lazytree.search import Driver, budget, pvs, transposition_table
 
 COMPILED_EMPTIES = 18
-"""One leaf then takes some milliseconds, so a budget never waits long."""
+"""At this size a leaf takes a few milliseconds to solve, so a budget never waits long."""
 
-POSITIONS_A_BOARD = 250
-"""What the compiled solver visits in the time that the pure pipeline takes over one board."""
+POSITIONS_PER_BOARD = 250
+"""How many positions the compiled solver visits while the pure pipeline builds one board."""
 
 PURE_REACH, COMPILED_REACH = 16, 26
-"""With so many empty squares, a solve may take a minute."""
+"""With this many empty squares, a solve may take a minute."""
 
 
 @preset
@@ -27,10 +26,10 @@ def pure_endgame(
     *,
     nodes: int | None = None,
     seconds: float | None = None,
-    driver: Any = None,
-    watch: Any = identity,
+    driver: Driver | None = None,
+    watch: Stage = identity,
     hint: TableMoves | None = None,
-) -> Sequence[Any]:
+) -> Sequence[Callable[..., object]]:
     """Solve a position in pure Python. Past `nodes` or `seconds` it raises `BudgetError`.
 
     It tries first the moves that the `hint` has from an earlier search.
@@ -50,11 +49,11 @@ def endgame(
     *,
     nodes: int | None = None,
     seconds: float | None = None,
-    driver: Any = None,
-    watch: Any = identity,
+    driver: Driver | None = None,
+    watch: Stage = identity,
     solver: Solver | None = None,
     hint: TableMoves | None = None,
-) -> Sequence[Any]:
+) -> Sequence[Callable[..., object]]:
     """Solve a position with the compiled `solver`, or without numba as `pure_endgame` does.
 
     >>> endgame()(Board.parse("--XXXXX--OOOXX-O-OOOXXOX-OXOXOXXOXXXOXXX--XOXOXX-XXXOOO--OOOOO-- X")).value
@@ -62,10 +61,10 @@ def endgame(
     """  # noqa: E501
     if not has_solver():
         return [pure_endgame(nodes=nodes, seconds=seconds, driver=driver, watch=watch, hint=hint)]
-    solver = solver or Solver(COMPILED_EMPTIES, limit=nodes and nodes * POSITIONS_A_BOARD)
+    solver = solver or Solver(COMPILED_EMPTIES, limit=nodes and nodes * POSITIONS_PER_BOARD)
     table_moves = hint or TableMoves()
-    tree = game_tree(order=[ByKey(solver.promise), table_moves])
-    layers = pvs(), update_hints(table_moves), transposition_table(), windows()
+    tree = game_tree(order=[ByKey(solver.order_key), table_moves])
+    layers = pvs(), update_hints(table_moves), transposition_table(), windowed_leaves()
     limits = budget(nodes=nodes, seconds=seconds)
     return tree, watch, limits, endgame_leaves(solver), alphabeta(None, layers, driver)
 
@@ -88,9 +87,10 @@ def reach(board: Board) -> tuple[int | None, str]:
 
 
 def fastest_first(board: Board, move: str) -> int:
-    """Greater for a move that leaves fewer replies, since its search is over sooner.
+    """A key that prefers the move that leaves fewer replies, since its search ends sooner.
 
-    A corner counts as two replies. The last few squares are not worth the counting.
+    A corner counts as two replies. With under five empty squares, counting costs more than it
+    saves.
     """
     grid, (own, other) = board.grid, board.sides
     if board.empties < 5 or not (square := grid.bit.get(move)):
@@ -101,5 +101,5 @@ def fastest_first(board: Board, move: str) -> int:
 
 
 def parity(board: Board, move: str) -> int:
-    """1 in a quarter with an odd number of empty squares, where the mover may get the last word."""
+    """1 if the move's quarter has an odd number of empty squares, so the mover may play last."""
     return (board.grid.quarter.get(move, 0) & ~(board.black | board.white)).bit_count() & 1

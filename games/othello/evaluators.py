@@ -73,7 +73,7 @@ def shipped_patterns() -> Linear:
 
 
 def takes_corner(board: Board, move: str) -> bool:
-    """Whether a move is noisy, for `quiescence`.
+    """Whether the move takes a corner, which makes it noisy for `quiescence`.
 
     >>> takes_corner(Board(), "a1"), takes_corner(Board(), "d3")
     (True, False)

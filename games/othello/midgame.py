@@ -1,15 +1,14 @@
-"""The engine's selective search over the patterns, which is the toolkit's parts and no more."""
+"""The engine's selective search over the patterns, made only of the toolkit's parts."""
 
 import gc
 from ast import literal_eval
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from toolz import identity, last
 
-from games.othello.board import Board
+from games.othello.board import Board, Stage
 from games.othello.evaluators import patterns
 from games.othello.solver import compiled, has_solver
 from lazytree import LazytreeError, Result, SearchMemory, alphabeta, game_tree, preset
@@ -36,9 +35,9 @@ def midgame(
     depth: int | None = None,
     nodes: int | None = None,
     seconds: float | None = None,
-    watch: Any = identity,
+    watch: Stage = identity,
     kept: SearchMemory | None = None,
-) -> Sequence[Any]:
+) -> Sequence[Callable[..., object]]:
     """Search by `patterns` until the first limit. It guesses, so it goes deeper than `tuned`.
 
     >>> midgame(depth=6)(Board.parse("f5d6c3d3c4")).move
@@ -55,17 +54,28 @@ def midgame(
     ]
     tree = game_tree(order=[best_first, memory.table_moves])
     results = deepen(alphabeta(evaluate, layers), depth, unfinished=True)
-    return _standard, tree, watch, budget(nodes=nodes, seconds=seconds), results, _undisturbed, last
+    return (
+        _require_8x8,
+        tree,
+        watch,
+        budget(nodes=nodes, seconds=seconds),
+        results,
+        _without_gc,
+        last,
+    )
 
 
-def _standard(board: Board) -> Board:
+def _require_8x8(board: Board) -> Board:
     if getattr(board, "grid", None) is not Board.grid:
         raise LazytreeError("the patterns are for Othello on the 8×8 board: use tuned(classic)")
     return board
 
 
-def _undisturbed(results: Iterator[Result]) -> list[Result]:
-    """The search leaves no cycles, and a kept table would set off collections as long as a move."""
+def _without_gc(results: Iterator[Result]) -> list[Result]:
+    """Run the search with the garbage collector off.
+
+    The search leaves no cycles, and with a kept table one collection can take as long as a move.
+    """
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -75,8 +85,8 @@ def _undisturbed(results: Iterator[Result]) -> list[Result]:
             gc.enable()
 
 
-def quickest_patterns() -> tuple[Evaluator, Order]:
-    """`patterns`, and the order of its best moves first. Compiled, they give the same, sooner."""
+def quickest_patterns() -> tuple[Evaluator[Board], Order]:
+    """The evaluator `patterns` and its best-first move order, compiled if numba is installed."""
     if has_solver():
         return compiled().patterns, compiled().ByPatterns()
     return patterns, ByKey(lambda board, move: board.turn.sign * patterns(board.play(move)))

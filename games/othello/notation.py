@@ -55,7 +55,7 @@ SIDE_IN_TITLE = re.compile(r"\b(BLACK|WHITE) TO (MOVE|PLAY)")
 
 
 def split_position(text: str) -> tuple[str | None, str]:
-    """The diagram that opens the text, if one does, and the moves from there.
+    """Split the text into its opening diagram, if it has one, and the moves from there.
 
     >>> split_position("4/1Pp1/1pP1/4 b; b1 c1")
     ('----/-XO-/-OX-/---- B', 'B1 C1')
@@ -63,8 +63,8 @@ def split_position(text: str) -> tuple[str | None, str]:
     if tag := FEN_TAG.search(text):
         text = f"{tag[1]};{TAG.sub('', text)}"
     if fen := FEN.match(text):
-        text = f"{_drawn(fen[1])} {fen[2]}{text[fen.end() :]}"
-    drawing, *rest = AFTER_THE_SIDE.split(_tidy(text), maxsplit=1)
+        text = f"{_diagram_of_fen(fen[1])} {fen[2]}{text[fen.end() :]}"
+    drawing, *rest = AFTER_THE_SIDE.split(_normalised(text), maxsplit=1)
     if SQUARE.search(drawing) or sum(mark in CELLS for mark in drawing) < 8:
         return None, text
     after = BEFORE_THE_MOVES.sub("", "".join(rest)).rstrip("\"');")
@@ -74,8 +74,8 @@ def split_position(text: str) -> tuple[str | None, str]:
 
 
 def read_transcript(text: str) -> Iterator[str]:
-    """The moves, in lower case, with every way to write a pass as `PASS`."""
-    tokens = TRANSCRIPT_TOKEN.finditer(_tidy(text))
+    """Yield the moves in lower case. Every way of writing a pass becomes `PASS`."""
+    tokens = TRANSCRIPT_TOKEN.finditer(_normalised(text))
     moves = (token for token in tokens if token.lastgroup not in ("number", "gap"))
     for number, move in enumerate(moves, start=1):
         if move["stray"]:
@@ -87,8 +87,8 @@ def read_transcript(text: str) -> Iterator[str]:
 
 
 def read_diagram(text: str, size: int) -> tuple[int, int, Turn]:
-    """Black's bitboard, White's, and the side to move."""
-    drawing = DIAGRAM_DECORATION.sub("", _tidy(text)).strip()
+    """Return Black's bitboard, White's, and the side to move."""
+    drawing = DIAGRAM_DECORATION.sub("", _normalised(text)).strip()
     titled = SIDE_IN_TITLE.search(text.upper())
     drawing, side = _split_off_side(drawing, size, titled[1] if titled else None)
     _check_cells(drawing, size)
@@ -108,7 +108,7 @@ def write_diagram(rows: Iterable[str], turn: Turn) -> str:
     return f"{'/'.join(rows)} {'X' if turn is MAX else 'O'}"
 
 
-def _drawn(placement: str) -> str:
+def _diagram_of_fen(placement: str) -> str:
     """Edax's FEN starts at the last row, and has `p` for Black and a digit for empty squares."""
     cells = re.sub("[1-8]", lambda gap: "-" * int(gap[0]), placement)
     return "/".join(reversed(cells.replace("p", "X").replace("P", "O").split("/")))
@@ -147,6 +147,6 @@ def _marks(drawing: str) -> str:
     return re.sub(r"[\s/]", "", drawing)
 
 
-def _tidy(text: str) -> str:
-    """Upper case, single spaces, and no blank lines, tags or title."""
+def _normalised(text: str) -> str:
+    """The text in upper case, with single spaces, and without blank lines, tags or a title."""
     return without_titles(TAG.sub("", text.upper()), NO_TITLE.search)

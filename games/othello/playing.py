@@ -1,9 +1,9 @@
-"""The strongest player: a selective search over the patterns, and then as much proof as fits."""
+"""The strongest player: a selective search over the patterns, then an exact one if time allows."""
 
 from contextlib import nullcontext, suppress
 from functools import partial
 from math import inf, log
-from typing import Any
+from typing import TypeVar
 
 from attrs import evolve
 
@@ -16,19 +16,31 @@ from games.othello.solver import Solver, has_solver, late_outcome
 from lazytree import Node, Result, SearchMemory, Tree, tuned
 from lazytree.arena import Seat, checked_by, player, warm_up
 from lazytree.errors import BudgetError
-from lazytree.search import Driver, Search, conclude, estimated, just_above, just_below, now, zero
+from lazytree.search import (
+    Driver,
+    Evaluator,
+    Search,
+    conclude,
+    estimated,
+    just_above,
+    just_below,
+    now,
+    zero,
+)
 
 __all__ = ["engine", "midgame", "nboard"]
+
+Limit = TypeVar("Limit", int, float)
 
 SECONDS = 1
 GROWTH = 2.5
 """How much longer a solve takes for each empty square more."""
 
 
-def _prepare(
-    evaluate: Any = patterns, *, depth: int | None = None, seconds: float | None = None
+def _check_and_warm_up(
+    evaluate: Evaluator[Board] = patterns, *, depth: int | None = None, seconds: float | None = None
 ) -> None:
-    """Try the settings. The patterns are known to work, and take long to load."""
+    """Check the settings by a tiny search. It skips the patterns, which are slow to load."""
     tried = zero if evaluate is patterns else evaluate
     tuned(tried, depth=depth, seconds=seconds, nodes=2)(Board())
     warm_up(_load_and_compile)
@@ -40,12 +52,12 @@ def _load_and_compile() -> None:
         late_outcome(Board(black=1, white=(1 << 62) - 2))
 
 
-@checked_by(_prepare)
+@checked_by(_check_and_warm_up)
 @player
 def engine(
     board: Board,
     seat: Seat,
-    evaluate: Any = patterns,
+    evaluate: Evaluator[Board] = patterns,
     *,
     depth: int | None = None,
     seconds: float | None = None,
@@ -53,22 +65,26 @@ def engine(
     """Search within these limits and the seat's, or for a second if there is none.
 
     It estimates first. Near the end it then proves who wins, and last by how much, as time allows.
-    It solves no more empty squares than twice the depth. With no clock, it makes no guess.
+    It solves no more empty squares than twice the depth. With a depth and no clock, it uses an
+    exact search in place of the selective one.
 
     >>> from random import Random
     >>> Seat(Random()).ask(engine(depth=2), Board()).depth
     2
     """
-    depth, seconds = _least(depth, seat.depth), _least(seconds, seat.seconds)
+    depth, seconds = _tighter(depth, seat.depth), _tighter(seconds, seat.seconds)
     if seconds is None and depth is not None:
         return _to_a_depth(board, seat, evaluate, depth)
     seconds = SECONDS if seconds is None else seconds
     deadline, can_solve = now() + seconds, _can_solve(board, depth, seconds)
     memory, solver = seat.locker.keep((engine, board.turn), lambda: nullcontext(_memories(seconds)))
 
-    def solve(driver: Driver | None = None) -> Any:
+    def solve(driver: Driver | None = None) -> Result:
         left, hint = max(deadline - now(), 0), memory.table_moves
-        return seat.ask(endgame(seconds=left, driver=driver, solver=solver, hint=hint), board)
+        found: Result = seat.ask(
+            endgame(seconds=left, driver=driver, solver=solver, hint=hint), board
+        )
+        return found
 
     search = midgame if evaluate is patterns else partial(tuned, evaluate, unfinished=True)
     share = min(GROWTH ** (board.empties - _reach(seconds)), 0.3) if can_solve else 1
@@ -80,7 +96,7 @@ def engine(
     return best
 
 
-def _to_a_depth(board: Board, seat: Seat, evaluate: Any, depth: int) -> Result:
+def _to_a_depth(board: Board, seat: Seat, evaluate: Evaluator[Board], depth: int) -> Result:
     if _can_solve(board, depth, seconds=2):  # as long as one would wait with no clock
         with suppress(BudgetError):
             return _solved(seat.ask(endgame(), board), board)
@@ -89,7 +105,7 @@ def _to_a_depth(board: Board, seat: Seat, evaluate: Any, depth: int) -> Result:
 
 
 class _WhoWins(Driver):
-    """A win's or a loss's value is then only a bound, but it comes in a quarter of the time."""
+    """A null-window search around a draw. It gives only a bound, in a quarter of the time."""
 
     def drive(self, search: Search, tree: Tree[Node[Board]]) -> Result:
         draw = estimated(0)
@@ -97,8 +113,8 @@ class _WhoWins(Driver):
 
 
 def _memories(seconds: float) -> tuple[SearchMemory, Solver | None]:
-    """A solve that runs out of time still leaves its table to the next move."""
-    # No clock is read in a solver's leaf, or as a table is freed, so a short one needs both small.
+    """The tables that are kept between moves, so that even an unfinished solve helps the next."""
+    # Solving a leaf and freeing a table cannot be interrupted, so a short limit needs both small.
     solver = Solver(16 if seconds < 2 else COMPILED_EMPTIES) if has_solver() else None
     return SearchMemory(1000 + int(50_000 * min(seconds, 2))), solver
 
@@ -125,5 +141,5 @@ def _solved(result: Result, board: Board) -> Result:
     return evolve(result, depth=board.empties, solved=True)
 
 
-def _least(*limits: Any) -> Any:
+def _tighter(*limits: Limit | None) -> Limit | None:
     return min((each for each in limits if each is not None), default=None)

@@ -1,4 +1,4 @@
-"""What the command line has for the 6×6 and 4×4 boards, which have no patterns."""
+"""What the command line offers for the 6×6 and 4×4 boards, which have no patterns."""
 
 from games.othello.board import Board4, Board6
 from games.othello.endgames import pure_endgame, reach

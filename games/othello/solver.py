@@ -9,15 +9,15 @@ from importlib import import_module
 from importlib.util import find_spec
 from threading import Thread
 from types import ModuleType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from attrs import define, field, frozen
 
 from games.othello.board import Board
-from lazytree import MAX, LazytreeError, Node, Tree, stage
+from lazytree import MAX, LazytreeError, Node, State, Tree, stage
 from lazytree.endgames import endgame_leaves
 from lazytree.errors import BudgetError, require_count, require_extra
-from lazytree.search import layer, off_the_clock
+from lazytree.search import Found, Score, Search, Step, layer, off_the_clock
 
 if TYPE_CHECKING:
     from games.othello.compiled import Kernel
@@ -32,7 +32,7 @@ def has_solver() -> bool:
 
 
 @stage
-def exact_leaves(tree: Tree[Node[Board]], empties: int = 12) -> Tree[Node[Any]]:
+def exact_leaves(tree: Tree[Node[Board]], empties: int = 12) -> Tree[Node[State]]:
     """Make a finished leaf of each position below the root with at most `empties` empty squares.
 
     >>> from lazytree import game_tree, minimax, pipe, prune
@@ -46,7 +46,7 @@ def exact_leaves(tree: Tree[Node[Board]], empties: int = 12) -> Tree[Node[Any]]:
 
 
 def late_outcome(board: Board) -> int | None:
-    """The outcome under best play of a position that is quickly solved. It labels examples."""
+    """The outcome under best play if the position is quick to solve, for labelling examples."""
     ending = Solver(LABELLED_EMPTIES).get(board)
     return ending.outcome if ending else board.outcome()
 
@@ -81,29 +81,31 @@ class Solver:
         return -self._kernel.between(board.white, board.black, -high, -low, self._count)
 
     def line(self, board: Board, outcome: int) -> Iterator[tuple[str, Board]]:
-        """Each move and position of a game that best play could give, if `outcome` is exact."""
+        """Each move and position of a line of best play, given the exact `outcome`."""
         while board.outcome() is None:
             move = next(
-                each for each in self._likeliest(board) if self._keeps(board, each, outcome)
+                each
+                for each in self._hash_move_first(board)
+                if self._achieves(board, each, outcome)
             )
             yield move, (board := board.play(move))
 
-    def promise(self, board: Board, move: str) -> int:
+    def order_key(self, board: Board, move: str) -> int:
         """A key that puts the moves in the compiled search's own order."""
         if board.grid is not Board.grid:
             return board.priority(move)
-        return -self._kernel.cost(*board.play(move).sides)
+        return -self._kernel.move_cost(*board.play(move).sides)
 
     def _count(self, visited: int) -> None:
         self._visited += visited
         if self.limit is not None and self.positions > self.limit:
             raise BudgetError(f"the solver's budget ran out after {self.positions:,} positions")
 
-    def _likeliest(self, board: Board) -> list[str]:
-        favourite = self._kernel.favourite(*board.sides)
-        return sorted(board.moves(), key=lambda move: board.grid.bit.get(move) != favourite)
+    def _hash_move_first(self, board: Board) -> list[str]:
+        hash_move = self._kernel.hash_move(*board.sides)
+        return sorted(board.moves(), key=lambda move: board.grid.bit.get(move) != hash_move)
 
-    def _keeps(self, board: Board, move: str, outcome: int) -> bool:
+    def _achieves(self, board: Board, move: str, outcome: int) -> bool:
         if board.turn is MAX:
             return self.between(board.play(move), outcome - 2, outcome) >= outcome
         return self.between(board.play(move), outcome, outcome + 2) <= outcome
@@ -144,15 +146,15 @@ class LazyVerdict:
 
 
 @layer
-def windows(step: Any) -> Any:
-    """Solve an exact leaf only as far as alpha and beta ask, and follow a best one to the end."""
+def windowed_leaves(step: Step) -> Step:
+    """Solve an exact leaf only within alpha and beta, and follow a best one to the game's end."""
 
-    def windowed(search: Any, tree: Tree[Node[Any]], alpha: Any, beta: Any) -> Any:
+    def windowed(search: Search, tree: Tree[Node[State]], alpha: Score, beta: Score) -> Found:
         node = tree.value
         if not isinstance(ending := getattr(node.state, "verdict", None), LazyVerdict):
             return step(search, tree, alpha, beta)
 
-        def scored(margin: int) -> tuple[int, int, int]:
+        def scored(margin: int) -> Score:
             sign = (margin > 0) - (margin < 0)
             return sign, margin, -sign * node.ply
 

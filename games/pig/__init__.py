@@ -8,7 +8,7 @@ __all__ = [  # noqa: RUF022
     "Board", "ROLL", "HOLD", "lead", "hold_at", "optimal", "exact", "win_probability", "holds_at",
 ]  # fmt: skip
 
-# For the command line.
+# The command line reads these.
 EVALUATORS = (lead, exact)
 STRONGEST = exact
 PLAYERS = (hold_at, optimal)

@@ -1,7 +1,6 @@
 """The rules of Pig, as an immutable position."""
 
 import re
-from typing import Any
 
 from attrs import frozen
 
@@ -40,7 +39,7 @@ class Board:
     def turn(self) -> Turn:
         return CHANCE if self.is_rolling else self.mover
 
-    def moves(self) -> tuple[Any, ...]:
+    def moves(self) -> tuple[str | int, ...]:
         if self.outcome() is not None:
             return ()
         return FACES if self.is_rolling else (ROLL, HOLD) if self.at_stake else (ROLL,)
@@ -48,13 +47,13 @@ class Board:
     def probability(self, face: int) -> float:
         return 1 / len(FACES)
 
-    def play(self, move: Any) -> "Board":
+    def play(self, move: str | int) -> "Board":
         if move not in self.moves():
             raise IllegalMoveError(move, self.moves())
         goal, mine, theirs, at_stake = self.goal, self.mine, self.theirs, self.at_stake
         if move == ROLL:
             return Board(goal, mine, theirs, at_stake, self.mover, is_rolling=True)
-        if move in (HOLD, 1):
+        if isinstance(move, str) or move == 1:  # holding or a 1 ends the turn
             banked = mine + at_stake if move == HOLD else mine
             return Board(goal, theirs, banked, 0, self.mover.rival)
         return Board(goal, mine, theirs, at_stake + move, self.mover)

@@ -15,7 +15,7 @@ HIGHEST_GOAL = 200
 TOLERANCE = 1e-12
 
 Turns = dict[tuple[int, int], list[float]]
-"""By the two scores, the mover's first: the chance to win by rolling, for each stake."""
+"""The chance to win by rolling at each stake, keyed by the mover's score and the other's."""
 
 
 def win_probability(board: Board) -> float:
@@ -26,7 +26,7 @@ def win_probability(board: Board) -> float:
     """
     if board.outcome() is not None:
         return 1
-    rolling, holding = _options(board.goal, board.mine, board.theirs, board.at_stake)
+    rolling, holding = _roll_and_hold(board.goal, board.mine, board.theirs, board.at_stake)
     return rolling if board.is_rolling else max(rolling, holding)
 
 
@@ -43,11 +43,11 @@ def holds_at(mine: int, theirs: int, goal: int = 100) -> list[int]:
     """
     if not 0 <= min(mine, theirs) <= max(mine, theirs) < goal:
         raise LazytreeError(f"scores run from 0 to {goal - 1}, unlike {mine} and {theirs}")
-    options = (_options(goal, mine, theirs, stake) for stake in range(goal - mine))
+    options = (_roll_and_hold(goal, mine, theirs, stake) for stake in range(goal - mine))
     return [stake for stake, (rolling, holding) in enumerate(options) if holding > rolling]
 
 
-def _options(goal: int, mine: int, theirs: int, at_stake: int) -> tuple[float, float]:
+def _roll_and_hold(goal: int, mine: int, theirs: int, at_stake: int) -> tuple[float, float]:
     turns = _solved(goal)
     return turns[mine, theirs][at_stake], 1 - turns[theirs, mine + at_stake][0] if at_stake else 0
 
@@ -64,7 +64,7 @@ def _solved(goal: int) -> Turns:
 
 
 def _pair(turns: Turns, goal: int, mine: int, theirs: int) -> Turns:
-    """Each side's turn depends on how the other's begins, so work them out in turn until steady."""
+    """Solve one pair of scores. Each side's turn depends on the other's, so this iterates."""
     my_holds = [1 - turns[theirs, banked][0] for banked in range(mine + 1, goal)]
     their_holds = [1 - turns[mine, banked][0] for banked in range(theirs + 1, goal)]
 
@@ -82,9 +82,9 @@ def _pair(turns: Turns, goal: int, mine: int, theirs: int) -> Turns:
 
 
 def _turn(holds: list[float], after_a_one: float) -> list[float]:
-    """The chance to win by rolling at each stake, from that by holding 1, 2 and so on."""
+    """The chance to win by rolling at each stake, given the chance by holding 1, 2 and so on."""
     rolls = []
-    # The values with so many points more at stake. Slicing a list would take twice as long.
+    # The values with 1 to 6 more points at stake. Slicing a list would take twice as long.
     one = two = three = four = five = six = 1.0
     for hold in reversed([0, *holds]):
         rolls.append(roll := (after_a_one + two + three + four + five + six) / 6)

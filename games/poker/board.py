@@ -1,16 +1,46 @@
-"""The rules that the small pokers share, as an immutable position."""
+"""The rules that the small pokers share, and what one player knows of a hand."""
 
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 from attrs import evolve, frozen
 
-from games.poker.hands import RANKS, Hand, Round
 from lazytree import CHANCE, MAX, MIN, IllegalMoveError, Turn
+
+RANKS = "JQKA"
 
 CHECK, BET, FOLD, CALL, RAISE = "check", "bet", "fold", "call", "raise"
 ANTE = 1
+
+
+Chips = float | Fraction
+
+Round = tuple[str, ...]
+"""The moves of one round of betting. The first player opens each round."""
+
+
+class Hand(NamedTuple):
+    """One's own `card`, the `board` once it is turned, and the `rounds` of betting.
+
+    >>> print(Hand("K", "Q", (("bet", "call"), ("check",))))
+    K after bet call [Q] check
+    """
+
+    card: str
+    board: str | None
+    rounds: tuple[Round, ...]
+
+    @property
+    def action(self) -> str:
+        """The moves and the board's card so far, which both players have seen."""
+        opening, *later = self.rounds
+        turned = [f"[{self.board}]", *later[0]] if later else []
+        return " ".join([*opening, *turned])
+
+    def __str__(self) -> str:
+        return f"{self.card} after {self.action}" if self.action else self.card
 
 
 @frozen(kw_only=True)
@@ -30,7 +60,7 @@ class Poker:
         raise NotImplementedError
 
     @property
-    def bets(self) -> tuple[Any, ...]:
+    def bets(self) -> tuple[Chips, ...]:
         raise NotImplementedError
 
     @property
@@ -59,7 +89,7 @@ class Poker:
             return evolve(self, cards=(*self.cards, move), rounds=rounds)
         return evolve(self, rounds=(*self.rounds[:-1], (*self.rounds[-1], move)))
 
-    def outcome(self) -> Any:
+    def outcome(self) -> Any:  # it may be a Fraction, which mypy does not take for a float
         """The chips that MAX wins: the loser's stake."""
         if not self._is_over:
             return None
@@ -76,9 +106,9 @@ class Poker:
         return evolve(self, cards=(), rounds=())
 
     @property
-    def stakes(self) -> tuple[Any, Any]:
+    def stakes(self) -> tuple[Chips, Chips]:
         """What each player has put in the pot."""
-        stakes = [ANTE, ANTE]
+        stakes: list[Chips] = [ANTE, ANTE]
         for size, moves in zip(self.bets, self.rounds, strict=False):
             for number, move in enumerate(moves):
                 if move in (BET, RAISE, CALL):
@@ -106,7 +136,7 @@ class Poker:
         return "\n".join(["   ".join([*holdings, *board, *pot]), *filter(None, betting)])
 
     def _strength(self, card: str) -> tuple[bool, int]:
-        """A pair with the board, and then the rank."""
+        """A hand is stronger if it pairs the board, and after that if its rank is higher."""
         return any(card[0] == board[0] for board in self.cards[2:]), RANKS.index(card[0])
 
     @property
@@ -124,3 +154,17 @@ class Poker:
     @property
     def _is_over(self) -> bool:
         return self._last == FOLD or (self._round_is_closed and len(self.rounds) == len(self.bets))
+
+
+def chart(hands: Iterable[Hand]) -> dict[Hand, tuple[str, str]]:
+    """Each hand's cell in a chart of ranges: a row for the action so far, a column for the card."""
+    return {hand: (hand.action or "to open", hand.card) for hand in sorted(hands, key=_order)}
+
+
+def _order(hand: Hand) -> tuple[object, ...]:
+    opening, *later = ([len(moves), *(move != "check" for move in moves)] for moves in hand.rounds)
+    return len(later), opening, _from_the_top(hand.board or "A"), later, _from_the_top(hand.card)
+
+
+def _from_the_top(card: str) -> tuple[int, str]:
+    return -RANKS.index(card[0]), card

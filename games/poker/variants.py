@@ -4,12 +4,11 @@ import re
 from fractions import Fraction
 from math import inf
 from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from attrs import field, frozen
 
-from games.poker.board import CHECK, Poker
-from games.poker.hands import Round
+from games.poker.board import CHECK, Chips, Poker, Round
 from lazytree import LazytreeError, replay
 
 BET_SIZE = re.compile(r"\s*bet(?: *= *| +)([^\s:;]*?),?(?:[\s:;]+|$)", re.IGNORECASE)
@@ -17,9 +16,13 @@ SIZE = re.compile(r"[0-9]{1,9}(/[1-9][0-9]{0,8})?|[0-9]{0,9}\.[0-9]{1,9}")
 SUITS = re.compile(r"\s*suits\b[\s:,;]*", re.IGNORECASE)
 
 
-def _require_size(game: object, setting: object, bet: Any) -> None:
+def _require_size(game: object, setting: object, bet: object) -> None:
     if not isinstance(bet, Real) or not 0 < float(bet) < inf:
-        raise LazytreeError(f"the bet must be a number above 0, such as 2 or 1/2, not {bet!r}")
+        raise _bad_bet(bet)
+
+
+def _bad_bet(bet: object) -> LazytreeError:
+    return LazytreeError(f"the bet must be a number above 0, such as 2 or 1/2, not {bet!r}")
 
 
 @frozen
@@ -30,14 +33,14 @@ class Kuhn(Poker):
     -2
     """
 
-    bet: Any = field(default=1, validator=_require_size)
+    bet: Chips = field(default=1, validator=_require_size)
 
     @property
     def deck(self) -> tuple[str, ...]:
         return "Q", "K", "A"
 
     @property
-    def bets(self) -> tuple[Any, ...]:
+    def bets(self) -> tuple[Chips, ...]:
         return (self.bet,)
 
     @classmethod
@@ -49,9 +52,10 @@ class Kuhn(Poker):
         """
         if not (found := BET_SIZE.match(text)):
             return replay(cls(), text)
-        size: Any = Fraction(found[1]) if SIZE.fullmatch(found[1]) else found[1]
-        is_whole = isinstance(size, Fraction) and size.denominator == 1
-        return replay(cls(int(size) if is_whole else size), text[found.end() :])
+        if not SIZE.fullmatch(found[1]):
+            raise _bad_bet(found[1])
+        size = Fraction(found[1])
+        return replay(cls(int(size) if size.denominator == 1 else size), text[found.end() :])
 
 
 @frozen
@@ -85,7 +89,7 @@ class Leduc(Poker):
         return ("Js", "Jh", "Qs", "Qh", "Ks", "Kh") if self.suits else tuple("JJQQKK")
 
     @property
-    def bets(self) -> tuple[Any, ...]:
+    def bets(self) -> tuple[Chips, ...]:
         return 2, 4
 
     @classmethod

@@ -3,10 +3,9 @@
 from games.wumpus.agent import explorer
 from games.wumpus.board import Board
 from games.wumpus.cave import Cave
-from games.wumpus.inference import Danger, dangers
-from games.wumpus.notes import Notes
+from games.wumpus.inference import Danger, Notes, dangers
 
 __all__ = ["Board", "Cave", "Danger", "Notes", "dangers", "explorer"]
 
-# For the command line.
+# The command line reads this.
 PLAYERS = (explorer,)

@@ -5,15 +5,14 @@ from fractions import Fraction
 from typing import Any
 
 from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOOT, Room, doors
-from games.wumpus.inference import dangers
-from games.wumpus.notes import Notes
+from games.wumpus.inference import Notes, dangers
 from lazytree.arena import Seat, checked_by, player
 from lazytree.errors import require_share
 
 Route = tuple[str, ...]
 
 EVEN_ODDS = 0.5
-"""The gold is worth no more than death costs, so no risk this great can pay."""
+"""The gold gains no more than death loses, so a risk this great can never pay."""
 
 
 @checked_by(lambda nerve=EVEN_ODDS: require_share("nerve", nerve))
@@ -38,7 +37,7 @@ def explorer(state: Any, seat: Seat, nerve: float = EVEN_ODDS) -> str:
     if notes.has_gold or not new:
         return way_out[0]
 
-    def is_bearable(risk: Fraction) -> bool:
+    def is_acceptable(risk: Fraction) -> bool:
         return risk == 0 or risk < nerve
 
     danger = dangers(notes)
@@ -46,10 +45,10 @@ def explorer(state: Any, seat: Seat, nerve: float = EVEN_ODDS) -> str:
     # Hit or miss, no Wumpus lives where the arrow went, so only the chance of a pit is left there.
     target = min(new, key=lambda room: (danger[room].pit, -danger[room].wumpus))
     after_a_shot = danger[target].pit
-    if notes.has_arrow and after_a_shot < danger[safest].risk and is_bearable(after_a_shot):
+    if notes.has_arrow and after_a_shot < danger[safest].risk and is_acceptable(after_a_shot):
         *approach, way = routes[target]
         return approach[0] if approach else SHOOT + way
-    return routes[safest][0] if is_bearable(danger[safest].risk) else way_out[0]
+    return routes[safest][0] if is_acceptable(danger[safest].risk) else way_out[0]
 
 
 def _routes(notes: Notes) -> dict[Room, Route]:

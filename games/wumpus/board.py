@@ -6,9 +6,23 @@ from typing import ClassVar, Self
 
 from attrs import Factory, evolve, frozen
 
-from games.wumpus import digging, maps
-from games.wumpus.cave import CLIMB, ENTRANCE, GRAB, SHOOT, STEPS, Cave, Room, beside, doors, flight
-from games.wumpus.notes import Notes
+from games.wumpus import maps
+from games.wumpus.cave import (
+    CLIMB,
+    ENTRANCE,
+    GRAB,
+    SHOOT,
+    STEPS,
+    Cave,
+    Room,
+    beside,
+    cave_of,
+    doors,
+    flight,
+    odds_after,
+    read_cave,
+)
+from games.wumpus.inference import Notes
 from lazytree import CHANCE, MAX, IllegalMoveError, Turn, replay
 
 GOLD, DEATH, ACTION, ARROW = 1000, -1000, 1, 10
@@ -39,7 +53,7 @@ class Board:
 
     def moves(self) -> tuple[str, ...]:
         if self.cave is None:
-            return tuple(digging.odds_after(self.dug))
+            return tuple(odds_after(self.dug))
         if self.outcome() is not None:
             return ()
         notes, ways = self.notes, doors(self.notes.room)
@@ -48,20 +62,20 @@ class Board:
         return *ways, *shots, *grab, *climb
 
     def probability(self, move: str) -> Fraction:
-        return digging.odds_after(self.dug)[move]
+        return odds_after(self.dug)[move]
 
     def play(self, move: str) -> Self:
         if move not in self.moves():
             raise IllegalMoveError(move, self.moves())
         if self.cave is not None:
             return evolve(self, notes=_after(self.notes, move, self.cave), has_left=move == CLIMB)
-        if digging.odds_after(dug := (*self.dug, move)):
+        if odds_after(dug := (*self.dug, move)):
             return evolve(self, dug=dug)
-        cave = digging.cave_of(dug)
+        cave = cave_of(dug)
         return evolve(self, dug=(), cave=cave, notes=_entering(self.notes, ENTRANCE, cave))
 
     def outcome(self) -> int | None:
-        if self._killer:
+        if self._cause_of_death:
             return DEATH - self.notes.spent
         return GOLD * self.notes.has_gold - self.notes.spent if self.has_left else None
 
@@ -82,17 +96,17 @@ class Board:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read a cave, as in "wumpus 1,3 gold 2,3 pits 3,1 3,3", and then any moves."""
-        dug, moves = digging.read_cave(text)
+        dug, moves = read_cave(text)
         return replay(replay(cls(), dug), moves)
 
     def __str__(self) -> str:
         if self.cave is None:
             return " ".join(["digging:", *self.dug])
-        fate = self._killer or ("climbed out" if self.has_left else "is exploring")
+        fate = self._cause_of_death or ("climbed out" if self.has_left else "is exploring")
         return f"{maps.of_the_cave(self.cave, self.notes)}\nThe explorer {fate}."
 
     @property
-    def _killer(self) -> str | None:
+    def _cause_of_death(self) -> str | None:
         room, cave = self.notes.room, self.cave
         if cave and room == cave.wumpus and not self.notes.heard_a_scream:
             return "was eaten by the Wumpus"

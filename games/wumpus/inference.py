@@ -1,6 +1,6 @@
-"""From the percepts to the chance of death in each room, by Bayes' rule.
+"""From what the explorer has perceived to the chance of death in each room, by Bayes' rule.
 
-Pits cause only breezes and the Wumpus only stenches, so the two are inferred apart.
+Pits cause only breezes and the Wumpus only stenches, so the two are inferred separately.
 """
 
 from collections.abc import Set
@@ -8,13 +8,40 @@ from fractions import Fraction
 from functools import lru_cache, partial
 from typing import NamedTuple
 
+from attrs import frozen
 from more_itertools import powerset
 
 from games.wumpus.cave import ENTRANCE, INNER_ROOMS, PIT_CHANCE, ROOMS, Room, beside
-from games.wumpus.notes import Notes
 from lazytree.hidden import Belief
 
 Rooms = frozenset[Room]
+
+
+@frozen
+class Notes:
+    """All that the explorer knows: the rooms it `visited`, its percepts, and where it `shot`."""
+
+    room: Room = ENTRANCE
+    visited: frozenset[Room] = frozenset()
+    breezes: frozenset[Room] = frozenset()
+    stenches: frozenset[Room] = frozenset()
+    glitter: Room | None = None
+    has_gold: bool = False
+    shot: frozenset[Room] = frozenset()
+    heard_a_scream: bool = False
+    spent: int = 0
+
+    @property
+    def has_arrow(self) -> bool:
+        return not self.shot
+
+    def percepts(self, room: Room) -> list[str]:
+        felt = {
+            "breeze": room in self.breezes,
+            "stench": room in self.stenches,
+            "glitter": room == self.glitter,
+        }
+        return [name for name, is_felt in felt.items() if is_felt]
 
 
 class Danger(NamedTuple):
@@ -37,13 +64,17 @@ def dangers(notes: Notes) -> dict[Room, Danger]:
     Fraction(25, 29)
     """
     pits = _pit_chances(notes.visited, notes.breezes)
-    lair = {} if notes.heard_a_scream else dict(_lair(notes.visited, notes.stenches, notes.shot))
+    lair = (
+        {}
+        if notes.heard_a_scream
+        else dict(_wumpus_belief(notes.visited, notes.stenches, notes.shot))
+    )
     return {room: Danger(pits[room], lair.get(room, Fraction(0))) for room in ROOMS}
 
 
 @lru_cache(maxsize=4096)
 def _pit_chances(visited: Rooms, breezes: Rooms) -> dict[Room, Fraction]:
-    """Only a room beside a breeze needs thought: any other is cleared, or keeps its prior."""
+    """The chance of a pit in each room. Away from the breezes, it is 0 or the prior."""
     cleared = visited.union([ENTRANCE], *map(beside, visited - breezes))
     suspects = frozenset().union(*map(beside, breezes)) - cleared
     belief = Belief(
@@ -59,7 +90,7 @@ def _pit_chances(visited: Rooms, breezes: Rooms) -> dict[Room, Fraction]:
 
 
 @lru_cache(maxsize=4096)
-def _lair(visited: Rooms, stenches: Rooms, shot: Rooms) -> Belief[Room]:
+def _wumpus_belief(visited: Rooms, stenches: Rooms, shot: Rooms) -> Belief[Room]:
     """Where the Wumpus is, if it lives."""
 
     def fits(lair: Room) -> bool:

@@ -5,8 +5,7 @@ from fractions import Fraction
 from itertools import zip_longest
 
 from games.wumpus.cave import SIZE, Cave, Room
-from games.wumpus.inference import Danger, dangers
-from games.wumpus.notes import Notes
+from games.wumpus.inference import Danger, Notes, dangers
 
 WIDTH, HEIGHT = 13, 2
 
@@ -20,7 +19,7 @@ def of_beliefs(notes: Notes) -> str:
             return _warnings(danger[room])
         return ["YOU" if room == notes.room else "visited", *notes.percepts(room)]
 
-    return f"{_grid(contents)}\n{_kit(notes)}"
+    return f"{_grid(contents)}\n{_inventory(notes)}"
 
 
 def of_the_cave(cave: Cave, notes: Notes) -> str:
@@ -33,7 +32,7 @@ def of_the_cave(cave: Cave, notes: Notes) -> str:
         }
         return [name for name, is_there in things.items() if is_there]
 
-    return f"{_grid(contents)}\n{_kit(notes)}"
+    return f"{_grid(contents)}\n{_inventory(notes)}"
 
 
 def _warnings(danger: Danger) -> list[str]:
@@ -45,7 +44,7 @@ def _warning(name: str, chance: Fraction) -> str:
     return f"{name.upper()}!" if chance == 1 else f"{name} {float(chance):.0%}"
 
 
-def _kit(notes: Notes) -> str:
+def _inventory(notes: Notes) -> str:
     shot = "a scream: the Wumpus is dead" if notes.heard_a_scream else "the arrow missed"
     gold = "gold in hand" if notes.has_gold else "no gold"
     return f"{gold}; {'one arrow' if notes.has_arrow else shot}; {notes.spent} spent"

@@ -1,4 +1,4 @@
-"""The arena's targets: two jobs against one, memory against games, and the Elo interval."""
+"""The arena's costs and accuracy: two jobs against one, memory by games, and the Elo interval."""
 
 import argparse
 import subprocess

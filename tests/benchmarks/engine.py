@@ -4,10 +4,12 @@
 """
 
 import argparse
+import io
 import os
 import platform
 import subprocess
 import sys
+import zipfile
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
@@ -16,14 +18,13 @@ from statistics import fmean
 from tempfile import TemporaryDirectory
 from time import perf_counter
 
-from core import unpack_release
-
 from games.othello import Board, has_solver, patterns
 from games.othello.playing import engine
 from games.othello.records import read_games
 from lazytree import Result, replay, tuned
 from lazytree.arena import Seat, player, standings, tournament
 
+RELEASE = "b89f771"
 DATA = Path(os.environ.get("LAZYTREE_DATA", "")) / "othello"
 
 SERVER = """
@@ -81,6 +82,15 @@ def depths(boards, seconds):
         f"depth in {seconds} s: engine {ours:.1f}, tuned(patterns) {exact:.1f}, "
         f"{ours - exact:.1f} more, from {min(gains)} to {max(gains)}"
     )
+
+
+def unpack_release(folder):
+    """Put the packages of 0.1.0 in the folder, and say whether git has the commit."""
+    command = ["git", "archive", "--format=zip", RELEASE, "lazytree", "games"]
+    archive = subprocess.run(command, capture_output=True, cwd=Path(__file__).parents[2])
+    if not archive.returncode:
+        zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+    return not archive.returncode
 
 
 @cache

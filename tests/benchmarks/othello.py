@@ -1,4 +1,4 @@
-"""Othello's targets: replaying WTHOR, FFO in both solvers, and WTHOR's theoretical scores."""
+"""How fast Othello replays WTHOR and solves the FFO suite, and WTHOR's theoretical scores."""
 
 import argparse
 import os

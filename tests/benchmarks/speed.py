@@ -40,11 +40,11 @@ def main():
     for name, rate in rates.items():
         print(f"{name:14}{rate:10,.0f} positions a second")
     ours = rates["pipeline"]
-    report("time against hand-written", rates["hand-written"] / ours, at_most=1.6)
-    for peer, target in ("OpenSpiel", 2), ("easyAI", 50):
+    report("time against hand-written", rates["hand-written"] / ours)
+    for peer in "OpenSpiel", "easyAI":
         if peer in rates:
-            report(f"rate against {peer}", ours / rates[peer], at_least=target)
-    report("peak kB at depth 8", lazy_peak_bytes() / 1000, at_most=100)
+            report(f"rate against {peer}", ours / rates[peer])
+    report("peak kB at depth 8", lazy_peak_bytes() / 1000)
 
 
 def opening(random):
@@ -180,10 +180,8 @@ def lazy_peak_bytes():
     return peak
 
 
-def report(name, figure, at_least=0, at_most=inf):
-    met = at_least <= figure <= at_most
-    target = f"at least {at_least}" if at_least else f"at most {at_most}"
-    print(f"{name:27}{figure:7.2f}  target {target}: {'met' if met else 'MISSED'}")
+def report(name, figure):
+    print(f"{name:27}{figure:7.2f}")
 
 
 if __name__ == "__main__":

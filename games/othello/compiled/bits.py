@@ -18,6 +18,7 @@ from games.othello.compiled.lanes import (
 
 INNER_COLUMNS, INNER_ROWS = 0x7E7E7E7E7E7E7E7E, 0x00FFFFFFFFFFFF00
 INNER = INNER_COLUMNS & INNER_ROWS
+CORNERS = ~0x7EFFFFFFFFFFFF7E
 
 
 def _ray(square: int, right: int, down: int) -> int:

@@ -1,20 +1,26 @@
-"""Four bitboards in one register, a lane for each axis, and the bit counts that numba lacks.
+"""What numba lacks: vectors of four bitboards, bit counts, and a call back into Python.
 
-LLVM turns these into the processor's vector instructions, or into plain ones if it has none.
+A vector has a lane for each axis of the board. LLVM turns these operations into the processor's
+vector instructions, or into plain ones if it has none.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from llvmlite import ir
 from numba import int64, njit, types, void
-from numba.core.cgutils import get_or_insert_function
+from numba.core.base import BaseContext
+from numba.core.cgutils import get_or_insert_function, if_unlikely, is_null
+from numba.core.typing import Signature
 from numba.extending import intrinsic, models, overload, register_model
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Callable[..., object])
+
+Emit = Callable[..., ir.Value | None]
+"""A function that writes LLVM instructions with a builder, and returns their result."""
 
 SOURCES = sorted(Path(__file__).parents[1].rglob("*.py"))
 DIGEST = sha256(b"".join(map(Path.read_bytes, SOURCES))).hexdigest()[:12]
@@ -39,7 +45,7 @@ def inlined(function: F) -> F:
     return njit(function, forceinline=True, _nrt=False, no_cpython_wrapper=True)  # type: ignore[no-any-return]
 
 
-def cached(signature: Any) -> Callable[[F], F]:
+def cached(signature: Signature) -> Callable[[F], F]:
     """Compile a function once, and keep it on disk if there is a folder that can be written.
 
     Without a signature, a recursive one is compiled for several types, and crashes when reloaded.
@@ -56,10 +62,12 @@ def cached(signature: Any) -> Callable[[F], F]:
     return compiled
 
 
-def _instruction(signature: Any, emit: Callable[..., Any]) -> Any:
+def _instruction(signature: Signature, emit: Emit) -> Any:
     """A function for compiled code, which stands for what `emit(builder, *arguments)` writes."""
 
-    def generate(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, _: Signature, arguments: Sequence[ir.Value]
+    ) -> ir.Value:
         return emit(builder, *arguments)
 
     by_arity = {
@@ -70,8 +78,8 @@ def _instruction(signature: Any, emit: Callable[..., Any]) -> Any:
     return intrinsic(by_arity[len(signature.args)])
 
 
-def _llvm(name: str, result: Any, *flags: Any) -> Callable[..., Any]:
-    def emit(builder: Any, value: Any) -> Any:
+def _llvm(name: str, result: ir.Type, *flags: ir.Value) -> Emit:
+    def emit(builder: ir.IRBuilder, value: ir.Value) -> ir.Value:
         kind = ir.FunctionType(result, [each.type for each in (value, *flags)])
         function = get_or_insert_function(builder.module, kind, f"llvm.{name}")
         return builder.call(function, [value, *flags])
@@ -79,24 +87,41 @@ def _llvm(name: str, result: Any, *flags: Any) -> Callable[..., Any]:
     return emit
 
 
-def _gather(builder: Any, *words: Any) -> Any:
+def _gather(builder: ir.IRBuilder, *words: ir.Value) -> ir.Value:
     vector = VECTOR(ir.Undefined)
     for lane, word in enumerate(words):
         vector = builder.insert_element(vector, word, WORD(lane))
     return vector
 
 
-def _where(builder: Any, test: Any, vector: Any) -> Any:
+def _where(builder: ir.IRBuilder, test: ir.Value, vector: ir.Value) -> ir.Value:
     return builder.select(builder.icmp_unsigned("!=", test, VECTOR(None)), vector, VECTOR(None))
 
 
-def _prefetch(builder: Any, address: Any) -> None:
+def _prefetch(builder: ir.IRBuilder, address: ir.Value) -> None:
     for_reading, keep_close, is_data = map(ir.IntType(32), (0, 3, 1))
     emit = _llvm("prefetch.p0", ir.VoidType(), for_reading, keep_close, is_data)
     emit(builder, builder.inttoptr(address, WORD.as_pointer()))
 
 
-def _define(symbol: Callable[..., Any], emit: Callable[..., Any]) -> None:
+def _call_python(
+    typing: object, function: types.Type, number: types.Type
+) -> tuple[Signature, Emit]:
+    def generate(
+        context: BaseContext, builder: ir.IRBuilder, _: Signature, arguments: Sequence[ir.Value]
+    ) -> None:
+        python, (address, integer) = context.get_python_api(builder), arguments
+        boxed = python.long_from_longlong(integer)
+        answer = python.call_function_objargs(builder.inttoptr(address, python.pyobj), [boxed])
+        python.decref(boxed)
+        with if_unlikely(builder, is_null(builder, answer)):
+            context.call_conv.return_exc(builder)
+        python.decref(answer)
+
+    return void(int64, int64), generate
+
+
+def _define(symbol: Callable[..., object], emit: Emit) -> None:
     apply = _instruction(LANES(LANES, LANES), emit)
     overload(symbol)(lambda a, b: (lambda a, b: apply(a, b)) if a == b == LANES else None)
 
@@ -118,3 +143,11 @@ _define(operator.add, ir.IRBuilder.add)
 _define(operator.sub, ir.IRBuilder.sub)
 _define(operator.lshift, ir.IRBuilder.shl)
 _define(operator.rshift, ir.IRBuilder.lshr)
+
+
+call_python: Callable[[int, int], None] = intrinsic(_call_python)
+"""Call the Python function that has this `id` with a number. The caller must keep it alive.
+
+This is how a long search can be stopped. Python acts on Ctrl-C, and lets another thread run, only
+while it runs Python code. An exception from the call propagates out of the compiled code.
+"""

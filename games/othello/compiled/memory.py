@@ -1,6 +1,6 @@
 """The arrays that the compiled search works in, and its transposition table."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import from_dtype, int16, int64, types, uint32
@@ -33,8 +33,8 @@ class Memory(NamedTuple):
     `report` is the `id` of the Python function that is told of the positions visited.
     """
 
-    table: NDArray[Any]
-    lists: NDArray[Any]
+    table: NDArray[np.void]
+    lists: NDArray[np.void]
     patterns: Patterns
     report: int = 0
 
@@ -45,10 +45,10 @@ MEMORY = types.NamedTuple(
 
 
 @inlined
-def recall(table: NDArray[Any], own: int, other: int) -> tuple[int, int, int]:
+def probe(table: NDArray[np.void], own: int, other: int) -> tuple[int, int, int]:
     """The known bounds on a position's margin, and the square that did best, or −1."""
-    home = _home(table, own, other)
-    for slot in range(home, home + 2):
+    start = _first_slot(table, own, other)
+    for slot in range(start, start + 2):
         entry = table[slot]
         if entry.own == own and entry.other == other:
             return entry.lower, entry.upper, entry.square
@@ -56,26 +56,28 @@ def recall(table: NDArray[Any], own: int, other: int) -> tuple[int, int, int]:
 
 
 @inlined
-def remember(table: NDArray[Any], own: int, other: int, known: tuple[int, int, int]) -> None:
-    """Of a position's two slots, take the one that has it, or else the cheaper one to lose."""
-    home = _home(table, own, other)
-    first, second = table[home], table[home + 1]
+def store(table: NDArray[np.void], own: int, other: int, known: tuple[int, int, int]) -> None:
+    """Of a position's two slots, use the one that holds it, or else the one that took less work."""
+    start = _first_slot(table, own, other)
+    first, second = table[start], table[start + 1]
     in_first = first.own == own and first.other == other
     in_second = second.own == own and second.other == other
-    # Fewer discs took more work. An empty slot's 0 wraps round to the cheapest.
-    is_dearer = count(first.own | first.other) - 1 & 63 < count(second.own | second.other) - 1 & 63
-    entry = second if in_second or (is_dearer and not in_first) else first
+    # An entry with fewer discs took more work. An empty slot's 0 wraps round to the least work.
+    is_costlier = (
+        count(first.own | first.other) - 1 & 63 < count(second.own | second.other) - 1 & 63
+    )
+    entry = second if in_second or (is_costlier and not in_first) else first
     entry.own, entry.other = own, other
     entry.lower, entry.upper, entry.square = known
 
 
 @inlined
-def announce(table: NDArray[Any], own: int, other: int) -> None:
+def prefetch_slots(table: NDArray[np.void], own: int, other: int) -> None:
     """Have the processor fetch a position's slots, while the search does something else."""
-    prefetch(table.ctypes.data + table.itemsize * _home(table, own, other))
+    prefetch(table.ctypes.data + table.itemsize * _first_slot(table, own, other))
 
 
 @inlined
-def _home(table: NDArray[Any], own: int, other: int) -> int:
+def _first_slot(table: NDArray[np.void], own: int, other: int) -> int:
     mixed = own * 0x2545F4914F6CDD1D + (other ^ other >> 29) * 0x5851F42D4C957F2D
     return (mixed ^ mixed >> 32) * 0x2545F4914F6CDD1D >> 36 & len(table) - 2

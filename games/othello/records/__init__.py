@@ -27,7 +27,7 @@ from lazytree.records import (
 
 __all__ = ["Problem", "read_games", "read_problems", "write_games"]
 
-LINES_TO_TELL_BY = 20
+LINES_TO_SNIFF = 20
 NO_MOVES = "-"  # a blank line would be skipped
 
 
@@ -45,7 +45,7 @@ def read_games(path: str | PathLike[str], start: Board | None = None) -> Games:
 def write_games(
     path: str | PathLike[str], games: Iterable[GameRecord], start: Board | None = None
 ) -> None:
-    """Write the whole file or none of it, in the format that its name ends in.
+    """Write the file atomically, in the format that its name ends in.
 
     A game that names no position of its own begins at `start`.
     """
@@ -55,13 +55,13 @@ def write_games(
         ".ggf": ggf.written,
         ".txt": partial(_transcript, type(start)()),
     }
-    write_each(Path(path), (_placed(game, start) for game in games), writers)
+    write_each(Path(path), (_with_a_diagram(game, start) for game in games), writers)
 
 
 def _reader_for(path: Path) -> Callable[[Path], Games] | None:
     if wthor.recognises(path):
         return wthor.read
-    top = [line for _, line in take(LINES_TO_TELL_BY, read_lines(path))]
+    top = [line for _, line in take(LINES_TO_SNIFF, read_lines(path))]
     if read_spreadsheet(path, lambda cell: len(pgn.SQUARE.findall(cell))):
         return None
     signs: dict[Callable[[Path], Games], Callable[[str], object]] = {
@@ -73,14 +73,14 @@ def _reader_for(path: Path) -> Callable[[Path], Games] | None:
 
 
 def _with_its_start(game: GameRecord | RejectedGame) -> GameRecord | RejectedGame:
-    """Spelled out, or a game on the usual board would be taken to begin at the caller's start."""
+    """Name the standard start, or else the game would be taken to begin at the caller's."""
     if isinstance(game, RejectedGame) or game.opening.position:
         return game
     return evolve(game, opening=Opening(diagram_of(Board())))
 
 
-def _placed(game: GameRecord, start: Board) -> GameRecord:
-    """With its start as a diagram, which tells the size of the board."""
+def _with_a_diagram(game: GameRecord, start: Board) -> GameRecord:
+    """The game with its start as a diagram, which tells the size of the board."""
     try:
         root = game.opening.root(start)
     except LazytreeError:  # a GGF file may mix the sizes

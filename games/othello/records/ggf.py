@@ -14,10 +14,10 @@ from games.othello.records.replaying import (
     BOARDS,
     Games,
     diagram_of,
+    disc_counts,
     discs_of,
     moves_of,
     replayed,
-    shared,
     start_of,
 )
 from lazytree import MAX, MIN, LazytreeError, Turn
@@ -85,13 +85,13 @@ def _game(fields: list[tuple[str, str]]) -> tuple[Board, list[Move], dict[str, s
 
 
 def read_move(turn: Turn, text: str) -> Move:
-    """`square/evaluation/seconds`, of which the last two may be left out."""
+    """Read `square/evaluation/seconds`, of which the last two may be left out."""
     square, _, seconds, *_ = [*text.split("/"), "", ""]
     return Move(turn, _name(square), read_time(seconds) or 0)
 
 
 def read_time(text: str) -> float | None:
-    """Seconds, `minutes:seconds` or `hours:minutes:seconds`."""
+    """Read seconds, `minutes:seconds` or `hours:minutes:seconds`."""
     if not re.fullmatch(r"([0-9]{1,6}:){,2}[0-9]{1,9}(\.[0-9]*)?", text := text.strip()):
         return None
     return sum(float(part) * 60.0**place for place, part in enumerate(text.split(":")[::-1]))
@@ -103,11 +103,13 @@ def written(game: GameRecord) -> str:
     fields = {"GM": "Othello", **{key: tags.pop(tag) for key, tag in TAG_OF.items() if tag in tags}}
     fields |= {"TY": str(start.grid.size), "RE": _result(game, tags.get("Termination", ""))}
     fields |= {name: tags.pop(name) for name in list(tags) if OTHER_FIELD.fullmatch(name)}
-    said = {"Result": "*"} | _said_by_result(fields, start)
-    said["Reason"] = fields_of(said, game.points).get("reason", "")
-    others = [(COMMENT, f"{name}={text}") for name, text in tags.items() if said.get(name) != text]
+    implied = {"Result": "*"} | _tags_of_result(fields, start)
+    implied["Reason"] = fields_of(implied, game.points).get("reason", "")
+    others = [
+        (COMMENT, f"{name}={text}") for name, text in tags.items() if implied.get(name) != text
+    ]
     every = [*fields.items(), *others, ("BO", board_field(start)), *_moves(game, start)]
-    return f"(;{''.join(f'{key}[{_safe(text)}]' for key, text in every)};)"
+    return f"(;{''.join(f'{key}[{_escaped(text)}]' for key, text in every)};)"
 
 
 def board_field(board: Board) -> str:
@@ -141,8 +143,8 @@ def _result(game: GameRecord, termination: str) -> str:
     return f"{discs[0] - discs[1]:+.3f}{flag}"
 
 
-def _said_by_result(fields: dict[str, str], start: Board) -> dict[str, str]:
-    """The tags that RE amounts to. With komi, its margin is no count of discs."""
+def _tags_of_result(fields: dict[str, str], start: Board) -> dict[str, str]:
+    """The tags that the field RE implies. With komi, its margin is not a count of discs."""
     if not (found := RESULT.fullmatch(fields.get("RE", "").strip())):
         return {}
     margin, flag, squares = float(found[1]), found[2], start.grid.size**2
@@ -151,11 +153,11 @@ def _said_by_result(fields: dict[str, str], start: Board) -> dict[str, str]:
         if not flag:
             return {}
         margin = squares * ((margin > 0) - (margin < 0))
-    return tags | {"Result": "{}-{}".format(*shared(squares, int(margin)))}
+    return tags | {"Result": "{}-{}".format(*disc_counts(squares, int(margin)))}
 
 
 def _split(path: Path) -> Iterator[tuple[int, str]]:
-    """Each game's text, after the line on which it starts. One may run over several lines.
+    """Each game's first line number and its text, which may run over several lines.
 
     Titles and counts between two games are skipped. Other text is a game that lost its `(;`.
     """
@@ -182,7 +184,7 @@ def _pieces(path: Path) -> Iterator[tuple[bool, int, str]]:
 def _record(text: str, number: int) -> GameRecord:
     fields = _fields(text)
     start, _, tags = _game([field for field in fields if field[0] != COMMENT])
-    tags |= _said_by_result(tags, start)
+    tags |= _tags_of_result(tags, start)
     board_at = first(locate(fields, lambda field: field[0] == "BO"), 0)
     moves: list[str] = []
     comments: dict[int, tuple[str, ...]] = {}
@@ -232,6 +234,6 @@ def _name(square: str) -> str:
     return PASS if name in ("pa", "ps", "--") else name
 
 
-def _safe(text: str) -> str:
-    """GGF has no way to quote a bracket."""
+def _escaped(text: str) -> str:
+    """GGF has no way to quote a bracket, so brackets become parentheses."""
     return on_one_line(text).replace("[", "(").replace("]", ")")

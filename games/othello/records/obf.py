@@ -13,7 +13,7 @@ from games.othello.records.replaying import Games, replayed
 from lazytree import MAX, LazytreeError
 from lazytree.records import GameRecord, RejectedGame, is_title, read_each, read_lines
 
-# Many cells, and a white disc among them, which a ruler of dashes or stars lacks.
+# A position has many cells and a white disc, which tells it from a line of dashes or stars.
 SIGN = re.compile(r'(?i)^[\s"]*(?=[-X*._ /]{,72}O[-XO*._ /])([-XO*._][ /]?){56}')
 BETWEEN_ROWS = re.compile(r"(?i)(?<=[-XO*._]{8})[ /](?=[-XO*._]{8})")
 POSITION = re.compile(r"([-XO*._]*)[\s,;]*(\S?)(.*)", re.IGNORECASE | re.DOTALL)
@@ -21,7 +21,7 @@ SCORE = re.compile(r"(\w\w|pass|--) *: *([-+]?[0-9]{1,2})", re.IGNORECASE)
 
 
 class Problem(NamedTuple):
-    """A position, and the outcome after each listed move. They are Black's, unlike the file's."""
+    """A position, and Black's outcome after each listed move. The file has the mover's."""
 
     board: Board
     scores: dict[str, int]
@@ -32,12 +32,12 @@ class Problem(NamedTuple):
 
 
 def read_problems(path: str | PathLike[str]) -> Iterator[Problem | RejectedGame]:
-    """Each line of an OBF file, or what is wrong with it."""
+    """Each line of an OBF file, as a `Problem` or a `RejectedGame`."""
     return read_each(Path(path), _lines(Path(path)), lambda text, number: _problem(text))
 
 
 def read(path: Path) -> Games:
-    """Each problem as a game of one move, the best."""
+    """Read each problem as a game of one move, which is the best one."""
 
     def game(text: str, number: int) -> GameRecord:
         diagram, moves = split_position(text)

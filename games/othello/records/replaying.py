@@ -1,4 +1,4 @@
-"""What the formats share: from the moves as written to a record, and back."""
+"""What Othello's file formats share: turning the moves as written into a record, and back."""
 
 import re
 from bisect import bisect
@@ -28,9 +28,9 @@ def replayed(
     tags: Mapping[str, str] | None = None,
     annotations: Annotations | None = None,
 ) -> GameRecord:
-    """The record of a game whose passes may be left out. The tags Black and White name it.
+    """The record of a game whose passes may be left out. Its tags name the players.
 
-    The `annotations` go by the number of these `moves` before them.
+    The `annotations` are keyed by the number of these `moves` before them.
     """
     board, played, tags = start, [], dict(tags or {})
     after_a_pass: list[int] = []
@@ -68,7 +68,7 @@ def parse_any_size(position: str) -> Board:
     for kind in BOARDS.values():
         with suppress(LazytreeError):
             return kind.parse(position)
-    return Board.parse(position)  # for its error
+    return Board.parse(position)  # this raises the standard board's error
 
 
 def position_of(start: Board) -> str | None:
@@ -84,7 +84,7 @@ def moves_of(game: GameRecord) -> list[str]:
 
 
 def squares_of(game: GameRecord, annotations: Annotations) -> tuple[list[str], Annotations]:
-    """The moves less the passes that the next move implies, and the annotations to suit.
+    """The moves without the passes that the next move implies, and the annotations renumbered.
 
     A pass that ends the game or has an annotation stays, as `--`, which Edax skips.
     """
@@ -99,14 +99,14 @@ def discs_of(game: GameRecord) -> tuple[int, int] | None:
     recorded, squares = game.tags.get("Result", ""), start_of(game).grid.size ** 2
     if game.outcome is not None:
         is_a_count = sum(_discs(recorded) or ()) > 2  # and not chess's 1-0
-        return _discs(recorded) if is_a_count else shared(squares, int(game.outcome))
+        return _discs(recorded) if is_a_count else disc_counts(squares, int(game.outcome))
     if game.points in (None, _points(recorded)):
         return _discs(recorded)
-    return shared(squares, round(squares * (2 * game.points - 1)))
+    return disc_counts(squares, round(squares * (2 * game.points - 1)))
 
 
-def shared(squares: int, margin: int) -> tuple[int, int]:
-    """Black's discs and White's, if they fill the board."""
+def disc_counts(squares: int, margin: int) -> tuple[int, int]:
+    """Black's and White's discs on a full board with this margin."""
     return (squares + margin) // 2, (squares - margin) // 2
 
 

@@ -1,4 +1,4 @@
-"""WTHOR, the binary base of the French federation: a .wtb file of games, and two lists of names."""
+"""WTHOR, the French federation's binary database: a .wtb file of games, and two lists of names."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -19,7 +19,7 @@ SQUARES = {10 * int(name[1]) + " abcdefgh".index(name[0]): name for name in Boar
 CENTURIES = b"\x13", b"\x14"
 
 
-class Header(NamedTuple):
+class _Header(NamedTuple):
     century: int
     games: int
     names: int
@@ -30,7 +30,7 @@ class Header(NamedTuple):
 
 
 def recognises(path: Path) -> bool:
-    """By its name, or by its first byte: no text starts with a century."""
+    """Whether the file is WTHOR, by its name or its first byte: no text starts with a century."""
     return path.suffix.lower() == ".wtb" or first(_blocks(path, 1), b"") in CENTURIES
 
 
@@ -60,7 +60,7 @@ def read(path: Path) -> Games:
         yield RejectedGame(path, number, None, _cut_short(header, number, left))
 
 
-def _cut_short(header: Header, number: int, left: int) -> str:
+def _cut_short(header: _Header, number: int, left: int) -> str:
     end = HEADER.size + (number - 1) * GAME.size + left
     return (
         f"the file ends at byte {end:,}, {f'{left} bytes into' if left else 'just before'} "
@@ -68,10 +68,10 @@ def _cut_short(header: Header, number: int, left: int) -> str:
     )
 
 
-def _header(path: Path) -> Header:
+def _header(path: Path) -> _Header:
     if len(top := first(_blocks(path, HEADER.size), b"")) < HEADER.size:
         raise LazytreeError(f"{path} ends at byte {len(top)}, inside WTHOR's header of 16 bytes")
-    header = Header(*HEADER.unpack(top))
+    header = _Header(*HEADER.unpack(top))
     if header.size not in (0, 8, 10) or header.kind > 1:
         raise LazytreeError(f"{path} is not a WTHOR file: its first 16 bytes are no header")
     if header.names and not header.games:
@@ -83,7 +83,7 @@ def _header(path: Path) -> Header:
 
 
 def _names(games: Path, name: str, width: int) -> dict[int, str]:
-    """The list beside the games. Without it, players and tournaments go by number."""
+    """Read the list of names beside the games. Without it, players and tournaments get numbers."""
     listed = first((each for each in games.parent.iterdir() if each.name.lower() == name), None)
     fields = _blocks(listed, width, start=HEADER.size) if listed else ()
     return dict(enumerate(decoded(each.partition(b"\0")[0]).strip() for each in fields))

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from games.checkers import Board, at_least, material, parameters, samuel_terms, terms_for, view
-from games.checkers.conditions import four_ways
 from games.checkers.parameters import cent, deny, mob
+from games.checkers.terms import four_ways
 from lazytree import MAX, MIN, LazytreeError
 from tests.games.checkers import plain
 

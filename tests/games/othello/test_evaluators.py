@@ -17,7 +17,7 @@ from games.othello import (
     weighted_discs,
 )
 from games.othello.evaluators import shipped_patterns
-from games.othello.layout import SHAPES
+from games.othello.features import SHAPES
 from lazytree import MAX, MIN, LazytreeError, depth_first, game_tree, tuned
 from lazytree.arena import match
 from tests.games.othello import plain
