@@ -57,6 +57,7 @@ def _routes(piece: int, directions: tuple[int, ...], enemies: int, empty: int) -
     return [(SQUARE[piece], *route) for route in onward or [()]]
 
 
+@lru_cache(maxsize=4096)
 def route_of(move: str) -> Route:
     return tuple(map(int, re.findall("[0-9]+", move)))
 

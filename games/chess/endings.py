@@ -28,7 +28,7 @@ def endings(pieces: str) -> Iterator[Board]:
             f'a table has two kings and one more man, as in KQK, KRK or KKP, not "{pieces}"'
         )
     legal = (rules for rules in _placements(f"K{extra}k") if _is_legal(rules))
-    return (Board(rules=rules, past=None) for rules in legal if canonical_image(rules) == rules)
+    return (Board(rules=rules, past=None) for rules in legal if canonical_image(rules) is rules)
 
 
 def _placements(symbols: str) -> Iterator[chess.Board]:

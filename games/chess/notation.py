@@ -101,7 +101,7 @@ def read_fen(text: str) -> chess.Board:
             rules.ep_square = None
         faults = [fault for flag, fault in FAULTS.items() if flag in status]
     if not OPENING_OPERATION.match(rest):
-        faults += [f'"{rest.strip()[:20]}" follows it, which is no operation of EPD']
+        faults += [f'"{rest.strip()[:20]}" follows it, which is not an operation of EPD']
     if faults:
         raise LazytreeError(f'illegal FEN "{fen[:100]}": {", and ".join(faults)}')
     return rules

@@ -42,7 +42,7 @@ def holds_at(mine: int, theirs: int, goal: int = 100) -> list[int]:
     []
     """
     if not 0 <= min(mine, theirs) <= max(mine, theirs) < goal:
-        raise LazytreeError(f"scores run from 0 to {goal - 1}, unlike {mine} and {theirs}")
+        raise LazytreeError(f"scores run from 0 to {goal - 1}, but these are {mine} and {theirs}")
     options = (_roll_and_hold(goal, mine, theirs, stake) for stake in range(goal - mine))
     return [stake for stake, (rolling, holding) in enumerate(options) if holding > rolling]
 

@@ -67,12 +67,7 @@ def odds_after(dug: Sequence[str]) -> dict[str, Fraction]:
     >>> odds_after(["W13", "G23"])
     {'F12': Fraction(4, 5), 'P12': Fraction(1, 5)}
     """
-    if len(dug) < 2:
-        thing = GOLD if dug else WUMPUS
-        return {_move(thing, room): Fraction(1, len(INNER_ROOMS)) for room in INNER_ROOMS}
-    if not (undug := INNER_ROOMS[len(dug) - 2 :]):
-        return {}
-    return {_move(FLOOR, undug[0]): 1 - PIT_CHANCE, _move(PIT, undug[0]): PIT_CHANCE}
+    return ODDS[len(dug)] if len(dug) < len(ODDS) else {}
 
 
 def cave_of(dug: Sequence[str]) -> Cave:
@@ -105,3 +100,13 @@ def _move(thing: str, room: Room) -> str:
 
 def _room(move: str) -> Room:
     return int(move[1]), int(move[2])
+
+
+ODDS = [
+    *(
+        {_move(thing, room): Fraction(1, len(INNER_ROOMS)) for room in INNER_ROOMS}
+        for thing in (WUMPUS, GOLD)
+    ),
+    *({_move(FLOOR, room): 1 - PIT_CHANCE, _move(PIT, room): PIT_CHANCE} for room in INNER_ROOMS),
+]
+"""The probabilities of each of the 17 chance moves."""

@@ -16,6 +16,8 @@ from lazytree.hidden import Belief
 
 Rooms = frozenset[Room]
 
+ZERO = Fraction(0)
+
 
 @frozen
 class Notes:
@@ -69,7 +71,7 @@ def dangers(notes: Notes) -> dict[Room, Danger]:
         if notes.heard_a_scream
         else dict(_wumpus_belief(notes.visited, notes.stenches, notes.shot))
     )
-    return {room: Danger(pits[room], lair.get(room, Fraction(0))) for room in ROOMS}
+    return {room: Danger(pits[room], lair.get(room, ZERO)) for room in ROOMS}
 
 
 @lru_cache(maxsize=4096)
@@ -85,7 +87,7 @@ def _pit_chances(visited: Rooms, breezes: Rooms) -> dict[Room, Fraction]:
     )
     for room in sorted(breezes):
         belief = belief.given(partial(_has_one_of, beside(room)), f"of a breeze at {room}")
-    by_default = {room: Fraction(0) if room in cleared else PIT_CHANCE for room in ROOMS}
+    by_default = {room: ZERO if room in cleared else PIT_CHANCE for room in ROOMS}
     return by_default | {room: belief.chance(partial(_has_one_of, {room})) for room in suspects}
 
 

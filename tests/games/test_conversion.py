@@ -2,6 +2,7 @@
 
 import re
 import time
+from functools import cache
 from importlib import import_module
 from itertools import islice
 from typing import Any, NamedTuple
@@ -151,6 +152,11 @@ def test_the_arenas_endings_are_written_in_the_formats_own_way(
         assert text.count(f'[Termination "{termination}"]') == 2
 
 
+@cache
+def games_in(module, path):
+    return list(module.read_games(path))
+
+
 @pytest.mark.parametrize(
     ("source", "target", "lost"),
     [
@@ -171,4 +177,4 @@ def test_the_arenas_endings_are_written_in_the_formats_own_way(
 )
 def test_the_public_files_lose_only_what_a_format_cannot_hold(data, tmp_path, source, target, lost):
     start, module, path = format_of(target, tmp_path)
-    assert convert(path, start, module.read_games(data / source), module) == lost
+    assert convert(path, start, games_in(module, data / source), module) == lost

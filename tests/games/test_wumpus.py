@@ -1,5 +1,6 @@
 import re
 from fractions import Fraction
+from functools import cache
 from itertools import islice, pairwise, product
 from statistics import fmean
 
@@ -24,6 +25,12 @@ HAS_A_PIT = {room: bits(lambda layout, n=n: layout >> n & 1) for n, room in enum
 WITH_SO_MANY = [bits(lambda layout, n=n: layout.bit_count() == n) for n in range(16)]
 
 
+@cache
+def weight(layouts):
+    return sum((layouts & each).bit_count() * 4 ** (15 - n) for n, each in enumerate(WITH_SO_MANY))
+
+
+@cache
 def is_beside(one, other):
     return abs(one[0] - other[0]) + abs(one[1] - other[1]) == 1
 
@@ -63,21 +70,23 @@ class EveryCave:
         return Fraction(room in self.lairs, len(self.lairs)) if self.is_alive else 0
 
     def pit(self, room):
-        def weight(layouts):
-            return sum(
-                (layouts & each).bit_count() * 4 ** (15 - n) for n, each in enumerate(WITH_SO_MANY)
-            )
-
         return Fraction(weight(self.layouts & HAS_A_PIT[room]), weight(self.layouts))
 
     def risk(self, room):
         return 1 - (1 - self.pit(room)) * (1 - self.wumpus(room))
 
 
-def steps(agent, seeds):
+@cache
+def explored(nerve, seed):
+    """One game from its finished cave on, which the tests share. With no `nerve`, it is random."""
+    agent = at_random() if nerve is None else explorer(nerve)
+    return [each for each in play(Board(), agent, seed=seed) if each.state.turn is not CHANCE]
+
+
+def steps(nerve, seeds):
     """Each move between its two boards, with what could be known before it."""
     for seed in seeds:
-        game = [each for each in play(Board(), agent, seed=seed) if each.state.turn is not CHANCE]
+        game = explored(nerve, seed)
         known = EveryCave(game[0].state.cave)
         for before, after in pairwise(game):
             yield known, before.state, after.move, after.state
@@ -91,9 +100,9 @@ def test_the_textbook_s_pit_probabilities_are_reproduced():
     assert (pits[1, 1], pits[4, 4]) == (0, Fraction(1, 5))
 
 
-@pytest.mark.parametrize("agent", [explorer(nerve=1), at_random()], ids=str)
-def test_every_danger_is_that_of_brute_force(agent):
-    for known, board, _, _ in islice(steps(agent, range(1000)), 250):
+@pytest.mark.parametrize("nerve", [1, None], ids=["explorer", "random"])
+def test_every_danger_is_that_of_brute_force(nerve):
+    for known, board, _, _ in islice(steps(nerve, range(1000)), 250):
         wanted = {room: (known.pit(room), known.wumpus(room)) for room in INNER}
         assert dangers(board.view()) == wanted | {(1, 1): (0, 0)}
 
@@ -101,7 +110,7 @@ def test_every_danger_is_that_of_brute_force(agent):
 @pytest.mark.parametrize("nerve", [0.5, 1])
 def test_in_a_thousand_caves_it_enters_no_deadly_room_and_takes_only_the_least_risk(nerve):
     risks = 0
-    for known, before, _, after in steps(explorer(nerve), range(1000)):
+    for known, before, _, after in steps(nerve, range(1000)):
         room, visited = after.notes.room, before.notes.visited
         if room not in visited and not known.is_safe(room):
             risks += 1
@@ -112,10 +121,11 @@ def test_in_a_thousand_caves_it_enters_no_deadly_room_and_takes_only_the_least_r
 
 
 def test_the_explorer_gains_where_a_random_agent_loses():
-    def mean(agent):
-        return fmean(last(play(Board(), agent, seed=n)).state.outcome() for n in range(200))
+    def mean(games):
+        return fmean(last(game).state.outcome() for game in games)
 
-    assert mean(explorer()) > 100 > -300 > mean(at_random())
+    by_default = (play(Board(), explorer(), seed=seed) for seed in range(200))
+    assert mean(by_default) > 100 > -300 > mean(explored(None, seed) for seed in range(200))
 
 
 def test_with_no_nerve_the_explorer_never_dies():
@@ -123,8 +133,7 @@ def test_with_no_nerve_the_explorer_never_dies():
 
 
 def test_chance_digs_caves_by_the_rules():
-    games = (play(Board(), at_random(), seed=seed) for seed in range(400))
-    caves = [next(each.state.cave for each in game if each.state.turn is MAX) for game in games]
+    caves = [explored(None, seed)[0].state.cave for seed in range(400)]
     assert {cave.wumpus for cave in caves} == {cave.gold for cave in caves} == set(INNER)
     assert frozenset().union(*(cave.pits for cave in caves)) == set(INNER)
     assert fmean(len(cave.pits) for cave in caves) == pytest.approx(3, abs=0.25)

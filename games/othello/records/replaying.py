@@ -122,7 +122,7 @@ def _points(result: str) -> float | None:
 
 
 def _solved(start: Board, moves: list[str], tags: Mapping[str, str]) -> dict[int, float]:
-    """WTHOR's theoretical score, at the first position with so many empty squares."""
+    """WTHOR's theoretical score, keyed by the ply of the position for which it was computed."""
     discs = _discs(tags.get("Theoretical", ""))
     empties = tags.get("TheoreticalEmpties", "")
     if not (discs and re.fullmatch("[0-9]{1,2}", empties)):

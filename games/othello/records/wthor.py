@@ -73,7 +73,7 @@ def _header(path: Path) -> _Header:
         raise LazytreeError(f"{path} ends at byte {len(top)}, inside WTHOR's header of 16 bytes")
     header = _Header(*HEADER.unpack(top))
     if header.size not in (0, 8, 10) or header.kind > 1:
-        raise LazytreeError(f"{path} is not a WTHOR file: its first 16 bytes are no header")
+        raise LazytreeError(f"{path} is not a WTHOR file: its first 16 bytes are not a header")
     if header.names and not header.games:
         raise LazytreeError(f"{path} is a list of names: give a .wtb file that lies beside it")
     if header.size == 10 or header.kind:

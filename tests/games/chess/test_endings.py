@@ -4,21 +4,26 @@ from random import Random
 import pytest
 
 from games.chess import Board, endings
-from lazytree import LazytreeError, alphabeta, game_tree, prune, replay, tuned
+from lazytree import MAX, LazytreeError, alphabeta, game_tree, prune, replay, tuned
 from lazytree.arena import play
 from lazytree.endgames import endgame_leaves, retrograde
 from lazytree.search import BestMoves
 
 
 @cache
+def rook_endings():
+    return list(endings("k+r vs k"))
+
+
+@cache
 def rook_table():
-    return retrograde(*endings("KRK"))
+    return retrograde(*rook_endings())
 
 
 def test_the_rook_mates_in_sixteen_at_most_and_the_table_plays_it_out():
     # The manual's example holds the queen's table to its ten.
-    starts, table = list(endings("k+r vs k")), rook_table()
-    wins = [board for board in starts if board.thawed().turn]
+    starts, table = rook_endings(), rook_table()
+    wins = [board for board in starts if board.turn is MAX]
     longest = max(wins, key=lambda board: table[board].distance)
     assert table[longest] == (1, 2 * 16 - 1)
 

@@ -145,8 +145,8 @@ def test_ffo_1_to_19_and_40_have_their_published_scores(data):
         ranking = endgame(driver=BestMoves())(problem.board).ranking
         assert {each.move: each.value for each in ranking} == problem.scores
     assert pure_endgame()(problems[4].board).value == problems[4].value == 32
-    fortieth = first(read_problems(data / "othello/ffo/fforum-40-59.obf")).board
-    assert (len(problems), endgame()(fortieth).line[0], endgame()(fortieth).value) == (19, "a2", 38)
+    fortieth = endgame()(first(read_problems(data / "othello/ffo/fforum-40-59.obf")).board)
+    assert (len(problems), fortieth.line[0], fortieth.value) == (19, "a2", 38)
 
 
 def test_a_wthor_game_has_its_theoretical_score(data):
@@ -211,39 +211,41 @@ def test_threads_may_share_a_solver(data):
     assert found == [each.value for each in problems]
 
 
-def said_by(program):
-    """It runs apart, since a solver that cannot be stopped would hang the tests."""
-    start = (
-        "import signal, threading; from lazytree import *; from games.othello import *\n"
-        "late_outcome(Board.parse('X' * 62 + 'O- X'))\n"
-    )
-    command = [sys.executable, "-c", start + program]
-    return subprocess.run(command, capture_output=True, text=True, timeout=120)
+STOPPING = """
+import signal, threading
+from games.othello import *
+from lazytree import *
+from lazytree.arena import at_random, match
+
+late_outcome(Board.parse("X" * 62 + "O- X"))
+endless = [game_tree, exact_leaves(60), minimax()]
+signal.signal(signal.SIGINT, signal.default_int_handler)
+solves = {"leaves": lambda board: pipe(board, *endless), "endgame": endgame(solver=Solver(60))}
+for name, solve in solves.items():
+    threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start()
+    try:
+        solve(Board())
+    except KeyboardInterrupt:
+        print("interrupted", name)
+print(match(Board(), endless, at_random(), games=2, timeout=0.3))
+for thread in threading.enumerate()[1:]:
+    thread.join()
+"""
 
 
-@pytest.mark.parametrize(
-    "solve",
-    [
-        "pipe(Board(), game_tree, exact_leaves(60), minimax())",
-        "endgame(solver=Solver(60))(Board())",
-    ],
-)
-def test_ctrl_c_stops_the_compiled_solver(solve):
-    done = said_by(
-        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        f"threading.Timer(0.5, signal.raise_signal, [signal.SIGINT]).start(); {solve}"
-    )
-    assert done.stderr.splitlines()[-1] == "KeyboardInterrupt"
+@pytest.fixture(scope="module")
+def stopping():
+    """It runs in another process, since a solver that cannot be stopped would hang the tests."""
+    return subprocess.check_output([sys.executable, "-c", STOPPING], text=True, timeout=120)
 
 
-def test_a_matchs_timeout_stops_the_compiled_solver():
-    done = said_by(
-        "from lazytree.arena import at_random, match\n"
-        "endless = [game_tree, exact_leaves(60), minimax()]\n"
-        "print(match(Board(), endless, at_random(), games=2, timeout=0.3))\n"
-        "for thread in threading.enumerate()[1:]: thread.join()"
-    )
-    assert "losses=2" in done.stdout
+@pytest.mark.parametrize("solve", ["leaves", "endgame"])
+def test_ctrl_c_stops_the_compiled_solver(stopping, solve):
+    assert f"interrupted {solve}" in stopping
+
+
+def test_a_matchs_timeout_stops_the_compiled_solver(stopping):
+    assert "losses=2" in stopping
 
 
 def test_a_solve_can_be_split_over_workers():

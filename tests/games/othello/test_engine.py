@@ -1,4 +1,5 @@
 import sys
+from functools import cache
 from random import Random
 
 import pytest
@@ -69,19 +70,21 @@ def asked(board, solves):
     return Seat(Random(), run).ask(engine(depth=5, seconds=600), board)
 
 
-def test_the_engine_keeps_as_much_proof_as_it_had_time_for():
-    rescued = 0
+def test_the_engine_keeps_as_much_proof_as_it_had_time_for(monkeypatch):
+    # A table that suits these ten empty squares spares each of the 90 engines 100 MB of new pages.
+    monkeypatch.setattr("games.othello.playing.COMPILED_EMPTIES", 10)
+    rescued, solve = 0, cache(pure_endgame())
     for board in (played(seed, 10) for seed in range(30)):
         if board.outcome() is not None:
             continue
         estimate, verdict, whole = (asked(board, solves) for solves in range(3))
-        value = pure_endgame()(board).value
+        value = solve(board).value
         assert (whole.value, whole.solved, whole.depth) == (value, True, 10)
         assert estimate.solved is verdict.solved is False
         assert (verdict.value > 0, verdict.value < 0) == (value > 0, value < 0)
         if value * board.turn.sign > 0:
-            assert pure_endgame()(board.play(verdict.move)).value * value > 0
-            rescued += pure_endgame()(board.play(estimate.move)).value * value <= 0
+            assert solve(board.play(verdict.move)).value * value > 0
+            rescued += solve(board.play(estimate.move)).value * value <= 0
     assert rescued
 
 
