@@ -23,15 +23,15 @@ def rook_table():
 def test_the_rook_mates_in_sixteen_at_most_and_the_table_plays_it_out():
     # The manual's example holds the queen's table to its ten.
     starts, table = rook_endings(), rook_table()
-    wins = [board for board in starts if board.turn is MAX]
-    longest = max(wins, key=lambda board: table[board].distance)
+    wins = {board: table[board].distance for board in starts if board.turn is MAX}
+    longest = max(wins, key=wins.get)
     assert table[longest] == (1, 2 * 16 - 1)
 
     perfect = [game_tree, endgame_leaves(table), prune(1), alphabeta()]
     _, *played = play(Board.parse(longest.fen()), perfect, perfect)
     assert (len(played), played[-1].state.outcome()) == (31, 1)
 
-    for board in Random(0).sample([each for each in wins if table[each].distance <= 5], 4):
+    for board in Random(0).sample([each for each in wins if wins[each] <= 5], 4):
         assert len(tuned(depth=5)(board).line) == table[board].distance
 
     def with_clock(plies):
