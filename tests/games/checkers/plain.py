@@ -3,7 +3,6 @@
 A position is a dict from (row, column) to b, w, B or W. For a parameter, White is the active side.
 """
 
-from functools import cache
 from random import Random
 
 from games.checkers import Board
@@ -45,7 +44,6 @@ def random_game(seed):
     yield board
 
 
-@cache
 def beyond(cell, way, times=1):
     return cell[0] + way[0] * times, cell[1] + way[1] * times
 
