@@ -59,7 +59,18 @@ class Board:
     @staticmethod
     def parse(text: str) -> "Board":
         """Read nine cells, as in `X.O/.X./...`, or the moves so far, as in `4 0 8`."""
-        return _read(text)
+        marks = re.sub(r"[\s/|,;]|TO MOVE", "", text.upper())
+        if re.fullmatch(r"\d*", marks):
+            return replay(Board(), list(marks))
+        marks = marks.translate(str.maketrans("-_0", "..O"))
+        ends_in_a_move = len(marks) > 9 and re.search(r";\s*0\s*$", text)  # and not in O's turn
+        if ends_in_a_move or not re.fullmatch("[XO.]{9}[XO]?", marks):
+            raise LazytreeError(f'"{text}" is neither nine cells of X, O and . nor moves 0 to 8')
+        board, side = Board(marks[:9]), marks[9:]
+        mover = {0: "X", 1: "O"}.get(board.cells.count("X") - board.cells.count("O"))
+        if mover is None or mover in board.winners() or side not in ("", mover):
+            raise LazytreeError(f'"{text}" cannot arise: X starts, turns alternate, a line ends it')
+        return board
 
     @staticmethod
     def split_moves(text: str) -> list[str]:
@@ -85,18 +96,3 @@ def _quarter_turn(cells: str) -> str:
 
 def _upside_down(cells: str) -> str:
     return cells[6:] + cells[3:6] + cells[:3]
-
-
-def _read(text: str) -> Board:
-    marks = re.sub(r"[\s/|,;]|TO MOVE", "", text.upper())
-    if re.fullmatch(r"\d*", marks):
-        return replay(Board(), list(marks))
-    marks = marks.translate(str.maketrans("-_0", "..O"))
-    ends_in_a_move = len(marks) > 9 and re.search(r";\s*0\s*$", text)  # and not in O's turn
-    if ends_in_a_move or not re.fullmatch("[XO.]{9}[XO]?", marks):
-        raise LazytreeError(f'"{text}" is neither nine cells of X, O and . nor moves 0 to 8')
-    board, side = Board(marks[:9]), marks[9:]
-    mover = {0: "X", 1: "O"}.get(board.cells.count("X") - board.cells.count("O"))
-    if mover is None or mover in board.winners() or side not in ("", mover):
-        raise LazytreeError(f'"{text}" cannot arise: X starts, turns alternate, a line ends it')
-    return board

@@ -7,17 +7,7 @@ from typing import NamedTuple
 
 from more_itertools import first
 
-from games.backgammon.sides import (
-    BAR,
-    HOME,
-    OFF,
-    ONE,
-    POINTS,
-    at_least,
-    behind,
-    opposite,
-    rearmost,
-)
+from games.backgammon.sides import BAR, HOME, OFF, ONE, POINTS, at_least, behind, opposite, rearmost
 
 PASS = "pass"
 PLACE_NAMES = {BAR: "bar", OFF: "off"}

@@ -12,15 +12,7 @@ from numpy.typing import NDArray
 from games.othello.compiled.bits import CORNERS, beside, flips, margin, playable, stable
 from games.othello.compiled.evaluators import DISC, arrays, pattern_sum
 from games.othello.compiled.lanes import cached, call_python, count, inlined, lowest
-from games.othello.compiled.memory import (
-    ENTRY,
-    MEMORY,
-    MOVE,
-    Memory,
-    prefetch_slots,
-    probe,
-    store,
-)
+from games.othello.compiled.memory import ENTRY, MEMORY, MOVE, Memory, prefetch_slots, probe, store
 
 QUARTER = 0x0F0F0F0F
 QUARTERS = QUARTER, QUARTER << 4, QUARTER << 32, ~(QUARTER << 32 | 0xFFFFFFFF)
