@@ -1,4 +1,4 @@
-"""Ways to make a check quicker, for a test that is about something else."""
+"""A way to make marking quicker, for a test that is about something else."""
 
 import pickle
 
@@ -10,8 +10,3 @@ def mark_in_this_process(monkeypatch):
         return pickle.loads(pickle.dumps(thing))
 
     monkeypatch.setattr("lazytree.marking.marks._in_a_process", lambda work, _: sent(sent(work)()))
-
-
-def try_fewer_tiny_trees(monkeypatch):
-    """Try every tree of up to 4 nodes, which are 72, in place of the 372 of up to 5."""
-    monkeypatch.setattr("lazytree.checks.counterexamples.EXHAUSTIVE", 4)

@@ -23,7 +23,6 @@ from tests.lazytree.checks.coursework import (
     RULES_APART,
     written,
 )
-from tests.lazytree.checks.shortcuts import try_fewer_tiny_trees
 
 check = partial(check_search, trials=40)
 negamax, flag, action = map(written, [NEGAMAX, FLAG, ACTION])
@@ -39,15 +38,6 @@ COUNTING_UP = [("depth, alpha", "depth, max_depth, alpha"), ("- 1,", "+ 1, max_d
 FINISHED = "if state.outcome() is not None:"
 A_PLAYER = [("maximizingPlayer", "player")]
 UNNAMED = [("depth", "n"), ("alpha", "x"), ("beta", "y"), ("evaluate", "g")]
-
-
-@pytest.fixture
-def _fewer_trees(monkeypatch):
-    try_fewer_tiny_trees(monkeypatch)
-
-
-fewer_trees = pytest.mark.usefixtures("_fewer_trees")
-"""For a test of how a signature is read, to which the trees of five nodes add nothing."""
 
 
 def both(tree):
@@ -101,7 +91,6 @@ def test_a_right_search_passes_in_its_own_form(form):
     assert "builds no needless child" in check(FORMS[form])
 
 
-@fewer_trees
 @pytest.mark.parametrize(
     "record", [namedtuple("Found", "move value"), make_dataclass("Found", ["move", "value"])]
 )
@@ -110,14 +99,12 @@ def test_an_answer_may_be_a_record_that_holds_the_best_child(record):
     assert "move, value" in check(lambda t: record(*with_a_child(t, 99, -inf, inf, True, None)))
 
 
-@fewer_trees
 def test_an_ambiguous_form_says_what_was_assumed_and_a_stated_one_does_not():
     assert 'taken to be "state -> move". To state another, give `signature`' in check(action)
     assert "taken" not in check(action, signature="State -> move")
     assert "taken" not in check(negamax)
 
 
-@fewer_trees
 def test_a_search_is_found_under_decorators_that_hide_its_parameters():
     def with_a_window(search):
         return lambda *args: search(*args, -inf, inf)
@@ -126,7 +113,6 @@ def test_a_search_is_found_under_decorators_that_hide_its_parameters():
     assert check(with_a_window(lambda tree, alpha, beta: students.alphabeta(tree, alpha, beta)))
 
 
-@fewer_trees
 def test_a_stated_form_reaches_a_search_whose_parameters_are_hidden():
     def hidden(*args):
         return flag(*args)
@@ -137,7 +123,6 @@ def test_a_stated_form_reaches_a_search_whose_parameters_are_hidden():
     assert check(hidden, signature="(tree, depth, alpha, beta, maximizing, evaluate)")
 
 
-@fewer_trees
 def test_a_count_of_cuts_is_not_taken_for_a_move():
     def search(state, alpha=-inf, beta=inf):
         if state.outcome() is not None:
@@ -179,7 +164,6 @@ def test_a_stated_form_that_the_search_lacks_is_said_to_be_so():
         check(negamax, signature="-> value, move")
 
 
-@fewer_trees
 def test_a_quoted_role_is_passed_with_its_letter_case():
     search = lambda tree, who: {"Me": students.alphabeta}[who](tree)  # noqa: E731
     assert check(search, signature="tree, 'Me'").startswith("right on")
@@ -196,7 +180,6 @@ def test_a_wrong_move_is_not_taken_for_a_count(slip):
     assert raised.value.kind == "move"
 
 
-@fewer_trees
 def test_an_evaluator_of_its_own_is_said_to_be_unchecked():
     verdict = check(written(NEGAMAX, *ITS_OWN_EVALUATOR))
     assert "estimates at the limit are not checked" in verdict

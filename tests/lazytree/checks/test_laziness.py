@@ -25,7 +25,6 @@ from lazytree.checks import check_stage, check_tree
 from lazytree.checks.stage import grade_stage
 from lazytree.errors import CheckError
 from lazytree.horizons import horizon, quiescence
-from tests.lazytree.checks.shortcuts import try_fewer_tiny_trees
 
 
 def cut(tree, depth):
@@ -82,15 +81,6 @@ def peeks_for_a_leaf(tree):
     return Tree(tree.value, lambda: map(peeks_for_a_leaf, tree.children()))
 
 
-@pytest.fixture
-def _fewer_trees(monkeypatch):
-    try_fewer_tiny_trees(monkeypatch)
-
-
-fewer_trees = pytest.mark.usefixtures("_fewer_trees")
-"""For a test of how a stage is called or reported, to which trees of five nodes add nothing."""
-
-
 def fault(check, subject, **settings):
     with pytest.raises(CheckError) as raised:
         check(subject, **settings)
@@ -107,7 +97,6 @@ def test_a_lazy_stage_passes(stage):
 EARLY, SIBLINGS = "a child built too early", "siblings read ahead"
 
 
-@fewer_trees
 @pytest.mark.parametrize("model", [None, cut])
 @pytest.mark.parametrize(
     ("stage", "example", "mistake"),
@@ -123,20 +112,17 @@ def test_an_eager_stage_fails_on_the_smallest_tree(stage, example, mistake, mode
     assert (error.kind, error.example, error.mistake) == ("laziness", example, mistake)
 
 
-@fewer_trees
 def test_a_stage_that_peeks_and_builds_again_is_early():
     words = "It built node 0 when it was asked only for the root"
     assert words in str(fault(check_stage, peeks_for_a_leaf))
 
 
-@fewer_trees
 def test_a_stage_may_read_ahead_as_far_as_its_model_or_if_it_is_allowed():
     assert fault(check_stage, in_order).mistake == SIBLINGS
     assert check_stage(in_order, like=in_order, trials=1).startswith("it agrees")
     assert check_stage(force, allow_eager=True, trials=1).endswith("trees")
 
 
-@fewer_trees
 def test_a_model_shows_a_child_that_is_built_and_thrown_away():
     def take(tree, n):
         pairs = lambda: zip(tree.children(), range(n), strict=False)  # noqa: E731
@@ -158,7 +144,6 @@ def curried(depth):
     return lambda tree: cut(tree, depth)
 
 
-@fewer_trees
 @pytest.mark.parametrize(
     ("stage", "model"),
     [
@@ -242,7 +227,6 @@ def score(stage, **settings):
     )
 
 
-@fewer_trees
 def test_a_list_of_the_right_children_costs_only_its_own_groups():
     def ends_in_a_list(tree, depth):
         lazy = lambda: (ends_in_a_list(child, depth - 1) for child in tree.children())  # noqa: E731

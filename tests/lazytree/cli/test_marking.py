@@ -20,7 +20,7 @@ from lazytree.marking.subjects import OUR_SEARCHES, _borrowed_search
 from lazytree.search import proof_number
 from tests.lazytree.checks import coursework
 from tests.lazytree.checks.coursework import edited
-from tests.lazytree.checks.shortcuts import mark_in_this_process, try_fewer_tiny_trees
+from tests.lazytree.checks.shortcuts import mark_in_this_process
 
 DOCS = Path(__file__).parents[3] / "docs"
 CLASS = {
@@ -42,11 +42,10 @@ def _class(run):
 @pytest.fixture
 def _here(monkeypatch):
     mark_in_this_process(monkeypatch)
-    try_fewer_tiny_trees(monkeypatch)
 
 
 here = pytest.mark.usefixtures("_here")
-"""For a test that is about neither the worker process nor the trees that are tried."""
+"""For a test that is not about the worker process."""
 
 
 @pytest.fixture
