@@ -1,22 +1,21 @@
 """How a tree and a result show themselves in a notebook.
 
-The pictures stand on both classes, so the hooks are added from up here. They load when first used.
+The drawing code imports both classes, so their display methods are attached here. Each imports
+that code only when it is first called, which keeps `import lazytree` quick.
 """
-
-from typing import Any
 
 from lazytree.search.result import Result
 from lazytree.tree import Tree
 
 
-def _tree_as_svg(tree: Tree[Any]) -> str:
+def _tree_as_svg(tree: Tree[object]) -> str:
     from lazytree.pictures.picture import draw
 
     return draw(tree, shown=40)._repr_svg_()
 
 
 def _result_as_html(result: Result) -> str:
-    from lazytree.pictures.picture import result_html
+    from lazytree.pictures.tables import result_html
 
     return result_html(result)
 

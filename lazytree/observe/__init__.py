@@ -1,8 +1,8 @@
 """Ways to watch a search that never change its result."""
 
 from lazytree.observe.measuring import compare
-from lazytree.observe.size import estimate_perft, perft
-from lazytree.observe.summary import Estimate, summarise, theory
+from lazytree.observe.size import estimate_perft, perft, theory
+from lazytree.observe.summary import Estimate, summarise
 from lazytree.parts import Part
 from lazytree.pictures.frames import Frames, frames
 from lazytree.pictures.pages import Page, step_through

@@ -1,4 +1,4 @@
-"""Several pipelines search one position at each depth, and each is measured or refused."""
+"""The pipelines that `lazytree compare` runs, and the table of their work on one position."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
@@ -11,11 +11,11 @@ from attrs import frozen
 from toolz import dissoc, last
 
 from lazytree.errors import LimitError
-from lazytree.game import State, game_tree
+from lazytree.game import GameTree, State, game_tree
 from lazytree.keeping import force, force_children
 from lazytree.observe.measuring import count_by_ply, measure, peak_memory, time_alone
-from lazytree.observe.size import Census, WholeTree
-from lazytree.observe.summary import BY_PLY, THEORY, Row, theory
+from lazytree.observe.size import WholeTree, theory
+from lazytree.observe.summary import BY_PLY, THEORY, Row
 from lazytree.ordering import ByKey, History, Killers, TableMoves, update_hints
 from lazytree.orders import Hint
 from lazytree.presets import tuned
@@ -24,6 +24,7 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.cache import TABLE_SIZE
 from lazytree.search.deepening import DEEPEST, deepen
 from lazytree.search.expectimax import expectimax
+from lazytree.search.layers import Layer
 from lazytree.search.minimax import minimax
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
@@ -33,17 +34,13 @@ from lazytree.stages import prune
 from lazytree.steps import run
 from lazytree.wording import plain_number
 
-# --- The pipelines that `lazytree compare` runs: eager against lazy, and the ladder up to `tuned`.
-
 Steps = Sequence[Callable[[Any], Any]]
-
-MINIMAX_PATIENCE, DICE_PATIENCE = 5_000_000, 50_000_000
-"""Past a tree of so many boards, a search that builds most of it takes too long to wait for."""
+_Search = Callable[[Evaluator], Callable[[GameTree], Result]]
 
 
 @frozen
 class Pipeline:
-    """A name, and steps to be made afresh from an evaluator, a depth and a limit on eager trees."""
+    """A named pipeline. `steps(evaluate, depth, limit)` makes it afresh for each run."""
 
     name: str
     steps: Callable[[Evaluator, int, int], Steps]
@@ -51,20 +48,20 @@ class Pipeline:
     builds_everything: bool = False
     is_minimax: bool = False
     has_table: bool = False
-    patience: int | None = None
+    largest_tree: int | None = None  # on a larger one it is too slow to run unless it is named
     is_usual: bool = True  # it runs without being named
     has_its_own_depth: bool = False  # it ignores the one that it is given
 
 
-def _eager(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+def _eager(search: _Search, evaluate: Evaluator, depth: int, limit: int) -> Steps:
     return game_tree, prune(depth), force(limit=limit), search(evaluate)
 
 
-def _lazy(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+def _lazy(search: _Search, evaluate: Evaluator, depth: int, limit: int) -> Steps:
     return game_tree, prune(depth), search(evaluate)
 
 
-def _half_lazy(search: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+def _half_lazy(search: _Search, evaluate: Evaluator, depth: int, limit: int) -> Steps:
     return game_tree, prune(depth), force_children, search(evaluate)
 
 
@@ -97,22 +94,22 @@ PIPELINES = (
     _whole("eager-minimax", partial(_eager, minimax), eager=True, is_minimax=True),
     _whole("eager-alphabeta", partial(_eager, alphabeta), eager=True),
     Pipeline("half-lazy-alphabeta", partial(_half_lazy, alphabeta), is_usual=False),
-    _whole("lazy-minimax", partial(_lazy, minimax), is_minimax=True, patience=MINIMAX_PATIENCE),
+    _whole("lazy-minimax", partial(_lazy, minimax), is_minimax=True, largest_tree=5_000_000),
     PLAIN,
     TUNED,
 )
 
 DELAYS = "eager", "half-lazy", "lazy"
-"""Each of these has one more of the delays of an `itree`."""
+"""Each of these delays one more part of building the tree than the one before."""
 
 
 def with_chance(bounds: Bounds | None) -> tuple[Pipeline, ...]:
     """The pipelines for a game with dice. Star1 and Star2 need the bounds of its values."""
 
-    def starred(star: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    def starred(star: Callable[..., Layer], evaluate: Evaluator, depth: int, limit: int) -> Steps:
         return game_tree, prune(depth), expectimax(evaluate, [star(*bounds or ())])
 
-    slow = partial(Pipeline, patience=DICE_PATIENCE)
+    slow = partial(Pipeline, largest_tree=50_000_000)
     return (
         _whole("eager-expectimax", partial(_eager, expectimax), eager=True),
         slow("half-lazy-expectimax", partial(_half_lazy, expectimax), is_usual=False),
@@ -123,35 +120,38 @@ def with_chance(bounds: Bounds | None) -> tuple[Pipeline, ...]:
 
 NAMES = [each.name for each in (*PIPELINES, *with_chance((0, 0)))]
 
-_RUNGS = ("history", "killers", "priority", "table", "deepening", "table-moves")
+_PARTS = ("history", "killers", "priority", "table", "deepening", "table-moves")
 
 LADDER = (
     PLAIN,
     *(
-        Pipeline(name, partial(_partly_tuned, _RUNGS[:n]), has_table="table" in _RUNGS[:n])
-        for n, name in enumerate(_RUNGS, start=1)
+        Pipeline(name, partial(_partly_tuned, _PARTS[:n]), has_table="table" in _PARTS[:n])
+        for n, name in enumerate(_PARTS, start=1)
     ),
-    TUNED,  # its last part is `pvs`
+    TUNED,  # which adds `pvs`
 )
+"""From plain alpha-beta to `tuned`, adding one enhancement at a time."""
+
+# Running them
 
 
-FIELDS = [
+_FIELDS = [
     "pipeline", "depth", "value", "move", "built", "visited", "evaluated",
     "saving", "seconds", "peak_bytes", "peak_is_estimate", "refused",
     "game", "position", "opening", "evaluator", "gain",
     "trial", "seed", "whole", "whole_low", "whole_high", "whole_is_estimate", "would_build",
     "has_its_own_depth",
 ]  # fmt: skip
-PLY_FIELDS = ["pipeline", "depth", "ply", *BY_PLY, "first_move_share", "refused"]
+_PLY_FIELDS = ["pipeline", "depth", "ply", *BY_PLY, "first_move_share", "refused"]
 
-CHEAP = 20_000
-"""A tree of this size is counted for the saving alone. A larger one is estimated."""
+_CHEAP = 20_000
+"""With no eager pipeline, a tree of up to this size is counted, and a larger one is estimated."""
 
 TRACING_SHARE, LEAST_TRACING = 0.1, 0.015
 """Memory is traced for this share of the time that a row has taken, and at least these seconds."""
 
 Activity = Callable[..., AbstractContextManager[object]]
-"""`activity(name, quietly=False)` is a scope that shows progress, and `quietly` costs nothing."""
+"""`activity(name, quietly=False)` shows progress. With `quietly`, it does not slow the search."""
 
 
 def unshown(name: str, quietly: bool = False) -> AbstractContextManager[object]:
@@ -160,7 +160,7 @@ def unshown(name: str, quietly: bool = False) -> AbstractContextManager[object]:
 
 @frozen(kw_only=True)
 class Comparison:
-    """All that is the same from one position to the next."""
+    """The settings of a comparison, which are the same for every position."""
 
     pipelines: Sequence[Pipeline]
     evaluate: Evaluator
@@ -177,36 +177,33 @@ class Comparison:
 
     def rows(self, state: State, seed: str, activity: Activity = unshown) -> Iterator[Row]:
         """Each pipeline at each depth, as it finishes."""
-        limit = self.limit if any(each.eager for each in self.pipelines) else CHEAP
+        limit = self.limit if any(each.eager for each in self.pipelines) else _CHEAP
         whole = WholeTree(state, limit, max(self.depths), self.walked_plies, seed)
         for depth in self.depths:
             with activity("sizing the tree"):
-                objections = {each: self._objection(each, depth, whole) for each in self.pipelines}
-                is_built = any(
-                    each.builds_everything and not why for each, why in objections.items()
-                )
-                if is_built and not self.by_ply:  # whose rows have no use for it
-                    whole.counted(depth)  # which costs little beside building it
+                refusals = {each: self._refusal(each, depth, whole) for each in self.pipelines}
+                is_built = any(each.builds_everything and not why for each, why in refusals.items())
+                if is_built and not self.by_ply:  # rows by ply do not show the tree's size
+                    whole.counted(depth)  # counting costs little beside building it
             above: list[Row] = []
-            for pipeline, objection in objections.items():
+            for pipeline, refusal in refusals.items():
                 if pipeline.has_its_own_depth and depth != self.depths[0]:
                     continue
-                row = {"pipeline": pipeline.name, "depth": depth, "refused": objection}
+                row = {"pipeline": pipeline.name, "depth": depth, "refused": refusal}
                 row["has_its_own_depth"] = pipeline.has_its_own_depth
                 steps = partial(pipeline.steps, self.evaluate, depth, self.limit)
-                task = _Run(
-                    state, pipeline, steps, partial(activity, f"{pipeline.name}, depth {depth}")
-                )
+                progress = partial(activity, f"{pipeline.name}, depth {depth}")
+                task = _Run(state, pipeline, steps, progress)
                 if self.by_ply:
-                    plies = [{}] if objection else task.by_ply()
-                    yield from (dict.fromkeys(PLY_FIELDS) | row | each for each in plies)
+                    plies = [{}] if refusal else task.by_ply()
+                    yield from (dict.fromkeys(_PLY_FIELDS) | row | each for each in plies)
                     continue
-                if not objection:
+                if not refusal:
                     row |= task.measured(self.timed, self.memory, partial(whole.counted, depth))
                 above.append(self._completed(row, pipeline, above, whole))
                 yield above[-1]
 
-    def _objection(self, pipeline: Pipeline, depth: int, whole: WholeTree) -> str | None:
+    def _refusal(self, pipeline: Pipeline, depth: int, whole: WholeTree) -> str | None:
         if pipeline.eager:
             is_too_large = whole.if_small(depth) is None
             return f"the tree passes the limit of {self.limit:,} boards" if is_too_large else None
@@ -214,21 +211,21 @@ class Comparison:
             return None
         if pipeline.has_table and depth > DEEPEST:
             return f"its layers are sure of only {DEEPEST} plies"
-        if pipeline.patience and whole.nodes(depth).value > pipeline.patience:
-            return f"an estimate passes {pipeline.patience:,} boards"
+        if pipeline.largest_tree and whole.nodes(depth).value > pipeline.largest_tree:
+            return f"an estimate passes {pipeline.largest_tree:,} boards"
         return None
 
     def _completed(self, row: Row, pipeline: Pipeline, above: list[Row], whole: WholeTree) -> Row:
-        """With what the row is set against: the whole tree, the rows `above` it, and the theory."""
-        row = {name: None for name in FIELDS if name != "gain" or self.gains} | row
+        """Compare the row with the whole tree, with the rows `above` it, and with the theory."""
+        row = {name: None for name in _FIELDS if name != "gain" or self.gains} | row
         if not self.ladder:
             row["whole"], row["whole_low"], row["whole_high"] = whole.nodes(row["depth"])
             row["whole_is_estimate"] = row["whole_low"] is not None
         if row["refused"] and pipeline.builds_everything:
             row["would_build"] = row["whole"]
         if self.gains and above:
-            row["gain"] = _over(above[-1]["built"] or above[-1]["would_build"], row["built"])
-        row["saving"] = _over(row["whole"] or [*above, row][0]["built"], row["built"])
+            row["gain"] = _ratio(above[-1]["built"] or above[-1]["would_build"], row["built"])
+        row["saving"] = _ratio(row["whole"] or [*above, row][0]["built"], row["built"])
         return row | _theory(whole, row["depth"]) if self.theory else row
 
 
@@ -246,8 +243,8 @@ class _Run:
             rows = count_by_ply(self.state, self.steps())
         return rows if self.pipeline.has_its_own_depth else [dissoc(row, "depth") for row in rows]
 
-    def measured(self, timed: bool, memory: bool, whole: Callable[[], Census]) -> Row:
-        """One run counts, one is timed, and the start of one is traced, so none spoils another."""
+    def measured(self, timed: bool, memory: bool, whole: Callable[[], tuple[int, int]]) -> Row:
+        """Counts, time and memory each have a run of their own, so that none distorts another."""
         began = perf_counter()
         if timed and self.pipeline.is_minimax:  # it takes every node, so the tree has its counts
             nodes, leaves = whole()
@@ -273,7 +270,7 @@ class _Run:
         return _found(result) | {"seconds": round(seconds, 6)}
 
     def _traced(self, counts: Row, seconds: float) -> Row:
-        """A table stops growing once it is full."""
+        """The peak memory, allowing for a table that stops growing once it is full."""
         has_table = self.pipeline.has_table
         entries = counts["visited"] - counts["evaluated"] if has_table else 0
         boards = counts["built"] * TABLE_SIZE // max(entries, TABLE_SIZE)
@@ -288,7 +285,7 @@ def _found(result: Result) -> Row:
 
 
 def _theory(whole: WholeTree, depth: int) -> Row:
-    """Of the uniform tree that is as deep, and has as many leaves."""
+    """The theory for a uniform tree of the same depth and with as many leaves."""
     while depth and whole.nodes(depth) == whole.nodes(depth - 1):  # every line has ended
         depth -= 1
     leaves = whole.leaves(depth)
@@ -299,5 +296,5 @@ def _theory(whole: WholeTree, depth: int) -> Row:
     return dict.fromkeys(THEORY)
 
 
-def _over(theirs: float | None, ours: int | None) -> float | None:
+def _ratio(theirs: float | None, ours: int | None) -> float | None:
     return round(theirs / ours, 2) if theirs and ours else None

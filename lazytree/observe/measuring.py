@@ -7,109 +7,31 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, partial
 from time import perf_counter
-from typing import Any, cast
+from typing import TypeVar
 
 from attrs import Factory, define
 from more_itertools import ilen
 
 from lazytree.copying import Copy
 from lazytree.errors import LimitError, PipelineError
-from lazytree.node import Node
-from lazytree.parts import Fact, Part, history, with_history
-from lazytree.pictures.picture import comparison_html
+from lazytree.game import GameTree
+from lazytree.observe.summary import Row
+from lazytree.parts import Part
+from lazytree.pictures.tables import comparison_html
 from lazytree.search.layers import layers_of
 from lazytree.search.result import Result
-from lazytree.steps import Pipeline, run, stage
-from lazytree.tracing.counting import Counting, Follower, run_followed
+from lazytree.steps import Pipeline, run
+from lazytree.tracing.counting import Counting, Follower, run_followed, wrapped
 from lazytree.tracing.reporting import MovesOf, move_lister
 from lazytree.tree import Tree, no_children
 from lazytree.watching import Observer, noting, watching
 
-# --- Counting the cuts of any search, from which children it takes.
-
-
-class Cuts(Follower):
-    """An observer of the nodes that a search leaves with some of their children unsearched."""
-
-    def __init__(self) -> None:
-        self._tallies: list[_Tally] = []
-
-    def by_ply(self) -> tuple[Counter[int], Counter[int]]:
-        """All the cuts, and those that came after the first move."""
-        cuts = sum((each.cuts for each in self._tallies), Counter[int]())
-        return cuts, sum((each.first_move_cuts for each in self._tallies), Counter[int]())
-
-    def following(self, search: Part, tree: Tree[Any]) -> tuple[Part, Tree[Any]]:
-        if layers_of(search) is None:
-            return search, self.following_by_hand(tree)
-        # A stage, so that a layer's `graft` is followed too.
-        step = cast(Part, _noting_cuts(self._begun(tree, is_our_loop=True)))
-        return search, with_history(step.apply(tree), (*history(tree), step))
-
-    def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
-        return self._begun(tree, is_our_loop=False).watched(tree, 0)
-
-    def retract(self) -> None:
-        self._tallies.pop()
-
-    def _begun(self, tree: Tree[Any], is_our_loop: bool) -> "_Tally":
-        root_ply = tree.value.ply if isinstance(tree.value, Node) else 0
-        self._tallies.append(_Tally(move_lister(tree), is_our_loop, root_ply))
-        return self._tallies[-1]
-
-
-@define(eq=False)
-class _Tally:
-    """Alpha-beta's loop searches each child that it takes. Other code may list them all first,
-    so there a child is searched once it is asked for its own children."""
-
-    moves_of: MovesOf
-    is_our_loop: bool
-    root_ply: int
-    cuts: Counter[int] = Factory(Counter)
-    first_move_cuts: Counter[int] = Factory(Counter)
-
-    def watched(
-        self, tree: Tree[Any], ply: int, on_opening: Callable[[], None] | None = None
-    ) -> Tree[Any]:
-        searched: set[int] = set()
-        width = cache(lambda: ilen(self.moves_of(tree)))
-
-        def tally(sign: int) -> None:
-            if 0 < len(searched) < width():
-                self.cuts[ply] += sign
-                self.first_move_cuts[ply] += sign * (len(searched) == 1)
-
-        def note(number: int) -> None:
-            """Nothing tells when a search stops, so each child is the last until another comes."""
-            tally(-1)
-            searched.add(number)
-            tally(+1)
-
-        def children() -> Iterator[Tree[Any]]:
-            if on_opening:
-                on_opening()
-            for number, child in enumerate(tree.children()):
-                if not self.is_our_loop:
-                    yield self.watched(child, ply + 1, partial(note, number))
-                    continue
-                note(number)
-                yield child if child.children is no_children else self.watched(child, ply + 1)
-
-        return noting(tree, children)
-
-
-@stage(Fact.KEEPS_MOVES)
-def _noting_cuts(tree: Tree[Any], tally: _Tally) -> Tree[Any]:
-    return tally.watched(tree, tree.value.ply - tally.root_ply)
-
-
-# --- Running any pipeline in a scope that counts its work.
+T = TypeVar("T")
 
 
 def compare(
     start: object, pipelines: Mapping[str, Pipeline], *, timed: bool = False, by_ply: bool = False
-) -> list[dict[str, Any]]:
+) -> list[Row]:
     """Run each pipeline on `start`, and give a row for each, ready for `pandas.DataFrame`.
 
     A pipeline is any function from `start` to a `Result`, or a list of steps. A copy of it runs,
@@ -125,7 +47,7 @@ def compare(
     """
     if not isinstance(pipelines, Mapping):
         raise PipelineError('name the pipelines: compare(start, {"mine": [game_tree, ...]})')
-    rows: list[dict[str, Any]] = [] if by_ply else Rows()
+    rows: list[Row] = [] if by_ply else _Table()
     for name, pipeline in pipelines.items():
         try:
             own = count_by_ply(start, pipeline) if by_ply else [_row(start, pipeline, timed)]
@@ -135,7 +57,7 @@ def compare(
     return rows
 
 
-class Rows(list[dict[str, Any]]):
+class _Table(list[Row]):
     """A list that a notebook shows as a table."""
 
     _repr_html_ = comparison_html
@@ -163,11 +85,13 @@ def time_alone(start: object, pipeline: Pipeline) -> tuple[Result, float]:
         return run(start, copy.pipeline), perf_counter() - began
 
 
-def count_by_ply(start: object, pipeline: Pipeline) -> list[dict[str, Any]]:
+def count_by_ply(start: object, pipeline: Pipeline) -> list[Row]:
     """A row for each ply. A cut is counted at the node that has children left unsearched."""
-    with watching(Cuts()) as cutting:
+    with watching(_CutCounter()) as cutting:
         result, work, _ = measure(start, pipeline)
-    counts, (cuts, first_move_cuts) = work.counts(), cutting.by_ply()
+    counts = work.counts()
+    cuts = sum((each.cuts for each in cutting.tallies), Counter[int]())
+    first_move_cuts = sum((each.first_move_cuts for each in cutting.tallies), Counter[int]())
     depth = _depth(result, work)
     tallies = {
         "built": (work.built, counts.built_by_ply),
@@ -177,7 +101,7 @@ def count_by_ply(start: object, pipeline: Pipeline) -> list[dict[str, Any]]:
         "first_move_cuts": (work.evaluated, first_move_cuts),
     }
 
-    def row(ply: int) -> dict[str, Any]:
+    def row(ply: int) -> Row:
         found = {
             name: each[ply] if is_known else None for name, (is_known, each) in tallies.items()
         }
@@ -187,7 +111,7 @@ def count_by_ply(start: object, pipeline: Pipeline) -> list[dict[str, Any]]:
     return [*map(row, range(1 + max([0, *counts.built_by_ply, *counts.visited_by_ply])))]
 
 
-def _row(start: object, pipeline: Pipeline, timed: bool) -> dict[str, Any]:
+def _row(start: object, pipeline: Pipeline, timed: bool) -> Row:
     result, work, seconds = measure(start, pipeline)
     return {
         "depth": _depth(result, work),
@@ -205,20 +129,89 @@ def _depth(result: Result, work: Counting) -> int | None:
     return next((depth for depth in depths if depth is not None), None)
 
 
-# --- The peak memory of a search, traced over its first boards.
+# Cuts
 
-FEWEST_BOARDS, MOST_BOARDS = 128, 20_000
-"""Tracing slows a search up to ten times, so between these it stops when its time is up."""
 
-CONVINCING = 4000
-"""Memory that grows for so many boards holds a tree or a table, and not just a long path."""
+class _CutCounter(Follower):
+    """An observer of the nodes that a search leaves with some of their children unsearched."""
+
+    def __init__(self) -> None:
+        self.tallies: list[_CutTally] = []
+
+    def following(self, search: Part, tree: GameTree) -> tuple[Part, GameTree]:
+        if layers_of(search) is None:
+            return search, self.following_by_hand(tree)
+        self.tallies.append(tally := _CutTally(move_lister(tree), is_our_loop=True))
+        root_ply = tree.value.ply
+        return search, wrapped(tree, lambda each: tally.watched(each, each.value.ply - root_ply))
+
+    def following_by_hand(self, tree: Tree[T]) -> Tree[T]:
+        self.tallies.append(tally := _CutTally(move_lister(tree), is_our_loop=False))
+        return tally.watched(tree, 0)
+
+    def retract(self) -> None:
+        self.tallies.pop()
+
+
+@define(eq=False)
+class _CutTally:
+    """The cuts of one search, by ply.
+
+    Alpha-beta's loop searches each child that it takes. Other code may list all the children
+    first, so there a child counts as searched once it is asked for its own children.
+    """
+
+    moves_of: MovesOf
+    is_our_loop: bool
+    cuts: Counter[int] = Factory(Counter)
+    first_move_cuts: Counter[int] = Factory(Counter)
+
+    def watched(
+        self, tree: Tree[T], ply: int, on_opening: Callable[[], None] | None = None
+    ) -> Tree[T]:
+        searched: set[int] = set()
+        width = cache(lambda: ilen(self.moves_of(tree)))
+
+        def tally(sign: int) -> None:
+            if 0 < len(searched) < width():
+                self.cuts[ply] += sign
+                self.first_move_cuts[ply] += sign * (len(searched) == 1)
+
+        def note(number: int) -> None:
+            """We cannot see a search stop, so each child counts as the last until another comes."""
+            tally(-1)
+            searched.add(number)
+            tally(+1)
+
+        def children() -> Iterator[Tree[T]]:
+            if on_opening:
+                on_opening()
+            for number, child in enumerate(tree.children()):
+                if not self.is_our_loop:
+                    yield self.watched(child, ply + 1, partial(note, number))
+                    continue
+                note(number)
+                yield child if child.children is no_children else self.watched(child, ply + 1)
+
+        return noting(tree, children)
+
+
+# Peak memory
+
+_FEWEST_BOARDS, _MOST_BOARDS = 128, 20_000
+"""Tracing memory slows a search up to tenfold, so between these it stops when its time is up."""
+
+_CONVINCING = 4000
+"""Memory that is still growing after this many boards holds a tree or a table, not just a path."""
 
 
 class _EnoughError(Exception):
     pass
 
 
-class _FirstBoards(Observer):
+class _MemorySampler(Observer):
+    """Samples the peak memory at each board, and stops the search once it has seen enough."""
+
     def __init__(self, seconds: float, must_grow: bool) -> None:
         self._deadline, self._must_grow = perf_counter() + seconds, must_grow
         self.traced = self.peak = 0
@@ -228,12 +221,12 @@ class _FirstBoards(Observer):
     def grows(self) -> bool:
         return self._must_grow or self.peak > 1.4 * self.earlier[1]
 
-    def on_board(self, node: Node[Any]) -> None:
+    def on_board(self, node: object) -> None:
         self.peak = tracemalloc.get_traced_memory()[1]  # not afterwards: a traceback takes more
-        if self.traced >= FEWEST_BOARDS and perf_counter() > self._deadline:
-            if self._must_grow or not self.grows or self.traced >= CONVINCING:
+        if self.traced >= _FEWEST_BOARDS and perf_counter() > self._deadline:
+            if self._must_grow or not self.grows or self.traced >= _CONVINCING:
                 raise _EnoughError
-        elif self.traced >= MOST_BOARDS:
+        elif self.traced >= _MOST_BOARDS:
             raise _EnoughError
         self.traced += 1
         if self.traced.bit_count() == 1:
@@ -245,12 +238,12 @@ def peak_memory(
 ) -> tuple[int, bool]:
     """The most bytes that `run` holds at once, and whether that is an estimate.
 
-    If it is cut short while its memory grows, that is taken to go on up to so many `boards`.
+    If tracing stops while the memory is still growing, the growth is extrapolated to `boards`.
     """
     gc.collect()  # also empties the free lists, whose reuse tracing cannot see
     tracemalloc.start()
     try:
-        with suppress(_EnoughError), watching(first := _FirstBoards(seconds, must_grow)):
+        with suppress(_EnoughError), watching(first := _MemorySampler(seconds, must_grow)):
             run()
             return tracemalloc.get_traced_memory()[1], False
     finally:

@@ -9,32 +9,42 @@ from itertools import islice
 from os import PathLike
 from pathlib import Path
 from textwrap import wrap
-from typing import Any
 
 from attrs import evolve
 from more_itertools import ilen
-from toolz import concat, groupby, last, unique, valmap
+from toolz import concat, groupby, unique, valmap
 
 from lazytree.errors import LimitError, require_count
-from lazytree.pictures.panels import SENTENCE, Panel, Room, Series, row_of, signs
-from lazytree.pictures.picture import DRAWN, SHOWN, Picture, encoded, form_of, pages, written
-from lazytree.pictures.sketch import Sketch, fate_of, sketch
-from lazytree.pictures.svg import Figure, document
+from lazytree.pictures.picture import DRAWN, SHOWN, Picture, encoded, form_of, pdf_of, written
+from lazytree.pictures.sketch import (
+    Extent,
+    Panel,
+    Series,
+    Sketch,
+    fate_of,
+    notes_on,
+    signs_in,
+    sketch,
+)
+from lazytree.pictures.svg import SENTENCE, Figure, document
 from lazytree.pictures.tikz import as_beamer
-from lazytree.search.result import Result
 from lazytree.storage.files import remove, write_atomically
 from lazytree.tracing.events import Cut
-from lazytree.tracing.knowledge import Place
-from lazytree.tracing.narration import conclusion, keys_for, narrate, rule_of
+from lazytree.tracing.knowledge import Place, replay
+from lazytree.tracing.narration import conclusion, key_of, narrate, rule_of
 from lazytree.tracing.trace import TRACE_LIMIT, Recording, record, require_searched
 from lazytree.wording import one_line
 
-MOST_STEPS = 400
-SO_FAR = {"best": "best line", "cut": "cut", "idle": "built, not searched", "ghost": "not built"}
+_MOST_STEPS = 400
+_SO_FAR = {"best": "best line", "cut": "cut", "idle": "built, not searched", "ghost": "not built"}
 
 
 def frames(
-    start: Any, *steps: Any, title: str | None = None, shown: int = SHOWN, limit: int = TRACE_LIMIT
+    start: object,
+    *steps: object,
+    title: str | None = None,
+    shown: int = SHOWN,
+    limit: int = TRACE_LIMIT,
 ) -> Frames:
     """A picture for each step of the search that `draw` would show, and one for its result.
 
@@ -61,7 +71,7 @@ class Frames(tuple[Picture, ...]):
         form, path = form or form_of(path, DRAWN), Path(path)
         documents = (document(picture.panels) for picture in self)
         if form in ("pdf", "tikz"):
-            content = pages(documents) if form == "pdf" else as_beamer(documents).encode()
+            content = pdf_of(documents) if form == "pdf" else as_beamer(documents).encode()
             write_atomically(path, content)
             return [path]
         files = [path.with_stem(f"{path.stem}-step-{n + 1:03}") for n in range(len(self))]
@@ -74,32 +84,29 @@ class Frames(tuple[Picture, ...]):
 
 
 def numbered_files(path: Path) -> list[Path]:
-    """Those that are named as this name's frames are."""
+    """The existing files that are named like the frames of `path`."""
     return sorted(path.parent.glob(f"{escape(path.stem)}-step-{'[0-9]' * 3}{escape(path.suffix)}"))
 
 
 def _is_a_frame(path: Path) -> bool:
-    """By its title, since a picture of the user's own may have such a name."""
+    """Look at the title inside, since the user's own picture may have a name like a frame's."""
     return bool(re.search(rb"step \d+ of \d+", path.read_bytes()))
 
 
 def frames_of(recording: Recording, title: str, shown: int) -> Frames:
     require_searched(recording.result)
     told = (moment for moment in narrate(recording.events) if moment.why)
-    if ilen(islice(told, MOST_STEPS + 1)) > MOST_STEPS:
+    if ilen(islice(told, _MOST_STEPS + 1)) > _MOST_STEPS:
         raise LimitError(
-            f"the search passes the limit of {MOST_STEPS} steps for frames: "
+            f"the search passes the limit of {_MOST_STEPS} steps for frames: "
             "make it shallower, or write a page that steps through it"
         )
     tops, sentences = zip(*_steps(recording, shown), strict=True)
     looks = list(unique(concat(tops), key=lambda node: (node.place, node.is_cut_off)))
-    # The key is the same for every search, so that it does not say whether a cut is coming.
-    meanings = signs([Panel("", "", tops[0])]) | SO_FAR
-    windows = ["(α, β): the window at this step"] if any(each.window for each in looks) else []
     series = Series(
-        rooms=valmap(_room, groupby(row_of, looks)),
-        signs=meanings,
-        notes=windows + keys_for("".join(each.value + each.window for each in looks)),
+        extents=valmap(_largest_extent, groupby(lambda node: node.row, looks)),
+        signs=signs_in(list(tops[0])) | _SO_FAR,  # so the key does not say if a cut is coming
+        notes=notes_on(looks, "at this step"),
         lines=max(len(wrap(sentence, SENTENCE)) for sentence in sentences),
     )
     return Frames(
@@ -110,55 +117,50 @@ def frames_of(recording: Recording, title: str, shown: int) -> Frames:
 
 def _steps(recording: Recording, shown: int) -> Iterator[tuple[Sketch, str]]:
     """The tree at each step, and the step's sentence."""
-    *_, final = narrate(recording.events)
-    result, root = recording.result, last(final.place.up_to_the_root())
-    line = result.line if isinstance(result, Result) else None
-    whole = sketch(recording.tree, shown, root, line)
-    if any(node.folded for node in whole):  # the folds would show where the search is not to go
+    whole = sketch(recording.tree, shown, replay(recording.events), recording.line)
+    if any(node.folded for node in whole):  # folds would give away where the search never goes
         raise LimitError(
             f"frames show the whole tree, and {shown:,} nodes do not hold this one: "
             "make it shallower, or show more nodes"
         )
+    by_path = {key_of(node.moves): node for node in whole}
     # A node changes only at its own steps, though what a leaf proves may reach the root at once.
-    seen = {node: Place() for node in whole}
+    seen: dict[Sketch, Place] = {}
     for moment in narrate(recording.events):
-        node, is_shown = _nearest(whole, moment.event.path)
-        if moment.event.kind == "visit" and not moment.event.path:  # `deepen` starts afresh
-            seen = {node: Place() for node in whole}
-        if is_shown:
-            seen[node] = _frozen(moment.place)
+        event, path = moment.event, key_of(moment.event.path)
+        if event.kind == "visit" and not path:  # `deepen` starts afresh
+            seen.clear()
+        if path in by_path:
+            seen[by_path[path]] = _snapshot(moment.place)
+        while path not in by_path:  # a node that is not shown is marked by its nearest ancestor
+            path = path[:-1]
         if moment.why:
-            rule = rule_of(moment.event, moment.place) if isinstance(moment.event, Cut) else ()
+            rule = rule_of(event, moment.place) if isinstance(event, Cut) else ()
             stated = f" Here {', and '.join(rule)}." if rule else ""
-            yield _as_seen(whole, seen, current=node), moment.why + stated
-    seen = {node: _frozen(node.place or Place()) for node in whole}
-    yield _as_seen(whole, seen, current=None), conclusion(result, recording.tree.value)
+            yield _as_seen(whole, seen, current=by_path[path]), moment.why + stated
+    seen = {node: _snapshot(node.place) for node in whole if node.place}
+    yield _as_seen(whole, seen, current=None), conclusion(recording.result, recording.tree.value)
 
 
-def _nearest(node: Sketch, path: tuple[Any, ...]) -> tuple[Sketch, bool]:
-    """The node at `path` if it is shown, and else the last on the way to it."""
-    for child in node.children if path else ():
-        if str(child.move) == str(path[0]):
-            return _nearest(child, path[1:])
-    return node, not path
-
-
-def _frozen(place: Place) -> Place:
-    """As it is now, with its present window where a picture looks for the first."""
+def _snapshot(place: Place) -> Place:
+    """A copy of the place as it is now. A frame shows the current window, not the one on entry."""
     return Place(now=evolve(place.now, entered=place.now.window))
 
 
-def _as_seen(
-    node: Sketch, seen: dict[Sketch, Place], current: Sketch | None, parent: Sketch | None = None
-) -> Sketch:
-    then = evolve(node, parent=parent, place=seen[node], fate=fate_of(seen[node]))
-    then.is_current, then.is_best = node is current, node.is_best and current is None
-    then.children = [_as_seen(child, seen, current, then) for child in node.children]
-    return then
+def _as_seen(whole: Sketch, seen: dict[Sketch, Place], current: Sketch | None) -> Sketch:
+    """A copy of the sketch as it is at one step. The best line shows only after the last step."""
+    copies: dict[Sketch | None, Sketch] = {}
+    for node in whole:
+        parent, place = copies.get(node.parent), seen.get(node) or Place()
+        copy = evolve(node, parent=parent, place=place, fate=fate_of(place), children=[])
+        copy.is_current, copy.is_best = node is current, node.is_best and current is None
+        copies[node] = copy
+        if parent:
+            parent.children.append(copy)
+    return copies[whole]
 
 
-def _room(nodes: list[Sketch]) -> Room:
-    """Enough for any of them, since a narrow place would show that its node is to be cut off."""
-    figures = list(map(Figure.of, nodes))
-    lefts, rights = zip(*(each.span for each in figures), strict=True)
-    return Room((min(lefts), max(rights)), max(each.height for each in figures))
+def _largest_extent(nodes: list[Sketch]) -> Extent:
+    """Room for any of the nodes, since a narrow gap would show that its node will be cut off."""
+    lefts, rights, heights = zip(*(Figure.of(node).extent for node in nodes), strict=True)
+    return Extent(min(lefts), max(rights), max(heights))

@@ -8,7 +8,7 @@ EDGE, GHOST, IDLE, BEST, CUT = "#5f6b78", "#6e7884", "#d9dee4", "#047857", "#c81
 CURRENT = "#fef3c7"
 DASHES = {"ghost": "4 4", "idle": "1.5 1.5"}
 
-SHAPES = {
+_SHAPES = {
     "max": ("#dbeafe", "#1d4ed8"),
     "min": ("#ffedd5", "#c2410c"),
     "chance": ("#ede9fe", "#6d28d9"),
@@ -17,15 +17,15 @@ SHAPES = {
 NAMES = {
     **{INK: "ink", FAINT: "faint", PAPER: "paper", CURRENT: "current"},
     **{EDGE: "edge", GHOST: "ghost", IDLE: "idle", BEST: "best", CUT: "cut"},
-    **{fill: f"{shape}fill" for shape, (fill, _) in SHAPES.items()},
-    **{stroke: f"{shape}line" for shape, (_, stroke) in SHAPES.items()},
+    **{fill: f"{shape}fill" for shape, (fill, _) in _SHAPES.items()},
+    **{stroke: f"{shape}line" for shape, (_, stroke) in _SHAPES.items()},
 }
 
 
 def fill_and_stroke(shape: str, fate: str) -> tuple[str, str]:
     if fate == "ghost":
         return PAPER, GHOST
-    return (IDLE, EDGE) if fate == "idle" else SHAPES.get(shape, (PAPER, INK))
+    return (IDLE, EDGE) if fate == "idle" else _SHAPES.get(shape, (PAPER, INK))
 
 
 def edge_colour(node: Sketch) -> str:

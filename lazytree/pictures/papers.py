@@ -14,9 +14,8 @@ from attrs import frozen
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.pictures import palette
-from lazytree.pictures.panels import Panel
-from lazytree.pictures.picture import DRAWN, SHOWN, encoded, pages, search_panel
-from lazytree.pictures.sketch import sketch
+from lazytree.pictures.picture import DRAWN, SHOWN, encoded, pdf_of, search_panel
+from lazytree.pictures.sketch import Panel, sketch
 from lazytree.pictures.svg import LINE, block_of, label, on_paper
 from lazytree.search.alphabeta import alphabeta
 from lazytree.states.written import from_nested
@@ -25,10 +24,10 @@ from lazytree.tracing.quizzes import Answers, Difficulty, answers, fair_trees, q
 from lazytree.tracing.trace import Recording, record
 from lazytree.wording import Element, one_line, tag
 
-TITLE, ANSWERS = "Alpha-beta search", "keys/answers.csv"
-LONGEST_TITLE, TITLE_LINE = 200, 56  # in letters
-A4, LETTER_LENGTH, MARGIN = (793.7, 1122.5), 1056, 52
-SMALLEST_UPRIGHT = 0.72
+TITLE, _ANSWERS = "Alpha-beta search", "keys/answers.csv"
+_LONGEST_TITLE, _TITLE_LINE = 200, 56  # in letters
+A4, _LETTER_LENGTH, _MARGIN = (793.7, 1122.5), 1056, 52
+_SMALLEST_UPRIGHT = 0.72
 """A tree that would have to shrink to less than this has its page turned on its side."""
 
 
@@ -50,19 +49,19 @@ def fair_papers(
     >>> len(papers.trees), papers.difficulty.evaluated < 9, papers.patterns > 1
     (3, True, True)
     """
-    if len(title) > LONGEST_TITLE:
-        raise LimitError(f"a title may have {LONGEST_TITLE} characters, and this has {len(title)}")
+    if len(title) > _LONGEST_TITLE:
+        raise LimitError(f"a title may have {_LONGEST_TITLE} characters, and this has {len(title)}")
     seed = randbelow(10**9) if seed is None else seed
     trees, difficulty, patterns = fair_trees(count, shape_of(depth, branching), seed)
     searches = tuple(record(tree, [from_nested, alphabeta()]) for tree in trees)
     return Papers(
-        one_line(title, LONGEST_TITLE), seed, tuple(trees), difficulty, patterns, searches
+        one_line(title, _LONGEST_TITLE), seed, tuple(trees), difficulty, patterns, searches
     )
 
 
 @frozen(repr=False)
 class Papers:
-    """What `fair_papers` gives. The `trees` are typed, and have so many `patterns` of cuts."""
+    """What `fair_papers` gives: the `trees` as text, and how many `patterns` of cuts they have."""
 
     title: str
     seed: int
@@ -72,7 +71,7 @@ class Papers:
     _searches: tuple[Recording, ...]
 
     def csv(self) -> str:
-        """The answers. Names and brackets keep a spreadsheet from seeing a date in any cell."""
+        """The answers as CSV. Names and brackets stop a spreadsheet reading a cell as a date."""
         writer = csv.writer(text := StringIO(), lineterminator="\n")
         writer.writerow(
             ["paper", "value", "best_move", "leaves_evaluated", "cut_off", "tree", "seed"]
@@ -103,18 +102,18 @@ class Papers:
             make_folder(Path(folder, kind))
         for stale in others:
             remove(stale)
-        write_atomically(Path(folder, ANSWERS), self.csv().encode())
+        write_atomically(Path(folder, _ANSWERS), self.csv().encode())
         for kind in "paper", "key":
             home, documents = Path(folder, f"{kind}s"), self._pages(is_key=kind == "key")
             if form == "pdf":
-                write_atomically(home / f"{kind}s.pdf", pages(documents))
+                write_atomically(home / f"{kind}s.pdf", pdf_of(documents))
                 continue
             for number, page in enumerate(documents, start=1):
                 write_atomically(home / f"{kind}-{number:03}{suffixes[form]}", encoded(page, form))
 
     def _continues(self, folder: str | PathLike[str]) -> bool:
         """Whether the answers there are those of these papers, or of the first of them."""
-        sheet = Path(folder, ANSWERS)
+        sheet = Path(folder, _ANSWERS)
         return sheet.is_file() and self.csv().encode().startswith(sheet.read_bytes() or b"?")
 
     def _pages(self, is_key: bool) -> Iterator[Element]:
@@ -130,30 +129,30 @@ class Papers:
 
 
 def saved_files(folder: Path) -> list[Path]:
-    """Those that are named as `save` names them."""
+    """The files in the folder that have names such as `Papers.save` writes."""
     numbered = (f"{kind}s/{kind}-{'[0-9]' * 3}{end}" for kind in ("paper", "key") for end in DRAWN)
-    names = ANSWERS, "papers/papers.pdf", "keys/keys.pdf", *numbered
+    names = _ANSWERS, "papers/papers.pdf", "keys/keys.pdf", *numbered
     return [path for name in names for path in sorted(folder.glob(name))]
 
 
 def _page(title: str, heading: str, panel: Panel, key: Answers | None) -> Element:
-    """A4, with margins so wide that it also prints on Letter."""
+    """An A4 page, with margins wide enough that it also prints on Letter paper."""
     tree = block_of([panel])
-    is_upright = not key and (A4[0] - 2 * MARGIN) / tree.width >= SMALLEST_UPRIGHT
+    is_upright = not key and (A4[0] - 2 * _MARGIN) / tree.width >= _SMALLEST_UPRIGHT
     width, height = A4 if is_upright else A4[::-1]
-    right, bottom = (min(each, LETTER_LENGTH) - MARGIN for each in (width, height))
+    right, bottom = (min(each, _LETTER_LENGTH) - _MARGIN for each in (width, height))
     spacing = 72 if is_upright else 50
     asked = _questions(panel, key, right, spacing)
-    lines = wrap(title, TITLE_LINE) or [""]
-    under = MARGIN + 6 + 24 * len(lines)  # the line of the heading and the name
+    lines = wrap(title, _TITLE_LINE) or [""]
+    under = _MARGIN + 6 + 24 * len(lines)  # the line of the heading and the name
     top, below = under + 26, 3 * spacing + 1.5 * LINE
-    scale = min(1, (right - MARGIN) / tree.width, (bottom - top - below - LINE) / tree.height)
-    placed = f"translate({(MARGIN + right - scale * tree.width) / 2:.1f} {top}) scale({scale:.3f})"
+    scale = min(1, (right - _MARGIN) / tree.width, (bottom - top - below - LINE) / tree.height)
+    placed = f"translate({(_MARGIN + right - scale * tree.width) / 2:.1f} {top}) scale({scale:.3f})"
     name = [] if key else [label("Name", right - 330, under), _rule(right - 280, under + 7, right)]
     bold = {"font_size": 18, "font_weight": "bold"}
     content = [
-        *(label(line, MARGIN, MARGIN + 2 + 24 * row, **bold) for row, line in enumerate(lines)),
-        label(heading, MARGIN, under, font_size=16),
+        *(label(line, _MARGIN, _MARGIN + 2 + 24 * row, **bold) for row, line in enumerate(lines)),
+        label(heading, _MARGIN, under, font_size=16),
         *name,
         tag("g", *asked, transform=f"translate(0 {top + scale * tree.height + 1.5 * LINE:.1f})"),
     ]
@@ -162,16 +161,16 @@ def _page(title: str, heading: str, panel: Panel, key: Answers | None) -> Elemen
 
 
 def _questions(panel: Panel, key: Answers | None, right: float, spacing: int) -> Iterator[Element]:
-    """Under each is its answer, or a line to write it on."""
+    """The questions, each above its answer or a line to write the answer on."""
     rubric, *asked = questions(panel.top.tree.value)
-    yield label(rubric, MARGIN, 0, font_size=13)
+    yield label(rubric, _MARGIN, 0, font_size=13)
     for row, question in enumerate(asked):
         y = 30 + row * spacing
-        yield label(question, MARGIN, y)
+        yield label(question, _MARGIN, y)
         if key:
-            yield label(key.lines()[row - 3][3:], MARGIN + 18, y + LINE, font_weight="bold")
+            yield label(key.texts()[row], _MARGIN + 18, y + LINE, font_weight="bold")
         else:
-            yield _rule(MARGIN + 18, y + spacing - 20, right)
+            yield _rule(_MARGIN + 18, y + spacing - 20, right)
 
 
 def _rule(left: float, y: float, right: float) -> Element:

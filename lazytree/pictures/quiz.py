@@ -1,4 +1,4 @@
-"""A quiz as plain data: the bare tree, and under each convention the answers and their reasons."""
+"""A quiz page that marks itself: the bare tree, and an answer key for each convention."""
 
 from base64 import b64encode
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from attrs import frozen
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.game import MAX, game_tree
 from lazytree.node import Node
-from lazytree.pictures.pages import Page, as_json, assembled, drawing, player_data
+from lazytree.pictures.pages import Page, as_json, assemble, drawing, player_data
 from lazytree.pictures.sketch import DEEPEST_UNSEARCHED, WIDEST, Sketch, sketch
 from lazytree.pictures.svg import LETTER
 from lazytree.search.alphabeta import alphabeta
@@ -24,29 +24,29 @@ from lazytree.tracing.narration import in_full, node_name, number_text
 from lazytree.tracing.trace import record
 from lazytree.tree import Tree, depth_first
 
-MOST_NODES = 400
+_MOST_NODES = 400
 
 
-class Convention(NamedTuple):
-    """How a course writes alpha-beta. A node `fails` soft, hard, or hard on its player's side."""
+class _Convention(NamedTuple):
+    """One way to write alpha-beta. It `fails` "half" if MAX returns alpha and MIN returns beta."""
 
     name: str
     ties_cut: bool
     fails: Literal["soft", "hard", "half"]
 
 
-# Failing hard makes a tie of every bound, so the last two cut less even where no leaves are equal.
-CONVENTIONS = [
-    Convention("fail-soft, with a cut at α ≥ β", True, "soft"),
-    Convention("fail-soft, with a cut only at α > β", False, "soft"),
-    Convention("fail-hard, with a cut at α ≥ β", True, "hard"),
-    Convention("MAX returns α and MIN returns β, with a cut at α ≥ β", True, "half"),
-    Convention("fail-hard, with a cut only at α > β", False, "hard"),
-    Convention("MAX returns α and MIN returns β, with a cut only at α > β", False, "half"),
+# A clamped value ties with its bound, so the last two cut less even where no leaves are equal.
+_CONVENTIONS = [
+    _Convention("fail-soft, with a cut at α ≥ β", True, "soft"),
+    _Convention("fail-soft, with a cut only at α > β", False, "soft"),
+    _Convention("fail-hard, with a cut at α ≥ β", True, "hard"),
+    _Convention("MAX returns α and MIN returns β, with a cut at α ≥ β", True, "half"),
+    _Convention("fail-hard, with a cut only at α > β", False, "hard"),
+    _Convention("MAX returns α and MIN returns β, with a cut only at α > β", False, "half"),
 ]
 
 
-class Call(NamedTuple):
+class _Call(NamedTuple):
     """A node's window on entry, and the value that it returns."""
 
     alpha: float
@@ -54,38 +54,52 @@ class Call(NamedTuple):
     value: float
 
 
-Calls = dict[tuple[int, ...], Call]
-Answers = Iterator[tuple[Sketch, str, dict[str, Any]]]
+_Calls = dict[tuple[int, ...], _Call]
+_Answers = Iterator[tuple[Sketch, str, dict[str, object]]]
 """A node, what is asked of it, and the `right` answers, `why`, and the likely `slips`."""
 
 
-def quiz_data(root: Nested) -> dict[str, Any]:
+def quiz_page(tree: object, *, title: str | None = None) -> Page:
+    """An exercise in alpha-beta, on a tree of nested lists or typed text, that marks itself.
+
+    The student prunes branches, enters windows and values, and is told which are wrong and why.
+    The page can then step through the solution.
+
+    >>> "<h1>Week 3</h1>" in quiz_page("A(B(3, 12), C(2, 4))", title="Week 3").html()
+    True
+    """
+    root = in_full(tree if isinstance(tree, Nested) else read_nested(tree))
+    fields = {"quiz": _quiz_data(root), **player_data(record(root, [game_tree, alphabeta()]))}
+    sealed = b64encode(as_json(fields).encode()).decode()  # so the source shows no answer
+    return assemble("Alpha-beta pruning" if title is None else title, sealed, has_a_quiz=True)
+
+
+def _quiz_data(root: Nested) -> dict[str, object]:
     """The tree is drawn from no search at all, so nothing in it can give an answer away."""
     _require_a_quiz(root)
-    top = sketch(game_tree(root), MOST_NODES)
+    top = sketch(game_tree(root), _MOST_NODES)
     numbers = {node: number for number, node in enumerate(top)}
     letters = min(max(2, *(len(_given(node)) for node in top)), 8)  # a longer answer shrinks
     values = {shape: {"0" * (letters + 1)} for shape in ("max", "min")}
-    tree = drawing(top, values, (2 * letters + 2) * LETTER + 6, {}, _given)
-    for node, fields in zip(top, tree["nodes"], strict=True):
-        fields["name"] = _name(node)
+    window_width = (2 * letters + 2) * LETTER + 6
+    tree = drawing(top, values, window_width, {}, _given, lambda node: {"name": _name(node)})
 
-    def key(convention: Convention) -> dict[str, Any]:
-        calls: Calls = {}
+    def key(convention: _Convention) -> dict[str, object]:
+        calls: _Calls = {}
         alphabeta(layers=[_following(convention, calls)])(game_tree(root))
-        found = _Examiner(convention, calls).answers(top, {})
+        found = _AnswerKey(convention, calls).answers(top, {})
         answers = {f"{numbers[node]}.{asked}": answer for node, asked, answer in found}
         return {"convention": convention.name, "answers": answers}
 
-    return tree | {"keys": [key(convention) for convention in CONVENTIONS]}
+    return tree | {"keys": [key(convention) for convention in _CONVENTIONS]}
 
 
 def _require_a_quiz(root: Nested) -> None:
-    states = [node.state for node in islice(depth_first(game_tree(root)), MOST_NODES + 1)]
+    states = [node.state for node in islice(depth_first(game_tree(root)), _MOST_NODES + 1)]
     widest = max(len(state.moves()) for state in states)
-    if len(states) > MOST_NODES or widest > WIDEST or root.plies_left > DEEPEST_UNSEARCHED:
+    if len(states) > _MOST_NODES or widest > WIDEST or root.plies_left > DEEPEST_UNSEARCHED:
         raise LimitError(
-            f"the tree passes the limit for a quiz page, which is {MOST_NODES} nodes, "
+            f"the tree passes the limit for a quiz page, which is {_MOST_NODES} nodes, "
             f"{DEEPEST_UNSEARCHED} plies, and {WIDEST} children to a node"
         )
     if not root.moves():
@@ -97,7 +111,7 @@ def _require_a_quiz(root: Nested) -> None:
 
 
 @layer
-def _following(step: Step, convention: Convention, calls: Calls) -> Step:
+def _following(step: Step, convention: _Convention, calls: _Calls) -> Step:
     """Make alpha-beta follow a convention, and note each of its calls."""
 
     def followed(search: Search, tree: Tree[Node[Any]], alpha: Score, beta: Score) -> Found:
@@ -109,20 +123,20 @@ def _following(step: Step, convention: Convention, calls: Calls) -> Step:
             reached = min(max(reached, alpha), beta)
         if state.moves() and convention.fails == "half":
             reached = max(reached, alpha) if state.turn is MAX else min(reached, beta)
-        calls[state.path] = Call(plain(alpha), plain(beta), plain(reached))
+        calls[state.path] = _Call(plain(alpha), plain(beta), plain(reached))
         return reached, line
 
     return followed
 
 
 @frozen
-class _Examiner:
-    """It explains the calls of one search."""
+class _AnswerKey:
+    """The right answers, and the reasons for them, from the calls of one search."""
 
-    convention: Convention
-    calls: Calls
+    convention: _Convention
+    calls: _Calls
 
-    def answers(self, node: Sketch, origins: dict[str, str]) -> Answers:
+    def answers(self, node: Sketch, origins: dict[str, str]) -> _Answers:
         """All that is asked from this node down. `origins` says who has set alpha and beta."""
         call, is_max = self.calls[node.subject.path], node.shape == "max"
         searched = [child for child in node.children if child.subject.path in self.calls]
@@ -165,7 +179,7 @@ class _Examiner:
         tie = ", and a tie cuts" if alpha == beta else ""
         return f"α = {number_text(alpha)} {sign} β = {number_text(beta)}{tie}"
 
-    def _returned(self, node: Sketch, call: Call, values: list[float]) -> dict[str, Any]:
+    def _returned(self, node: Sketch, call: _Call, values: list[float]) -> dict[str, object]:
         is_max, value = node.shape == "max", number_text(call.value)
         best, worst = (max(values), min(values)) if is_max else (min(values), max(values))
         *others, last = map(number_text, values)
@@ -190,7 +204,7 @@ class _Examiner:
 
 def _on_entry(
     node: Sketch, side: str, bound: float, later: float, origin: str | None
-) -> dict[str, Any]:
+) -> dict[str, object]:
     letter, player = ("α", "MAX") if side == "alpha" else ("β", "MIN")
     if origin:
         reason = f"{origin}, and {letter} is passed down from there"
@@ -211,28 +225,9 @@ def _given(node: Sketch) -> str:
 
 
 def _name(node: Sketch) -> str:
-    return node_name(_moves(node), node.tree.value)
+    return node_name(node.moves, node.tree.value)
 
 
 def _the(node: Sketch) -> str:
     kind = "node" if node.children else "leaf"
     return "the root" if (name := _name(node)) == "root" else f"{kind} {name}"
-
-
-def _moves(node: Sketch) -> tuple[int, ...]:
-    return (*_moves(node.parent), node.move) if node.parent else ()
-
-
-def quiz_page(tree: Any, *, title: str | None = None) -> Page:
-    """An exercise in alpha-beta, on a tree of nested lists or typed text, that marks itself.
-
-    The student prunes branches, enters windows and values, and is told which are wrong and why.
-    The page can then step through the solution.
-
-    >>> "<h1>Week 3</h1>" in quiz_page("A(B(3, 12), C(2, 4))", title="Week 3").html()
-    True
-    """
-    root = in_full(tree if isinstance(tree, Nested) else read_nested(tree))
-    fields = {"quiz": quiz_data(root)} | player_data(record(root, [game_tree, alphabeta()]))
-    sealed = b64encode(as_json(fields).encode()).decode()  # against a glance at the source
-    return assembled("Alpha-beta pruning" if title is None else title, sealed, has_a_quiz=True)

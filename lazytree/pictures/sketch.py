@@ -1,28 +1,33 @@
-"""The finite part of a tree that a picture shows, with what a search did at each node."""
+"""What a picture shows: a finite part of a tree, what a search did at each node, and a key.
+
+Only `sketch` reads the lazy tree. Every format is then written by a loop over the sketch.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from heapq import heappop, heappush
 from itertools import count, islice
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from attrs import define, field
-from more_itertools import ilen
+from attrs import define, field, frozen
 from toolz import dissoc
 
-from lazytree.game import CHANCE
+from lazytree.game import CHANCE, MAX, MIN
 from lazytree.node import Node
 from lazytree.protocols import has_chance
 from lazytree.states.diagram import Diagram, diagram_of
 from lazytree.states.outcomes import chance_of
+from lazytree.tracing.events import Moves
 from lazytree.tracing.knowledge import Place
 from lazytree.tracing.narration import (
     is_textbook,
     is_written,
+    keys_for,
     move_text,
     number_text,
+    player_text,
     short_interval,
     window_text,
 )
@@ -33,15 +38,18 @@ from lazytree.wording import clipped, one_line, printable
 
 WIDEST = 40
 """A node with more unsearched children than this shows only the first few."""
-FEW = 5
+_FEW = 5
 
-SMALL_BOARD, SMALL_DIAGRAM = 10, 14
+_SMALL_BOARD, _SMALL_DIAGRAM = 10, 14
 
 DEEPEST_UNSEARCHED = 12
 """The values of an infinite tree may double in size at every ply."""
 
 Fate = Literal["drawn", "searched", "idle", "ghost"]
-"""Part of a picture with no search; visited; built but never visited; never built."""
+"""A node is `searched` if it was visited, `idle` if it was only built, and else a `ghost`.
+
+In a picture of a tree with no search, every node is `drawn`.
+"""
 
 
 @define(eq=False)
@@ -49,14 +57,14 @@ class Sketch:
     """One node of a picture. It is `folded` if it has children that are not shown."""
 
     tree: Tree[Any]
-    move: Any = None
+    move: object = None
     parent: Sketch | None = None
-    place: Place | None = None  # None where no event named it
+    place: Place | None = None  # None if no event named it
     fate: Fate = "drawn"
     is_best: bool = False
     folded: bool = False
     children: list[Sketch] = field(factory=list)
-    is_current: bool = False  # in a frame
+    is_current: bool = False  # a frame's sentence is about this node
 
     def __iter__(self) -> Iterator[Sketch]:
         """This node and all below it, depth first."""
@@ -64,9 +72,23 @@ class Sketch:
         for child in self.children:
             yield from child
 
+    @cached_property
+    def path(self) -> tuple[Sketch, ...]:
+        """The nodes on the way here, from a child of the root down to this one."""
+        return (*self.parent.path, self) if self.parent else ()
+
+    @property
+    def moves(self) -> Moves:
+        return tuple(node.move for node in self.path)
+
     @property
     def depth(self) -> int:
-        return self.parent.depth + 1 if self.parent else 0
+        return len(self.path)
+
+    @property
+    def row(self) -> tuple[int, bool]:
+        """In a series of frames, all the nodes that agree in this have the same room."""
+        return self.depth, self.shape == "leaf"
 
     @property
     def in_game(self) -> bool:
@@ -79,7 +101,7 @@ class Sketch:
 
     @property
     def shape(self) -> str:
-        """`max`, `min` or `chance`; `leaf` at the end of a line, and outside a game."""
+        """`max`, `min`, `chance` or `leaf`. Outside a game, every node has a leaf's shape."""
         is_inner = self.in_game and (self.children or self.folded)
         return str(self.subject.turn).lower() if is_inner else "leaf"
 
@@ -102,7 +124,7 @@ class Sketch:
 
     @property
     def needed_edge(self) -> str:
-        """The `edge`, unless it is only the number of a node whose name says which it is."""
+        """The `edge`, unless the node's own name makes the number of its move unnecessary."""
         is_named = self.name and self.name == self.subject.label
         is_chosen = self.parent and self.parent.shape != "chance"
         return "" if is_named and is_chosen else self.edge
@@ -145,7 +167,7 @@ class Sketch:
 
     @property
     def small_diagram(self) -> Diagram | None:
-        return self.diagram if self.diagram and max(self.diagram.size) <= SMALL_DIAGRAM else None
+        return self.diagram if self.diagram and max(self.diagram.size) <= _SMALL_DIAGRAM else None
 
     @property
     def small_text(self) -> list[str]:
@@ -160,14 +182,14 @@ class Sketch:
 
 
 def sketch(
-    tree: Tree[Any],
+    tree: Tree[object],
     shown: int,
     root: Place | None = None,
-    line: tuple[Any, ...] | None = None,
+    line: Moves = (),
     *,
     all_searched: bool = False,
 ) -> Sketch:
-    """At most `shown` nodes of `tree`: the best `line`, what was searched, then the rest, by depth.
+    """Choose at most `shown` nodes: the best `line` first, then what was searched, then the rest.
 
     With `all_searched`, every node that the search visited is there, whatever `shown` says.
     """
@@ -176,13 +198,13 @@ def sketch(
     waiting = [((False, False, 0, next(arrivals)), top)]
     while waiting:
         (_, unsearched, depth, _), node = heappop(waiting)
-        best_move = [str(move) for move in (line or ())[depth : depth + 1] if node.is_best]
+        best_move = [str(move) for move in line[depth : depth + 1] if node.is_best]
         if all_searched and not unsearched:
             _unfold(node, best_move, room=None)
         elif room > 0 and not (unsearched and depth >= DEEPEST_UNSEARCHED):
             _unfold(node, best_move, room)
         else:
-            node.folded = ilen(islice(node.tree.children(), 1)) > 0
+            node.folded = next(node.tree.children(), None) is not None
         room -= len(node.children)
         for child in node.children:
             is_unsearched = not (child.place and child.place.ever_visited)
@@ -192,7 +214,7 @@ def sketch(
 
 
 def _unfold(node: Sketch, best_move: list[str], room: int | None) -> None:
-    """Give a node all its children or none; but the root and the best line take what fits."""
+    """Give a node all its children or none. The root and the best line take as many as fit."""
     children, is_cut_short = _children(node)
     for child in children:
         child.is_best = str(child.move) in best_move
@@ -205,7 +227,7 @@ def _unfold(node: Sketch, best_move: list[str], room: int | None) -> None:
 
 
 def _children(node: Sketch) -> tuple[list[Sketch], bool]:
-    """The searched children in their order, then the others; and whether there are more."""
+    """The searched children in order, followed by the others, and whether any are left out."""
     places = node.place.children if node.place else {}
     visited = {name: place for name, place in places.items() if place.ever_visited}
     offered = list(islice(branches(node.tree), len(visited) + WIDEST + 1))
@@ -215,15 +237,15 @@ def _children(node: Sketch) -> tuple[list[Sketch], bool]:
     others = [(move, subtree) for move, subtree in offered if str(move) not in visited]
     has_more = len(others) > WIDEST
 
-    def child(move: Any, subtree: Tree[Any]) -> Sketch:
+    def child(move: object, subtree: Tree[object]) -> Sketch:
         place = places.get(str(move))
         if place and not (node.in_game or place.ever_visited) and isinstance(place.node, Node):
-            place = None  # a board from before an `fmap`, whose move only reads like this value
+            place = None  # that is a board from before an `fmap`, whose move reads like this value
         return Sketch(
             subtree, move, node, place, "drawn" if node.fate == "drawn" else fate_of(place)
         )
 
-    return [child(*each) for each in searched + others[: FEW if has_more else None]], has_more
+    return [child(*each) for each in searched + others[: _FEW if has_more else None]], has_more
 
 
 def fate_of(place: Place | None) -> Fate:
@@ -233,4 +255,77 @@ def fate_of(place: Place | None) -> Fate:
 
 
 def _fitted(lines: list[str]) -> list[str]:
-    return [clipped(line, 20) for line in lines[:SMALL_BOARD]]
+    return [clipped(line, 20) for line in lines[:_SMALL_BOARD]]
+
+
+# Captions and the key
+
+_MEANINGS = {
+    "max": "MAX",
+    "min": "MIN",
+    "chance": "chance",
+    "best": "best line",
+    "cut": "cut",
+    "idle": "built, never searched",
+    "ghost": "never built",
+    "folded": "more, not shown",
+}
+
+
+class Extent(NamedTuple):
+    """How far a node reaches to each side of its position, and below it."""
+
+    left: float
+    right: float
+    height: float
+
+
+class Series(NamedTuple):
+    """What all the frames of a search share, so that nothing moves from one to the next."""
+
+    extents: Mapping[tuple[int, bool], Extent]  # by `Sketch.row`
+    signs: dict[str, str]
+    notes: list[str]
+    lines: int  # in the longest sentence
+
+
+@frozen
+class Panel:
+    """One tree of a picture, with its captions."""
+
+    title: str
+    summary: str
+    top: Sketch
+    series: Series | None = None
+    sentence: str = ""
+
+
+def key_to(panels: Sequence[Panel]) -> tuple[dict[str, str], list[str]]:
+    """The meanings of the signs that the panels use, and the notes that their labels need."""
+    if series := panels[0].series:
+        return series.signs, series.notes
+    nodes = [node for panel in panels for node in panel.top]
+    return signs_in(nodes), notes_on(nodes, "on entry")
+
+
+def signs_in(nodes: Sequence[Sketch]) -> dict[str, str]:
+    used: set[str] = set()
+    for node in nodes:
+        flags = {"best": node.is_best, "cut": node.is_cut_off, "folded": node.folded}
+        used |= {node.shape, node.fate, *filter(flags.get, flags)}
+    meanings = _MEANINGS | players(nodes[0])
+    return {sign: meaning for sign, meaning in meanings.items() if sign in used}
+
+
+def notes_on(nodes: Sequence[Sketch], when: str) -> list[str]:
+    windows = [f"(α, β): the window {when}"] if any(node.window for node in nodes) else []
+    return windows + keys_for("".join(node.value + node.window for node in nodes))
+
+
+def players(top: Sketch) -> dict[str, str]:
+    """What the two triangles stand for, with the game's own names if it has them."""
+    names = {side: player_text(top.subject, side) for side in (MAX, MIN)}
+    return {
+        side.name.lower(): name if name == side.name else f"{side} ({name})"
+        for side, name in names.items()
+    }

@@ -1,7 +1,7 @@
-"""A picture as SVG: its nodes, and its panels side by side above a key."""
+"""A picture as SVG: its panels side by side above a key."""
 
-from collections.abc import Iterator, Sequence
-from itertools import accumulate
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate, zip_longest
 from math import inf
 from textwrap import wrap
 from typing import NamedTuple
@@ -12,163 +12,22 @@ from more_itertools import intersperse
 from toolz import groupby
 
 from lazytree.pictures import palette
-from lazytree.pictures.panels import (
-    SENTENCE,
-    Panel,
-    Room,
-    Series,
-    Span,
-    layout,
-    notes,
-    row_of,
-    signs,
-)
-from lazytree.pictures.sketch import Sketch
+from lazytree.pictures.sketch import Extent, Panel, Series, Sketch, key_to
 from lazytree.pictures.tikz import Point
 from lazytree.states.diagram import CELL, Diagram, layers
 from lazytree.wording import MONO, SANS, Element, svg_document, tag
 
-# --- One node in SVG: its board if that is small, and under it a shape that holds its value.
-
-GAP = 8
-WIDE_LETTERS = "W@…≤≥−∞"
-LETTER, SMALL_LETTER, MONO_LETTER, MONO_LINE = 8.6, 6.6, 7.3, 14
-
-
-@frozen
-class Figure:
-    """A node, measured. It hangs from its origin."""
-
-    node: Sketch
-    board: Element | None
-    board_size: tuple[float, float]
-    shape_size: tuple[float, float]
-
-    @classmethod
-    def of(cls, node: Sketch) -> "Figure":
-        board, size = _board(node)
-        has_shape = node.in_game and (node.value or node.shape != "leaf" or board is None)
-        return cls(node, board, size, shape_size(node.shape, node.value) if has_shape else (0, 0))
-
-    @property
-    def height(self) -> float:
-        return self._shape_top + self.shape_size[1] if self.shape_size[1] else self.board_size[1]
-
-    @property
-    def span(self) -> Span:
-        widest = max(self.board_size[0], self.shape_size[0], len(self.node.edge) * SMALL_LETTER)
-        window = self._window_left + len(self.node.window) * SMALL_LETTER
-        name = text_width(self.node.name)
-        if self.node.shape == "leaf":
-            widest, name = max(widest, name), 0
-        left = max(widest / 2, self._window_left + name + GAP / 2 if name else 0)
-        return -left - GAP / 2, max(widest / 2, window) + GAP / 2
-
-    def element(self, x: float, y: float) -> Element:
-        node, (width, height) = self.node, self.shape_size
-        parts = [tag("title", " / ".join(node.lines))] if node.lines else []
-        parts += [] if self.board is None else [self.board]
-        middle = self._shape_top + height * {"max": 0.7, "min": 0.32}.get(node.shape, 0.5)
-        if height:
-            is_searched = node.fate in ("drawn", "searched")
-            parts += [
-                outline(node.shape, node.fate, width, height, self._shape_top),
-                label(node.value, 0, middle, fill=palette.INK if is_searched else palette.FAINT),
-            ]
-        beside = self._shape_top + height * (0.25 if node.shape == "max" else 0.75)
-        if node.name and node.shape == "leaf":
-            parts += [label(node.name, 0, self.height + 11)]
-        elif node.name:
-            parts += [label(node.name, -self._window_left, beside, text_anchor="end")]
-        if node.window:
-            parts += [small_label(node.window, self._window_left, beside, text_anchor="start")]
-        if node.folded:
-            aside = 24 if node.children else 0  # clear of the edges
-            parts += [label("…", aside, self.height - aside / 4 + 5, fill=palette.FAINT)]
-        return tag("g", *parts, transform=f"translate({x:.1f} {y:.1f})", class_=node.fate)
-
-    def halo(self, x: float, y: float) -> Element:
-        """It marks the node that a frame's sentence is about."""
-        (left, right), below = self.span, 18 * (self.node.shape == "leaf" and bool(self.node.name))
-        box = {"x": x + left, "y": y - 3, "width": right - left, "height": self.height + below + 7}
-        look = {"fill": palette.CURRENT, "stroke": palette.INK, "stroke_width": 2}
-        return tag("rect", **box, rx=7, **look, data_kind="current node")
-
-    @property
-    def _shape_top(self) -> float:
-        return 0 if self.board is None else self.board_size[1] + 3
-
-    @property
-    def _window_left(self) -> float:
-        return self.shape_size[0] / (2 if self.node.shape == "chance" and self.node.name else 4) + 5
-
-
-def text_width(text: str) -> float:
-    """Roughly, and never too little, at the usual size."""
-    wide = sum(each.isupper() or each in "mw%&@#" for each in text) / 3
-    return (len(text) + wide + sum(east_asian_width(each) in "WF" for each in text)) * LETTER
-
-
-def shape_size(shape: str, text: str) -> tuple[float, float]:
-    letters = (len(text) + sum(map(text.count, WIDE_LETTERS)) / 2) * LETTER
-    if shape in ("max", "min"):
-        return max(46, 1.55 * letters + 12), 40
-    return (max(34, letters + 16), 34) if shape == "chance" else (max(26, letters + 10), 24)
-
-
-def board_size(diagram: Diagram) -> tuple[float, float]:
-    columns, rows = diagram.size
-    cell = min(12, 56 // max(columns, rows))
-    return columns * cell, rows * cell
-
-
-def outline(shape: str, fate: str, width: float, height: float, top: float = 0) -> Element:
-    fill, stroke = palette.fill_and_stroke(shape, fate)
-    dashes, kind = palette.DASHES.get(fate), fate if fate in palette.DASHES else shape
-    line = {"stroke": stroke, "stroke_width": 1.1 if fate == "ghost" else 1.5}
-    style = {"fill": fill, **line, "stroke_dasharray": dashes, "data_kind": f"{kind} node"}
-    if shape in ("max", "min"):
-        tip, base = (top, top + height) if shape == "max" else (top + height, top)
-        corners = f"0,{tip:g} {width / 2:g},{base:g} {-width / 2:g},{base:g}"
-        return tag("polygon", points=corners, stroke_linejoin="round", **style)
-    rounding = height / 2 if shape == "chance" else 4
-    return tag("rect", x=-width / 2, y=top, width=width, height=height, rx=rounding, **style)
-
-
-def label(text: str, x: float, y: float, **style: object) -> Element:
-    return tag("text", text, x=x, y=y, dy=".35em", **style)
-
-
-def small_label(text: str, x: float, y: float, **style: object) -> Element:
-    return label(text, x, y, font_size=11, fill=palette.FAINT, **style)
-
-
-def _board(node: Sketch) -> tuple[Element | None, tuple[float, float]]:
-    if diagram := node.small_diagram:
-        width, height = board_size(diagram)
-        opacity = {"ghost": 0.33, "idle": 0.6}.get(node.fate)
-        placed = f"translate({-width / 2:g} 0) scale({width / diagram.size[0] / CELL:.3f})"
-        inside = [tag("g", *layers(diagram), transform=placed, opacity=opacity)]
-    elif lines := node.small_text:
-        width, height = max(map(len, lines)) * MONO_LETTER + 12, len(lines) * MONO_LINE + 8
-        colour = palette.FAINT if node.fate == "ghost" else palette.INK
-        style = {"font_family": MONO, "font_size": 12, "text_anchor": "start", "fill": colour}
-        inside = [
-            label(line, 6 - width / 2, 11 + row * MONO_LINE, style="white-space:pre", **style)
-            for row, line in enumerate(lines)
-        ]
-    else:
-        return None, (0, 0)
-    frame = outline("leaf", node.fate, width + 2, height + 2, top=-1)
-    frame.set("stroke-width", "1")
-    return tag("g", frame, *inside), (width + 2, height + 1)
-
-
-# --- A picture as SVG: its panels side by side, above a key.
-
-MARGIN, BETWEEN_ROWS, LINE, MOVE_LABEL = 16, 46, 20, 16
+_MARGIN, _BETWEEN_ROWS, LINE, _MOVE_LABEL = 16, 46, 20, 16
 SLIDE = 1920
 """Panels that would be wider than this side by side stand one above the other."""
+SENTENCE = 68
+"""The number of letters in a line of a frame's sentence."""
+_GAP = 8
+_WIDE_LETTERS = "W@…≤≥−∞"
+LETTER, _SMALL_LETTER, _MONO_LETTER, _MONO_LINE = 8.6, 6.6, 7.3, 14
+
+Span = tuple[float, float]
+"""A left and a right edge."""
 
 
 class Block(NamedTuple):
@@ -180,12 +39,12 @@ class Block(NamedTuple):
 
 
 def document(panels: Sequence[Panel], remarks: Sequence[str] = (), widest: float = inf) -> Element:
-    """A picture that is wider than `widest` shrinks, but to no less than half its size."""
+    """The whole SVG. If it is wider than `widest` it shrinks, but to no less than half its size."""
     whole = block_of(panels, remarks)
-    width, height = whole.width + 2 * MARGIN, whole.height + 2 * MARGIN
+    width, height = whole.width + 2 * _MARGIN, whole.height + 2 * _MARGIN
     title = "; ".join(f"{each.title} {each.summary}" for each in panels).strip()
     scale = min(1, max(0.5, widest / width))
-    return on_paper(width, height, title, _at(whole, MARGIN, MARGIN), scale=scale)
+    return on_paper(width, height, title, _at(whole, _MARGIN, _MARGIN), scale=scale)
 
 
 def on_paper(
@@ -201,8 +60,9 @@ def block_of(panels: Sequence[Panel], remarks: Sequence[str] = ()) -> Block:
     blocks = list(map(_panel, panels))
     if (trees := _row(blocks, gap=40)).width > SLIDE and len(blocks) > 1:
         trees = _column(list(intersperse(Block([], 0, LINE), blocks)))
-    keys = [_row([_sign(*each) for each in signs(panels).items()], gap=14)]
-    return _column([trees, *keys, *map(_note, notes(panels)), *_paragraph(remarks)])
+    signs, notes = key_to(panels)
+    key = _row([_sign(*each) for each in signs.items()], gap=14)
+    return _column([trees, key, *map(_note, notes), *_paragraph(remarks)])
 
 
 def _panel(panel: Panel) -> Block:
@@ -213,14 +73,11 @@ def _panel(panel: Panel) -> Block:
 
 def _tree(top: Sketch, series: Series | None) -> Block:
     figures = {node: Figure.of(node) for node in top}
-    rooms = {
-        node: series.rooms[row_of(node)] if series else Room(figure.span, figure.height)
-        for node, figure in figures.items()
-    }
-    xs, width = layout(top, lambda node: rooms[node].span)
+    extents = {node: series.extents[node.row] if series else figures[node].extent for node in top}
+    xs, width = layout(top, {node: extents[node][:2] for node in top})
     rows = groupby(lambda node: node.depth, top).values()
-    between = BETWEEN_ROWS + min(30, width / 60)  # long edges need more room to fan out
-    heights = (max(rooms[node].height for node in row) + between for row in rows)
+    between = _BETWEEN_ROWS + min(30, width / 60)  # long edges need more room to fan out
+    heights = (max(extents[node].height for node in row) + between for row in rows)
     ys = list(accumulate(heights, initial=8))
     edges = [
         element
@@ -241,12 +98,12 @@ def _tree(top: Sketch, series: Series | None) -> Block:
 def _edge(node: Sketch, start: Point, end: Point) -> Iterator[Element]:
     """A curve down to the move's label, which stands on the child."""
     move = node.needed_edge
-    (x0, y0), (x1, y1) = start, (end[0], end[1] - (MOVE_LABEL if move else 0))
+    (x0, y0), (x1, y1) = start, (end[0], end[1] - (_MOVE_LABEL if move else 0))
     middle = (y0 + y1) / 2
     curve = f"M{x0:.1f} {y0:.1f}C{x0:.1f} {middle:.1f} {x1:.1f} {middle:.1f} {x1:.1f} {y1:.1f}"
     yield _stroke(curve, palette.edge_colour(node), node.is_best, node.fate == "ghost")
     if move:
-        yield small_label(move, x1, y1 + 7, font_weight="bold" if node.is_best else None)
+        yield _small_label(move, x1, y1 + 7, font_weight="bold" if node.is_best else None)
     if node.is_cut_off:  # at 80% of the curve, where siblings have parted
         yield _cut(x0 + 0.896 * (x1 - x0), y0 + 0.752 * (y1 - y0))
 
@@ -281,21 +138,21 @@ def _sign(sign: str, meaning: str) -> Block:
         case "folded":
             icon = label("…", 0, 4)
         case "idle" | "ghost":
-            icon = outline("leaf", sign, 16, 14)
+            icon = _outline("leaf", sign, 16, 14)
         case _:
-            icon = outline(sign, "drawn", 15, 14)
-    words = small_label(meaning, 23, 7, text_anchor="start")
-    width = 23 + len(meaning) * SMALL_LETTER
+            icon = _outline(sign, "drawn", 15, 14)
+    words = _small_label(meaning, 23, 7, text_anchor="start")
+    width = 23 + len(meaning) * _SMALL_LETTER
     return Block([tag("g", icon, transform="translate(9 0)"), words], width, LINE)
 
 
 def _note(text: str) -> Block:
-    width = len(text) * SMALL_LETTER
-    return Block([small_label(text, width / 2, 8)], width, 16)
+    width = len(text) * _SMALL_LETTER
+    return Block([_small_label(text, width / 2, 8)], width, 16)
 
 
 def _sentence(sentence: str, lines: int, tree_width: float) -> Block:
-    """It grows with the tree, since a slide shrinks both alike."""
+    """The font grows with the tree, so that it is still legible when a slide shrinks both."""
     size = max(15, tree_width / 45)
     width, step = SENTENCE * size * 0.56, 1.35 * size
     rows = enumerate(wrap(sentence, SENTENCE))
@@ -324,3 +181,170 @@ def _column(blocks: Sequence[Block]) -> Block:
 
 def _at(block: Block, x: float, y: float) -> Element:
     return tag("g", *block.elements, transform=f"translate({x:.1f} {y:.1f})")
+
+
+# Tidy layout of a tree
+
+
+def layout(top: Sketch, spans: Mapping[Sketch, Span]) -> tuple[dict[Sketch, float], float]:
+    """The x of each node, and the whole width. `spans` says how far each node reaches from its x.
+
+    As in Reingold and Tilford's method, each parent is centred over its children, and each subtree
+    is pushed as close to its siblings as its contour allows.
+    """
+    contours: dict[Sketch, list[Span]] = {}  # how far a subtree reaches from its root, row by row
+    from_parent: dict[Sketch, float] = {}
+    for node in reversed(list(top)):
+        rows: list[Span] = []
+        offsets = []
+        for below in map(contours.pop, node.children):
+            overlaps = (right - left for (_, right), (left, _) in zip(rows, below, strict=False))
+            offsets.append(max(overlaps, default=0))
+            pairs = zip_longest(rows, _moved(below, offsets[-1]))
+            rows = [((one or other)[0], (other or one)[1]) for one, other in pairs]
+        middle = (offsets[0] + offsets[-1]) / 2 if offsets else 0
+        from_parent.update(zip(node.children, (each - middle for each in offsets), strict=True))
+        contours[node] = [spans[node], *_moved(rows, -middle)]
+
+    lefts, rights = zip(*contours[top], strict=True)
+    xs: dict[Sketch, float] = {}
+    for node in top:
+        xs[node] = xs[node.parent] + from_parent[node] if node.parent else -min(lefts)
+    return xs, max(rights) - min(lefts)
+
+
+def _moved(rows: list[Span], by: float) -> list[Span]:
+    return [(left + by, right + by) for left, right in rows]
+
+
+# One node
+
+
+@frozen
+class Figure:
+    """A node's board if that is small, above a shape that holds its value. Its top is at y = 0."""
+
+    node: Sketch
+    board: Element | None
+    board_size: tuple[float, float]
+    shape_size: tuple[float, float]
+
+    @classmethod
+    def of(cls, node: Sketch) -> "Figure":
+        board, size = _board(node)
+        has_shape = node.in_game and (node.value or node.shape != "leaf" or board is None)
+        return cls(node, board, size, shape_size(node.shape, node.value) if has_shape else (0, 0))
+
+    @property
+    def height(self) -> float:
+        return self._shape_top + self.shape_size[1] if self.shape_size[1] else self.board_size[1]
+
+    @property
+    def extent(self) -> Extent:
+        widest = max(self.board_size[0], self.shape_size[0], len(self.node.edge) * _SMALL_LETTER)
+        window = self._window_left + len(self.node.window) * _SMALL_LETTER
+        name = text_width(self.node.name)
+        if self.node.shape == "leaf":
+            widest, name = max(widest, name), 0
+        left = max(widest / 2, self._window_left + name + _GAP / 2 if name else 0)
+        return Extent(-left - _GAP / 2, max(widest / 2, window) + _GAP / 2, self.height)
+
+    def element(self, x: float, y: float) -> Element:
+        node, (width, height) = self.node, self.shape_size
+        parts = [tag("title", " / ".join(node.lines))] if node.lines else []
+        parts += [] if self.board is None else [self.board]
+        middle = self._shape_top + height * {"max": 0.7, "min": 0.32}.get(node.shape, 0.5)
+        if height:
+            is_searched = node.fate in ("drawn", "searched")
+            parts += [
+                _outline(node.shape, node.fate, width, height, self._shape_top),
+                label(node.value, 0, middle, fill=palette.INK if is_searched else palette.FAINT),
+            ]
+        beside = self._shape_top + height * (0.25 if node.shape == "max" else 0.75)
+        if node.name and node.shape == "leaf":
+            parts += [label(node.name, 0, self.height + 11)]
+        elif node.name:
+            parts += [label(node.name, -self._window_left, beside, text_anchor="end")]
+        if node.window:
+            parts += [_small_label(node.window, self._window_left, beside, text_anchor="start")]
+        if node.folded:
+            aside = 24 if node.children else 0  # clear of the edges
+            parts += [label("…", aside, self.height - aside / 4 + 5, fill=palette.FAINT)]
+        return tag("g", *parts, transform=f"translate({x:.1f} {y:.1f})", class_=node.fate)
+
+    def halo(self, x: float, y: float) -> Element:
+        """The highlight behind the node that a frame's sentence is about."""
+        left, right, height = self.extent
+        below = 18 if self.node.shape == "leaf" and self.node.name else 0
+        box = {"x": x + left, "y": y - 3, "width": right - left, "height": height + below + 7}
+        look = {"fill": palette.CURRENT, "stroke": palette.INK, "stroke_width": 2}
+        return tag("rect", **box, rx=7, **look, data_kind="current node")
+
+    @property
+    def _shape_top(self) -> float:
+        return 0 if self.board is None else self.board_size[1] + 3
+
+    @property
+    def _window_left(self) -> float:
+        return self.shape_size[0] / (2 if self.node.shape == "chance" and self.node.name else 4) + 5
+
+
+def text_width(text: str) -> float:
+    """An estimate of the width at the usual font size, which errs on the wide side."""
+    wide = sum(each.isupper() or each in "mw%&@#" for each in text) / 3
+    return (len(text) + wide + sum(east_asian_width(each) in "WF" for each in text)) * LETTER
+
+
+def shape_size(shape: str, text: str) -> tuple[float, float]:
+    letters = (len(text) + sum(map(text.count, _WIDE_LETTERS)) / 2) * LETTER
+    if shape in ("max", "min"):
+        return max(46, 1.55 * letters + 12), 40
+    return (max(34, letters + 16), 34) if shape == "chance" else (max(26, letters + 10), 24)
+
+
+def board_size(diagram: Diagram) -> tuple[float, float]:
+    columns, rows = diagram.size
+    cell = min(12, 56 // max(columns, rows))
+    return columns * cell, rows * cell
+
+
+def _outline(shape: str, fate: str, width: float, height: float, top: float = 0) -> Element:
+    fill, stroke = palette.fill_and_stroke(shape, fate)
+    dashes, kind = palette.DASHES.get(fate), fate if fate in palette.DASHES else shape
+    line = {"stroke": stroke, "stroke_width": 1.1 if fate == "ghost" else 1.5}
+    style = {"fill": fill, **line, "stroke_dasharray": dashes, "data_kind": f"{kind} node"}
+    if shape in ("max", "min"):
+        tip, base = (top, top + height) if shape == "max" else (top + height, top)
+        corners = f"0,{tip:g} {width / 2:g},{base:g} {-width / 2:g},{base:g}"
+        return tag("polygon", points=corners, stroke_linejoin="round", **style)
+    rounding = height / 2 if shape == "chance" else 4
+    return tag("rect", x=-width / 2, y=top, width=width, height=height, rx=rounding, **style)
+
+
+def label(text: str, x: float, y: float, **style: object) -> Element:
+    return tag("text", text, x=x, y=y, dy=".35em", **style)
+
+
+def _small_label(text: str, x: float, y: float, **style: object) -> Element:
+    return label(text, x, y, font_size=11, fill=palette.FAINT, **style)
+
+
+def _board(node: Sketch) -> tuple[Element | None, tuple[float, float]]:
+    if diagram := node.small_diagram:
+        width, height = board_size(diagram)
+        opacity = {"ghost": 0.33, "idle": 0.6}.get(node.fate)
+        placed = f"translate({-width / 2:g} 0) scale({width / diagram.size[0] / CELL:.3f})"
+        inside = [tag("g", *layers(diagram), transform=placed, opacity=opacity)]
+    elif lines := node.small_text:
+        width, height = max(map(len, lines)) * _MONO_LETTER + 12, len(lines) * _MONO_LINE + 8
+        colour = palette.FAINT if node.fate == "ghost" else palette.INK
+        style = {"font_family": MONO, "font_size": 12, "text_anchor": "start", "fill": colour}
+        inside = [
+            label(line, 6 - width / 2, 11 + row * _MONO_LINE, style="white-space:pre", **style)
+            for row, line in enumerate(lines)
+        ]
+    else:
+        return None, (0, 0)
+    frame = _outline("leaf", node.fate, width + 2, height + 2, top=-1)
+    frame.set("stroke-width", "1")
+    return tag("g", frame, *inside), (width + 2, height + 1)

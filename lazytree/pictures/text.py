@@ -3,46 +3,48 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from more_itertools import mark_ends
-
 from lazytree.pictures.palette import CUT, FAINT, INK, edge_colour, fill_and_stroke
-from lazytree.pictures.panels import Panel, notes, signs
-from lazytree.pictures.sketch import Sketch
+from lazytree.pictures.sketch import Panel, Sketch, key_to
 from lazytree.wording import one_line, printable
 
-# --- A picture as text, a node to a line.
-
-SHAPES = {"max": "▲", "min": "▼", "chance": "●", "leaf": "□"}
-SIGNS = SHAPES | {"best": "━━", "cut": "╳", "idle": "[ ]", "ghost": "┄┄", "folded": "…"}
-SHORT_BOARD = 24
+_SHAPES = {"max": "▲", "min": "▼", "chance": "●", "leaf": "□"}
+_SIGNS = _SHAPES | {"best": "━━", "cut": "╳", "idle": "[ ]", "ghost": "┄┄", "folded": "…"}
+_SHORT_BOARD = 24
+_DOT_SHAPES = {"max": "triangle", "min": "invtriangle", "chance": "circle"}
+_DOT_STYLES = {"ghost": '"filled,dashed"', "idle": '"filled,dotted"'}
 
 
 def as_text(panels: Sequence[Panel]) -> str:
-    columns = [[*filter(None, [each.title, each.summary]), *_lines(each.top)] for each in panels]
+    """The panels side by side, with one node on each line."""
+    columns = [
+        [*filter(None, [panel.title, panel.summary]), *map(_line, panel.top)] for panel in panels
+    ]
     widths = [max(map(len, column)) + 4 for column in columns]
     rows = (
         "".join(map(str.ljust, cells, widths)).rstrip()
         for cells in zip_longest(*columns, fillvalue="")
     )
-    key = "   ".join(f"{SIGNS[sign]} {meaning}" for sign, meaning in signs(panels).items())
+    signs, notes = key_to(panels)
+    key = "   ".join(f"{_SIGNS[sign]} {meaning}" for sign, meaning in signs.items())
     sentences = (each.sentence for each in panels if each.sentence)
-    return "\n".join([*rows, *(["", key] if key else []), *notes(panels), *sentences])
+    return "\n".join([*rows, *(["", key] if key else []), *notes, *sentences])
 
 
-def _lines(node: Sketch, branch: str = "", indent: str = "") -> Iterator[str]:
-    yield branch + _label(node)
-    for _, is_last, child in mark_ends(node.children):
-        corner = ("┕" if is_last else "┝") if child.is_best else ("└" if is_last else "├")
-        line = "━" if child.is_best else "┄" if child.fate == "ghost" else "─"
-        branch = f"{indent}{corner}{'╳' if child.is_cut_off else line}{line} "
-        yield from _lines(child, branch, indent + ("    " if is_last else "│   "))
+def _line(node: Sketch) -> str:
+    if not node.parent:
+        return _label(node)
+    *above, is_last = (each.parent and each is each.parent.children[-1] for each in node.path)
+    indent = "".join("    " if each else "│   " for each in above)
+    corner = ("┕" if is_last else "┝") if node.is_best else ("└" if is_last else "├")
+    line = "━" if node.is_best else "┄" if node.fate == "ghost" else "─"
+    return f"{indent}{corner}{'╳' if node.is_cut_off else line}{line} {_label(node)}"
 
 
 def _label(node: Sketch) -> str:
     board = one_line("/".join(node.diagram.rows if node.diagram else node.small_text), 80)
     if node.in_game:
-        figure = f"{SHAPES.get(node.shape, '?')} {node.value}".strip()
-        board = board if len(board) <= SHORT_BOARD else ""
+        figure = f"{_SHAPES.get(node.shape, '?')} {node.value}".strip()
+        board = board if len(board) <= _SHORT_BOARD else ""
     else:
         figure, board = board, ""
     figure = f"[{figure}]" if node.fate == "idle" else figure
@@ -58,13 +60,8 @@ def _label(node: Sketch) -> str:
     return " ".join(filter(None, parts))
 
 
-# --- A picture in Graphviz's DOT language.
-
-DOT_SHAPES = {"max": "triangle", "min": "invtriangle", "chance": "circle"}
-STYLES = {"ghost": '"filled,dashed"', "idle": '"filled,dotted"'}
-
-
 def as_dot(panels: Sequence[Panel]) -> str:
+    """One graph, with a cluster for each panel."""
     lines = [
         "digraph tree {",
         "  graph [ordering=out, nodesep=0.15, ranksep=0.4, fontname=Helvetica]",
@@ -78,23 +75,25 @@ def as_dot(panels: Sequence[Panel]) -> str:
     return "\n".join([*lines, "}", ""])
 
 
-def _statements(node: Sketch, name: str) -> Iterator[str]:
-    yield f"{name} {_attributes(_node(node))}"
-    for number, child in enumerate(node.children):
-        yield f"{name} -> {name}_{number} {_attributes(_edge(child))}"
-        yield from _statements(child, f"{name}_{number}")
+def _statements(top: Sketch, name: str) -> Iterator[str]:
+    names = {top: name}
+    for node in top:
+        if node.parent:
+            yield f"{names[node.parent]} -> {names[node]} {_attributes(_edge(node))}"
+        yield f"{names[node]} {_attributes(_node(node))}"
+        names |= {child: f"{names[node]}_{n}" for n, child in enumerate(node.children)}
 
 
 def _node(node: Sketch) -> dict[str, str]:
     fill, stroke = fill_and_stroke(node.shape, node.fate)
     board = node.small_diagram.rows if node.small_diagram else node.small_text
     # A triangle around a board would be huge, so there the shape is a sign in a box.
-    sign = SIGNS.get(node.shape, "") if board and node.shape != "leaf" else ""
+    sign = _SIGNS.get(node.shape, "") if board and node.shape != "leaf" else ""
     value = " ".join(filter(None, [sign, node.value, "…" if node.folded else ""]))
     return {
-        "shape": "box" if board else DOT_SHAPES.get(node.shape, "box"),
+        "shape": "box" if board else _DOT_SHAPES.get(node.shape, "box"),
         "label": _quoted(node.name, *board, value),
-        "style": STYLES.get(node.fate, "filled"),
+        "style": _DOT_STYLES.get(node.fate, "filled"),
         "color": f'"{stroke}"',
         "fillcolor": f'"{fill}"',
         "fontcolor": f'"{FAINT if node.fate == "ghost" else INK}"',

@@ -1,6 +1,7 @@
-"""What can happen in a search. Any search builds, visits, evaluates and returns.
+"""The events that can happen in a search.
 
-The other events need a window, so only `alphabeta` and `expectimax` have them.
+Any search builds, visits, evaluates and returns. The other events need a window, so only
+`alphabeta` and `expectimax` have them.
 """
 
 from math import isinf
@@ -11,6 +12,8 @@ from attrs import field, frozen
 from lazytree.search.scoring import Score, reported
 
 __all__ = ["Bound", "Build", "Cut", "Enter", "Evaluate", "Event", "Hit", "Return", "Visit"]
+
+Moves = tuple[object, ...]
 
 
 class Bounds(NamedTuple):
@@ -24,7 +27,7 @@ class Bounds(NamedTuple):
 class Event:
     """Something that happens at `node`, which the moves of `path` lead to."""
 
-    path: tuple[Any, ...]
+    path: Moves
     node: Any = field(hash=False)
 
     @property
@@ -53,7 +56,7 @@ class Scored(Event):
 
     @property
     def value(self) -> float | None:
-        """The score as a plain number, or None if the search keeps it to itself."""
+        """The score as a plain number, or None if the search does not report it."""
         return self.score and plain(self.score)
 
 
@@ -77,7 +80,7 @@ class Enter(Windowed):
 
 @frozen(repr=False)
 class Evaluate(Scored):
-    """The search finds a visited node to be a leaf. It `is_early` under a layer's unmarked cut."""
+    """A visited node turns out to be a leaf. It `is_early` if a layer ended the tree there."""
 
     is_early: bool = False
 
@@ -92,7 +95,7 @@ class Bound(Windowed):
 class Cut(Windowed):
     """The window has closed, so the `skipped` moves are not searched."""
 
-    skipped: tuple[Any, ...]
+    skipped: Moves
 
 
 @frozen(repr=False)
@@ -109,5 +112,6 @@ class Return(Scored):
 
 
 def plain(score: Score) -> float:
+    """The score as one number."""
     sign, value, _ = score
     return sign if isinf(sign) else reported(value)

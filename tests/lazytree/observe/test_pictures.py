@@ -36,8 +36,7 @@ from lazytree import (
 from lazytree.errors import LimitError
 from lazytree.horizons import drop_symmetric
 from lazytree.observe import compare, draw, step_through
-from lazytree.pictures.panels import layout
-from lazytree.pictures.svg import Figure
+from lazytree.pictures.svg import Figure, layout
 from lazytree.search import BestMoves, budget
 from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky, estimate, toy_games, typed_trees
@@ -121,8 +120,8 @@ def test_minimax_shows_nilssons_values():
 @given(typed_trees)
 def test_no_two_nodes_of_a_row_overlap(text):
     drawn = nodes(draw(text, from_nested, expectimax()))
-    spans = {node: Figure.of(node).span for node in drawn}
-    xs, width = layout(drawn[0], spans.get)
+    spans = {node: Figure.of(node).extent[:2] for node in drawn}
+    xs, width = layout(drawn[0], spans)
     for row in groupby(lambda node: node.depth, drawn).values():
         edges = [0, *(xs[node] + reach for node in row for reach in spans[node]), width]
         assert all(left <= right + 1e-6 for left, right in pairwise(edges))
