@@ -14,6 +14,16 @@ PROGRAMS = {
     "firefox": ["firefox-esr", "firefox"],
 }
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+FEATURES_OFF = [
+    # This list replaces Playwright's own, so it repeats those that would use the network.
+    *("AimEnabled", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"),
+    *("HttpsUpgrades", "LensOverlay", "PaintHolding", "PreconnectToSearch"),
+    # These start a process, or load a page of the browser's own, that no test looks at.
+    *("RenderDocument", "SpareRendererForSitePerProcess"),
+    *("InitialWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup", "WebUIReloadButton"),
+]
+QUICK = ["--in-process-gpu", f"--disable-features={','.join(FEATURES_OFF)}"]
+"""With these options, Chromium needs less time to start and to load a page."""
 QUIET_FIREFOX = {
     "network.dns.disabled": True,
     "network.proxy.type": 0,
@@ -36,8 +46,9 @@ def find_browser(name):
     return os.environ.get(f"LAZYTREE_{name.upper()}") or next(on_the_path, None)
 
 
-def launch(playwright):
-    return playwright.chromium.launch(executable_path=find_browser("chromium"), args=QUIET)
+def launch(playwright, *options):
+    program = find_browser("chromium")
+    return playwright.chromium.launch(executable_path=program, args=[*QUIET, *options])
 
 
 @contextmanager

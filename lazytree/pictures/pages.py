@@ -225,7 +225,8 @@ def _timeline(recording: Recording) -> tuple[Place, list[tuple[Place, _Step]], _
                 step["rule"] = rule_of(event, place)
             add_step(place, step)
         # An event with no sentence shows with the step that it finishes, or else with the next.
-        finishes = steps[-1][0] is place and step["kind"] in ("build", "evaluate")
+        latest_place, latest = steps[-1]
+        finishes = latest_place is place and latest["kind"] in ("build", "evaluate")
         number = len(steps) - 1 if moment.why or finishes else len(steps)
         # One leaf may settle every value above it, but a node shows that only when the search is
         # back there: at the node itself, to take another child of it, or to leave it.

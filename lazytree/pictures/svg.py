@@ -17,14 +17,15 @@ from lazytree.pictures.tikz import Point
 from lazytree.states.diagram import CELL, Diagram, layers
 from lazytree.wording import MONO, SANS, Element, svg_document, tag
 
-_MARGIN, _BETWEEN_ROWS, LINE, _MOVE_LABEL = 16, 46, 20, 16
+LINE, LETTER = 20, 8.6
+"""The height of a line and the width of a letter, in pixels, at the usual font size."""
 SLIDE = 1920
 """Panels that would be wider than this side by side stand one above the other."""
 SENTENCE = 68
 """The number of letters in a line of a frame's sentence."""
-_GAP = 8
+_MARGIN, _GAP, _BETWEEN_ROWS, _MOVE_LABEL = 16, 8, 46, 16
+_SMALL_LETTER, _MONO_LETTER, _MONO_LINE = 6.6, 7.3, 14
 _WIDE_LETTERS = "W@…≤≥−∞"
-LETTER, _SMALL_LETTER, _MONO_LETTER, _MONO_LINE = 8.6, 6.6, 7.3, 14
 
 Span = tuple[float, float]
 """A left and a right edge."""

@@ -102,7 +102,8 @@ def quiz_tree(seed: int, depth: int) -> list[object]:
 # Exam papers: different trees on which alpha-beta does the same amount of work
 
 _SHAPES = {2: (5, 5), 3: (3, 3, 3), 4: (3, 2, 2, 2), 5: (2, 2, 2, 2, 2)}
-USUAL_DEPTH, _MOST_LEAVES, _MOST_PAPERS = 4, 36, 999
+USUAL_DEPTH = 4
+_MOST_LEAVES, _MOST_PAPERS = 36, 999
 _VALUES = range(10, 100)
 _DEEP = 4
 """The least depth with a deep cut: its bound comes from three plies up, and it has children."""

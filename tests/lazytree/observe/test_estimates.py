@@ -4,9 +4,9 @@ from functools import cache
 from math import exp, sqrt
 from random import Random
 from statistics import fmean, stdev
+from typing import NamedTuple
 
 import pytest
-from attrs import frozen
 
 from games import connect4, nim, othello, tictactoe
 from lazytree import MAX, LazytreeError, random_tree
@@ -57,8 +57,7 @@ def test_othello_at_depth_11_is_estimated_within_a_tenth():
     assert 0.9 < found.low / 212_258_800 < 1 < found.high / 212_258_800 < 1.1
 
 
-@frozen
-class Rich:
+class Rich(NamedTuple):
     """Wealth gives moves, and move 0 halves it. So a few lines hold nearly all the tree."""
 
     wealth: int = 2
@@ -67,6 +66,7 @@ class Rich:
     def moves(self):
         return range(self.wealth)
 
+    @cache  # noqa: B019  # there are only eight states, and the tests play a million moves
     def play(self, move):
         return Rich(min(self.wealth + 1, 9) if move % 2 else max(2, self.wealth // 2))
 

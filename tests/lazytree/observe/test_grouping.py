@@ -247,20 +247,33 @@ def test_hints_that_a_function_holds_learn_nothing_from_a_comparison():
     assert hint.moves != {}
 
 
+def after_random_moves(board, plies):
+    random = Random(0)
+    for _ in range(plies):
+        board = board.play(random.choice(list(board.moves())))
+    return board
+
+
+def games_of_a_match(whole, path, executor=None):
+    hint = History()
+    learning = alphabeta(weighted_discs, update_hints(hint), Aspiration(2))
+    both = WHOLES[whole]([game_tree(order=hint), budget(nodes=30), deepen(learning), last])
+    match(
+        after_random_moves(Board(), 36), both, both, games=4, seed=1, path=path, executor=executor
+    )
+    return [line.partition('"moves"')[2] for line in path.read_text().splitlines()[1:]]
+
+
+@pytest.fixture(scope="module")
+def flat_games(tmp_path_factory):
+    return games_of_a_match("list", tmp_path_factory.mktemp("match") / "flat.jsonl")
+
+
 @pytest.mark.parametrize("whole", WHOLES)
-def test_a_match_goes_the_same_way_however_its_players_are_grouped(whole, tmp_path):
-    def player(grouping):
-        hint = History()
-        learning = alphabeta(weighted_discs, update_hints(hint), Aspiration(2))
-        return grouping([game_tree(order=hint), budget(nodes=30), deepen(learning), last])
-
-    def games(name, executor=None):
-        path, both = tmp_path / f"{name}.jsonl", player(WHOLES[name.partition("-")[0]])
-        match(Board(), both, both, games=4, seed=1, path=path, executor=executor)
-        return [line.partition('"moves"')[2] for line in path.read_text().splitlines()[1:]]
-
+def test_a_match_goes_the_same_way_however_its_players_are_grouped(whole, flat_games, tmp_path):
+    assert games_of_a_match(whole, tmp_path / "here.jsonl") == flat_games
     with ThreadPoolExecutor(2) as threads:
-        assert games(f"{whole}-here") == games("list-flat") == games(f"{whole}-apart", threads)
+        assert games_of_a_match(whole, tmp_path / "apart.jsonl", threads) == flat_games
 
 
 @pytest.mark.parametrize("whole", WHOLES)

@@ -4,6 +4,7 @@ import json
 import re
 from base64 import b64decode
 from fractions import Fraction
+from functools import cache
 from itertools import count
 from math import inf
 from random import Random
@@ -32,7 +33,7 @@ from lazytree.search import pvs, star1, star2, transposition_table
 from lazytree.states.written import read_nested
 from lazytree.tracing.quizzes import quiz_tree
 from lazytree.tracing.trace import record
-from tests.browser import find_browser, firefox, launch
+from tests.browser import QUICK, find_browser, firefox, launch
 from tests.lazytree.checks import students
 from tests.toys import MARKUP, Sneaky
 
@@ -49,7 +50,7 @@ def browser():
     if not find_browser("chromium"):
         pytest.skip("Chromium is not installed")
     with api.sync_playwright() as playwright:
-        yield launch(playwright)
+        yield launch(playwright, *QUICK)
 
 
 @pytest.fixture(scope="module")
@@ -224,21 +225,40 @@ def test_buttons_keys_and_the_slider_all_move_through_the_steps(show):
         assert (step(page), *read(page, "position")) == (expected, f"{expected + 1} / 34")
 
 
-def test_play_runs_to_the_end_and_can_be_paused(browser):
-    page = browser.new_page(offline=True)  # a tab cannot give its clock back
-    page.set_content(step_through(*TEXTBOOK).html())
-    page.clock.install()
-    page.clock.pause_at("2999-01-01")
+# Playwright's own fake clock would stay in the shared tab, but this one goes with its page.
+FAKE_CLOCK = """() => {
+    const timers = new Set();
+    let now = 0;
+    window.setInterval = (tick, period) => {
+        const timer = { tick, period: Number(period), due: now + Number(period) };
+        timers.add(timer);
+        return timer;
+    };
+    window.clearInterval = (timer) => timers.delete(timer);
+    window.runFor = (milliseconds) => {
+        for (const end = now + milliseconds; now < end; ) {
+            now++;
+            for (const timer of [...timers].filter(({ due }) => due === now)) {
+                timer.due += timer.period;
+                timer.tick();
+            }
+        }
+    };
+}"""
+
+
+def test_play_runs_to_the_end_and_can_be_paused(show):
+    page = show(*TEXTBOOK)
+    page.evaluate(FAKE_CLOCK)
     click(page, "#forward")
     page.keyboard.press("Space")
-    page.clock.run_for(2000)
+    page.evaluate("runFor(2000)")
     click(page, "#play")
-    page.clock.run_for(3000)
+    page.evaluate("runFor(3000)")
     assert (step(page), *read(page, "play")) == (3, "Play")
     click(page, "#play")
-    page.clock.run_for(60_000)
+    page.evaluate("runFor(60_000)")
     assert read(page, "kind", "play") == ["result", "Play"]
-    page.close()
 
 
 def test_the_cut_has_its_sentence_its_window_its_ghosts_and_its_counts(show):
@@ -335,9 +355,14 @@ def test_it_follows_the_systems_theme_with_legible_text_and_can_be_switched(show
         click(page, "#theme")
 
 
+@cache
+def deeper_othello():
+    return step_through(*DEEPER_OTHELLO)
+
+
 @in_both_browsers
 def test_a_cut_its_parent_and_every_control_are_on_the_screen_at_any_size(visit):
-    page = visit(step_through(*DEEPER_OTHELLO))
+    page = visit(deeper_othello())
     page.keyboard.press("c")
     cut = ["#nodes .current", "#edges .cut-off .cross", "#nodes .ghost", "#nodes .min.on-path"]
     rest = ["#board", "dd", "#why", "#rule", "#lazy-built", "nav > *", "#key li:not([hidden])"]
@@ -353,7 +378,7 @@ def test_a_cut_its_parent_and_every_control_are_on_the_screen_at_any_size(visit)
 
 @in_both_browsers
 def test_windows_on_a_projector_are_as_large_as_the_text_of_the_buttons(visit):
-    page = visit(step_through(*DEEPER_OTHELLO))
+    page = visit(deeper_othello())
     page.keyboard.press("c")
     pixels = """() => [...document.querySelectorAll("#nodes .on-path .window")]
         .map((each) => parseFloat(getComputedStyle(each).fontSize) * each.getScreenCTM().a)"""
@@ -363,7 +388,7 @@ def test_windows_on_a_projector_are_as_large_as_the_text_of_the_buttons(visit):
 
 @in_both_browsers
 def test_the_board_frames_the_last_move_and_can_be_enlarged_while_stepping(visit):
-    page = visit(step_through(*DEEPER_OTHELLO), SHORT_PHONE)
+    page = visit(deeper_othello(), SHORT_PHONE)
     page.keyboard.type("cb")
     for name, corner in ("d3 e3", "M40 20"), ("d3 c5", "M20 40"):  # ten units to a square
         frame = page.evaluate("() => document.querySelector('#board .last-move').outerHTML")
@@ -394,12 +419,18 @@ HIDDEN_LABELS = f"""(search) => {{
 }}"""
 
 
+WIDE_NAMES = 'WWWWWWWWWW(B(-123456, 1/3), "a_1 & 50%"(MMMMMM(-7654321, 2), "</script>"=4))'
+
+
+@pytest.fixture(scope="module")
+def searches():
+    trees = [*(quiz_tree(seed, 3) for seed in range(1, 21)), WIDE_NAMES]
+    return [data_of(step_through(tree, from_nested, alphabeta()))["search"] for tree in trees]
+
+
 @in_both_browsers
-def test_no_label_is_clipped_or_covered_in_twenty_quizzes_or_with_wide_names(visit):
-    wide = 'WWWWWWWWWW(B(-123456, 1/3), "a_1 & 50%"(MMMMMM(-7654321, 2), "</script>"=4))'
-    trees = [*(quiz_tree(seed, 3) for seed in range(1, 21)), wide]
-    searches = [data_of(step_through(tree, from_nested, alphabeta()))["search"] for tree in trees]
-    page = visit(step_through(wide, from_nested, alphabeta()))
+def test_no_label_is_clipped_or_covered_in_twenty_quizzes_or_with_wide_names(visit, searches):
+    page = visit(step_through(WIDE_NAMES, from_nested, alphabeta()))
     script = f"(searches) => JSON.parse(searches).map({HIDDEN_LABELS})"
     assert page.evaluate(script, json.dumps(searches)) == [[]] * 21
     assert {"WWWWWWWWWW", "a_1 & 50%", "</script>"} <= set(texts(page, "#nodes .move"))
@@ -471,10 +502,14 @@ def test_a_value_shows_only_once_the_search_is_back_at_its_node(show):
         assert found["steps"][settled]["node"] == 0
 
 
-ADDRESS_HAS = """async (text) => {
-    for (let tries = 0; tries < 200 && !location.hash.includes(text); tries++)
-        await new Promise((done) => setTimeout(done, 20));
-}"""
+# `replaceState` fires no event, so this wraps it. The timeout lets a broken page fail its test.
+ADDRESS_HAS = """(text) => new Promise((done) => {
+    const check = () => location.hash.includes(text) && done();
+    const replace = history.replaceState.bind(history);
+    history.replaceState = (...given) => (replace(...given), check());
+    check();
+    setTimeout(done, 10_000);
+})"""
 
 
 @in_both_browsers
@@ -533,15 +568,15 @@ def test_side_by_side_both_searches_evaluate_a_leaf_at_the_same_step(tree, lazy,
 
 
 def test_a_large_tree_is_folded_says_so_and_keeps_few_nodes_on_the_page(show):
-    page = show(Board(), game_tree, prune(7), alphabeta(weighted_discs))
+    page = show(Board(), game_tree, prune(6), alphabeta(weighted_discs))
     assert "over 600 nodes" in first(page, "#folding", "it.innerText")
-    for at in range(0, 8000, 1000):
+    for at in range(0, 3600, 450):
         slide(page, at)
         assert seen(page, ".current") == 1
         assert len(texts(page, "#nodes .node")) < 100
     page.keyboard.press("End")
-    assert read(page, "eager-built", "lazy-built") == ["65,005", "3,260"]
-    assert seen(page, ".best") == 8
+    assert read(page, "eager-built", "lazy-built") == ["9,913", "1,458"]
+    assert seen(page, ".best") == 7
 
 
 def test_a_search_past_the_limit_is_refused():
@@ -555,8 +590,8 @@ def test_a_search_past_the_limit_is_refused():
         (5, from_nested, alphabeta()),
         (*TEXTBOOK[:2], students.alphabeta),
         ("MAX(5, CHANCE(MIN(4, −10), MAX(8, 9)))", from_nested, expectimax()),
-        (tictactoe.Board.parse("XO./.X./..O"), game_tree, minimax()),
-        (tictactoe.Board.parse("XO./.X./..O"), tuned(tictactoe.open_lines, depth=4)),
+        (tictactoe.Board.parse("XO./.X./X.O"), game_tree, minimax()),
+        (tictactoe.Board.parse("XO./.X./X.O"), tuned(tictactoe.open_lines, depth=4)),
         (Board(), tuned(weighted_discs, nodes=30)),
         (unfold(range, 4), lambda tree: 1 in depth_first(tree)),
     ],

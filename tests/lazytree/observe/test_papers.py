@@ -96,7 +96,7 @@ def test_saving_keeps_the_keys_of_another_set(tmp_path):
 
 def test_a_long_title_is_written_in_full_or_refused(tmp_path):
     title = "CS 3600 Introduction to Artificial Intelligence, Midterm Exam, Question 2 (10 marks)"
-    fair_papers(1, depth=2, seed=1, title=title).save(tmp_path, "svg")
+    fair_papers(1, branching=(2, 2), seed=1, title=title).save(tmp_path, "svg")
     page = (tmp_path / "papers/paper-001.svg").read_text(encoding="utf-8")
     assert title in " ".join(re.findall("<text[^>]*>([^<]*)", page))
     with pytest.raises(LazytreeError, match="200 characters"):
@@ -105,8 +105,8 @@ def test_a_long_title_is_written_in_full_or_refused(tmp_path):
 
 def test_a_set_that_cannot_be_drawn_replaces_no_other(tmp_path):
     pytest.importorskip("matplotlib")
-    (first := fair_papers(1, depth=2, seed=1)).save(tmp_path, "svg")
+    (first := fair_papers(1, branching=(2, 2), seed=1)).save(tmp_path, "svg")
     with pytest.raises(LazytreeError, match="no font"):
-        fair_papers(1, depth=2, seed=2, title="\U00030000").save(tmp_path, force=True)
+        fair_papers(1, branching=(2, 2), seed=2, title="\U00030000").save(tmp_path, force=True)
     assert (tmp_path / "keys/answers.csv").read_text() == first.csv()
     assert (tmp_path / "papers/paper-001.svg").exists()

@@ -127,12 +127,10 @@ def test_no_two_nodes_of_a_row_overlap(text):
         assert all(left <= right + 1e-6 for left, right in pairwise(edges))
 
 
-@pytest.mark.parametrize(
-    "keeping", [[], [memoize], [budget(nodes=138)]], ids=["", "memo", "budget"]
-)
+@pytest.mark.parametrize("keeping", [[], [memoize], [budget(nodes=38)]], ids=["", "memo", "budget"])
 def test_drawing_never_changes_the_counts(keeping):
     counts, search = Counts(), alphabeta(weighted_discs)
-    steps = game_tree, count_built(counts), *keeping, prune(4), count_visited(counts)
+    steps = game_tree, count_built(counts), *keeping, prune(3), count_visited(counts)
     draw(Board(), *steps, search).svg()
     step_through(Board(), *steps, search)
     assert (counts.built, counts.visited) == (0, 0)
@@ -141,7 +139,7 @@ def test_drawing_never_changes_the_counts(keeping):
     wrapped = Tree(tree.value, tree.children)  # as a stage that is a plain function would
     draw(tree).svg(), draw(wrapped, search).dot(), tree._repr_svg_(), step_through(tree, search)
     search(tree)
-    assert (counts.built, counts.visited, counts.evaluated) == (137, 137, 90)
+    assert (counts.built, counts.visited, counts.evaluated) == (37, 37, 25)
 
 
 def test_drawing_a_subtree_changes_no_count_either():

@@ -200,8 +200,9 @@ def test_frames_sort_by_name_and_replace_all_of_an_earlier_run():
 def test_frames_remove_older_frames_and_no_other_picture(form):
     mine = Path(f"cut-step-098.{form}")
     draw([3], from_nested).save(mine)
-    frames([3, 2], from_nested, alphabeta()).save(f"cut.{form}")
-    shorter = frames([3], from_nested, alphabeta()).save(f"cut.{form}")
+    longer = frames([3], from_nested, alphabeta()).save(f"cut.{form}")
+    shorter = frames(3, from_nested, alphabeta()).save(f"cut.{form}")
+    assert len(shorter) < len(longer)
     assert sorted(Path().iterdir()) == [*shorter, mine]
 
 

@@ -3,6 +3,7 @@ import threading
 from functools import cache, partial
 from itertools import count, islice
 from math import inf
+from unittest.mock import patch
 
 import pytest
 from attrs.exceptions import FrozenInstanceError
@@ -167,6 +168,11 @@ def pipelines(depth):
     ]
 
 
+# Two switches of thread for each event are slow. test_without_threads shows that no event differs.
+without_a_thread = patch("lazytree.tracing.trace.has_threads", lambda: False)
+
+
+@without_a_thread
 @given(graphs, st.integers(0, 4))
 def test_the_counts_of_any_trace_are_those_of_the_counting_stages(start, depth):
     for traced, counted in zip(pipelines(depth), pipelines(depth), strict=True):
@@ -191,6 +197,7 @@ def subtree(tree, path):
     return tree
 
 
+@without_a_thread
 @given(graphs, st.integers(0, 4))
 def test_every_interval_holds_the_true_value_and_the_root_ends_exact(start, depth):
     tree = pipe(start, game_tree, prune(depth))
@@ -199,9 +206,10 @@ def test_every_interval_holds_the_true_value_and_the_root_ends_exact(start, dept
         if getattr(steps[-1], "name", "expectimax") == "expectimax":
             continue  # it ranks wins in another way, or hides its evaluator
         for moment in narrate(trace(start, *steps)):
-            for place in moment.place.up_to_the_root():
-                path = [each.move for each in place.up_to_the_root()][-2::-1]
-                assert place.now.known.low <= truth(*path) <= place.now.known.high
+            path = moment.event.path
+            for above, place in enumerate(moment.place.up_to_the_root()):
+                value = truth(*path[: len(path) - above])
+                assert place.now.known.low <= value <= place.now.known.high
         assert place.now.known.low == place.now.known.high
 
 
