@@ -1,4 +1,4 @@
-"""Files of games or of openings: our own records, the game's formats, or transcripts."""
+"""Reading games or openings from our own records, a game's own formats, or transcripts."""
 
 import re
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from lazytree.game import State
 from lazytree.records import GameRecord, RejectedGame, has_a_tag, read_spreadsheet, read_transcripts
 from lazytree.records.journal import header, read_settings, replay_records
 from lazytree.records.reading import read_or_reject
-from lazytree.records.record import Opening, record_of
+from lazytree.records.record import Opening
 from lazytree.records.transcripts import entries
 from lazytree.states.naming import position_name
 from lazytree.states.notation import plies_in
@@ -32,10 +32,10 @@ def read_games(
     Transcripts start from `position`.
     """
     path, game = Path(path), as_game(game)
-    if path.is_fifo() or path.is_char_device():  # telling the format reads its start
+    if path.is_fifo() or path.is_char_device():  # finding the format would consume its start
         raise LazytreeError(f"{path} can be read only once: save it as a file first")
     if _is_ours(path):
-        return _records(game, position, path)
+        return _own_records(game, position, path)
     if formats := game.offer("RECORDS"):
         games: Iterator[GameRecord | RejectedGame] = formats.read_games(
             path, game.position(position)
@@ -47,19 +47,28 @@ def read_games(
 def playable_games(
     path: Path, game: Game, position: str | None = None
 ) -> Iterator[GameRecord | RejectedGame]:
-    """Those of `read_games`, but a game that starts on another board is rejected too."""
-    check = partial(_on_the_board_of, game.position(None), game.name)
+    """Read games as `read_games` does, but also reject any that starts on another board."""
+    check = partial(_require_board, game.position(), game.name)
     for each in read_games(path, game, position):
         yield (
             read_or_reject(check, each, path, each.number) if isinstance(each, GameRecord) else each
         )
 
 
-def transcribed(game: Game, position: str | None, moves: str) -> GameRecord:
-    return evolve(record_of(game.position(position), moves), opening=Opening(position))
+def read_openings(path: Path | str, game: Game | str) -> list[Opening]:
+    """The openings in a file, for the `openings` of a match or a tournament."""
+    path, game = Path(path), as_game(game)
+    can_be_read_twice = path.is_file()
+    has_tags = can_be_read_twice and any(has_a_tag(text) for _, text in read_lines(path))
+    has_rows = can_be_read_twice and read_spreadsheet(path, partial(plies_in, game.position()))
+    holds_games = has_rows or (has_tags and game.offer("RECORDS"))
+    read = _openings_in_games if holds_games else _openings_in_lines
+    if not (listed := list(read(game, path))):
+        raise LazytreeError(f"{path} has no opening of {game.name}")
+    return listed
 
 
-def _on_the_board_of(start: State, name: str, record: GameRecord, number: int) -> GameRecord:
+def _require_board(start: State, name: str, record: GameRecord, number: int) -> GameRecord:
     try:
         record.opening.root(start)
     except LazytreeError as error:
@@ -68,16 +77,18 @@ def _on_the_board_of(start: State, name: str, record: GameRecord, number: int) -
 
 
 def _is_ours(path: Path) -> bool:
-    """A header that is not at the very top counts too, so that the error can say so."""
+    """A header a little below the top counts too, so that the error can say it is misplaced."""
     with suppress(LazytreeError):  # a game's own format need not be text
         top = "".join(line for _, line in take(3, read_lines(path)))
         return re.match(r'\s*\{\s*"', top) is not None or f'"{GAMES_FILE.name}"' in top
     return False
 
 
-def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecord | RejectedGame]:
-    # A program may have begun its games anywhere, and only `position` can say where.
-    if header(path)["start"] == position_name(game.position(None)):
+def _own_records(
+    game: Game, position: str | None, path: Path
+) -> Iterator[GameRecord | RejectedGame]:
+    # A Python program may have begun its games at any state, which only `position` can give.
+    if header(path)["start"] == position_name(game.position()):
         position = None
     read_settings(path, start := game.position(position))
     for each in replay_records(path, start):
@@ -88,20 +99,8 @@ def _records(game: Game, position: str | None, path: Path) -> Iterator[GameRecor
         yield each
 
 
-def read_openings(path: Path | str, game: Game | str) -> list[Opening]:
-    """The openings in a file, for the `openings` of a match or a tournament."""
-    path, game = Path(path), as_game(game)
-    can_be_read_twice = path.is_file()
-    has_tags = can_be_read_twice and any(has_a_tag(text) for _, text in read_lines(path))
-    has_rows = can_be_read_twice and read_spreadsheet(path, partial(plies_in, game.position(None)))
-    read = _by_game if has_rows or (has_tags and game.offer("RECORDS")) else _by_line
-    if not (listed := list(read(game, path))):
-        raise LazytreeError(f"{path} has no opening of {game.name}")
-    return listed
-
-
-def _by_line(game: Game, path: Path) -> Iterator[Opening]:
-    read = partial(read_opening, game.position(None))
+def _openings_in_lines(game: Game, path: Path) -> Iterator[Opening]:
+    read = partial(read_opening, game.position())
     for line, written in entries(path, read):
         try:
             if has_a_tag(written):
@@ -111,11 +110,11 @@ def _by_line(game: Game, path: Path) -> Iterator[Opening]:
             raise LazytreeError(f"{path}, line {line}: {error}") from None
 
 
-def _by_game(game: Game, path: Path) -> Iterator[Opening]:
+def _openings_in_games(game: Game, path: Path) -> Iterator[Opening]:
     for record in playable_games(path, game):
         if not isinstance(record, GameRecord):
             raise LazytreeError(str(record))
         opening = record.opening.followed_by(record.moves)
-        if opening.reached(game.position(None)).outcome() is not None:
-            raise LazytreeError(f"{path}: game {record.number} is over, so it is no opening")
+        if opening.reached(game.position()).outcome() is not None:
+            raise LazytreeError(f"{path}: game {record.number} is over, so it cannot be an opening")
         yield opening

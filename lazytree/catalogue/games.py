@@ -14,7 +14,8 @@ from typing import Any
 
 from attrs import evolve, field, frozen
 
-from lazytree import evaluators as weighing
+import lazytree.evaluators
+from lazytree.arena.players import Player
 from lazytree.catalogue.loading import (
     is_code,
     load,
@@ -42,88 +43,30 @@ from lazytree.storage.formats import NETWORK_FILE
 from lazytree.validation import require_open, require_state
 from lazytree.wording import one_line, plural
 
-# --- A `random_tree` by name, as a game.
-
-EXAMPLE = "random_tree:branching=3,depth=5"
-EVALUATORS = [quantile]
-
-
-def game(settings: str) -> Callable[[], Uniform]:
-    """What gives the root of the tree with these settings.
-
-    >>> game("branching=3, depth=5, best_first=0.9")()
-    Uniform(branching=3, depth=5, seed=0, best_first=0.9, path=())
-    """
-    given: dict[str, Any] = {}
-    for pair in filter(None, re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", settings))):
-        written, _, text = pair.partition("=")
-        if (key := written.lower().replace("-", "_")) not in READERS or key in given:
-            fault = f"{key} is set twice" if key in given else f'"{pair}" is no setting'
-            raise LazytreeError(f"random_tree: {fault}; write {EXAMPLE},best_first=0.9,seed=1")
-        try:
-            given[key] = READERS[key](text)
-        except LazytreeError as error:
-            raise LazytreeError(f"random_tree, {key}: {error}") from None
-    if not {"branching", "depth"} <= given.keys():
-        raise LazytreeError(f"random_tree needs a branching and a depth, as in {EXAMPLE}")
-    return partial(Uniform.root, **given)
-
-
-def name_of(root: Uniform) -> str:
-    """The name that `load_game` reads as this tree."""
-    order = "" if root.best_first is None else f",best_first={float(root.best_first)!r}"
-    seed = f",seed={root.seed}" if root.seed else ""
-    return f"random_tree:branching={root.branching},depth={root.depth}{order}{seed}"
-
-
-def require_deep_enough(state: State, depth: int) -> None:
-    """A random tree's depth was asked for too, so the two must have been meant to agree."""
-    if isinstance(state, Uniform) and depth > state.plies_left:
-        left = plural(state.plies_left, "ply", "plies")
-        raise LazytreeError(
-            f"the tree ends after {left}, before depth {depth}: "
-            f"lower `depth`, or give the tree depth={len(state.path) + depth}"
-        )
-
-
-def _read_seed(text: str) -> int:
-    if not re.fullmatch(r"-?[0-9]{1,100}", text):
-        raise LazytreeError(f'it must be a whole number, not "{text}"')
-    return int(text)
-
-
-READERS: dict[str, Callable[[str], object]] = {
-    "branching": read_limit,
-    "depth": read_depth,
-    "best_first": partial(read_number, "a probability", most=1),
-    "seed": _read_seed,
-}
-
-
 OFFERS = (
     *("EVALUATORS", "STRONGEST", "DEPTH", "HORIZON", "PLAYERS", "SOLVER", "ENDINGS"),
     *("FEATURES", "TRAINING", "RECORDS", "PROTOCOLS", "CHART", "REACH"),
 )
 """The names under which a game's module may offer more than the rules."""
 
-DEFAULT_DEPTH = 6
-
 WEIGHTS = ".json", ".json.gz"
+
+_DEFAULT_DEPTH = 6
 
 
 @frozen
 class Game:
-    """What `load_game` gives: a `name`, the class of states as `board`, and its `module`."""
+    """A game's `name`, the class of its states as `board`, and the `module` that defines it."""
 
     name: str
-    board: Any
+    board: Callable[[], State]
     _evaluators: dict[str, Evaluator | str] = field(repr=False)
     module: ModuleType = field(repr=False)
-    # Where play begins, whose settings a solving player must know.
+    # The position where play begins. A player that solves the game needs its settings.
     opening: str | None = field(default=None, repr=False)
 
     def offer(self, name: str) -> Any:
-        """What the module offers under this name, or None. Text is the name of the thing itself."""
+        """What the module offers under this name, or None. An offer that is text is imported."""
         if name not in OFFERS:
             raise LazytreeError(f'a module may offer {", ".join(OFFERS)}, but not "{name}"')
         offered = getattr(self.module, name, None)
@@ -137,16 +80,16 @@ class Game:
         return list(self._evaluators)
 
     @property
-    def players(self) -> dict[str, Any]:
-        """The makers of the game's own players, by name."""
-        makers = (
+    def players(self) -> dict[str, Callable[..., Player]]:
+        """The functions that make the game's own players, by name."""
+        factories = (
             load(each) if isinstance(each, str) else each for each in self.offer("PLAYERS") or ()
         )
-        return {each.__name__: each for each in makers}
+        return {each.__name__: each for each in factories}
 
     def at_its_strongest(self) -> "Game":
         """The same game, with its module's `STRONGEST` evaluator as the default."""
-        best = self.offer("STRONGEST") or self.evaluator(None)
+        best = self.offer("STRONGEST") or self.evaluator()
         return evolve(self, evaluators={self.name_of(best): best} | self._evaluators)
 
     @property
@@ -156,22 +99,21 @@ class Game:
 
     @property
     def depth(self) -> int:
-        """How deep to search where nobody says: the module's `DEPTH`, or 6 if that is in reach."""
+        """The default depth: the module's `DEPTH`, or else 6, or less in a very wide game."""
         from lazytree.observe.size import depth_in_reach
 
         if isinstance(start := self.position(), Uniform):
             return start.depth
-        return self.offer("DEPTH") or depth_in_reach(start, DEFAULT_DEPTH)
+        return self.offer("DEPTH") or depth_in_reach(start, _DEFAULT_DEPTH)
 
     @property
     def horizon(self) -> Horizon:
-        """From a depth to the stage that cuts the tree: the module's `HORIZON`, or `prune`."""
+        """The function from a depth to the stage that cuts the tree: `HORIZON`, or `prune`."""
         return self.offer("HORIZON") or prune
 
     def position(self, text: str | None = None) -> State:
         """The start, or the position that `text` gives in the game's notation or as moves."""
-        state: State = self.board()
-        require_state(state)
+        require_state(state := self.board())
         if text is not None:
             require_state(state := read_position(state, text))
         return state
@@ -186,8 +128,7 @@ class Game:
 
     def evaluator(self, name: str | None = None) -> Evaluator:
         """The default evaluator, or one by its name, its file of weights or `file.py:function`."""
-        if name is None:
-            return self.evaluator(next(iter(self._evaluators)))
+        name = self.evaluators[0] if name is None else name
         if name in self._evaluators:
             found = self._evaluators[name]
             return load_function(found) if isinstance(found, str) else found
@@ -205,10 +146,10 @@ class Game:
         start, stored = self.position(), (form := format_of(path)).load(path)
         if isinstance(game := stored.get("game"), str):
             require_game(path, game, start)
-        kind = weighing.Network if form is NETWORK_FILE else Linear
+        kind = lazytree.evaluators.Network if form is NETWORK_FILE else Linear
         trained = kind.load(path, self.offer("FEATURES") or ())
         try:
-            trained(start)  # now, and not as a forfeit in every game
+            trained(start)  # an error must show now, and not as a forfeit in every game
         except LazytreeError as error:
             raise LazytreeError(f"{path}: {error}") from None
         Sample.parse(path, stored.get("sample")).require(path, start, features=trained)
@@ -222,26 +163,43 @@ def load_game(name: str) -> Game:
     >>> game.evaluators, game.position("X.O/.X./...").turn
     (['open_lines', 'zero'], MIN)
     """
-    if maker := library_of(name):
-        module, make = load_callable(maker)
-        return _of_a_module(name, make(name.partition(":")[2]), module)
+    if reference := library_of(name):
+        module, make = load_callable(reference)
+        return _from_module(name, make(name.partition(":")[2]), module)
     references = installed("games")
     reference = references.get(name) or references.get(name.lower().replace("-", ""))
     if not reference and not is_code(name):
-        known = [*references, *(f"{library}:NAME" for library in installed("libraries")), EXAMPLE]
-        raise LazytreeError(f'unknown game "{name}"; use {", ".join(known)}, or file.py:Class')
+        libraries = (f"{library}:NAME" for library in installed("libraries"))
+        known = ", ".join([*references, *libraries, _TREE_EXAMPLE])
+        raise LazytreeError(f'unknown game "{name}"; use {known}, or file.py:Class')
     module, board = load_callable(reference or name)
     if _needs_arguments(board):
         raise LazytreeError(f"{name} needs arguments, but a game called with none gives its start")
-    return _of_a_module(name, board, module)
+    return _from_module(name, board, module)
 
 
-def _of_a_module(name: str, board: Any, module: ModuleType) -> Game:
-    evaluators = [*getattr(module, "EVALUATORS", ()), zero]
-    # A `Linear` or a lambda has no name but that of its variable.
-    variables = {id(value): variable for variable, value in vars(module).items()}
-    named = {_own_name(each) or variables.get(id(each), "evaluator"): each for each in evaluators}
-    return Game(name, board, named, module)
+def load_open_game(name: str) -> Game:
+    """Load a game that hides no information, for a command that searches its tree."""
+    game = load_game(name)
+    require_open(game.position(), "this command", "Use play, or solve if it is small enough")
+    return game
+
+
+def as_game(game: Game | str) -> Game:
+    if not isinstance(game, Game | str):
+        raise LazytreeError(f"give a game's name or load_game(name), not {one_line(repr(game))}")
+    return load_game(game) if isinstance(game, str) else game
+
+
+def game_from(start: State) -> Game:
+    """Make a game that begins at a user's own state, with what its module or package offers."""
+    if isinstance(start, Uniform) and not start.path:
+        return load_game(_tree_name(start))
+    kind = type(start)
+    innermost_first = reversed([*accumulate(kind.__module__.split("."), "{}.{}".format)])
+    modules = [sys.modules.get(name, ModuleType(name)) for name in innermost_first]
+    module = next((each for each in modules if hasattr(each, "EVALUATORS")), modules[0])
+    return _from_module(kind.__name__, lambda: start, module)
 
 
 def installed_games() -> list[str]:
@@ -253,37 +211,35 @@ def installed_games() -> list[str]:
     return list(installed("games"))
 
 
-def game_from(start: State) -> Game:
-    """The game that begins at a user's own state, with what its module or package offers."""
-    if isinstance(start, Uniform) and not start.path:
-        return load_game(name_of(start))
-    kind = type(start)
-    outwards = reversed([*accumulate(kind.__module__.split("."), "{}.{}".format)])
-    modules = [sys.modules.get(name, ModuleType(name)) for name in outwards]
-    module = next((each for each in modules if hasattr(each, "EVALUATORS")), modules[0])
-    return _of_a_module(kind.__name__, lambda: start, module)
+def installed(kind: str) -> dict[str, str]:
+    """Map the short names of the games, libraries or evaluators to references like `module:name`.
 
-
-def as_game(game: Game | str) -> Game:
-    if not isinstance(game, Game | str):
-        raise LazytreeError(f"give a game's name or load_game(name), not {one_line(repr(game))}")
-    return load_game(game) if isinstance(game, str) else game
-
-
-def load_open_game(name: str) -> Game:
-    """For a command that searches the true tree."""
-    game = load_game(name)
-    require_open(game.position(None), "this command", "Use play, or solve if it is small enough")
-    return game
+    They come from entry points. A module in `games` needs none: its name refers to its `Board`.
+    """
+    points = entry_points(group=f"lazytree.{kind}")
+    references = {point.name: f"{point.module}:{point.attr}" for point in points}
+    if kind == "games":
+        claimed = {it.partition(":")[0] for it in (references | installed("libraries")).values()}
+        unclaimed = (name for name in modules_in(OURS) if f"games.{name}" not in claimed)
+        references = {name: f"games.{name}:Board" for name in unclaimed} | references
+    return dict(sorted(references.items()))
 
 
 def library_of(name: str) -> str | None:
-    """For a name like `openspiel:hex`, the reference of the function that makes its state class."""
-    libraries = installed("libraries") | {"random_tree": "lazytree.catalogue.games:game"}
+    """For a name such as `openspiel:hex`, the reference of the function that makes its class."""
+    libraries = installed("libraries") | {"random_tree": f"{__name__}:random_tree"}
     return libraries.get(name.partition(":")[0].lower().replace("-", "_"))
 
 
-def _needs_arguments(board: Any) -> bool:
+def _from_module(name: str, board: Callable[[], State], module: ModuleType) -> Game:
+    evaluators = [*getattr(module, "EVALUATORS", ()), zero]
+    # A `Linear` or a lambda has no name of its own, so it goes by that of its variable.
+    variables = {id(value): variable for variable, value in vars(module).items()}
+    named = {_own_name(each) or variables.get(id(each), "evaluator"): each for each in evaluators}
+    return Game(name, board, named, module)
+
+
+def _needs_arguments(board: Callable[..., object]) -> bool:
     with suppress(ValueError):  # a built-in has no signature
         return bool(misfit(signature(board)))
     return False
@@ -296,15 +252,62 @@ def _own_name(evaluate: Evaluator | str) -> str | None:
     return None if name == "<lambda>" else name
 
 
-def installed(kind: str) -> dict[str, str]:
-    """The games, libraries or evaluators that have a short name, as `module:name` by that name.
+# A random tree as a game
 
-    Entry points give them. So does each module of `games` that has none: it offers its `Board`.
+_TREE_EXAMPLE = "random_tree:branching=3,depth=5"
+
+EVALUATORS = [quantile]
+"""A random tree is a game of this module, which therefore offers its evaluator."""
+
+
+def random_tree(settings: str) -> Callable[[], Uniform]:
+    """Read the settings of a random tree, and return a function that gives its root.
+
+    >>> random_tree("branching=3, depth=5, best_first=0.9")()
+    Uniform(branching=3, depth=5, seed=0, best_first=0.9, path=())
     """
-    points = entry_points(group=f"lazytree.{kind}")
-    references = {point.name: f"{point.module}:{point.attr}" for point in points}
-    if kind == "games":
-        claimed = {it.partition(":")[0] for it in (references | installed("libraries")).values()}
-        unclaimed = (name for name in modules_in(OURS) if f"games.{name}" not in claimed)
-        references = {name: f"games.{name}:Board" for name in unclaimed} | references
-    return dict(sorted(references.items()))
+    given: dict[str, Any] = {}
+    for pair in filter(None, re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", settings))):
+        written, _, text = pair.partition("=")
+        if (key := written.lower().replace("-", "_")) not in _TREE_SETTINGS or key in given:
+            fault = f"{key} is set twice" if key in given else f'"{pair}" is not a setting'
+            example = f"{_TREE_EXAMPLE},best_first=0.9,seed=1"
+            raise LazytreeError(f"random_tree: {fault}; write {example}")
+        try:
+            given[key] = _TREE_SETTINGS[key](text)
+        except LazytreeError as error:
+            raise LazytreeError(f"random_tree, {key}: {error}") from None
+    if not {"branching", "depth"} <= given.keys():
+        raise LazytreeError(f"random_tree needs a branching and a depth, as in {_TREE_EXAMPLE}")
+    return partial(Uniform.root, **given)
+
+
+def require_deep_enough(state: State, depth: int) -> None:
+    """Refuse to search deeper than a random tree, since the user chose both depths."""
+    if isinstance(state, Uniform) and depth > state.plies_left:
+        left = plural(state.plies_left, "ply", "plies")
+        raise LazytreeError(
+            f"the tree ends after {left}, before depth {depth}: "
+            f"lower `depth`, or give the tree depth={len(state.path) + depth}"
+        )
+
+
+def _tree_name(root: Uniform) -> str:
+    """The name under which `load_game` gives this tree."""
+    order = "" if root.best_first is None else f",best_first={float(root.best_first)!r}"
+    seed = f",seed={root.seed}" if root.seed else ""
+    return f"random_tree:branching={root.branching},depth={root.depth}{order}{seed}"
+
+
+def _read_seed(text: str) -> int:
+    if not re.fullmatch(r"-?[0-9]{1,100}", text):
+        raise LazytreeError(f'it must be a whole number, not "{text}"')
+    return int(text)
+
+
+_TREE_SETTINGS: dict[str, Callable[[str], object]] = {
+    "branching": read_limit,
+    "depth": read_depth,
+    "best_first": partial(read_number, "a probability", most=1),
+    "seed": _read_seed,
+}

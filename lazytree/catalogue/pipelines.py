@@ -1,4 +1,4 @@
-"""Pipelines by name: one of a game's lineup, or a user's own."""
+"""Pipelines by name: the standard ones that suit a game, or a user's own."""
 
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
@@ -15,7 +15,7 @@ from lazytree.checks.faults import Broken, fault_of
 from lazytree.checks.probing import Probe
 from lazytree.checks.signatures import SAMPLES, call_of
 from lazytree.errors import LazytreeError, PipelineError, UsageError
-from lazytree.game import State, game_tree
+from lazytree.game import GameTree, State, game_tree
 from lazytree.keeping import NODE_LIMIT
 from lazytree.observe.comparison import (
     LADDER,
@@ -38,7 +38,7 @@ CHOICES = (
     f"{', '.join(NAMES)}; eager, half-lazy or lazy, for the game's usual search; or file.py:name."
 )
 
-STATES = "state", "board", "position", "start"
+_STATE_PARAMETERS = "state", "board", "position", "start"
 
 
 def load_pipeline(game: Game | str, name: str, **settings: Any) -> Callable[[State], Result]:
@@ -82,13 +82,14 @@ def load_pipelines(
 
 
 def lineup_for(state: State, bounds: Bounds | None, ladder: bool = False) -> Sequence[Pipeline]:
+    """The standard pipelines that suit a game."""
     if ladder:
         return LADDER
     return with_chance(bounds or bounds_of(state)) if has_chance(state) else PIPELINES
 
 
 def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> Sequence[Pipeline]:
-    """Those of the lineup in its own order, and then the user's. No names means the usual."""
+    """Select the named pipelines, in the lineup's order and with the user's own at the end."""
     if not names:
         return [each for each in lineup if each.is_usual]
     known = {each.name: each for each in lineup}
@@ -105,50 +106,54 @@ def chosen(lineup: Sequence[Pipeline], names: Collection[str]) -> Sequence[Pipel
     return [*(each for each in lineup if each in map(known.get, wanted)), *own]
 
 
-def users_pipeline(name: str, found: Any) -> Pipeline:
+def users_pipeline(name: str, found: object) -> Pipeline:
+    """Make a pipeline from a user's list of steps, preset, stage or function."""
     parameters = signature(found).parameters if callable(found) else ()
-    is_whole = isinstance(found, list | tuple | Preset) or first(parameters, None) in STATES
+    takes_a_state = first(parameters, None) in _STATE_PARAMETERS
+    is_whole = takes_a_state or isinstance(found, list | tuple | Preset)
     has_a_depth = "depth" in _bound(found) or (is_whole and "depth" not in parameters)
-    return Pipeline(name, partial(_own, name, found), has_its_own_depth=has_a_depth)
+    return Pipeline(name, partial(_users_steps, name, found), has_its_own_depth=has_a_depth)
 
 
-def _bound(found: Any) -> Collection[str]:
-    """The settings that a `partial` has made its own."""
+def _bound(found: object) -> Collection[str]:
+    """The names of the settings that a `partial` has already fixed."""
     return found.keywords if isinstance(found, partial) else ()
 
 
-def _own(name: str, found: Any, evaluate: Evaluator, depth: int, limit: int) -> Steps:
-    """A function's first parameter says what it takes: a state, only settings, or else a tree."""
+def _users_steps(name: str, found: object, evaluate: Evaluator, depth: int, limit: int) -> Steps:
+    """A function's parameters say whether it takes a state, only settings, or a tree."""
     if isinstance(found, list | tuple | Preset):
         return steps_of(found)
     if not callable(found):
         raise LazytreeError(f"{name} is not a function or a list of steps")
     parameters = signature(found).parameters
     wanted = parameters.keys() - _bound(found)
-    deep: dict[str, Any] = keyfilter(wanted.__contains__, {"evaluate": evaluate, "depth": depth})
-    settings = dissoc(deep, "depth")
-    if first(parameters, None) in STATES and not misfit(signature(found), "a state", **deep):
-        return [partial(found, **deep)]
-    if "depth" in parameters and "tree" not in parameters and not misfit(signature(found), **deep):
-        return steps_of(found(**deep))
+    with_depth = keyfilter(wanted.__contains__, {"evaluate": evaluate, "depth": depth})
+    settings = dissoc(with_depth, "depth")
+    takes_a_state = first(parameters, None) in _STATE_PARAMETERS
+    if takes_a_state and not misfit(signature(found), "a state", **with_depth):
+        return [partial(found, **with_depth)]
+    if (
+        "depth" in parameters
+        and "tree" not in parameters
+        and not misfit(signature(found), **with_depth)
+    ):
+        return steps_of(found(**with_depth))
     if isinstance(found, Stage):
         return game_tree, prune(depth), found
+    if takes_a_state or misfit(signature(found), "a tree", **settings):
+        return _students_steps(name, found, evaluate, depth)
 
-    if first(parameters, None) in STATES or misfit(signature(found), "a tree", **settings):
-        return _as_submitted(name, found, evaluate, depth)
-
-    def search(tree: Any) -> Result:
-        try:
-            return _as_a_result(found(tree, **settings))
-        except PipelineError as error:
-            hint = f"{name} is given a tree, unless its first parameter is named state"
-            raise PipelineError(f"{error}. {hint}") from None
+    def search(tree: GameTree) -> Result:
+        return _as_a_result(found(tree, **settings))
 
     return game_tree, prune(depth), search
 
 
-def _as_submitted(name: str, found: Any, evaluate: Evaluator, depth: int) -> Steps:
-    """Call it as `check` does, so that a student's search can be traced."""
+def _students_steps(
+    name: str, found: Callable[..., object], evaluate: Evaluator, depth: int
+) -> Steps:
+    """Call a search as `check` does, so that a student's submission can be traced."""
     parameters = signature(found).parameters
     call = call_of(found) if parameters else None
     if not call or fault_of(call.answer, Probe(SAMPLES[0])):
@@ -157,7 +162,7 @@ def _as_submitted(name: str, found: Any, evaluate: Evaluator, depth: int) -> Ste
             "name them (evaluate, depth), (state, evaluate, depth) or (tree, evaluate)"
         )
 
-    def search(state: State, tree: Any = None) -> Any:
+    def search(state: State, tree: GameTree | None = None) -> object:
         given = call.apply(state, tree, depth, evaluate)
         with suppress(Broken):
             value, line = call.read(given, state)

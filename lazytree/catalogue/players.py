@@ -8,7 +8,7 @@ from functools import partial
 from inspect import signature
 from typing import Any
 
-from toolz import identity, valfilter
+from toolz import identity
 
 from lazytree.arena import (
     Book,
@@ -55,47 +55,199 @@ from lazytree.states.naming import require_game
 from lazytree.storage.files import at_home
 from lazytree.validation import require_open
 
-# --- The players that specs name in a game that hides information.
+EXAMPLES = (
+    "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
+    "expectimax:depth=3, mcts:simulations=1000, monte_carlo:games=20, "
+    "rote:memory=FILE, gtp:command=PROGRAM or file.py:name"
+)
+
+_BEFORE_FIRST_SETTING = re.compile(r"[:,]\s*(?=\w+\s*=)")
+_BEFORE_NEXT_SETTING = re.compile(r",\s*(?=\w+\s*=)")  # a colon may be part of a command
 
 
-def _equilibrium(game: Game, progress: Progress, iterations: int = ITERATIONS) -> Player:
-    return following(*_solved(game, progress, iterations))
+def load_player(game: Game | str, spec: str, *, progress: Progress = identity) -> Player:
+    """The player that a spec names: a kind or `file.py:name`, and then its settings.
+
+    `progress` may wrap the iterations of a player that first has to solve the game.
+
+    >>> load_player("othello", "tuned:depth=4,evaluator=mobility,blunder=0.1")
+    blundering(tuned(mobility, depth=4), 0.1)
+    """
+    game = as_game(game)
+    with naming_the_player(spec):
+        kind, settings = parse_spec(spec)
+        if is_human(spec):
+            raise LazytreeError("only the command line asks a human: run `lazytree play`")
+        settings.pop("name", None)
+        book, rate = settings.pop("book", None), settings.pop("blunder", None)
+        player = _player(game, kind, settings, progress)
+        if rate is not None:
+            player = blundering(player, read_number("blunder", rate, most=1))
+        return player if book is None else with_book(player, _read_book(game, book))
 
 
-def _sampling(
-    game: Game,
-    progress: Progress,
-    evaluate: Evaluator,
-    samples: int = SAMPLES,
-    depth: int | None = None,
-    model: str = "random",
+def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
+    """Split a spec into the kind of player and its settings.
+
+    >>> parse_spec("alphabeta:depth=4, evaluator=mobility")
+    ('alphabeta', {'depth': '4', 'evaluator': 'mobility'})
+    """
+    kind, *rest = _BEFORE_FIRST_SETTING.split(spec.strip(), maxsplit=1)
+    pairs = _BEFORE_NEXT_SETTING.split(rest[0]) if rest else []
+    settings: dict[str, str] = {}
+    for key, _, text in (pair.partition("=") for pair in pairs):
+        if (key := key.strip().lower()) in settings:
+            raise LazytreeError(f"{key} is set twice")
+        settings[key] = text.strip()
+    return kind.rstrip(), settings
+
+
+@contextmanager
+def naming_the_player(spec: str) -> Iterator[None]:
+    """Put the spec at the start of any error message."""
+    try:
+        yield
+    except LazytreeError as error:
+        raise LazytreeError(f'player "{spec}": {error}') from None
+
+
+def is_human(spec: str) -> bool:
+    return parse_spec(spec)[0].lower() == "human"
+
+
+def runs_a_file(spec: str) -> bool:
+    """Whether reading the spec could run code that is not lazytree's own."""
+    kind, settings = parse_spec(spec)
+    return (
+        bool({"command", "policy"} & set(settings))
+        or is_code(kind)
+        or is_code(settings.get("evaluator", ""))
+    )
+
+
+def plain_search(game: Game) -> str:
+    return "expectimax" if has_chance(game.position()) else "alphabeta"
+
+
+def usual_opponent(game: Game) -> str:
+    return next(iter(game.players), "equilibrium") if game.is_hidden else "engine:seconds=1"
+
+
+def _player(game: Game, kind: str, settings: Mapping[str, str], progress: Progress) -> Player:
+    name, kinds = kind.lower(), KINDS | game.players
+    if is_code(kind) and name.partition(":")[0] not in (*kinds, "human"):
+        return _users_player(game, kind, settings)
+    if name not in kinds:
+        own = (each for each in game.players if each not in KINDS)
+        raise LazytreeError(f"write {', '.join([*own, EXAMPLES])}")
+    if name == "engine" and game.is_hidden:
+        return _player(game, usual_opponent(game), settings, progress)
+    game = game.at_its_strongest() if name == "engine" else game
+    return _call_with_settings(game, name, _factory(game, name, progress), settings)
+
+
+def _users_player(game: Game, reference: str, settings: Mapping[str, str]) -> Player:
+    """Load a user's player. If there are settings, load a function and call it with them."""
+    found: Player = load(reference)
+    if settings or hasattr(found, "makes"):
+        if not callable(found):
+            raise LazytreeError("it is not a function, so it takes no settings")
+        found = _call_with_settings(game, reference, found, settings)
+    require_player(found)
+    return found
+
+
+def _factory(game: Game, kind: str, progress: Progress) -> Callable[..., Player]:
+    """Find the function that makes this kind of player, and check that it suits the game."""
+    if kind in (own := game.players):
+        return own[kind]
+    if kind not in ("random", *_HIDDEN_KINDS):
+        require_open(game.position(), kind, f"Use {', '.join(own or _HIDDEN_KINDS)} or random")
+    if kind in _HIDDEN_KINDS and not game.is_hidden:
+        raise LazytreeError(f"{game.name} hides nothing, so search it: use {plain_search(game)}")
+    if kind in _KINDS_WITHOUT_CHANCE and has_chance(game.position()):
+        raise LazytreeError(
+            f"{game.name} has chance, so the player must be expectimax, mcts or engine"
+        )
+    make, context = KINDS[kind], {"game": game, "progress": progress}
+    bound = [context[name] for name in signature(make).parameters if name in context]
+    return partial(make, *bound) if bound else make
+
+
+# From the text of the settings to arguments
+
+_MAX_LITERAL_LENGTH = 2_000
+_COUNTS = "nodes", "width", "draws", "simulations", "size", "games", "iterations", "samples"
+
+_SETTING_NAMES = {"evaluate": "evaluator", "watch": "table", "driver": "slack"}
+"""The parameters that a spec sets under another name."""
+
+
+def _call_with_settings(
+    game: Game, kind: str, make: Callable[..., Player], settings: Mapping[str, str]
 ) -> Player:
-    start, model = start_before(game.position(game.opening)), str(model).lower()
-    if model not in ("random", "equilibrium"):
-        raise LazytreeError(f'the model of the rival is random or equilibrium, not "{model}"')
-    rivals = _solved(game, progress, ITERATIONS) if model == "equilibrium" else (None, None)
-    search = preset_for(start)(None if depth is None else evaluate, depth=depth)
-    return sampling(beliefs(*rivals)(game_tree(start)), search, samples)
+    """Read the settings and call `make` with them. The default evaluator is the game's."""
+    subjects = 2 if getattr(make, "makes", None) is SeatedPlayer else 0
+    parameters = list(signature(make).parameters.values())[subjects:]
+    named = [
+        each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+    ]
+    known = {_SETTING_NAMES.get(each.name, each.name): each for each in named}
+    if len(named) == len(parameters) and (unknown := [key for key in settings if key not in known]):
+        allowed = ", ".join([*known, "book", "blunder", "name"])
+        raise LazytreeError(f'{kind} has no setting "{unknown[0]}"; it has {allowed}')
+    given = {key: _read_setting(game, key, text) for key, text in settings.items()}
+    for key in (key for key, each in known.items() if each.default is each.empty):
+        if key == "evaluator":
+            given.setdefault(key, game.evaluator())
+        elif key not in given:
+            raise LazytreeError(f"{kind} needs a setting {key}=...")
+    arguments = {known[key].name if key in known else key: given[key] for key in given}
+    if "driver" not in arguments:
+        return make(**arguments)
+    return varied(make(**arguments | {"driver": BestMoves()}), arguments["driver"])
 
 
-_SOLVED: dict[tuple[State, int], Pair] = {}
+def _read_setting(game: Game, key: str, text: str) -> Any:
+    readers: dict[str, Callable[[str], object]] = {
+        "evaluator": game.evaluator,
+        "depth": read_depth,
+        "seconds": read_seconds,
+        "timeout": read_seconds,
+        "command": str,
+        "memory": str,
+        "policy": load_function,
+        "table": partial(_read_table, game),
+        **dict.fromkeys(_COUNTS, read_limit),
+        "exploration": partial(read_number, "exploration"),
+        "slack": partial(read_number, "slack"),
+    }
+    return readers.get(key, _read_literal)(text)
 
 
-def _solved(game: Game, progress: Progress, iterations: int) -> Pair:
-    """Both players and the hints may want the same one, which takes seconds to find."""
-    start = start_before(game.position(game.opening))
-    if (key := (start, iterations)) not in _SOLVED:
-        _SOLVED[key] = equilibrium(game, start, iterations=iterations, progress=progress)
-    return _SOLVED[key]
+def _read_literal(text: str) -> object:
+    if len(text) > _MAX_LITERAL_LENGTH:
+        raise LimitError(f"a setting's value passes the limit of {_MAX_LITERAL_LENGTH:,} letters")
+    try:
+        return literal_eval(text)
+    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
+        return text
 
 
-HIDDEN_KINDS: dict[str, Callable[..., Player]] = {
-    "equilibrium": _equilibrium,
-    "sampling": _sampling,
-}
+def _read_table(game: Game, path: str) -> Watch:
+    endings = EndgameTable.load(at_home(path))
+    endings.require_game(start := game.position())
+    endings.get(start)  # this tests it against the rules now, and not during a timed move
+    return endgame_leaves(endings)
 
 
-# --- The kinds of player that every game has. A maker's parameters are the settings of its spec.
+def _read_book(game: Game, path: str) -> Book:
+    book = Book.load(path)
+    book.require_game(game.position())  # an error must show now, and not in every game
+    return book
+
+
+# The kinds of player that every game has
 
 
 def _minimax(game: Game, evaluate: Evaluator, depth: int | None = None) -> Player:
@@ -161,7 +313,7 @@ def _timed(
     depth: int | None,
     seconds: float | None,
     horizon: Horizon,
-) -> Any:
+) -> object:
     if seconds is None:
         seconds = 1 if (depth, seat.seconds) == (None, None) else seat.seconds
     search = preset_for(state)(evaluate, depth=depth, seconds=seconds, horizon=horizon)
@@ -173,21 +325,51 @@ def _rote(game: Game, evaluate: Evaluator, depth: int = 2, memory: str | None = 
 
     kept = Memory() if memory is None else Memory.load(at_home(memory))
     if kept.game:
-        require_game(memory, kept.game, game.position(None))
-    if (maker := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):
-        raise LazytreeError(f"{memory} has the scores of {maker}: give the player that evaluator")
-    kept.sample.require(memory, game.position(None), evaluator=evaluate)
+        require_game(memory, kept.game, game.position())
+    if (scorer := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):
+        raise LazytreeError(f"{memory} has the scores of {scorer}: give the player that evaluator")
+    kept.sample.require(memory, game.position(), evaluator=evaluate)
     return by_rote(evaluate, kept, depth=depth, horizon=game.horizon)
 
 
-def _pruning(game: Game, depth: int | None) -> Any:
+def _equilibrium(game: Game, progress: Progress, iterations: int = ITERATIONS) -> Player:
+    return following(*_solved(game, progress, iterations))
+
+
+def _sampling(
+    game: Game,
+    progress: Progress,
+    evaluate: Evaluator,
+    samples: int = SAMPLES,
+    depth: int | None = None,
+    model: str = "random",
+) -> Player:
+    start, model = start_before(game.position(game.opening)), str(model).lower()
+    if model not in ("random", "equilibrium"):
+        raise LazytreeError(f'the model of the rival is random or equilibrium, not "{model}"')
+    opponents = _solved(game, progress, ITERATIONS) if model == "equilibrium" else (None, None)
+    search = preset_for(start)(None if depth is None else evaluate, depth=depth)
+    return sampling(beliefs(*opponents)(game_tree(start)), search, samples)
+
+
+_SOLVED: dict[tuple[State, int], Pair] = {}
+
+
+def _solved(game: Game, progress: Progress, iterations: int) -> Pair:
+    """Cache an equilibrium, which takes seconds to find and may serve both players and hints."""
+    start = start_before(game.position(game.opening))
+    if (key := (start, iterations)) not in _SOLVED:
+        _SOLVED[key] = equilibrium(game, start, iterations=iterations, progress=progress)
+    return _SOLVED[key]
+
+
+def _pruning(game: Game, depth: int | None) -> Watch:
     return prune(game.depth if depth is None else depth)
 
 
-def _given(**settings: Any) -> dict[str, Any]:
-    """Less those that were left out, so that a player prints as briefly as its spec."""
-    given: dict[str, Any] = valfilter(lambda setting: setting is not None, settings)
-    return given
+def _given(**settings: object) -> dict[str, Any]:
+    """Drop the settings that were left out, so that a player prints as briefly as its spec."""
+    return {name: value for name, value in settings.items() if value is not None}
 
 
 KINDS: dict[str, Callable[..., Player]] = {
@@ -201,197 +383,10 @@ KINDS: dict[str, Callable[..., Player]] = {
     "engine": _engine,
     "rote": _rote,
     "gtp": gtp,
-    **HIDDEN_KINDS,
+    "equilibrium": _equilibrium,
+    "sampling": _sampling,
 }
+"""The function that makes each kind of player. Its parameters are the settings of the spec."""
 
-NEVER_LOOK = "random", *HIDDEN_KINDS
-BLIND_TO_CHANCE = "alphabeta", "minimax", "tuned", "rote"
-
-
-def maker_of(game: Game, kind: str, progress: Progress) -> Callable[..., Player]:
-    """The game's own maker of that name, or else everybody's, if it suits the game."""
-    if kind in (own := game.players):
-        maker: Callable[..., Player] = own[kind]
-        return maker
-    if kind not in NEVER_LOOK:
-        require_open(game.position(None), kind, f"Use {', '.join(own or HIDDEN_KINDS)} or random")
-    if kind in HIDDEN_KINDS and not game.is_hidden:
-        raise LazytreeError(f"{game.name} hides nothing, so search it: use {plain_search(game)}")
-    if kind in BLIND_TO_CHANCE and has_chance(game.position(None)):
-        raise LazytreeError(
-            f"{game.name} has chance, so the player must be expectimax, mcts or engine"
-        )
-    if kind in HIDDEN_KINDS:
-        return partial(KINDS[kind], game, progress)
-    return (
-        partial(KINDS[kind], game) if "game" in signature(KINDS[kind]).parameters else KINDS[kind]
-    )
-
-
-def plain_search(game: Game) -> str:
-    return "expectimax" if has_chance(game.position(None)) else "alphabeta"
-
-
-def usual_opponent(game: Game) -> str:
-    return next(iter(game.players), "equilibrium") if game.is_hidden else "engine:seconds=1"
-
-
-# --- From a spec's settings, as text, to the arguments of the function that makes the player.
-
-LONGEST_LITERAL = 2_000
-
-SPEC_NAMES = {"evaluate": "evaluator", "watch": "table", "driver": "slack"}
-"""The parameters whose settings go by another name, since their text is no such thing."""
-
-
-def made(game: Game, kind: str, make: Any, settings: Mapping[str, str]) -> Any:
-    """Call `make` with the settings. An evaluator that it needs is by default the game's."""
-    subjects = 2 if getattr(make, "makes", None) is SeatedPlayer else 0
-    parameters = list(signature(make).parameters.values())[subjects:]
-    named = [
-        each for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
-    ]
-    known = {SPEC_NAMES.get(each.name, each.name): each for each in named}
-    if len(named) == len(parameters) and (strays := [key for key in settings if key not in known]):
-        allowed = ", ".join([*known, "book", "blunder", "name"])
-        raise LazytreeError(f'{kind} has no setting "{strays[0]}"; it has {allowed}')
-    given = {key: _read(game, key, text) for key, text in settings.items()}
-    for key in (key for key, each in known.items() if each.default is each.empty):
-        if key == "evaluator":
-            given.setdefault(key, game.evaluator(None))
-        elif key not in given:
-            raise LazytreeError(f"{kind} needs a setting {key}=...")
-    arguments = {known[key].name if key in known else key: given[key] for key in given}
-    if "driver" not in arguments:
-        return make(**arguments)
-    return varied(make(**arguments | {"driver": BestMoves()}), arguments["driver"])
-
-
-def _read(game: Game, key: str, text: str) -> Any:
-    readers: dict[str, Callable[[str], Any]] = {
-        "evaluator": game.evaluator,
-        "depth": read_depth,
-        "nodes": read_limit,
-        "seconds": read_seconds,
-        "timeout": read_seconds,
-        "command": str,
-        "memory": str,
-        "policy": load_function,
-        "table": partial(_read_table, game),
-        **dict.fromkeys(["width", "draws", "simulations", "size", "games"], read_limit),
-        **dict.fromkeys(["iterations", "samples"], read_limit),
-        "exploration": partial(read_number, "exploration"),
-        "slack": partial(read_number, "slack"),
-    }
-    return readers.get(key, _read_literal)(text)
-
-
-def _read_literal(text: str) -> object:
-    if len(text) > LONGEST_LITERAL:
-        raise LimitError(f"a setting's value passes the limit of {LONGEST_LITERAL:,} letters")
-    try:
-        return literal_eval(text)
-    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
-        return text
-
-
-def _read_table(game: Game, path: str) -> Watch:
-    endings = EndgameTable.load(at_home(path))
-    endings.require_game(start := game.position(None))
-    endings.get(start)  # so that it is tested against the rules now, and not on the clock
-    return endgame_leaves(endings)
-
-
-# --- Reading a spec: a kind of player, or a user's own, and then its settings.
-
-BEFORE_THE_FIRST = re.compile(r"[:,]\s*(?=\w+\s*=)")
-BEFORE_ANOTHER = re.compile(r",\s*(?=\w+\s*=)")  # a colon may be part of a command
-EXAMPLES = (
-    "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
-    "expectimax:depth=3, mcts:simulations=1000, monte_carlo:games=20, "
-    "rote:memory=FILE, gtp:command=PROGRAM or file.py:name"
-)
-
-
-def load_player(game: Game | str, spec: str, *, progress: Progress = identity) -> Player:
-    """The player that a spec names: a kind or `file.py:name`, and then its settings.
-
-    `progress` may wrap the iterations of a player that first has to solve the game.
-
-    >>> load_player("othello", "tuned:depth=4,evaluator=mobility,blunder=0.1")
-    blundering(tuned(mobility, depth=4), 0.1)
-    """
-    game = as_game(game)
-    with blaming(spec):
-        kind, settings = split(spec)
-        if is_human(spec):
-            raise LazytreeError("only the command line asks a human: run `lazytree play`")
-        settings.pop("name", None)
-        book, rate = settings.pop("book", None), settings.pop("blunder", None)
-        player: Player = _player(game, kind, settings, progress)
-        if rate is not None:
-            player = blundering(player, read_number("blunder", rate, most=1))
-        return player if book is None else with_book(player, _read_book(game, book))
-
-
-@contextmanager
-def blaming(spec: str) -> Iterator[None]:
-    try:
-        yield
-    except LazytreeError as error:
-        raise LazytreeError(f'player "{spec}": {error}') from None
-
-
-def is_human(spec: str) -> bool:
-    return split(spec)[0].lower() == "human"
-
-
-def runs_a_file(spec: str) -> bool:
-    """Whether reading the spec could run code that is not lazytree's own."""
-    kind, settings = split(spec)
-    return (
-        bool({"command", "policy"} & set(settings))
-        or is_code(kind)
-        or is_code(settings.get("evaluator", ""))
-    )
-
-
-def _player(game: Game, kind: str, settings: Mapping[str, str], progress: Progress) -> Any:
-    name, kinds = kind.lower(), KINDS | game.players
-    if is_code(kind) and name.partition(":")[0] not in (*kinds, "human"):
-        return _users_own(game, kind, settings)
-    if name not in kinds:
-        own = (each for each in game.players if each not in KINDS)
-        raise LazytreeError(f"write {', '.join([*own, EXAMPLES])}")
-    if name == "engine" and game.is_hidden:
-        return _player(game, usual_opponent(game), settings, progress)
-    game = game.at_its_strongest() if name == "engine" else game
-    return made(game, name, maker_of(game, name, progress), settings)
-
-
-def _users_own(game: Game, reference: str, settings: Mapping[str, str]) -> Any:
-    """What a file defines, or if there are settings, what it makes of them."""
-    found = load(reference)
-    if settings and not callable(found):
-        raise LazytreeError("it is not a function, so it takes no settings")
-    if settings or hasattr(found, "makes"):
-        found = made(game, reference, found, settings)
-    require_player(found)
-    return found
-
-
-def split(spec: str) -> tuple[str, dict[str, str]]:
-    kind, *rest = BEFORE_THE_FIRST.split(spec.strip(), maxsplit=1)
-    pairs = BEFORE_ANOTHER.split(rest[0]) if rest else []
-    settings: dict[str, str] = {}
-    for key, _, text in (pair.partition("=") for pair in pairs):
-        if (key := key.strip().lower()) in settings:
-            raise LazytreeError(f"{key} is set twice")
-        settings[key] = text.strip()
-    return kind.rstrip(), settings
-
-
-def _read_book(game: Game, path: str) -> Book:
-    book = Book.load(path)
-    book.require_game(game.position(None))  # now, and not in every game
-    return book
+_HIDDEN_KINDS = "equilibrium", "sampling"
+_KINDS_WITHOUT_CHANCE = "alphabeta", "minimax", "tuned", "rote"

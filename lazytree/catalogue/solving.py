@@ -1,4 +1,4 @@
-"""Solving a game: its outcome under best play, or where it hides information, an equilibrium."""
+"""Solving a game: its outcome under best play, or an equilibrium if it hides information."""
 
 import sys
 from collections.abc import Callable, Iterable
@@ -21,15 +21,19 @@ from lazytree.tree import depth_first
 from lazytree.validation import require_open
 
 BOARDS = 600_000
-"""Boards are counted, so that a position is in reach on every machine or on none."""
+"""The default limit. It counts boards, so that every machine solves the same positions."""
 
 SECONDS = 45
-"""The last resort, for a game whose boards are slow and for work that builds none."""
+"""A second limit, for a game whose boards are slow to build and for work that builds none."""
 
 ITERATIONS = 1000
 METHODS = {"cfr+": "CFR+", "cfr": "CFR", "lp": "linear programming"}
 
 Progress = Callable[[Iterable[Any]], Iterable[Any]]
+"""A function that passes a stream on, and may show how far it has got."""
+
+Spread = Callable[..., Callable[[State], Result]]
+"""A function that wraps a search, so that it runs on several workers."""
 
 
 def solve(
@@ -39,11 +43,11 @@ def solve(
     limit: int | None = None,
     driver: Driver | None = None,
     watch: Watch = identity,
-    spread: Callable[..., Any] | None = None,
+    spread: Spread | None = None,
 ) -> Result:
     """The outcome under best play, by the game's `SOLVER` or else by a method that suits it.
 
-    Past `limit` boards, or else the game's `REACH` or the usual limits, it raises `LimitError`.
+    It raises `LimitError` past `limit` boards. The default is the game's `REACH`, or `BOARDS`.
     Each search runs as `spread(search, nodes=)`, which may share it among workers.
 
     >>> solve("tictactoe", "X.O/.../...").value
@@ -102,12 +106,12 @@ def equilibrium(
     return pair
 
 
-def start_before(state: Any) -> Any:
-    """The start of the game that `state` belongs to: with its settings, and none of its secrets."""
+def start_before(state: State) -> Any:
+    """The start of the game that `state` belongs to, with its settings but without its secrets."""
     if has(state, HasRestarted):
         return state.restarted()
     if (start := type(state)()) != state:
-        information_sets()(tree := game_tree(start))  # which refuses a game that is too large
+        information_sets()(tree := game_tree(start))  # this refuses a game that is too large
         if all(node.state != state for node in depth_first(tree)):
             raise LazytreeError(
                 "the position cannot follow the start: a game with settings needs restarted()"

@@ -1,1 +1,1 @@
-"""The command line. It finds games by entry point, or as `file.py:Class`."""
+"""The entry point of the command line, and the options and printing that its commands share."""

@@ -14,48 +14,45 @@ import click
 from lazytree.errors import LazytreeError, UsageError, describe
 from lazytree.namesakes import put_ours_first
 
-# --- The library's messages name an argument in backquotes, where the command line has an option.
-
-ARGUMENT = re.compile(
-    r"`(adapter|after|allow_eager|allow_library|bounds|by_ply|chance|delays|depth|evaluators?|"
-    r"exercise|extra_turns|ladder|like|limit|openings|pipelines|plies|positions?|pruning|records|"
-    r"seed|signature|stage|theory|timeout|trials)`"
-)
-IRREGULAR = {
-    "evaluators": "evaluator",
-    "pipelines": "pipeline",
-    "positions": "position",
-    "pruning": "no-pruning",
-}
-
-
-def with_options(message: str) -> str:
-    """The message in the command line's terms.
-
-    >>> with_options("give a larger `timeout`")
-    'give a larger --timeout'
-    """
-    return ARGUMENT.sub(
-        lambda name: f"--{IRREGULAR.get(name[1], name[1])}".replace("_", "-"), message
-    )
-
-
 COMMANDS = Path(__file__).parents[1] / "commands"
 
 
-def command_names() -> list[str]:
-    return sorted(path.stem for path in COMMANDS.glob("*.py") if "_" not in path.stem)
+def main(args: Sequence[str] | None = None) -> None:
+    # Our matrices are small, so numpy's own threads would only take time from the workers.
+    """Run the command that `args` names. By default they are the program's arguments."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    put_ours_first()
+    _allow_unicode()
+    try:
+        lazytree.main(args, prog_name="lazytree", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.Abort:
+        _exit("interrupted", 130)
+    except click.ClickException as error:
+        _exit(error.format_message(), error.exit_code)
+    except LazytreeError as error:
+        _exit(with_options(str(error)), 2 if isinstance(error, UsageError) else 1)
+    except Exception as error:  # most likely a fault in a user's game or evaluator
+        if os.environ.get("LAZYTREE_TRACEBACK"):
+            raise
+        _exit(describe(error), 1)
 
 
-def _help_entry(name: str) -> tuple[str, str]:
-    """A command's section and summary. Importing every command would make the help slow."""
-    first_line = (COMMANDS / f"{name}.py").read_text(encoding="utf-8").partition("\n")[0]
-    section, _, summary = first_line.strip('"').partition(": ")
-    return (section, summary) if summary else ("Other", section)
+def _allow_unicode() -> None:
+    """Switch to UTF-8 if the output cannot encode our symbols, as a pipe on Windows cannot."""
+    stdout = sys.stdout
+    if isinstance(stdout, TextIOWrapper) and b"?" in "α∞▲".encode(stdout.encoding, "replace"):
+        stdout.reconfigure(encoding="utf-8")
 
 
-class Commands(click.Group):
-    """Each is the function of its name, in the module of its name."""
+def _exit(message: str, code: int) -> NoReturn:
+    click.echo(f"lazytree: {' '.join(message.split())}", err=True)
+    sys.exit(code)
+
+
+class _CommandsInFolder(click.Group):
+    """A group that imports a command from the folder `COMMANDS` only when it is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return command_names()
@@ -81,7 +78,8 @@ class Commands(click.Group):
 
 
 @click.group(
-    cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "show_default": True}
+    cls=_CommandsInFolder,
+    context_settings={"help_option_names": ["-h", "--help"], "show_default": True},
 )
 @click.version_option(package_name="lazytree")
 def lazytree() -> None:
@@ -93,32 +91,36 @@ def lazytree() -> None:
     """
 
 
-def main(args: Sequence[str] | None = None) -> None:
-    # Our matrices are small: numpy's own threads would only spin, and crowd out the workers.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    put_ours_first()
-    if isinstance(sys.stdout, TextIOWrapper) and not _can_write("α∞▲", sys.stdout.encoding):
-        sys.stdout.reconfigure(encoding="utf-8")  # as a pipe on Windows cannot
-    try:
-        lazytree.main(args, prog_name="lazytree", standalone_mode=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-    except click.Abort:
-        _exit("interrupted", 130)
-    except click.ClickException as error:
-        _exit(error.format_message(), error.exit_code)
-    except LazytreeError as error:
-        _exit(with_options(str(error)), 2 if isinstance(error, UsageError) else 1)
-    except Exception as error:  # most likely a fault in a user's game or evaluator
-        if os.environ.get("LAZYTREE_TRACEBACK"):
-            raise
-        _exit(describe(error), 1)
+def command_names() -> list[str]:
+    return sorted(path.stem for path in COMMANDS.glob("*.py") if "_" not in path.stem)
 
 
-def _can_write(text: str, encoding: str) -> bool:
-    return b"?" not in text.encode(encoding, errors="replace")
+def _help_entry(name: str) -> tuple[str, str]:
+    """Read a command's section and summary as text, since importing it would be slow."""
+    first_line = (COMMANDS / f"{name}.py").read_text(encoding="utf-8").partition("\n")[0]
+    section, _, summary = first_line.strip('"').partition(": ")
+    return (section, summary) if summary else ("Other", section)
 
 
-def _exit(message: str, code: int) -> NoReturn:
-    click.echo(f"lazytree: {' '.join(message.split())}", err=True)
-    sys.exit(code)
+_ARGUMENT = re.compile(
+    r"`(adapter|after|allow_eager|allow_library|bounds|by_ply|chance|delays|depth|evaluators?|"
+    r"exercise|extra_turns|ladder|like|limit|openings|pipelines|plies|positions?|pruning|records|"
+    r"seed|signature|stage|theory|timeout|trials)`"
+)
+_IRREGULAR_OPTIONS = {
+    "evaluators": "evaluator",
+    "pipelines": "pipeline",
+    "positions": "position",
+    "pruning": "no-pruning",
+}
+
+
+def with_options(message: str) -> str:
+    """Replace each Python argument that a message names in backquotes by its option.
+
+    >>> with_options("give a larger `timeout`")
+    'give a larger --timeout'
+    """
+    return _ARGUMENT.sub(
+        lambda name: f"--{_IRREGULAR_OPTIONS.get(name[1], name[1])}".replace("_", "-"), message
+    )

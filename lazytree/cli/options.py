@@ -6,10 +6,10 @@ from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager
 from functools import wraps
 from pathlib import Path
-from types import ModuleType
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 import click
+import cloudpickle
 from click.core import ParameterSource
 from toolz import compose
 
@@ -24,14 +24,16 @@ from lazytree.records import GameRecord
 from lazytree.wording import plural
 
 Command = Callable[..., None]
+Option = Callable[[Command], Command]
+
 P = ParamSpec("P")
 T = TypeVar("T")
 
 USUAL_DEPTH = "6, or 3 for chess and backgammon, or less in a very wide game"
 
 
-def _for_an_option(read: Callable[P, T]) -> Callable[P, T]:
-    """Click names the option that is at fault, but only for an error of its own."""
+def _as_option_type(read: Callable[P, T]) -> Callable[P, T]:
+    """Make `read` raise click's own error, so that the message names the option."""
 
     @wraps(read)
     def checked(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -43,10 +45,10 @@ def _for_an_option(read: Callable[P, T]) -> Callable[P, T]:
     return checked
 
 
-read_depth = _for_an_option(loading.read_depth)
-read_limit = _for_an_option(loading.read_limit)
-read_number = _for_an_option(loading.read_number)
-read_seconds = _for_an_option(loading.read_seconds)
+read_depth = _as_option_type(loading.read_depth)
+read_limit = _as_option_type(loading.read_limit)
+read_number = _as_option_type(loading.read_number)
+read_seconds = _as_option_type(loading.read_seconds)
 
 
 def read_depths(text: str) -> range:
@@ -69,32 +71,6 @@ def read_bounds(text: str) -> tuple[float, float]:
     raise click.BadParameter(f'bounds are two numbers, the lower first, as in -1,1, not "{text}"')
 
 
-def refuse_options(subject: str, *names: str) -> None:
-    """Say so if one of these options was given, rather than ignore it."""
-    context = click.get_current_context()
-    for option in context.command.params:
-        source = context.get_parameter_source(option.name or "")
-        if option.name in names and source is ParameterSource.COMMANDLINE:
-            raise click.UsageError(f"{option.opts[0]} does not go with {subject}")
-
-
-def require_one_form(as_json: bool, as_csv: bool) -> None:
-    if as_json and as_csv:
-        raise click.UsageError("--json and --csv both print the table; choose one")
-
-
-def depth_option(**settings: Any) -> Callable[[Command], Command]:
-    return click.option("--depth", type=read_depth, metavar="N", **settings)
-
-
-def seed_option(**settings: Any) -> Callable[[Command], Command]:
-    return click.option("--seed", type=int, metavar="S", **settings)
-
-
-def limit_option(default: int, **settings: Any) -> Callable[[Command], Command]:
-    return click.option("--limit", type=read_limit, metavar="N", default=f"{default:,}", **settings)
-
-
 game_argument = click.argument("game", callback=lambda ctx, param, name: load_game(name))
 open_game_argument = click.argument("game", callback=lambda ctx, param, name: load_open_game(name))
 position_option = click.option(
@@ -109,20 +85,46 @@ bounds_option = click.option(
     "--bounds",
     type=read_bounds,
     metavar="LOW,HIGH",
-    help="Of every value, for star1 and star2. The default is the game's own.",
+    help="The range of all values, for star1 and star2. The default is the game's own.",
 )
 plies_option = click.option(
-    "--plies", type=read_depth, metavar="N", help="Random moves to open with."
+    "--plies", type=read_depth, metavar="N", help="Open with N random moves."
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
 
 
-# --- `--jobs` and `--scheduler`: where the work runs.
+def depth_option(help: str, required: bool = False) -> Option:
+    return click.option("--depth", type=read_depth, metavar="N", required=required, help=help)
 
-SECONDS_TO_CONNECT = 10
 
-executor_options: Callable[[Command], Command] = compose(
+def seed_option(help: str, default: int | None = None) -> Option:
+    return click.option("--seed", type=int, metavar="S", default=default, help=help)
+
+
+def limit_option(default: int, help: str) -> Option:
+    return click.option("--limit", type=read_limit, metavar="N", default=f"{default:,}", help=help)
+
+
+def refuse_options(subject: str, *names: str) -> None:
+    """Refuse any of the named options that was given, since it does not apply to `subject`."""
+    context = click.get_current_context()
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name in names and source is ParameterSource.COMMANDLINE:
+            raise click.UsageError(f"{option.opts[0]} does not go with {subject}")
+
+
+def require_one_form(as_json: bool, as_csv: bool) -> None:
+    if as_json and as_csv:
+        raise click.UsageError("--json and --csv both print the table; choose one")
+
+
+# Where the work runs
+
+_SECONDS_TO_CONNECT = 10
+
+executor_options: Option = compose(
     click.option("--jobs", type=click.IntRange(1, 256), metavar="N", help="Use N processes."),
     click.option(
         "--scheduler", metavar="ADDRESS", help="Use this Dask cluster. Needs the dask extra."
@@ -132,17 +134,18 @@ executor_options: Callable[[Command], Command] = compose(
 
 @contextmanager
 def executor_for(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+    """Give the `workers`, and meanwhile send what a user's code prints to standard error."""
     with prints_diverted(), workers(jobs, scheduler) as executor:
         yield executor
 
 
 @contextmanager
 def workers(jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+    """Give the executor for `--jobs` or `--scheduler`, or None to work in this process."""
     if jobs and scheduler:
         raise click.UsageError("--jobs and --scheduler both say where to work; choose one")
     if scheduler:
-        importable = [file for file in users_files() if file.__name__.isidentifier()]
-        with _cluster(scheduler) as executor, _sent_along(importable):  # the others always are
+        with _cluster(scheduler) as executor, _users_files_pickled():
             yield executor
     elif jobs and jobs > 1:
         with Processes(jobs) as executor:
@@ -157,7 +160,7 @@ def _cluster(address: str) -> Iterator[Executor]:
     from distributed import Client
 
     try:
-        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError) as error:
         raise LazytreeError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
@@ -167,20 +170,19 @@ def _cluster(address: str) -> Iterator[Executor]:
 
 
 @contextmanager
-def _sent_along(files: Iterable[ModuleType]) -> Iterator[None]:
-    """Let tasks carry the code of files that their workers could not import."""
-    import cloudpickle
-
-    with ExitStack() as undoing:
-        for file in files:
-            cloudpickle.register_pickle_by_value(file)
-            undoing.callback(cloudpickle.unregister_pickle_by_value, file)
+def _users_files_pickled() -> Iterator[None]:
+    """Send the code of the user's files with each task, since a remote worker cannot import it."""
+    with ExitStack() as cleanup:
+        for file in users_files():
+            if file.__name__.isidentifier():  # the others were registered when they were loaded
+                cloudpickle.register_pickle_by_value(file)
+                cleanup.callback(cloudpickle.unregister_pickle_by_value, file)
         yield
 
 
-# --- The FILEs of games that a command is given, with a warning for each that does not replay.
+# Files of games
 
-MOST_WARNINGS = 10
+_MAX_WARNINGS = 10
 
 FILES = (
     "A FILE is from `play`, `match`, `tournament` or `depths`, has a transcript on each line or "
@@ -190,15 +192,15 @@ FILES = (
 
 
 def good_games(game: Game, position: str | None, files: Iterable[Path]) -> Iterator[GameRecord]:
-    """The games that replay, with a warning for the others."""
+    """Yield the games in `files` that replay, and warn of the others."""
     good = bad = 0
     for each in (each for path in files for each in playable_games(path, game, position)):
         if isinstance(each, GameRecord):
             good += 1
             yield each
-        elif (bad := bad + 1) <= MOST_WARNINGS:
+        elif (bad := bad + 1) <= _MAX_WARNINGS:
             warn(each)
-    if not good or good < bad:  # the lines of another format may read as games by accident
+    if not good or good < bad:  # a few lines of another format may parse as games by accident
         raise LazytreeError(
             f"{', '.join(map(str, files))}: {good:,} of {plural(good + bad, 'entry', 'entries')} "
             f"read as games of {game.name}; `lazytree records` says what is wrong with the others"

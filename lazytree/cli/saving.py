@@ -1,8 +1,14 @@
-"""Saving files and charts, and the one rule for what a command may write over."""
+"""Saving files and charts, under one rule for what a command may overwrite.
+
+A command may replace a picture or a page of the same kind, or its own output for the same game.
+Without `--force`, it never replaces an input, a file of another kind or game, or games and
+training that would be lost.
+"""
 
 import re
 from collections.abc import Callable, Iterable
 from importlib import import_module
+from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 from typing import TypeVar
@@ -16,35 +22,37 @@ from lazytree.states.naming import require_game
 from lazytree.storage.files import only_writer, require_writable, unless_forced, write_atomically
 from lazytree.storage.formats import Format, Stored
 
-# --- The one rule for what a command may write over, which `--force` overrides.
-#
-# It may replace a picture or a page of the same kind, or its own output for the same game. It never
-# replaces an input, a file of another kind or game, or games and training that would be lost.
+T = TypeVar("T")
 
 PICTURES = {
     "svg": ("an SVG picture", rb"\s*(<[?!][^>]*>\s*)*<svg\b"),
     "png": ("a PNG picture", rb"\x89PNG"),
-    # matplotlib's own header: its name is also in a lecture that only includes a chart.
+    # We match matplotlib's header and not its name, which is also in any PDF that includes a chart.
     "pdf": ("a chart in PDF", rb"%PDF-[\d.]+\n%\xac\xdc \xab\xba"),
     "tikz": ("a TikZ picture from lazytree", rb"% Drawn by lazytree"),
     "html": ("an HTML page", rb"\s*(<!doctype html|<html)\b"),
     "dot": ("a DOT picture", rb"\s*digraph\b"),
 }
-"""What a file of each form is called, and how it begins."""
+"""For each format, its name in a message and a pattern for the start of its files."""
 
 force_option = click.option(
     "--force", is_flag=True, help="Replace an output file, whatever would be lost."
 )
-
-T = TypeVar("T")
+plot_option = click.option(
+    "--plot",
+    "plot_path",
+    type=Path,
+    metavar="FILE",
+    help="Also draw a chart, as .png, .svg or .pdf. Needs the plot extra.",
+)
 
 
 def claim(
     path: Path | None, force: bool, test: Callable[[Path], T], inputs: Iterable[Path] = ()
 ) -> T | None:
-    """Before any work: hold `path` until the command ends, if what is there may be replaced.
+    """Lock `path` until the command ends, and check before any work that it may be overwritten.
 
-    `test` raises if it may not be, and else gives whatever the caller wants to know of it.
+    If the file exists, `test` raises unless it may be replaced. Its result is returned.
     """
     if path is None:
         return None
@@ -63,6 +71,7 @@ def claim(
 
 
 def same_picture(form: str) -> Callable[[Path], None]:
+    """Make the test for `claim` that a file is a picture in this format."""
     kind, beginning = PICTURES[form]
 
     def test(path: Path) -> None:
@@ -75,42 +84,30 @@ def same_picture(form: str) -> Callable[[Path], None]:
 
 
 def own_output(path: Path, kind: Format, start: State) -> Stored:
-    """What the file holds, if it is of this format and this game."""
+    """Load a file, and check that it has this format and is for this game."""
     stored = kind.load(path)
     if game := stored.get("game"):
         require_game(path, str(game), start)
     return stored
 
 
-# --- The `--plot` option. The modules here draw for their commands, and need matplotlib.
-
-IMAGE_FORMATS = ("png", "svg", "pdf")
-
-plot_option = click.option(
-    "--plot",
-    "plot_path",
-    type=Path,
-    metavar="FILE",
-    help="Also draw a chart, as .png, .svg or .pdf. Needs the plot extra.",
-)
-
-
 def plotter(
-    path: Path | None, module: str, force: bool, inputs: Iterable[Path] = ()
+    path: Path | None, command: str, force: bool, inputs: Iterable[Path] = ()
 ) -> Callable[..., None]:
-    """Check all that could stop the chart, before the long work, and return what saves it.
+    """Check before the long work that a chart can be saved, and return a function that saves it.
 
-    The `plot` function of `module` draws it.
+    That function passes its arguments to `plot`, in the module COMMAND_charts or else in COMMAND.
     """
     if path is None:
         return lambda *subject: None
     image_format = path.suffix.lower().removeprefix(".")
     require_writable(path)
-    if image_format not in IMAGE_FORMATS:
+    if image_format not in ("png", "svg", "pdf"):
         raise LazytreeError(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
     require_extra("--plot", "plot", "matplotlib")
     claim(path, force, same_picture(image_format), inputs)
-    plot = import_module(f"lazytree.commands.{module}_charts").plot
+    module = f"lazytree.commands.{command}"
+    plot = import_module(f"{module}_charts" if find_spec(f"{module}_charts") else module).plot
 
     def save(*subject: object) -> None:
         from matplotlib import rc_context

@@ -6,15 +6,15 @@ from itertools import groupby
 from operator import attrgetter
 from pathlib import Path
 from textwrap import fill
-from typing import Any
 
 import click
+from attrs import evolve
 from more_itertools import first
 
 from lazytree import MAX, MIN, Result, State, arena
 from lazytree.arena.analysis import SOLVING_NODES, Analysis, Note
 from lazytree.catalogue import Game
-from lazytree.catalogue.game_files import playable_games, transcribed
+from lazytree.catalogue.game_files import playable_games
 from lazytree.catalogue.loading import prints_diverted
 from lazytree.cli.options import (
     FILES,
@@ -29,18 +29,83 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_json, print_table, reporting, result_fields
 from lazytree.cli.terminal import read_player
 from lazytree.errors import LazytreeError
-from lazytree.records.record import GameRecord, Seen
+from lazytree.records.record import GameRecord, Opening, Seen, record_of
 from lazytree.states.notation import player_name
 from lazytree.wording import format_value, one_line, plain_number, plural
 
-# --- An analysis as plain data, and as a table with a verdict.
-
-HEADINGS = ["", "side", "move", "saw", "depth", "judge", "value", "best", "its value", "cost", " "]
-MOMENTS = "losing_move", "first_proof", "first_sight"
+_HEADINGS = ["", "side", "move", "saw", "depth", "judge", "value", "best", "its value", "cost", " "]
+_MOMENTS = "losing_move", "first_proof", "first_sight"
 
 
-def fields(record: GameRecord, analysis: Analysis) -> dict[str, Any]:
-    def note_fields(note: Note) -> dict[str, Any]:
+@click.command(epilog=FILES)
+@open_game_argument
+@click.argument("source", metavar="FILE|MOVES")
+@click.option("--number", type=read_limit, metavar="N", default="1", help="Which game of FILE.")
+@click.option("--position", metavar="TEXT", help="Where the moves start, if not at the start.")
+@depth_option(help=f"The judge's depth: one more than the player's, and at least {USUAL_DEPTH}.")
+@click.option(
+    "--nodes",
+    type=read_limit,
+    metavar="N",
+    help=f"The most boards for solving one position: {SOLVING_NODES:,}, or a tenth with dice.",
+)
+@evaluator_option
+@click.option(
+    "--player", metavar="PLAYER", help="Show what this player sees, if the file has no values."
+)
+@json_option
+def analyse(
+    game: Game,
+    source: str,
+    number: int,
+    position: str | None,
+    depth: int | None,
+    nodes: int | None,
+    evaluator: str | None,
+    player: str | None,
+    as_json: bool,
+) -> None:
+    """Judge a game move by move, and find where it was lost."""
+    record = _read_game(game, position, source, number)
+    evaluate, solver = game.at_its_strongest().evaluator(evaluator), game.offer("SOLVER")
+    replayer = read_player(game, player).player if player else None
+    start = game.position()
+    with prints_diverted(), reporting("analysing"):
+        analysis = arena.analyse(
+            start,
+            record,
+            evaluate,
+            depth=depth,
+            min_depth=game.depth,
+            nodes=nodes,
+            player=replayer,
+            solver=solver,
+            horizon=game.horizon,
+        )
+    if as_json:
+        print_json(_fields(record, analysis))
+    else:
+        _print_analysis(start, record, analysis, game.name_of(evaluate))
+
+
+def _read_game(game: Game, position: str | None, source: str, number: int) -> GameRecord:
+    if not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a long text)
+        refuse_options("moves, but with a file", "number")
+        try:
+            return evolve(record_of(game.position(position), source), opening=Opening(position))
+        except LazytreeError as error:
+            raise LazytreeError(
+                f'"{one_line(source, 40)}" is no file, and as moves it fails at {error}'
+            ) from None
+    games = playable_games(Path(source), game, position)
+    chosen = first((each for each in games if each.number == number), None)
+    if isinstance(chosen, GameRecord):
+        return chosen
+    raise LazytreeError(str(chosen or f"{source} has no game {number} of {game.name}"))
+
+
+def _fields(record: GameRecord, analysis: Analysis) -> dict[str, object]:
+    def note_fields(note: Note) -> dict[str, object]:
         seen = note.seen
         return {
             "number": note.number,
@@ -56,12 +121,12 @@ def fields(record: GameRecord, analysis: Analysis) -> dict[str, Any]:
 
     stored = record.fields()
     heading = {key: stored[key] for key in ("players", "outcome", "reason")}
-    moments = {name: getattr(getattr(analysis, name), "number", None) for name in MOMENTS}
+    moments = {name: getattr(getattr(analysis, name), "number", None) for name in _MOMENTS}
     judged = {"loser": analysis.loser and str(analysis.loser)}
     return heading | judged | moments | {"moves": list(map(note_fields, analysis.notes))}
 
 
-def print_analysis(start: State, record: GameRecord, analysis: Analysis, evaluator: str) -> None:
+def _print_analysis(start: State, record: GameRecord, analysis: Analysis, evaluator: str) -> None:
     blamed = analysis.losing_move
 
     def row(note: Note) -> list[str]:
@@ -82,7 +147,7 @@ def print_analysis(start: State, record: GameRecord, analysis: Analysis, evaluat
         sides = (f"{player_name(start, side)}: {record.player(side)}" for side in (MAX, MIN))
         click.echo("   ".join(map(one_line, sides)) + "\n")
     sections = [list(map(row, notes)) for _, notes in groupby(analysis.notes, attrgetter("exact"))]
-    print_table(HEADINGS, sections, right=set(HEADINGS) - {"side", "move", "best"})
+    print_table(_HEADINGS, sections, right=set(_HEADINGS) - {"side", "move", "best"})
     legend = (
         f"Values are for {player_name(start, MAX)}. With ! a value ends the game; the others are "
         f"estimates, the judge's by {evaluator}."
@@ -92,6 +157,7 @@ def print_analysis(start: State, record: GameRecord, analysis: Analysis, evaluat
 
 
 def _verdict(start: State, record: GameRecord, analysis: Analysis) -> Iterator[str]:
+    """Say in a few sentences where the game was lost, and why."""
     if analysis.loser is None:
         yield _no_loser(start, record)
         return
@@ -121,6 +187,7 @@ def _mistake(loser: str, note: Note) -> str:
 
 
 def _horizon(loser: str, note: Note) -> Iterator[str]:
+    """Say whether the loser's search was too shallow to see the mistake."""
     seen, plies = note.seen, len(note.played.line)
     if seen is None or note.is_lost(seen) or seen.depth >= plies:
         return
@@ -144,68 +211,3 @@ def _no_loser(start: State, record: GameRecord) -> str:
 
 def _value(verdict: Result | Seen) -> str:
     return f"{format_value(verdict.value)}{'!' * verdict.decided}"
-
-
-@click.command(epilog=FILES)
-@open_game_argument
-@click.argument("source", metavar="FILE|MOVES")
-@click.option("--number", type=read_limit, metavar="N", default="1", help="Which game of FILE.")
-@click.option("--position", metavar="TEXT", help="Where the moves start, if not at the start.")
-@depth_option(help=f"The judge's depth: one more than the player's, and at least {USUAL_DEPTH}.")
-@click.option(
-    "--nodes",
-    type=read_limit,
-    metavar="N",
-    help=f"The most boards for solving one position: {SOLVING_NODES:,}, or a tenth with dice.",
-)
-@evaluator_option
-@click.option("--player", metavar="PLAYER", help="Who says what was seen, if the game does not.")
-@json_option
-def analyse(
-    game: Game,
-    source: str,
-    number: int,
-    position: str | None,
-    depth: int | None,
-    nodes: int | None,
-    evaluator: str | None,
-    player: str | None,
-    as_json: bool,
-) -> None:
-    """Judge a game move by move, and find where it was lost."""
-    record = _chosen(game, position, source, number)
-    evaluate, solver = game.at_its_strongest().evaluator(evaluator), game.offer("SOLVER")
-    seer = read_player(game, player).player if player else None
-    start = game.position(None)
-    with prints_diverted(), reporting("analysing"):
-        analysis = arena.analyse(
-            start,
-            record,
-            evaluate,
-            depth=depth,
-            min_depth=game.depth,
-            nodes=nodes,
-            player=seer,
-            solver=solver,
-            horizon=game.horizon,
-        )
-    if as_json:
-        print_json(fields(record, analysis))
-    else:
-        print_analysis(start, record, analysis, game.name_of(evaluate))
-
-
-def _chosen(game: Game, position: str | None, source: str, number: int) -> GameRecord:
-    if not os.path.exists(source):  # noqa: PTH110 (Path's own raises if the text is long)
-        refuse_options("moves, but with a file", "number")
-        try:
-            return transcribed(game, position, source)
-        except LazytreeError as error:
-            raise LazytreeError(
-                f'"{one_line(source, 40)}" is no file, and as moves it fails at {error}'
-            ) from None
-    games = playable_games(Path(source), game, position)
-    chosen = first((each for each in games if each.number == number), None)
-    if isinstance(chosen, GameRecord):
-        return chosen
-    raise LazytreeError(str(chosen or f"{source} has no game {number} of {game.name}"))

@@ -6,8 +6,10 @@ from pathlib import Path
 import click
 
 from lazytree import CHANCE, State
-from lazytree.arena import Book, book_from_games, book_from_search
+from lazytree.arena import Book, Player, book_from_games, book_from_search, varied
+from lazytree.arena.players import SeatedPlayer
 from lazytree.catalogue import Game
+from lazytree.catalogue.players import is_human, parse_spec
 from lazytree.cli.options import (
     FILES,
     executor_for,
@@ -21,7 +23,7 @@ from lazytree.cli.options import (
 )
 from lazytree.cli.output import counting, print_json, print_table
 from lazytree.cli.saving import claim, force_option, own_output
-from lazytree.cli.terminal import read_search
+from lazytree.cli.terminal import read_player
 from lazytree.errors import LazytreeError
 from lazytree.storage.formats import BOOK_FILE
 from lazytree.wording import format_value, one_line, plain_number, plural
@@ -31,11 +33,13 @@ from lazytree.wording import format_value, one_line, plain_number, plural
 @open_game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
 @click.option("--player", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
-@click.option("--show", type=Path, metavar="FILE", help="Only look --position up in this book.")
+@click.option(
+    "--show", type=Path, metavar="FILE", help="Look up --position in this book, and make none."
+)
 @position_option
 @click.option("--max-plies", type=read_limit, metavar="N", help="Its length: 12, or 4 by search.")
 @click.option(
-    "--min-games", type=read_limit, metavar="N", default="1", help="Drop the rarer moves."
+    "--min-games", type=read_limit, metavar="N", default="1", help="Drop moves from fewer games."
 )
 @click.option("--output", type=Path, metavar="FILE", help="Save it, for a player's book= setting.")
 @force_option
@@ -58,13 +62,13 @@ def book(
     """Make an opening book from the games in each FILE, or by search."""
     if [bool(files), bool(player), bool(show)].count(True) != 1:
         raise click.UsageError("give one of: files of games, --player PLAYER, or --show FILE")
-    state, reach = game.position(position), {"max_plies": max_plies} if max_plies else {}
+    state, length = game.position(position), {"max_plies": max_plies} if max_plies else {}
     if show:
         refuse_options("--show", "max_plies", "min_games", "output", "force", "jobs", "scheduler")
-        (made := Book.load(show)).require_game(game.position(None), show)
+        (made := Book.load(show)).require_game(game.position(), show)
     elif player:
         refuse_options("--player", "min_games")
-        ranker, slack = read_search(game, player)
+        ranker, slack = _read_search(game, player)
         with executor_for(jobs, scheduler) as executor, counting("positions", None) as counted:
             made = book_from_search(
                 state,
@@ -74,14 +78,14 @@ def book(
                 path=output,
                 progress=counted,
                 force=force,
-                **reach,
+                **length,
             )
     else:
         refuse_options("files of games", "jobs", "scheduler")
         claim(output, force, partial(_require_a_book_of_games, state), files)
         with counting("games", None) as counted:
             games = counted(good_games(game, position, files))
-            made = book_from_games(game.position(None), games, min_games=min_games, **reach)
+            made = book_from_games(game.position(), games, min_games=min_games, **length)
     if not made:
         raise LazytreeError(
             "the book is empty: it needs more games or --max-plies, or less --min-games"
@@ -89,6 +93,16 @@ def book(
     if files and output:
         made.save(output)
     _report(made, state, output, as_json)
+
+
+def _read_search(game: Game, spec: str) -> tuple[Player, float]:
+    """Read the search that ranks the moves, and how far below the best a book move may score."""
+    found = read_player(game, spec).player
+    if is_human(spec) or {"book", "blunder"} & set(parse_spec(spec)[1]):
+        raise LazytreeError("a book needs a plain search, such as tuned:depth=6,slack=1")
+    if isinstance(found, SeatedPlayer) and found.function is varied and len(found.args) == 2:
+        return found.args
+    return found, 0
 
 
 def _require_a_book_of_games(start: State, path: Path) -> None:

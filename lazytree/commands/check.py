@@ -50,25 +50,33 @@ from lazytree.wording import clipped, listed, one_line
 @click.option("--min-starts", is_flag=True, help="Give a search trees with MIN at the root, too.")
 @click.option("--extra-turns", is_flag=True, help="Let MIN start, and a player move twice.")
 @click.option("--chance", is_flag=True, help="Give a search trees with dice, too.")
-@click.option("--signature", metavar="TEXT", help='A search\'s, such as "state, depth -> move".')
+@click.option(
+    "--signature", metavar="TEXT", help='The signature of a search, such as "state, depth -> move".'
+)
 @click.option(
     "--adapter",
     metavar="NAME",
-    help=f"For a search on other starter code: {', '.join(ADAPTERS)} or file.py:name.",
+    help=f"The starter code that a search was written for: {', '.join(ADAPTERS)} or file.py:name.",
 )
 @click.option("--allow-library", is_flag=True, help="Let a search call one of lazytree's.")
-@click.option("--stage", is_flag=True, help="Each SUBJECT is to be a stage.")
+@click.option("--stage", is_flag=True, help="Check each SUBJECT as a stage.")
 @click.option("--allow-eager", is_flag=True, help="Let a tree or a stage build children early.")
 @click.option("--name", metavar="NAME", help="What to check in each bare file, or folder of them.")
 @click.option("--trials", type=read_limit, metavar="N", help="How many random games or trees.")
-@seed_option(default=0, help="Which random games or trees.")
+@seed_option(default=0, help="The seed of the random games or trees.")
 @click.option(
     "--timeout",
     type=read_seconds,
     metavar="S",
-    help=f"A longer check fails. The default is {LONGEST}, or {STUCK} in any one call.",
+    help=f"Fail a check that takes longer. The default is {LONGEST}, or {STUCK} in any one call.",
 )
-@click.option("--gradescope", "results", type=Path, metavar="FILE", help="Write its results.json.")
+@click.option(
+    "--gradescope",
+    "results",
+    type=Path,
+    metavar="FILE",
+    help="Write a results.json for Gradescope.",
+)
 @click.option(
     "--points",
     type=click.FloatRange(0, 10**6, min_open=True),
@@ -91,7 +99,7 @@ def check(
     as_csv: bool,
     **options: Any,
 ) -> None:
-    """Check a game, an evaluator, a tree, a stage, a search or an exercise. Several make a table.
+    """Check games, evaluators, trees, stages, searches or exercises.
 
     SUBJECT is a game, or file.py:name for a Tree or for a function, or a file or a folder from
     `lazytree exercises`. A fault comes with the smallest example found, and exit code 1.
@@ -106,13 +114,13 @@ def check(
     if total > 1 or as_csv or name or results or (evaluators and len(subjects) > 1):
         with counting("checked", total) as counted:
             marks = mark(subjects, name=name, evaluators=evaluators, progress=counted, **options)
-        marks = list(map(_reported, marks))
+        marks = list(map(_in_option_terms, marks))
         if results:
             write_atomically(results, json.dumps(gradescope(marks, points), indent=2).encode())
         _print_marks(marks, as_json, as_csv)
     else:
         marks = [mark_one(named[0], evaluator=first(evaluators, None), **options)]
-        _print_mark(first(evaluators or named), _reported(marks[0]), as_json)
+        _print_mark(first(evaluators or named), _in_option_terms(marks[0]), as_json)
     if not all(each["passed"] for each in marks):
         sys.exit(1)
 
@@ -124,8 +132,8 @@ def _require_results(path: Path) -> None:
     raise LazytreeError(f"{path} exists, and is not Gradescope's results, so name another file")
 
 
-def _reported(found: Mark) -> Mark:
-    """In the command line's terms."""
+def _in_option_terms(found: Mark) -> Mark:
+    """Print a mark's warnings, and make its texts name options in place of Python arguments."""
     for warning in found.pop("unchecked", ()):
         warn(warning)
     texts = {key: with_options(found[key]) for key in ("detail", "assumed") if key in found}
@@ -163,7 +171,7 @@ def _print_marks(marks: list[Mark], as_json: bool, as_csv: bool) -> None:
 
 
 def _row(found: Mark) -> dict[str, Any]:
-    """A detail ends in a paragraph whose first line says what was seen."""
+    """Flatten a mark. The last paragraph of its detail begins with what the check saw."""
     example, evidence = found.get("example") or "", found.get("detail", "").split("\n\n")[-1]
     mistake, seen = found.get("mistake", ""), one_line(evidence.partition("\n")[0], 500)
     return {

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from itertools import product
 from pathlib import Path
-from typing import Any
+from textwrap import fill
+from typing import TYPE_CHECKING, Any
 
 import click
 from attrs import frozen
@@ -43,30 +44,92 @@ from lazytree.states.notation import player_name
 from lazytree.states.outcomes import draw_value
 from lazytree.wording import format_value, one_line, plural
 
-# --- Depth against depth as plain data, and as tables.
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MAX_DEPTHS = 12
 
 # The winners that a classic ML Othello program reported, by Black's depth and White's.
-CLASSIC = {
+_CLASSIC_WINNERS = {
     (1, 0): "B", (0, 1): "W", (1, 1): "B", (2, 0): "W", (0, 2): "W", (2, 1): "B", (1, 2): "W",
     (3, 1): "W", (3, 0): "B", (1, 3): "B", (4, 2): "B", (2, 4): "B", (4, 4): "B",
 }  # fmt: skip
 
-RED, WHITE, BLUE = (
-    ColorTriplet(230, 105, 85),
-    ColorTriplet(247, 247, 247),
-    ColorTriplet(85, 155, 215),
+_RED = ColorTriplet(230, 105, 85)
+_WHITE = ColorTriplet(247, 247, 247)
+_BLUE = ColorTriplet(85, 155, 215)
+
+
+@click.command(epilog=PLAYERS)
+@open_game_argument
+@click.option("--depth", type=read_depths, metavar="N-M", default="0-4", help="The depths.")
+@click.option(
+    "--player",
+    metavar="PLAYER",
+    help="A player without its depth. The default is alphabeta, or with dice expectimax.",
 )
+@evaluator_option
+@contest_options(games=400)
+@json_option
+@plot_option
+def depths(
+    game: Game,
+    depth: range,
+    player: str | None,
+    evaluator: str | None,
+    as_json: bool,
+    plot_path: Path | None,
+    **options: Any,
+) -> None:
+    """Play depth against depth, and see how often the deeper search loses."""
+    if not 2 <= len(depth) <= _MAX_DEPTHS:
+        raise click.UsageError(f"--depth needs a range of 2 to {_MAX_DEPTHS} depths, such as 0-4")
+    if draw_value(game.position()) is None:
+        raise LazytreeError(f"nobody loses {game.name}, whose draw_value is None: use `tournament`")
+    player = player or plain_search(game)
+    spec = f"{player},evaluator={evaluator}" if evaluator else player
+    entrants = {name_of(each): read_player(game, f"{spec},depth={each}") for each in depth}
+    contest, scores = Contest(game, entrants, **options), Scoreboard()
+    save_plot = plotter(plot_path, "depths", contest.force)
+    state = game.position(contest.position)
+    sides = one_line(player_name(state, MAX)), one_line(player_name(state, MIN))
+    is_classic = (game.name.lower(), spec, contest.position) == ("othello", "alphabeta", None)
+    report = _Report(depth, sides, {}, scores, is_classic)
+    title = one_line(f"{spec} at {contest}", 400)
+    try:
+        with executor_for(contest.jobs, contest.scheduler) as executor:
+            contest.run(all_against_all, by_depth, executor, scores)
+            singles = tournament(
+                state,
+                {name: entrant.player for name, entrant in entrants.items()},
+                games=1,
+                plies=0,
+                seed=contest.seed,
+                timeout=contest.timeout,
+                max_plies=contest.max_plies,
+                schedule=all_against_all,
+                executor=executor,
+            )
+            with counting("single games", len(depth) ** 2) as counted:
+                report.singles.update({depths_of(each): each for each in counted(singles)})
+    finally:  # after Ctrl-C too
+        if scores.tallies and as_json:
+            print_json(report.fields())
+        elif scores.tallies:
+            click.echo(title)
+            report.print()
+    save_plot(report, title)
 
 
 @frozen
-class DepthsReport:
+class _Report:
     depths: range
     sides: tuple[str, str]
     singles: dict[tuple[int, ...], GameRecord]
     scores: Scoreboard
     is_classic: bool
 
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, object]:
         tallies = self.scores.tallies
         return {
             "single_games": [
@@ -117,13 +180,13 @@ class DepthsReport:
             names = self.sides if initials[0] == initials[1] else initials
             is_upset = first < second if game.points else second < first
             result = f"{names[not game.points]}{margin}{'*' * is_upset}"
-        classic = CLASSIC.get((first, second)) if self.is_classic else None
+        classic = _CLASSIC_WINNERS.get((first, second)) if self.is_classic else None
         return f"{result} ({classic}) " if classic else f"{result} "
 
     def _heat(self, first: int, second: int) -> Text:
         tally = self.scores.tallies[first, second]
         score, low, high = (round(100 * each) for each in (tally.score, *tally.score_interval))
-        colour = blend_rgb(WHITE, BLUE if score > 50 else RED, abs(score - 50) / 50)
+        colour = blend_rgb(_WHITE, _BLUE if score > 50 else _RED, abs(score - 50) / 50)
         style = Style(color="#000000", bgcolor=Color.from_triplet(colour))
         return Text.assemble((f"{score:3} {f'({low}–{high})':9}", style))
 
@@ -131,65 +194,29 @@ class DepthsReport:
         return range(1, len(self.depths))
 
 
-MOST_DEPTHS = 12
+def plot(report: _Report, title: str) -> "Figure":
+    """Draw a heat map of MAX's score for each pair of depths, with its interval."""
+    from matplotlib.figure import Figure
+    from matplotlib.ticker import PercentFormatter
 
-
-@click.command(epilog=PLAYERS)
-@open_game_argument
-@click.option("--depth", type=read_depths, metavar="N-M", default="0-4", help="The depths.")
-@click.option(
-    "--player",
-    metavar="PLAYER",
-    help="A player, less its depth: alphabeta, or with dice expectimax.",
-)
-@evaluator_option
-@contest_options(games=400)
-@json_option
-@plot_option
-def depths(
-    game: Game,
-    depth: range,
-    player: str | None,
-    evaluator: str | None,
-    as_json: bool,
-    plot_path: Path | None,
-    **options: Any,
-) -> None:
-    """Play depth against depth, and see how often the deeper search loses."""
-    if not 2 <= len(depth) <= MOST_DEPTHS:
-        raise click.UsageError(f"--depth needs a range of 2 to {MOST_DEPTHS} depths, such as 0-4")
-    if draw_value(game.position(None)) is None:
-        raise LazytreeError(f"nobody loses {game.name}, whose draw_value is None: use `tournament`")
-    player = player or plain_search(game)
-    spec = f"{player},evaluator={evaluator}" if evaluator else player
-    entrants = {name_of(each): read_player(game, f"{spec},depth={each}") for each in depth}
-    contest, scores = Contest(game, entrants, **options), Scoreboard()
-    save_plot = plotter(plot_path, "depths", contest.force)
-    state = game.position(contest.position)
-    sides = one_line(player_name(state, MAX)), one_line(player_name(state, MIN))
-    is_classic = (game.name.lower(), spec, contest.position) == ("othello", "alphabeta", None)
-    report = DepthsReport(depth, sides, {}, scores, is_classic)
-    title = one_line(f"{spec} at {contest}", 400)
-    try:
-        with executor_for(contest.jobs, contest.scheduler) as executor:
-            contest.run(all_against_all, by_depth, executor, scores)
-            singles = tournament(
-                state,
-                {name: entrant.player for name, entrant in entrants.items()},
-                games=1,
-                plies=0,
-                seed=contest.seed,
-                timeout=contest.timeout,
-                max_plies=contest.max_plies,
-                schedule=all_against_all,
-                executor=executor,
-            )
-            with counting("single games", len(depth) ** 2) as counted:
-                report.singles.update({depths_of(each): each for each in counted(singles)})
-    finally:  # after Ctrl-C too
-        if scores.tallies and as_json:
-            print_json(report.fields())
-        elif scores.tallies:
-            click.echo(title)
-            report.print()
-    save_plot(scores.tallies, depth, sides, title)
+    table, depths, (first, second) = report.scores.tallies, report.depths, report.sides
+    side = 1.9 + 0.85 * max(4, len(depths))
+    figure = Figure(figsize=(side + 1.2, side), layout="constrained")
+    figure.suptitle(fill(title, 64), parse_math=False)
+    axes = figure.subplots()
+    scores = [[table[across, down].score for across in depths] for down in depths]
+    image = axes.imshow(scores, cmap="RdBu", vmin=0, vmax=1)
+    for y, down in enumerate(depths):
+        for x, across in enumerate(depths):
+            tally = table[across, down]
+            low, high = tally.score_interval
+            ink = "white" if abs(tally.score - 0.5) > 0.3 else "black"
+            axes.text(x, y, f"{tally.score:.0%}", color=ink, ha="center", size="large")
+            axes.text(x, y + 0.22, f"{100 * low:.0f}–{high:.0%}", color=ink, ha="center", size=8)
+    axes.set_xticks(range(len(depths)), map(str, depths))
+    axes.set_yticks(range(len(depths)), map(str, depths))
+    axes.set_xlabel(f"{first}'s depth", parse_math=False)
+    axes.set_ylabel(f"{second}'s depth", parse_math=False)
+    scale = figure.colorbar(image, format=PercentFormatter(1), shrink=0.8)
+    scale.set_label(f"{first}'s score, and below it the 95% interval", parse_math=False)
+    return figure

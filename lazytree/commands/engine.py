@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from random import Random
 from threading import Thread
-from typing import Any
 
 import click
 from more_itertools import first, spy
@@ -19,11 +18,14 @@ from lazytree.cli.options import open_game_argument, read_seconds, seed_option
 from lazytree.cli.terminal import PLAYERS, read_player
 from lazytree.engines import Thinker
 from lazytree.engines.gtp import GtpServer
+from lazytree.engines.server import Server
 from lazytree.errors import LazytreeError
 from lazytree.search.limits import warm_ups_put_off
 from lazytree.storage.text import decoded
 
-LONGEST_LINE = 100_000
+_MAX_LINE_LENGTH = 100_000
+
+_Servers = dict[str, type[Server]]
 
 
 @click.command(epilog=PLAYERS)
@@ -32,26 +34,26 @@ LONGEST_LINE = 100_000
 @click.option(
     "--protocol",
     metavar="NAME",
-    help="gtp, nboard for Othello, or uci for chess. The first command tells.",
+    help="gtp, nboard for Othello, or uci for chess. By default the GUI's first line decides.",
 )
 @click.option(
     "--seconds",
     type=read_seconds,
     metavar="S",
     default="1",
-    help="For a move, where there is no clock.",
+    help="The time for a move, if the game has no clock.",
 )
-@seed_option(help="For random moves. The default varies.")
+@seed_option(help="The seed for random moves. The default varies.")
 def engine(game: Game, player: str, protocol: str | None, seconds: float, seed: int | None) -> None:
     """Let a GUI use a PLAYER as its engine, over standard input and output."""
-    servers: dict[str, Any] = valfilter(bool, {"gtp": GtpServer} | (game.offer("PROTOCOLS") or {}))
+    servers: _Servers = valfilter(bool, {"gtp": GtpServer} | (game.offer("PROTOCOLS") or {}))
     if protocol and protocol.lower() not in servers:
         raise LazytreeError(f'unknown protocol "{protocol}"; {game.name} has {", ".join(servers)}')
     if is_human(player):
         raise click.UsageError("an engine cannot be a human")
-    with warm_ups_put_off() as chores:  # a GUI gives up on an engine that is slow to greet it
+    with warm_ups_put_off() as warm_ups:  # a GUI gives up on an engine that starts slowly
         made = read_player(game.at_its_strongest(), player).player
-    warming = Thread(target=juxt(chores), daemon=True)
+    warming = Thread(target=juxt(warm_ups), daemon=True)
     thinker = Thinker(made, seconds, Random(seed), get_ready=warming.join)
     with (
         suppress(BrokenPipeError),  # the GUI has gone
@@ -62,20 +64,20 @@ def engine(game: Game, player: str, protocol: str | None, seconds: float, seed: 
         warming.start()
         opening, lines = spy(_lines())
         server = servers[protocol.lower()] if protocol else _recognised(servers, "".join(opening))
-        server(game.position(None), thinker, partial(print, file=replies, flush=True)).serve(lines)
+        server(game.position(), thinker, partial(print, file=replies, flush=True)).serve(lines)
 
 
-def _recognised(servers: dict[str, Any], line: str) -> Any:
+def _recognised(servers: _Servers, line: str) -> type[Server]:
     fitting = (each for each in servers.values() if each.opens_with(line))
     return next(fitting, first(servers.values()))
 
 
 def _lines() -> Iterator[str]:
-    """Those that are not blank, each cut at a limit."""
-    # Its own reader, since a thread that waits on sys.stdin would block Python's exit.
+    """Yield the lines of standard input that are not blank, each cut to a maximum length."""
+    # It opens its own reader, since a thread that waits on sys.stdin would block Python's exit.
     source = os.fdopen(os.dup(0), "rb")
-    is_the_rest = False
-    for line in map(decoded, iter(partial(source.readline, LONGEST_LINE), b"")):
-        if line.strip() and not is_the_rest:
+    is_a_continuation = False
+    for line in map(decoded, iter(partial(source.readline, _MAX_LINE_LENGTH), b"")):
+        if line.strip() and not is_a_continuation:
             yield line.strip()
-        is_the_rest = not line.endswith("\n")
+        is_a_continuation = not line.endswith("\n")

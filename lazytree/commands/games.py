@@ -1,6 +1,6 @@
 """Teach and test: List the installed games."""
 
-from typing import Any
+from typing import TypedDict
 
 import click
 from rich.console import Console
@@ -9,6 +9,12 @@ from rich.table import Table
 from lazytree.catalogue.games import installed, installed_games, load_game
 from lazytree.cli.options import json_option
 from lazytree.cli.output import print_json
+
+
+class _Entry(TypedDict):
+    name: str
+    description: str
+    evaluators: list[str]
 
 
 @click.command()
@@ -27,7 +33,7 @@ def games(as_json: bool) -> None:
         click.echo(f"\n{library}:NAME is a game of that library, which may need an extra.")
 
 
-def _describe(name: str) -> dict[str, Any]:
+def _describe(name: str) -> _Entry:
     try:
         game = load_game(name)
     except Exception as error:  # one broken package must not hide the other games

@@ -1,4 +1,7 @@
-"""Play: Rate one player against another."""
+"""Play: Rate one player against another.
+
+The commands `tournament` and `depths` also use this module to play their games and report on them.
+"""
 
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
@@ -20,7 +23,7 @@ from lazytree.arena.ratings import Headings, Tallies, by_player, running_tallies
 from lazytree.arena.tournaments import Schedule, round_robin
 from lazytree.catalogue import Game, read_openings
 from lazytree.cli.options import (
-    Command,
+    Option,
     csv_option,
     executor_for,
     executor_options,
@@ -42,36 +45,7 @@ from lazytree.records.record import Opening
 from lazytree.states.outcomes import MAX_PLIES, draw_value
 from lazytree.wording import format_value, plain_number, plural, printable
 
-# --- What `match`, `tournament` and `depths` share: their options, and playing their games.
-
-
-def contest_options(games: int) -> Callable[[Command], Command]:
-    option = click.option
-    options: Callable[[Command], Command] = compose(
-        option(
-            "--games",
-            type=read_limit,
-            metavar="N",
-            default=str(games),
-            help="Games between each two players.",
-        ),
-        seed_option(default=0, help="For openings and random moves."),
-        position_option,
-        option("--openings", type=Path, metavar="FILE", help="Moves or a position on each line."),
-        plies_option,
-        option("--timeout", type=read_seconds, metavar="S", help="A longer move forfeits."),
-        option(
-            "--max-plies",
-            type=read_limit,
-            metavar="N",
-            default=str(MAX_PLIES),
-            help="A longer game is drawn.",
-        ),
-        option("--output", type=Path, metavar="FILE", help="Keep the games here, and resume."),
-        force_option,
-        executor_options,
-    )
-    return options
+TALLY_HEADINGS = "won", "drawn", "lost", "score", "Elo", "95% interval"
 
 
 @define
@@ -80,7 +54,97 @@ class Scoreboard:
 
     tallies: Tallies = Factory(dict)
     first_forfeits: dict[str, GameRecord] = Factory(dict)
-    by_margin: bool = False  # as in poker, where a good player loses many small pots
+    by_margin: bool = False  # whether to rank by mean payoff, as in poker, and not by games won
+
+
+def contest_options(games: int) -> Option:
+    """The options that `match`, `tournament` and `depths` share."""
+    options: Option = compose(
+        click.option(
+            "--games",
+            type=read_limit,
+            metavar="N",
+            default=str(games),
+            help="How many games each pair of players plays.",
+        ),
+        seed_option(default=0, help="The seed for openings and random moves."),
+        position_option,
+        click.option(
+            "--openings",
+            type=Path,
+            metavar="FILE",
+            help="A file with moves or a position on each line.",
+        ),
+        plies_option,
+        click.option(
+            "--timeout",
+            type=read_seconds,
+            metavar="S",
+            help="A move that takes longer forfeits the game.",
+        ),
+        click.option(
+            "--max-plies",
+            type=read_limit,
+            metavar="N",
+            default=str(MAX_PLIES),
+            help="A game that lasts longer is drawn.",
+        ),
+        click.option(
+            "--output",
+            type=Path,
+            metavar="FILE",
+            help="Save the games here, and resume from those that it has.",
+        ),
+        force_option,
+        executor_options,
+    )
+    return options
+
+
+match_options: Option = compose(contest_options(games=100), json_option, csv_option)
+
+
+@click.command(epilog=PLAYERS)
+@game_argument
+@click.argument("first", metavar="PLAYER")
+@click.argument("second", metavar="PLAYER")
+@match_options
+def match(game: Game, first: str, second: str, **options: Any) -> None:
+    """Play two players against each other, and rate the first."""
+    run_matches(game, [first, second], _match_fields, _print_match, **options)
+
+
+def run_matches(
+    game: Game,
+    players: list[str],
+    fields: Callable[[list[str], Scoreboard], object],
+    show: Callable[[list[str], Scoreboard], None],
+    *,
+    as_json: bool,
+    as_csv: bool,
+    **options: Any,
+) -> None:
+    """Play a round robin, and report on it by `fields` as JSON, or by `show` as text."""
+    require_one_form(as_json, as_csv)
+    game = evolve(game, opening=options["position"])
+    contest = Contest(game, read_players(game, players), **options)
+    for_points = draw_value(game.position()) is None
+    scores = Scoreboard(by_margin=game.is_hidden or for_points)
+    try:
+        with executor_for(contest.jobs, contest.scheduler) as executor:
+            contest.run(round_robin, by_player, executor, scores)
+    finally:  # after Ctrl-C too
+        names = list(contest.entrants)
+        if scores.tallies and as_json:
+            print_json(fields(names, scores))
+        elif scores.tallies and as_csv:
+            print_csv(tally_rows(names, scores))
+        elif scores.tallies:
+            click.echo(f"{contest}\n")
+            (_print_margins if for_points else show)(names, scores)
+            if game.is_hidden and not for_points:
+                click.echo("\nWhere stakes vary, judge by the margin, and not by the games won.")
+            print_forfeits(scores)
 
 
 @frozen(slots=False)
@@ -107,7 +171,7 @@ class Contest:
         if self.openings and self.game.is_hidden:
             raise click.UsageError("--openings does not go with a game that hides information")
         if self.has_a_human and self.game.is_hidden:
-            raise click.UsageError("a human meets a game that hides information by `lazytree play`")
+            raise click.UsageError("a human plays a game that hides information by `lazytree play`")
         if self.has_a_human and (self.jobs or self.scheduler or self.timeout is not None):
             raise click.UsageError("a human does not go with --jobs, --scheduler or --timeout")
 
@@ -122,14 +186,14 @@ class Contest:
             if self.has_a_human:
                 click.echo(f"\nGame {game.number}: {_result(game)}", err=True)
 
-        is_varied = self.random_plies or has_chance(self.game.position(None))
+        is_varied = self.random_plies or has_chance(self.game.position())
         if self.listed and not is_varied and self.rounds > len(self.listed):
             warn(
                 f"{plural(self.rounds, 'round')} share {plural(len(self.listed), 'opening')}, "
-                "so the intervals speak of those alone; --plies adds random moves"
+                "so the intervals hold only for those; --plies adds random moves"
             )
         records = tournament(
-            self.game.position(None),
+            self.game.position(),
             {name: entrant.player for name, entrant in self.entrants.items()},
             games=self.games,
             seed=self.seed,
@@ -165,7 +229,7 @@ class Contest:
         if self.openings:
             return read_openings(self.openings, self.game)
         if self.position or self.plies == 0:
-            return [read_opening(self.game.position(None), self.position or "")]
+            return [read_opening(self.game.position(), self.position or "")]
         return None
 
     @cached_property
@@ -187,10 +251,27 @@ def _result(game: GameRecord) -> str:
     return "a draw" if game.points == 0.5 else f"{game.players[not game.points]} won"
 
 
-# --- Tallies as plain data, and in words.
+# Tallies as JSON and as text
 
 
-def tally_fields(tally: Tally) -> dict[str, Any]:
+def _match_fields(names: list[str], scores: Scoreboard) -> dict[str, object]:
+    return _row(scores, *names) | forfeit_fields(scores)
+
+
+def tally_rows(names: list[str], scores: Scoreboard) -> list[dict[str, object]]:
+    """A row for each player against all the others, the best first, and then one for each pair."""
+    ranked = ranking(names, scores)
+    pairings = [*((name, None) for name in ranked), *permutations(ranked, 2)]
+    return [_row(scores, name, opponent) for name, opponent in pairings]
+
+
+def _row(scores: Scoreboard, name: str, opponent: str | None) -> dict[str, object]:
+    tally = scores.tallies[name if opponent is None else (name, opponent)]
+    error = {"margin_error": tally.margin_error} if scores.by_margin else {}
+    return {"player": name, "opponent": opponent} | tally_fields(tally) | error
+
+
+def tally_fields(tally: Tally) -> dict[str, object]:
     counts = {
         name: getattr(tally, name) for name in ("games", "wins", "draws", "losses", "forfeits")
     }
@@ -200,76 +281,30 @@ def tally_fields(tally: Tally) -> dict[str, Any]:
     return counts | dict(zip(names, rounded, strict=True))
 
 
-def match_fields(names: list[str], scores: Scoreboard) -> dict[str, Any]:
-    return _row(scores, *names) | forfeit_fields(scores)
-
-
-def tournament_fields(names: list[str], scores: Scoreboard) -> dict[str, Any]:
-    listed = rows(names, scores)
-    tables = {"players": listed[: len(names)], "pairings": listed[len(names) :]}
-    return tables | forfeit_fields(scores)
-
-
-def forfeit_fields(scores: Scoreboard) -> dict[str, Any]:
+def forfeit_fields(scores: Scoreboard) -> dict[str, object]:
     firsts = scores.first_forfeits.items()
     listed = [{"player": name, "game": game.number, "reason": game.reason} for name, game in firsts]
     return {"first_forfeits": listed}
 
 
-def rows(names: list[str], scores: Scoreboard) -> list[dict[str, Any]]:
-    """Each player against the field, the best first, and then against each other player."""
-    ranked = _ranked(names, scores)
-    pairings = [*((name, None) for name in ranked), *permutations(ranked, 2)]
-    return [_row(scores, name, opponent) for name, opponent in pairings]
-
-
-def print_match(names: list[str], scores: Scoreboard) -> None:
+def _print_match(names: list[str], scores: Scoreboard) -> None:
     tally = scores.tallies[names[0]]
+    low, high = tally.score_interval
     click.echo(f"{names[0]} against {names[1]}")
     click.echo(
         f"games   {tally.games:,}: {tally.wins:,} won, {tally.draws:,} drawn, {tally.losses:,} lost"
     )
-    click.echo(f"score   {tally.score:.1%} (95% interval {score_range(tally)})")
-    click.echo(f"Elo     {signed(tally.elo)} (95% interval {elo_range(tally)})")
-    click.echo(f"margin  {_margin(tally, scores)}")
+    click.echo(f"score   {tally.score:.1%} (95% interval {low:.1%} to {high:.1%})")
+    click.echo(f"Elo     {_signed(tally.elo)} (95% interval {_elo_range(tally)})")
+    click.echo(f"margin  {margin_text(tally, scores)}")
 
 
-def print_tournament(names: list[str], scores: Scoreboard) -> None:
-    ranked, tallies = _ranked(names, scores), scores.tallies
-
-    def row(rank: int, name: str) -> list[str]:
-        crossed = (
-            "·" if other == name else f"{tallies[name, other].score:.0%}" for other in ranked
-        )
-        return [
-            str(rank),
-            name,
-            *tally_cells(tallies[name]),
-            _margin(tallies[name], scores),
-            *crossed,
-        ]
-
-    versus = [f"v {rank}" for rank in range(1, len(ranked) + 1)]
-    headings = ["", "player", *TALLY_HEADINGS, "margin", *versus]
-    table = [row(*each) for each in enumerate(ranked, start=1)]
-    print_table(headings, [table], right=set(headings) - {"player"})
-    click.echo("\nElo is against the other players taken together; v 1 is the score against row 1.")
-
-
-def print_margins(names: list[str], scores: Scoreboard) -> None:
-    """For a game of points, which nobody wins."""
-    tallies = ((name, scores.tallies[name]) for name in _ranked(names, scores))
-    table = [[name, f"{tally.games:,}", _margin(tally, scores)] for name, tally in tallies]
+def _print_margins(names: list[str], scores: Scoreboard) -> None:
+    """Print the table for a game that is played for points, and has no winner."""
+    tallies = ((name, scores.tallies[name]) for name in ranking(names, scores))
+    table = [[name, f"{tally.games:,}", margin_text(tally, scores)] for name, tally in tallies]
     print_table(["player", "games", "margin"], [table], right={"games", "margin"})
     click.echo("\nThe margin is the mean outcome from the player's side, with a 95% interval.")
-
-
-TALLY_HEADINGS = "won", "drawn", "lost", "score", "Elo", "95% interval"
-
-
-def tally_cells(tally: Tally) -> list[str]:
-    counts = (f"{count:,}" for count in (tally.wins, tally.draws, tally.losses))
-    return [*counts, f"{tally.score:.1%}", signed(tally.elo), elo_range(tally)]
 
 
 def print_forfeits(scores: Scoreboard) -> None:
@@ -280,31 +315,7 @@ def print_forfeits(scores: Scoreboard) -> None:
         click.echo(f"\n{name} forfeited {how_many}. In game {game.number} it {reason}")
 
 
-def score_range(tally: Tally) -> str:
-    return "{:.1%} to {:.1%}".format(*tally.score_interval)
-
-
-def elo_range(tally: Tally) -> str:
-    return " to ".join(map(signed, tally.elo_interval))
-
-
-def signed(elo: float) -> str:
-    return f"{elo:+}".replace("inf", "∞") if isinf(elo) else f"{round(elo):+}"
-
-
-def _margin(tally: Tally, scores: Scoreboard) -> str:
-    error = tally.margin_error if scores.by_margin else None
-    margin = "none" if tally.margin is None else f"{tally.margin:+z.2f}"
-    return margin if error is None else f"{margin} ± {error:.2f}"
-
-
-def _row(scores: Scoreboard, name: str, opponent: str | None) -> dict[str, Any]:
-    tally = scores.tallies[name if opponent is None else (name, opponent)]
-    error = {"margin_error": tally.margin_error} if scores.by_margin else {}
-    return {"player": name, "opponent": opponent} | tally_fields(tally) | error
-
-
-def _ranked(names: list[str], scores: Scoreboard) -> list[str]:
+def ranking(names: list[str], scores: Scoreboard) -> list[str]:
     def merit(name: str) -> float:
         tally = scores.tallies[name]
         if not scores.by_margin:
@@ -314,48 +325,20 @@ def _ranked(names: list[str], scores: Scoreboard) -> list[str]:
     return sorted(names, key=merit, reverse=True)
 
 
-match_options: Callable[[Command], Command] = compose(
-    contest_options(games=100), json_option, csv_option
-)
+def tally_cells(tally: Tally) -> list[str]:
+    counts = (f"{count:,}" for count in (tally.wins, tally.draws, tally.losses))
+    return [*counts, f"{tally.score:.1%}", _signed(tally.elo), _elo_range(tally)]
 
 
-@click.command(epilog=PLAYERS)
-@game_argument
-@click.argument("first", metavar="PLAYER")
-@click.argument("second", metavar="PLAYER")
-@match_options
-def match(game: Game, first: str, second: str, **options: Any) -> None:
-    """Play two players against each other, and rate the first."""
-    run_matches(game, [first, second], match_fields, print_match, **options)
+def margin_text(tally: Tally, scores: Scoreboard) -> str:
+    error = tally.margin_error if scores.by_margin else None
+    margin = "none" if tally.margin is None else f"{tally.margin:+z.2f}"
+    return margin if error is None else f"{margin} ± {error:.2f}"
 
 
-def run_matches(
-    game: Game,
-    players: list[str],
-    fields: Callable[[list[str], Scoreboard], object],
-    show: Callable[[list[str], Scoreboard], None],
-    *,
-    as_json: bool,
-    as_csv: bool,
-    **options: Any,
-) -> None:
-    require_one_form(as_json, as_csv)
-    game = evolve(game, opening=options["position"])
-    contest = Contest(game, read_players(game, players), **options)
-    for_points = draw_value(game.position(None)) is None
-    scores = Scoreboard(by_margin=game.is_hidden or for_points)
-    try:
-        with executor_for(contest.jobs, contest.scheduler) as executor:
-            contest.run(round_robin, by_player, executor, scores)
-    finally:  # after Ctrl-C too
-        names = list(contest.entrants)
-        if scores.tallies and as_json:
-            print_json(fields(names, scores))
-        elif scores.tallies and as_csv:
-            print_csv(rows(names, scores))
-        elif scores.tallies:
-            click.echo(f"{contest}\n")
-            (print_margins if for_points else show)(names, scores)
-            if game.is_hidden and not for_points:
-                click.echo("\nWhere stakes vary, judge by the margin, and not by the games won.")
-            print_forfeits(scores)
+def _elo_range(tally: Tally) -> str:
+    return " to ".join(map(_signed, tally.elo_interval))
+
+
+def _signed(elo: float) -> str:
+    return f"{elo:+}".replace("inf", "∞") if isinf(elo) else f"{round(elo):+}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 from more_itertools import all_equal, flatten
@@ -19,7 +18,7 @@ from lazytree.protocols import hides_information
 from lazytree.storage.files import at_home
 from lazytree.wording import format_exactly, format_value, one_line, plain_number, plural
 
-MOST_SHOWN = 12
+_MAX_SHOWN = 12
 
 
 @click.command()
@@ -64,23 +63,24 @@ def _read(subject: str, position: str | None) -> Matrix:
     return read_matrix(at_home(subject))
 
 
-def _names(choices: Sequence[Any]) -> list[str]:
-    """A pure strategy goes by the moves in which it differs from the others."""
-    if not isinstance(choices[0], Strategy):
+def _names(choices: Sequence[object]) -> list[str]:
+    """Name the rows or columns. A pure strategy is named by the moves that set it apart."""
+    if not (plans := [each for each in choices if isinstance(each, Strategy)]):
         return list(map(str, choices))
-
-    views = set(flatten(choices))
-    agreed = {view for view in views if all_equal(each.get(view) for each in choices)}
+    views = set(flatten(plans))
+    agreed = {view for view in views if all_equal(each.get(view) for each in plans)}
 
     def name(plan: Strategy) -> str:
-        telling = [view for view in plan if view not in agreed]
-        return "; ".join(f"{view}: {''.join(plan[view])}" for view in telling or plan) or "no move"
+        differing = [view for view in plan if view not in agreed]
+        return (
+            "; ".join(f"{view}: {''.join(plan[view])}" for view in differing or plan) or "no move"
+        )
 
-    return list(map(name, choices))
+    return list(map(name, plans))
 
 
 def _print(matrix: Matrix, solved: Equilibrium) -> None:
-    """Long names go in a key. Of a large matrix, only what is played is shown."""
+    """Print the payoffs, with a key for long names. A large matrix shows only what is played."""
     rows, columns = _shown(matrix.rows, solved.rows), _shown(matrix.columns, solved.columns)
     needs_a_key = sum(len(matrix.columns[x]) + 1 for x in columns) > 60
     heads = [f"#{x + 1}" if needs_a_key else one_line(matrix.columns[x]) for x in columns]
@@ -101,7 +101,7 @@ def _print(matrix: Matrix, solved: Equilibrium) -> None:
 
 
 def _shown(names: Sequence[str], played: Mapping[str, float]) -> list[int]:
-    return [n for n, name in enumerate(names) if len(names) <= MOST_SHOWN or name in played]
+    return [n for n, name in enumerate(names) if len(names) <= _MAX_SHOWN or name in played]
 
 
 def _size(matrix: Matrix) -> str:

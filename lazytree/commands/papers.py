@@ -32,8 +32,8 @@ def _read_branching(text: str) -> int | list[int]:
     metavar="N[,N...]",
     help="Children of a node, or one number for each ply. The default suits the depth.",
 )
-@seed_option(help="By default a secret one is drawn, and kept with the answers.")
-@click.option("--title", metavar="TEXT", default=TITLE, help="At the top of every paper.")
+@seed_option(help="By default a secret seed is drawn, and kept with the answers.")
+@click.option("--title", metavar="TEXT", default=TITLE, help="The title at the top of every paper.")
 @click.option(
     "--format",
     "form",

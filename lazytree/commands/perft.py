@@ -17,21 +17,23 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_json, reporting, waiting
 from lazytree.wording import plural, rough_count
 
-UNSURE = "A few lines decide this, and the count may be greater still: give more --trials."
+_UNSURE = "A few lines decide this, and the count may be greater still: give more --trials."
 
 
 @click.command()
 @game_argument
 @depth_option(required=True, help="The length of a line, in plies.")
 @position_option
-@click.option("--estimate", is_flag=True, help="Estimate them from random lines, as Knuth did.")
+@click.option(
+    "--estimate", is_flag=True, help="Estimate the count from random lines, as Knuth did."
+)
 @click.option(
     "--trials",
     type=read_limit,
     metavar="N",
     help="How many random lines. The default takes a few seconds.",
 )
-@seed_option(default=0, help="Which random lines.")
+@seed_option(default=0, help="The seed of the random lines.")
 @json_option
 def perft(
     game: Game,
@@ -45,7 +47,7 @@ def perft(
     """Count the lines of one length, to check a game's rules, or estimate them."""
     state = game.position(position)
     if estimate:
-        with prints_diverted(), waiting("following random lines", hidden=False):
+        with prints_diverted(), waiting("following random lines"):
             nodes, low, high = observe.estimate_perft(state, depth, trials=trials, seed=seed)
         fields = {"nodes": nodes, "depth": depth, "low": low, "high": high}
         middle, *ends = (rough_count(int(each or 0)) for each in (nodes, low, high))
@@ -53,7 +55,7 @@ def perft(
             f"about {middle} line{'s' * (nodes != 1)} of length {depth} (95%: {' to '.join(ends)})"
         )
         if (high or 0) > 10 * (low or 0):
-            text += f"\n{UNSURE}"
+            text += f"\n{_UNSURE}"
     else:
         refuse_options("a count, but with --estimate", "trials", "seed")
         with prints_diverted(), reporting(f"perft, depth {depth}"):

@@ -26,7 +26,7 @@ from lazytree.cli.options import (
 from lazytree.cli.output import print_json
 from lazytree.cli.saving import claim, force_option
 from lazytree.cli.terminal import PLAYERS, Entrant, read_player, terminal
-from lazytree.commands.play_session import HiddenSitting, Sitting
+from lazytree.commands.play_session import Session
 from lazytree.errors import LazytreeError
 from lazytree.platforms import join_command
 from lazytree.protocols import is_for_one
@@ -44,7 +44,7 @@ from lazytree.wording import one_line
 @force_option
 @click.option("--resume", type=Path, metavar="FILE", help="Go on with a saved game.")
 @click.option("--hints", metavar="PLAYER", help="Who gives the hints, if not the usual opponent.")
-@seed_option(help="For random moves. The default varies.")
+@seed_option(help="The seed for random moves. The default varies.")
 @json_option
 def play(
     game: Game,
@@ -64,31 +64,31 @@ def play(
 
     Where a game hides information, you see only what you may, and poker's opponent is equilibrium.
     """
-    game, start = game.at_its_strongest(), game.position(None)
+    game, start = game.at_its_strongest(), game.position()
     seats = 1 if is_for_one(start) else 2
     if len(players) > 2:
         raise click.UsageError("a game has two players; `lazytree tournament` takes more")
     if len(players) > seats:
         raise click.UsageError(f"{game.name} has one player")
-    draw_value(start)  # now, and not when the game is over
+    draw_value(start)  # an error must show now, and not when the game is over
     if path := output or resume:
         require_room(path)
         is_resumed = resume is not None and path.resolve() == resume.resolve()
         claim(path, force or is_resumed, _refuse_to_replace)
     if resume:
         refuse_options("--resume", "position")
-        (*earlier, record), settings = _saved(resume, start, seats, trusted=bool(players))
+        (*earlier, record), settings = _load_session(resume, start, seats, trusted=bool(players))
     else:
         earlier, record = [], GameRecord(opening=read_opening(start, position or []))
         usual = ["human", usual_opponent(game)][:seats]
         settings = {"players": usual, "seed": Random().randrange(10**6)}
-    settings |= {"players": _seated(players, settings["players"])}
+    settings |= {"players": _seating(players, settings["players"])}
     settings |= {"seed": seed} if seed is not None else {}
 
     game = evolve(game, opening=record.opening.position)
     entrants = _entrants(game, settings["players"], games_played=len(earlier))
     console = terminal(stderr=as_json)
-    sitting = (HiddenSitting if game.is_hidden else Sitting)(
+    session = Session(
         console,
         start,
         record.opening,
@@ -99,16 +99,13 @@ def play(
         path,
         earlier,
     )
-    console.print(sitting.seating())
-    if any(each.is_human for each in entrants.values()):
-        console.print(f"Type a move, or one of: {', '.join(sitting.commands)}.")
     try:
-        with prints_diverted() if as_json else nullcontext(), sitting.locker:
-            sitting.run()
+        with prints_diverted() if as_json else nullcontext(), session.locker:
+            session.run()
     finally:  # after Ctrl-C too
-        console.print(f"\n{_farewell(game, sitting)}")
+        console.print(f"\n{_farewell(game, session, settings['players'])}")
         if as_json:
-            print_json(sitting.report())
+            print_json(session.fields())
 
 
 def _refuse_to_replace(path: Path) -> None:
@@ -124,7 +121,7 @@ def _entrants(game: Game, players: list[str], games_played: int) -> dict[Turn, E
 
 
 def _adviser(game: Game, spec: str | None) -> Callable[[], Player]:
-    """The usual one is made when it is first asked, since it may have a game to solve."""
+    """Choose who gives hints. The default is made on demand, as it may have to solve the game."""
     if spec is None:
         return cache(lambda: read_player(game, usual_opponent(game)).player)
     if (named := read_player(game, spec)).is_human:
@@ -132,8 +129,8 @@ def _adviser(game: Game, spec: str | None) -> Callable[[], Player]:
     return lambda: named.player
 
 
-def _seated(named: tuple[str, ...], before: list[str]) -> list[str]:
-    """One name is the human's opponent, on whichever side that was."""
+def _seating(named: tuple[str, ...], before: list[str]) -> list[str]:
+    """Choose the specs of both sides. A single spec replaces the human's opponent."""
     if len(named) in (0, len(before)):
         return list(named) or before
     humans = [spec for spec in before if is_human(spec)]
@@ -142,9 +139,10 @@ def _seated(named: tuple[str, ...], before: list[str]) -> list[str]:
     return [humans[0], *named] if before[0] == humans[0] else [*named, humans[0]]
 
 
-def _saved(
+def _load_session(
     path: Path, start: State, seats: int, trusted: bool
 ) -> tuple[list[GameRecord], dict[str, Any]]:
+    """Read the games and the settings of a saved session."""
     match settings := read_settings(path, start):
         case {"players": [str()] | [str(), str()] as players, "seed": int()} if (
             len(players) == seats
@@ -160,6 +158,7 @@ def _saved(
 
 
 def _positions(start: State, record: GameRecord) -> list[Position]:
+    """Replay a saved game, with the value and the depth that each search reported."""
     steps = record.replayed(start)[len(record.opening.moves) :]
     return [
         Position(record.opening.reached(start)),
@@ -172,13 +171,11 @@ def _positions(start: State, record: GameRecord) -> list[Position]:
     ]
 
 
-def _farewell(game: Game, sitting: Sitting) -> str:
-    record = sitting.record()
-    if sitting.path is None:
-        return sitting.summary()
-    if record.points is None or game.is_hidden:
-        players = sitting.settings["players"]
+def _farewell(game: Game, session: Session, players: list[str]) -> str:
+    if session.path is None:
+        return session.summary()
+    if session.record().points is None or game.is_hidden:
         again = players if any(map(runs_a_file, players)) else []
-        arguments = [game.name, *again, "--resume", str(sitting.path)]
+        arguments = [game.name, *again, "--resume", str(session.path)]
         return f"To go on: lazytree play {join_command(arguments)}"
-    return f"To look back: lazytree analyse {join_command([game.name, str(sitting.path)])}"
+    return f"To look back: lazytree analyse {join_command([game.name, str(session.path)])}"

@@ -25,7 +25,7 @@ def playground(folder: Path, offline: bool, force: bool) -> None:
     A student can edit and run a pipeline there, have the course's exercises marked, and play
     Othello. Any web server can host FOLDER.
     """
-    with waiting("gathering the files", hidden=False):
+    with waiting("gathering the files"):
         files = site(offline=offline)
     make_folder(folder)
     with only_writer(folder / MANIFEST):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import click
 from attrs import Factory, define
@@ -23,7 +22,7 @@ from lazytree.states.notation import player_name
 from lazytree.states.outcomes import known_draw_value
 from lazytree.wording import one_line, plural
 
-MOST_SHOWN = 20
+_MAX_SHOWN = 20
 
 
 @click.command(epilog=FILES)
@@ -50,29 +49,31 @@ def records(
     if output and not game.offer("RECORDS"):
         raise LazytreeError(f"{game.name} has no formats of its own to convert to")
     claim(output, force, partial(_require_nothing_lost, game, position, files), files)
-    census = Census()
+    summary = _Summary()
     with counting("games", None) as counted:
-        games = peekable(counted(census.taken(game, position, files)))
-        if games and output:  # with no game to write, an older file stays
-            census.lost = convert(output, game.position(None), games, game.offer("RECORDS"))
+        games = peekable(counted(summary.read(game, position, files)))
+        if games and output:  # if no game replays, an existing file is kept
+            summary.lost = convert(output, game.position(), games, game.offer("RECORDS"))
         consume(games)
     if as_json:
-        print_json(census.fields())
+        print_json(summary.fields())
     else:
-        _print(census, game, output)
-    if not census.points:
+        _print(summary, game, output)
+    if not summary.points:
         raise LazytreeError(f"no game of {game.name} replays")
 
 
 @define
-class Census:
-    """How many games ended with each number of points for MAX, and those that do not replay."""
+class _Summary:
+    """Counts the games by MAX's points, and keeps those that do not replay."""
 
     points: Counter[float | None] = Factory(Counter)
     rejected: list[RejectedGame] = Factory(list)
-    lost: Counter[str] | None = None  # in how many games the output lacks each thing
+    lost: Counter[str] | None = (
+        None  # for each thing that the output cannot hold, the games that had it
+    )
 
-    def taken(
+    def read(
         self, game: Game, position: str | None, files: tuple[Path, ...]
     ) -> Iterator[GameRecord]:
         for each in (each for path in files for each in read_games(path, game, position)):
@@ -82,7 +83,7 @@ class Census:
                 self.points[each.points] += 1
                 yield each
 
-    def fields(self) -> dict[str, Any]:
+    def fields(self) -> dict[str, object]:
         endings = {"wins": 1, "draws": 0.5, "losses": 0, "unfinished": None}
         return {
             "games": self.points.total(),
@@ -98,21 +99,21 @@ class Census:
 def _require_nothing_lost(
     game: Game, position: str | None, files: tuple[Path, ...], output: Path
 ) -> None:
-    """A file may be written again, with more games too, if every line of it comes back."""
+    """Allow a file to be overwritten only if the new file would have every one of its lines."""
     lost = LazytreeError(f"{output} holds what this conversion would not write: name another file")
     if not isinstance(first(read_games(output, game, position), None), GameRecord):
         raise lost
     with TemporaryDirectory() as folder:
-        games = Census().taken(game, position, files)
+        games = _Summary().read(game, position, files)
         game.offer("RECORDS").write_games(
-            draft := Path(folder, output.name), games, game.position(None)
+            draft := Path(folder, output.name), games, game.position()
         )
         if Counter(output.read_bytes().splitlines()) - Counter(draft.read_bytes().splitlines()):
             raise lost
 
 
-def _print(census: Census, game: Game, output: Path | None) -> None:
-    start, points, rejected = game.position(None), census.points, census.rejected
+def _print(summary: _Summary, game: Game, output: Path | None) -> None:
+    start, points, rejected = game.position(), summary.points, summary.rejected
     losses = "lost" if is_for_one(start) else f"by {player_name(start, MIN)}"
     endings = (
         f"{points[1]:,} won by {player_name(start, MAX)}, "
@@ -123,11 +124,11 @@ def _print(census: Census, game: Game, output: Path | None) -> None:
         endings = f"{points.total() - points[None]:,} finished, {points[None]:,} unfinished"
     click.echo(f"replayed  {plural(points.total(), 'game')}{f': {endings}' if points else ''}")
     click.echo(f"rejected  {len(rejected):,}")
-    for each in rejected[:MOST_SHOWN]:
+    for each in rejected[:_MAX_SHOWN]:
         click.echo(f"  {one_line(each, 500)}")
-    if len(rejected) > MOST_SHOWN:
-        click.echo(f"  and {len(rejected) - MOST_SHOWN:,} more, which --json lists")
+    if len(rejected) > _MAX_SHOWN:
+        click.echo(f"  and {len(rejected) - _MAX_SHOWN:,} more, which --json lists")
     if output and points:
         click.echo(f"saved     {output}")
-    for thing, count in (census.lost or {}).items():
+    for thing, count in (summary.lost or {}).items():
         click.echo(f"lost      {one_line(thing)}, in {plural(count, 'game')}")

@@ -1,9 +1,8 @@
 """Search: Find the best move, within a limit."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Protocol, TypedDict, Unpack
 
 import click
 from attrs import evolve
@@ -11,9 +10,10 @@ from toolz import compose, compose_left, identity, last, pipe
 
 from lazytree import Counts, count_built, game_tree, mcts
 from lazytree.catalogue import Game
+from lazytree.catalogue.solving import Spread
 from lazytree.cli.options import (
     USUAL_DEPTH,
-    Command,
+    Option,
     depth_option,
     evaluator_option,
     executor_for,
@@ -33,6 +33,7 @@ from lazytree.parallel.splitting import Split
 from lazytree.presets import preset_for
 from lazytree.records.record import Seen
 from lazytree.search import BestMoves, budget
+from lazytree.search.drivers import Driver
 from lazytree.search.limits import now
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
@@ -40,13 +41,120 @@ from lazytree.states.notation import player_name
 from lazytree.states.outcomes import known_draw_value, winner
 from lazytree.wording import format_value, plural
 
-# --- A search's result in words.
+search_options: Option = compose(
+    position_option,
+    click.option("--moves", is_flag=True, help="Score every move exactly, each with its line."),
+    click.option("--best", type=read_limit, metavar="N", help="Like --moves, for the best N only."),
+    seed_option(help="The seed for a choice among equal moves, and for all else that is random."),
+    click.option("--table", type=Path, metavar="FILE", help="Use a file from `lazytree table`."),
+    executor_options,
+    json_option,
+)
 
 
-def print_result(
+class SearchOptions(TypedDict):
+    """The values of `search_options`."""
+
+    position: str | None
+    moves: bool
+    best: int | None
+    seed: int | None
+    table: Path | None
+    jobs: int | None
+    scheduler: str | None
+    as_json: bool
+
+
+@click.command()
+@open_game_argument
+@depth_option(help=f"Stop at this many plies. With no limit given, it is {USUAL_DEPTH}.")
+@click.option("--seconds", type=read_seconds, metavar="S", help="Stop after this long.")
+@click.option("--nodes", type=read_limit, metavar="N", help="Stop after this many boards.")
+@click.option(
+    "--simulations",
+    type=read_limit,
+    metavar="N",
+    help="Search by Monte Carlo, and stop after N simulations.",
+)
+@evaluator_option
+@search_options
+def search(
+    game: Game,
+    depth: int | None,
+    seconds: float | None,
+    nodes: int | None,
+    simulations: int | None,
+    evaluator: str | None,
+    **options: Unpack[SearchOptions],
+) -> None:
+    """Find the best move, searching deeper until the first limit."""
+    if simulations is not None:
+        refuse_options("--simulations", "depth", "jobs", "scheduler")
+    elif seconds is not None or nodes is not None:
+        refuse_options("--seconds or --nodes: the moves must reach one depth", "jobs", "scheduler")
+    elif depth is None:
+        depth = game.depth
+    # Without an evaluator, Monte Carlo search scores a leaf by random playouts.
+    evaluate = game.evaluator(evaluator) if evaluator or not simulations else None
+
+    def find(state: State, *, driver: Driver | None, watch: Watch, spread: Spread | None) -> Result:
+        if simulations:
+            simulate = mcts(evaluate, simulations=simulations, seed=options["seed"] or 0)
+            limit = budget(seconds=seconds, nodes=nodes)
+            result: Result = last(pipe(state, game_tree, watch, limit, simulate))
+            return evolve(result, ranking=result.ranking[: options["best"]])
+        limits = {"depth": depth, "seconds": seconds, "nodes": nodes}
+        deepening = preset_for(state)(
+            evaluate, **limits, driver=driver, horizon=game.horizon, watch=watch
+        )
+        return (spread(deepening) if spread else deepening)(state)
+
+    run_search(game, find, evaluate, options, is_exact=False)
+
+
+class Find(Protocol):
+    """A search that takes a driver, a stage to watch its tree, and a way to use workers."""
+
+    def __call__(
+        self, state: State, /, *, driver: Driver | None, watch: Watch, spread: Spread | None
+    ) -> Result: ...
+
+
+def run_search(
+    game: Game, find: Find, evaluate: Evaluator | None, options: SearchOptions, is_exact: bool
+) -> None:
+    """Call `find` on the position, with any workers and endgame table, and print its result."""
+    state, counts = game.position(options["position"]), Counts()
+    table, best, seed = options["table"], options["best"], options["seed"]
+    endgames = endgame_leaves(EndgameTable.load(table)) if table else identity
+    ranks = options["moves"] or best is not None
+    driver = BestMoves(best if ranks else 1, seed) if ranks or seed is not None else None
+    with (
+        executor_for(options["jobs"], options["scheduler"]) as executor,
+        reporting("solving" if is_exact else "searching"),
+        waiting("searching on the workers", hidden=executor is None),
+    ):
+        spread = partial(Split, executor=executor, counts=counts) if executor else None
+        watch = endgames if executor else compose_left(count_built(counts), endgames)
+        start = now()
+        result = find(state, driver=driver, watch=watch, spread=spread)
+        seconds = now() - start
+
+    if not options["as_json"]:
+        _print_result(state, result, counts.built, evaluate and game.name_of(evaluate), ranks)
+        return
+    fields = result_fields(result) | {"built": counts.built, "seconds": round(seconds, 6)}
+    if not is_exact:
+        fields |= {"depth": Seen.of(result).depth, "solved": result.solved}
+    if ranks:
+        fields |= {"moves": [result_fields(each) for each in result.ranking]}
+    print_json(fields)
+
+
+def _print_result(
     state: State, result: Result, built: int, evaluator: str | None, with_ranking: bool
 ) -> None:
-    """The position, and below it the result."""
+    """Print the position, and the result below it."""
     inexact = f"estimated by {evaluator}" if evaluator else "on average"
     if result.simulations is not None and not evaluator:
         inexact = "the mean of the playouts"
@@ -82,6 +190,7 @@ def _line(result: Result) -> str:
 
 
 def ending(state: State, result: Result) -> str:
+    """Say how a line that reaches the end of the game ends."""
     if (draw := known_draw_value(state)) is None:
         return "the line ends the game"
     if (side := winner(result.value, draw)) is None:
@@ -93,121 +202,3 @@ def _depth_note(result: Result) -> str:
     if result.depth == 0 and result.line:
         return " (no search finished, so this is only the first legal move)"
     return " (solved)" if result.solved else ""
-
-
-# --- What `search` and `solve` share: their options, and running a search on any workers.
-
-search_options: Callable[[Command], Command] = compose(
-    position_option,
-    click.option("--moves", is_flag=True, help="Score every move exactly, each with its line."),
-    click.option("--best", type=read_limit, metavar="N", help="Like --moves, for the best N only."),
-    seed_option(help="For a choice among equal moves, and whatever else is random."),
-    click.option("--table", type=Path, metavar="FILE", help="Use a file from `lazytree table`."),
-    executor_options,
-    json_option,
-)
-
-
-def run_search(
-    game: Game,
-    evaluate: Evaluator | None,
-    limits: dict[str, Any],
-    *,
-    position: str | None,
-    moves: bool,
-    best: int | None,
-    seed: int | None,
-    table: Path | None,
-    jobs: int | None,
-    scheduler: str | None,
-    as_json: bool,
-    solve: Callable[..., Result] | None = None,
-) -> None:
-    """Search within the `limits`, or else call `solve`, and print the result."""
-    state, counts, ranks = game.position(position), Counts(), moves or best is not None
-    endgames = endgame_leaves(EndgameTable.load(table)) if table else identity
-    driver = BestMoves(best if ranks else 1, seed) if ranks or seed is not None else None
-    spread: Callable[..., Any]
-    with executor_for(jobs, scheduler) as executor:
-        if executor is None:
-            spread, watch = _here, compose_left(count_built(counts), endgames)
-        else:
-            spread, watch = partial(Split, executor=executor, counts=counts), endgames
-        start = now()
-        activity = reporting("searching" if limits else "solving")
-        with activity, waiting("searching on the workers", hidden=executor is None):
-            if "simulations" in limits:
-                result = _simulated(state, evaluate, watch, seed, best, **limits)
-            elif solve:
-                result = solve(state, spread, driver=driver, watch=watch)
-            else:
-                search = preset_for(state)(
-                    evaluate, **limits, driver=driver, horizon=game.horizon, watch=watch
-                )
-                result = spread(search)(state)
-        seconds = now() - start
-
-    if not as_json:
-        print_result(state, result, counts.built, evaluate and game.name_of(evaluate), ranks)
-        return
-    fields = result_fields(result) | {"built": counts.built, "seconds": round(seconds, 6)}
-    if limits:
-        fields |= {"depth": Seen.of(result).depth, "solved": result.solved}
-    if ranks:
-        fields |= {"moves": [result_fields(each) for each in result.ranking]}
-    print_json(fields)
-
-
-def _here(search: Any, nodes: int | None = None) -> Any:
-    """What stands for `Split` where there are no workers."""
-    return search
-
-
-def _simulated(
-    state: State,
-    evaluate: Evaluator | None,
-    watch: Watch,
-    seed: int | None,
-    best: int | None,
-    simulations: int,
-    **limits: Any,
-) -> Result:
-    search = mcts(evaluate, simulations=simulations, seed=seed or 0)
-    result: Result = last(pipe(state, game_tree, watch, budget(**limits), search))
-    return evolve(result, ranking=result.ranking[:best])
-
-
-@click.command()
-@open_game_argument
-@depth_option(help=f"Stop at this many plies. With no limit given, it is {USUAL_DEPTH}.")
-@click.option("--seconds", type=read_seconds, metavar="S", help="Stop after this long.")
-@click.option("--nodes", type=read_limit, metavar="N", help="Stop after this many boards.")
-@click.option(
-    "--simulations",
-    type=read_limit,
-    metavar="N",
-    help="Search by Monte Carlo, and stop after so many.",
-)
-@evaluator_option
-@search_options
-def search(
-    game: Game,
-    depth: int | None,
-    seconds: float | None,
-    nodes: int | None,
-    simulations: int | None,
-    evaluator: str | None,
-    **options: Any,
-) -> None:
-    """Find the best move, searching deeper until the first limit."""
-    if simulations is not None:
-        refuse_options("--simulations", "depth", "jobs", "scheduler")
-        limits = {"simulations": simulations, "seconds": seconds, "nodes": nodes}
-        run_search(game, game.evaluator(evaluator) if evaluator else None, limits, **options)
-        return
-    if depth is None and seconds is None and nodes is None:
-        depth = game.depth
-    if seconds is not None or nodes is not None:
-        refuse_options("--seconds or --nodes: the moves must reach one depth", "jobs", "scheduler")
-    limits = {"depth": depth, "seconds": seconds, "nodes": nodes}
-    run_search(game, game.evaluator(evaluator), limits, **options)

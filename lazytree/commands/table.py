@@ -28,7 +28,11 @@ from lazytree.wording import format_value, plain_number, plural
 @click.command()
 @open_game_argument
 @position_option
-@click.option("--pieces", metavar="N|MEN", help="Solve all endings with so many, or in chess KQK.")
+@click.option(
+    "--pieces",
+    metavar="N|MEN",
+    help="Solve all endings with N pieces, or in chess one such as KQK.",
+)
 @click.option("--output", type=Path, metavar="FILE", help="Save it, for --table in a search.")
 @force_option
 @limit_option(POSITION_LIMIT, help="The most positions that the table may hold.")
@@ -43,7 +47,7 @@ def table(
     as_json: bool,
 ) -> None:
     """Solve every position of a small game or an ending, cycles included."""
-    claim(output, force, lambda path: own_output(path, TABLE_FILE, game.position(None)))
+    claim(output, force, lambda path: own_output(path, TABLE_FILE, game.position()))
     starts = [game.position(position)] if pieces is None else _endings(game, pieces)
     # Captures and promotions lead to positions that are not among the starts.
     limit = limit if pieces is None else max(limit, 3 * len(starts))
@@ -53,13 +57,14 @@ def table(
     if output:
         solved.save(output)
 
-    report = _report_means if has_chance(starts[0]) else _report
+    report = _report_means if has_chance(starts[0]) else _report_outcomes
     report(solved, starts[0], pieces, as_json)
     if output and not as_json:
         click.echo(f"saved      {output}")
 
 
 def _report_means(solved: EndgameTable, state: State, pieces: str | None, as_json: bool) -> None:
+    """Report on a game with chance, whose positions have expected values and no winners."""
     mean = solved[unclocked(state)].outcome
     if as_json:
         print_json(({} if pieces else {"value": plain_number(mean)}) | {"positions": len(solved)})
@@ -70,7 +75,7 @@ def _report_means(solved: EndgameTable, state: State, pieces: str | None, as_jso
     click.echo(f"positions  {len(solved):,}")
 
 
-def _report(solved: EndgameTable, state: State, pieces: str | None, as_json: bool) -> None:
+def _report_outcomes(solved: EndgameTable, state: State, pieces: str | None, as_json: bool) -> None:
     outcome, distance = solved[unclocked(state)]
     winners = Counter(verdict.winner for verdict in solved.verdicts())
     longest = max(verdict.distance or 0 for verdict in solved.verdicts())

@@ -71,134 +71,10 @@ from lazytree.tracing.trace import TRACE_LIMIT, Recording, record
 from lazytree.tree import depth_first
 from lazytree.wording import one_line, plain_number
 
-# --- What `lazytree trace` searches: a game's position to some depth, or a typed tree.
-
-GAME_DEPTH = 2
-LAYERS = {"pvs": pvs(), "table": transposition_table()}
-
-
-@frozen
-class Subject:
-    title: str
-    start: State
-    depth: int
-    evaluate: Evaluator
-    lineup: Sequence[Pipeline]
-    fields: dict[str, Any]  # for JSON
-
-    @property
-    def is_a_textbook_tree(self) -> bool:
-        return "tree" in self.fields and self.lineup is PIPELINES
-
-    def steps(self, pipeline: str, layers: Sequence[str]) -> Steps:
-        found = self.pipeline(pipeline)
-        search: Any
-        *stages, search = found.steps(self.evaluate, self.depth, NODE_LIMIT)
-        if not layers:
-            return [*stages, search]
-        if not (isinstance(search, Part) and search.takes("layers")):
-            raise click.UsageError(f"--layer needs an alphabeta pipeline, not {pipeline}")
-        wanted = [layer for name, layer in LAYERS.items() if name in layers]
-        own = always_iterable(search.setting("layers"))
-        layered: Any = search.changed(layers=[*own, *wanted])
-        return [*stages, layered]
-
-    def pipeline(self, name: str) -> Pipeline:
-        return chosen(self.lineup, [name])[0]
-
-    def beside_its_twin(self, name: str) -> list[str]:
-        """The eager form of a pipeline, and then the lazy one."""
-        if (name := self.pipeline(name).name) in ("star1", "star2"):
-            return ["eager", name]
-        form, _, search = name.rpartition("-")
-        if form not in DELAYS:
-            raise click.UsageError(f"{name} has no eager form to stand beside")
-        return [f"eager-{search}", f"lazy-{search}" if form == "eager" else name]
-
-    def unsolved(self, shown: int, title: str = "") -> Picture:
-        return draw(self.start, game_tree, prune(self.depth), title=title, shown=shown)
-
-
-def of_game(
-    game: Game,
-    position: str | None,
-    depth: int | None,
-    evaluator: str | None,
-    bounds: Bounds | None,
-) -> Subject:
-    start, evaluate = game.position(position), game.evaluator(evaluator)
-    if depth is None:
-        depth = start.plies_left if isinstance(start, Uniform) else GAME_DEPTH
-    require_deep_enough(start, depth)
-    title = f"{game.title(position, evaluate)}, depth {depth}"
-    return Subject(title, start, depth, evaluate, lineup_for(start, bounds), {"depth": depth})
-
-
-def of_tree(written: Any, name: str, bounds: Bounds | None = None) -> Subject:
-    root = read_nested(written)
-    text = root.typed()
-    title = f"{name}: {one_line(text, 2000)}"
-    leaves = [node.state.below for node in depth_first(game_tree(root)) if not node.state.moves()]
-    lineup = with_chance(bounds or (min(leaves), max(leaves))) if root.has_chance() else PIPELINES
-    return Subject(title, in_full(root), MAX_NESTING, zero, lineup, {"tree": text})
-
-
-# --- A trace as lines for people, and as records for programs.
-
-
-def print_steps(recording: Recording) -> None:
-    told = (moment for moment in narrate(recording.events) if moment.why)
-    rows = [["step", "event", "node", "(α, β)", "value in", "why"]]
-    rows += [[str(number), *_cells(moment)] for number, moment in enumerate(told, start=1)]
-    # Not `print_table`: rich takes a second for every thousand rows.
-    steps, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
-    lines = (
-        "  ".join([step.rjust(steps), *map(str.ljust, cells, [*widths, 0])])
-        for step, *cells in rows
-    )
-    keys = keys_for("".join(window + known for *_, window, known, _ in rows))
-    ending = conclusion(recording.result, recording.tree.value)
-    click.echo("\n".join(["", *lines, *keys, "", ending]))
-
-
-def trace_fields(recording: Recording) -> dict[str, Any]:
-    counts = Counts.of(recording.events)
-    work = {"built": counts.built, "visited": counts.visited, "evaluated": counts.evaluated}
-    fields, root = result_fields(recording.result), recording.tree.value
-    if is_named := has_names(root):
-        line = move_names(root, recording.result.line)
-        fields |= {"move_name": line[0] if line else None, "line_names": line}
-    happened = [_event_fields(moment, is_named) for moment in narrate(recording.events)]
-    return fields | work | {"events": happened}
-
-
-def _cells(moment: Moment) -> list[str]:
-    event = moment.event
-    name, known = node_name(event.path, event.node), interval_text(moment.known)
-    return [event.kind, name, window_text(moment.window), known, moment.why or ""]
-
-
-def _event_fields(moment: Moment, is_named: bool) -> dict[str, Any]:
-    event = moment.event
-    fields: dict[str, Any] = {"kind": event.kind, "path": [str(move) for move in event.path]}
-    if is_named:
-        fields["name"] = node_name(event.path, event.node)
-    if isinstance(event, events.Scored) and event.value is not None:
-        fields["value"] = plain_number(event.value)
-    if isinstance(event, events.Cut):
-        fields["skipped"] = [str(move) for move in event.skipped]
-    if isinstance(event, events.Cut) and is_named:
-        fields["skipped_names"] = [child_name(event.path, event.node, to) for to in event.skipped]
-    window = moment.window and _numbers(moment.window)
-    return fields | {"window": window, "interval": _numbers(moment.known), "why": moment.why}
-
-
-def _numbers(bounds: events.Bounds) -> list[float | str]:
-    return [plain_number(plain(score)) for score in bounds]
-
-
-QUIZ_DEPTH = 3
-SUFFIXES = dissoc(FORMS, ".txt") | {".html": "html", ".jpg": "jpeg", ".jpeg": "jpeg"}
+_GAME_DEPTH = 2
+_QUIZ_DEPTH = 3
+_LAYERS = {"pvs": pvs(), "table": transposition_table()}
+_SUFFIXES = dissoc(FORMS, ".txt") | {".html": "html", ".jpg": "jpeg", ".jpeg": "jpeg"}
 
 
 @click.command()
@@ -206,7 +82,7 @@ SUFFIXES = dissoc(FORMS, ".txt") | {".html": "html", ".jpg": "jpeg", ".jpeg": "j
 @click.option("--tree", metavar="TEXT", help="A typed tree, such as [[3,12,8],[2,4,6],[14,5,2]].")
 @click.option("--quiz", type=int, metavar="SEED", help="A random exercise, with its worked answer.")
 @position_option
-@depth_option(help=f"Plies. The default is {GAME_DEPTH} for a game, and {QUIZ_DEPTH} for a quiz.")
+@depth_option(help=f"Plies. The default is {_GAME_DEPTH} for a game, and {_QUIZ_DEPTH} for a quiz.")
 @evaluator_option
 @bounds_option
 @click.option(
@@ -215,13 +91,13 @@ SUFFIXES = dissoc(FORMS, ".txt") | {".html": "html", ".jpg": "jpeg", ".jpeg": "j
 @click.option(
     "--layer",
     "layers",
-    type=click.Choice(list(LAYERS), case_sensitive=False),
+    type=click.Choice(list(_LAYERS), case_sensitive=False),
     multiple=True,
-    help="Add this to alpha-beta. May be repeated.",
+    help="Add this layer to alpha-beta. May be repeated.",
 )
 @click.option("--side-by-side", is_flag=True, help="Draw the eager search beside the lazy one.")
 @click.option("--unsolved", is_flag=True, help="Show only the tree: a quiz without its answer.")
-@click.option("--title", metavar="TEXT", help="For the picture and the page.")
+@click.option("--title", metavar="TEXT", help="The title of the picture and the page.")
 @click.option(
     "--html", type=Path, metavar="FILE", help="Write a page that steps through it, or a quiz."
 )
@@ -232,7 +108,9 @@ SUFFIXES = dissoc(FORMS, ".txt") | {".html": "html", ".jpg": "jpeg", ".jpeg": "j
 @click.option("--png", type=Path, metavar="FILE", help="Write it as PNG. Needs the plot extra.")
 @click.option("--frames", "as_frames", is_flag=True, help="Write a picture for each step.")
 @force_option
-@click.option("--shown", type=read_limit, metavar="N", default=f"{SHOWN}", help="Nodes to draw.")
+@click.option(
+    "--shown", type=read_limit, metavar="N", default=f"{SHOWN}", help="How many nodes to draw."
+)
 @limit_option(TRACE_LIMIT, help="The most boards that the search may build.")
 @json_option
 def trace(
@@ -265,14 +143,14 @@ def trace(
     if html and what["quiz"] is not None:
         refuse_options("a quiz page: for both searches, give its tree to --tree", "side_by_side")
     subject = _subject(**what)
-    files = _claimed(force, as_frames, html=html, svg=svg, dot=dot, tikz=tikz, pdf=pdf, png=png)
+    files = _claim_files(force, as_frames, html=html, svg=svg, dot=dot, tikz=tikz, pdf=pdf, png=png)
     recorded = cache(lambda name: record(subject.start, subject.steps(name, layers), limit))
     if unsolved:
         refuse_options("--unsolved", "pipeline", "layers", "side_by_side", "as_json")
         recording, picture = None, subject.unsolved(shown, title or "")
     else:
         recording = recorded(pipeline)
-        names = subject.beside_its_twin(pipeline) if side_by_side else [pipeline]
+        names = subject.eager_and_lazy(pipeline) if side_by_side else [pipeline]
         captions = {name: subject.pipeline(name).name for name in names}
         if title is not None:
             captions = valmap(lambda name: f"{title}: {name}" if side_by_side else title, captions)
@@ -280,8 +158,8 @@ def trace(
         picture = Picture(tuple(panels))
 
     is_a_quiz = what["quiz"] is not None or (unsolved and subject.is_a_textbook_tree)
-    sheet = questions(picture.panels[0].top.tree.value) if is_a_quiz else []
-    sheet += answers(recording).lines() if is_a_quiz and recording else []
+    quiz_text = questions(picture.panels[0].top.tree.value) if is_a_quiz else []
+    quiz_text += answers(recording).lines() if is_a_quiz and recording else []
     is_a_quiz_page = html and (unsolved or is_a_quiz)
     with reporting("drawing", quietly=True):
         if is_a_quiz_page:
@@ -291,61 +169,66 @@ def trace(
         if as_frames and recording:
             saved = _save_frames(frames_of(recording, picture.panels[0].title, shown), files)
         else:
-            saved = _save(Picture(picture.panels, tuple(sheet)), files)
+            saved = _save(Picture(picture.panels, tuple(quiz_text)), files)
         if html:
             page.save(html)
 
     if as_json and recording:
-        print_json(subject.fields | trace_fields(recording))
+        print_json(subject.fields | _trace_fields(recording))
         return
     click.echo(subject.title)
-    if is_a_quiz and not is_a_quiz_page:  # the terminal may be on the projector
-        click.echo("\n".join(["", str(subject.unsolved(shown)), "", *sheet]))
+    if is_a_quiz and not is_a_quiz_page:  # with a quiz page, the terminal may be on a projector
+        click.echo("\n".join(["", str(subject.unsolved(shown)), "", *quiz_text]))
     if is_a_quiz_page and recording:
         saved = [f"{path}, which shows the answer" for path in saved]
     if files:
         click.echo("".join(f"\nsaved {path}" for path in [*filter(None, [html]), *saved]))
     elif recording:
-        print_steps(recording)
+        _print_steps(recording)
         click.echo(f"\n{picture}")
     elif not is_a_quiz:
         click.echo(f"\n{picture}")
 
 
-def _quiz_page(subject: Subject, seed: int | None, title: str | None) -> Page:
-    if "tree" not in subject.fields:
-        raise click.UsageError("--unsolved --html makes a quiz page, so give a --tree or a --quiz")
-    return quiz_page(subject.start, title=title or (None if seed is None else f"Quiz {seed}"))
+@frozen
+class _Subject:
+    """What is searched: a game's position to some depth, or a typed tree."""
 
+    title: str
+    start: State
+    depth: int
+    evaluate: Evaluator
+    lineup: Sequence[Pipeline]
+    fields: dict[str, object]  # for JSON
 
-def _steps_page(
-    subject: Subject,
-    pipeline: str,
-    side_by_side: bool,
-    recorded: Callable[[str], Recording],
-    title: str | None,
-) -> Page:
-    if side_by_side:
-        eager, lazy = map(recorded, subject.beside_its_twin(pipeline))
-        return page_of(lazy, title or subject.title, eager=eager)
-    usual = subject.title if pipeline == "lazy" else f"{pipeline}: {subject.title}"
-    return page_of(recorded(pipeline), title or usual)
+    @property
+    def is_a_textbook_tree(self) -> bool:
+        return "tree" in self.fields and self.lineup is PIPELINES
 
+    def steps(self, pipeline: str, layers: Sequence[str]) -> Steps:
+        *stages, search = self.pipeline(pipeline).steps(self.evaluate, self.depth, NODE_LIMIT)
+        if not layers:
+            return [*stages, search]
+        if not (isinstance(search, Part) and search.takes("layers")):
+            raise click.UsageError(f"--layer needs an alphabeta pipeline, not {pipeline}")
+        wanted = [layer for name, layer in _LAYERS.items() if name in layers]
+        own = always_iterable(search.setting("layers"))
+        return [*stages, search.changed(layers=[*own, *wanted])]
 
-def _save(picture: Picture, files: dict[str, Path]) -> list[str]:
-    """All are drawn before any is written, since one may be too large for its form."""
-    contents = {path: content_of(picture, form) for form, path in dissoc(files, "html").items()}
-    for path, content in contents.items():
-        write_atomically(path, content)
-    return list(map(str, contents))
+    def pipeline(self, name: str) -> Pipeline:
+        return chosen(self.lineup, [name])[0]
 
+    def eager_and_lazy(self, name: str) -> list[str]:
+        """The names of the eager and the lazy form of a pipeline."""
+        if (name := self.pipeline(name).name) in ("star1", "star2"):
+            return ["eager", name]
+        form, _, search = name.rpartition("-")
+        if form not in DELAYS:
+            raise click.UsageError(f"{name} has no eager form to stand beside")
+        return [f"eager-{search}", f"lazy-{search}" if form == "eager" else name]
 
-def _save_frames(frames: Frames, files: dict[str, Path]) -> list[str]:
-    written = (frames.save(path, form) for form, path in dissoc(files, "html").items())
-    return [
-        f"{first}{f' to {others[-1].name}' if others else ''}: {len(frames)} frames"
-        for first, *others in written
-    ]
+    def unsolved(self, shown: int, title: str = "") -> Picture:
+        return draw(self.start, game_tree, prune(self.depth), title=title, shown=shown)
 
 
 def _subject(
@@ -356,24 +239,52 @@ def _subject(
     depth: int | None,
     evaluator: str | None,
     bounds: Bounds | None,
-) -> Subject:
+) -> _Subject:
     if [game, tree, quiz].count(None) != 2:
         raise click.UsageError('give one of GAME, --tree "[[3,12],[2,4]]" and --quiz SEED')
     if game is not None and game.lstrip().startswith(("[", "(")):
         raise click.UsageError("a typed tree goes after --tree")
     if game is not None:
-        return of_game(load_open_game(game), position, depth, evaluator, bounds)
+        return _game_subject(load_open_game(game), position, depth, evaluator, bounds)
     if quiz is None:
         refuse_options("--tree", "position", "depth", "evaluator")
-        return of_tree(tree, "tree", bounds)
+        return _tree_subject(tree, "tree", bounds)
     refuse_options("--quiz", "position", "evaluator", "pipeline", "layers")
-    return of_tree(quiz_tree(quiz, QUIZ_DEPTH if depth is None else depth), f"quiz {quiz}")
+    return _tree_subject(quiz_tree(quiz, _QUIZ_DEPTH if depth is None else depth), f"quiz {quiz}")
 
 
-def _claimed(force: bool, as_frames: bool, **paths: Path | None) -> dict[str, Path]:
+def _game_subject(
+    game: Game,
+    position: str | None,
+    depth: int | None,
+    evaluator: str | None,
+    bounds: Bounds | None,
+) -> _Subject:
+    start, evaluate = game.position(position), game.evaluator(evaluator)
+    if depth is None:
+        depth = start.plies_left if isinstance(start, Uniform) else _GAME_DEPTH
+    require_deep_enough(start, depth)
+    title = f"{game.title(position, evaluate)}, depth {depth}"
+    return _Subject(title, start, depth, evaluate, lineup_for(start, bounds), {"depth": depth})
+
+
+def _tree_subject(written: object, name: str, bounds: Bounds | None = None) -> _Subject:
+    root = read_nested(written)
+    text = root.typed()
+    title = f"{name}: {one_line(text, 2000)}"
+    leaves = [node.state.below for node in depth_first(game_tree(root)) if not node.state.moves()]
+    lineup = with_chance(bounds or (min(leaves), max(leaves))) if root.has_chance() else PIPELINES
+    return _Subject(title, in_full(root), MAX_NESTING, zero, lineup, {"tree": text})
+
+
+# Files
+
+
+def _claim_files(force: bool, as_frames: bool, **paths: Path | None) -> dict[str, Path]:
+    """Check the name of each output file and claim it, and return the files by their formats."""
     files = {form: path for form, path in paths.items() if path}
     for form, path in files.items():
-        if (meant := SUFFIXES.get(path.suffix.lower(), form)) != form:
+        if (meant := _SUFFIXES.get(path.suffix.lower(), form)) != form:
             advice = f"use --{meant}" if meant in PICTURES else "write a --png, and convert that"
             raise click.UsageError(f"--{form} cannot write {path}: change its ending, or {advice}")
         require_form(form)
@@ -389,3 +300,93 @@ def _claimed(force: bool, as_frames: bool, **paths: Path | None) -> dict[str, Pa
         else:
             claim(path, force, test)
     return files
+
+
+def _quiz_page(subject: _Subject, seed: int | None, title: str | None) -> Page:
+    if "tree" not in subject.fields:
+        raise click.UsageError("--unsolved --html makes a quiz page, so give a --tree or a --quiz")
+    return quiz_page(subject.start, title=title or (None if seed is None else f"Quiz {seed}"))
+
+
+def _steps_page(
+    subject: _Subject,
+    pipeline: str,
+    side_by_side: bool,
+    recorded: Callable[[str], Recording],
+    title: str | None,
+) -> Page:
+    if side_by_side:
+        eager, lazy = map(recorded, subject.eager_and_lazy(pipeline))
+        return page_of(lazy, title or subject.title, eager=eager)
+    usual = subject.title if pipeline == "lazy" else f"{pipeline}: {subject.title}"
+    return page_of(recorded(pipeline), title or usual)
+
+
+def _save(picture: Picture, files: dict[str, Path]) -> list[str]:
+    """Draw every format before writing any, since the picture may be too large for one of them."""
+    contents = {path: content_of(picture, form) for form, path in dissoc(files, "html").items()}
+    for path, content in contents.items():
+        write_atomically(path, content)
+    return list(map(str, contents))
+
+
+def _save_frames(frames: Frames, files: dict[str, Path]) -> list[str]:
+    written = (frames.save(path, form) for form, path in dissoc(files, "html").items())
+    return [
+        f"{first}{f' to {others[-1].name}' if others else ''}: {len(frames)} frames"
+        for first, *others in written
+    ]
+
+
+# The steps as text and as JSON
+
+
+def _print_steps(recording: Recording) -> None:
+    told = (moment for moment in narrate(recording.events) if moment.why)
+    rows = [["step", "event", "node", "(α, β)", "value in", "why"]]
+    rows += [[str(number), *_cells(moment)] for number, moment in enumerate(told, start=1)]
+    # This avoids `print_table`, since rich takes a second for every thousand rows.
+    steps, *widths, _ = (max(map(len, column)) for column in zip(*rows, strict=True))
+    lines = (
+        "  ".join([step.rjust(steps), *map(str.ljust, cells, [*widths, 0])])
+        for step, *cells in rows
+    )
+    keys = keys_for("".join(window + known for *_, window, known, _ in rows))
+    ending = conclusion(recording.result, recording.tree.value)
+    click.echo("\n".join(["", *lines, *keys, "", ending]))
+
+
+def _cells(moment: Moment) -> list[str]:
+    event = moment.event
+    name, known = node_name(event.path, event.node), interval_text(moment.known)
+    return [event.kind, name, window_text(moment.window), known, moment.why or ""]
+
+
+def _trace_fields(recording: Recording) -> dict[str, object]:
+    counts = Counts.of(recording.events)
+    work = {"built": counts.built, "visited": counts.visited, "evaluated": counts.evaluated}
+    fields, root = result_fields(recording.result), recording.tree.value
+    if is_named := has_names(root):
+        line = move_names(root, recording.result.line)
+        fields |= {"move_name": line[0] if line else None, "line_names": line}
+    happened = [_event_fields(moment, is_named) for moment in narrate(recording.events)]
+    return fields | work | {"events": happened}
+
+
+def _event_fields(moment: Moment, is_named: bool) -> dict[str, object]:
+    event = moment.event
+    fields: dict[str, object] = {"kind": event.kind, "path": [str(move) for move in event.path]}
+    if is_named:
+        fields["name"] = node_name(event.path, event.node)
+    if isinstance(event, events.Scored) and event.value is not None:
+        fields["value"] = plain_number(event.value)
+    if isinstance(event, events.Cut):
+        fields["skipped"] = [str(move) for move in event.skipped]
+    if isinstance(event, events.Cut) and is_named:
+        fields["skipped_names"] = [child_name(event.path, event.node, to) for to in event.skipped]
+    window = moment.window and _numbers(moment.window)
+    return fields | {"window": window, "interval": _numbers(moment.known), "why": moment.why}
+
+
+def _numbers(bounds: events.Bounds) -> list[float | str]:
+    return [plain_number(plain(score)) for score in bounds]

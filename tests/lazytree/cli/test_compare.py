@@ -228,4 +228,4 @@ def test_a_pipeline_with_a_depth_of_its_own_is_shown_at_that_depth(run):
     )
     (row,) = run("compare othello --pipeline mine.py:steps --json").json
     assert (row["depth"], row["built"]) == (4, 137)
-    assert "first parameter is named state" in run("compare othello --pipeline mine.py:whole").error
+    assert "needs a state, not a Tree" in run("compare othello --pipeline mine.py:whole").error

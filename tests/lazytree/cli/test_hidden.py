@@ -113,7 +113,7 @@ def test_the_seats_alternate_and_the_total_survives_a_resume(typing):
 @pytest.mark.parametrize(
     ("game", "total"), [("kuhn", "after 2 games: +1"), ("wumpus", "Score: -3.")]
 )
-def test_the_stored_sittings_still_resume(typing, game, total):
+def test_the_stored_sessions_still_resume(typing, game, total):
     shutil.copy(SAMPLES / f"games-v1-{game}.jsonl", "g.jsonl")
     assert total in typing(f"play {game} --resume g.jsonl", "check", "south", "climb").out
 
