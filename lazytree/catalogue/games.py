@@ -1,11 +1,12 @@
 """Games by name, and what the module of each offers besides the rules."""
 
+import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
-from functools import partial
-from importlib.metadata import entry_points
+from functools import lru_cache, partial
+from importlib.metadata import EntryPoints, entry_points
 from inspect import signature
 from itertools import accumulate
 from pathlib import Path
@@ -216,13 +217,21 @@ def installed(kind: str) -> dict[str, str]:
 
     They come from entry points. A module in `games` needs none: its name refers to its `Board`.
     """
-    points = entry_points(group=f"lazytree.{kind}")
+    folders = map(Path, filter(os.path.exists, sys.path))
+    last_changes = tuple((folder, folder.stat().st_mtime_ns) for folder in folders)
+    points = _entry_points(f"lazytree.{kind}", last_changes)
     references = {point.name: f"{point.module}:{point.attr}" for point in points}
     if kind == "games":
         claimed = {it.partition(":")[0] for it in (references | installed("libraries")).values()}
         unclaimed = (name for name in modules_in(OURS) if f"games.{name}" not in claimed)
         references = {name: f"games.{name}:Board" for name in unclaimed} | references
     return dict(sorted(references.items()))
+
+
+@lru_cache(maxsize=16)
+def _entry_points(group: str, last_changes: Hashable) -> EntryPoints:
+    """Reading every package is slow, so it is done again only if Python's path has changed."""
+    return entry_points(group=group)
 
 
 def library_of(name: str) -> str | None:
