@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import cached_property
-from itertools import combinations, islice, repeat
+from itertools import islice, repeat
 from operator import or_
 from os import PathLike
 from pathlib import Path
@@ -119,11 +119,9 @@ class Experiment:
 
     def __attrs_post_init__(self) -> None:
         require_open(start := self.game.position(), "compare", "Use play, or solve if it is small")
-        for one, other in (
-            pair for group in _EXCLUSIVE_SETTINGS for pair in combinations(group, 2)
-        ):
-            if getattr(self, one) and getattr(self, other):
-                raise UsageError(f"`{one}` does not go with `{other}`; choose one")
+        for group in _EXCLUSIVE_SETTINGS:
+            if len(given := [name for name in group if getattr(self, name)]) > 1:
+                raise UsageError(f"`{given[0]}` does not go with `{given[1]}`; choose one")
         for name in ("ladder", "theory"):
             if getattr(self, name) and has_chance(start):
                 raise UsageError(f"`{name}` does not go with a game with chance")

@@ -102,8 +102,16 @@ def seed_option(help: str, default: int | None = None) -> Option:
     return click.option("--seed", type=int, metavar="S", default=default, help=help)
 
 
-def limit_option(default: int, help: str) -> Option:
-    return click.option("--limit", type=read_limit, metavar="N", default=f"{default:,}", help=help)
+def count_option(name: str, help: str, default: str | None = None) -> Option:
+    return click.option(name, type=read_limit, metavar="N", default=default, help=help)
+
+
+def seconds_option(name: str, help: str, default: str | None = None) -> Option:
+    return click.option(name, type=read_seconds, metavar="S", default=default, help=help)
+
+
+def file_option(*names: str, help: str) -> Option:
+    return click.option(*names, type=Path, metavar="FILE", help=help)
 
 
 def refuse_options(subject: str, *names: str) -> None:

@@ -19,11 +19,11 @@ from lazytree.catalogue.loading import prints_diverted
 from lazytree.cli.options import (
     FILES,
     USUAL_DEPTH,
+    count_option,
     depth_option,
     evaluator_option,
     json_option,
     open_game_argument,
-    read_limit,
     refuse_options,
 )
 from lazytree.cli.output import print_json, print_table, reporting, result_fields
@@ -40,13 +40,11 @@ _MOMENTS = "losing_move", "first_proof", "first_sight"
 @click.command(epilog=FILES)
 @open_game_argument
 @click.argument("source", metavar="FILE|MOVES")
-@click.option("--number", type=read_limit, metavar="N", default="1", help="Which game of FILE.")
+@count_option("--number", default="1", help="Which game of FILE.")
 @click.option("--position", metavar="TEXT", help="Where the moves start, if not at the start.")
 @depth_option(help=f"The judge's depth: one more than the player's, and at least {USUAL_DEPTH}.")
-@click.option(
+@count_option(
     "--nodes",
-    type=read_limit,
-    metavar="N",
     help=f"The most boards for solving one position: {SOLVING_NODES:,}, or a tenth with dice.",
 )
 @evaluator_option

@@ -12,13 +12,14 @@ from lazytree.catalogue import Game
 from lazytree.catalogue.players import is_human, parse_spec
 from lazytree.cli.options import (
     FILES,
+    count_option,
     executor_for,
     executor_options,
+    file_option,
     good_games,
     json_option,
     open_game_argument,
     position_option,
-    read_limit,
     refuse_options,
 )
 from lazytree.cli.output import counting, print_json, print_table
@@ -33,15 +34,11 @@ from lazytree.wording import format_value, one_line, plain_number, plural
 @open_game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
 @click.option("--player", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
-@click.option(
-    "--show", type=Path, metavar="FILE", help="Look up --position in this book, and make none."
-)
+@file_option("--show", help="Look up --position in this book, and make none.")
 @position_option
-@click.option("--max-plies", type=read_limit, metavar="N", help="Its length: 12, or 4 by search.")
-@click.option(
-    "--min-games", type=read_limit, metavar="N", default="1", help="Drop moves from fewer games."
-)
-@click.option("--output", type=Path, metavar="FILE", help="Save it, for a player's book= setting.")
+@count_option("--max-plies", help="Its length: 12, or 4 by search.")
+@count_option("--min-games", default="1", help="Drop moves from fewer games.")
+@file_option("--output", help="Save it, for a player's book= setting.")
 @force_option
 @executor_options
 @json_option

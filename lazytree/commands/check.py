@@ -11,13 +11,14 @@ from more_itertools import first
 
 from lazytree.cli.main import with_options
 from lazytree.cli.options import (
+    count_option,
     csv_option,
+    file_option,
     json_option,
     position_option,
-    read_limit,
-    read_seconds,
     refuse_options,
     require_one_form,
+    seconds_option,
     seed_option,
 )
 from lazytree.cli.output import counting, print_csv, print_json, print_table, warn
@@ -62,21 +63,13 @@ from lazytree.wording import clipped, listed, one_line
 @click.option("--stage", is_flag=True, help="Check each SUBJECT as a stage.")
 @click.option("--allow-eager", is_flag=True, help="Let a tree or a stage build children early.")
 @click.option("--name", metavar="NAME", help="What to check in each bare file, or folder of them.")
-@click.option("--trials", type=read_limit, metavar="N", help="How many random games or trees.")
+@count_option("--trials", help="How many random games or trees.")
 @seed_option(default=0, help="The seed of the random games or trees.")
-@click.option(
+@seconds_option(
     "--timeout",
-    type=read_seconds,
-    metavar="S",
     help=f"Fail a check that takes longer. The default is {LONGEST}, or {STUCK} in any one call.",
 )
-@click.option(
-    "--gradescope",
-    "results",
-    type=Path,
-    metavar="FILE",
-    help="Write a results.json for Gradescope.",
-)
+@file_option("--gradescope", "results", help="Write a results.json for Gradescope.")
 @click.option(
     "--points",
     type=click.FloatRange(0, 10**6, min_open=True),

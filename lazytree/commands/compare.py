@@ -20,16 +20,16 @@ from lazytree.catalogue.loading import prints_diverted
 from lazytree.catalogue.pipelines import CHOICES
 from lazytree.cli.options import (
     bounds_option,
+    count_option,
     csv_option,
     evaluator_option,
     executor_options,
+    file_option,
     good_games,
     json_option,
-    limit_option,
     plies_option,
     read_depth,
     read_depths,
-    read_limit,
     refuse_options,
     require_one_form,
     seed_option,
@@ -65,12 +65,8 @@ _Batch = tuple[Experiment, list[Row]]
     multiple=True,
     help="A position in the game's notation, or the moves so far. May be repeated.",
 )
-@click.option(
-    "--openings", type=Path, metavar="FILE", help="A file with moves or a position on each line."
-)
-@click.option(
-    "--records", type=Path, metavar="FILE", help="Take a position from each game in FILE."
-)
+@file_option("--openings", help="A file with moves or a position on each line.")
+@file_option("--records", help="Take a position from each game in FILE.")
 @click.option(
     "--after",
     type=read_depth,
@@ -78,12 +74,7 @@ _Batch = tuple[Experiment, list[Row]]
     help="Take the position after N plies. The default is halfway.",
 )
 @plies_option
-@click.option(
-    "--trials",
-    type=read_limit,
-    metavar="N",
-    help="How many random openings, random trees, or positions of a file.",
-)
+@count_option("--trials", help="How many random openings, random trees, or positions of a file.")
 @seed_option(help="The seed of the trials.")
 @evaluator_option
 @click.option(
@@ -103,7 +94,9 @@ _Batch = tuple[Experiment, list[Row]]
 @click.option("--theory", is_flag=True, help="Add the leaves at best, on average and at worst.")
 @click.option("--by-ply", is_flag=True, help="Give the boards, leaves and cuts of each ply.")
 @bounds_option
-@limit_option(NODE_LIMIT, help="The most boards that an eager tree may hold.")
+@count_option(
+    "--limit", default=f"{NODE_LIMIT:,}", help="The most boards that an eager tree may hold."
+)
 @click.option("--no-memory", is_flag=True, help="Do not measure memory.")
 @executor_options
 @json_option

@@ -14,7 +14,7 @@ from toolz import juxt, valfilter
 from lazytree.catalogue import Game
 from lazytree.catalogue.loading import prints_diverted
 from lazytree.catalogue.players import is_human
-from lazytree.cli.options import open_game_argument, read_seconds, seed_option
+from lazytree.cli.options import open_game_argument, seconds_option, seed_option
 from lazytree.cli.terminal import PLAYERS, read_player
 from lazytree.engines import Thinker
 from lazytree.engines.gtp import GtpServer
@@ -36,13 +36,7 @@ _Servers = dict[str, type[Server]]
     metavar="NAME",
     help="gtp, nboard for Othello, or uci for chess. By default the GUI's first line decides.",
 )
-@click.option(
-    "--seconds",
-    type=read_seconds,
-    metavar="S",
-    default="1",
-    help="The time for a move, if the game has no clock.",
-)
+@seconds_option("--seconds", default="1", help="The time for a move, if the game has no clock.")
 @seed_option(help="The seed for random moves. The default varies.")
 def engine(game: Game, player: str, protocol: str | None, seconds: float, seed: int | None) -> None:
     """Let a GUI use a PLAYER as its engine, over standard input and output."""

@@ -24,16 +24,17 @@ from lazytree.arena.tournaments import Schedule, round_robin
 from lazytree.catalogue import Game, read_openings
 from lazytree.cli.options import (
     Option,
+    count_option,
     csv_option,
     executor_for,
     executor_options,
+    file_option,
     game_argument,
     json_option,
     plies_option,
     position_option,
-    read_limit,
-    read_seconds,
     require_one_form,
+    seconds_option,
     seed_option,
 )
 from lazytree.cli.output import counting, print_csv, print_json, print_table, warn
@@ -60,41 +61,18 @@ class Scoreboard:
 def contest_options(games: int) -> Option:
     """The options that `match`, `tournament` and `depths` share."""
     options: Option = compose(
-        click.option(
-            "--games",
-            type=read_limit,
-            metavar="N",
-            default=str(games),
-            help="How many games each pair of players plays.",
+        count_option(
+            "--games", default=str(games), help="How many games each pair of players plays."
         ),
         seed_option(default=0, help="The seed for openings and random moves."),
         position_option,
-        click.option(
-            "--openings",
-            type=Path,
-            metavar="FILE",
-            help="A file with moves or a position on each line.",
-        ),
+        file_option("--openings", help="A file with moves or a position on each line."),
         plies_option,
-        click.option(
-            "--timeout",
-            type=read_seconds,
-            metavar="S",
-            help="A move that takes longer forfeits the game.",
+        seconds_option("--timeout", help="A move that takes longer forfeits the game."),
+        count_option(
+            "--max-plies", default=str(MAX_PLIES), help="A game that lasts longer is drawn."
         ),
-        click.option(
-            "--max-plies",
-            type=read_limit,
-            metavar="N",
-            default=str(MAX_PLIES),
-            help="A game that lasts longer is drawn.",
-        ),
-        click.option(
-            "--output",
-            type=Path,
-            metavar="FILE",
-            help="Save the games here, and resume from those that it has.",
-        ),
+        file_option("--output", help="Save the games here, and resume from those that it has."),
         force_option,
         executor_options,
     )

@@ -6,11 +6,11 @@ from lazytree import observe
 from lazytree.catalogue import Game
 from lazytree.catalogue.loading import prints_diverted
 from lazytree.cli.options import (
+    count_option,
     depth_option,
     game_argument,
     json_option,
     position_option,
-    read_limit,
     refuse_options,
     seed_option,
 )
@@ -27,12 +27,7 @@ _UNSURE = "A few lines decide this, and the count may be greater still: give mor
 @click.option(
     "--estimate", is_flag=True, help="Estimate the count from random lines, as Knuth did."
 )
-@click.option(
-    "--trials",
-    type=read_limit,
-    metavar="N",
-    help="How many random lines. The default takes a few seconds.",
-)
+@count_option("--trials", help="How many random lines. The default takes a few seconds.")
 @seed_option(default=0, help="The seed of the random lines.")
 @json_option
 def perft(

@@ -17,6 +17,7 @@ from lazytree.catalogue import Game
 from lazytree.catalogue.loading import prints_diverted
 from lazytree.catalogue.players import is_human, runs_a_file, usual_opponent
 from lazytree.cli.options import (
+    file_option,
     game_argument,
     json_option,
     position_option,
@@ -40,9 +41,9 @@ from lazytree.wording import one_line
 @game_argument
 @click.argument("players", metavar="[[PLAYER] PLAYER]", nargs=-1)
 @position_option
-@click.option("--output", type=Path, metavar="FILE", help="Save the game here after every move.")
+@file_option("--output", help="Save the game here after every move.")
 @force_option
-@click.option("--resume", type=Path, metavar="FILE", help="Go on with a saved game.")
+@file_option("--resume", help="Go on with a saved game.")
 @click.option("--hints", metavar="PLAYER", help="Who gives the hints, if not the usual opponent.")
 @seed_option(help="The seed for random moves. The default varies.")
 @json_option

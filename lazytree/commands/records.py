@@ -11,7 +11,7 @@ from attrs import Factory, define
 from more_itertools import consume, first, peekable
 
 from lazytree.catalogue import Game, read_games
-from lazytree.cli.options import FILES, game_argument, json_option
+from lazytree.cli.options import FILES, file_option, game_argument, json_option
 from lazytree.cli.output import counting, print_json
 from lazytree.cli.saving import claim, force_option
 from lazytree.errors import LazytreeError
@@ -29,10 +29,8 @@ _MAX_SHOWN = 20
 @game_argument
 @click.argument("files", metavar="FILE...", type=Path, nargs=-1, required=True)
 @click.option("--position", metavar="TEXT", help="Where transcripts start, if not at the start.")
-@click.option(
+@file_option(
     "--output",
-    type=Path,
-    metavar="FILE",
     help="Convert the games to .pgn for chess, .pdn for checkers, or Othello's .pgn, .ggf, .txt.",
 )
 @force_option

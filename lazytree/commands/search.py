@@ -14,16 +14,17 @@ from lazytree.catalogue.solving import Spread
 from lazytree.cli.options import (
     USUAL_DEPTH,
     Option,
+    count_option,
     depth_option,
     evaluator_option,
     executor_for,
     executor_options,
+    file_option,
     json_option,
     open_game_argument,
     position_option,
-    read_limit,
-    read_seconds,
     refuse_options,
+    seconds_option,
     seed_option,
 )
 from lazytree.cli.output import print_json, print_table, reporting, result_fields, waiting
@@ -44,9 +45,9 @@ from lazytree.wording import format_value, plural
 search_options: Option = compose(
     position_option,
     click.option("--moves", is_flag=True, help="Score every move exactly, each with its line."),
-    click.option("--best", type=read_limit, metavar="N", help="Like --moves, for the best N only."),
+    count_option("--best", help="Like --moves, for the best N only."),
     seed_option(help="The seed for a choice among equal moves, and for all else that is random."),
-    click.option("--table", type=Path, metavar="FILE", help="Use a file from `lazytree table`."),
+    file_option("--table", help="Use a file from `lazytree table`."),
     executor_options,
     json_option,
 )
@@ -68,14 +69,9 @@ class SearchOptions(TypedDict):
 @click.command()
 @open_game_argument
 @depth_option(help=f"Stop at this many plies. With no limit given, it is {USUAL_DEPTH}.")
-@click.option("--seconds", type=read_seconds, metavar="S", help="Stop after this long.")
-@click.option("--nodes", type=read_limit, metavar="N", help="Stop after this many boards.")
-@click.option(
-    "--simulations",
-    type=read_limit,
-    metavar="N",
-    help="Search by Monte Carlo, and stop after N simulations.",
-)
+@seconds_option("--seconds", help="Stop after this long.")
+@count_option("--nodes", help="Stop after this many boards.")
+@count_option("--simulations", help="Search by Monte Carlo, and stop after N simulations.")
 @evaluator_option
 @search_options
 def search(

@@ -18,7 +18,7 @@ from lazytree.catalogue.solving import (
     equilibrium,
     start_before,
 )
-from lazytree.cli.options import game_argument, read_limit, refuse_options
+from lazytree.cli.options import count_option, game_argument, refuse_options
 from lazytree.cli.output import counting, print_json, print_table
 from lazytree.cli.terminal import view_text
 from lazytree.commands.search import SearchOptions, run_search, search_options
@@ -42,10 +42,8 @@ _Chart = Callable[[Iterable[Hashable]], Mapping[Hashable, tuple[str, str]]]
 @click.command()
 @game_argument
 @search_options
-@click.option(
+@count_option(
     "--limit",
-    type=read_limit,
-    metavar="N",
     help=f"The most boards that it may build. The default is {BOARDS:,} and {SECONDS} seconds, "
     "or the game's own.",
 )
@@ -56,13 +54,7 @@ _Chart = Callable[[Iterable[Hashable]], Mapping[Hashable, tuple[str, str]]]
     default="cfr+",
     help="With hidden information, how to find the equilibrium: cfr+, cfr or lp.",
 )
-@click.option(
-    "--iterations",
-    type=read_limit,
-    metavar="N",
-    default=f"{ITERATIONS:,}",
-    help="The iterations of cfr or cfr+.",
-)
+@count_option("--iterations", default=f"{ITERATIONS:,}", help="The iterations of cfr or cfr+.")
 def solve(
     game: Game, method: str, iterations: int, limit: int | None, **options: Unpack[SearchOptions]
 ) -> None:

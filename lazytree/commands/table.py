@@ -8,8 +8,9 @@ import click
 from lazytree import MAX, MIN, LazytreeError, State
 from lazytree.catalogue import Game
 from lazytree.cli.options import (
+    count_option,
+    file_option,
     json_option,
-    limit_option,
     open_game_argument,
     position_option,
     read_limit,
@@ -33,9 +34,11 @@ from lazytree.wording import format_value, plain_number, plural
     metavar="N|MEN",
     help="Solve all endings with N pieces, or in chess one such as KQK.",
 )
-@click.option("--output", type=Path, metavar="FILE", help="Save it, for --table in a search.")
+@file_option("--output", help="Save it, for --table in a search.")
 @force_option
-@limit_option(POSITION_LIMIT, help="The most positions that the table may hold.")
+@count_option(
+    "--limit", default=f"{POSITION_LIMIT:,}", help="The most positions that the table may hold."
+)
 @json_option
 def table(
     game: Game,

@@ -15,12 +15,12 @@ from lazytree.catalogue.games import load_open_game, require_deep_enough
 from lazytree.catalogue.pipelines import CHOICES, chosen, lineup_for
 from lazytree.cli.options import (
     bounds_option,
+    count_option,
     depth_option,
     evaluator_option,
+    file_option,
     json_option,
-    limit_option,
     position_option,
-    read_limit,
     refuse_options,
 )
 from lazytree.cli.output import print_json, reporting, result_fields
@@ -98,20 +98,18 @@ _SUFFIXES = dissoc(FORMS, ".txt") | {".html": "html", ".jpg": "jpeg", ".jpeg": "
 @click.option("--side-by-side", is_flag=True, help="Draw the eager search beside the lazy one.")
 @click.option("--unsolved", is_flag=True, help="Show only the tree: a quiz without its answer.")
 @click.option("--title", metavar="TEXT", help="The title of the picture and the page.")
-@click.option(
-    "--html", type=Path, metavar="FILE", help="Write a page that steps through it, or a quiz."
-)
-@click.option("--svg", type=Path, metavar="FILE", help="Write the picture as SVG.")
-@click.option("--dot", type=Path, metavar="FILE", help="Write the picture for Graphviz.")
-@click.option("--tikz", type=Path, metavar="FILE", help="Write the picture for LaTeX.")
-@click.option("--pdf", type=Path, metavar="FILE", help="Write it as PDF. Needs the plot extra.")
-@click.option("--png", type=Path, metavar="FILE", help="Write it as PNG. Needs the plot extra.")
+@file_option("--html", help="Write a page that steps through it, or a quiz.")
+@file_option("--svg", help="Write the picture as SVG.")
+@file_option("--dot", help="Write the picture for Graphviz.")
+@file_option("--tikz", help="Write the picture for LaTeX.")
+@file_option("--pdf", help="Write it as PDF. Needs the plot extra.")
+@file_option("--png", help="Write it as PNG. Needs the plot extra.")
 @click.option("--frames", "as_frames", is_flag=True, help="Write a picture for each step.")
 @force_option
-@click.option(
-    "--shown", type=read_limit, metavar="N", default=f"{SHOWN}", help="How many nodes to draw."
+@count_option("--shown", default=f"{SHOWN}", help="How many nodes to draw.")
+@count_option(
+    "--limit", default=f"{TRACE_LIMIT:,}", help="The most boards that the search may build."
 )
-@limit_option(TRACE_LIMIT, help="The most boards that the search may build.")
 @json_option
 def trace(
     pipeline: str,
@@ -119,12 +117,6 @@ def trace(
     side_by_side: bool,
     unsolved: bool,
     title: str | None,
-    html: Path | None,
-    svg: Path | None,
-    dot: Path | None,
-    tikz: Path | None,
-    pdf: Path | None,
-    png: Path | None,
     as_frames: bool,
     force: bool,
     shown: int,
@@ -136,6 +128,8 @@ def trace(
 
     Give a GAME, a --tree or a --quiz.
     """
+    paths = {form: what.pop(form) for form in ("html", "svg", "dot", "tikz", "pdf", "png")}
+    html = paths["html"]
     if not pipeline.lower().startswith("star"):
         refuse_options(f"{pipeline}, but with --pipeline star1 or star2", "bounds")
     if as_frames:
@@ -143,7 +137,7 @@ def trace(
     if html and what["quiz"] is not None:
         refuse_options("a quiz page: for both searches, give its tree to --tree", "side_by_side")
     subject = _subject(**what)
-    files = _claim_files(force, as_frames, html=html, svg=svg, dot=dot, tikz=tikz, pdf=pdf, png=png)
+    files = _claim_files(paths, force, as_frames)
     recorded = cache(lambda name: record(subject.start, subject.steps(name, layers), limit))
     if unsolved:
         refuse_options("--unsolved", "pipeline", "layers", "side_by_side", "as_json")
@@ -280,7 +274,7 @@ def _tree_subject(written: object, name: str, bounds: Bounds | None = None) -> _
 # Files
 
 
-def _claim_files(force: bool, as_frames: bool, **paths: Path | None) -> dict[str, Path]:
+def _claim_files(paths: dict[str, Path | None], force: bool, as_frames: bool) -> dict[str, Path]:
     """Check the name of each output file and claim it, and return the files by their formats."""
     files = {form: path for form, path in paths.items() if path}
     for form, path in files.items():
