@@ -1,9 +1,9 @@
 """Every game goes through every command, which either works or says in a line why it cannot."""
 
 import json
+import os
 import re
-import subprocess
-import sys
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,6 +92,9 @@ COMMANDS = {
     "engine": ("random", None),
 }
 
+# The usual 1,000 iterations take seconds in so large a game.
+SHORTER = {("leduc", "solve"): "--iterations 250", ("leduc", "play"): "equilibrium:iterations=10"}
+
 
 def test_no_game_and_no_command_is_left_out():
     assert set(installed("games")) <= set(GAMES)
@@ -105,6 +108,7 @@ def test_a_command_works_on_a_game_or_says_why_not(run, typing, name, command):
     for package in filter(None, map(EXTRAS.get, (name, command))):
         pytest.importorskip(package)
     game, (options, holds) = GAMES[name], COMMANDS[command]
+    options += f" {SHORTER.get((name, command), '')}"
     Path("mine.py").write_text(MINE)
     if "games.jsonl" in options:
         keep_some_games(typing, name, whole=command == "train")
@@ -112,7 +116,7 @@ def test_a_command_works_on_a_game_or_says_why_not(run, typing, name, command):
     if command in game.refused:
         assert not re.search(r"\w+Error|\.py, line", run(command, *words).error)
     elif command == "engine":
-        assert re.search(r"(?m)^(= |id name )lazytree", as_an_engine(*words))
+        assert re.search(r"(?m)^(= |id name )lazytree", as_an_engine(run, *words))
     else:
         code, out, err = typing(command, "quit", words=[*words, "--json"])
         assert code == 0, err
@@ -133,8 +137,21 @@ def keep_some_games(typing, name, whole):
     assert typing("", words=[*words, *SAVED.split()]).code == 0
 
 
-def as_an_engine(*words):
-    command = [sys.executable, "-m", "lazytree", "engine", *words]
-    return subprocess.check_output(
-        command, input="uci\n" if "chess" in words else "name\n", text=True
-    )
+def as_an_engine(run, *words):
+    """An engine talks over the file descriptors themselves, and not over `sys.stdin`."""
+    Path("requests").write_text("uci\n" if "chess" in words else "name\n")
+    with redirected(0, "requests", "r"), redirected(1, "replies", "w"):
+        assert run("engine", *words).code == 0
+    return Path("replies").read_text()
+
+
+@contextmanager
+def redirected(descriptor, name, mode):
+    usual = os.dup(descriptor)
+    with Path(name).open(mode) as file:
+        os.dup2(file.fileno(), descriptor)
+    try:
+        yield
+    finally:
+        os.dup2(usual, descriptor)
+        os.close(usual)

@@ -97,7 +97,10 @@ def test_the_deal_is_not_announced_and_a_showdown_shows_both_cards(typing):
 
 
 def test_a_secret_move_is_not_announced(typing, blind):
-    assert "plays" not in typing(f"play {blind} random human", "0").out
+    with Path("mine.py").open("a") as file:
+        file.write("Blind.draw_value = None")
+    done = typing(f"play {blind} random human", "0")
+    assert (done.code, "Score: " in done.out, "plays" in done.out) == (0, True, False)
 
 
 def test_the_seats_alternate_and_the_total_survives_a_resume(typing):

@@ -10,6 +10,7 @@ import pytest
 from lazytree.records import write_atomically
 from lazytree.storage.files import only_writer
 
+SMALL_CHART = "--depth 1 --pipeline lazy --summary --plies 0 --plot"
 WRITERS = {
     "table nim --output": ".json",
     "book nim --player tuned:depth=1 --max-plies 1 --output": ".json",
@@ -24,9 +25,9 @@ WRITERS = {
     "trace nim --svg": ".svg",
     "trace nim --html": ".html",
     "trace nim --dot": ".dot",
-    "compare nim --depth 1 --plot": ".png",
-    "compare nim --depth 1 --no-memory --plot": ".pdf",
-    "compare tictactoe --depth 1 --plot": ".svg",
+    f"compare nim {SMALL_CHART}": ".png",
+    f"compare nim --no-memory {SMALL_CHART}": ".pdf",
+    f"compare tictactoe {SMALL_CHART}": ".svg",
 }
 writers = pytest.mark.parametrize("command", WRITERS)
 

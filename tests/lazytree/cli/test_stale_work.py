@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -36,6 +37,7 @@ def rests(state):
 FEATURES = [rests]
 """
 NEW_RULES = [("3, 1", "3, -1"), ("3, 1", "2, 1"), ("3, 1", "4, 1")]
+TRAIN = "train G.py:G --self-play 600 --output w.json"
 
 
 @pytest.fixture
@@ -79,17 +81,24 @@ def test_work_from_other_rules_is_refused(run, edit, make, use, change):
     assert (run(f"{make} --force").code, run(use or make).code) == (0, 0)
 
 
+@pytest.fixture(scope="module")
+def trained_without_a_stop(tmp_path_factory):
+    (folder := tmp_path_factory.mktemp("whole")).joinpath("G.py").write_text(GAME)
+    subprocess.run([sys.executable, "-m", "lazytree", *TRAIN.split()], cwd=folder, check=True)
+    return (folder / "w.json").read_bytes()
+
+
 @pytest.mark.parametrize("change", [*NEW_RULES, ("left % 4", "left % 5"), ("= 13", "= 14")])
-def test_a_training_resumes_only_under_its_own_rules_and_features(run, edit, change):
-    command = "train G.py:G --self-play 600 --output w.json"
+def test_a_training_resumes_only_under_its_own_rules_and_features(
+    run, edit, change, trained_without_a_stop
+):
     Path("stop").touch()
-    assert run(command).code == 130
+    assert run(TRAIN).code == 130
     Path("stop").unlink()
     edit("G.py", *change)
-    assert "w.json.checkpoints was begun with other" in run(command).error
+    assert "w.json.checkpoints was begun with other" in run(TRAIN).error
     edit("G.py", *change[::-1])
-    assert (run(command).code, run(command.replace("w.json", "whole.json")).code) == (0, 0)
-    assert Path("w.json").read_bytes() == Path("whole.json").read_bytes()
+    assert (run(TRAIN).code, Path("w.json").read_bytes()) == (0, trained_without_a_stop)
 
 
 def test_weights_are_refused_once_their_features_mean_something_else(run, edit):

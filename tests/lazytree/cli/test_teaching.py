@@ -46,7 +46,7 @@ def test_json_has_the_result_the_counts_and_every_event(run):
 )
 def test_a_trace_of_any_game_has_the_counts_of_compare(run, game):
     depth = 2 if game in ("chess", "backgammon") else 3  # a third ply has some 10,000 boards
-    for row in run(f"compare {game} --depth {depth} --json").json:
+    for row in run(f"compare {game} --depth {depth} --no-memory --json").json:
         traced = run(f"trace {game} --depth {depth} --json --pipeline {row['pipeline']}").json
         assert all(traced[name] == row[name] for name in ("value", "built", "visited", "evaluated"))
 

@@ -8,7 +8,7 @@ import pytest
     [
         "trace othello --depth 2 --svg tree.svg",
         "trace --quiz 1 --html quiz.html",
-        "papers exam --count 2 --seed 1 --format svg",
+        "papers exam --count 2 --seed 1 --depth 3 --format svg",
     ],
 )
 def test_a_command_that_draws_starts_no_thread(run, monkeypatch, command):
