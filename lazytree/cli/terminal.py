@@ -38,8 +38,8 @@ PLAYERS = (
     f"A PLAYER is {EXAMPLES}. Checkers also has samuel; chess has turochamp, shannon_a, shannon_b "
     "and uci:command=PROGRAM; Pig has hold_at:stake=20 and optimal; poker has equilibrium and "
     "sampling:samples=20; the Wumpus world has explorer. Settings follow commas. "
-    "All take name=TEXT, all but a human book=FILE and blunder=0.1, "
-    "and some depth=N, nodes=N, evaluator=NAME or slack=2."
+    "Every player takes name=TEXT, and all but a human take book=FILE and blunder=0.1. "
+    "Some take depth=N, nodes=N, evaluator=NAME or slack=2."
 )
 
 
