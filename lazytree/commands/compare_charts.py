@@ -193,9 +193,10 @@ def _draw_line(
     axes.semilogy(xs, ys, color=colour, linewidth=1.2, alpha=0.3 if is_faint else 1)
     axes.plot(xs, ys, linestyle="", **style)
     for row in (row for row in rows if row["refused"] and _height(row, count) > 0):
-        hollow = dict(style, markerfacecolor="white", linestyle="", label=None)
+        hollow: dict[str, Any] = dict(style, markerfacecolor="white", linestyle="", label=None)
         axes.plot(row[x], _height(row, count), **hollow)
-        axes.plot([], [], **dict(hollow, color="gray", marker="o", label=_HOLLOW))
+        hollow.update(color="gray", marker="o", label=_HOLLOW)
+        axes.plot([], [], **hollow)  # for the legend
     axes.fill_between(xs, low, high, color=colour, alpha=0.25, linewidth=0)
     axes.vlines(xs, low, high, color=colour, linewidth=0.8)
 
