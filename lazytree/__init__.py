@@ -21,9 +21,9 @@ from lazytree.search.minimax import minimax
 from lazytree.search.result import Result
 from lazytree.stages import fmap, fold, keep_first, keep_if, prune
 from lazytree.states.diagram import Diagram
+from lazytree.states.nested import from_nested
 from lazytree.states.notation import replay
 from lazytree.states.uniform import random_tree
-from lazytree.states.written import from_nested
 from lazytree.steps import stage
 from lazytree.titles import without_titles
 from lazytree.tree import Tree, breadth_first, depth_first, leaf, unfold

@@ -17,10 +17,10 @@ from more_itertools import ilen, peekable, unique_everseen
 from lazytree.errors import PipelineError, require_count
 from lazytree.game import CHANCE, MAX, MIN, GameTree, Horizon, M, N, S, State, Watch
 from lazytree.node import Node, marked, unmarked
-from lazytree.parts import Fact, has_met, history, misfit, with_history
+from lazytree.parts import Fact, binding_error, has_met, history, with_history
 from lazytree.protocols import canonical
 from lazytree.search.result import STAND_PAT, game_order
-from lazytree.search.scoring import Evaluator, ranking
+from lazytree.search.scoring import Evaluator, leaf_scoring
 from lazytree.stages import fmap
 from lazytree.states.outcomes import Drawn, odds_at
 from lazytree.steps import require_nodes, stage
@@ -60,7 +60,7 @@ def horizon(
     [(0, 1), (1, 1), (2, 0), (1, 1), (2, 0)]
     """
     require_nodes(tree, "horizon")
-    if extend and misfit(signature(extend), "node"):
+    if extend and binding_error(signature(extend), "node"):
         raise PipelineError("extend tests a node alone; a test of a state and a move goes in free=")
     if (extend or free or beyond) and has_met(tree, Fact.CUTS) and _ends_within(tree, depth):
         raise PipelineError(
@@ -211,7 +211,7 @@ def keep_best(tree: Tree[Node[S, M]], evaluate: Evaluator[S], n: int) -> Tree[No
         # The game's order breaks ties, so that no hint can change which children there are.
         tie_break = game_order(node.state)
         ranked = sorted(children, key=lambda child: tie_break(child.value))
-        with ranking(tree.value.state, evaluate) as rank:
+        with leaf_scoring(tree.value.state, evaluate) as rank:
             ranked.sort(key=lambda each: rank(each.value, evaluate), reverse=node.state.turn is MAX)
         return ranked[:n]
 

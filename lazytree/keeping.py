@@ -11,7 +11,7 @@ from lazytree.parts import Fact
 from lazytree.stages import fold
 from lazytree.steps import stage
 from lazytree.tree import Tree, no_children
-from lazytree.watching import noting
+from lazytree.watching import with_side_effects
 
 T = TypeVar("T")
 
@@ -105,4 +105,4 @@ def _memoized(tree: Tree[T]) -> Tree[T]:
             yield kept[position]
             position += 1
 
-    return noting(tree, children)
+    return with_side_effects(tree, children)

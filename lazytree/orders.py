@@ -11,7 +11,7 @@ from more_itertools import always_iterable
 
 from lazytree.errors import PipelineError
 from lazytree.node import Node
-from lazytree.parts import Fact, Part, as_written, misfit
+from lazytree.parts import Fact, Part, as_written, binding_error
 from lazytree.watching import Learner
 
 Arrange = Callable[[Node[Any], Any], list[Any]]
@@ -73,7 +73,7 @@ def _checked(order: Arrange | Order, has_learned: bool) -> Arrange:
     """Wrap an order that declares no facts, to check that it does what a search relies on."""
     function = order.arrange if isinstance(order, Order) else order
     is_function = callable(function) and not isinstance(function, Part)
-    if not is_function or misfit(signature(function), "node", "moves"):
+    if not is_function or binding_error(signature(function), "node", "moves"):
         raise _no_order(order)
 
     def arrange(node: Node[Any], moves: list[Any]) -> list[Any]:

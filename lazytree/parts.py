@@ -251,13 +251,13 @@ def wrap_curried(
 @lru_cache(maxsize=1024)  # a layer may call a stage at every node
 def fits(function: Callable[..., object], placed: int, *named: str) -> bool:
     """Whether `function` accepts `placed` positional arguments, and keywords of these names."""
-    return not misfit(signature(function), *range(placed), **dict.fromkeys(named))
+    return not binding_error(signature(function), *range(placed), **dict.fromkeys(named))
 
 
 def refuse_settings(
     function: Callable[..., object], /, *args: object, **kwargs: object
 ) -> NoReturn:
-    fault = misfit(parameters := signature(function), *args, **kwargs) or ""
+    fault = binding_error(parameters := signature(function), *args, **kwargs) or ""
     has_a_limit = {"nodes", "seconds"} & kwargs.keys() - parameters.parameters.keys()
     advice = LIMITS if has_a_limit else _usage(parameters)
     raise PipelineError(f"{function.__name__}() has the wrong settings: {fault}; {advice}")
@@ -275,7 +275,7 @@ def require_function(setting: object, role: str, advice: str) -> None:
         raise PipelineError(f"{as_written(setting)} is not {role}: {advice}")
 
 
-def misfit(parameters: Signature, /, *args: object, **kwargs: object) -> str | None:
+def binding_error(parameters: Signature, /, *args: object, **kwargs: object) -> str | None:
     """Why the arguments do not fit the parameters, if they do not."""
     try:
         parameters.bind(*args, **kwargs)

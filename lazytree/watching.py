@@ -213,6 +213,6 @@ def twin(tree: Tree[T]) -> Tree[T]:
     return Tree(tree.value, children)
 
 
-def noting(tree: Tree[T], children: Callable[[], Iterator[Tree[T]]]) -> Tree[T]:
+def with_side_effects(tree: Tree[T], children: Callable[[], Iterator[Tree[T]]]) -> Tree[T]:
     """Give `tree` new `children` that have side effects. A `twin` still reads the old ones."""
     return Tree(tree.value, lambda: tree.children() if current().is_twin else children())

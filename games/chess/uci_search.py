@@ -60,7 +60,9 @@ class Search:
             is_stopped=self.stopped.is_set,
             report=self._report,
             watch=compose_left(count_built(self._counts), narrowed),
-            glance=min(Request.GLANCE, clock.left / 50) if clock else Request.GLANCE,
+            fallback_seconds=min(Request.FALLBACK_SECONDS, clock.left / 50)
+            if clock
+            else Request.FALLBACK_SECONDS,
         )
         move: Move = thinker.move(self.board, self.moves, request).move
         return only[0] if only and move not in only else move

@@ -53,7 +53,7 @@ from lazytree.states.naming import (
 from lazytree.states.notation import Moves, replay
 from lazytree.states.outcomes import MAX_PLIES
 from lazytree.states.samples import Answer, Sample, first_change, rounded
-from lazytree.storage.files import only_writer, unless_forced
+from lazytree.storage.files import unless_forced, write_lock
 from lazytree.storage.formats import BOOK_FILE, checksum, is_finite, require_same_settings
 from lazytree.validation import require_state
 
@@ -310,7 +310,7 @@ def book_from_search(
     root = position_name(stored_form(start))
     settings = {"from": described(search), "start": root, "slack": slack}
     book = Book(game_name(start), {}, settings, Sample.of(start))
-    with nullcontext() if path is None else only_writer(Path(path)):
+    with nullcontext() if path is None else write_lock(Path(path)):
         if path is not None and Path(path).exists() and Path(path).stat().st_size:
             with unless_forced(force):
                 book = _resumed(Path(path), book, start, search, slack)

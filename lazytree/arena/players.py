@@ -22,9 +22,9 @@ from lazytree.search.playouts import Policy, playouts
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
+from lazytree.states.nested import from_nested
 from lazytree.states.outcomes import random_move, winner
-from lazytree.states.secrecy import veiled
-from lazytree.states.written import from_nested
+from lazytree.states.secrecy import observation_of
 from lazytree.steps import Stage, run, steps_of
 from lazytree.watching import watching
 
@@ -86,7 +86,7 @@ class Seat:
             raise UnrepeatableError
         seat = self
         if hides_information(state) and state.turn is not CHANCE:  # chance sees everything
-            state, seat = veiled(state), evolve(self, moves=())
+            state, seat = observation_of(state), evolve(self, moves=())
         if isinstance(player, SeatedPlayer):
             return player.apply(state, seat)
         return seat.run(state, steps_of(player))

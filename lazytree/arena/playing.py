@@ -23,8 +23,8 @@ from lazytree.states.notation import Moves, move_name, read_moves
 from lazytree.validation import require_state
 from lazytree.wording import one_line, steady_line
 
-MOST_PLIES = 8
-"""The length of the longest random opening that `usual_plies` chooses."""
+MAX_OPENING_PLIES = 8
+"""The length of the longest random opening that `default_opening_plies` chooses."""
 
 T = TypeVar("T")
 
@@ -196,19 +196,19 @@ def read_openings(start: State, listed: Iterable[Moves]) -> tuple[Opening, ...]:
     return tuple(openings)
 
 
-def usual_plies(state: State) -> int:
+def default_opening_plies(state: State) -> int:
     """The default length of a random opening: a sixth of a random game, from 1 to 8 plies.
 
     That varies the games without deciding them. Games with dice or hidden information vary by
     themselves, so for them it is 0.
 
     >>> from games import othello, tictactoe
-    >>> usual_plies(othello.Board()), usual_plies(tictactoe.Board())
+    >>> default_opening_plies(othello.Board()), default_opening_plies(tictactoe.Board())
     (8, 1)
     """
     if has_chance(state) or hides_information(state):
         return 0
-    games = map(partial(_random_moves, state, 6 * MOST_PLIES), range(12))
+    games = map(partial(_random_moves, state, 6 * MAX_OPENING_PLIES), range(12))
     return max(1, round(fmean(map(len, games)) / 6))
 
 

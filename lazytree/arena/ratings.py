@@ -95,7 +95,7 @@ class Tally:
 
 
 Tallies = dict[Hashable, Tally]
-Headings = Callable[[GameRecord], Iterable[tuple[Hashable, Turn]]]
+TallyKeys = Callable[[GameRecord], Iterable[tuple[Hashable, Turn]]]
 """A function that gives the keys under which a game is tallied, each with the side to count."""
 
 
@@ -116,7 +116,7 @@ def by_player(game: GameRecord) -> list[tuple[Hashable, Turn]]:
     return [(first, MAX), (second, MIN), ((first, second), MAX), ((second, first), MIN)]
 
 
-def running_tallies(records: Iterable[GameRecord], headings: Headings) -> Iterator[Tallies]:
+def running_tallies(records: Iterable[GameRecord], headings: TallyKeys) -> Iterator[Tallies]:
     """The tallies before the first round and after each. A game in no round is a round itself."""
 
     def tallied(games: Iterable[GameRecord]) -> Tallies:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from functools import partial
-from itertools import chain, combinations, groupby, islice, product, repeat
+from itertools import chain, combinations, groupby, islice
 from os import PathLike
 from pathlib import Path
 from random import Random
@@ -17,11 +17,11 @@ from attrs import evolve, frozen
 from more_itertools import chunked, flatten, side_effect, tail
 
 from lazytree.arena.players import Locker, Player, Seat, at_random, require_player
-from lazytree.arena.playing import advance, extended, play, read_openings, usual_plies
+from lazytree.arena.playing import advance, default_opening_plies, extended, play, read_openings
 from lazytree.arena.ratings import Tally, standings
 from lazytree.copying import Copy
 from lazytree.errors import ForfeitError, LazytreeError, StaleError, require_amount, require_count
-from lazytree.game import CHANCE, MAX, MIN, State, Turn
+from lazytree.game import CHANCE, MAX, MIN, State
 from lazytree.parallel.workers import completed
 from lazytree.parts import as_written, described
 from lazytree.protocols import is_for_one
@@ -99,7 +99,7 @@ def tournament(
     require_count("games", games, least=1)
     listed = (Opening(),) if openings is None else read_openings(start, openings)
     if plies is None:
-        plies = usual_plies(start) if openings is None else 0
+        plies = default_opening_plies(start) if openings is None else 0
     _require_players(players)
     _require_two_player_game(start)
     require_count("plies", plies)
@@ -303,31 +303,3 @@ def _asked_again(referee: _Referee, player: Player, asked: list[_StoredMove]) ->
 
 def _answer(move: object, seen: Seen | None) -> Answer:
     return Answer(f"{move} {seen and rounded(seen.value)}", seen and seen.depth)
-
-
-# The experiment of depth against depth
-
-SHALLOWER = "shallower"
-
-
-def all_against_all(names: Sequence[str], games: int) -> Iterator[list[Pairing]]:
-    """A round robin in which each player also meets itself."""
-    return repeat(list(product(names, names)), (games + 1) // 2)
-
-
-def name_of(depth: int) -> str:
-    return f"depth {depth}"
-
-
-def depths_of(game: GameRecord) -> tuple[int, ...]:
-    return tuple(int(name.split()[-1]) for name in game.players)
-
-
-def by_depth(game: GameRecord) -> Iterator[tuple[Hashable, Turn]]:
-    """Tally MAX under the pair of depths, and the shallower player under their difference."""
-    first, second = depths_of(game)
-    yield (first, second), MAX
-    if first != second:
-        shallower = MAX if first < second else MIN
-        yield (SHALLOWER, abs(first - second)), shallower
-        yield SHALLOWER, shallower

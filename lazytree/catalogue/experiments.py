@@ -17,7 +17,7 @@ from attrs import evolve, field, frozen
 from more_itertools import always_iterable, ilen
 
 from lazytree.arena import playing
-from lazytree.arena.playing import MOST_PLIES, usual_plies
+from lazytree.arena.playing import MAX_OPENING_PLIES, default_opening_plies
 from lazytree.catalogue.game_files import playable_games, read_openings
 from lazytree.catalogue.games import Game, as_game, game_from, require_deep_enough
 from lazytree.catalogue.loading import MAX_DEPTH
@@ -25,7 +25,7 @@ from lazytree.catalogue.pipelines import chosen, lineup_for, users_pipeline
 from lazytree.errors import LazytreeError, LimitError, UsageError, require_count
 from lazytree.game import GameTree, State
 from lazytree.keeping import NODE_LIMIT
-from lazytree.observe.comparison import DELAYS, Activity, Comparison, Pipeline, unshown
+from lazytree.observe.comparison import DELAYS, Activity, Comparison, Pipeline, no_progress
 from lazytree.observe.size import census, longest_line, root_state
 from lazytree.observe.summary import Row, summarise
 from lazytree.parallel.workers import Processes, completed
@@ -143,14 +143,14 @@ class Experiment:
         return summarise(self.for_a_summary().stream(executor))
 
     def stream(
-        self, executor: Executor | None = None, activity: Activity = unshown
+        self, executor: Executor | None = None, activity: Activity = no_progress
     ) -> Iterator[Row]:
         """The same rows as `rows`, each as soon as it and those before it are done."""
         for rows in self.by_trial(executor, activity):
             yield from rows
 
     def by_trial(
-        self, executor: Executor | None = None, activity: Activity = unshown
+        self, executor: Executor | None = None, activity: Activity = no_progress
     ) -> Iterator[Iterator[Row]]:
         """The rows of each trial in turn. An executor takes a trial at a time."""
         seeds = [f"{self.seed or 0} size {number}" for number in range(len(self.cases))]
@@ -191,7 +191,7 @@ class Experiment:
         differ = (self.openings, self.records) != (None, None) or isinstance(start, Uniform)
         if self.plies is not None or differ or (self.trials is None and self.seed is None):
             return self.plies or 0
-        return usual_plies(start) or MOST_PLIES
+        return default_opening_plies(start) or MAX_OPENING_PLIES
 
     @cached_property
     def cases(self) -> list[_Trial]:
@@ -221,7 +221,7 @@ class Experiment:
             depths=self._depths(pipelines),
             limit=self.limit,
             walked_plies=_ESTIMATE_PLIES // len(self.cases),
-            patient=bool(self.pipelines),
+            runs_slow_pipelines=bool(self.pipelines),
             gains=self.ladder or self.delays,
             ladder=self.ladder,
             timed=self.timed,

@@ -31,7 +31,7 @@ from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Linear, format_of
 from lazytree.game import Horizon, State
 from lazytree.namesakes import OURS, modules_in
-from lazytree.parts import misfit
+from lazytree.parts import binding_error
 from lazytree.protocols import hides_information
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
@@ -39,7 +39,7 @@ from lazytree.states.naming import require_game
 from lazytree.states.notation import read_position
 from lazytree.states.samples import Sample
 from lazytree.states.uniform import Uniform, quantile
-from lazytree.storage.files import at_home
+from lazytree.storage.files import expand_user
 from lazytree.storage.formats import NETWORK_FILE
 from lazytree.validation import require_open, require_state
 from lazytree.wording import one_line, plural
@@ -134,7 +134,7 @@ class Game:
             found = self._evaluators[name]
             return load_function(found) if isinstance(found, str) else found
         if name.lower().endswith(WEIGHTS):
-            return self._trained(at_home(name))
+            return self._trained(expand_user(name))
         references = installed("evaluators")
         if name not in references and not is_code(name):
             known = ", ".join([*self._evaluators, *references])
@@ -250,7 +250,7 @@ def _from_module(name: str, board: Callable[[], State], module: ModuleType) -> G
 
 def _needs_arguments(board: Callable[..., object]) -> bool:
     with suppress(ValueError):  # a built-in has no signature
-        return bool(misfit(signature(board)))
+        return bool(binding_error(signature(board)))
     return False
 
 

@@ -17,7 +17,7 @@ import cloudpickle
 
 from lazytree.errors import LazytreeError
 from lazytree.namesakes import settle_for_file, settle_for_module
-from lazytree.storage.files import at_home
+from lazytree.storage.files import expand_user
 from lazytree.wording import one_line
 
 MAX_DEPTH = 200
@@ -43,7 +43,7 @@ def load_callable(reference: str) -> tuple[ModuleType, Callable[..., Any]]:
 
 def load_whole(name: str) -> ModuleType:
     """Import a whole `file.py`, or a module."""
-    return _import_file(at_home(name)) if name.lower().endswith(".py") else load_module(name)
+    return _import_file(expand_user(name)) if name.lower().endswith(".py") else load_module(name)
 
 
 def load_module(name: str) -> ModuleType:

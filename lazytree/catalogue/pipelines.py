@@ -11,7 +11,7 @@ from toolz import compose_left, dissoc, keyfilter
 
 from lazytree.catalogue.games import Game, as_game
 from lazytree.catalogue.loading import is_code, load
-from lazytree.checks.faults import Broken, fault_of
+from lazytree.checks.faults import Fault, fault_of
 from lazytree.checks.probing import Probe
 from lazytree.checks.signatures import SAMPLES, call_of
 from lazytree.errors import LazytreeError, PipelineError, UsageError
@@ -25,7 +25,7 @@ from lazytree.observe.comparison import (
     Steps,
     with_chance,
 )
-from lazytree.parts import misfit
+from lazytree.parts import binding_error
 from lazytree.presets import Preset
 from lazytree.protocols import Bounds, bounds_of, has_chance
 from lazytree.search.result import Result
@@ -131,17 +131,17 @@ def _users_steps(name: str, found: object, evaluate: Evaluator, depth: int, limi
     with_depth = keyfilter(wanted.__contains__, {"evaluate": evaluate, "depth": depth})
     settings = dissoc(with_depth, "depth")
     takes_a_state = first(parameters, None) in _STATE_PARAMETERS
-    if takes_a_state and not misfit(signature(found), "a state", **with_depth):
+    if takes_a_state and not binding_error(signature(found), "a state", **with_depth):
         return [partial(found, **with_depth)]
     if (
         "depth" in parameters
         and "tree" not in parameters
-        and not misfit(signature(found), **with_depth)
+        and not binding_error(signature(found), **with_depth)
     ):
         return steps_of(found(**with_depth))
     if isinstance(found, Stage):
         return game_tree, prune(depth), found
-    if takes_a_state or misfit(signature(found), "a tree", **settings):
+    if takes_a_state or binding_error(signature(found), "a tree", **settings):
         return _students_steps(name, found, evaluate, depth)
 
     def search(tree: GameTree) -> Result:
@@ -164,7 +164,7 @@ def _students_steps(
 
     def search(state: State, tree: GameTree | None = None) -> object:
         given = call.apply(state, tree, depth, evaluate)
-        with suppress(Broken):
+        with suppress(Fault):
             value, line = call.read(given, state)
             return given if value is None else Result(value, line or ())
         return given

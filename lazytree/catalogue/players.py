@@ -52,7 +52,7 @@ from lazytree.search.ranking import BestMoves
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
 from lazytree.states.naming import require_game
-from lazytree.storage.files import at_home
+from lazytree.storage.files import expand_user
 from lazytree.validation import require_open
 
 EXAMPLES = (
@@ -148,13 +148,13 @@ def _player(game: Game, kind: str, settings: Mapping[str, str], progress: Progre
 
 def _users_player(game: Game, reference: str, settings: Mapping[str, str]) -> Player:
     """Load a user's player. If there are settings, load a function and call it with them."""
-    found: Player = load(reference)
-    if settings or hasattr(found, "makes"):
-        if not callable(found):
-            raise LazytreeError("it is not a function, so it takes no settings")
-        found = _call_with_settings(game, reference, found, settings)
-    require_player(found)
-    return found
+    found = load(reference)
+    takes_settings = bool(settings) or hasattr(found, "makes")
+    if takes_settings and not callable(found):
+        raise LazytreeError("it is not a function, so it takes no settings")
+    player = _call_with_settings(game, reference, found, settings) if takes_settings else found
+    require_player(player)
+    return player
 
 
 def _factory(game: Game, kind: str, progress: Progress) -> Callable[..., Player]:
@@ -235,7 +235,7 @@ def _read_literal(text: str) -> object:
 
 
 def _read_table(game: Game, path: str) -> Watch:
-    endings = EndgameTable.load(at_home(path))
+    endings = EndgameTable.load(expand_user(path))
     endings.require_game(start := game.position())
     endings.get(start)  # this tests it against the rules now, and not during a timed move
     return endgame_leaves(endings)
@@ -323,7 +323,7 @@ def _timed(
 def _rote(game: Game, evaluate: Evaluator, depth: int = 2, memory: str | None = None) -> Player:
     from lazytree.learn import Memory, by_rote
 
-    kept = Memory() if memory is None else Memory.load(at_home(memory))
+    kept = Memory() if memory is None else Memory.load(expand_user(memory))
     if kept.game:
         require_game(memory, kept.game, game.position())
     if (scorer := kept.notes.get("evaluator", described(evaluate))) != described(evaluate):

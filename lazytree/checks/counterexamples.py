@@ -16,11 +16,11 @@ from typing import Generic, NamedTuple, TypeVar
 from attrs import frozen
 from more_itertools import all_equal, first, ilen, partitions, quantify, take
 
-from lazytree.checks.faults import Broken, fault_of
+from lazytree.checks.faults import Fault, fault_of
 from lazytree.errors import CheckError
 from lazytree.game import CHANCE, MAX, MIN, Turn, game_tree
 from lazytree.pictures.picture import draw
-from lazytree.states.written import Branch, Nested, parse_tree, read_nested
+from lazytree.states.nested import Branch, Nested, parse_tree, read_nested
 from lazytree.wording import indented, one_line, plural
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ LINES_TO_SHRINK = 3
 class Finding(NamedTuple, Generic[P]):
     line: Line
     position: P | None  # None if the last move could not be played
-    fault: Broken
+    fault: Fault
 
 
 class Explorer(Generic[P]):
@@ -141,7 +141,7 @@ class Explorer(Generic[P]):
         position = None
         try:
             successors = self._inspect(position := make(), line)
-        except Broken as fault:
+        except Fault as fault:
             return Finding(line, position, fault)
         self.positions.add(position)
         self._moves_seen += len(successors)
@@ -212,14 +212,14 @@ class Forest:
     def require(
         self,
         test: Callable[[SmallTree], None],
-        explain: Callable[[SmallTree, Broken], Broken] = lambda tree, fault: fault,
+        explain: Callable[[SmallTree, Fault], Fault] = lambda tree, fault: fault,
     ) -> None:
         """Raise `CheckError` with the smallest tree found on which `test` raises a fault."""
 
-        def failures(trees: Iterable[SmallTree]) -> Iterator[tuple[SmallTree, Broken]]:
+        def failures(trees: Iterable[SmallTree]) -> Iterator[tuple[SmallTree, Fault]]:
             return ((tree, fault) for tree in trees if (fault := fault_of(test, tree)))
 
-        def simpler(failure: tuple[SmallTree, Broken]) -> Iterator[tuple[SmallTree, Broken]]:
+        def simpler(failure: tuple[SmallTree, Fault]) -> Iterator[tuple[SmallTree, Fault]]:
             return failures(tree for tree in _simpler(failure[0]) if self.allows(root_of(tree)))
 
         if found := take(TREES_TO_SHRINK, failures(self.trees)):

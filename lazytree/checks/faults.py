@@ -32,7 +32,7 @@ class Mistake(NamedTuple):
 
 
 @define
-class Broken(Exception):  # noqa: N818  # it never leaves a check
+class Fault(Exception):  # noqa: N818  # it never leaves a check
     """A rule that was broken, the evidence for that, and the cause if it is known."""
 
     rule: Rule
@@ -49,7 +49,7 @@ class Broken(Exception):  # noqa: N818  # it never leaves a check
 
 def require(condition: object, rule: Rule, evidence: Callable[[], str]) -> None:
     if not condition:
-        raise Broken(rule, evidence())
+        raise Fault(rule, evidence())
 
 
 def attempt(rule: Rule, name: str, function: Callable[[*Args], T], *args: *Args) -> T:
@@ -57,17 +57,17 @@ def attempt(rule: Rule, name: str, function: Callable[[*Args], T], *args: *Args)
     heartbeat.set()
     try:
         return function(*args)
-    except Broken:
+    except Fault:
         raise
     except (Exception, SystemExit) as error:
-        raise Broken(rule, f"{name} raised {describe(error)}") from None
+        raise Fault(rule, f"{name} raised {describe(error)}") from None
 
 
-def fault_of(test: Callable[[*Args], object], *args: *Args) -> Broken | None:
+def fault_of(test: Callable[[*Args], object], *args: *Args) -> Fault | None:
     """The fault that `test(*args)` raises, if any."""
     try:
         test(*args)
-    except Broken as fault:
+    except Fault as fault:
         return fault
     return None
 

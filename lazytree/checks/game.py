@@ -11,7 +11,7 @@ from string import ascii_lowercase
 from more_itertools import first
 
 from lazytree.checks.counterexamples import Explorer, Line, Successors, line_text
-from lazytree.checks.faults import Broken, Rule, attempt, require, silenced
+from lazytree.checks.faults import Fault, Rule, attempt, require, silenced
 from lazytree.checks.rules import (
     ALIKE,
     ILLEGAL_TRIES,
@@ -187,7 +187,7 @@ def _require_estimate(state: State, evaluate: Evaluator, like: Evaluator | None)
     require(value == again, NUMBER, lambda: f"It gave {value}, and then {again}.")
     if like and not isclose(value, wanted := like(state), abs_tol=1e-12):
         advice = " Every value is from MAX's side, whoever is to move." if value == -wanted else ""
-        raise Broken(MODEL_NUMBER, f"It gave {value}, not {wanted}.{advice}")
+        raise Fault(MODEL_NUMBER, f"It gave {value}, not {wanted}.{advice}")
 
 
 def _board(pair: Pair) -> str:
@@ -221,7 +221,7 @@ def require_members(state: object) -> None:
         elif typo := first((name for name in own if _is_misspelt(name, member)), None):
             problem = f"{type(state).__name__}.{typo} looks like a misspelling of {member}."
             advice = f"Call it {member}, or begin it with an underscore if it is something else."
-            raise Broken(SPELLING, f"{problem} {advice}")
+            raise Fault(SPELLING, f"{problem} {advice}")
 
 
 def _require_kind(state: object, member: str) -> None:

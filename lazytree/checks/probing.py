@@ -10,7 +10,7 @@ from attrs import define, field, frozen
 
 from lazytree.errors import IllegalMoveError
 from lazytree.game import Turn
-from lazytree.states.written import Nested
+from lazytree.states.nested import Nested
 
 T = TypeVar("T")
 

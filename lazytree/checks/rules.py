@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeGuard
 from more_itertools import duplicates_everseen, first, mark_ends
 
 from lazytree.checks.counterexamples import Line, line_text
-from lazytree.checks.faults import Broken, Rule, attempt, require
+from lazytree.checks.faults import Fault, Rule, attempt, require
 from lazytree.errors import LazytreeError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn, awaits_a_player
 from lazytree.protocols import bounds_of, canonical, hides_information, priority_of
@@ -96,11 +96,11 @@ def require_protocol(state: State) -> None:
     for name, value in public_fields(state).items():
         if isinstance(value, list | dict | set | bytearray):
             holding = f"{type(state).__name__}.{name} holds a mutable {type(value).__name__}"
-            raise Broken(PROTOCOL, f"{holding}: use tuples, frozensets, strings and numbers.")
+            raise Fault(PROTOCOL, f"{holding}: use tuples, frozensets, strings and numbers.")
     try:
         require_state(state)
     except LazytreeError as error:
-        raise Broken(PROTOCOL, f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
+        raise Fault(PROTOCOL, f"{str(error)[:1].upper()}{str(error)[1:]}.") from None
 
 
 def require_same(rule: Rule, one: Behaviour, other: Behaviour, this: str, that: str) -> None:
@@ -112,7 +112,7 @@ def require_same(rule: Rule, one: Behaviour, other: Behaviour, this: str, that: 
     ]:
         if mine != theirs and repr(mine) != repr(theirs):  # another rule reports NaN
             evidence = f"{this} {member} is {_shown(mine)}, but {that} it is {_shown(theirs)}."
-            raise Broken(rule, evidence)
+            raise Fault(rule, evidence)
 
 
 def is_number(value: object) -> TypeGuard[float]:
@@ -161,7 +161,7 @@ def _require_consistent(state: Any, seen: Behaviour) -> None:
     else:
         require(is_number(outcome), OUTCOME, lambda: f"It is {outcome!r}.")
         if moves:
-            raise Broken(END, f"outcome() is {outcome}, yet moves() offers {_shown(names)}.")
+            raise Fault(END, f"outcome() is {outcome}, yet moves() offers {_shown(names)}.")
         if bounds := bounds_of(state):
             is_within = attempt(BOUNDS, "Reading them", lambda: bounds[0] <= outcome <= bounds[1])
             require(is_within, BOUNDS, lambda: f"It is {outcome}, and they are {bounds}.")
@@ -195,7 +195,7 @@ def _require_unchanged(state: State, call: str, fields: dict[str, str], seen: Be
     now = _snapshot(state)
     if name := first((name for name in fields if fields[name] != now.get(name)), None):
         change = f"from {one_line(fields[name])} to {one_line(now.get(name))}"
-        raise Broken(IMMUTABLE, f"{call} changed this state's {name} {change}.")
+        raise Fault(IMMUTABLE, f"{call} changed this state's {name} {change}.")
     if _answers(state) != (seen.turn, seen.moves, seen.outcome):  # naming the moves is slow
         require_same(IMMUTABLE, seen, behaviour(state), f"Before {call}", "afterwards")
 
@@ -214,7 +214,7 @@ def _require_refusal(state: State, name: str, move: object) -> None:
     except Exception:
         return
     offered = _shown(behaviour(state).names)
-    raise Broken(ILLEGAL, f'play took "{one_line(name)}", though moves() offers {offered}.')
+    raise Fault(ILLEGAL, f'play took "{one_line(name)}", though moves() offers {offered}.')
 
 
 def _answers(state: State) -> tuple[Turn, list[object], float | None]:

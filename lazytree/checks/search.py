@@ -11,7 +11,7 @@ from attrs import evolve
 from more_itertools import first
 
 from lazytree.checks.counterexamples import Forest, SmallTree, Turns, root_of
-from lazytree.checks.faults import Broken, Mistake, Report, Rule, Test, fault_of, graded
+from lazytree.checks.faults import Fault, Mistake, Report, Rule, Test, fault_of, graded
 from lazytree.checks.probing import Path, Probe, estimate
 from lazytree.checks.signatures import Answer, Call, Search, call_of
 from lazytree.checks.textbook import (
@@ -30,7 +30,7 @@ from lazytree.errors import require_count
 from lazytree.game import CHANCE, MAX, MIN, Turn, game_tree
 from lazytree.parts import require_function
 from lazytree.search.expectimax import expectimax
-from lazytree.states.written import Nested, place_of, read_nested
+from lazytree.states.nested import Nested, place_of, read_nested
 from lazytree.tracing.events import Cut
 from lazytree.tracing.narration import narrate
 from lazytree.tracing.trace import record
@@ -152,7 +152,7 @@ class _Tests:
         """Search each tree to its end. If no mistake explains a fault, say what does work."""
         test = partial(self._test, requirement, inf)
 
-        def explain(tree: SmallTree, fault: Broken) -> Broken:
+        def explain(tree: SmallTree, fault: Fault) -> Fault:
             if mistake := self._mistake(forest, lambda _: [inf], tree, fault):
                 return evolve(fault, mistake=mistake)
             with_it = forest + Forest([tree], forest.allows)
@@ -162,7 +162,7 @@ class _Tests:
             for kind, trees in easier.items():
                 if not any(fault_of(test, each) for each in trees.trees):
                     clue = f"It is right on all the trees {kind}."
-                    return Broken(fault.rule, f"{fault.evidence} {clue}")
+                    return Fault(fault.rule, f"{fault.evidence} {clue}")
             return fault
 
         forest.require(test, explain)
@@ -182,9 +182,9 @@ class _Tests:
                     self._require_stops(root, depth)
                 elif fault := fault_of(self._test, _require_both, depth, tree):
                     evidence = f"The depth was {depth}. {fault.evidence}"
-                    raise Broken(LIMIT, evidence + _estimates(root, depth))
+                    raise Fault(LIMIT, evidence + _estimates(root, depth))
 
-        def explain(tree: SmallTree, fault: Broken) -> Broken:
+        def explain(tree: SmallTree, fault: Fault) -> Fault:
             if takes_an_evaluator:
                 return evolve(fault, mistake=self._mistake(forest, known, tree, fault))
             return evolve(fault, mistake=self._mistake_at_the_limit(tree))
@@ -194,16 +194,16 @@ class _Tests:
     def _require_stops(self, root: Nested, depth: int) -> None:
         fault = fault_of(self._call.answer, probe := Probe(root), depth)
         if fault and re.search(NOT_FROM_A_BOARD, fault.evidence):
-            raise Broken(LIMIT, f"The depth was {depth}. {fault.evidence}")
+            raise Fault(LIMIT, f"The depth was {depth}. {fault.evidence}")
         if beyond := [path for path in probe.examined if len(path) > depth]:
             deepest = max(beyond, key=len)
-            raise Broken(LIMIT, f"The depth was {depth}. It went on to {place_of(deepest)}.")
+            raise Fault(LIMIT, f"The depth was {depth}. It went on to {place_of(deepest)}.")
 
     def test_move_names(self, tree: SmallTree) -> None:
         self._test(_require_both, inf, tree)
         if fault := fault_of(self._test_afresh, Probe(root_of(tree), first_move=10)):
             evidence = f"The moves were numbered from 10. {fault.evidence}"
-            raise Broken(fault.rule, evidence, AN_INDEX)
+            raise Fault(fault.rule, evidence, AN_INDEX)
 
     def test_recovery(self, tree: SmallTree) -> None:
         """Interrupt the search near its start and near its end, and each time run it again."""
@@ -211,10 +211,10 @@ class _Tests:
         for builds in sorted({2, len(whole.built) - 1} & set(range(len(whole.built)))):
             raised = fault_of(self._call.run, probe := Probe(whole.root), inf, builds)
             if probe.builds_left < 0 and not raised:
-                raise Broken(RECOVERY, "play raised a TypeError, but the search swallowed it.")
+                raise Fault(RECOVERY, "play raised a TypeError, but the search swallowed it.")
             if fault := fault_of(self._test_afresh, probe):
                 stopped = f"An error stopped it after {plural(builds, 'board')}"
-                raise Broken(RECOVERY, f"{stopped}, and then it ran again. {fault.evidence}")
+                raise Fault(RECOVERY, f"{stopped}, and then it ran again. {fault.evidence}")
 
     def _test_afresh(self, probe: Probe) -> None:
         answer = self._call.answer(probe)
@@ -226,7 +226,7 @@ class _Tests:
         forest: Forest,
         depths: Callable[[Nested], Sequence[float]],
         tree: SmallTree,
-        fault: Broken,
+        fault: Fault,
     ) -> Mistake | None:
         """The mistake with which a textbook search would give the very same answers."""
         stride = 1 + len(forest.trees) // COMPARED
@@ -275,21 +275,21 @@ def _require_both(answer: Answer, root: Nested, depth: float) -> None:
 def _require_value(answer: Answer, root: Nested, depth: float) -> None:
     value, right = answer.value, minimax_value(root, depth)
     if value is not None and not isclose(value, right, abs_tol=1e-6):
-        raise Broken(VALUE, f"It gave {value}, not {right}.")
+        raise Fault(VALUE, f"It gave {value}, not {right}.")
 
 
 def _require_move(answer: Answer, state: Nested, depth: float) -> None:
     if answer.line == () and state.moves() and state.turn is not CHANCE:
-        raise Broken(MOVE, "It gave no move, though there is one to make.")
+        raise Fault(MOVE, "It gave no move, though there is one to make.")
     for move in answer.line or ():
         if state.turn is CHANCE or depth == 0:
             return
         choice = f"It chose move {one_line(repr(move))} at {place_of(state.path)}"
         if not isinstance(move, Integral) or move not in state.moves():
-            raise Broken(MOVE, f"{choice}, but the moves are {[*state.moves()]}.")
+            raise Fault(MOVE, f"{choice}, but the moves are {[*state.moves()]}.")
         right, state, depth = minimax_value(state, depth), state.play(int(move)), depth - 1
         if not isclose(value := minimax_value(state, depth), right, abs_tol=1e-6):
-            raise Broken(MOVE, f"{choice}, which is worth {value}, not {right}.")
+            raise Fault(MOVE, f"{choice}, which is worth {value}, not {right}.")
 
 
 def _estimates(root: Nested, depth: int) -> str:
@@ -333,11 +333,11 @@ def _tests_of_cuts(
 
     def test(kind: Turn | None, tree: SmallTree) -> None:
         if path := waste(tree).missed.get(kind):
-            raise Broken(LAZY, f"It built {place_of(path)}, which alpha-beta skips:")
+            raise Fault(LAZY, f"It built {place_of(path)}, which alpha-beta skips:")
 
-    def explain(kind: Turn | None, tree: SmallTree, fault: Broken) -> Broken:
+    def explain(kind: Turn | None, tree: SmallTree, fault: Fault) -> Fault:
         why = _why_it_is_cut(run(tree), waste(tree).missed[kind])
-        return Broken(LAZY, f"{fault.evidence} {why}\n{OPTION_HINT}", mistake())
+        return Fault(LAZY, f"{fault.evidence} {why}\n{OPTION_HINT}", mistake())
 
     def mistake() -> Mistake | None:
         wastes, probes = list(map(waste, forest.trees)), list(map(run, forest.trees))

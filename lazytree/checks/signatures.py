@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from attrs import evolve, frozen
 from more_itertools import all_equal, all_unique, first, locate, quantify, unique_everseen
 
-from lazytree.checks.faults import Broken, Rule, attempt, require, silenced
+from lazytree.checks.faults import Fault, Rule, attempt, require, silenced
 from lazytree.checks.probing import MOST_BUILDS, CheckedState, Probe, estimate, leaf_value
 from lazytree.checks.rules import is_number
 from lazytree.checks.textbook import CORRECT
@@ -25,7 +25,7 @@ from lazytree.parts import as_written
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
-from lazytree.states.written import Nested, read_nested
+from lazytree.states.nested import Nested, read_nested
 from lazytree.tree import Tree
 from lazytree.validation import public_fields
 from lazytree.wording import one_line
@@ -288,14 +288,14 @@ def _ranked(call: Call) -> tuple[tuple[int, int, bool], Call]:
     """Rank a call by its right answers, its runs with no error, and whether it keeps to a limit."""
     given, keeps_to_it = {}, False
     for root in SAMPLES:
-        with suppress(Broken):
+        with suppress(Fault):
             given[root] = call.run(Probe(root), builds=1000)
     call, right = evolve(call, gives=call.gives or _result_roles(given)), 0
     for root, each in given.items():
-        with suppress(Broken):
+        with suppress(Fault):
             (value, line), best = call.read(each, root), CORRECT.search(root)
             right += (line or ())[:1] == (best.move,) if value is None else value == best.value
-    with suppress(Broken):
+    with suppress(Fault):
         if call.has_a_limit:
             call.run(probe := Probe(SAMPLES[-1]), limit=2, builds=1000)
             keeps_to_it = probe.deepest_ply == 2

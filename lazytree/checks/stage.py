@@ -13,7 +13,7 @@ from more_itertools import first, quantify, take
 
 from lazytree.checks.counterexamples import Forest, SmallTree, root_of
 from lazytree.checks.faults import (
-    Broken,
+    Fault,
     Mistake,
     Report,
     Rule,
@@ -30,7 +30,7 @@ from lazytree.game import game_tree
 from lazytree.node import Node
 from lazytree.parts import require_function
 from lazytree.stages import fmap
-from lazytree.states.written import Nested, place_of
+from lazytree.states.nested import Nested, place_of
 from lazytree.tree import Tree
 from lazytree.wording import one_line
 
@@ -118,7 +118,7 @@ def grade_stage(
 
 def is_a_stage(function: Stage) -> bool:
     """Whether it gives a tree with the same root. A search may give a tree too: the best child."""
-    with silenced(), suppress(Broken):
+    with silenced(), suppress(Fault):
         form = _form_of(function)
         return getattr(_uses(form)[0].apply(form, SAMPLES[1]).value, "ply", 0) == 0
     return False
@@ -160,7 +160,7 @@ class _Use(NamedTuple):
         arguments = [given[role] for role in form.roles]
         made = attempt(STAGE, "It", _called, form.stage, form.arity, arguments)
         if not isinstance(made, Tree):
-            raise Broken(STAGE, f"It gave {one_line(repr(made))}.")
+            raise Fault(STAGE, f"It gave {one_line(repr(made))}.")
         return made
 
 
@@ -259,21 +259,21 @@ def _require_lazy(use: _Use, stage: _Form, model: _Form | None, root: Nested) ->
 
 
 def _begins_with(requests: Iterator[_Request], given: list[_Request]) -> bool:
-    with suppress(Broken):
+    with suppress(Fault):
         return attempt(STAGE, "It", lambda: take(len(given), requests)) == given
     return False
 
 
-def _as_a_stages_fault(use: _Use, error: CheckError) -> Broken:
+def _as_a_stages_fault(use: _Use, error: CheckError) -> Fault:
     """Restate a fault of the tree that the stage gave."""
     seen = error.detail.split("\n\n")[-1].replace("\n", " ")
     place = place_of(tuple(error.example))  # type: ignore[arg-type]
     evidence = f"{use.description}Look at {place} of its tree. {seen}"
-    return Broken(Rule(error.kind, error.rule), evidence)
+    return Fault(Rule(error.kind, error.rule), evidence)
 
 
-def _too_early(use: _Use, built: Path, asked: Path, value: str | None) -> Broken:
+def _too_early(use: _Use, built: Path, asked: Path, value: str | None) -> Fault:
     wanted = place_of(asked) if value else f"a child that {place_of(asked[:-1])} does not have"
     evidence = f"{use.description}It built {place_of(built)} when it was asked only for {wanted}."
     among_siblings = SIBLINGS if value else DROPPED
-    return Broken(LAZY, evidence, among_siblings if len(built) == len(asked) else TOO_EARLY)
+    return Fault(LAZY, evidence, among_siblings if len(built) == len(asked) else TOO_EARLY)

@@ -12,7 +12,7 @@ from attrs import evolve, frozen
 from lazytree.checks.faults import Mistake
 from lazytree.checks.probing import Path, estimate, leaf_value
 from lazytree.game import CHANCE, MAX, MIN
-from lazytree.states.written import Nested
+from lazytree.states.nested import Nested
 
 
 @lru_cache(maxsize=10_000)

@@ -8,11 +8,11 @@ from types import FrameType
 from more_itertools import interleave_longest
 
 from lazytree.checks.counterexamples import Explorer, Finding, Line, Successors
-from lazytree.checks.faults import Broken, Mistake, Report, Rule, Test, attempt, graded
+from lazytree.checks.faults import Fault, Mistake, Report, Rule, Test, attempt, graded
 from lazytree.checks.probing import profiled
 from lazytree.errors import PipelineError, require_count
 from lazytree.node import Node, unmarked
-from lazytree.states.written import place_of
+from lazytree.states.nested import place_of
 from lazytree.tracing.narration import is_written, move_text
 from lazytree.tree import Tree
 from lazytree.wording import indented, one_line, plural
@@ -165,18 +165,16 @@ def _state(tree: Tree[object]) -> object:
     return tree.value.state if isinstance(tree.value, Node) else tree.value
 
 
-def _too_early(place: int, names: list[str]) -> Broken:
+def _too_early(place: int, names: list[str]) -> Fault:
     if place == 0:
-        return Broken(LAZY, f"Its child {names[0]} was built before any was asked for.", TOO_EARLY)
+        return Fault(LAZY, f"Its child {names[0]} was built before any was asked for.", TOO_EARLY)
     child, sibling = names[place], names[place - 1]
-    return Broken(
-        LAZY, f"Its child {child} was built by the time that it gave {sibling}.", SIBLINGS
-    )
+    return Fault(LAZY, f"Its child {child} was built by the time that it gave {sibling}.", SIBLINGS)
 
 
-def _no_iterator(given: object) -> Broken:
+def _no_iterator(given: object) -> Fault:
     advice = "Use a generator, or leaf(value) for a node with no children."
-    return Broken(SHAPE, f"It gave a {type(given).__name__}, on which next() fails. {advice}")
+    return Fault(SHAPE, f"It gave a {type(given).__name__}, on which next() fails. {advice}")
 
 
 def _paired_children(
@@ -204,10 +202,10 @@ def _paired_children(
 
 def _read(children: Callable[[], object]) -> Iterator[Tree[object]]:
     if not isinstance(given := children(), Iterable):
-        raise Broken(SHAPE, f"It gave {one_line(repr(given))}.")
+        raise Fault(SHAPE, f"It gave {one_line(repr(given))}.")
     for child in islice(given, WIDEST):
         if not isinstance(child, Tree):
-            raise Broken(SHAPE, f"A child is {one_line(repr(child))}.")
+            raise Fault(SHAPE, f"A child is {one_line(repr(child))}.")
         yield child
 
 
@@ -226,9 +224,9 @@ def _require_same(
         mine, theirs = list(map(unmarked, mine)), list(map(unmarked, theirs))
     if repr(mine) != repr(theirs):  # a model may have classes of its own
         briefly = [_listed(map(_text, values)) for values in (mine, theirs)]
-        in_full = [_listed(map(repr, values)) for values in (mine, theirs)]
-        seen = evidence.format(*(briefly if briefly[0] != briefly[1] else in_full))
-        raise Broken(rule, seen, mistake)
+        with_exact_leaves = [_listed(map(repr, values)) for values in (mine, theirs)]
+        seen = evidence.format(*(briefly if briefly[0] != briefly[1] else with_exact_leaves))
+        raise Fault(rule, seen, mistake)
 
 
 def _depth_left(value: object) -> int | None:

@@ -19,7 +19,7 @@ from lazytree.catalogue.loading import users_files
 from lazytree.errors import LazytreeError, require_extra
 from lazytree.game import State
 from lazytree.states.naming import require_game
-from lazytree.storage.files import only_writer, require_writable, unless_forced, write_atomically
+from lazytree.storage.files import require_writable, unless_forced, write_atomically, write_lock
 from lazytree.storage.formats import Format, Stored
 
 T = TypeVar("T")
@@ -60,7 +60,7 @@ def claim(
     if path.resolve() in (claimed := context.meta.setdefault("outputs", set())):
         raise click.UsageError(f"{path} is named twice: the outputs each need a file of their own")
     claimed.add(path.resolve())
-    context.with_resource(only_writer(path))
+    context.with_resource(write_lock(path))
     if force or not (path.exists() and path.stat().st_size):
         return None
     with unless_forced(force=False):

@@ -1,7 +1,7 @@
 """Play: Play depth against depth."""
 
-from collections.abc import Callable
-from itertools import product
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import product, repeat
 from pathlib import Path
 from textwrap import fill
 from typing import TYPE_CHECKING, Any
@@ -14,7 +14,7 @@ from rich.style import Style
 from rich.text import Text
 
 from lazytree.arena import tournament
-from lazytree.arena.tournaments import SHALLOWER, all_against_all, by_depth, depths_of, name_of
+from lazytree.arena.tournaments import Pairing
 from lazytree.catalogue import Game
 from lazytree.catalogue.players import plain_search
 from lazytree.cli.options import (
@@ -38,7 +38,7 @@ from lazytree.commands.match import (
     tally_fields,
 )
 from lazytree.errors import LazytreeError
-from lazytree.game import MAX, MIN
+from lazytree.game import MAX, MIN, Turn
 from lazytree.records import GameRecord
 from lazytree.states.notation import player_name
 from lazytree.states.outcomes import draw_value
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MAX_DEPTHS = 12
+SHALLOWER = "shallower"
 
 # The winners that a classic ML Othello program reported, by Black's depth and White's.
 _CLASSIC_WINNERS = {
@@ -220,3 +221,29 @@ def plot(report: _Report, title: str) -> "Figure":
     scale = figure.colorbar(image, format=PercentFormatter(1), shrink=0.8)
     scale.set_label(f"{first}'s score, and below it the 95% interval", parse_math=False)
     return figure
+
+
+# The schedule and its tallies
+
+
+def all_against_all(names: Sequence[str], games: int) -> Iterator[list[Pairing]]:
+    """A round robin in which each player also meets itself. Files of games store its name."""
+    return repeat(list(product(names, names)), (games + 1) // 2)
+
+
+def name_of(depth: int) -> str:
+    return f"depth {depth}"
+
+
+def depths_of(game: GameRecord) -> tuple[int, ...]:
+    return tuple(int(name.split()[-1]) for name in game.players)
+
+
+def by_depth(game: GameRecord) -> Iterator[tuple[Hashable, Turn]]:
+    """Tally MAX under the pair of depths, and the shallower player under their difference."""
+    first, second = depths_of(game)
+    yield (first, second), MAX
+    if first != second:
+        shallower = MAX if first < second else MIN
+        yield (SHALLOWER, abs(first - second)), shallower
+        yield SHALLOWER, shallower

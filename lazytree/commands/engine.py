@@ -20,7 +20,7 @@ from lazytree.engines import Thinker
 from lazytree.engines.gtp import GtpServer
 from lazytree.engines.server import Server
 from lazytree.errors import LazytreeError
-from lazytree.search.limits import warm_ups_put_off
+from lazytree.search.limits import deferring_warm_ups
 from lazytree.storage.text import decoded
 
 _MAX_LINE_LENGTH = 100_000
@@ -45,7 +45,7 @@ def engine(game: Game, player: str, protocol: str | None, seconds: float, seed: 
         raise LazytreeError(f'unknown protocol "{protocol}"; {game.name} has {", ".join(servers)}')
     if is_human(player):
         raise click.UsageError("an engine cannot be a human")
-    with warm_ups_put_off() as warm_ups:  # a GUI gives up on an engine that starts slowly
+    with deferring_warm_ups() as warm_ups:  # a GUI gives up on an engine that starts slowly
         made = read_player(game.at_its_strongest(), player).player
     warming = Thread(target=juxt(warm_ups), daemon=True)
     thinker = Thinker(made, seconds, Random(seed), get_ready=warming.join)

@@ -18,8 +18,8 @@ from more_itertools import ilen, side_effect
 from toolz import compose
 
 from lazytree.arena import Tally, tournament
-from lazytree.arena.playing import read_opening, usual_plies
-from lazytree.arena.ratings import Headings, Tallies, by_player, running_tallies
+from lazytree.arena.playing import default_opening_plies, read_opening
+from lazytree.arena.ratings import Tallies, TallyKeys, by_player, running_tallies
 from lazytree.arena.tournaments import Schedule, round_robin
 from lazytree.catalogue import Game, read_openings
 from lazytree.cli.options import (
@@ -154,7 +154,7 @@ class Contest:
             raise click.UsageError("a human does not go with --jobs, --scheduler or --timeout")
 
     def run(
-        self, schedule: Schedule, headings: Headings, executor: Executor | None, so_far: Scoreboard
+        self, schedule: Schedule, headings: TallyKeys, executor: Executor | None, so_far: Scoreboard
     ) -> None:
         """Play the games, and keep `so_far` up to date, so that Ctrl-C leaves a table."""
 
@@ -214,7 +214,7 @@ class Contest:
     def random_plies(self) -> int:
         if self.plies is not None or self.openings:
             return self.plies or 0
-        return usual_plies(self.game.position(self.position))
+        return default_opening_plies(self.game.position(self.position))
 
     def __str__(self) -> str:
         source = self.openings or ("a given position" if self.position else "the start")

@@ -15,7 +15,7 @@ from lazytree.errors import LazytreeError
 from lazytree.hidden import Equilibrium, Matrix, Strategy, normal_form, read_matrix
 from lazytree.hidden.matrix_files import parse_lists
 from lazytree.protocols import hides_information
-from lazytree.storage.files import at_home
+from lazytree.storage.files import expand_user
 from lazytree.wording import format_exactly, format_value, one_line, plain_number, plural
 
 _MAX_SHOWN = 12
@@ -60,7 +60,7 @@ def _read(subject: str, position: str | None) -> Matrix:
     refuse_options("a matrix that is given", "position")
     if subject.lstrip().startswith("["):
         return parse_lists(subject)
-    return read_matrix(at_home(subject))
+    return read_matrix(expand_user(subject))
 
 
 def _names(choices: Sequence[object]) -> list[str]:

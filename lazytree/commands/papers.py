@@ -10,7 +10,7 @@ from lazytree.cli.output import reporting
 from lazytree.cli.saving import force_option, same_picture
 from lazytree.pictures.papers import TITLE, fair_papers, saved_files
 from lazytree.pictures.picture import DRAWN, require_form
-from lazytree.storage.files import make_folder, only_writer, unless_forced
+from lazytree.storage.files import make_folder, unless_forced, write_lock
 from lazytree.tracing.quizzes import USUAL_DEPTH
 from lazytree.wording import plural
 
@@ -60,7 +60,7 @@ def papers(
     with reporting("making the papers", quietly=True):
         made = fair_papers(count, depth=depth, branching=branching, seed=seed, title=title)
         make_folder(folder)
-        with only_writer(folder / "answers.csv"):
+        with write_lock(folder / "answers.csv"):
             with unless_forced(force):
                 _require_pictures(folder)
             made.save(folder, form, force=force)

@@ -32,7 +32,7 @@ from lazytree.errors import LazytreeError
 from lazytree.platforms import join_command
 from lazytree.protocols import is_for_one
 from lazytree.records import GameRecord
-from lazytree.records.journal import read_settings, require_room, sound_records
+from lazytree.records.journal import read_settings, require_games_path, verified_records
 from lazytree.states.outcomes import draw_value
 from lazytree.wording import one_line
 
@@ -73,7 +73,7 @@ def play(
         raise click.UsageError(f"{game.name} has one player")
     draw_value(start)  # an error must show now, and not when the game is over
     if path := output or resume:
-        require_room(path)
+        require_games_path(path)
         is_resumed = resume is not None and path.resolve() == resume.resolve()
         claim(path, force or is_resumed, _refuse_to_replace)
     if resume:
@@ -153,7 +153,7 @@ def _load_session(
                     f"{path} was played by {one_line(' and '.join(players))}, and a saved game "
                     "may not load code: name the players on the command line"
                 )
-            if records := list(sound_records(path, start)):
+            if records := list(verified_records(path, start)):
                 return records, settings
     raise LazytreeError(f"{path} holds no game that `lazytree play` saved")
 

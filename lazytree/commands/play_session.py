@@ -37,7 +37,7 @@ from lazytree.records.record import Opening, Seen
 from lazytree.states.notation import PASS, player_name
 from lazytree.states.outcomes import draw_value, winner
 from lazytree.steps import Pipeline, run
-from lazytree.storage.files import at_home, only_writer
+from lazytree.storage.files import expand_user, write_lock
 from lazytree.watching import watching
 from lazytree.wording import format_exactly, format_value, one_line, plural
 
@@ -169,7 +169,7 @@ class Session:
         self._show_and_save()
 
     def _save_as(self, name: str) -> None:
-        path = at_home(name.strip("\"'")) if name else self.path
+        path = expand_user(name.strip("\"'")) if name else self.path
         if path is None:
             raise LazytreeError("Name a file, as in: save game.jsonl")
         if path != self.path and path.is_file():
@@ -177,7 +177,7 @@ class Session:
             if (answer or "").lower() not in ("y", "yes"):
                 raise LazytreeError("Not saved.")
         if not (self.path and path.resolve() == self.path.resolve()):
-            self.locker.enter_context(only_writer(path))
+            self.locker.enter_context(write_lock(path))
         self._write(path)
         self.path = path
         self.console.print(f"Saved in {one_line(path)}, as every later move will be.")

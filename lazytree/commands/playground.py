@@ -8,7 +8,7 @@ from lazytree.cli.output import waiting
 from lazytree.cli.saving import force_option
 from lazytree.platforms import join_command
 from lazytree.playground.site import MANIFEST, require_own, save, site
-from lazytree.storage.files import make_folder, only_writer, unless_forced
+from lazytree.storage.files import make_folder, unless_forced, write_lock
 
 
 @click.command()
@@ -28,7 +28,7 @@ def playground(folder: Path, offline: bool, force: bool) -> None:
     with waiting("gathering the files"):
         files = site(offline=offline)
     make_folder(folder)
-    with only_writer(folder / MANIFEST):
+    with write_lock(folder / MANIFEST):
         with unless_forced(force):
             require_own(folder, files)
         save(folder, files)

@@ -48,23 +48,23 @@ from lazytree.search.principal_variation import pvs
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
+from lazytree.states.nested import MAX_NESTING, read_nested
 from lazytree.states.uniform import Uniform
-from lazytree.states.written import MAX_NESTING, read_nested
 from lazytree.storage.files import unless_forced, write_atomically
 from lazytree.tracing import events
 from lazytree.tracing.events import plain
 from lazytree.tracing.narration import (
-    Moment,
+    ExplainedEvent,
     child_name,
     conclusion,
     has_names,
-    in_full,
     interval_text,
     keys_for,
     move_names,
     narrate,
     node_name,
     window_text,
+    with_exact_leaves,
 )
 from lazytree.tracing.quizzes import answers, questions, quiz_tree
 from lazytree.tracing.trace import TRACE_LIMIT, Recording, record
@@ -268,7 +268,7 @@ def _tree_subject(written: object, name: str, bounds: Bounds | None = None) -> _
     title = f"{name}: {one_line(text, 2000)}"
     leaves = [node.state.below for node in depth_first(game_tree(root)) if not node.state.moves()]
     lineup = with_chance(bounds or (min(leaves), max(leaves))) if root.has_chance() else PIPELINES
-    return _Subject(title, in_full(root), MAX_NESTING, zero, lineup, {"tree": text})
+    return _Subject(title, with_exact_leaves(root), MAX_NESTING, zero, lineup, {"tree": text})
 
 
 # Files
@@ -350,7 +350,7 @@ def _print_steps(recording: Recording) -> None:
     click.echo("\n".join(["", *lines, *keys, "", ending]))
 
 
-def _cells(moment: Moment) -> list[str]:
+def _cells(moment: ExplainedEvent) -> list[str]:
     event = moment.event
     name, known = node_name(event.path, event.node), interval_text(moment.known)
     return [event.kind, name, window_text(moment.window), known, moment.why or ""]
@@ -367,7 +367,7 @@ def _trace_fields(recording: Recording) -> dict[str, object]:
     return fields | work | {"events": happened}
 
 
-def _event_fields(moment: Moment, is_named: bool) -> dict[str, object]:
+def _event_fields(moment: ExplainedEvent, is_named: bool) -> dict[str, object]:
     event = moment.event
     fields: dict[str, object] = {"kind": event.kind, "path": [str(move) for move in event.path]}
     if is_named:

@@ -22,7 +22,7 @@ from lazytree.arena.players import Seat
 from lazytree.errors import ForfeitError, LazytreeError, UnrepeatableError, require_amount
 from lazytree.game import State
 from lazytree.platforms import split_command
-from lazytree.storage.files import at_home
+from lazytree.storage.files import expand_user
 from lazytree.storage.text import decoded
 from lazytree.wording import one_line
 
@@ -96,7 +96,7 @@ def located(command: Command, folder: Folder = None) -> list[str]:
 
 
 def _path_of(folder: Folder) -> Path | None:
-    return None if folder is None else at_home(str(folder)).absolute()
+    return None if folder is None else expand_user(str(folder)).absolute()
 
 
 def _which(name: str, folder: Path | None) -> str | None:

@@ -26,7 +26,7 @@ from lazytree.engines.client import (
 from lazytree.engines.server import GameClock, Request, Server
 from lazytree.errors import ForfeitError, LazytreeError, SetupError
 from lazytree.game import CHANCE, MAX, MIN, State, Turn
-from lazytree.parts import misfit
+from lazytree.parts import binding_error
 from lazytree.protocols import HasDiagram, has, has_chance
 from lazytree.states.naming import game_name
 from lazytree.states.notation import PASS, named_move, player_name, replay, walk
@@ -139,7 +139,7 @@ class GtpServer(Server[State]):
     def obey(self, name: str, argument: str) -> None:
         if name not in self._commands():
             raise LazytreeError("unknown command")
-        if misfit(signature(command := getattr(self, name)), *argument.split()):
+        if binding_error(signature(command := getattr(self, name)), *argument.split()):
             raise LazytreeError("syntax error")
         self.say(f"={self._id} {command(*argument.split()) or ''}\n")
 

@@ -119,10 +119,10 @@ class Request:
 
     `report` is called with the result of each depth, and with the final one if that is another.
     `watch` is a stage to put after `game_tree`. If no search finishes in time, a search of one
-    ply gets `glance` seconds.
+    ply gets `fallback_seconds` seconds.
     """
 
-    GLANCE: ClassVar[float] = 0.05
+    FALLBACK_SECONDS: ClassVar[float] = 0.05
 
     seconds: float
     depth: int | None = None
@@ -131,7 +131,7 @@ class Request:
     report: Callable[[Result], object] = lambda result: None
     nodes: int | None = None
     watch: Watch = identity
-    glance: float = GLANCE
+    fallback_seconds: float = FALLBACK_SECONDS
 
 
 @frozen
@@ -170,8 +170,10 @@ class Thinker:
 @player
 def _limited(state: State, seat: Seat, base: Player, request: Request) -> object:
     """Play as `base` within the request, or else by one ply, or else play the first move."""
-    glance = evolve(request, seconds=request.glance, depth=1, nodes=None, is_stopped=lambda: False)
-    for each in request, glance:
+    fallback = evolve(
+        request, seconds=request.fallback_seconds, depth=1, nodes=None, is_stopped=lambda: False
+    )
+    for each in request, fallback:
         runner = partial(_run_deepening, each, now() + each.seconds)
         with suppress(BudgetError):
             limited = evolve(seat, run=runner, seconds=each.seconds, depth=each.depth)

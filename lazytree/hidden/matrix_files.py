@@ -17,8 +17,8 @@ from more_itertools import before_and_after, first, flatten, is_sorted, rstrip
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.hidden.matrices import MAX_CELLS, Matrix
-from lazytree.states.written import read_number
-from lazytree.storage.text import cells_of, read_lines, whole_rows, with_points
+from lazytree.states.nested import read_number
+from lazytree.storage.text import cells_of, join_quoted_lines, number_normaliser, read_lines
 from lazytree.titles import is_title
 from lazytree.wording import one_line, plural
 
@@ -92,7 +92,7 @@ def _parse_table(lines: dict[int, str]) -> Matrix:
     heading, body = _split_off_heading(rows, is_spaced)
     names = heading[-1].cells if heading else []
     has_row_names = _first_column_names_rows(body, names, is_spaced)
-    with_point = with_points(flatten(row.cells[has_row_names:] for row in body), separator)
+    with_point = number_normaliser(flatten(row.cells[has_row_names:] for row in body), separator)
     matrix = _matrix(body, has_row_names, with_point)
     width = len(matrix.columns)
     if len(names) in (width, width + has_row_names):
@@ -142,7 +142,7 @@ def _row_name(row: _Row) -> str:
 
 def _lines_with_content(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
     letters = 0
-    for number, line in whole_rows(read_lines(Path(path))):
+    for number, line in join_quoted_lines(read_lines(Path(path))):
         if (letters := letters + len(line)) > MAX_LETTERS:
             raise LimitError(f"{path}: a matrix may have {MAX_LETTERS:,} letters at most")
         if not NO_CONTENT.fullmatch(line.strip()):

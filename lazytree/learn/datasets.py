@@ -19,7 +19,7 @@ from lazytree.records.record import GameRecord, record_of
 from lazytree.search.expectimax import values_of
 from lazytree.search.scoring import Evaluator, estimated, require_evaluator
 from lazytree.states.notation import Moves, read_position, require_distinct_names, walk
-from lazytree.storage.text import cells_of, read_lines, whole_rows, with_points
+from lazytree.storage.text import cells_of, join_quoted_lines, number_normaliser, read_lines
 from lazytree.titles import is_title
 from lazytree.wording import one_line, plain_number, plural
 
@@ -224,7 +224,7 @@ def read_scored_moves(path: str | PathLike[str], start: S) -> Iterator[Example[S
 def read_scores(path: Path, start: State) -> Iterator[ScoredGame]:
     """Gather the rows of each position in a table, leaving out the moves that end the game."""
     separator, table = _table(path)
-    plain = with_points((score for *_, score in table), separator)
+    plain = number_normaliser((score for *_, score in table), separator)
     for position, rows in groupby(table, itemgetter(1)):
         scores: dict[str, float] = {}
         for line, _, name, text in rows:
@@ -238,7 +238,7 @@ def read_scores(path: Path, start: State) -> Iterator[ScoredGame]:
 def _table(path: Path) -> tuple[str, list[tuple[int, str, str, str]]]:
     """The table's separator, and each row's line number, position, move and score."""
     lines = (each for each in read_lines(path) if not each[1].lstrip().startswith(("#", "```")))
-    above, below = before_and_after(lambda each: not _layout(each[1]), whole_rows(lines))
+    above, below = before_and_after(lambda each: not _layout(each[1]), join_quoted_lines(lines))
     stray = first([line for line, text in above if not is_title(text)], None)
     if not (layout := _layout(next(below, (0, ""))[1])):
         raise LazytreeError(f"{path} has no line that names the columns {', '.join(COLUMNS)}")

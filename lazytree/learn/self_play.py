@@ -9,13 +9,13 @@ from attrs import Factory, define, frozen
 from more_itertools import take
 from toolz import compose_left
 
-from lazytree.arena.playing import usual_plies
+from lazytree.arena.playing import default_opening_plies
 from lazytree.errors import LazytreeError, require_count, require_share
 from lazytree.game import CHANCE, S, State, game_tree
 from lazytree.learn.datasets import Exact, Example, LabelledGame
 from lazytree.protocols import has_chance
 from lazytree.search.alphabeta import alphabeta
-from lazytree.search.expectimax import expectimax, glances
+from lazytree.search.expectimax import expectimax, one_ply_results
 from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.stages import prune
@@ -53,7 +53,7 @@ def self_play(
 
 def opening_plies(start: State, plies: int | None = None) -> int:
     """The length of the longest random opening: `plies`, or by default one that suits the game."""
-    return 3 * usual_plies(start) if plies is None else plies
+    return 3 * default_opening_plies(start) if plies is None else plies
 
 
 @define(eq=False)
@@ -128,7 +128,7 @@ class SelfPlay(Generic[S]):
 
     def _search(self, states: list[S], evaluate: Evaluator[S]) -> list[Result[object]]:
         if self.depth == 1 and hasattr(evaluate, "batch"):
-            return glances(states, evaluate)
+            return one_ply_results(states, evaluate)
         return list(map(compose_left(*self.player(evaluate)), states))
 
     def _targets(self, game: _Episode[S]) -> list[float | None]:

@@ -23,7 +23,7 @@ from lazytree.checks.tree import grade_tree
 from lazytree.course import exercise_named, exercises
 from lazytree.errors import CheckError, LazytreeError, MissingExtraError, UsageError
 from lazytree.game import MAX, State
-from lazytree.parts import misfit
+from lazytree.parts import binding_error
 from lazytree.search.scoring import Evaluator, zero
 from lazytree.tree import Tree
 
@@ -155,7 +155,7 @@ def kind_of(thing: object) -> str:
         return GAME
     parameters = signature(thing).parameters.values()
     is_decorated = any(each.kind is each.VAR_POSITIONAL for each in parameters)
-    if not (is_decorated or misfit(signature(thing))):
+    if not (is_decorated or binding_error(signature(thing))):
         return GAME
     return STAGE if is_a_stage(thing) else SEARCH
 

@@ -154,7 +154,7 @@ Activity = Callable[..., AbstractContextManager[object]]
 """`activity(name, quietly=False)` shows progress. With `quietly`, it does not slow the search."""
 
 
-def unshown(name: str, quietly: bool = False) -> AbstractContextManager[object]:
+def no_progress(name: str, quietly: bool = False) -> AbstractContextManager[object]:
     return nullcontext()
 
 
@@ -167,7 +167,7 @@ class Comparison:
     depths: Sequence[int]
     limit: int
     walked_plies: int  # for the estimate of a tree that is too large to count
-    patient: bool  # whether to run a pipeline that is likely never to finish
+    runs_slow_pipelines: bool  # whether to run a pipeline that is likely never to finish
     gains: bool  # whether each pipeline is a step from the one before
     ladder: bool  # whether the saving is over the first pipeline, and not the whole tree
     timed: bool
@@ -175,7 +175,7 @@ class Comparison:
     by_ply: bool
     theory: bool
 
-    def rows(self, state: State, seed: str, activity: Activity = unshown) -> Iterator[Row]:
+    def rows(self, state: State, seed: str, activity: Activity = no_progress) -> Iterator[Row]:
         """Each pipeline at each depth, as it finishes."""
         limit = self.limit if any(each.eager for each in self.pipelines) else _CHEAP
         whole = WholeTree(state, limit, max(self.depths), self.walked_plies, seed)
@@ -207,7 +207,7 @@ class Comparison:
         if pipeline.eager:
             is_too_large = whole.if_small(depth) is None
             return f"the tree passes the limit of {self.limit:,} boards" if is_too_large else None
-        if self.patient:
+        if self.runs_slow_pipelines:
             return None
         if pipeline.has_table and depth > DEEPEST:
             return f"its layers are sure of only {DEEPEST} plies"

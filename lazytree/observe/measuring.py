@@ -24,7 +24,7 @@ from lazytree.steps import Pipeline, run
 from lazytree.tracing.counting import Counting, Follower, run_followed, wrapped
 from lazytree.tracing.reporting import MovesOf, move_lister
 from lazytree.tree import Tree, no_children
-from lazytree.watching import Observer, noting, watching
+from lazytree.watching import Observer, watching, with_side_effects
 
 T = TypeVar("T")
 
@@ -140,12 +140,12 @@ class _CutCounter(Follower):
 
     def following(self, search: Part, tree: GameTree) -> tuple[Part, GameTree]:
         if layers_of(search) is None:
-            return search, self.following_by_hand(tree)
+            return search, self.following_undeclared(tree)
         self.tallies.append(tally := _CutTally(move_lister(tree), is_our_loop=True))
         root_ply = tree.value.ply
         return search, wrapped(tree, lambda each: tally.watched(each, each.value.ply - root_ply))
 
-    def following_by_hand(self, tree: Tree[T]) -> Tree[T]:
+    def following_undeclared(self, tree: Tree[T]) -> Tree[T]:
         self.tallies.append(tally := _CutTally(move_lister(tree), is_our_loop=False))
         return tally.watched(tree, 0)
 
@@ -193,7 +193,7 @@ class _CutTally:
                 note(number)
                 yield child if child.children is no_children else self.watched(child, ply + 1)
 
-        return noting(tree, children)
+        return with_side_effects(tree, children)
 
 
 # Peak memory

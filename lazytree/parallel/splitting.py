@@ -189,7 +189,7 @@ class _Restriction(Follower):
     def following(self, search: Part, tree: GameTree) -> tuple[Part, GameTree]:
         return search, self._restricted(tree)
 
-    def following_by_hand(self, tree: GameTree) -> GameTree:
+    def following_undeclared(self, tree: GameTree) -> GameTree:
         return self._restricted(tree) if self.is_undeclared else tree
 
     def retract(self) -> None:

@@ -24,13 +24,14 @@ from lazytree.copying import Copy
 from lazytree.errors import LimitError
 from lazytree.game import GameTree
 from lazytree.keeping import force
+from lazytree.markup import as_xml, tag
 from lazytree.parts import Fact, Part, with_history
 from lazytree.pictures.picture import written
 from lazytree.pictures.sketch import Sketch, players, sketch
 from lazytree.pictures.svg import Span, board_size, layout, shape_size, text_width
 from lazytree.search.limits import Limit
 from lazytree.states.diagram import CELL, Diagram, coordinates, layers
-from lazytree.states.written import quoted_name
+from lazytree.states.nested import quoted_name
 from lazytree.storage.files import write_atomically
 from lazytree.tracing.counting import Counting
 from lazytree.tracing.events import Build, Cut, Visit
@@ -48,7 +49,7 @@ from lazytree.tracing.narration import (
 from lazytree.tracing.trace import TRACE_LIMIT, Recording, record, require_searched, run_announced
 from lazytree.tree import Tree
 from lazytree.watching import Observer, Run, inside, watching
-from lazytree.wording import as_xml, one_line, tag
+from lazytree.wording import one_line
 
 T = TypeVar("T")
 
@@ -293,8 +294,8 @@ class _Eagerly(Counting):
     def following(self, search: Part, tree: GameTree) -> tuple[Part, GameTree]:
         return search, inside(force(), tree)
 
-    def following_by_hand(self, tree: Tree[T]) -> Tree[T]:
-        return super().following_by_hand(inside(force(), tree))
+    def following_undeclared(self, tree: Tree[T]) -> Tree[T]:
+        return super().following_undeclared(inside(force(), tree))
 
 
 def _built_lazily(recording: Recording) -> list[int]:

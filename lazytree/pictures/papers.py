@@ -9,20 +9,22 @@ from os import PathLike
 from pathlib import Path
 from secrets import randbelow
 from textwrap import wrap
+from xml.etree.ElementTree import Element
 
 from attrs import frozen
 
 from lazytree.errors import LazytreeError, LimitError
+from lazytree.markup import tag
 from lazytree.pictures import palette
 from lazytree.pictures.picture import DRAWN, SHOWN, encoded, pdf_of, search_panel
 from lazytree.pictures.sketch import Panel, sketch
 from lazytree.pictures.svg import LINE, block_of, label, on_paper
 from lazytree.search.alphabeta import alphabeta
-from lazytree.states.written import from_nested
+from lazytree.states.nested import from_nested
 from lazytree.storage.files import make_folder, remove, unless_forced, write_atomically
 from lazytree.tracing.quizzes import Answers, Difficulty, answers, fair_trees, questions, shape_of
 from lazytree.tracing.trace import Recording, record
-from lazytree.wording import Element, one_line, tag
+from lazytree.wording import one_line
 
 TITLE, _ANSWERS = "Alpha-beta search", "keys/answers.csv"
 _LONGEST_TITLE, _TITLE_LINE = 200, 56  # in letters

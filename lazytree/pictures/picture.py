@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
+from xml.etree.ElementTree import Element
 
 from attrs import frozen
 
 from lazytree.counts import Counts
 from lazytree.errors import LazytreeError, require_count, require_extra
+from lazytree.markup import as_xml
 from lazytree.parts import as_written
 from lazytree.pictures.sketch import Panel, sketch
 from lazytree.pictures.svg import document
@@ -21,7 +23,7 @@ from lazytree.tracing.knowledge import replay
 from lazytree.tracing.narration import number_text
 from lazytree.tracing.trace import TRACE_LIMIT, Recording, record
 from lazytree.tree import Tree
-from lazytree.wording import Element, as_xml, one_line
+from lazytree.wording import one_line
 
 SHOWN = 200
 _NOTEBOOK_WIDTH = 900

@@ -6,6 +6,7 @@ from functools import lru_cache
 from io import BytesIO
 from math import sqrt
 from typing import Any
+from xml.etree.ElementTree import Element
 
 from matplotlib import style
 from matplotlib.artist import Artist
@@ -20,7 +21,6 @@ from matplotlib.transforms import Affine2D
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.pictures.svg import SLIDE
 from lazytree.pictures.tikz import Font, Point, Shape, Text, shapes_of, size_of
-from lazytree.wording import Element
 
 _PIXELS_PER_INCH = 96
 _LONGEST_PAGE = 200 * _PIXELS_PER_INCH  # PDF readers open nothing longer

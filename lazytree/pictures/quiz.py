@@ -18,9 +18,9 @@ from lazytree.search.alphabeta import alphabeta
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
 from lazytree.search.scoring import Score, just_above, just_below
-from lazytree.states.written import Nested, read_nested
+from lazytree.states.nested import Nested, read_nested
 from lazytree.tracing.events import plain
-from lazytree.tracing.narration import in_full, node_name, number_text
+from lazytree.tracing.narration import node_name, number_text, with_exact_leaves
 from lazytree.tracing.trace import record
 from lazytree.tree import Tree, depth_first
 
@@ -68,7 +68,7 @@ def quiz_page(tree: object, *, title: str | None = None) -> Page:
     >>> "<h1>Week 3</h1>" in quiz_page("A(B(3, 12), C(2, 4))", title="Week 3").html()
     True
     """
-    root = in_full(tree if isinstance(tree, Nested) else read_nested(tree))
+    root = with_exact_leaves(tree if isinstance(tree, Nested) else read_nested(tree))
     fields = {"quiz": _quiz_data(root), **player_data(record(root, [game_tree, alphabeta()]))}
     sealed = b64encode(as_json(fields).encode()).decode()  # so the source shows no answer
     return assemble("Alpha-beta pruning" if title is None else title, sealed, has_a_quiz=True)

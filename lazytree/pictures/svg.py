@@ -6,16 +6,17 @@ from math import inf
 from textwrap import wrap
 from typing import NamedTuple
 from unicodedata import east_asian_width
+from xml.etree.ElementTree import Element
 
 from attrs import frozen
 from more_itertools import intersperse
 from toolz import groupby
 
+from lazytree.markup import MONO, SANS, svg_document, tag
 from lazytree.pictures import palette
 from lazytree.pictures.sketch import Extent, Panel, Series, Sketch, key_to
 from lazytree.pictures.tikz import Point
 from lazytree.states.diagram import CELL, Diagram, layers
-from lazytree.wording import MONO, SANS, Element, svg_document, tag
 
 LINE, LETTER = 20, 8.6
 """The height of a line and the width of a letter, in pixels, at the usual font size."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from typing import Any
+from xml.etree.ElementTree import Element
 
+from lazytree.markup import as_html, tag
 from lazytree.search.result import Result
 from lazytree.tracing.narration import move_text, number_text
-from lazytree.wording import Element, as_html, count_text, tag
+from lazytree.wording import count_text
 
 _LEFT = "text-align:left"
 _BAR = "display:inline-block;height:.9em;background:#3b82f6;border-radius:2px"

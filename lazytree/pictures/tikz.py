@@ -10,12 +10,13 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 from unicodedata import decomposition, name, normalize
+from xml.etree.ElementTree import Element
 
 from more_itertools import chunked
 
 from lazytree.errors import LimitError
+from lazytree.markup import MONO
 from lazytree.pictures import palette
-from lazytree.wording import MONO, Element
 
 _LONGEST = 16_000  # points, which is about the greatest length that TeX can hold
 

@@ -25,7 +25,7 @@ from lazytree.course import chapters, exercises
 from lazytree.errors import LazytreeError
 from lazytree.pictures.pages import step_through
 from lazytree.search.alphabeta import alphabeta
-from lazytree.states.written import from_nested
+from lazytree.states.nested import from_nested
 from lazytree.storage.files import make_folder, remove, write_atomically
 
 WEB, EXAMPLES = Path(__file__).with_name("web"), Path(__file__).with_name("examples")

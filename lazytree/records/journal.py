@@ -18,11 +18,11 @@ from lazytree.records.record import GameRecord
 from lazytree.states.naming import game_name, position_name, require_game
 from lazytree.states.outcomes import draw_value
 from lazytree.storage.files import (
-    only_writer,
     require_writable,
     trying_to,
     unless_forced,
     write_atomically,
+    write_lock,
 )
 from lazytree.storage.formats import GAMES_FILE, Stored, json_line, require_same_settings
 from lazytree.storage.text import read_lines
@@ -54,7 +54,7 @@ def replay_records(path: Path, start: State) -> Iterator[Entry]:
         yield each
 
 
-def sound_records(path: Path, start: State) -> Iterator[GameRecord]:
+def verified_records(path: Path, start: State) -> Iterator[GameRecord]:
     """The games of a file that is to be resumed. Any that does not replay raises `StaleError`."""
     entries = replay_records(path, start)
     return _all_or_refused(path, entries, StaleError, "is damaged, or the rules have changed")
@@ -63,7 +63,7 @@ def sound_records(path: Path, start: State) -> Iterator[GameRecord]:
 def write_records(
     path: Path, start: State, settings: Settings, games: Iterable[GameRecord], sealed: bool = False
 ) -> None:
-    require_room(path)
+    require_games_path(path)
     lines = (json_line(game.sealed() if sealed else game.fields()) for game in games)
     write_atomically(path, chain([_header_line(start, settings)], lines))
 
@@ -77,15 +77,15 @@ def journal(
     force: bool = False,
 ) -> Iterator[Callable[[GameRecord], None]]:
     """Begin the file, or resume one of the same match, and yield a function that appends a game."""
-    require_room(path)
-    with only_writer(path):
+    require_games_path(path)
+    with write_lock(path):
         earlier: Iterable[GameRecord] = ()
         with unless_forced(force):
             if path.exists() and not _is_cut_short_of(path, _header_line(start, settings)):
                 require_same_settings(path, read_settings(path, start), settings)
                 _require_one_run(path)
-                require_same_players(sound_records(path, start))
-                earlier = sound_records(path, start)
+                require_same_players(verified_records(path, start))
+                earlier = verified_records(path, start)
         write_records(path, start, settings, earlier)
         with path.open("ab") as file:
 
@@ -98,7 +98,7 @@ def journal(
         write_records(path, start, settings, read_records(path))  # this sorts the games
 
 
-def require_room(path: Path) -> None:
+def require_games_path(path: Path) -> None:
     """Refuse a path that is not writable, or whose suffix belongs to another format."""
     if path.suffix.lower() in (".pdn", ".pgn", ".ggf"):
         raise LazytreeError(

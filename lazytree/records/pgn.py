@@ -55,7 +55,7 @@ class TaggedGame:
     fault: str | None = None
 
     @property
-    def is_headed(self) -> bool:
+    def has_tags(self) -> bool:
         """Whether it has any tag, even a broken one."""
         return bool(self.tags or self.fault)
 
@@ -63,7 +63,7 @@ class TaggedGame:
         """The lines without their annotations. The sign `remark` starts a comment."""
         return {at: main_text(line) for at, line in split_annotations(self.lines, remark).items()}
 
-    def parted(self, remark: str, count: Callable[[str], int]) -> "TaggedGame":
+    def with_annotations_split(self, remark: str, count: Callable[[str], int]) -> "TaggedGame":
         """The game with its `annotations` moved out of its `lines`. `count` counts moves."""
         lines = split_annotations(self.lines, remark)
         main = {at: main_text(line) for at, line in lines.items()}
@@ -103,7 +103,7 @@ def tagged_games(lines: Iterable[tuple[int, str]]) -> Iterator[TaggedGame]:
     for number, line in lines:
         after_a_gap, previous = number > previous + 1, number
         for text in _split_before_tags(line, in_a_comment):
-            expects_tags = game is not None and game.is_headed and not in_a_comment
+            expects_tags = game is not None and game.has_tags and not in_a_comment
             tags, broken, rest = _find_tags(text, expects_tags)
             name = tags[0][0] if tags else broken.lstrip("[ ").partition(" ")[0]
             if game and name and (has_moves or _ends_without_moves(game, name, after_a_gap)):
@@ -157,7 +157,7 @@ def _find_tags(text: str, expects_tags: bool) -> tuple[list[tuple[str, str]], st
 
 def _ends_without_moves(game: TaggedGame, tag: str, after_a_gap: bool) -> bool:
     """Whether a game with no moves ends before this tag. A comment may stand for its moves."""
-    if not game.is_headed or (game.lines and "Result" in game.tags):
+    if not game.has_tags or (game.lines and "Result" in game.tags):
         return True
     occurs_once = _standard_name(tag) in (first(game.tags, None), "Event", "Black", "White")
     return after_a_gap and occurs_once and _standard_name(tag) in game.tags

@@ -28,7 +28,7 @@ from lazytree.records.pgn import (
 from lazytree.records.reading import RejectedGame, read_each
 from lazytree.records.record import GameRecord, Opening
 from lazytree.records.spreadsheets import read_spreadsheet
-from lazytree.states.notation import only_reading
+from lazytree.states.notation import unique_reading
 from lazytree.titles import DATE, is_title
 
 BY_POINTS = {1: "1-0", 0.5: "1/2-1/2", 0: "0-1", None: "*"}
@@ -108,7 +108,7 @@ class ScoreSheets:
 
     def _split_at_fens(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """In text with no tags, a FEN starts a game: the moves on its line, or else those below."""
-        if block.is_headed:
+        if block.has_tags:
             yield block
             return
         game = TaggedGame(block.line)
@@ -125,22 +125,22 @@ class ScoreSheets:
 
     def _games_in(self, block: TaggedGame) -> Iterator[TaggedGame]:
         """Split at each result and each move 1. With no tags or numbers, each line is a game."""
-        cut = split_annotations(block.lines, self.remark if block.is_headed else "#", self.signs)
+        cut = split_annotations(block.lines, self.remark if block.has_tags else "#", self.signs)
         lines = {at: main_text(line) for at, line in cut.items()}
-        are_wrapped = block.is_headed or any(map(self._is_punctuated, lines.values()))
+        are_wrapped = block.has_tags or any(map(self._is_punctuated, lines.values()))
 
         def is_a_boundary(before: int, after: int) -> bool:
             is_marked = self._has_result(lines[before]) or FIRST_NUMBER.match(lines[after])
             return not are_wrapped or bool(is_marked)
 
         moves = [at for at, line in lines.items() if self._has_moves(DATE.sub("", line))]
-        games = list(split_when(moves, is_a_boundary)) or [[]] * block.is_headed
+        games = list(split_when(moves, is_a_boundary)) or [[]] * block.has_tags
         # A line of annotations alone goes with the next moves, or else with the last.
         starts = [game[-1] + 1 for game in games[:-1]]
         kept = sorted([*moves, *(at for at, line in lines.items() if not line.strip())])
         annotated = groupby(lambda at: bisect(starts, at), kept)
         for number, game in enumerate(games):
-            heading = block if block.is_headed and number == 0 else TaggedGame(game[0])
+            heading = block if block.has_tags and number == 0 else TaggedGame(game[0])
             pieces = flatten(cut[at] for at in annotated.get(number, []))
             notes = annotations_by_ply(pieces, self._count)
             yield evolve(heading, lines={at: lines[at] for at in game}, annotations=notes)
@@ -169,5 +169,5 @@ def _heading(tags: Mapping[str, str], conceded: int | None) -> dict[str, Any]:
 
 
 def _played(root: S, words: list[str]) -> tuple[S, list[str]]:
-    steps = only_reading(root, words)
+    steps = unique_reading(root, words)
     return steps[-1][-1] if steps else root, [str(move) for _, move, _ in steps]

@@ -10,7 +10,7 @@ from attrs import evolve
 from more_itertools import rstrip, take
 
 from lazytree.records.pgn import TaggedGame, has_a_tag, tagged_games
-from lazytree.storage.text import cells_of, read_lines, whole_rows
+from lazytree.storage.text import cells_of, join_quoted_lines, read_lines
 from lazytree.titles import is_title
 
 SEPARATORS = "\t;,|"
@@ -56,7 +56,7 @@ def read_spreadsheet(path: str | PathLike[str], plies: Plies) -> Iterator[Tagged
 
 
 def _rows(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
-    rows = whole_rows(read_lines(path))
+    rows = join_quoted_lines(read_lines(path))
     return ((line, row) for line, row in rows if not SKIPPED_ROW.fullmatch(row))
 
 
@@ -113,7 +113,7 @@ def _games(path: str | PathLike[str], layout: _Layout) -> Iterator[TaggedGame]:
         if line <= heading or cells == names:  # joined files repeat their heading
             continue
         game = _game_in("".join(cells[column : column + 1]), line)
-        is_tagged = game.is_headed
+        is_tagged = game.has_tags
         for at, (name, cell) in enumerate(zip(names, cells, strict=False)):
             tag = "FEN" if _is_a_start(name, cell) else name or f"Column{at + 1}"
             if is_tagged and tag.lower() in ("result", "fen"):

@@ -10,7 +10,7 @@ from lazytree.parts import Fact
 from lazytree.search.drivers import Driver, driven
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
 from lazytree.search.result import Found, Path, Result, ending_at, nobody_chooses
-from lazytree.search.scoring import Evaluator, Rank, Score, ranking, require_evaluator
+from lazytree.search.scoring import Evaluator, Rank, Score, leaf_scoring, require_evaluator
 from lazytree.steps import stage
 from lazytree.tree import Tree
 
@@ -69,7 +69,7 @@ def alphabeta(
     require_evaluator(evaluate)
     layers = read_layers(layers, tree, evaluate)
     with (
-        ranking(tree.value.state, evaluate) as rank,
+        leaf_scoring(tree.value.state, evaluate) as rank,
         recursion(alphabeta_step, layers, evaluate, rank) as search,
     ):
         return driven(search, tree, layers, driver)

@@ -112,7 +112,7 @@ def values_of(states: Sequence[S], evaluate: Evaluator[S]) -> list[float]:
     return values
 
 
-def glances(states: Sequence[S], evaluate: Evaluator[S]) -> list[Result]:
+def one_ply_results(states: Sequence[S], evaluate: Evaluator[S]) -> list[Result]:
     """What `expectimax` finds at depth 1 in each state, using one batch of estimates for all."""
     families = [[(move, state.play(move)) for move in state.moves()] for state in states]
     outcomes = [[child.outcome() for _, child in family] for family in families]

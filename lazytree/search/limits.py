@@ -150,7 +150,7 @@ _DEFERRED: ContextVar[list[_Work] | None] = ContextVar("deferred", default=None)
 
 
 def warm_up(work: _Work) -> None:
-    """Do a player's one-off work now, or leave it for later inside `warm_ups_put_off`."""
+    """Do a player's one-off work now, or leave it for later inside `deferring_warm_ups`."""
     if (later := _DEFERRED.get()) is None:
         work()
     else:
@@ -158,7 +158,7 @@ def warm_up(work: _Work) -> None:
 
 
 @contextmanager
-def warm_ups_put_off() -> Iterator[list[_Work]]:
+def deferring_warm_ups() -> Iterator[list[_Work]]:
     """Collect the work that is given to `warm_up`, so that an engine can greet its client first."""
     token = _DEFERRED.set(later := list[_Work]())
     try:

@@ -9,7 +9,7 @@ from lazytree.game import MAX, MIN, M, S
 from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.search.result import Found, Result, conclude, nobody_chooses
-from lazytree.search.scoring import Evaluator, ranking, require_evaluator
+from lazytree.search.scoring import Evaluator, leaf_scoring, require_evaluator
 from lazytree.stages import fold
 from lazytree.steps import stage
 from lazytree.tree import Tree
@@ -37,5 +37,5 @@ def minimax(tree: Tree[Node[S, M]], evaluate: Evaluator[S] | None = None) -> Res
         best, path = chosen
         return best, (node, *path)
 
-    with ranking(tree.value.state, evaluate) as rank:
+    with leaf_scoring(tree.value.state, evaluate) as rank:
         return conclude(fold(back_up)(tree))

@@ -92,7 +92,7 @@ Rank = Callable[[Node[State], Evaluator | None], Score]
 
 
 @contextmanager
-def ranking(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
+def leaf_scoring(root: State, evaluate: Evaluator | None) -> Iterator[Rank]:
     """Give the function by which one search scores its leaves.
 
     A game that has no `draw_value` is assumed to be drawn at 0. If the search has compared an

@@ -5,13 +5,14 @@ from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import ClassVar, NamedTuple
+from xml.etree.ElementTree import Element
 
 from attrs import field, frozen
 from toolz import groupby
 
 from lazytree.errors import LazytreeError
+from lazytree.markup import SANS, as_xml, svg_document, tag
 from lazytree.protocols import HasDiagram, has
-from lazytree.wording import SANS, Element, as_xml, svg_document, tag
 
 X_KING, O_KING = "\N{BLACK DRAUGHTS KING}", "\N{WHITE DRAUGHTS KING}"
 _SHAPES = f"XO.- {X_KING}{O_KING}"  # these are drawn, and other characters are printed

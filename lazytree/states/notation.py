@@ -44,7 +44,7 @@ def after(state: S, line: Iterable[object]) -> S:
 
 
 def read_moves(state: S, moves: Moves) -> list[tuple[S, object, S]]:
-    """Like `only_reading`, but the moves may also be one text, as people write them.
+    """Like `unique_reading`, but the moves may also be one text, as people write them.
 
     >>> from games.othello import Board
     >>> [move for _, move, _ in read_moves(Board(), "1. F5D6")]
@@ -53,16 +53,16 @@ def read_moves(state: S, moves: Moves) -> list[tuple[S, object, S]]:
     if isinstance(moves, str):
         text = unmarked(moves)
         moves = state.split_moves(text) if has(state, HasSplitMoves) else _WORD.findall(text)
-    return only_reading(state, moves, implied=PASS)
+    return unique_reading(state, moves, implied=PASS)
 
 
-def only_reading(
+def unique_reading(
     state: S, moves: Iterable[object], *, implied: object = None
 ) -> list[tuple[S, object, S]]:
     """`walk` to the end. A word that fits several moves means the one that lets the rest be played.
 
     >>> from games.checkers import Board
-    >>> only_reading(Board.parse("B:W14,15,22,23,32:B10"), ["10x26", "15-11"])[0][1]
+    >>> unique_reading(Board.parse("B:W14,15,22,23,32:B10"), ["10x26", "15-11"])[0][1]
     '10x17x26'
     """
     untried, whole = deque([list(moves)]), []

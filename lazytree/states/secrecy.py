@@ -37,7 +37,7 @@ class Observation:
         return view_name(self._view)
 
 
-def veiled(state: Any) -> Observation:
+def observation_of(state: Any) -> Observation:
     """The observation of the player to move."""
     return Observation(state.turn, tuple(state.moves()), state.view())
 

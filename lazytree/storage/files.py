@@ -27,7 +27,7 @@ def require_writable(path: Path) -> None:
         pass
 
 
-def at_home(name: str) -> Path:
+def expand_user(name: str) -> Path:
     """The path with any `~` expanded. As in a shell, the `~` of an unknown user is left alone."""
     _require_file_name(Path(name))
     return Path(os.path.expanduser(name))  # noqa: PTH111 (`Path.expanduser` would raise)
@@ -54,7 +54,7 @@ def trying_to(verb: str, path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def only_writer(path: Path) -> Iterator[None]:
+def write_lock(path: Path) -> Iterator[None]:
     """Lock `path` for a run that may write it at any time. A second run is refused at once."""
     from filelock import FileLock, Timeout  # it takes as long to import as all of lazytree
 

@@ -77,10 +77,10 @@ AMBIGUOUS = re.compile(r"[-+−]?[1-9][0-9]{,2}([.,])[0-9]{3}%?")
 FRACTIONAL = re.compile(r"[-+−]?[0-9]*([.,])[0-9]+%?")
 
 
-def whole_rows(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+def join_quoted_lines(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """Join the numbered lines that are one row, because a quoted cell has a line break in it.
 
-    >>> list(whole_rows([(1, '"High\\n'), (2, 'shot",2\\n'), (3, '5",1\\n')]))
+    >>> list(join_quoted_lines([(1, '"High\\n'), (2, 'shot",2\\n'), (3, '5",1\\n')]))
     [(1, '"High\\nshot",2\\n'), (3, '5",1\\n')]
     """
     ahead = peekable(lines)
@@ -102,12 +102,12 @@ def cells_of(row: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def with_points(cells: Iterable[str], separator: str) -> Callable[[str], str]:
+def number_normaliser(cells: Iterable[str], separator: str) -> Callable[[str], str]:
     """A function that rewrites a number of this table with a decimal point and no grouping.
 
     Only the other `cells` can tell whether 1.200 means 1200. If they do not, the function raises.
 
-    >>> with_points(["0,5"], ";")("1.200"), with_points(["0.5"], ";")("1.200")
+    >>> number_normaliser(["0,5"], ";")("1.200"), number_normaliser(["0.5"], ";")("1.200")
     ('1200', '1.200')
     """
     marks = {_decimal_mark(cell) for cell in cells if not AMBIGUOUS.fullmatch(cell)} - {None}

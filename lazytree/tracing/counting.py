@@ -18,7 +18,16 @@ from lazytree.search.layers import at_each_leaf, layers_of, skip_leaves
 from lazytree.search.scoring import Score
 from lazytree.steps import Pipeline, run, stage, unchanged
 from lazytree.tree import Tree, no_children
-from lazytree.watching import Observer, Run, aside, current, inside, is_outermost, noting, twin
+from lazytree.watching import (
+    Observer,
+    Run,
+    aside,
+    current,
+    inside,
+    is_outermost,
+    twin,
+    with_side_effects,
+)
 
 T = TypeVar("T")
 
@@ -40,7 +49,7 @@ class Follower(Observer, ABC):
         """Wrap a declared search and its tree, so that they report to this observer."""
 
     @abstractmethod
-    def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
+    def following_undeclared(self, tree: Tree[Any]) -> Tree[Any]:
         """Wrap a tree that undeclared code has begun to read."""
 
     @abstractmethod
@@ -87,7 +96,7 @@ class _Candidate:
     def __call__(self) -> Iterator[Tree[object]]:
         if not is_outermost(self.follower):  # the reader is a declared step, or a later candidate
             return self.tree.children()
-        self.followed = self.followed or self.follower.following_by_hand(self.tree)
+        self.followed = self.followed or self.follower.following_undeclared(self.tree)
         return self._read(self.followed)
 
     def _read(self, tree: Tree[object]) -> Iterator[Tree[object]]:
@@ -182,12 +191,12 @@ class Counting(Follower):
 
     def following(self, search: Part, tree: GameTree) -> tuple[Part, GameTree]:
         if (layers := layers_of(search)) is None:
-            return search, self.following_by_hand(tree)
+            return search, self.following_undeclared(tree)
         tally = self._begin(tree)
         search = search.changed(layers=[*layers, at_each_leaf(tally.count_leaf)])
         return search, wrapped(tree, partial(tally.count_in_loop, skips_leaves=skip_leaves(layers)))
 
-    def following_by_hand(self, tree: Tree[T]) -> Tree[T]:
+    def following_undeclared(self, tree: Tree[T]) -> Tree[T]:
         return self._begin(tree).count_any_reader(tree, 0)
 
     def retract(self) -> None:
@@ -233,7 +242,7 @@ class _Tally:
                 self.evaluated[ply] += 1
                 self._met_an_estimate |= not is_end
 
-        return noting(tree, children)
+        return with_side_effects(tree, children)
 
     def count_in_loop(self, root: GameTree, skips_leaves: bool) -> GameTree:
         """For alpha-beta's loop, which also calls `count_leaf` where a layer has ended the tree."""

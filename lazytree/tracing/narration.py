@@ -13,10 +13,10 @@ from lazytree.game import CHANCE, MAX, MIN, State, Turn
 from lazytree.node import Node
 from lazytree.search.result import STAND_PAT, Result
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, just_above
+from lazytree.states.nested import Nested
 from lazytree.states.notation import player_name
 from lazytree.states.outcomes import known_draw_value, winner
 from lazytree.states.uniform import Uniform
-from lazytree.states.written import Nested
 from lazytree.tracing import events
 from lazytree.tracing.counting import is_finished
 from lazytree.tracing.events import Bounds, Event, Moves, plain
@@ -25,7 +25,7 @@ from lazytree.wording import format_value, listed, one_line
 
 
 @frozen
-class Moment:
+class ExplainedEvent:
     """An event, with its node's window and known interval just after it, and its reason.
 
     `why` is None if the sentence for the event before or after it already covers it.
@@ -38,7 +38,7 @@ class Moment:
     why: str | None
 
 
-def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
+def narrate(stream: Iterable[Event]) -> Iterator[ExplainedEvent]:
     """Explain each event of a trace.
 
     >>> from lazytree import alphabeta, from_nested
@@ -68,7 +68,7 @@ def narrate(stream: Iterable[Event]) -> Iterator[Moment]:
             why = _why(event, place, is_bounded)
         its_own = event.bounds if isinstance(event, events.Windowed) else None
         window = its_own if is_side_search else place.now.window
-        yield Moment(event, place, window, place.now.known, why)
+        yield ExplainedEvent(event, place, window, place.now.known, why)
 
 
 def _has_windows_under_chance(happened: list[Event]) -> bool:
@@ -343,14 +343,14 @@ class _TypedLeaf(float):
     """A leaf that someone typed. It is never rounded, so no two of them look alike."""
 
 
-def in_full(node: Nested) -> Nested:
+def with_exact_leaves(node: Nested) -> Nested:
     """The same tree, with leaves that are written in full wherever a search carries them.
 
-    >>> number_text(1 / 3), number_text(in_full(Nested(1 / 3)).below)
+    >>> number_text(1 / 3), number_text(with_exact_leaves(Nested(1 / 3)).below)
     ('0.333333', '1/3')
     """
     if node.moves():
-        return evolve(node, below=tuple(map(in_full, node.below)))
+        return evolve(node, below=tuple(map(with_exact_leaves, node.below)))
     is_whole = isinstance(node.below, Rational) and node.below.denominator == 1
     return evolve(node, below=int(node.below) if is_whole else _TypedLeaf(node.below or 0))
 

@@ -16,7 +16,7 @@ from lazytree.errors import LazytreeError, require_count
 from lazytree.game import game_tree
 from lazytree.node import Node
 from lazytree.search.alphabeta import alphabeta
-from lazytree.states.written import Nested, from_nested
+from lazytree.states.nested import Nested, from_nested
 from lazytree.tracing.events import Cut, Evaluate
 from lazytree.tracing.narration import child_name, given_name, has_names, move_names, number_text
 from lazytree.tracing.trace import Recording, record

@@ -20,7 +20,7 @@ from lazytree.tracing import events
 from lazytree.tracing.counting import is_finished
 from lazytree.tracing.events import Bounds, Event, Moves
 from lazytree.tree import Tree
-from lazytree.watching import noting, twin
+from lazytree.watching import twin, with_side_effects
 
 T = TypeVar("T")
 
@@ -35,7 +35,7 @@ MOST_MOVES = 100_000
 def report_builds(tree: Tree[T], emit: Emit, path: Moves = ()) -> Tree[T]:
     """Report each node that `count_built` would count."""
     emit(events.Build(path, tree.value))
-    return noting(
+    return with_side_effects(
         tree, lambda: (report_builds(child, emit, (*path, move)) for move, child in branches(tree))
     )
 
@@ -61,7 +61,7 @@ def report_visits(
         if returns:
             emit(events.Return(path, tree.value, None))
 
-    return noting(tree, children)
+    return with_side_effects(tree, children)
 
 
 def report_windows(

@@ -180,7 +180,7 @@ class _Tracer(Follower):
         tree, layers = report_windows(tree, layers, self.report, rank)
         return search.changed(layers=layers), tree
 
-    def following_by_hand(self, tree: Tree[Any]) -> Tree[Any]:
+    def following_undeclared(self, tree: Tree[Any]) -> Tree[Any]:
         self._begin(tree)
         self._held = []
         rank = partial(_leaf_score, tree, self._evaluate, False)

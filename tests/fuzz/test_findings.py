@@ -159,4 +159,7 @@ def test_a_parameter_that_openspiel_checks_late_is_refused():
 )
 def test_many_annotations_are_read_promptly(text):
     with promptly():
-        assert TaggedGame(1, {}, {1: f"e4 {text}"}).parted(";", len).lines[1].strip() == "e4"
+        assert (
+            TaggedGame(1, {}, {1: f"e4 {text}"}).with_annotations_split(";", len).lines[1].strip()
+            == "e4"
+        )

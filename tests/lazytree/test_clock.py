@@ -11,7 +11,7 @@ from lazytree.arena import warm_up
 from lazytree.arena.playing import OutOfTimeError, within
 from lazytree.errors import BudgetError
 from lazytree.search import budget, now, off_the_clock
-from lazytree.search.limits import warm_ups_put_off
+from lazytree.search.limits import deferring_warm_ups
 
 
 @pytest.fixture
@@ -50,7 +50,7 @@ def test_a_budget_and_a_move_limit_are_not_charged_for_an_evaluator_that_loads(w
 
 def test_a_warm_up_runs_at_once_unless_it_is_put_off():
     done = []
-    with warm_ups_put_off() as later:
+    with deferring_warm_ups() as later:
         warm_up(lambda: done.append("later"))
     warm_up(lambda: done.append("now"))
     assert (done, len(later)) == (["now"], 1)

@@ -57,7 +57,6 @@ def type_b(depth):
         ([game_tree(order=[Killers(), first_two]), prune(1), search], "put it before the hints"),
         ([game_tree, deepen(search, horizon=prune(3))], "a function of a depth"),
         ([game_tree, deepen(search, horizon=quiet)], r"horizon=partial\(horizon, beyond="),
-        ([game_tree, deepen(ev, 3), last], r"weighted_discs is no search: write deepen\(alphabeta"),
         ([game_tree, deepen(3), last], "3 is no search"),
         ([game_tree, quiet, prune(2)], r"write horizon\(depth, beyond=quiescence"),
         ([game_tree, horizon(1, beyond=quiescence), search], r"beyond=quiescence\(noisy\)"),
@@ -162,9 +161,11 @@ def test_a_users_own_slip_is_not_taken_for_a_misplaced_part(steps):
         pipe(Board(), *steps)
 
 
-def test_a_key_in_place_of_an_order_raises_its_own_error():
+def test_a_function_of_a_board_in_the_wrong_place_raises_its_own_error():
     with pytest.raises(AttributeError, match="'Node' object has no attribute"):
         pipe(Board(), game_tree(order=takes_corner), prune(1), search)
+    with pytest.raises(AttributeError, match="'Tree' object has no attribute"):
+        pipe(Board(), game_tree, deepen(ev, 3), last)
 
 
 def test_a_users_stage_is_not_taken_for_one_of_the_same_name():

@@ -9,7 +9,7 @@ from lazytree import protocols
 from lazytree.checks.game import IS_METHOD
 from lazytree.hidden.players import face_up
 from lazytree.protocols import MEMBERS, HasProbability, HasView, has
-from lazytree.states.secrecy import veiled
+from lazytree.states.secrecy import observation_of
 
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "lazytree"
@@ -59,4 +59,7 @@ def test_every_protocol_is_public_and_named_after_its_member():
 def test_a_proxy_has_the_members_that_it_passes_on_and_no_others():
     state = Kuhn.parse("Q K")
     assert (has(face_up(state), HasProbability), has(face_up(state), HasView)) == (True, False)
-    assert (has(veiled(state), HasProbability), has(veiled(state), HasView)) == (False, True)
+    assert (has(observation_of(state), HasProbability), has(observation_of(state), HasView)) == (
+        False,
+        True,
+    )

@@ -85,7 +85,7 @@ def _with_a_diagram(game: GameRecord, start: Board) -> GameRecord:
         root = game.opening.root(start)
     except LazytreeError:  # a GGF file may mix the sizes
         return game
-    return evolve(game, opening=game.opening._replace(position=position_of(root)))  # type: ignore[arg-type]
+    return evolve(game, opening=game.opening._replace(position=position_of(root)))
 
 
 def _transcript(start: Board, game: GameRecord) -> str:

@@ -50,7 +50,7 @@ def written(game: GameRecord) -> str:
 def _games(path: Path) -> Iterator[TaggedGame]:
     """Above the first tag, each line that is no title is a game."""
     for game in read_tagged(path):
-        if game.is_headed:
+        if game.has_tags:
             yield game
             continue
         for at, line in game.main_line(remark="#").items():
@@ -60,7 +60,7 @@ def _games(path: Path) -> Iterator[TaggedGame]:
 
 def _record(game: TaggedGame, number: int) -> GameRecord:
     game.require_whole_tags()
-    game = game.parted(remark=";", count=lambda text: len(MOVE.findall(text)))
+    game = game.with_annotations_split(remark=";", count=lambda text: len(MOVE.findall(text)))
     position, text = game.tags.pop("FEN", None), "\n".join(game.lines.values())
     if closing := RESULT.search(text):
         game.tags.setdefault("Result", closing[1])

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from lazytree.records import write_atomically
-from lazytree.storage.files import only_writer
+from lazytree.storage.files import write_lock
 
 SMALL_CHART = "--depth 1 --pipeline lazy --summary --plies 0 --plot"
 WRITERS = {
@@ -57,7 +57,7 @@ def test_a_command_may_be_run_again(run, command):
 
 @writers
 def test_a_second_writer_is_refused(run, command):
-    with only_writer(path := Path(f"out{WRITERS[command]}")):
+    with write_lock(path := Path(f"out{WRITERS[command]}")):
         assert f"another run is writing {path}" in run(f"{command} {path} --force").error
     assert not path.exists()
 

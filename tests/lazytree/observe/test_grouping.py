@@ -145,7 +145,7 @@ def test_a_split_search_has_one_value_however_it_is_grouped(start, seed, depth, 
 def test_an_engine_gives_one_answer_however_it_is_grouped(start, seed, depth, random, nodes):
     def answer(pipeline):
         heard = []
-        asked = Request(seconds=600, nodes=nodes, report=heard.append, glance=600)
+        asked = Request(seconds=600, nodes=nodes, report=heard.append, fallback_seconds=600)
         return Thinker(pipeline, seconds=1).move(start, [], asked), heard
 
     position, heard = answer(random_steps(seed, depth))

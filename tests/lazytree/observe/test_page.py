@@ -30,7 +30,7 @@ from lazytree.horizons import drop_symmetric
 from lazytree.observe import Page, compare, quiz_page, step_through
 from lazytree.pictures.pages import page_of
 from lazytree.search import pvs, star1, star2, transposition_table
-from lazytree.states.written import read_nested
+from lazytree.states.nested import read_nested
 from lazytree.tracing.quizzes import quiz_tree
 from lazytree.tracing.trace import record
 from tests.browser import QUICK, find_browser, firefox, launch
