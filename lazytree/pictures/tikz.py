@@ -257,7 +257,7 @@ def size_of(document: Element) -> Point:
 def shapes_of(document: Element) -> Iterator[Shape | Text]:
     """The shapes and the texts, in the order in which they are painted.
 
-    >>> from lazytree.wording import tag
+    >>> from lazytree.markup import tag
     >>> (line,) = shapes_of(tag("g", tag("path", d="M1 1h3"), transform="translate(5 0) scale(2)"))
     >>> line.segments
     [('M', [(7.0, 2.0)]), ('L', [(13.0, 2.0)])]

@@ -10,7 +10,7 @@ import pytest
 from games import othello
 from lazytree import alphabeta, expectimax, game_tree, prune, tuned
 from lazytree.arena import at_random, blundering, play, tournament, varied
-from lazytree.arena.tournaments import depths_of
+from lazytree.commands.depths import depths_of
 from lazytree.records import GameRecord, read_records
 from lazytree.search import BestMoves
 from tests.lazytree.arena.entrants import OWN_FILE, at_depth
