@@ -27,12 +27,13 @@ from lazytree.search.cache import Table
 from lazytree.search.result import Found
 from lazytree.search.scoring import Evaluator, Rank, Score, number, score
 from lazytree.stages import pruned, pruned_children
-from lazytree.tree import leaf, no_children
+from lazytree.tree import Tree, leaf, no_children
 from lazytree.watching import grown
 
 Settings = ParamSpec("Settings")
 
-Search = Callable[[GameTree, Score, Score], Found]
+# These two take `Any` state, so that a layer for one game can name its own.
+Search = Callable[[Tree[Node[Any]], Score, Score], Found]
 """`search(tree, alpha, beta)`. With v the minimax score of the tree, and s the score found:
 
     s <= alpha         means  v <= s
@@ -40,7 +41,7 @@ Search = Callable[[GameTree, Score, Score], Found]
     beta <= s          means  s <= v
 """
 
-Step = Callable[[Search, GameTree, Score, Score], Found]
+Step = Callable[[Search, Tree[Node[Any]], Score, Score], Found]
 """`step(search, tree, alpha, beta)`: a `Search` of one node, given a `search` for its children."""
 
 

@@ -52,7 +52,7 @@ class Result(Generic[M_co]):
         return f"Result({', '.join(f'{name}={getattr(self, name)!r}' for name in shown)})"
 
 
-Path = tuple[Node[State], ...]
+Path = tuple[Node[Any], ...]
 """The nodes from one node down to a leaf."""
 
 Found = tuple[Score, Path]
