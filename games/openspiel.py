@@ -138,7 +138,7 @@ def _loaded(name: str) -> pyspiel.Game:
         known = sorted(each for each, kind in kinds.items() if not _why_unsupported(kind))
         raise LazytreeError(f'OpenSpiel has no game "{short_name}"; it has {", ".join(known)}')
     if not name.isprintable():
-        raise LazytreeError(f"the parameters in {name!r} have a character that is no text")
+        raise LazytreeError(f"the parameters in {name!r} have a character that is not text")
     reason = (
         None if "(" in name else _why_unsupported(kinds[short_name])
     )  # parameters may change it

@@ -1,4 +1,4 @@
-"""A copy of any pipeline, which learns without teaching the original.
+"""Copying a pipeline, so that the copy's hints and tables do not change the original's.
 
 `deepcopy` cannot reach what a lambda or a `def` holds, so the rest is done as each step is met.
 """
@@ -13,7 +13,7 @@ from attrs import evolve
 
 from lazytree.parts import Part
 from lazytree.steps import Pipeline, run
-from lazytree.watching import Learner, Observer, Run, watching
+from lazytree.watching import Observer, Run, Stateful, watching
 
 
 class Copy(Observer):
@@ -21,7 +21,7 @@ class Copy(Observer):
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._copies: dict[int, Any] = {}  # by the ids of their originals
-        self._learners: WeakValueDictionary[int, Learner] = WeakValueDictionary()  # its own
+        self._learners: WeakValueDictionary[int, Stateful] = WeakValueDictionary()  # its own
         with watching(self):
             self.pipeline = deepcopy(pipeline, self._copies)
 
@@ -29,7 +29,7 @@ class Copy(Observer):
         with watching(self):
             return run(state, self.pipeline)
 
-    def on_learner(self, learner: Learner) -> None:
+    def on_learner(self, learner: Stateful) -> None:
         self._learners[id(learner)] = learner
 
     def on_step(self, step: Part, subject: object, run: Run) -> object:
@@ -40,7 +40,7 @@ class Copy(Observer):
         """This copy's version of a setting. What the steps shared, their copies share too."""
         if id(setting) in self._copies:
             return self._copies[id(setting)]
-        if isinstance(setting, Learner) and id(setting) not in self._learners:
+        if isinstance(setting, Stateful) and id(setting) not in self._learners:
             return deepcopy(setting, self._copies)
         if isinstance(setting, Part):
             args, kwargs = self._own(setting.args), self._own(setting.kwargs)

@@ -12,7 +12,7 @@ from more_itertools import always_iterable
 from lazytree.errors import PipelineError
 from lazytree.node import Node
 from lazytree.parts import Fact, Part, as_written, binding_error
-from lazytree.watching import Learner
+from lazytree.watching import Stateful
 
 Arrange = Callable[[Node[Any], Any], list[Any]]
 """A function from a node and its list of moves to the moves to try, the most promising first."""
@@ -34,7 +34,7 @@ class Order(ABC):
         return f"{type(self).__name__}()"
 
 
-class Hint(Order, Learner):
+class Hint(Order, Stateful):
     """An order that learns from the search, through `update_hints`. It must keep every move."""
 
     facts: ClassVar[tuple[Fact, ...]] = (Fact.LEARNS,)

@@ -134,7 +134,7 @@ def keeps_every_move(tree: Tree[object]) -> bool:
     return has_met(tree, Fact.GROWS) and all(Fact.KEEPS_MOVES in s.facts for s in history(tree))
 
 
-def require_sense(earlier: History, step: "Part") -> None:
+def require_compatible(earlier: History, step: "Part") -> None:
     """Refuse a step that could not do its job after the `earlier` ones."""
     facts, not_after, _ = step.declaration
     for each in earlier:
@@ -225,7 +225,7 @@ def deferred(
     """Make `function(*subjects, *settings)` take only its settings, and give a part of `kind`."""
 
     def curried(*args: object, **kwargs: object) -> P:
-        if not fits(function, subjects + len(args), *kwargs):
+        if not accepts(function, subjects + len(args), *kwargs):
             refuse_settings(function, *[None] * subjects, *args, **kwargs)
         return kind(curried, args, tuple(kwargs.items()))
 
@@ -249,7 +249,7 @@ def wrap_curried(
 
 
 @lru_cache(maxsize=1024)  # a layer may call a stage at every node
-def fits(function: Callable[..., object], placed: int, *named: str) -> bool:
+def accepts(function: Callable[..., object], placed: int, *named: str) -> bool:
     """Whether `function` accepts `placed` positional arguments, and keywords of these names."""
     return not binding_error(signature(function), *range(placed), **dict.fromkeys(named))
 

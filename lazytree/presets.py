@@ -23,7 +23,7 @@ from lazytree.search.scoring import Evaluator, zero
 from lazytree.search.table import transposition_table
 from lazytree.stages import prune
 from lazytree.tree import Tree
-from lazytree.watching import Learner
+from lazytree.watching import Stateful
 
 Settings = ParamSpec("Settings")
 
@@ -65,7 +65,7 @@ class Preset(Part):
         return result
 
 
-class SearchMemory(Learner):
+class SearchMemory(Stateful):
     """The `table` and the hints that `tuned` has `kept` for its next move.
 
     The table and `table_moves` hold `size` positions each. A copy of it is empty, so each game

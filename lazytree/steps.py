@@ -21,18 +21,18 @@ from lazytree.parts import (
     Declaration,
     Fact,
     Part,
+    accepts,
     declared,
-    fits,
     history,
     refuse_settings,
-    require_sense,
+    require_compatible,
     with_history,
     wrap_curried,
 )
 from lazytree.protocols import plies_left
 from lazytree.tree import Tree, leaf, no_children
-from lazytree.validation import checked_children, require_open, require_state
-from lazytree.watching import Scope, current, grown, inside, observed, within
+from lazytree.validation import checked_children, require_perfect_information, require_state
+from lazytree.watching import Scope, current, inside, observed, within, wrapped_by_observers
 
 T = TypeVar("T")
 In = TypeVar("In", bound=Tree[object])
@@ -92,9 +92,9 @@ def stage(*facts: Any, not_after: Any = (), not_before: Any = ()) -> Any:
 def _curried(declaration: Declaration, function: Callable[..., Any]) -> Callable[..., Any]:
     def curried(*args: object, **kwargs: object) -> object:
         # A bare `force` in a pipe is called with the tree at once.
-        if args and isinstance(args[0], Tree) and fits(function, len(args), *kwargs):
+        if args and isinstance(args[0], Tree) and accepts(function, len(args), *kwargs):
             return Stage(curried, args[1:], tuple(kwargs.items()))(args[0])
-        if not fits(function, 1 + len(args), *kwargs):
+        if not accepts(function, 1 + len(args), *kwargs):
             refuse_settings(function, "the tree", *args, **kwargs)
         return Stage(curried, args, tuple(kwargs.items()))
 
@@ -109,7 +109,7 @@ class Stage(Part):
             is_a_stage = isinstance(tree, Stage)  # as from a bare `prune`, which lacks its depth
             given = f"the stage {tree.name}(...)" if is_a_stage else f"a {type(tree).__name__}"
             raise PipelineError(f"{self} needs a Tree, not {given}; {ORDER}")
-        require_sense(history(tree), self)
+        require_compatible(history(tree), self)
         if Fact.SEARCHES in self.facts:
             require_searchable(tree, self.name)
         try:
@@ -187,7 +187,7 @@ def require_nodes(tree: Tree[object], name: str) -> None:
 
 def require_searchable(tree: Tree[Any], name: str) -> None:
     require_nodes(tree, name)
-    require_open(tree.value.state, name)
+    require_perfect_information(tree.value.state, name)
 
 
 @stage(Fact.KEEPS_MOVES)
@@ -201,7 +201,7 @@ def source(function: Callable[..., Out]) -> Callable[..., Any]:
 
     def curried(*args: object, **kwargs: object) -> object:
         subject = args or ((kwargs.pop("state"),) if "state" in kwargs else ())
-        if not fits(function, len(subject) or 1, *kwargs):
+        if not accepts(function, len(subject) or 1, *kwargs):
             refuse_settings(function, *subject or ["the state"], **kwargs)
         step = Source(curried, (), tuple(kwargs.items()))
         return step(*subject) if subject else step
@@ -230,7 +230,7 @@ class Source(Part):
 def _grown(step: Part, state: object) -> Tree[object]:
     tree = step.apply(state)
     checked = Tree(tree.value, lambda: checked_children(state, tree.children()))
-    return grown(with_history(checked, (step,)))
+    return wrapped_by_observers(with_history(checked, (step,)))
 
 
 # Room on the stack

@@ -70,10 +70,10 @@ def without_titles(text: str, is_data: Callable[[str], object]) -> str:
         has_words = any(map(str.isalpha, line))  # a ruler may be the empty row of a diagram
         return line.startswith("#") or (has_words and not is_data(line) and is_title(line))
 
-    lines = [" ".join(line.split()) for line in unmarked(text).splitlines() if line.strip()]
+    lines = [" ".join(line.split()) for line in without_boms(text).splitlines() if line.strip()]
     return "\n".join(list(dropwhile(is_skipped, lines)) or lines)
 
 
-def unmarked(text: str) -> str:
+def without_boms(text: str) -> str:
     """Remove the byte-order marks that joining files, or pasting from one, leaves in a text."""
     return text.replace("\ufeff", "")

@@ -37,7 +37,7 @@ def require_state(state: object) -> None:
     # A class with a working hash of its own may wrap whatever it likes.
     if is_hashable(state) and type(state).__hash__ is not object.__hash__:
         return
-    for field, value in fields_of(state).items():
+    for field, value in state_fields(state).items():
         if not is_hashable(value):
             raise LazytreeError(
                 f"a state must be immutable and hashable, but {name}.{field} holds a mutable "
@@ -86,7 +86,7 @@ def public_fields(state: object) -> dict[str, object]:
     """The fields, without the private ones and cached properties, which may be harmless caches."""
     return {
         field: value
-        for field, value in fields_of(state).items()
+        for field, value in state_fields(state).items()
         if not field.startswith("_")
         and not isinstance(getattr(type(state), field, 0), cached_property)
     }
@@ -100,7 +100,7 @@ def is_hashable(value: object) -> bool:
     return True
 
 
-def fields_of(state: object) -> dict[str, object]:
+def state_fields(state: object) -> dict[str, object]:
     kind: Any = type(state)
     names = [*getattr(state, "_fields", ()), *getattr(state, "__dict__", ()), *_slots(kind)]
     return {name: getattr(state, name, None) for name in names}
@@ -112,10 +112,12 @@ def _slots(kind: Any) -> list[str]:
     return [name for name, member in members if isinstance(member, MemberDescriptorType)]
 
 
-ADVICE = "Solve it by lazytree.hidden.cfr_plus, or search guesses at it by lazytree.hidden.sampling"
+ADVICE = (
+    "Solve it with lazytree.hidden.cfr_plus, or search sampled states with lazytree.hidden.sampling"
+)
 
 
-def require_open(state: object, search: str, advice: str = ADVICE) -> None:
+def require_perfect_information(state: object, search: str, advice: str = ADVICE) -> None:
     if hides_information(state):
         raise HiddenError(
             f"{search} would cheat: this game hides information, and a search of its true tree "

@@ -1,7 +1,7 @@
-"""Watching a pipeline from a scope, without opening it.
+"""Observers, which are told what the pipelines in a `with` block do.
 
-`game_tree` and each declared step look at the scope once, as they are entered. With no observer
-in it, they leave their trees alone, so a plain search pays nothing for each node.
+`game_tree` and each declared step look for observers once, as they are entered. If there is none,
+they leave their trees alone, so a plain search pays nothing for each node.
 """
 
 from __future__ import annotations
@@ -38,12 +38,12 @@ class Observer:
     def on_task(self, counts: Any) -> None:
         """A task of `split` has ended, with these `Counts`. Its boards are not reported."""
 
-    def on_learner(self, learner: Learner) -> None:
+    def on_learner(self, learner: Stateful) -> None:
         """A hint or a driver is being made."""
 
     def on_tree(self, tree: Tree[Any]) -> Tree[Any]:
         """Wrap a new tree, so that `on_board` is told of each node that it builds."""
-        return _telling(tree, self) if hears_boards(self) else tree
+        return _telling(tree, self) if overrides_on_board(self) else tree
 
     def on_step(self, step: Part, subject: Any, run: Run) -> Any:
         """Apply `game_tree`, a stage or a search, by `run(step, subject)`.
@@ -53,7 +53,7 @@ class Observer:
         return run(step, subject)
 
 
-class Learner:
+class Stateful:
     """A setting that may keep what it learns from one search to the next."""
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
@@ -123,7 +123,7 @@ def inside(function: Callable[..., T], *args: object) -> T:
     return within(Scope(subscriptions, (), is_searching, is_twin), function, *args)
 
 
-def aside(observer: Observer, function: Callable[..., T], *args: object) -> T:
+def hidden_from(observer: Observer, function: Callable[..., T], *args: object) -> T:
     """Like `inside`, but hide the steps from this observer alone."""
     others = tuple(each for each in current().outermost if each.observer is not observer)
     return within(current()._replace(outermost=others), function, *args)
@@ -141,7 +141,7 @@ def observers() -> list[Observer]:
     return [each.observer for each in current().subscriptions]
 
 
-def hears_boards(observer: Observer) -> bool:
+def overrides_on_board(observer: Observer) -> bool:
     return type(observer).on_board is not Observer.on_board
 
 
@@ -163,7 +163,7 @@ def observed(step: Part, subject: Any, run: Run) -> Any:
     return (told(each) for each in made) if isinstance(made, Iterator) else told(made)
 
 
-def grown(tree: Tree[T]) -> Tree[T]:
+def wrapped_by_observers(tree: Tree[T]) -> Tree[T]:
     """Let every observer wrap a new tree."""
     for each in current().subscriptions:
         tree = _grown_for(each, tree)

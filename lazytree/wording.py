@@ -14,7 +14,7 @@ def format_value(value: float | Fraction) -> str:
 
 
 def format_exactly(value: float | Fraction) -> str:
-    """Like `format_value`, but a fraction that is no short decimal stays one.
+    """Like `format_value`, but a fraction that is not a short decimal stays one.
 
     >>> format_exactly(Fraction(-1, 6)), format_exactly(Fraction(5, 2))
     ('-1/6', '2.5')
@@ -71,7 +71,7 @@ def without_addresses(text: str) -> str:
     return re.sub(r" at 0x[0-9a-fA-F]+", "", text)
 
 
-def steady_line(text: str, width: int = 200) -> str:
+def reproducible_line(text: str, width: int = 200) -> str:
     """One line that reads the same in every run, as a mark or a record of a game must."""
     return one_line(without_addresses(text), width)
 

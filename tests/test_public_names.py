@@ -38,6 +38,7 @@ RESULTS = [
     "lazytree.arena.analysis:Note",
     "lazytree.arena.books:BookMove",
     "lazytree.learn.datasets:Agreement",
+    "lazytree.learn.generalisation:Alpha",
     "lazytree.learn.generalisation:Rivals",
     "lazytree.learn.rote:Entry",
     "lazytree.learn.regression:Error",

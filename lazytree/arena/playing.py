@@ -21,7 +21,7 @@ from lazytree.search.limits import now
 from lazytree.search.result import Result
 from lazytree.states.notation import Moves, move_name, read_moves
 from lazytree.validation import require_state
-from lazytree.wording import one_line, steady_line
+from lazytree.wording import one_line, reproducible_line
 
 MAX_OPENING_PLIES = 8
 """The length of the longest random opening that `default_opening_plies` chooses."""
@@ -89,9 +89,11 @@ def advance(state: S, player: Player, seat: Seat, timeout: float | None = None) 
     except ForfeitError as forfeit:
         raise ForfeitError(state.turn, forfeit.reason) from None
     except BaseException as error:
-        raise ForfeitError(state.turn, f"raised {steady_line(describe(error), 400)}") from error
+        raise ForfeitError(
+            state.turn, f"raised {reproducible_line(describe(error), 400)}"
+        ) from error
     if not is_legal:
-        made, allowed = steady_line(repr(move), 60), steady_line(repr(legal))
+        made, allowed = reproducible_line(repr(move), 60), reproducible_line(repr(legal))
         raise ForfeitError(state.turn, f"made the illegal move {made}; legal: {allowed}")
     move = legal[legal.index(move)]  # the player's move may be only equal to the game's
     return Position(state.play(move), move, result)
@@ -155,7 +157,7 @@ def _stop(thread: Thread) -> None:
 # Openings
 
 
-def extended(start: State, opening: Opening, plies: int, seed: object) -> Opening:
+def with_random_moves(start: State, opening: Opening, plies: int, seed: object) -> Opening:
     """The opening followed by `plies` random moves, or by fewer if one would end the game."""
     return opening.followed_by(_random_moves(opening.reached(start), plies, seed))
 
@@ -183,7 +185,7 @@ def read_opening(start: State, written: Moves) -> Opening:
     return opening
 
 
-def read_openings(start: State, listed: Iterable[Moves]) -> tuple[Opening, ...]:
+def parse_openings(start: State, listed: Iterable[Moves]) -> tuple[Opening, ...]:
     """Read a list of openings. An error gives the number of the bad one."""
     openings = []
     for number, written in enumerate([] if isinstance(listed, str) else listed, start=1):

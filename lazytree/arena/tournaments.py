@@ -17,7 +17,13 @@ from attrs import evolve, frozen
 from more_itertools import chunked, flatten, side_effect, tail
 
 from lazytree.arena.players import Locker, Player, Seat, at_random, require_player
-from lazytree.arena.playing import advance, default_opening_plies, extended, play, read_openings
+from lazytree.arena.playing import (
+    advance,
+    default_opening_plies,
+    parse_openings,
+    play,
+    with_random_moves,
+)
 from lazytree.arena.ratings import Tally, standings
 from lazytree.copying import Copy
 from lazytree.errors import ForfeitError, LazytreeError, StaleError, require_amount, require_count
@@ -97,7 +103,7 @@ def tournament(
     """
     require_state(start)
     require_count("games", games, least=1)
-    listed = (Opening(),) if openings is None else read_openings(start, openings)
+    listed = (Opening(),) if openings is None else parse_openings(start, openings)
     if plies is None:
         plies = default_opening_plies(start) if openings is None else 0
     _require_players(players)
@@ -134,9 +140,12 @@ def _require_players(players: Mapping[str, Player]) -> None:
     names = list(players) if isinstance(players, Mapping) else []
     if len(names) < 2 or not all(isinstance(name, str) for name in names):
         raise LazytreeError('a tournament needs two or more players by name: {"deep": ...}')
-    for player in players.values():
+    for name, player in players.items():
         require_player(player)
-        Copy(player)  # every game will need a copy, so fail before a file is begun
+        try:
+            Copy(player)
+        except TypeError as error:
+            raise LazytreeError(f"{name} cannot be copied for each game: {error}") from None
 
 
 def _require_two_player_game(start: State) -> None:
@@ -188,7 +197,9 @@ class _Referee:
 
     def play_up_to(self, plies: int, fixture: _Fixture) -> GameRecord:
         listed = self.openings[(fixture.round - 1) % len(self.openings)]
-        opening = extended(self.state, listed, self.plies, f"{self.seed} round {fixture.round}")
+        opening = with_random_moves(
+            self.state, listed, self.plies, f"{self.seed} round {fixture.round}"
+        )
         # Each game has its own copies, so that nothing is learned from other games on this worker.
         first, second = (Copy(self.players[name]) for name in fixture.players)
         seed = self.seed_of(fixture.number)

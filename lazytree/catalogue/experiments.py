@@ -36,7 +36,7 @@ from lazytree.records.record import Opening
 from lazytree.search.scoring import Evaluator
 from lazytree.states.notation import Moves
 from lazytree.states.uniform import Uniform
-from lazytree.validation import require_open, require_state
+from lazytree.validation import require_perfect_information, require_state
 from lazytree.wording import listed, one_line, plural
 
 USUAL_TRIALS, _MAX_TRIALS = 20, 100_000
@@ -118,7 +118,9 @@ class Experiment:
     memory: bool = False
 
     def __attrs_post_init__(self) -> None:
-        require_open(start := self.game.position(), "compare", "Use play, or solve if it is small")
+        require_perfect_information(
+            start := self.game.position(), "compare", "Use play, or solve if it is small"
+        )
         for group in _EXCLUSIVE_SETTINGS:
             if len(given := [name for name in group if getattr(self, name)]) > 1:
                 raise UsageError(f"`{given[0]}` does not go with `{given[1]}`; choose one")
@@ -203,7 +205,7 @@ class Experiment:
         elif isinstance(self.openings, str | PathLike):
             listed = read_openings(Path(self.openings), game)
         elif self.openings is not None:
-            listed = playing.read_openings(game.position(), self.openings)
+            listed = playing.parse_openings(game.position(), self.openings)
         else:
             starts = [_given_trial(game, each) for each in always_iterable(self.positions)]
             return _random_trials(
@@ -335,7 +337,7 @@ def _sampled_trials(
 
 
 def _extended(trial: _Trial, plies: int, seed: str) -> _Trial:
-    more = playing.extended(trial.state, Opening(), plies, seed)
+    more = playing.with_random_moves(trial.state, Opening(), plies, seed)
     opening = trial.opening.followed_by(more.moves)
     return _Trial(more.reached(trial.state), opening, trial.seed, len(more.moves))
 

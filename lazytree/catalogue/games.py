@@ -41,7 +41,7 @@ from lazytree.states.samples import Sample
 from lazytree.states.uniform import Uniform, quantile
 from lazytree.storage.files import expand_user
 from lazytree.storage.formats import NETWORK_FILE
-from lazytree.validation import require_open, require_state
+from lazytree.validation import require_perfect_information, require_state
 from lazytree.wording import one_line, plural
 
 OFFERS = (
@@ -182,7 +182,9 @@ def load_game(name: str) -> Game:
 def load_open_game(name: str) -> Game:
     """Load a game that hides no information, for a command that searches its tree."""
     game = load_game(name)
-    require_open(game.position(), "this command", "Use play, or solve if it is small enough")
+    require_perfect_information(
+        game.position(), "this command", "Use play, or solve if it is small enough"
+    )
     return game
 
 
@@ -223,7 +225,8 @@ def installed(kind: str) -> dict[str, str]:
     references = {point.name: f"{point.module}:{point.attr}" for point in points}
     if kind == "games":
         claimed = {it.partition(":")[0] for it in (references | installed("libraries")).values()}
-        unclaimed = (name for name in modules_in(OURS) if f"games.{name}" not in claimed)
+        public = (name for name in modules_in(OURS) if not name.startswith("_"))
+        unclaimed = (name for name in public if f"games.{name}" not in claimed)
         references = {name: f"games.{name}:Board" for name in unclaimed} | references
     return dict(sorted(references.items()))
 

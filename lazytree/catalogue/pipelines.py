@@ -32,7 +32,7 @@ from lazytree.search.result import Result
 from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
 from lazytree.steps import Stage, steps_of
-from lazytree.validation import require_open
+from lazytree.validation import require_perfect_information
 
 CHOICES = (
     f"{', '.join(NAMES)}; eager, half-lazy or lazy, for the game's usual search; or file.py:name."
@@ -71,7 +71,9 @@ def load_pipelines(
     ['eager-expectimax', 'lazy-expectimax']
     """
     game = as_game(game)
-    require_open(start := game.position(), "a pipeline", "Use load_player or equilibrium")
+    require_perfect_information(
+        start := game.position(), "a pipeline", "Use load_player or equilibrium"
+    )
     if ladder and has_chance(start):
         raise UsageError("the ladder does not go with a game with chance")
     lineup = lineup_for(start, bounds, ladder)

@@ -53,7 +53,7 @@ from lazytree.search.scoring import Evaluator
 from lazytree.stages import prune
 from lazytree.states.naming import require_game
 from lazytree.storage.files import expand_user
-from lazytree.validation import require_open
+from lazytree.validation import require_perfect_information
 
 EXAMPLES = (
     "random, human, alphabeta:depth=4, minimax:depth=2, tuned:seconds=0.5, engine:seconds=1, "
@@ -162,7 +162,9 @@ def _factory(game: Game, kind: str, progress: Progress) -> Callable[..., Player]
     if kind in (own := game.players):
         return own[kind]
     if kind not in ("random", *_HIDDEN_KINDS):
-        require_open(game.position(), kind, f"Use {', '.join(own or _HIDDEN_KINDS)} or random")
+        require_perfect_information(
+            game.position(), kind, f"Use {', '.join(own or _HIDDEN_KINDS)} or random"
+        )
     if kind in _HIDDEN_KINDS and not game.is_hidden:
         raise LazytreeError(f"{game.name} hides nothing, so search it: use {plain_search(game)}")
     if kind in _KINDS_WITHOUT_CHANCE and has_chance(game.position()):

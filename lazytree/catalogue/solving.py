@@ -18,7 +18,7 @@ from lazytree.protocols import HasRestarted, has
 from lazytree.search.drivers import Driver
 from lazytree.search.result import Result
 from lazytree.tree import depth_first
-from lazytree.validation import require_open
+from lazytree.validation import require_perfect_information
 
 BOARDS = 600_000
 """The default limit. It counts boards, so that every machine solves the same positions."""
@@ -54,7 +54,7 @@ def solve(
     1
     """
     state = _state(game := as_game(game), position)
-    require_open(state, "solve", "Use equilibrium")
+    require_perfect_information(state, "solve", "Use equilibrium")
     if limit is not None:
         require_count("limit", limit, least=1)
     reach = game.offer("REACH")

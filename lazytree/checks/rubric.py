@@ -14,7 +14,7 @@ from types import ModuleType
 from lazytree.checks import search, tree
 from lazytree.checks.faults import CORRECTNESS, Report, graded, heartbeat
 from lazytree.errors import CheckError, UsageError, describe_to_a_student
-from lazytree.wording import indented, steady_line
+from lazytree.wording import indented, reproducible_line
 
 RubricTest = Callable[..., object]
 
@@ -96,7 +96,7 @@ def _run_example(example: Example, names: dict[str, object]) -> None:
     if not example.want:
         exec(example.source, names)
     elif (given := eval(example.source, names)) != (wanted := eval(example.want, names)):
-        given, wanted = steady_line(repr(given)), steady_line(repr(wanted))
+        given, wanted = reproducible_line(repr(given)), reproducible_line(repr(wanted))
         raise AssertionError(f"It gave {given}, not {wanted}.")
 
 

@@ -15,7 +15,13 @@ from lazytree.protocols import bounds_of, canonical, hides_information, priority
 from lazytree.states.outcomes import odds_fault
 from lazytree.states.secrecy import view_name
 from lazytree.tracing.reporting import MOST_MOVES
-from lazytree.validation import fields_of, is_hashable, naming_fault, public_fields, require_state
+from lazytree.validation import (
+    is_hashable,
+    naming_fault,
+    public_fields,
+    require_state,
+    state_fields,
+)
 from lazytree.wording import listed, one_line
 
 PROTOCOL = Rule(
@@ -227,7 +233,7 @@ def _answers(state: State) -> tuple[Turn, list[object], float | None]:
 
 def _fingerprint(state: State) -> list[int]:
     """A cheap value that changes if a field is set, or if the hash changes."""
-    return [*map(id, fields_of(state).values()), hash(state) if is_hashable(state) else 0]
+    return [*map(id, state_fields(state).values()), hash(state) if is_hashable(state) else 0]
 
 
 def _snapshot(state: State) -> dict[str, str]:

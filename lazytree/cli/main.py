@@ -18,8 +18,8 @@ COMMANDS = Path(__file__).parents[1] / "commands"
 
 
 def main(args: Sequence[str] | None = None) -> None:
-    # Our matrices are small, so numpy's own threads would only take time from the workers.
     """Run the command that `args` names. By default they are the program's arguments."""
+    # Our matrices are small, so numpy's own threads would only take time from the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     put_ours_first()
     _allow_unicode()

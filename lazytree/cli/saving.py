@@ -7,11 +7,9 @@ training that would be lost.
 
 import re
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 import click
 
@@ -21,6 +19,9 @@ from lazytree.game import State
 from lazytree.states.naming import require_game
 from lazytree.storage.files import require_writable, unless_forced, write_atomically, write_lock
 from lazytree.storage.formats import Format, Stored
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 T = TypeVar("T")
 
@@ -70,7 +71,7 @@ def claim(
         return test(path)
 
 
-def same_picture(form: str) -> Callable[[Path], None]:
+def picture_check(form: str) -> Callable[[Path], None]:
     """Make the test for `claim` that a file is a picture in this format."""
     kind, beginning = PICTURES[form]
 
@@ -83,7 +84,7 @@ def same_picture(form: str) -> Callable[[Path], None]:
     return test
 
 
-def own_output(path: Path, kind: Format, start: State) -> Stored:
+def load_own_output(path: Path, kind: Format, start: State) -> Stored:
     """Load a file, and check that it has this format and is for this game."""
     stored = kind.load(path)
     if game := stored.get("game"):
@@ -92,11 +93,11 @@ def own_output(path: Path, kind: Format, start: State) -> Stored:
 
 
 def plotter(
-    path: Path | None, command: str, force: bool, inputs: Iterable[Path] = ()
+    path: Path | None, plot: Callable[..., "Figure"], force: bool, inputs: Iterable[Path] = ()
 ) -> Callable[..., None]:
     """Check before the long work that a chart can be saved, and return a function that saves it.
 
-    That function passes its arguments to `plot`, in the module COMMAND_charts or else in COMMAND.
+    That function passes its arguments to `plot`, which draws the chart.
     """
     if path is None:
         return lambda *subject: None
@@ -105,9 +106,7 @@ def plotter(
     if image_format not in ("png", "svg", "pdf"):
         raise LazytreeError(f"cannot draw {path}: its name must end in .png, .svg or .pdf")
     require_extra("--plot", "plot", "matplotlib")
-    claim(path, force, same_picture(image_format), inputs)
-    module = f"lazytree.commands.{command}"
-    plot = import_module(f"{module}_charts" if find_spec(f"{module}_charts") else module).plot
+    claim(path, force, picture_check(image_format), inputs)
 
     def save(*subject: object) -> None:
         from matplotlib import rc_context

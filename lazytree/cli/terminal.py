@@ -89,8 +89,8 @@ class Human:
     def __call__(self, state: State) -> object:
         console = terminal(stderr=True)
         show_board(console, state, before=self._after_last_move)
-        console.print(legal_moves(state))
-        while isinstance(answer := ask(console, state, ["quit"]), Request):
+        console.print(legal_moves_text(state))
+        while isinstance(answer := ask(console, state, ["quit"]), TypedCommand):
             if answer.command == "quit":
                 raise KeyboardInterrupt  # any other exception would forfeit the game
         self._after_last_move = state.play(answer)
@@ -100,7 +100,7 @@ class Human:
         return "human"
 
 
-class Request(NamedTuple):
+class TypedCommand(NamedTuple):
     """A command that was typed in place of a move, and the rest of its line."""
 
     command: str
@@ -112,7 +112,7 @@ def terminal(stderr: bool = False) -> Console:
 
 
 def ask(console: Console, state: State, commands: Collection[str]) -> object:
-    """Ask until the answer is a legal move or a `Request`. The end of the input means `quit`."""
+    """Ask until the answer is a legal move or a `TypedCommand`. The end of input means `quit`."""
     is_over = state.outcome() is not None
     prompt = "> " if is_over else f"{one_line(player_name(state, state.turn))}> "
     while (typed := read_line(console, prompt)) is not None:
@@ -122,14 +122,14 @@ def ask(console: Console, state: State, commands: Collection[str]) -> object:
         # A first letter is enough. Since `h` means `hint`, `?` stands for `help`.
         named = [name for name in commands if word.lower() in (name, name[0])]
         if named or word == "?":
-            return Request(named[0] if named else "help", argument.strip())
+            return TypedCommand(named[0] if named else "help", argument.strip())
         if is_over and not typed:
-            return Request("again" if "again" in commands else "quit")
+            return TypedCommand("again" if "again" in commands else "quit")
         if typed:
             console.print(f"{_why_illegal(state, typed)}. Commands: {', '.join(commands)}.")
             if not is_over:
-                console.print(legal_moves(state))
-    return Request("quit")
+                console.print(legal_moves_text(state))
+    return TypedCommand("quit")
 
 
 def read_line(console: Console, prompt: str) -> str | None:
@@ -144,7 +144,7 @@ def read_line(console: Console, prompt: str) -> str | None:
         return None
 
 
-def legal_moves(state: State) -> str:
+def legal_moves_text(state: State) -> str:
     names = one_line(listed(state.moves()), 600)
     return fill(f"legal: {names}", 78, subsequent_indent=" " * 7, break_on_hyphens=False)
 

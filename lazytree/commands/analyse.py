@@ -42,10 +42,14 @@ _MOMENTS = "losing_move", "first_proof", "first_sight"
 @click.argument("source", metavar="FILE|MOVES")
 @count_option("--number", default="1", help="Which game of FILE.")
 @click.option("--position", metavar="TEXT", help="Where the moves start, if not at the start.")
-@depth_option(help=f"The judge's depth: one more than the player's, and at least {USUAL_DEPTH}.")
+@depth_option(
+    help="The depth of the analysis. By default it is one more than the player's, "
+    f"and at least {USUAL_DEPTH} in most games."
+)
 @count_option(
     "--nodes",
-    help=f"The most boards for solving one position: {SOLVING_NODES:,}, or a tenth with dice.",
+    help="The most boards to build in solving one position. "
+    f"The default is {SOLVING_NODES:,}, or a tenth of that with dice.",
 )
 @evaluator_option
 @click.option(
@@ -93,7 +97,7 @@ def _read_game(game: Game, position: str | None, source: str, number: int) -> Ga
             return evolve(record_of(game.position(position), source), opening=Opening(position))
         except LazytreeError as error:
             raise LazytreeError(
-                f'"{one_line(source, 40)}" is no file, and as moves it fails at {error}'
+                f'"{one_line(source, 40)}" is not a file, and as moves it fails at {error}'
             ) from None
     games = playable_games(Path(source), game, position)
     chosen = first((each for each in games if each.number == number), None)

@@ -23,7 +23,7 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import counting, print_json, print_table
-from lazytree.cli.saving import claim, force_option, own_output
+from lazytree.cli.saving import claim, force_option, load_own_output
 from lazytree.cli.terminal import read_player
 from lazytree.errors import LazytreeError
 from lazytree.storage.formats import BOOK_FILE
@@ -33,11 +33,15 @@ from lazytree.wording import format_value, one_line, plain_number, plural
 @click.command(epilog=FILES)
 @open_game_argument
 @click.argument("files", metavar="[FILE]...", type=Path, nargs=-1)
-@click.option("--player", metavar="PLAYER", help="Make it by this search, as in tuned:depth=6.")
+@click.option(
+    "--player",
+    metavar="PLAYER",
+    help="Build it by searching with this player, such as tuned:depth=6.",
+)
 @file_option("--show", help="Look up --position in this book, and make none.")
 @position_option
-@count_option("--max-plies", help="Its length: 12, or 4 by search.")
-@count_option("--min-games", default="1", help="Drop moves from fewer games.")
+@count_option("--max-plies", help="The book's depth. The default is 12, or 4 with --player.")
+@count_option("--min-games", default="1", help="Drop moves that were played in fewer games.")
 @file_option("--output", help="Save it, for a player's book= setting.")
 @force_option
 @executor_options
@@ -103,7 +107,7 @@ def _read_search(game: Game, spec: str) -> tuple[Player, float]:
 
 
 def _require_a_book_of_games(start: State, path: Path) -> None:
-    own_output(path, BOOK_FILE, start)
+    load_own_output(path, BOOK_FILE, start)
     if Book.load(path).settings.get("from") != "games":
         raise LazytreeError(f"{path} is a book made by search: name another file")
 

@@ -1,4 +1,4 @@
-"""Teach and test: Test a game or a search, or mark a class's."""
+"""Teach and test: Test a game or a search, or mark submissions."""
 
 import json
 import sys
@@ -25,7 +25,7 @@ from lazytree.cli.output import counting, print_csv, print_json, print_table, wa
 from lazytree.cli.saving import claim, force_option
 from lazytree.errors import LazytreeError
 from lazytree.marking import gradescope, mark, mark_one
-from lazytree.marking.marks import LONGEST, STUCK, submissions
+from lazytree.marking.marks import CALL_TIMEOUT, TOTAL_TIMEOUT, submissions
 from lazytree.marking.subjects import ADAPTERS, Mark, in_words
 from lazytree.storage.files import write_atomically
 from lazytree.wording import clipped, listed, one_line
@@ -62,12 +62,13 @@ from lazytree.wording import clipped, listed, one_line
 @click.option("--allow-library", is_flag=True, help="Let a search call one of lazytree's.")
 @click.option("--stage", is_flag=True, help="Check each SUBJECT as a stage.")
 @click.option("--allow-eager", is_flag=True, help="Let a tree or a stage build children early.")
-@click.option("--name", metavar="NAME", help="What to check in each bare file, or folder of them.")
+@click.option("--name", metavar="NAME", help="The function or class to check in each file.")
 @count_option("--trials", help="How many random games or trees.")
 @seed_option(default=0, help="The seed of the random games or trees.")
 @seconds_option(
     "--timeout",
-    help=f"Fail a check that takes longer. The default is {LONGEST}, or {STUCK} in any one call.",
+    help=f"Fail a check that takes longer. The default is {TOTAL_TIMEOUT}, "
+    f"or {CALL_TIMEOUT} in any one call.",
 )
 @file_option("--gradescope", "results", help="Write a results.json for Gradescope.")
 @click.option(
@@ -75,7 +76,7 @@ from lazytree.wording import clipped, listed, one_line
     type=click.FloatRange(0, 10**6, min_open=True),
     metavar="N",
     default=100,
-    help="Full marks on Gradescope. The default is 100.",
+    help="Full marks on Gradescope.",
 )
 @force_option
 @json_option

@@ -26,7 +26,7 @@ from matplotlib.typing import ColorType
 from more_itertools import all_equal, all_unique, first, unique_everseen
 from toolz import groupby, valmap
 
-from lazytree.commands.compare import Tables, trials_text
+from lazytree.commands.compare_tables import Tables, trials_text
 from lazytree.observe.comparison import LADDER, NAMES
 from lazytree.observe.summary import Row
 from lazytree.states.uniform import Uniform

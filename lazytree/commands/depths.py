@@ -91,7 +91,7 @@ def depths(
     spec = f"{player},evaluator={evaluator}" if evaluator else player
     entrants = {name_of(each): read_player(game, f"{spec},depth={each}") for each in depth}
     contest, scores = Contest(game, entrants, **options), Scoreboard()
-    save_plot = plotter(plot_path, "depths", contest.force)
+    save_plot = plotter(plot_path, plot, contest.force)
     state = game.position(contest.position)
     sides = one_line(player_name(state, MAX)), one_line(player_name(state, MIN))
     is_classic = (game.name.lower(), spec, contest.position) == ("othello", "alphabeta", None)

@@ -24,7 +24,7 @@ _MAX_SHOWN = 12
 @click.command()
 @click.argument("subject")
 @position_option
-@click.option("--undominated", is_flag=True, help="Drop each choice that another one beats.")
+@click.option("--undominated", is_flag=True, help="Remove dominated rows and columns.")
 @json_option
 def matrix(subject: str, position: str | None, undominated: bool, as_json: bool) -> None:
     """Solve a zero-sum matrix game, by linear programming.

@@ -7,7 +7,7 @@ import click
 
 from lazytree.cli.options import depth_option, seed_option
 from lazytree.cli.output import reporting
-from lazytree.cli.saving import force_option, same_picture
+from lazytree.cli.saving import force_option, picture_check
 from lazytree.pictures.papers import TITLE, fair_papers, saved_files
 from lazytree.pictures.picture import DRAWN, require_form
 from lazytree.storage.files import make_folder, unless_forced, write_lock
@@ -25,7 +25,9 @@ def _read_branching(text: str) -> int | list[int]:
 @click.command()
 @click.argument("folder", type=Path)
 @click.option("--count", type=int, metavar="N", required=True, help="How many papers.")
-@depth_option(help=f"Plies, from 2 to 5. The default is {USUAL_DEPTH}, the least with a deep cut.")
+@depth_option(
+    help=f"From 2 to 5. The default is {USUAL_DEPTH}, the least that allows a deep cutoff."
+)
 @click.option(
     "--branching",
     type=_read_branching,
@@ -80,4 +82,4 @@ def papers(
 def _require_pictures(folder: Path) -> None:
     for path in saved_files(folder):
         if path.suffix in DRAWN:
-            same_picture(DRAWN[path.suffix])(path)
+            picture_check(DRAWN[path.suffix])(path)

@@ -19,9 +19,9 @@ from lazytree.arena.playing import Position, advance
 from lazytree.cli.output import BoardCounter
 from lazytree.cli.terminal import (
     Entrant,
-    Request,
+    TypedCommand,
     ask,
-    legal_moves,
+    legal_moves_text,
     read_line,
     show_board,
     show_text,
@@ -81,7 +81,9 @@ class Session:
         self._show_and_save()
         while self._has_a_human or not self._is_over:
             if self._is_over or self._is_a_humans_choice(self.state):
-                if (answer := ask(self.console, self.state, self._commands)) == Request("quit"):
+                if (answer := ask(self.console, self.state, self._commands)) == TypedCommand(
+                    "quit"
+                ):
                     return
                 self._obey(answer)
             else:
@@ -130,15 +132,15 @@ class Session:
     def _obey(self, answer: object) -> None:
         try:
             match answer:
-                case Request("again") if self._is_over:
+                case TypedCommand("again") if self._is_over:
                     self._play_again()
-                case Request("hint") if not self._is_over:
+                case TypedCommand("hint") if not self._is_over:
                     self._hint()
-                case Request("undo"):
+                case TypedCommand("undo"):
                     self._undo()
-                case Request("save", name):
+                case TypedCommand("save", name):
                     self._save_as(name)
-                case _ if isinstance(answer, Request) or self._is_over:
+                case _ if isinstance(answer, TypedCommand) or self._is_over:
                     for command, meaning in self._commands.items():
                         self.console.print(f"  {command}  {meaning}")
                 case move:
@@ -226,7 +228,7 @@ class Session:
             elif self._has_a_human:
                 self.console.print("Press Enter to leave, or type undo, or save FILE.")
         elif self._is_a_humans_choice(self.state):
-            self.console.print(legal_moves(self.state))
+            self.console.print(legal_moves_text(self.state))
         if self.path:
             self._write(self.path)
 

@@ -108,7 +108,7 @@ def search(
     run_search(game, find, evaluate, options, is_exact=False)
 
 
-class Find(Protocol):
+class SearchFunction(Protocol):
     """A search that takes a driver, a stage to watch its tree, and a way to use workers."""
 
     def __call__(
@@ -117,7 +117,11 @@ class Find(Protocol):
 
 
 def run_search(
-    game: Game, find: Find, evaluate: Evaluator | None, options: SearchOptions, is_exact: bool
+    game: Game,
+    find: SearchFunction,
+    evaluate: Evaluator | None,
+    options: SearchOptions,
+    is_exact: bool,
 ) -> None:
     """Call `find` on the position, with any workers and endgame table, and print its result."""
     state, counts = game.position(options["position"]), Counts()

@@ -17,7 +17,7 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json, reporting
-from lazytree.cli.saving import claim, force_option, own_output
+from lazytree.cli.saving import claim, force_option, load_own_output
 from lazytree.endgames import EndgameTable, retrograde, value_iteration
 from lazytree.endgames.retrograde import POSITION_LIMIT
 from lazytree.protocols import has_chance, unclocked
@@ -50,7 +50,7 @@ def table(
     as_json: bool,
 ) -> None:
     """Solve every position of a small game or an ending, cycles included."""
-    claim(output, force, lambda path: own_output(path, TABLE_FILE, game.position()))
+    claim(output, force, lambda path: load_own_output(path, TABLE_FILE, game.position()))
     starts = [game.position(position)] if pieces is None else _endings(game, pieces)
     # Captures and promotions lead to positions that are not among the starts.
     limit = limit if pieces is None else max(limit, 3 * len(starts))

@@ -24,7 +24,7 @@ from lazytree.cli.options import (
     refuse_options,
 )
 from lazytree.cli.output import print_json, reporting, result_fields
-from lazytree.cli.saving import PICTURES, claim, force_option, same_picture
+from lazytree.cli.saving import PICTURES, claim, force_option, picture_check
 from lazytree.counts import Counts
 from lazytree.game import State, game_tree
 from lazytree.keeping import NODE_LIMIT
@@ -285,7 +285,7 @@ def _claim_files(paths: dict[str, Path | None], force: bool, as_frames: bool) ->
     if as_frames and not files.keys() & DRAWN.values():
         raise click.UsageError("--frames needs a file to write: add --pdf, --tikz, --png or --svg")
     for form, path in files.items():
-        test = same_picture(form)
+        test = picture_check(form)
         if as_frames and form in ("png", "svg"):
             claim(path, force=True, test=test)  # only the numbered files are written
             for frame in numbered_files(path):

@@ -26,7 +26,7 @@ from lazytree.cli.options import (
     seed_option,
 )
 from lazytree.cli.output import counting, print_json, print_table
-from lazytree.cli.saving import claim, force_option, own_output, plot_option, plotter
+from lazytree.cli.saving import claim, force_option, load_own_output, plot_option, plotter
 from lazytree.commands.train_methods import METHODS, read_request
 from lazytree.errors import LazytreeError
 from lazytree.evaluators.linear import Linear, format_of
@@ -68,7 +68,9 @@ def _read_layers(text: str) -> list[int]:
 @click.option(
     "--output", type=Path, required=True, metavar="FILE", help="The .json or .json.gz to write."
 )
-@click.option("--features", metavar="NAME", help="Features of the game's, or file.py:function.")
+@click.option(
+    "--features", metavar="NAME", help="One of the game's feature sets, or file.py:function."
+)
 @click.option(
     "--method",
     type=click.Choice([*METHODS, "generalization"], case_sensitive=False),
@@ -83,27 +85,32 @@ def _read_layers(text: str) -> list[int]:
 )
 @click.option("--teacher", metavar="NAME", help="For scores: an evaluator that scores the moves.")
 @click.option("--rival", metavar="PLAYER", help="For td: the opponent in the learning curve.")
-@_count("--self-play", "Games against itself (2,000 for td, 1,200 for generalisation).")
-@click.option("--depth", type=read_depth, metavar="N", help="Search depth (1, or 2 for Samuel's).")
+@_count("--self-play", "Games against itself (default 2,000 for td, 1,200 for generalisation).")
+@click.option(
+    "--depth", type=read_depth, metavar="N", help="Search depth (default 1, or 2 for Samuel's)."
+)
 @click.option("--plies", type=read_depth, metavar="N", help="The longest random opening.")
-@_number("--explore", "The share of later moves that are random (0.1).", most=1)
-@_number("--trace", "The lambda of TD(lambda) (0.8).", most=1)
+@_number("--explore", "The share of later moves that are random (default 0.1).", most=1)
+@_number("--trace", "The lambda of TD(lambda) (default 0.8).", most=1)
 @_number("--rate", "For td: the learning rate.", most=1)
 @_number("--shrink", "The L2 penalty, which draws the weights toward zero.")
 @_number("--unit", "Round the weights to multiples of this.")
-@_count("--max-plies", "For generalisation: the plies after which a game is judged (60).")
-@_count("--active", "For generalisation: the number of terms in use (16).")
+@_count("--max-plies", "For generalisation: the plies after which a game is judged (default 60).")
+@_count("--active", "For generalisation: the number of terms in use (default 16).")
 @click.option(
     "--patience",
     type=read_depth,
     metavar="N",
-    help="For generalisation: the losses before a reset (3); 0 for no resets.",
+    help="For generalisation: the losses before a reset (default 3); 0 for no resets.",
 )
 @click.option("--evaluator", metavar="NAME", help="For rote: the evaluator to search with.")
-@_count("--rounds", "For rote: the number of openings to practise (10).")
-@_count("--passes", "Passes through rote's rounds (5), or a network's examples (20 or more).")
-@_count("--size", "For rote: the most positions to remember (200,000).")
-@_count("--lifespan", "For rote: the greatest age of a remembered position (2,000).")
+@_count("--rounds", "For rote: the number of openings to practise (default 10).")
+@_count(
+    "--passes",
+    "Passes through rote's rounds (default 5), or a network's examples (default 20 or more).",
+)
+@_count("--size", "For rote: the most positions to remember (default 200,000).")
+@_count("--lifespan", "For rote: the greatest age of a remembered position (default 2,000).")
 @_number("--hold-out", "The share of the games that is kept for testing.", most=1, default="0.1")
 @click.option("--no-exact", is_flag=True, help="Do not let the game's solver label the endings.")
 @seed_option(default=0, help="The seed for self-play and for choosing the held-out games.")
@@ -135,7 +142,7 @@ def train(
         raise click.UsageError(f"--output must end in {' or '.join(WEIGHTS)}")
     start = game.position(None)
     replaces = claim(output, force, lambda path: _stamp_in(path, method, start), files)
-    save_plot = plotter(plot_path, "train", force)
+    save_plot = plotter(plot_path, plot, force)
     checkpoints = Checkpoints(output.with_name(f"{output.name}.checkpoints"), replaces, force)
     with executor_for(jobs, scheduler) as executor:
         run = TrainingRun(start, checkpoints, executor, counting)
@@ -160,7 +167,7 @@ def train(
 
 def _stamp_in(path: Path, method: str, start: State) -> str:
     """The stamp of the finished training in a file, which must be of this kind and game."""
-    match own_output(path, MEMORY_FILE if method == "rote" else format_of(path), start):
+    match load_own_output(path, MEMORY_FILE if method == "rote" else format_of(path), start):
         case {"notes": {"stamp": str(stamp)}}:
             return stamp
     return "unknown"

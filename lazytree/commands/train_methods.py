@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 @frozen
-class Request:
+class TrainOptions:
     """What the user asked for. The `settings` are the options, over the game's own `TRAINING`."""
 
     game: Game
@@ -62,12 +62,12 @@ class Request:
         return own[name] if name else first(own.values())
 
 
-def _book(request: Request, run: TrainingRun) -> Linear:
+def _book(request: TrainOptions, run: TrainingRun) -> Linear:
     settings = request.only("is_quiet", "hold_out", "seed")
     return train_on_book(run, _fixed_part(request, run.start), request.games(run), **settings)
 
 
-def _generalisation(request: Request, run: TrainingRun) -> Linear:
+def _generalisation(request: TrainOptions, run: TrainingRun) -> Linear:
     settings = request.only("depth", "is_quiet", "plies", "max_plies", "active", "patience", "seed")
     if settings.get("patience") == 0:
         settings["patience"] = None
@@ -78,14 +78,14 @@ def _generalisation(request: Request, run: TrainingRun) -> Linear:
     return beta
 
 
-def _fixed_part(request: Request, start: State) -> Linear:
+def _fixed_part(request: TrainOptions, start: State) -> Linear:
     """A user's features may lack some of the terms whose weights the game fixes."""
     features = request.features()
     fixed = keyfilter(list(features(start)).__contains__, request.settings.get("fixed", {}))
     return fixed_part(features, start, fixed)
 
 
-def _rote(request: Request, run: TrainingRun) -> Memory:
+def _rote(request: TrainOptions, run: TrainingRun) -> Memory:
     game, memory = request.game, Memory(**request.only("size", "lifespan"))
     evaluate = game.evaluator(request.settings.get("evaluator"))
     settings = request.only("depth", "rounds", "passes", "plies", "seed")
@@ -93,7 +93,7 @@ def _rote(request: Request, run: TrainingRun) -> Memory:
     return train_by_rote(run, evaluate, memory, games, horizon=game.horizon, **settings)
 
 
-def _numerical(request: Request, run: TrainingRun) -> "Linear | Network":
+def _numerical(request: TrainOptions, run: TrainingRun) -> "Linear | Network":
     require_extra("training", "learn", "numpy", "scipy")
     from lazytree.learn import training
 
@@ -119,7 +119,7 @@ def _numerical(request: Request, run: TrainingRun) -> "Linear | Network":
     return training.train_from_teacher(run, settings, games, game.evaluator(given["teacher"]))
 
 
-def _exact(request: Request, start: State) -> Exact[State] | None:
+def _exact(request: TrainOptions, start: State) -> Exact[State] | None:
     """The game's solver for endings, if it is wanted and can run here."""
     exact: Exact[State] | None = request.settings.get("exact")
     if exact is None or request.settings["no_exact"]:
@@ -132,7 +132,7 @@ def _exact(request: Request, start: State) -> Exact[State] | None:
     return exact
 
 
-def _rival(request: Request) -> Player | None:
+def _rival(request: TrainOptions) -> Player | None:
     if (spec := request.settings.get("rival")) is None:
         return None
     if is_human(spec):
@@ -140,7 +140,7 @@ def _rival(request: Request) -> Player | None:
     return read_player(request.game, spec).player
 
 
-def _table(request: Request, run: TrainingRun) -> list[ScoredGame]:
+def _table(request: TrainOptions, run: TrainingRun) -> list[ScoredGame]:
     positions = flatten(read_scores(path, run.start) for path in request.files)
     table = list(run.progress("positions read", positions))
     low, high = bounds_of(run.start) or (-inf, inf)
@@ -154,7 +154,7 @@ def _table(request: Request, run: TrainingRun) -> list[ScoredGame]:
 
 class Method(NamedTuple):
     title: str
-    train: Callable[[Request, TrainingRun], "Linear | Network | Memory"]
+    train: Callable[[TrainOptions, TrainingRun], "Linear | Network | Memory"]
     options: set[str]
 
 
@@ -189,7 +189,7 @@ METHODS = {
 OPTIONS = set().union(*(method.options for method in METHODS.values()))
 
 
-def read_request(game: Game, files: tuple[Path, ...], given: Mapping[str, Any]) -> Request:
+def read_request(game: Game, files: tuple[Path, ...], given: Mapping[str, Any]) -> TrainOptions:
     """Choose the method, add the game's defaults, and refuse options that do not go together."""
     own = game.offer("TRAINING") or {}
     # A game that fixes some weights was made for Samuel's learners, which keep them.
@@ -224,4 +224,4 @@ def read_request(game: Game, files: tuple[Path, ...], given: Mapping[str, Any]) 
         settings.setdefault("rival", f"{plain_search(game)}:depth=1")
     if "plot_path" in given and method == "book" and not settings["hold_out"]:
         raise click.UsageError("the curve is from held-out games, so --plot needs a --hold-out")
-    return Request(game, files, settings)
+    return TrainOptions(game, files, settings)

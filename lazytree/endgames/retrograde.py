@@ -19,12 +19,12 @@ from lazytree.game import CHANCE, MAX, MIN, GameTree, State, Turn, Watch, game_t
 from lazytree.node import Node
 from lazytree.parts import Fact, has_met
 from lazytree.protocols import canonical, stated_draw, unclocked
-from lazytree.search.result import nobody_chooses
+from lazytree.search.result import no_player_error
 from lazytree.search.scoring import score
 from lazytree.states.naming import place, require_one_position
 from lazytree.states.outcomes import draw_value, known_draw_value, odds_at, winner
 from lazytree.tree import Tree
-from lazytree.validation import require_open
+from lazytree.validation import require_perfect_information
 
 POSITION_LIMIT = 250_000
 _MOVES_PER_POSITION = 20
@@ -210,7 +210,7 @@ def _every_position(
         position, tree = waiting.pop()
         position.children = [meet(child) for child in tree.children()]
         if position.children and tree.value.state.turn not in turns:
-            raise nobody_chooses(tree.value, "value_iteration")
+            raise no_player_error(tree.value, "value_iteration")
         if not position.children and tree.value.state.outcome() is None:
             raise LazytreeError(f"a table needs the whole game, which stops at {place(tree.value)}")
     return positions
@@ -222,7 +222,7 @@ def _require_starts(starts: Sequence[State], limit: int) -> None:
         raise LazytreeError("a table is made from positions, not a tree: write retrograde(Board())")
     if len({type(start) for start in starts}) > 1:
         raise LazytreeError("a table is for one game, but its starts are of several classes")
-    require_open(starts[0], "a table")
+    require_perfect_information(starts[0], "a table")
 
 
 def _too_large(limit: int, by_moves: bool) -> TooLargeError:

@@ -86,7 +86,9 @@ def located(command: Command, folder: Folder = None) -> list[str]:
     try:
         name, *rest = split_command(command) if isinstance(command, str) else map(str, command)
     except (ValueError, TypeError):
-        raise LazytreeError(f"{command!r} is no command: it is empty, or a quote is open") from None
+        raise LazytreeError(
+            f"{command!r} is not a command: it is empty, or a quote is open"
+        ) from None
     if (place := _path_of(folder)) and not place.is_dir():
         raise LazytreeError(f"there is no folder {folder}")
     for joined in reversed(range(min(len(rest), MAX_SPACES_IN_A_PATH) + 1)):

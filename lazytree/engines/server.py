@@ -24,7 +24,7 @@ from lazytree.parts import Fact, Part, has_met, history
 from lazytree.protocols import has_chance, plies_left
 from lazytree.search.deepening import DEEPEST, Iteration
 from lazytree.search.limits import Limit, now
-from lazytree.search.ranking import BestMovesAsMet
+from lazytree.search.ranking import StableBestMoves
 from lazytree.search.result import Result
 from lazytree.stages import prune
 from lazytree.steps import Pipeline, run
@@ -242,7 +242,7 @@ class _Limiter(Observer):
         if Fact.DEEPENS in step.facts:
             return self._deepened(step, subject, run)
         if self.request.best and step.takes("driver") and not has_chance(node.state):
-            step = step.changed(driver=BestMovesAsMet(self.request.best))
+            step = step.changed(driver=StableBestMoves(self.request.best))
         if self._deepens or node.depth_left is not None:
             return run(step, subject)
         if isinstance(depth := step.setting("depth"), int) and depth:

@@ -121,7 +121,7 @@ class Linear:
                     heading = read_heading(Path(path), stored, features, "Linear")
                     return cls(weights=weights, unit=unit, **heading)
         raise LINEAR_FILE.damaged(
-            Path(path), "damaged: a field is missing, or a weight is no number"
+            Path(path), "damaged: a field is missing, or a weight is not a number"
         )
 
     def __repr__(self) -> str:

@@ -178,7 +178,7 @@ def _split_off_heading(rows: Iterator[_Row], is_spaced: bool) -> tuple[list[_Row
     for place, cells in heading[:-1]:
         is_like_a_row = all(cells) and len(cells) == len(body[0].cells) > 1
         if is_like_a_row and not is_spaced and not is_title(" ".join(cells)):
-            raise LazytreeError(f"{place} is no row of payoffs; a title may need a # before it")
+            raise LazytreeError(f"{place} is not a row of payoffs; a title may need a # before it")
     return heading, body
 
 

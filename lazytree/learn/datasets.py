@@ -243,7 +243,7 @@ def _table(path: Path) -> tuple[str, list[tuple[int, str, str, str]]]:
     if not (layout := _layout(next(below, (0, ""))[1])):
         raise LazytreeError(f"{path} has no line that names the columns {', '.join(COLUMNS)}")
     if stray:
-        raise LazytreeError(f"{path}, line {stray}: it is above the heading, but it is no title")
+        raise LazytreeError(f"{path}, line {stray}: it is above the heading, but it is not a title")
     separator, columns, width = layout
     rows = []
     for line, text in below:

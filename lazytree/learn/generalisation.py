@@ -12,7 +12,7 @@ from attrs import asdict, evolve, frozen
 from attrs.filters import exclude
 from more_itertools import iterate, last
 
-from lazytree.arena.playing import extended, play
+from lazytree.arena.playing import play, with_random_moves
 from lazytree.errors import LazytreeError, require_amount, require_count
 from lazytree.evaluators.linear import Features, Linear
 from lazytree.game import MAX, MIN, Horizon, S, State, Turn, game_tree
@@ -179,7 +179,7 @@ class Learner(Generic[S]):
         return pipe(state, game_tree, self.horizon(self.depth), alphabeta(evaluate))
 
     def opening(self, number: object) -> S:
-        opening = extended(self.start, Opening(), self.plies, f"{self.seed} {number}")
+        opening = with_random_moves(self.start, Opening(), self.plies, f"{self.seed} {number}")
         return replay(self.start, opening.moves)
 
     def result(self, end: State, side: Turn) -> int:

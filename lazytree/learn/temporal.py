@@ -87,7 +87,7 @@ def new_learner(
 
 @frozen
 class _LinearLearner:
-    """It learns by the normalised least-mean-squares rule, so the features' scale is no matter."""
+    """It learns by the normalised least-mean-squares rule, so features may have any scale."""
 
     evaluate: Linear
     rate: float | None

@@ -48,7 +48,7 @@ from lazytree.wording import one_line
 
 T = TypeVar("T")
 
-STUCK, LONGEST = 30, 600
+CALL_TIMEOUT, TOTAL_TIMEOUT = 30, 600
 """The usual limits in seconds: on loading or on one call of the user's code, and on a whole check.
 
 One limit on the whole would not do, since the check of a correct game of chess takes a minute.
@@ -321,7 +321,7 @@ _starting = Lock()
 
 def _in_a_process(work: Callable[[], T], timeout: float | None) -> T:
     """Give `work()` from a new process, or raise a `TimeoutError` that names the limit passed."""
-    stuck, longest = (STUCK, LONGEST) if timeout is None else (timeout, timeout)
+    stuck, longest = (CALL_TIMEOUT, TOTAL_TIMEOUT) if timeout is None else (timeout, timeout)
     receiver, sender = Pipe(duplex=False)
     with receiver, sender, Processes(1) as executor:
         began = last_beat = monotonic()

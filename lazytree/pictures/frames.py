@@ -30,7 +30,7 @@ from lazytree.pictures.svg import SENTENCE, Figure, document
 from lazytree.pictures.tikz import as_beamer
 from lazytree.storage.files import remove, write_atomically
 from lazytree.tracing.events import Cut
-from lazytree.tracing.knowledge import Place, replay
+from lazytree.tracing.knowledge import Place, tree_of_events
 from lazytree.tracing.narration import conclusion, key_of, narrate, rule_of
 from lazytree.tracing.trace import TRACE_LIMIT, Recording, record, require_searched
 from lazytree.wording import one_line
@@ -117,7 +117,7 @@ def frames_of(recording: Recording, title: str, shown: int) -> Frames:
 
 def _steps(recording: Recording, shown: int) -> Iterator[tuple[Sketch, str]]:
     """The tree at each step, and the step's sentence."""
-    whole = sketch(recording.tree, shown, replay(recording.events), recording.line)
+    whole = sketch(recording.tree, shown, tree_of_events(recording.events), recording.line)
     if any(node.folded for node in whole):  # folds would give away where the search never goes
         raise LimitError(
             f"frames show the whole tree, and {shown:,} nodes do not hold this one: "

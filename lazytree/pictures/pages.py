@@ -281,14 +281,14 @@ def _count_both_forms(steps: list[_Step], recording: Recording) -> None:
             step["eager"], step["lazy"] = eager, step.pop("built")
 
 
-class Lazily(Observer):
+class SkipEagerStages(Observer):
     """An observer that skips every eager stage."""
 
     def on_step(self, step: Part, subject: object, run: Run) -> object:
         return subject if Fact.EAGER in step.facts else run(step, subject)
 
 
-class _Eagerly(Counting):
+class _ForceTree(Counting):
     """An observer that forces the tree before it is searched."""
 
     def following(self, search: Part, tree: GameTree) -> tuple[Part, GameTree]:
@@ -302,7 +302,7 @@ def _built_lazily(recording: Recording) -> list[int]:
     """The boards that would be built by the time of each visit, if there were no `force`."""
     start = recording.start
     start = with_history(start, ()) if isinstance(start, Tree) else start  # it may be forced
-    with watching(Lazily()):
+    with watching(SkipEagerStages()):
         events = record(start, recording.steps, recording.limit).events
     built = list(accumulate(int(isinstance(event, Build)) for event in events))
     at_visits = [n for n, event in zip(built, events, strict=True) if isinstance(event, Visit)]
@@ -313,7 +313,7 @@ def built_eagerly(start: object, steps: Sequence[object], most: int = _EAGER_LIM
     """The boards that `force` before the search would build, or None if that is over `most`."""
     copy, limit = Copy(steps), Limit(nodes=most + 1)
     try:
-        with watching(copy), watching(limit), watching(_Eagerly()):
+        with watching(copy), watching(limit), watching(_ForceTree()):
             run_announced(start, copy.pipeline)
     except LimitError:
         return None

@@ -19,7 +19,7 @@ from lazytree.pictures.text import as_dot, as_text
 from lazytree.pictures.tikz import as_tikz
 from lazytree.search.result import Result
 from lazytree.storage.files import write_atomically
-from lazytree.tracing.knowledge import replay
+from lazytree.tracing.knowledge import tree_of_events
 from lazytree.tracing.narration import number_text
 from lazytree.tracing.trace import TRACE_LIMIT, Recording, record
 from lazytree.tree import Tree
@@ -108,7 +108,7 @@ class Picture:
 
 def search_panel(recording: Recording, title: str, shown: int) -> Panel:
     """The searched tree, with a summary of the search's value and its work."""
-    root, counts = replay(recording.last_events), Counts.of(recording.events)
+    root, counts = tree_of_events(recording.last_events), Counts.of(recording.events)
     # A search that never asks a leaf for its children has no evaluations to count.
     seen = f"{counts.evaluated:,} evaluated" if counts.evaluated else f"{counts.visited:,} visited"
     summary, result = f"{counts.built:,} built, {seen}", recording.result

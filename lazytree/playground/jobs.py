@@ -36,7 +36,7 @@ from lazytree.errors import ForfeitError, LazytreeError, LimitError, PipelineErr
 from lazytree.game import MAX
 from lazytree.observe.size import estimate_sizes
 from lazytree.parts import Fact, Part
-from lazytree.pictures.pages import Lazily, Page, built_eagerly, page_of
+from lazytree.pictures.pages import Page, SkipEagerStages, built_eagerly, page_of
 from lazytree.pictures.picture import Picture, picture_of, written
 from lazytree.search.result import Result
 from lazytree.states.notation import player_name, replay
@@ -396,7 +396,7 @@ class _Search:
         built = measured.work.built or 0
         eager: int | None
         if measured.is_eager:
-            with watching(Lazily()):
+            with watching(SkipEagerStages()):
                 eager, lazy = built, self.run().work.built or 0
         else:
             eager, lazy = built_eagerly(self.start, self.steps, EAGER_LIMIT), built

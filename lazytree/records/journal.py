@@ -122,7 +122,7 @@ def header(path: Path) -> Stored:
     _, line = first(read_lines(path), (0, ""))
     if stored := _as_a_header(path, line):
         return stored
-    raise LazytreeError(f"{path} is not a file of lazytree games: its first line is no header")
+    raise LazytreeError(f"{path} is not a file of lazytree games: its first line is not a header")
 
 
 class InOrder(Generic[T]):

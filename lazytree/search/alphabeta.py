@@ -9,7 +9,7 @@ from lazytree.node import Node
 from lazytree.parts import Fact
 from lazytree.search.drivers import Driver, driven
 from lazytree.search.layers import Layer, Search, Step, read_layers, recursion
-from lazytree.search.result import Found, Path, Result, ending_at, nobody_chooses
+from lazytree.search.result import Found, Path, Result, ending_at, no_player_error
 from lazytree.search.scoring import Evaluator, Rank, Score, leaf_scoring, require_evaluator
 from lazytree.steps import stage
 from lazytree.tree import Tree
@@ -43,7 +43,7 @@ def alphabeta_step(evaluate: Evaluator | None, rank: Rank) -> Step:
                     if reached < beta:
                         beta = reached
             else:
-                raise nobody_chooses(node)
+                raise no_player_error(node)
         if best is None:
             return rank(node, evaluate), ending_at(node)
         return best, (node,) + path  # noqa: RUF005

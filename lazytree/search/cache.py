@@ -9,7 +9,7 @@ from lazytree.game import State
 from lazytree.node import Node
 from lazytree.search.result import Path
 from lazytree.search.scoring import Score
-from lazytree.watching import Learner
+from lazytree.watching import Stateful
 
 V = TypeVar("V")
 
@@ -55,7 +55,7 @@ KeptEntry = tuple[object, int, Score, Score, Score, Path]
 """The search that stored an entry, the node's ply, its score, the window and the path."""
 
 
-class Table(Learner):
+class Table(Stateful):
     """The latest `size` entries of a `transposition_table`, `kept` for the next search.
 
     Its `len` is the number of entries. A copy of it is empty, so each game of a match starts

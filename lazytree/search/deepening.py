@@ -113,7 +113,7 @@ def _require_settings(tree: GameTree, depth: int | None, step: int, horizon: obj
 def _run(search: Callable[[Tree[N]], Result[M]], tree: Tree[N]) -> Result[M]:
     if callable(search) and isinstance(result := search(tree), Result):
         return result
-    raise PipelineError(f"{as_written(search)} is no search: write deepen(alphabeta(evaluate))")
+    raise PipelineError(f"{as_written(search)} is not a search: write deepen(alphabeta(evaluate))")
 
 
 # Knowing when to stop

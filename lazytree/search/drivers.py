@@ -14,10 +14,10 @@ from lazytree.search.layers import Layer, Search
 from lazytree.search.result import Found, Result, conclude
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, just_above, just_below
 from lazytree.tree import Tree
-from lazytree.watching import Learner
+from lazytree.watching import Stateful
 
 
-class Driver(Learner, ABC):
+class Driver(Stateful, ABC):
     """A driver calls a search with windows of its choice, and makes a `Result` of the answers."""
 
     needs_a_table: ClassVar[bool] = False

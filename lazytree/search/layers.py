@@ -28,7 +28,7 @@ from lazytree.search.result import Found
 from lazytree.search.scoring import Evaluator, Rank, Score, number, score
 from lazytree.stages import pruned, pruned_children
 from lazytree.tree import Tree, leaf, no_children
-from lazytree.watching import grown
+from lazytree.watching import wrapped_by_observers
 
 Settings = ParamSpec("Settings")
 
@@ -224,7 +224,7 @@ def graft(root: GameTree, node: Node[State]) -> GameTree:
     steps = history(root)
     source: Any = steps[0] if steps and Fact.GROWS in steps[0].facts else game_tree(order=())
     cut = next((at for at, step in enumerate(steps) if Fact.CUTS in step.facts), len(steps))
-    tree = _reapplied(steps[:cut], grown(source.apply(unmarked(node))))
+    tree = _reapplied(steps[:cut], wrapped_by_observers(source.apply(unmarked(node))))
     if node.depth_left is not None:
         tree = _cut_like(node, tree, node.depth_left)
     return _reapplied(steps[cut:], tree)

@@ -21,7 +21,7 @@ from lazytree.parts import Fact, has_met, require_function
 from lazytree.protocols import bounds_of, has_chance
 from lazytree.search.expectimax import average
 from lazytree.search.playouts import Policy, playout, require_policy
-from lazytree.search.result import STAND_PAT, Result, first_move, is_the_end, nobody_chooses
+from lazytree.search.result import STAND_PAT, Result, first_move, is_the_end, no_player_error
 from lazytree.search.scoring import Evaluator, estimated, payoff, reported, require_evaluator, score
 from lazytree.states.naming import has_an_equality, place
 from lazytree.states.outcomes import chance_of, known_draw_value, odds_fault, require_odds
@@ -262,7 +262,7 @@ class _Uct:
             odds = [each.prior for each in parent.children]
             return self.random.choices(parent.children, odds)[0] if parent.is_expanded else None
         if turn not in _SIGNS:
-            raise nobody_chooses(parent.tree.value)
+            raise no_player_error(parent.tree.value)
         return self._best_child(parent, _SIGNS[turn])
 
     def _best_child(self, parent: _MctsNode, side: int) -> _MctsNode | None:

@@ -8,7 +8,7 @@ from operator import itemgetter
 from lazytree.game import MAX, MIN, M, S
 from lazytree.node import Node
 from lazytree.parts import Fact
-from lazytree.search.result import Found, Result, conclude, nobody_chooses
+from lazytree.search.result import Found, Result, conclude, no_player_error
 from lazytree.search.scoring import Evaluator, leaf_scoring, require_evaluator
 from lazytree.stages import fold
 from lazytree.steps import stage
@@ -33,7 +33,7 @@ def minimax(tree: Tree[Node[S, M]], evaluate: Evaluator[S] | None = None) -> Res
         if chosen is None:
             return rank(node, evaluate), (node,)
         if node.state.turn not in (MAX, MIN):
-            raise nobody_chooses(node)
+            raise no_player_error(node)
         best, path = chosen
         return best, (node, *path)
 

@@ -15,7 +15,7 @@ from lazytree.parts import Part, deferred, require_function
 from lazytree.search.scoring import score, zero
 from lazytree.states.naming import position_name
 from lazytree.states.outcomes import MAX_PLIES, odds_at
-from lazytree.watching import hears_boards, observers
+from lazytree.watching import observers, overrides_on_board
 
 Policy = Callable[[Any, Random], Any]
 """`policy(state, random)` is the move that a player makes in a playout."""
@@ -32,7 +32,7 @@ def playout(state: State, random: Random, policy: Policy | None = None, first: i
     1
     """
     uniform = random.random  # `choice` takes three times as long
-    listeners = [each.on_board for each in observers() if hears_boards(each)]
+    listeners = [each.on_board for each in observers() if overrides_on_board(each)]
     for ply in range(first, first + MAX_PLIES):
         if not (moves := [*state.moves()]):
             return score(Node(state, ply=ply))[1]

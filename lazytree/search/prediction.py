@@ -80,7 +80,7 @@ def _read_fit(row: Sequence[object]) -> Fit:
             if 0 < fit.slope < inf and abs(fit.offset) < inf and 0 <= fit.deviation < inf:
                 return fit
     raise LazytreeError(
-        f"{row!r} is no fit: it needs a stage, two depths, a slope above 0, an offset, "
+        f"{row!r} is not a valid fit: it needs a stage, two depths, a slope above 0, an offset, "
         "and a deviation of 0 or more"
     )
 

@@ -15,7 +15,7 @@ from lazytree.errors import LazytreeError, LimitError, require_count
 from lazytree.game import MAX, MIN, GameTree, M, State, Turn
 from lazytree.node import Node
 from lazytree.parts import Fact, has_met
-from lazytree.search.result import STAND_PAT, Found, Result, conclude, is_the_end, nobody_chooses
+from lazytree.search.result import STAND_PAT, Found, Result, conclude, is_the_end, no_player_error
 from lazytree.search.scoring import HIGHEST, LOWEST, Score, estimated, score, zero
 from lazytree.states.naming import place
 from lazytree.states.outcomes import draw_value
@@ -161,7 +161,7 @@ class _Prover:
         if node.state.outcome() is not None:
             return self.solved_node(tree, self.score_of_end(node))
         if (turn := node.state.turn) not in (MAX, MIN):
-            raise nobody_chooses(node)
+            raise no_player_error(node)
         if node.state in above:  # no forced win needs a repetition, and endless play is a draw
             reached = self.score_of_unknown() if node.move is STAND_PAT else estimated(self.draw)
             return self.solved_node(tree, reached)

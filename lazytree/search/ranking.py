@@ -71,7 +71,7 @@ class BestMoves(Driver):
         return sorted(results, key=itemgetter(0), reverse=root.state.turn is MAX)[: self.n]
 
 
-class BestMovesAsMet(BestMoves):
+class StableBestMoves(BestMoves):
     """Equal moves keep the tree's order, for a player such as Turochamp that breaks ties by it."""
 
     def _in_order(self, results: list[Found], root: Node[State]) -> list[Found]:

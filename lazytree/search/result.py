@@ -119,7 +119,7 @@ def game_order(state: State, seed: int | None = None) -> Callable[[Node[State]],
     return index
 
 
-def nobody_chooses(node: Node[State], remedy: str = "expectimax") -> LazytreeError:
+def no_player_error(node: Node[State], remedy: str = "expectimax") -> LazytreeError:
     """The error for a node that has children, although neither MAX nor MIN is to move."""
     turn = node.state.turn
     why = f"chance needs {remedy}, which averages" if turn is CHANCE else "it must be MAX or MIN"

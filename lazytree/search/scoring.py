@@ -60,7 +60,7 @@ def score(
 
 def payoff(node: Node[State], evaluate: Evaluator | None = None) -> Score:
     """Score a leaf whose value will be averaged, by its outcome or its estimate alone."""
-    return 0, ordinary(score(node, evaluate, stated_draw)[1]), 0
+    return 0, as_python_number(score(node, evaluate, stated_draw)[1]), 0
 
 
 def estimated(value: float) -> Score:
@@ -145,7 +145,7 @@ def reported(value: float) -> float:
     return float(value) if isinstance(value, Unrounded) else value
 
 
-def ordinary(value: float) -> float:
+def as_python_number(value: float) -> float:
     """Convert to a Python number, since numpy's short floats round what they are compared with."""
     return value if isinstance(value, _EXACT_IN_COMPARISONS) else float(value)
 

@@ -15,7 +15,7 @@ from lazytree.parts import Fact
 from lazytree.search.expectimax import are_fractions, as_fraction, average
 from lazytree.search.layers import Search, Step, layer
 from lazytree.search.result import Found
-from lazytree.search.scoring import Score, estimated, ordinary
+from lazytree.search.scoring import Score, as_python_number, estimated
 from lazytree.states.naming import place
 from lazytree.states.outcomes import Drawn, chance_of, odds_at
 from lazytree.tree import Tree, no_children
@@ -51,7 +51,7 @@ def star2(step: Step, low: float, high: float) -> Step:
 
 def _star(step: Step, low: float, high: float, probes: bool) -> Step:
     _require_bounds(low, high)
-    low, high = ordinary(low), ordinary(high)
+    low, high = as_python_number(low), as_python_number(high)
 
     def starred(search: Search, tree: GameTree, alpha: Score, beta: Score) -> Found:
         node = tree.value

@@ -14,7 +14,7 @@ import attrs
 from lazytree.errors import LazytreeError, SetupError
 from lazytree.game import State, Turn
 from lazytree.node import Node
-from lazytree.validation import fields_of, public_fields
+from lazytree.validation import public_fields, state_fields
 
 
 def position_name(value: object, *, classes: bool = False) -> str:
@@ -124,7 +124,7 @@ def _compared_fields(kind: type) -> list[str]:
 
 def _hold_the_same(one: object, other: object) -> bool:
     """Compare field by field, skipping any that is None, which may be an empty cache."""
-    mine, theirs = fields_of(one), fields_of(other)
+    mine, theirs = state_fields(one), state_fields(other)
     filled = (name for name in mine if mine[name] is not None and theirs.get(name) is not None)
     return all(repr(mine[name]) == repr(theirs[name]) for name in filled)
 
@@ -145,7 +145,7 @@ _OUTSIDE_REPR: WeakKeyDictionary[type, list[str]] = WeakKeyDictionary()
 def _fields_outside_repr(value: object) -> Iterator[str]:
     """The fields of a plain class that count for its equality, and that its `repr` leaves out."""
     if (kind := type(value)) not in _OUTSIDE_REPR:
-        fields = fields_of(value) if has_an_equality(value) else public_fields(value)
+        fields = state_fields(value) if has_an_equality(value) else public_fields(value)
         _OUTSIDE_REPR[kind] = sorted(each for each in fields if _is_outside_repr(value, each))
     for field in _OUTSIDE_REPR[kind]:
         with suppress(LazytreeError):
@@ -159,7 +159,7 @@ def _is_outside_repr(value: object, field: str) -> bool:
     is_outside = False
     with suppress(Exception):  # a `repr` or an `==` that fails has tried to use the field
         copy = object.__new__(type(value))
-        for name, held in (fields_of(value) | {field: object()}).items():
+        for name, held in (state_fields(value) | {field: object()}).items():
             object.__setattr__(copy, name, held)
         is_outside = repr(copy) == repr(value)
         return is_outside and copy != value

@@ -17,7 +17,7 @@ from more_itertools import peekable
 from lazytree.errors import IllegalMoveError, LazytreeError, LimitError
 from lazytree.game import CHANCE, MAX, Turn, game_tree
 from lazytree.node import Node
-from lazytree.titles import unmarked
+from lazytree.titles import without_boms
 from lazytree.tree import Tree
 from lazytree.wording import one_line
 
@@ -208,7 +208,7 @@ def parse_tree(text: str) -> Named | Branch | float:
     """
     if len(text) > _MAX_LENGTH:
         raise LimitError(f"the tree's text is past the limit of {_MAX_LENGTH:,} characters")
-    tokens = peekable(_TOKEN.finditer(unmarked(text)))
+    tokens = peekable(_TOKEN.finditer(without_boms(text)))
     tree = _tree(next(tokens), tokens, nesting=0)
     if (rest := next(tokens))[0]:
         raise _fault(rest, f"the tree has ended, but {_quoted(rest)} follows")

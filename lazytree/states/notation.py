@@ -14,7 +14,7 @@ from more_itertools import countable
 from lazytree.errors import AmbiguousMoveError, IllegalMoveError, LazytreeError, SetupError
 from lazytree.game import MAX, MIN, S, State, Turn
 from lazytree.protocols import HasParse, HasParseMove, HasSplitMoves, has, players_of
-from lazytree.titles import unmarked
+from lazytree.titles import without_boms
 
 Moves = str | Iterable[object]
 
@@ -51,7 +51,7 @@ def read_moves(state: S, moves: Moves) -> list[tuple[S, object, S]]:
     ['f5', 'd6']
     """
     if isinstance(moves, str):
-        text = unmarked(moves)
+        text = without_boms(moves)
         moves = state.split_moves(text) if has(state, HasSplitMoves) else _WORD.findall(text)
     return unique_reading(state, moves, implied=PASS)
 
@@ -122,7 +122,7 @@ def read_position(state: S, text: str) -> S:
     if (parse := _parse_of(state)) is None:
         return replay(state, text)
     try:
-        return parse(text := unmarked(text))
+        return parse(text := without_boms(text))
     except ValueError:
         if not (parts := position_and_moves(state, text)):
             raise

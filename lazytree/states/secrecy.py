@@ -30,7 +30,7 @@ class Observation:
     def play(self, move: object) -> NoReturn:
         raise HiddenError(
             f'a player cannot try "{move}": what follows depends on what this game hides. '
-            "Choose by view(), or search guesses at the state by lazytree.hidden.sampling"
+            "Choose by view(), or search sampled states with lazytree.hidden.sampling"
         )
 
     def __str__(self) -> str:

@@ -13,7 +13,7 @@ from more_itertools import consume, only, peekable, takewhile_inclusive
 
 from lazytree.errors import LazytreeError, LimitError
 from lazytree.storage.files import trying_to
-from lazytree.titles import unmarked
+from lazytree.titles import without_boms
 
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 WIDE = BOM_UTF16_LE, BOM_UTF16_BE, BOM_UTF32_BE  # such a file cannot be cut into lines at a byte
@@ -34,7 +34,7 @@ def decoded(content: bytes) -> str:
     fitting = from_bytes(
         content, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
     )
-    return unmarked(str(fitting.best()))
+    return without_boms(str(fitting.best()))
 
 
 def read_lines(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:

@@ -21,8 +21,8 @@ from lazytree.tree import Tree, no_children
 from lazytree.watching import (
     Observer,
     Run,
-    aside,
     current,
+    hidden_from,
     inside,
     is_outermost,
     twin,
@@ -101,8 +101,8 @@ class _Candidate:
 
     def _read(self, tree: Tree[object]) -> Iterator[Tree[object]]:
         """Read the children without waking the earlier candidates that `tree` is built on."""
-        children = aside(self.follower, tree.children)
-        while child := aside(self.follower, next, children, None):
+        children = hidden_from(self.follower, tree.children)
+        while child := hidden_from(self.follower, next, children, None):
             yield child
 
 

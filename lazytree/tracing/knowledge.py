@@ -20,7 +20,7 @@ from lazytree.tracing.reporting import cut_of, legal_moves
 UNKNOWN = Bounds(LOWEST, HIGHEST)
 
 
-def replay(stream: Iterable[Event]) -> Place:
+def tree_of_events(stream: Iterable[Event]) -> Place:
     """The root of the tree, once it has learned every event."""
     root = Place()
     for event in stream:

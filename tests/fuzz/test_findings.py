@@ -87,7 +87,7 @@ def page(*entries):
         (formats.BOOK_FILE, page([1, 0, HUGE]), "a position is malformed"),
         (formats.TABLE_FILE, {"positions": {"a": [HUGE, 1]}}, "a position is malformed"),
         (formats.MEMORY_FILE, {"positions": {"a": [HUGE, 1, 0]}}, "a position is malformed"),
-        (formats.LINEAR_FILE, {"weights": {"a": HUGE, "b": -HUGE}}, "a weight is no number"),
+        (formats.LINEAR_FILE, {"weights": {"a": HUGE, "b": -HUGE}}, "a weight is not a number"),
         (formats.NETWORK_FILE, {"sizes": [4, True], "weights": [0] * 5}, "a weight is wrong"),
         (formats.CHECKPOINT_FILE, {"data": None}, "it has no settings"),
     ],
@@ -121,7 +121,7 @@ def test_a_piece_of_a_training_that_was_changed_is_refused():
 
 def test_openspiels_parameters_must_be_text():
     pytest.importorskip("pyspiel")
-    with pytest.raises(LazytreeError, match="a character that is no text"):
+    with pytest.raises(LazytreeError, match="a character that is not text"):
         game_named("openspiel:hex(\udc80)")
 
 

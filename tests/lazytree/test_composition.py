@@ -57,7 +57,7 @@ def type_b(depth):
         ([game_tree(order=[Killers(), first_two]), prune(1), search], "put it before the hints"),
         ([game_tree, deepen(search, horizon=prune(3))], "a function of a depth"),
         ([game_tree, deepen(search, horizon=quiet)], r"horizon=partial\(horizon, beyond="),
-        ([game_tree, deepen(3), last], "3 is no search"),
+        ([game_tree, deepen(3), last], "3 is not a search"),
         ([game_tree, quiet, prune(2)], r"write horizon\(depth, beyond=quiescence"),
         ([game_tree, horizon(1, beyond=quiescence), search], r"beyond=quiescence\(noisy\)"),
         ([game_tree, alphabeta([pvs()])], r"\[pvs\(\)\] is not an evaluator: .*layers="),

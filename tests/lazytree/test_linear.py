@@ -48,8 +48,8 @@ def test_the_sample_of_version_1_opens():
     [
         ({"version": 3}, "upgrade lazytree"),
         ({"format": "other"}, "is not a lazytree weights file"),
-        ({"weights": [1, "2"]}, "a weight is no number"),
-        ({"weights": [[1], [float("nan")]]}, "a weight is no number"),
+        ({"weights": [1, "2"]}, "a weight is not a number"),
+        ({"weights": [[1], [float("nan")]]}, "a weight is not a number"),
         ({"unit": None}, "a field is missing"),
         ({"features": "os:system"}, "for the features os:system, not for same"),
     ],

@@ -48,7 +48,7 @@ def written(game: GameRecord) -> str:
 
 
 def _games(path: Path) -> Iterator[TaggedGame]:
-    """Above the first tag, each line that is no title is a game."""
+    """Above the first tag, each line that is not a title is a game."""
     for game in read_tagged(path):
         if game.has_tags:
             yield game

@@ -7,7 +7,7 @@ from weakref import WeakSet
 from lazytree import Tree
 from lazytree.checks.probing import functions_run_by
 from lazytree.errors import CheckError
-from lazytree.wording import plural, steady_line
+from lazytree.wording import plural, reproducible_line
 
 FAR = 2000
 """Code that reads so many items of an endless source is taken to read them all."""
@@ -18,7 +18,7 @@ OWN_WORK = "The exercise is to write the function, and not to call one that does
 
 def expect(given, wanted, call):
     assert given == wanted, (
-        f"{call} gave {steady_line(repr(given))}, not {steady_line(repr(wanted))}."
+        f"{call} gave {reproducible_line(repr(given))}, not {reproducible_line(repr(wanted))}."
     )
 
 

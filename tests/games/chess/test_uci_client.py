@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from games.chess import Board, shannon_a, uci
-from games.chess.uci_options import option_commands
+from games.chess.uci_client import option_commands
 from lazytree import LazytreeError
 from lazytree.arena import at_random, match, play
 from lazytree.errors import ForfeitError, SetupError

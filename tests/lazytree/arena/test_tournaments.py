@@ -121,7 +121,7 @@ def test_bad_settings_are_refused(settings, cause):
 
 
 def test_a_player_that_cannot_be_copied_fails_before_any_game():
-    with pytest.raises(TypeError, match="cannot pickle"):
+    with pytest.raises(LazytreeError, match="b cannot be copied for each game"):
         tournament(nim.Board(), PLAIN | {"b": [threading.Lock().__eq__, tuned(threading.Lock())]})
 
 

@@ -128,7 +128,7 @@ def test_a_search_and_a_book_are_the_same_on_processes():
         )
 
 
-TOURNAMENT = "tournament", "othello4", "random", "alphabeta:depth=1", "tuned:nodes=9", "--games=40"
+TOURNAMENT = "tournament", "othello6", "random", "alphabeta:depth=1", "tuned:nodes=9", "--games=40"
 
 
 @pytest.fixture(scope="module")

@@ -119,7 +119,7 @@ def test_a_bad_spec_is_explained(run, spec, cause):
         ("book nim --player tuned --output mine.py", "not a lazytree opening book"),
         ("book nim --player tuned:blunder=0", "a plain search"),
         ("analyse othello f5 --number 2", "--number does not go with"),
-        ("analyse othello f5a1", 'is no file, and as moves it fails at move 2: "a1"'),
+        ("analyse othello f5a1", 'is not a file, and as moves it fails at move 2: "a1"'),
         ("analyse othello f5 --depth 0", "1 or more"),
     ],
 )
@@ -255,8 +255,8 @@ def test_a_programs_games_from_elsewhere_need_their_position(run):
 )
 def test_a_transcript_is_analysed_from_a_file_as_from_the_command_line(run, text):
     Path("game").write_text(text)
-    found = run("analyse othello game --depth 2 --nodes 9 --json").json
-    assert found == run(f"analyse othello {WON} --depth 2 --nodes 9 --json").json
+    found = run("analyse othello game --depth 2 --nodes 99 --json").json
+    assert found == run(f"analyse othello {WON} --depth 2 --nodes 99 --json").json
     assert (found["outcome"], found["loser"], found["losing_move"]) == (64, "MIN", 8)
 
 

@@ -52,7 +52,7 @@ here = pytest.mark.usefixtures("_here")
 def _quick_clock(monkeypatch):
     """The watchdog's clock stands still until a subject makes the file `hanging`."""
     seconds = count()
-    monkeypatch.setattr("lazytree.marking.marks.STUCK", 1)
+    monkeypatch.setattr("lazytree.marking.marks.CALL_TIMEOUT", 1)
     monkeypatch.setattr(
         "lazytree.marking.marks.monotonic", lambda: next(seconds) if Path("hanging").exists() else 0
     )
@@ -115,7 +115,7 @@ def it(board):
 def test_a_slow_check_is_not_taken_for_a_stuck_one(run, monkeypatch):
     """Each of seven calls puts the watchdog's clock forward by a second."""
     (clock := Path("clock")).touch()
-    monkeypatch.setattr("lazytree.marking.marks.STUCK", 6)
+    monkeypatch.setattr("lazytree.marking.marks.CALL_TIMEOUT", 6)
     monkeypatch.setattr("lazytree.marking.marks.monotonic", lambda: clock.stat().st_size)
     Path("slow.py").write_text(SLOW)
     assert run("check nim --evaluator slow.py:it --trials 1 --json").json["passed"]

@@ -147,7 +147,7 @@ def test_records_tells_of_a_last_line_that_is_cut_short_and_of_a_line_above_the_
     Path("0.json").write_text(text[:-20])
     assert "line 5: the last line is cut short" in run("records othello4 0.json").out
     Path("0.json").write_text(f"# mine\n{text}")
-    assert "its first line is no header" in run("records othello4 0.json").error
+    assert "its first line is not a header" in run("records othello4 0.json").error
 
 
 @pytest.mark.parametrize("header", [True, False])

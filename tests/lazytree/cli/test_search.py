@@ -1,26 +1,12 @@
 import sys
-from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 from games.othello import Board
 from games.othello.endgames import reach
-from lazytree.parallel import Processes
 
 OPENINGS = {"d3", "c4", "f5", "e6"}
-
-
-@pytest.fixture(scope="module")
-def two_workers():
-    with Processes(2) as executor:
-        yield executor
-
-
-@pytest.fixture(autouse=True)
-def _share_the_workers(monkeypatch, two_workers):
-    """Starting two processes takes longer than most of these searches do."""
-    monkeypatch.setattr("lazytree.cli.options.Processes", lambda jobs: nullcontext(two_workers))
 
 
 @pytest.mark.parametrize("limit", ["--seconds 0", "--seconds 0.05s", "--nodes 1", "--nodes 1,000"])

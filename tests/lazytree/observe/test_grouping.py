@@ -247,20 +247,11 @@ def test_hints_that_a_function_holds_learn_nothing_from_a_comparison():
     assert hint.moves != {}
 
 
-def after_random_moves(board, plies):
-    random = Random(0)
-    for _ in range(plies):
-        board = board.play(random.choice(list(board.moves())))
-    return board
-
-
 def games_of_a_match(whole, path, executor=None):
     hint = History()
     learning = alphabeta(weighted_discs, update_hints(hint), Aspiration(2))
     both = WHOLES[whole]([game_tree(order=hint), budget(nodes=30), deepen(learning), last])
-    match(
-        after_random_moves(Board(), 36), both, both, games=4, seed=1, path=path, executor=executor
-    )
+    match(Board(), both, both, games=4, seed=1, path=path, executor=executor)
     return [line.partition('"moves"')[2] for line in path.read_text().splitlines()[1:]]
 
 

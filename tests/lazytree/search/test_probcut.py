@@ -126,5 +126,5 @@ def test_an_evaluator_in_place_of_the_search_raises_its_own_error():
 
 @pytest.mark.parametrize("line", [(0, 0, 1), (1, 0, -1), (1, float("nan"), 1), ("1", 0, 1), (1, 0)])
 def test_a_model_refuses_a_line_that_predicts_nothing(line):
-    with pytest.raises(LazytreeError, match="is no fit: it needs"):
+    with pytest.raises(LazytreeError, match="is not a valid fit: it needs"):
         CutModel([(0, 1, 3, *line)])
