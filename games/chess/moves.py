@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import chess
 from attrs import field, frozen
 from more_itertools import ilen
 
-if TYPE_CHECKING:
-    from games.chess.board import Board
+
+class Before(Protocol):
+    """What a move needs of the `Board` on which it is made. That module imports this one."""
+
+    def thawed(self) -> chess.Board: ...
+    def fen(self) -> str: ...
 
 
 @frozen(repr=False)
@@ -24,7 +28,7 @@ class Move:
     """
 
     bare: chess.Move
-    before: Board = field(eq=False)
+    before: Before = field(eq=False)
 
     def uci(self) -> str:
         return self.bare.uci()
