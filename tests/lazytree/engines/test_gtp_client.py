@@ -108,7 +108,7 @@ def test_a_position_that_gtp_cannot_set_up_is_an_error_and_no_forfeit():
 
 @pytest.mark.parametrize(
     ("command", "message"),
-    [("no-such-engine -x", "no program"), ('"', "no command"), ("", "no command")],
+    [("no-such-engine -x", "no program"), ('"', "not a command"), ("", "not a command")],
 )
 def test_a_command_that_cannot_run_is_refused_at_once(command, message):
     with pytest.raises(LazytreeError, match=message):
