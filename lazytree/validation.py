@@ -112,9 +112,7 @@ def _slots(kind: Any) -> list[str]:
     return [name for name, member in members if isinstance(member, MemberDescriptorType)]
 
 
-ADVICE = (
-    "Solve it with lazytree.hidden.cfr_plus, or search sampled states with lazytree.hidden.sampling"
-)
+ADVICE = "Solve it by lazytree.hidden.cfr_plus, or search guesses at it by lazytree.hidden.sampling"
 
 
 def require_perfect_information(state: object, search: str, advice: str = ADVICE) -> None:
