@@ -62,3 +62,8 @@ def marked(value: Any, depth_left: int, cut_by: object = None) -> Any:
 def unmarked(value: Any) -> Any:
     """The node without the marks of any cut."""
     return Node(value.state, value.move, value.ply) if type(value) is Node else value
+
+
+def state_in(value: object) -> object:
+    """A node's state. Any other value of a tree stands for itself."""
+    return value.state if isinstance(value, Node) else value

@@ -11,7 +11,7 @@ from lazytree.checks.counterexamples import Explorer, Finding, Line, Successors
 from lazytree.checks.faults import Fault, Mistake, Report, Rule, Test, attempt, graded
 from lazytree.checks.probing import profiled
 from lazytree.errors import PipelineError, require_count
-from lazytree.node import Node, unmarked
+from lazytree.node import Node, state_in, unmarked
 from lazytree.states.nested import place_of
 from lazytree.tracing.narration import is_written, move_text
 from lazytree.tree import Tree
@@ -146,8 +146,8 @@ class _Reader:
             child = profiled(partial(self._note, made), partial(next, reading, None))
             if child is None:
                 break
-            state = _state(child)
-            is_new = all(state is not _state(each) for each in (tree, *found))
+            state = state_in(child.value)
+            is_new = all(state is not state_in(each.value) for each in (tree, *found))
             if id(child) not in made or (is_new and id(state) in self._played.keys() - made):
                 self.early.append(len(found))
             found.append(child)
@@ -159,10 +159,6 @@ class _Reader:
         elif frame.f_code.co_name == "__init__":
             new = frame.f_locals.get("self")
             made[id(new)] = new
-
-
-def _state(tree: Tree[object]) -> object:
-    return tree.value.state if isinstance(tree.value, Node) else tree.value
 
 
 def _too_early(place: int, names: list[str]) -> Fault:

@@ -12,7 +12,7 @@ from attrs import Factory, define
 
 from lazytree.counts import Counts, tallied
 from lazytree.game import GameTree, State
-from lazytree.node import Node
+from lazytree.node import Node, state_in
 from lazytree.parts import Fact, Part, has_met, history, own_children, with_history
 from lazytree.search.layers import at_each_leaf, layers_of, skip_leaves
 from lazytree.search.scoring import Score
@@ -80,7 +80,11 @@ class Follower(Observer, ABC):
 
     def _withdraw(self, candidate: _Candidate | None, tree: Tree[object]) -> None:
         """If `tree` was made by reading the candidate, then that reader was a stage."""
-        if candidate and candidate.followed and _position(candidate.tree) is _position(tree):
+        if (
+            candidate
+            and candidate.followed
+            and state_in(candidate.tree.value) is state_in(tree.value)
+        ):
             candidate.followed = self._candidate = None
             self.retract()
 
@@ -118,10 +122,6 @@ def announced(made: object) -> object:
 
 def _ply(tree: Tree[object]) -> int:
     return tree.value.ply if isinstance(tree.value, Node) else 0
-
-
-def _position(tree: Tree[object]) -> object:
-    return tree.value.state if isinstance(tree.value, Node) else tree.value
 
 
 def is_finished(node: object) -> bool:
